@@ -1,0 +1,39 @@
+cmake_minimum_required(VERSION 3.22)
+
+# The kernel needs clang's vector extensions, so prefer clang where the user has not chosen.
+if(NOT CMAKE_C_COMPILER AND NOT DEFINED ENV{CC})
+    find_program(CMAKE_C_COMPILER clang)
+endif()
+project(Cleave VERSION 0.1.0 LANGUAGES C)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+option(CLEAVE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(CLEAVE_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
+
+include(cmake/Compiler.cmake)
+find_package(Threads REQUIRED)
+find_package(PkgConfig REQUIRED)
+
+# Each folder adds its sources and libraries to cleave_core. Unit tests link it directly; the
+# shared library exports only what the public headers declare.
+add_library(cleave_core STATIC)
+target_include_directories(cleave_core PUBLIC include src)
+target_link_libraries(cleave_core PUBLIC cleave_settings Threads::Threads m ${CMAKE_DL_LIBS})
+
+foreach(folder base kernel scene formats compile device film render)
+    add_subdirectory(src/${folder})
+endforeach()
+
+add_library(cleave SHARED $<TARGET_OBJECTS:cleave_core>)
+target_link_libraries(cleave PRIVATE cleave_core)
+target_include_directories(cleave PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+set_target_properties(cleave PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
+
+add_subdirectory(src/cli)
+
+if(CLEAVE_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

@@ -1,0 +1,20 @@
+# The language, warnings and sanitizers that every target of ours shares.
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+add_library(cleave_settings INTERFACE)
+target_compile_definitions(cleave_settings INTERFACE _GNU_SOURCE)
+target_compile_options(cleave_settings INTERFACE
+    -Wall -Wextra -Wpedantic -Wshadow -Wcomma -Wvla -Wformat=2 -Wno-format-nonliteral
+    -Wstrict-prototypes -Wmissing-prototypes -Wimplicit-fallthrough -Werror
+    -ffp-contract=off -fno-math-errno)
+
+if(CLEAVE_SANITIZE)
+    set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
+    target_compile_options(cleave_settings INTERFACE ${sanitizers} -g -fno-omit-frame-pointer)
+    target_link_options(cleave_settings INTERFACE ${sanitizers})
+endif()

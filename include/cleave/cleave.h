@@ -1,0 +1,8 @@
+/* Cleave: a path tracer that renders Cycles' scenes on any OpenCL 1.2 device or the CPU.
+ * Include this header alone. The headers that it names are the manual, in reading order. */
+#ifndef CLEAVE_CLEAVE_H
+#define CLEAVE_CLEAVE_H
+
+#include <cleave/common.h>
+
+#endif

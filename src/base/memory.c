@@ -1,0 +1,98 @@
+#include "base/memory.h"
+
+#include <stdarg.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static atomic_long successes_left = -1;
+static atomic_long live_blocks;
+
+static bool may_allocate(size_t count, size_t size)
+{
+    if (atomic_load(&successes_left) >= 0 && atomic_fetch_sub(&successes_left, 1) == 0) {
+        return false;
+    }
+    return size == 0 || count <= PTRDIFF_MAX / size;
+}
+
+static void *refuse(size_t count, size_t size, Error *error)
+{
+    error_set(error, CLEAVE_ERROR_MEMORY, "out of memory: %.1f MB more were needed",
+              (double)count * (double)size / 1e6);
+    return NULL;
+}
+
+void *memory_new(size_t count, size_t size, Error *error)
+{
+    void *block = may_allocate(count, size) ? calloc(MAX(count * size, 16), 1) : NULL;
+    if (!block) {
+        return refuse(count, size, error);
+    }
+    live_blocks++;
+    return block;
+}
+
+void *memory_resize(void *block, size_t count, size_t size, Error *error)
+{
+    const bool is_new = !block;
+    void *resized = may_allocate(count, size) ? realloc(block, MAX(count * size, 16)) : NULL;
+    if (!resized) {
+        return refuse(count, size, error);
+    }
+    live_blocks += is_new;
+    return resized;
+}
+
+void *memory_copy(const void *source, size_t count, size_t size, Error *error)
+{
+    void *block = memory_resize(NULL, count, size, error);
+    if (block && count) {
+        memcpy(block, source, count * size);
+    }
+    return block;
+}
+
+char *string_copy(const char *text, Error *error)
+{
+    return memory_copy(text, strlen(text) + 1, 1, error);
+}
+
+char *string_format(Error *error, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    const size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
+    va_end(arguments);
+    char *text = NEW(char, MAX(size, 1), error);
+    if (text) {
+        va_start(arguments, format);
+        vsnprintf(text, size, format, arguments);
+        va_end(arguments);
+    }
+    return text;
+}
+
+void memory_free(void *block)
+{
+    if (block) {
+        live_blocks--;
+        free(block);
+    }
+}
+
+void memory_fail_after(long successes)
+{
+    successes_left = successes;
+}
+
+bool memory_failure_pending(void)
+{
+    return successes_left >= 0;
+}
+
+long memory_live_blocks(void)
+{
+    return live_blocks;
+}

@@ -1,0 +1,30 @@
+/* Every host allocation goes through here, so that tests can fail each one and count leaks. */
+#ifndef CLEAVE_BASE_MEMORY_H
+#define CLEAVE_BASE_MEMORY_H
+
+#include "base/error.h"
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+#define MIN(a, b) ((a) < (b) ? (a) : (b))
+#define MAX(a, b) ((a) > (b) ? (a) : (b))
+
+/* These return NULL and fill `error` when memory runs out or count x size overflows.
+ * A count of zero is allowed. Blocks are aligned to 16 bytes. */
+void *memory_new(size_t count, size_t size, Error *error); /* Zeroed. */
+void *memory_copy(const void *source, size_t count, size_t size, Error *error);
+char *string_copy(const char *text, Error *error);
+char *string_format(Error *error, const char *format, ...) PRINTF_LIKE(2);
+
+/* New bytes are not initialised. On failure `block`, which may be NULL, stays valid. */
+void *memory_resize(void *block, size_t count, size_t size, Error *error);
+
+void memory_free(void *block);
+
+#define NEW(type, count, error) ((type *)memory_new(count, sizeof(type), error))
+
+/* For tests: the allocation that follows `successes` more fails, once; negative turns it off. */
+void memory_fail_after(long successes);
+bool memory_failure_pending(void);
+long memory_live_blocks(void);
+
+#endif

@@ -1,0 +1,6 @@
+#include <cleave/common.h>
+
+const char *cleave_version(void)
+{
+    return CLEAVE_VERSION_STRING;
+}

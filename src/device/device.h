@@ -1,0 +1,84 @@
+/* The one interface to the CPU and to OpenCL devices. One thread uses a device at a time.
+ *
+ * After `load`, a device renders tile after tile: `begin_tile`, any number of `submit`s, and then
+ * `collect`, after which it may be given more work on the same tile. */
+#ifndef CLEAVE_DEVICE_DEVICE_H
+#define CLEAVE_DEVICE_DEVICE_H
+
+#include "base/log.h"
+#include "compile/compiled.h"
+#include "kernel/data/query.h"
+
+typedef struct DeviceOptions {
+    int threads;           /* Of the CPU; 0 is every core. */
+    int kernel;            /* cleave_kernel */
+    int layout;            /* cleave_layout */
+    uint64_t memory_limit; /* Bytes; 0 is what the device has. */
+    bool interactive;      /* Round programs up, so that edits seldom rebuild them. */
+    bool profile;
+    const Log *log; /* Outlives the device. */
+} DeviceOptions;
+
+enum { MAX_PROFILED_STAGES = 16 };
+
+typedef struct StageProfile {
+    const char *name;
+    double seconds;
+    uint64_t launches;
+    double fill; /* The mean share of the path pool that its queue held. */
+} StageProfile;
+
+typedef struct DeviceStats {
+    char name[256];
+    const char *kernel; /* "native", "split" or "mega". */
+    double compile_seconds;
+    uint32_t programs_built, programs_cached;
+    uint64_t peak_bytes;
+    StageProfile stages[MAX_PROFILED_STAGES];
+    size_t stage_count;
+} DeviceStats;
+
+typedef struct Device Device;
+
+typedef struct DeviceFunctions {
+    /* Takes a scene, which stays unchanged until the next load, and builds programs for it.
+     * Sets `max_tile_pixels`. */
+    bool (*load)(Device *device, const CompiledScene *compiled, Error *error);
+
+    /* Starts an empty film. `pixels`, as x | y << 16 in the picture, are those of the tile that
+     * Work counts through; with NULL it counts through all, in the order of pixel_order.h.
+     * The list stays valid until the next tile. On CLEAVE_ERROR_MEMORY `max_tile_pixels` has
+     * shrunk, or is 0, and the caller may try a smaller tile. */
+    bool (*begin_tile)(Device *device, Tile tile, const uint32_t *pixels, size_t pixel_count,
+                       Error *error);
+
+    /* Returns once every path of `work` has started; some may still be in flight. The caller
+     * keeps each call short, and collects before a pixel has had FILM_BATCH samples. */
+    bool (*submit)(Device *device, Work work, Error *error);
+
+    /* Finishes all paths, adds the film to `sums` and empties it. `sums` is the tile's first
+     * pixel in the host's film, whose rows are `row_pixels` apart. A failure adds nothing. */
+    bool (*collect)(Device *device, int64_t *sums, size_t row_pixels, Error *error);
+
+    /* As compile's Evaluator. It needs no `load`, and ends the one in force. */
+    bool (*evaluate)(Device *device, const CompiledScene *compiled, const ShaderQuery *queries,
+                     size_t count, float *results, Error *error);
+
+    void (*destroy)(Device *device);
+} DeviceFunctions;
+
+/* The first member of each kind of device. */
+struct Device {
+    const DeviceFunctions *functions;
+    bool needs_own_bvh;
+    double paths_per_second; /* A rough guess, good until work has been timed. */
+    size_t max_tile_pixels;
+    DeviceStats stats;
+};
+
+Device *cpu_device_create(const DeviceOptions *options, Error *error);
+
+/* Adds a device's film to the host's, stopping at the largest sum instead of wrapping round. */
+void film_sums_add(int64_t *sums, const int64_t *added, size_t count);
+
+#endif

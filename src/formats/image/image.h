@@ -1,0 +1,41 @@
+/* Picture files. Readers find the format by content, and keep each file's own sample type. */
+#ifndef CLEAVE_FORMATS_IMAGE_IMAGE_H
+#define CLEAVE_FORMATS_IMAGE_IMAGE_H
+
+#include "base/error.h"
+#include "base/image.h"
+
+/* A file that cannot be opened gives CLEAVE_ERROR_FILE. Safe to call from several threads. */
+bool image_read(const char *path, Image *image, Error *error);
+
+/* `name` is for messages. */
+bool image_decode(const char *name, const uint8_t *bytes, size_t size, Image *image, Error *error);
+
+/* Display-referred sRGB with straight alpha. PNG takes 8 or 16 bits; JPEG takes 8, drops alpha. */
+bool image_write_png(const char *path, const Image *image, Error *error);
+bool image_write_jpeg(const char *path, const Image *image, int quality, Error *error);
+
+typedef struct ExrChannel {
+    const char *name;
+    const float *values; /* Rows from the top. */
+    size_t stride;       /* Floats from one pixel to the next. */
+    bool half;
+} ExrChannel;
+
+typedef struct ExrText {
+    const char *name;
+    const char *text;
+} ExrText;
+
+typedef struct ExrPicture {
+    uint32_t width, height;
+    const ExrChannel *channels; /* In any order. */
+    size_t channel_count;
+    const ExrText *texts; /* String attributes of the header. */
+    size_t text_count;
+} ExrPicture;
+
+/* One part, scanlines, ZIP. */
+bool image_write_exr(const char *path, const ExrPicture *picture, Error *error);
+
+#endif

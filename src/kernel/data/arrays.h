@@ -1,0 +1,34 @@
+/* The one list of the scene's arrays. Each is a buffer and a kernel argument of its own.
+ * A PAGED array can pass a device's allocation limit, and is then spread over several buffers. */
+#ifndef CLEAVE_KERNEL_DATA_ARRAYS_H
+#define CLEAVE_KERNEL_DATA_ARRAYS_H
+
+#include "kernel/data/bvh.h"
+#include "kernel/data/geometry.h"
+#include "kernel/data/light.h"
+#include "kernel/data/shader.h"
+
+#define SCENE_ARRAYS(WHOLE, PAGED)    \
+    PAGED(BvhNode, bvh_nodes)         \
+    PAGED(BvhItem, bvh_items)         \
+    PAGED(Vertex, vertices)           \
+    PAGED(Primitive, primitives)      \
+    PAGED(float, attribute_values)    \
+    PAGED(uint, texels)               \
+    WHOLE(ObjectData, objects)        \
+    WHOLE(AttributeEntry, attributes) \
+    WHOLE(ShaderData, shaders)        \
+    WHOLE(uint, programs)             \
+    WHOLE(TextureData, textures)      \
+    WHOLE(LightData, lights)          \
+    WHOLE(LightNode, light_tree)      \
+    WHOLE(uint, light_of_primitive)   \
+    WHOLE(WorldCell, world_map)       \
+    WHOLE(float, albedo_tables)       \
+    WHOLE(float, camera_tables)       \
+    WHOLE(uint, sobol_table)
+
+/* The most buffers that a paged array takes. */
+enum { MAX_PAGES = 8 };
+
+#endif

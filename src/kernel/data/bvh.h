@@ -1,0 +1,40 @@
+/* The 4-wide bounding volume hierarchy that OpenCL devices trace. */
+#ifndef CLEAVE_KERNEL_DATA_BVH_H
+#define CLEAVE_KERNEL_DATA_BVH_H
+
+#include "kernel/data/scalars.h"
+
+/* A child is a node's index, or BVH_LEAF with the index of the leaf's first item. */
+#define BVH_LEAF 0x80000000U
+
+enum { BVH_WIDTH = 4, BVH_STACK_SIZE = 96 };
+
+/* Child boxes are bytes on a grid: origin + byte x step. Each word holds one side of all four
+ * children. An unused child has an inside-out box. */
+typedef struct ALIGNED BvhNode {
+    Stored3 origin;
+    float step_x;
+    uint low_x, high_x, low_y, high_y;
+    uint low_z, high_z;
+    float step_y, step_z;
+    uint child[BVH_WIDTH];
+} BvhNode;
+
+enum {
+    ITEM_KIND_SHIFT = 8,       /* A PRIMITIVE_ type, above the visibility bits. */
+    ITEM_LAST = 1 << 11,       /* Of its leaf. */
+    ITEM_SEE_THROUGH = 1 << 12 /* Its shader decides what shadow it casts. */
+};
+
+/* What a leaf holds: a triangle with its corners, or another kind of primitive. An instance has
+ * its tree's root as `primitive`. */
+typedef struct ALIGNED BvhItem {
+    Stored3 a;
+    uint primitive;
+    Stored3 b;
+    uint flags;
+    Stored3 c;
+    uint object;
+} BvhItem;
+
+#endif

@@ -1,0 +1,65 @@
+/* What a scene uses. An OpenCL program holds only the code for its scene's features. */
+#ifndef CLEAVE_KERNEL_DATA_FEATURES_H
+#define CLEAVE_KERNEL_DATA_FEATURES_H
+
+#include "kernel/data/scalars.h"
+
+#define FEATURE_BIT(index) (1UL << (index))
+
+/* Geometry */
+#define FEATURE_INSTANCES FEATURE_BIT(0)
+#define FEATURE_CURVES FEATURE_BIT(1)
+#define FEATURE_POINTS FEATURE_BIT(2)
+#define FEATURE_OBJECT_MOTION FEATURE_BIT(3)
+#define FEATURE_VERTEX_MOTION FEATURE_BIT(4)
+#define FEATURE_CORNER_NORMALS FEATURE_BIT(5)
+
+/* Camera */
+#define FEATURE_CAMERA_MOTION FEATURE_BIT(6)
+#define FEATURE_PANORAMA FEATURE_BIT(7)
+#define FEATURE_BAKE FEATURE_BIT(8)
+
+/* Lights */
+#define FEATURE_POINT_LIGHTS FEATURE_BIT(9) /* Spots too. */
+#define FEATURE_AREA_LIGHTS FEATURE_BIT(10)
+#define FEATURE_SUN_LIGHTS FEATURE_BIT(11)
+#define FEATURE_MESH_LIGHTS FEATURE_BIT(12)
+#define FEATURE_LINKING FEATURE_BIT(13)
+#define FEATURE_PORTALS FEATURE_BIT(14)
+
+/* Light transport */
+#define FEATURE_TRANSPARENT FEATURE_BIT(16)
+#define FEATURE_VOLUME FEATURE_BIT(17)
+#define FEATURE_SUBSURFACE FEATURE_BIT(18)
+#define FEATURE_DIFFERENTIALS FEATURE_BIT(19) /* A shader needs the ray's footprint. */
+#define FEATURE_SHADER_RAYS FEATURE_BIT(20)   /* A shader traces rays of its own. */
+#define FEATURE_HOLDOUT FEATURE_BIT(21)
+#define FEATURE_SHADOW_CATCHER FEATURE_BIT(22)
+#define FEATURE_RAY_PORTAL FEATURE_BIT(23)
+#define FEATURE_FAST_GI FEATURE_BIT(24) /* Ambient occlusion in place of bounces. */
+
+/* Film */
+#define FEATURE_DATA_PASSES FEATURE_BIT(26)
+#define FEATURE_LIGHT_PASSES FEATURE_BIT(27)
+#define FEATURE_CRYPTOMATTE FEATURE_BIT(28)
+#define FEATURE_DEBUG_PASSES FEATURE_BIT(29)
+
+/* Closures. Lambert, and GGX reflection, are always there. */
+#define FEATURE_ROUGH_DIFFUSE FEATURE_BIT(32)
+#define FEATURE_REFRACTION FEATURE_BIT(33)
+#define FEATURE_BECKMANN FEATURE_BIT(34)
+#define FEATURE_ANISOTROPY FEATURE_BIT(35)
+#define FEATURE_COAT FEATURE_BIT(36)
+#define FEATURE_SHEEN FEATURE_BIT(37)
+#define FEATURE_THIN_FILM FEATURE_BIT(38)
+#define FEATURE_HAIR FEATURE_BIT(39)
+
+#define FEATURE_ANY_MOTION (FEATURE_OBJECT_MOTION | FEATURE_VERTEX_MOTION | FEATURE_CAMERA_MOTION)
+
+enum {
+    LOBE_LIMIT = 64,         /* Scattering lobes at one point. */
+    STACK_SLOT_LIMIT = 1024, /* Floats that a shader program holds at once. */
+    NODE_TYPE_WORDS = 4      /* Of the mask of node types that a scene uses. */
+};
+
+#endif

@@ -1,0 +1,85 @@
+/* Objects, primitives and their attributes. */
+#ifndef CLEAVE_KERNEL_DATA_GEOMETRY_H
+#define CLEAVE_KERNEL_DATA_GEOMETRY_H
+
+#include "kernel/data/scalars.h"
+
+enum { PRIMITIVE_TRIANGLE, PRIMITIVE_CURVE, PRIMITIVE_POINT, PRIMITIVE_INSTANCE, PRIMITIVE_NONE };
+
+typedef struct ALIGNED Vertex {
+    Stored3 position;
+    uint extra; /* A mesh's packed normal; the bits of a curve's or a point's radius. */
+} Vertex;
+
+/* A triangle's three vertices. A curve segment's first vertex, then its curve's index and that
+ * curve's last segment flags. A point's vertex. Indices count from the start of the scene. */
+typedef struct ALIGNED Primitive {
+    uint vertex[3];
+    uint material; /* MATERIAL_ flags above the shader's index. */
+} Primitive;
+
+enum { MATERIAL_SHADER = (1 << 24) - 1, MATERIAL_SMOOTH = 1 << 24 };
+
+enum {
+    OBJECT_KIND = 3,           /* The PRIMITIVE_ type of its geometry. */
+    OBJECT_INSTANCED = 1 << 2, /* Its vertices are in its own space, not the world's. */
+    OBJECT_MIRRORED = 1 << 3,  /* Its transform turns triangles inside out. */
+    OBJECT_HOLDOUT = 1 << 4,
+    OBJECT_SHADOW_CATCHER = 1 << 5,
+    OBJECT_HAS_VOLUME = 1 << 6,
+    OBJECT_RIBBONS = 1 << 7
+};
+
+/* The first 32 bytes are what every hit reads. */
+typedef struct ALIGNED ObjectData {
+    uint flags;
+    uint first_primitive;
+    uint first_vertex;
+    uint
+        uv; /* Where the default UV map's two floats a corner start in attribute_values, or NONE. */
+    uint corner_normals; /* Likewise for one packed normal a corner. */
+    uint lights;         /* Where its primitives' lights start in light_of_primitive, or NONE. */
+    float terminator_geometry_offset;
+    float terminator_frequency; /* 1 leaves shading as it is. */
+
+    StoredTransform to_world;
+    StoredTransform to_object;
+    uint attributes; /* Its geometry's list in `attributes`. */
+    uint own_attributes;
+    uint visibility;
+    uint light_group;
+    Stored3 color;
+    float alpha;
+    Stored3 dupli_generated;
+    float random;
+    float dupli_uv[2];
+    float pass_id;
+    float ao_distance;
+} ObjectData;
+
+/* Shaders name attributes by number. The scene's own names are numbered from ATTR_NAMED. */
+enum {
+    ATTR_UV,
+    ATTR_UV_TANGENT, /* Object-space tangent, and the sign of the bitangent. */
+    ATTR_GENERATED,
+    ATTR_UNDISPLACED_POSITION,
+    ATTR_UNDISPLACED_NORMAL,
+    ATTR_POINTINESS,
+    ATTR_RANDOM_PER_ISLAND,
+    ATTR_CURVE_INTERCEPT,
+    ATTR_CURVE_LENGTH,
+    ATTR_RANDOM_PER_ELEMENT, /* Of a curve or a point. */
+    ATTR_NAMED
+};
+
+enum { PER_OBJECT, PER_PRIMITIVE, PER_VERTEX, PER_CORNER, PER_CURVE };
+
+/* One entry of a list that ends with an id of NONE. */
+typedef struct ALIGNED AttributeEntry {
+    uint id;
+    uint domain; /* PER_ */
+    uint components;
+    uint offset; /* In attribute_values, of the geometry's first element. */
+} AttributeEntry;
+
+#endif

@@ -1,0 +1,56 @@
+/* What the host and the OpenCL kernels agree on. Every path-tracing kernel takes the same
+ * arguments: Params, the scene's arrays (each paged one as PAGES buffers), the film, the list of
+ * pixels, path state, queues, Counters, and a Launch by value. A buffer that is not used is NULL.
+ */
+#ifndef CLEAVE_KERNEL_DATA_LAUNCH_H
+#define CLEAVE_KERNEL_DATA_LAUNCH_H
+
+#include "kernel/data/film.h"
+#include "kernel/data/records.h"
+
+/* One iteration of the split kernel, in order: X(kernel, program, shape, features).
+ * The kernel is `stage_<kernel>` in opencl/<program>.cl. It is needed if the scene has any of
+ * `features`, or if that is 0. A SINGLE stage is one work-item. The others loop until their queue
+ * is empty, so any number of work-groups of any size is correct. */
+#define SPLIT_STAGES(X)                                 \
+    X(plan, trace, SINGLE, 0)                           \
+    X(camera, trace, WIDE, 0)                           \
+    X(trace, trace, PERSISTENT, 0)                      \
+    X(sort, trace, WIDE, 0)                             \
+    X(volume, volume, WIDE, FEATURE_VOLUME)             \
+    X(miss, light, WIDE, 0)                             \
+    X(surface, surface, WIDE, 0)                        \
+    X(subsurface, subsurface, WIDE, FEATURE_SUBSURFACE) \
+    X(trace_shadow, trace, PERSISTENT, 0)               \
+    X(shade_shadow, light, WIDE, 0)
+
+enum { SHAPE_SINGLE, SHAPE_WIDE, SHAPE_PERSISTENT };
+
+/* Each queue is `capacity` slot numbers; all share one buffer. */
+enum { QUEUE_MISS, QUEUE_SURFACE, QUEUE_SHADOW, QUEUE_SHADE_SHADOW, QUEUE_COUNT };
+
+/* Zeroed before the first iteration. For each new Work the host zeroes `next_item`. */
+typedef struct Counters {
+    uint next_item; /* The (pixel, sample) pairs of the Work that have been started. */
+    uint paths[2];  /* In each bank. */
+    uint first_new_item, first_new_slot;
+    uint queued[QUEUE_COUNT];
+    uint next_ray, next_shadow; /* Where the persistent threads have got to. */
+} Counters;
+
+/* Iterations alternate `bank` between 0 and 1. One reads the paths in its bank, after filling the
+ * free slots with new ones, and packs the survivors into the other. So all work is finished when
+ * `next_item` is pixel_count x sample_count, which must be under 2^31, and the next bank is empty.
+ *
+ * The megakernel, `trace_paths` in opencl/mega.cl, needs no state or queues: it traces items
+ * `first_item` to `first_item + capacity - 1` of the Work, one a work-item. */
+typedef struct Launch {
+    Tile tile;
+    Work work;
+    uint capacity; /* Slots in a bank. */
+    uint bank;
+    uint first_item;
+    uint has_pixel_list;
+} Launch;
+
+#endif

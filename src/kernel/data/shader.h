@@ -1,0 +1,36 @@
+/* Compiled shaders and their pictures. */
+#ifndef CLEAVE_KERNEL_DATA_SHADER_H
+#define CLEAVE_KERNEL_DATA_SHADER_H
+
+#include "kernel/data/scalars.h"
+
+enum {
+    SHADER_HAS_SURFACE = 1 << 0,
+    SHADER_HAS_VOLUME = 1 << 1,
+    SHADER_EMITS = 1 << 2,
+    SHADER_CONSTANT_EMISSION = 1 << 3,  /* `emission` is exact, so lights need not run it. */
+    SHADER_TRANSPARENT_SHADOW = 1 << 4, /* Shadow rays must run it to learn what passes. */
+    SHADER_BUMP_CORRECTION = 1 << 5,
+    SHADER_HAS_BUMP = 1 << 6,       /* Some closure may get a normal that is not the surface's. */
+    SHADER_VARYING_VOLUME = 1 << 7, /* Its volume changes from place to place. */
+    SHADER_LIGHTS_FRONT = 1 << 8,   /* Triangles are sampled as lights on this side. */
+    SHADER_LIGHTS_BACK = 1 << 9
+};
+
+/* A program is an offset into `programs`, or NONE. */
+typedef struct ALIGNED ShaderData {
+    uint flags;
+    uint surface;
+    uint volume;
+    uint displacement;
+    Stored3 emission; /* An estimate, unless SHADER_CONSTANT_EMISSION. */
+    float pass_id;
+} ShaderData;
+
+typedef struct ALIGNED TextureData {
+    uint width, height;
+    uint format;
+    uint offset; /* Of its first texel in `texels`. */
+} TextureData;
+
+#endif

@@ -1,0 +1,38 @@
+/* The place where a shader runs, and the path that reached it. */
+#ifndef CLEAVE_KERNEL_GEOMETRY_POINT_H
+#define CLEAVE_KERNEL_GEOMETRY_POINT_H
+
+#include "kernel/data/ray_flags.h"
+#include "kernel/math/affine.h"
+#include "kernel/scene.h"
+
+/* How many times a path has scattered, in all and by type. */
+typedef struct Bounces {
+    uint total, diffuse, glossy, transmission, volume, transparent, portal;
+} Bounces;
+
+/* All in world space. In the world's shader `position` is the ray's direction and both normals
+ * are `view`. In a volume both normals are `view` too. */
+typedef struct ShadePoint {
+    float3 position;
+    float3 normal;      /* Smooth. Turned over with true_normal when `backfacing`. */
+    float3 true_normal; /* Of the primitive itself, on the viewer's side. */
+    float3 view;        /* Back along the ray. */
+    /* On a triangle, the weights of the second and third corners. On a curve, along the segment
+     * and across it (-1 to 1). On a lamp, the place on its surface. */
+    float u, v;
+    uint kind;      /* PRIMITIVE_; PRIMITIVE_NONE on lamps, in the world and in volumes. */
+    uint primitive; /* Or NONE. */
+    uint object;    /* NONE in the world; a lamp has one. */
+    uint shader;
+    bool backfacing;
+    bool smooth;
+    float ray_length;
+    float footprint; /* The ray's width here; 0 without FEATURE_DIFFERENTIALS. */
+    float time;      /* 0 when the shutter opens, 1 when it closes. */
+    uint ray_flags;  /* RAY_ and PATH_ */
+    Bounces bounces;
+    uint pixel_seed, sample; /* For nodes that need random numbers: see math/sampler.h. */
+} ShadePoint;
+
+#endif

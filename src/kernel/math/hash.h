@@ -1,0 +1,25 @@
+#ifndef CLEAVE_KERNEL_MATH_HASH_H
+#define CLEAVE_KERNEL_MATH_HASH_H
+
+#include "kernel/platform.h"
+
+/* A bijection with low bias, found by Wellons' hash prospector. */
+INLINE uint hash_mix(uint x)
+{
+    x = (x ^ (x >> 16)) * 0x21f0aaadU;
+    x = (x ^ (x >> 15)) * 0x735a2d97U;
+    return x ^ (x >> 15);
+}
+
+INLINE uint hash_combine(uint seed, uint value)
+{
+    return hash_mix(seed + 0x9e3779b9U * (value + 1));
+}
+
+/* In [0, 1), from the top bits. */
+INLINE float unit_float(uint bits)
+{
+    return (float)(bits >> 8) * 0x1p-24f;
+}
+
+#endif

@@ -1,0 +1,143 @@
+/* Small helpers on numbers, vectors and colours. */
+#ifndef CLEAVE_KERNEL_MATH_VECTOR_H
+#define CLEAVE_KERNEL_MATH_VECTOR_H
+
+#include "kernel/platform.h"
+
+#define PI_F 3.14159265358979f
+#define TWO_PI_F 6.28318530717959f
+#define INV_PI_F 0.318309886183791f
+#define BELOW_ONE 0.99999994f
+
+/* Reads a Stored3 in any address space. */
+#define LOAD3(stored) vec3((stored).x, (stored).y, (stored).z)
+
+INLINE float3 splat3(float x)
+{
+    return vec3(x, x, x);
+}
+
+INLINE float square(float x)
+{
+    return x * x;
+}
+
+INLINE float saturate(float x)
+{
+    return fmin(fmax(x, 0.0f), 1.0f);
+}
+
+INLINE float safe_sqrt(float x)
+{
+    return fast_sqrt(fmax(x, 0.0f));
+}
+
+INLINE float safe_divide(float a, float b)
+{
+    return b != 0.0f ? a / b : 0.0f;
+}
+
+INLINE float3 safe_divide3(float3 a, float3 b)
+{
+    return vec3(safe_divide(a.x, b.x), safe_divide(a.y, b.y), safe_divide(a.z, b.z));
+}
+
+INLINE float safe_acos(float x)
+{
+    return acos(clamp(x, -1.0f, 1.0f));
+}
+
+/* By its bits, so that no optimiser can assume the answer. */
+INLINE bool is_finite(float x)
+{
+    return (as_uint(x) & 0x7f800000U) != 0x7f800000U;
+}
+
+INLINE float max3(float3 v)
+{
+    return fmax(fmax(v.x, v.y), v.z);
+}
+
+INLINE float min3(float3 v)
+{
+    return fmin(fmin(v.x, v.y), v.z);
+}
+
+INLINE float sum3(float3 v)
+{
+    return v.x + v.y + v.z;
+}
+
+INLINE float average3(float3 v)
+{
+    return sum3(v) * (1.0f / 3.0f);
+}
+
+INLINE bool is_zero3(float3 v)
+{
+    return v.x == 0.0f && v.y == 0.0f && v.z == 0.0f;
+}
+
+INLINE bool equal3(float3 a, float3 b)
+{
+    return a.x == b.x && a.y == b.y && a.z == b.z;
+}
+
+/* Rec. 709 primaries. */
+INLINE float luminance(float3 color)
+{
+    return dot(color, vec3(0.2126729f, 0.7151522f, 0.0721750f));
+}
+
+INLINE float length_squared(float3 v)
+{
+    return dot(v, v);
+}
+
+/* Use these two, not OpenCL's normalize, which is slow for the sake of extreme lengths. */
+INLINE float3 unit(float3 v)
+{
+    return v * fast_rsqrt(dot(v, v));
+}
+
+INLINE float3 unit_or(float3 v, float3 fallback)
+{
+    const float squared = dot(v, v);
+    if (squared > 1e-36f) {
+        return v * fast_rsqrt(squared);
+    }
+    return fallback;
+}
+
+/* Both point away from the surface. */
+INLINE float3 mirror(float3 direction, float3 normal)
+{
+    return normal * (2.0f * dot(direction, normal)) - direction;
+}
+
+typedef struct Frame {
+    float3 x, y, z;
+} Frame;
+
+/* Duff et al. 2017, "Building an Orthonormal Basis, Revisited". */
+INLINE Frame frame_around(float3 z)
+{
+    const float side = copysign(1.0f, z.z);
+    const float a = fast_divide(-1.0f, side + z.z);
+    const float b = z.x * z.y * a;
+    const Frame frame = {vec3(1.0f + side * z.x * z.x * a, side * b, -side * z.x),
+                         vec3(b, side + z.y * z.y * a, -z.y), z};
+    return frame;
+}
+
+INLINE float3 frame_to_world(Frame frame, float3 v)
+{
+    return frame.x * v.x + frame.y * v.y + frame.z * v.z;
+}
+
+INLINE float3 frame_to_local(Frame frame, float3 v)
+{
+    return vec3(dot(frame.x, v), dot(frame.y, v), dot(frame.z, v));
+}
+
+#endif

@@ -1,0 +1,80 @@
+/* Named, typed values. Settings and node sockets are described by tables of fields, so that file
+ * readers, the public API and the docs all work from one list. */
+#ifndef CLEAVE_SCENE_FIELD_H
+#define CLEAVE_SCENE_FIELD_H
+
+#include "base/array.h"
+#include "base/transform.h"
+
+typedef enum FieldType {
+    FIELD_BOOL,
+    FIELD_INT,
+    FIELD_UINT,
+    FIELD_UINT64,
+    FIELD_ENUM,
+    FIELD_FLOAT,
+    FIELD_COLOR,
+    FIELD_VECTOR,
+    FIELD_TRANSFORM,
+    FIELD_STRING,
+    FIELD_FLOATS,
+    FIELD_VECTORS,
+    FIELD_TRANSFORMS,
+    FIELD_CLOSURE /* Node sockets only; it has no stored value. */
+} FieldType;
+
+/* How each type is stored. Strings and arrays are owned; an empty string is NULL. */
+typedef bool FieldBOOL;
+typedef int32_t FieldINT;
+typedef uint32_t FieldUINT;
+typedef uint64_t FieldUINT64;
+typedef int32_t FieldENUM;
+typedef float FieldFLOAT;
+typedef Vec3 FieldCOLOR;
+typedef Vec3 FieldVECTOR;
+typedef Transform FieldTRANSFORM;
+typedef char *FieldSTRING;
+typedef FloatArray FieldFLOATS;
+typedef FloatArray FieldVECTORS;    /* Three floats an item. */
+typedef FloatArray FieldTRANSFORMS; /* Twelve floats an item, row by row. */
+
+/* Room for a value of any type. */
+typedef union Value {
+    bool flag;
+    int32_t integer;
+    uint32_t bits;
+    uint64_t wide;
+    float number;
+    Vec3 vector;
+    Transform transform;
+    char *text;
+    FloatArray floats;
+} Value;
+
+typedef struct Field {
+    const char *name;
+    FieldType type;
+    /* The default as scene text; "" is zero, empty or the identity. For an enum: its choices in
+     * order, split by '|', with '*' before the default. */
+    const char *initial;
+    size_t offset; /* Of the value, from the start of what the table describes. */
+} Field;
+
+typedef struct FieldTable {
+    const Field *fields;
+    size_t count;
+} FieldTable;
+
+/* Ignores letter case, and takes '.' or ' ' for '_'. NULL when there is none. */
+const Field *field_find(FieldTable table, const char *name);
+
+/* Sets one field of `owner` from scene text. The error quotes the text but not the place. */
+bool field_parse(const Field *field, void *owner, const char *text, Error *error);
+
+/* Gives each field of a zeroed `owner` its default. No default needs memory. */
+void fields_initialize(FieldTable table, void *owner);
+
+/* Frees the strings and arrays in `owner`. */
+void fields_release(FieldTable table, void *owner);
+
+#endif

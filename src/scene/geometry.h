@@ -1,0 +1,72 @@
+/* Meshes, hair curves and point clouds, in their own space. Objects place them in the world. */
+#ifndef CLEAVE_SCENE_GEOMETRY_H
+#define CLEAVE_SCENE_GEOMETRY_H
+
+#include "scene/field.h"
+
+/* Attribute names that the renderer gives a meaning. */
+#define ATTRIBUTE_NORMAL "N"                /* Three floats a vertex or corner; else computed. */
+#define ATTRIBUTE_UV "UV"                   /* The map that nodes use when they name none. */
+#define ATTRIBUTE_GENERATED "generated"     /* Three floats a vertex; else the positions. */
+#define ATTRIBUTE_TANGENT_SUFFIX ".tangent" /* After a UV map's name: tangent and sign a corner. \
+                                             */
+
+typedef enum GeometryKind { GEOMETRY_MESH, GEOMETRY_CURVES, GEOMETRY_POINTS } GeometryKind;
+
+typedef enum Subdivision {
+    SUBDIVISION_NONE,
+    SUBDIVISION_LINEAR,
+    SUBDIVISION_CATMULL_CLARK
+} Subdivision;
+
+typedef enum CurveShape { CURVES_ROUND, CURVES_RIBBON } CurveShape;
+
+typedef enum Domain {
+    DOMAIN_CONSTANT,
+    DOMAIN_FACE, /* A polygon, a curve, or a point. */
+    DOMAIN_VERTEX,
+    DOMAIN_CORNER
+} Domain;
+
+typedef struct Attribute {
+    char *name;
+    Domain domain;
+    int components; /* 1 to 4. */
+    FloatArray values;
+} Attribute;
+
+typedef ARRAY(Attribute) AttributeArray;
+
+typedef struct Geometry {
+    char *name;
+    GeometryKind kind;
+    FloatArray positions; /* Three floats a vertex. */
+    FloatArray radii;     /* One a vertex, for curves and points. */
+    /* Whole copies of `positions` spread evenly over the shutter, the first at its opening and the
+     * last at its close. Empty when the vertices do not move. */
+    FloatArray motion;
+    /* Corners a polygon, or vertices a curve. Polygons are drawn as fans. Empty for points. */
+    UintArray face_sizes;
+    UintArray corners;      /* Vertex indices, polygon after polygon. Meshes only. */
+    UintArray shaders;      /* Indices into the scene's shaders; at least one. */
+    UintArray face_shaders; /* For each face an index into `shaders`; empty means the first. */
+    ByteArray face_smooth;  /* For each polygon; empty means that `smooth` holds for all. */
+    bool smooth;
+    Subdivision subdivision;
+    float dicing_rate; /* Pixels an edge, after subdivision. */
+    int max_subdivisions;
+    CurveShape curve_shape;
+    AttributeArray attributes;
+} Geometry;
+
+/* NULL when there is none. */
+const Attribute *attribute_find(const AttributeArray *attributes, const char *name);
+
+size_t geometry_domain_size(const Geometry *geometry, Domain domain);
+
+/* Checks every index, array length and number, so that later steps need not. */
+bool geometry_validate(const Geometry *geometry, Error *error);
+
+void geometry_release(Geometry *geometry);
+
+#endif

@@ -1,0 +1,51 @@
+/* Shader node graphs as the user described them. */
+#ifndef CLEAVE_SCENE_GRAPH_H
+#define CLEAVE_SCENE_GRAPH_H
+
+#include "scene/field.h"
+
+enum { OUTPUT_NODE = 0 }; /* Every graph's first node is its output. */
+
+typedef struct NodeType {
+    const char *name;
+    int id; /* Its place in the list of node types. */
+    /* Parameters and then inputs; the offsets are into a node's `values`. */
+    FieldTable sockets;
+    size_t first_input;
+    FieldTable outputs;
+} NodeType;
+
+typedef struct Link {
+    int32_t node; /* Negative when the socket is not linked. */
+    int32_t output;
+} Link;
+
+typedef struct Node {
+    const NodeType *type;
+    char *name;
+    char *place;   /* "file:line" for messages, or NULL. */
+    Value *values; /* One a socket. */
+    Link *links;   /* One a socket; parameters are never linked. */
+} Node;
+
+typedef struct Graph {
+    ARRAY(Node) nodes;
+} Graph;
+
+size_t node_type_count(void);
+const NodeType *node_type_at(size_t id);
+const NodeType *node_type_find(const char *name); /* NULL when there is none. */
+
+/* Makes a graph that holds only its output node. */
+bool graph_initialize(Graph *graph, Error *error);
+void graph_release(Graph *graph);
+
+/* Appends a node with default values; its index is the last. `place` may be NULL. */
+bool graph_add_node(Graph *graph, const NodeType *type, const char *name, const char *place,
+                    Error *error);
+
+/* Refuses unknown sockets, listing the known ones, and a closure wired into a number. */
+bool graph_connect(Graph *graph, size_t from_node, const char *output, size_t to_node,
+                   const char *input, Error *error);
+
+#endif

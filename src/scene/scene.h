@@ -1,0 +1,66 @@
+/* What the user described: plain data, with nothing derived from it. */
+#ifndef CLEAVE_SCENE_SCENE_H
+#define CLEAVE_SCENE_SCENE_H
+
+#include "base/image.h"
+#include "scene/geometry.h"
+#include "scene/graph.h"
+#include "scene/settings.h"
+
+/* Every scene starts with these shaders. */
+enum {
+    SHADER_DEFAULT_SURFACE,    /* A default Principled BSDF. */
+    SHADER_DEFAULT_LIGHT,      /* White emission of strength one. */
+    SHADER_DEFAULT_BACKGROUND, /* The world; empty at first. */
+    BUILT_IN_SHADERS
+};
+
+typedef struct Shader {
+    SHADER_FIELDS(DECLARE_FIELD)
+    Graph graph;
+} Shader;
+
+typedef struct Light {
+    LIGHT_FIELDS(DECLARE_FIELD)
+    uint32_t shader;
+} Light;
+
+typedef struct Object {
+    OBJECT_FIELDS(DECLARE_FIELD)
+    int32_t geometry;          /* Negative: the object is empty. Objects may share one. */
+    AttributeArray attributes; /* Constant ones, which shaders see where the geometry has none. */
+} Object;
+
+/* A picture that is not a file of its own. An image node's `filename` is first looked for here.
+ * Either `encoded` holds the bytes of a file, or `pixels` is filled. */
+typedef struct EmbeddedImage {
+    char *name;
+    ByteArray encoded;
+    Image pixels;
+} EmbeddedImage;
+
+typedef struct cleave_scene {
+    Integrator integrator;
+    FilmSettings film;
+    Camera camera;
+    Background background;
+    ARRAY(Shader) shaders;
+    ARRAY(Geometry) geometries;
+    ARRAY(Object) objects;
+    ARRAY(Light) lights;
+    ARRAY(EmbeddedImage) images;
+    float frame, seconds; /* What the Scene Time node gives. */
+} Scene;
+
+extern const FieldTable shader_fields, light_fields, object_fields;
+
+Scene *scene_create(Error *error);
+void scene_destroy(Scene *scene);
+
+/* Each appends an item with its defaults. The pointer lasts until the next of its kind is added. */
+Shader *scene_add_shader(Scene *scene, Error *error);
+Geometry *scene_add_geometry(Scene *scene, GeometryKind kind, Error *error);
+Object *scene_add_object(Scene *scene, Error *error);
+Light *scene_add_light(Scene *scene, Error *error);
+
+#endif

@@ -1,0 +1,18 @@
+# Each tests/unit/AREA/test_NAME.c is a cmocka program named AREA_NAME. The other C files in its
+# folder, and those in tests/unit/support, are shared helpers.
+pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+
+file(GLOB helpers CONFIGURE_DEPENDS unit/*/*.c)
+list(FILTER helpers EXCLUDE REGEX "/test_[^/]*$")
+add_library(test_support STATIC ${helpers})
+target_include_directories(test_support PUBLIC unit)
+target_compile_definitions(test_support PUBLIC TESTS_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
+target_link_libraries(test_support PUBLIC cleave_core PkgConfig::CMOCKA)
+
+file(GLOB programs CONFIGURE_DEPENDS unit/*/test_*.c)
+foreach(source ${programs})
+    string(REGEX REPLACE ".*/([^/]+)/test_(.*)\\.c" "\\1_\\2" name ${source})
+    add_executable(test_${name} ${source})
+    target_link_libraries(test_${name} PRIVATE test_support)
+    add_test(NAME ${name} COMMAND test_${name})
+endforeach()
