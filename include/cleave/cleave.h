@@ -4,5 +4,6 @@
 #define CLEAVE_CLEAVE_H
 
 #include <cleave/common.h>
+#include <cleave/device.h>
 
 #endif
