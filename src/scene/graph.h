@@ -6,6 +6,19 @@
 
 enum { OUTPUT_NODE = 0 }; /* Every graph's first node is its output. */
 
+/* Where a socket's value goes, or for an input where it comes from when there is no link. */
+typedef enum SocketRole {
+    ROLE_SETTING,
+    ROLE_PARAMETER,
+    ROLE_INPUT,
+    FROM_NORMAL,
+    FROM_TANGENT,
+    FROM_UV,
+    FROM_GENERATED,
+    FROM_POSITION,
+    FROM_INCOMING
+} SocketRole;
+
 typedef struct NodeType {
     const char *name;
     int id; /* Its place in the list of node types. */
@@ -13,6 +26,7 @@ typedef struct NodeType {
     FieldTable sockets;
     size_t first_input;
     FieldTable outputs;
+    const SocketRole *roles; /* One a socket. */
 } NodeType;
 
 typedef struct Link {
@@ -35,6 +49,9 @@ typedef struct Graph {
 size_t node_type_count(void);
 const NodeType *node_type_at(size_t id);
 const NodeType *node_type_find(const char *name); /* NULL when there is none. */
+
+/* The value of the socket `name`, which the node's type must have. */
+const Value *node_value(const Node *node, const char *name);
 
 /* Makes a graph that holds only its output node. */
 bool graph_initialize(Graph *graph, Error *error);
