@@ -5,5 +5,6 @@
 
 #include <cleave/common.h>
 #include <cleave/device.h>
+#include <cleave/scene.h>
 
 #endif

@@ -5,6 +5,7 @@
 
 #include "base/array.h"
 #include "base/transform.h"
+#include "scene/name.h"
 
 typedef enum FieldType {
     FIELD_BOOL,
@@ -68,8 +69,17 @@ typedef struct FieldTable {
 /* Ignores letter case, and takes '.' or ' ' for '_'. NULL when there is none. */
 const Field *field_find(FieldTable table, const char *name);
 
+void fields_offer(FieldTable table, Spelling *spelling);
+
+/* Where the field's value lies in `owner`. */
+void *field_value(const Field *field, void *owner);
+
 /* Sets one field of `owner` from scene text. The error quotes the text but not the place. */
 bool field_parse(const Field *field, void *owner, const char *text, Error *error);
+
+/* Sets a field that holds floats (a number, colour, vector, transform or list) from `count`. */
+bool field_set_floats(const Field *field, void *owner, const float *numbers, size_t count,
+                      Error *error);
 
 /* Gives each field of a zeroed `owner` its default. No default needs memory. */
 void fields_initialize(FieldTable table, void *owner);

@@ -5,11 +5,11 @@
 #include "scene/field.h"
 
 /* Attribute names that the renderer gives a meaning. */
-#define ATTRIBUTE_NORMAL "N"                /* Three floats a vertex or corner; else computed. */
-#define ATTRIBUTE_UV "UV"                   /* The map that nodes use when they name none. */
-#define ATTRIBUTE_GENERATED "generated"     /* Three floats a vertex; else the positions. */
-#define ATTRIBUTE_TANGENT_SUFFIX ".tangent" /* After a UV map's name: tangent and sign a corner. \
-                                             */
+#define ATTRIBUTE_NORMAL "N"            /* Three floats a vertex or corner; else computed. */
+#define ATTRIBUTE_UV "UV"               /* The map that nodes use when they name none. */
+#define ATTRIBUTE_GENERATED "generated" /* Three floats a vertex; else the positions. */
+/* After a UV map's name: a tangent and a sign for each corner. */
+#define ATTRIBUTE_TANGENT_SUFFIX ".tangent"
 
 typedef enum GeometryKind { GEOMETRY_MESH, GEOMETRY_CURVES, GEOMETRY_POINTS } GeometryKind;
 
@@ -61,6 +61,15 @@ typedef struct Geometry {
 
 /* NULL when there is none. */
 const Attribute *attribute_find(const AttributeArray *attributes, const char *name);
+
+/* Appends one with no values, or empties the one of that name. The pointer lasts until the next. */
+Attribute *attribute_add(AttributeArray *attributes, const char *name, Domain domain,
+                         int components, Error *error);
+
+void attributes_release(AttributeArray *attributes);
+
+/* Of a valid geometry, with polygons as fans. */
+size_t geometry_triangle_count(const Geometry *geometry);
 
 size_t geometry_domain_size(const Geometry *geometry, Domain domain);
 

@@ -39,6 +39,20 @@ typedef struct EmbeddedImage {
     Image pixels;
 } EmbeddedImage;
 
+/* What an edit can change. */
+typedef enum ScenePart {
+    PART_INTEGRATOR,
+    PART_FILM,
+    PART_CAMERA,
+    PART_BACKGROUND,
+    PART_SHADERS,
+    PART_GEOMETRIES,
+    PART_OBJECTS,
+    PART_LIGHTS,
+    PART_IMAGES,
+    SCENE_PARTS
+} ScenePart;
+
 typedef struct cleave_scene {
     Integrator integrator;
     FilmSettings film;
@@ -50,6 +64,8 @@ typedef struct cleave_scene {
     ARRAY(Light) lights;
     ARRAY(EmbeddedImage) images;
     float frame, seconds; /* What the Scene Time node gives. */
+    /* Each edit through the public API counts here, so that a session can see what changed. */
+    uint64_t revisions[SCENE_PARTS];
 } Scene;
 
 extern const FieldTable shader_fields, light_fields, object_fields;
@@ -62,5 +78,12 @@ Shader *scene_add_shader(Scene *scene, Error *error);
 Geometry *scene_add_geometry(Scene *scene, GeometryKind kind, Error *error);
 Object *scene_add_object(Scene *scene, Error *error);
 Light *scene_add_light(Scene *scene, Error *error);
+EmbeddedImage *scene_add_image(Scene *scene, const char *name, Error *error);
+
+/* Counts every instance, before subdivision. */
+uint64_t scene_triangle_count(const Scene *scene);
+
+/* The box around the vertices of every instance, in world space; empty when there are none. */
+Bounds scene_bounds(const Scene *scene);
 
 #endif

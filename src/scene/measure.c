@@ -1,0 +1,68 @@
+/* Counts and bounds of a whole scene. */
+#include "scene/scene.h"
+
+/* Past this many vertices in all, the rest of the instances count by their geometry's own box. */
+#define EXACT_VERTEX_BUDGET 100000000
+
+static const Geometry *geometry_of(const Scene *scene, size_t object)
+{
+    const int32_t index = scene->objects.items[object].geometry;
+    return index < 0 ? NULL : &scene->geometries.items[index];
+}
+
+uint64_t scene_triangle_count(const Scene *scene)
+{
+    uint64_t count = 0;
+    for (size_t i = 0; i < scene->objects.count; i++) {
+        const Geometry *geometry = geometry_of(scene, i);
+        count += geometry ? geometry_triangle_count(geometry) : 0;
+    }
+    return count;
+}
+
+/* A mesh's loose vertices are not drawn, and so do not count. */
+static Bounds placed_bounds(const Geometry *geometry, const Transform *transform)
+{
+    const Vec3 *positions = (const Vec3 *)geometry->positions.items;
+    const bool is_mesh = geometry->kind == GEOMETRY_MESH;
+    const size_t count = geometry_domain_size(geometry, is_mesh ? DOMAIN_CORNER : DOMAIN_VERTEX);
+    Bounds bounds = bounds_empty();
+    for (size_t i = 0; i < count; i++) {
+        const Vec3 position = positions[is_mesh ? geometry->corners.items[i] : i];
+        bounds = bounds_grow(bounds, transform_point(transform, position));
+    }
+    return bounds;
+}
+
+Bounds scene_bounds(const Scene *scene)
+{
+    const Transform identity = transform_identity();
+    Bounds bounds = bounds_empty();
+    size_t visited = 0;
+    /* The boxes of recent geometries: instances of a few kinds are often interleaved. */
+    struct {
+        const Geometry *geometry;
+        Bounds bounds;
+    } boxes[1024] = {0};
+    for (size_t i = 0; i < scene->objects.count; i++) {
+        const Object *object = &scene->objects.items[i];
+        const Geometry *geometry = geometry_of(scene, i);
+        if (!geometry) {
+            continue;
+        }
+        const size_t slot = (size_t)object->geometry % COUNT_OF(boxes);
+        visited += MAX(geometry->corners.count, geometry->radii.count);
+        if (visited <= EXACT_VERTEX_BUDGET) {
+            bounds = bounds_merge(bounds, placed_bounds(geometry, &object->tfm));
+            continue;
+        }
+        if (boxes[slot].geometry != geometry) {
+            boxes[slot].geometry = geometry;
+            boxes[slot].bounds = placed_bounds(geometry, &identity);
+        }
+        if (boxes[slot].bounds.low.x <= boxes[slot].bounds.high.x) {
+            bounds = bounds_merge(bounds, transform_bounds(&object->tfm, boxes[slot].bounds));
+        }
+    }
+    return bounds;
+}
