@@ -16,6 +16,7 @@
     PAGED(float, attribute_values)    \
     PAGED(uint, texels)               \
     WHOLE(ObjectData, objects)        \
+    WHOLE(MotionKey, motion_keys)     \
     WHOLE(AttributeEntry, attributes) \
     WHOLE(ShaderData, shaders)        \
     WHOLE(uint, programs)             \

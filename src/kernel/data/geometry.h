@@ -11,12 +11,14 @@ typedef struct ALIGNED Vertex {
     uint extra; /* A mesh's packed normal; the bits of a curve's or a point's radius. */
 } Vertex;
 
-/* A triangle's three vertices. A curve segment's first vertex, then its curve's index and that
- * curve's last segment flags. A point's vertex. Indices count from the start of the scene. */
+/* A triangle's three vertices; a point's one; or a curve segment's first vertex, its SEGMENT_
+ * flags and its curve's index in the geometry. Vertices count from the start of the scene. */
 typedef struct ALIGNED Primitive {
     uint vertex[3];
     uint material; /* MATERIAL_ flags above the shader's index. */
 } Primitive;
+
+enum { SEGMENT_FIRST = 1, SEGMENT_LAST = 2 };
 
 enum { MATERIAL_SHADER = (1 << 24) - 1, MATERIAL_SMOOTH = 1 << 24 };
 
@@ -55,7 +57,20 @@ typedef struct ALIGNED ObjectData {
     float dupli_uv[2];
     float pass_id;
     float ao_distance;
+    uint motion, motion_steps; /* Its run of `motion_keys`; 0 steps when it stands still. */
+    /* Moving vertices are `vertex_steps` whole copies, one after the other; else that is 0. */
+    uint vertex_steps, vertex_count;
+    /* It is lit by members of set `light_set`, and shadows the lights in `shadow_set`. */
+    uint light_set, shadow_set;
+    uint padding[2];
+    uint light_sets[2], shadow_sets[2]; /* The sets that it is a member of, as an emitter. */
 } ObjectData;
+
+/* A transform taken apart, so that it can be interpolated: rotation x stretch, then translation. */
+typedef struct ALIGNED MotionKey {
+    float rotation[4];       /* A unit quaternion, with the real part last. */
+    StoredTransform stretch; /* Its fourth column is the translation. */
+} MotionKey;
 
 /* Shaders name attributes by number. The scene's own names are numbered from ATTR_NAMED. */
 enum {

@@ -2,18 +2,88 @@
 #ifndef CLEAVE_KERNEL_DATA_LIGHT_H
 #define CLEAVE_KERNEL_DATA_LIGHT_H
 
+#include "kernel/data/choices.h"
 #include "kernel/data/scalars.h"
 
+enum {
+    /* The low bits are the RAY_ types that see the light. */
+    LIGHT_HITTABLE = 1 << 8, /* Scattered rays find it too, so its samples need MIS. */
+    LIGHT_CASTS_SHADOW = 1 << 9,
+    LIGHT_SPHERE = 1 << 10, /* A point or spot is a ball; else a disc that faces its viewer. */
+    LIGHT_ELLIPSE = 1 << 11,
+    LIGHT_RUNS_SHADER = 1 << 12, /* `radiance` is yet to be multiplied by its shader's emission. */
+    LIGHT_FRONT = 1 << 13,       /* The sides of a triangle that are sampled. */
+    LIGHT_BACK = 1 << 14
+};
+
+/* A still triangle has its corners in `position`, `axis_u` and `axis_v`. A spot's three axes are
+ * the rows of its map from the world, so that a scaled spot has an oval cone. */
 typedef struct ALIGNED LightData {
+    Stored3 position;
     uint type;
+    Stored3 axis_u;
+    uint flags;
+    Stored3 axis_v;
+    uint max_bounces;
+    Stored3 radiance;  /* Of a light without size: its intensity, or a sun's irradiance. */
+    uint node;         /* Its leaf in the tree. */
+    Stored3 direction; /* The way that it shines. */
+    uint object;
+    /* Point and spot: radius. Area: half sides. Sun: the height of its cap, 1 - cos(radius). */
+    float size[2];
+    /* Spot: the cosine of its half angle, and the slope of its edge. Area: the tangent of half its
+     * spread (0 when it has no limit), and the factor that keeps its power. */
+    float falloff[2];
+    uint shader;
+    uint primitive;
 } LightData;
 
+enum {
+    NODE_TWO_SIDED = 1 << 0,
+    NODE_DISTANT = 1 << 1,  /* The sun or the world: `power` is an irradiance. */
+    NODE_HAS_LAMPS = 1 << 2 /* Rays can hit a lamp below it. */
+};
+
+/* Bounds on where the lights below are and where they shine. Children are next to each other.
+ * Node 0 is the root, which only has children. */
 typedef struct ALIGNED LightNode {
-    uint child;
+    Stored3 center;
+    float radius;
+    Stored3 axis;
+    float cos_normals;  /* Of the cone about `axis` that holds every emitter's normal. */
+    float power;        /* The greatest radiant intensity. */
+    float cos_emission; /* Of the angle past its normal that an emitter reaches. */
+    uint flags;
+    uint parent;
+    uint first;    /* Its first child, or a leaf's light. */
+    uint children; /* 0 in a leaf. */
+    uint next;     /* Where a depth-first walk goes on when it is done with this node, or NONE. */
 } LightNode;
 
+/* The world's map is a quadtree over an equal-area square, stored level after level in Z order.
+ * A cell holds the probabilities of its four quarters. */
 typedef struct ALIGNED WorldCell {
     float share[4];
 } WorldCell;
+
+/* `lights` starts with the suns. */
+typedef struct LightParams {
+    uint count;
+    uint sun_count;
+    uint has_lamps; /* Rays can hit some point, spot or area light. */
+} LightParams;
+
+typedef struct WorldParams {
+    uint shader;
+    uint visibility;
+    uint light;  /* NONE when the world is not sampled. */
+    uint levels; /* Of the map, which is 2^levels cells wide. */
+    uint transparent;
+    float transparent_roughness; /* Glass up to this alpha shows the film through it; else -1. */
+    uint light_group;
+    /* A sky's sun is sampled apart from the map. */
+    Stored3 sun_direction;
+    float sun_cap, sun_share;
+} WorldParams;
 
 #endif

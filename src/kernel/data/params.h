@@ -3,6 +3,10 @@
 #define CLEAVE_KERNEL_DATA_PARAMS_H
 
 #include "kernel/data/film.h"
+#include "kernel/data/light.h"
+
+/* `camera_tables` is two inverse distributions: the pixel filter's offset, then the time. */
+enum { CAMERA_TABLE_SIZE = 1025 };
 
 /* The camera looks along its +Z. A pixel's place on the view plane is plane_origin + (x, y) x
  * pixel_step, with y counted from the top; a perspective camera's plane is at z = 1. */
@@ -17,6 +21,14 @@ typedef struct ALIGNED CameraParams {
     float aperture_radius, aperture_ratio, focal_distance;
     uint blades;
     float blade_rotation;
+    uint panorama;
+    float panorama_range[4]; /* Longitude or angle at u = 0 and 1; latitude or height at v. */
+    float fisheye_fov, fisheye_lens, fisheye_polynomial[5];
+    float sensor_width, sensor_height;
+    uint motion, motion_steps;  /* Its run of `motion_keys`. */
+    float zoom_start, zoom_end; /* The view plane's scale as the shutter opens and closes. */
+    uint has_shutter;           /* Something moves, so rays need a time. */
+    float rolling_shutter;      /* The share of the shutter time that a row is exposed; else 1. */
 } CameraParams;
 
 /* A path that has made `max_` bounces of a type only gathers emission. */
@@ -29,7 +41,8 @@ typedef struct IntegratorParams {
     uint reflective_caustics, refractive_caustics;
     float filter_glossy;                /* The reciprocal of the setting, or 0. */
     float clamp_direct, clamp_indirect; /* On the sum of the three channels. */
-    float ao_distance;
+    uint ao_bounces; /* After these, ambient light stands in for the rest; 0 is never. */
+    float ao_distance, ao_factor, ao_additive_factor;
 } IntegratorParams;
 
 typedef struct ALIGNED Params {
@@ -38,6 +51,8 @@ typedef struct ALIGNED Params {
     float frame, seconds;
     CameraParams camera;
     IntegratorParams integrator;
+    LightParams lights;
+    WorldParams world;
     FilmParams film;
 } Params;
 

@@ -1,0 +1,79 @@
+/* Hair: Catmull-Rom splines through the vertices, with a radius that follows the same spline. */
+#ifndef CLEAVE_KERNEL_GEOMETRY_CURVE_H
+#define CLEAVE_KERNEL_GEOMETRY_CURVE_H
+
+#include "kernel/geometry/object.h"
+
+/* A cubic's coefficients, from the constant up; w is the radius. */
+typedef struct Segment {
+    float4 c0, c1, c2, c3;
+} Segment;
+
+/* As stored: see vertex_at. The ends of a curve count twice. */
+INLINE Segment segment_stored(const KernelScene *scene, uint object, uint primitive, float time)
+{
+    const Primitive stored = FETCH(scene, primitives, primitive);
+    const uint first = stored.vertex[0];
+    const uint ends = stored.vertex[1];
+    const float4 start = vertex_at(scene, object, first, time);
+    const float4 before =
+        vertex_at(scene, object, first - (ends & SEGMENT_FIRST ? 0 : 1), time) - start;
+    const float4 end = vertex_at(scene, object, first + 1, time) - start;
+    const float4 after =
+        vertex_at(scene, object, first + (ends & SEGMENT_LAST ? 1 : 2), time) - start;
+    const Segment segment = {start, (end - before) * 0.5f, before + end * 2.0f - after * 0.5f,
+                             (after - before - end * 3.0f) * 0.5f};
+    return segment;
+}
+
+INLINE float4 segment_at(Segment segment, float u)
+{
+    return segment.c0 + (segment.c1 + (segment.c2 + segment.c3 * u) * u) * u;
+}
+
+INLINE float4 segment_slope(Segment segment, float u)
+{
+    return segment.c1 + (segment.c2 * 2.0f + segment.c3 * (3.0f * u)) * u;
+}
+
+/* The unit direction of the strand, in world space. */
+INLINE float3 curve_tangent(const KernelScene *scene, uint object, uint primitive, float u,
+                            float time)
+{
+    float3 slope = segment_slope(segment_stored(scene, object, primitive, time), u).xyz;
+    if (object_is_instanced(scene, object)) {
+        slope = affine_direction(object_to_world(scene, object, time), slope);
+    }
+    return unit_or(slope, vec3(0, 0, 1));
+}
+
+/* How much an instance's transform enlarges stored radii. */
+INLINE float radius_scale(const KernelScene *scene, uint object, float time)
+{
+    if (!object_is_instanced(scene, object)) {
+        return 1.0f;
+    }
+    return length(affine_direction(object_to_world(scene, object, time), splat3(0.57735027f)));
+}
+
+/* In world space. */
+INLINE float curve_radius(const KernelScene *scene, uint object, uint primitive, float u,
+                          float time)
+{
+    return segment_at(segment_stored(scene, object, primitive, time), u).w *
+           radius_scale(scene, object, time);
+}
+
+/* A point of a cloud: its centre in world space, and its radius in w. */
+INLINE float4 cloud_point(const KernelScene *scene, uint object, uint primitive, float time)
+{
+    const float4 stored =
+        vertex_at(scene, object, FETCH(scene, primitives, primitive).vertex[0], time);
+    if (!object_is_instanced(scene, object)) {
+        return stored;
+    }
+    const float3 center = affine_point(object_to_world(scene, object, time), stored.xyz);
+    return vec4(center.x, center.y, center.z, stored.w * radius_scale(scene, object, time));
+}
+
+#endif

@@ -1,0 +1,39 @@
+/* A ray's footprint on a surface: a square in its tangent plane, as wide as the ray is there. */
+#ifndef CLEAVE_KERNEL_GEOMETRY_DIFFERENTIAL_H
+#define CLEAVE_KERNEL_GEOMETRY_DIFFERENTIAL_H
+
+#include "kernel/geometry/point.h"
+#include "kernel/geometry/triangle.h"
+
+/* One side of the square; `axis` is 0 for x and 1 for y. Bump is a finite difference along these,
+ * so they are turned as Cycles turns its own: x is across both the normal and (1, 1, 1). */
+INLINE float3 footprint_side(const ShadePoint *point, uint axis)
+{
+    const float3 n = point->true_normal;
+    const float3 x = unit_or(cross(splat3(1), n), unit(cross(vec3(-1, 1, 1), n)));
+    if (axis == 0) {
+        return x * point->footprint;
+    }
+    return cross(n, x) * point->footprint;
+}
+
+/* The point moved by `scale` times one side of its footprint. Its normals stay as they are. */
+INLINE ShadePoint point_shifted(const KernelScene *scene, const ShadePoint *point, uint axis,
+                                float scale)
+{
+    ShadePoint shifted = *point;
+    const float3 step = footprint_side(point, axis) * scale;
+    shifted.position += step;
+    if (point->kind == PRIMITIVE_TRIANGLE) {
+        const Corners corners =
+            triangle_corners(scene, point->object, point->primitive, point->time);
+        const float3 across_u = cross(corners.c - corners.a, point->true_normal);
+        const float3 across_v = cross(point->true_normal, corners.b - corners.a);
+        const float inverse_area = safe_divide(1.0f, dot(corners.b - corners.a, across_u));
+        shifted.u += dot(step, across_u) * inverse_area;
+        shifted.v += dot(step, across_v) * inverse_area;
+    }
+    return shifted;
+}
+
+#endif

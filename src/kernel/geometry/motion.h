@@ -1,0 +1,48 @@
+/* Transforms that change while the shutter is open. */
+#ifndef CLEAVE_KERNEL_GEOMETRY_MOTION_H
+#define CLEAVE_KERNEL_GEOMETRY_MOTION_H
+
+#include "kernel/data/geometry.h"
+#include "kernel/math/affine.h"
+
+/* The first of the two keys around `time`, of `steps` even ones; `blend` is the way between. */
+INLINE uint motion_interval(uint steps, float time, float *blend)
+{
+    const float place = time * (float)(steps - 1);
+    const uint key = min((uint)place, steps - 2);
+    *blend = place - (float)key;
+    return key;
+}
+
+/* Shoemake 1985. The host has put both in one hemisphere. */
+INLINE float4 quaternion_slerp(float4 from, float4 to, float t)
+{
+    const float cosine = dot(from, to);
+    float4 blend = mix(from, to, t);
+    if (cosine < 0.9995f) {
+        const float angle = safe_acos(cosine);
+        blend = from * fast_sin(angle * (1.0f - t)) + to * fast_sin(angle * t);
+    }
+    return blend * (1.0f / sqrt(dot(blend, blend)));
+}
+
+INLINE float3 quaternion_rotate(float4 q, float3 v)
+{
+    return v + cross(q.xyz, cross(q.xyz, v) + v * q.w) * 2.0f;
+}
+
+OUTLINE Affine motion_at(GLOBAL const MotionKey *keys, uint steps, float time)
+{
+    float t = 0;
+    GLOBAL const MotionKey *key = keys + motion_interval(steps, time, &t);
+    const float4 q = quaternion_slerp(LOAD_ROW(key[0].rotation), LOAD_ROW(key[1].rotation), t);
+    const Affine from = LOAD_AFFINE(key[0].stretch);
+    const Affine to = LOAD_AFFINE(key[1].stretch);
+    const Affine s = {mix(from.x, to.x, t), mix(from.y, to.y, t), mix(from.z, to.z, t)};
+    const float3 x = quaternion_rotate(q, vec3(s.x.x, s.y.x, s.z.x));
+    const float3 y = quaternion_rotate(q, vec3(s.x.y, s.y.y, s.z.y));
+    const float3 z = quaternion_rotate(q, vec3(s.x.z, s.y.z, s.z.z));
+    return affine_from_columns(x, y, z, affine_translation(s));
+}
+
+#endif
