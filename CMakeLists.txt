@@ -22,6 +22,8 @@ add_library(cleave_core STATIC)
 target_include_directories(cleave_core PUBLIC include src)
 target_link_libraries(cleave_core PUBLIC cleave_settings Threads::Threads m ${CMAKE_DL_LIBS})
 
+include(cmake/Embree.cmake)
+
 foreach(folder base kernel scene formats compile device film render)
     add_subdirectory(src/${folder})
 endforeach()

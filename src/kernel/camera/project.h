@@ -7,14 +7,14 @@
 #include "kernel/scene.h"
 
 /* Where a point in the camera's space appears: (0, 0) is bottom left and (1, 1) top right. */
-INLINE float2 camera_space_to_window(const KernelScene *scene, float3 local)
+INLINE float2 camera_space_to_window(const KernelScene *scene, float3 seen)
 {
     CONSTANT const CameraParams *camera = &scene->params->camera;
-    float2 place = local.xy;
+    float2 place = seen.xy;
     if (HAS(scene, FEATURE_PANORAMA) && camera->type == CAMERA_PANORAMA) {
-        place = panorama_place(camera, unit_or(local, vec3(1, 0, 0)));
+        place = panorama_place(camera, unit_or(seen, vec3(1, 0, 0)));
     } else if (camera->type == CAMERA_PERSPECTIVE) {
-        place *= safe_divide(1.0f, local.z);
+        place *= safe_divide(1.0f, seen.z);
     }
     const float x = (place.x - camera->plane_origin[0]) / camera->pixel_step[0];
     const float y = (place.y - camera->plane_origin[1]) / camera->pixel_step[1];

@@ -17,6 +17,13 @@ enum {
     SHADER_LIGHTS_BACK = 1 << 9
 };
 
+/* Whether a shadow ray can get through. A bare volume's boundary is not a surface. */
+static inline int shader_is_see_through(uint flags)
+{
+    return (flags & SHADER_TRANSPARENT_SHADOW) ||
+           (flags & (SHADER_HAS_SURFACE | SHADER_HAS_VOLUME)) == SHADER_HAS_VOLUME;
+}
+
 /* A program is an offset into `programs`, or NONE. */
 typedef struct ALIGNED ShaderData {
     uint flags;

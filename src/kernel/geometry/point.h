@@ -27,6 +27,7 @@ typedef struct ShadePoint {
     uint shader;
     bool backfacing;
     bool smooth;
+    float clearance; /* How far rounding may have put `position` from its surface. */
     float ray_length;
     float footprint; /* The ray's width here; 0 without FEATURE_DIFFERENTIALS. */
     float time;      /* 0 when the shutter opens, 1 when it closes. */

@@ -177,6 +177,15 @@ INLINE uint reverse_bits(uint x)
     return __builtin_bitreverse32(x);
 }
 
+#define BYTE_BIAS 0.0f
+INLINE float4 biased_bytes(uint word)
+{
+    typedef uchar Bytes __attribute__((ext_vector_type(4)));
+    Bytes bytes;
+    __builtin_memcpy(&bytes, &word, sizeof bytes);
+    return __builtin_convertvector(bytes, float4);
+}
+
 INLINE void accumulate(long *sum, long value)
 {
     *sum = (long)((ulong)*sum + (ulong)value);

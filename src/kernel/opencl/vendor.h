@@ -16,6 +16,27 @@ INLINE uint reverse_bits(uint x)
 #endif
 }
 
+/* A word's four bytes as floats, each plus BYTE_BIAS. NVIDIA converts integers slowly, but can
+ * drop a byte into a float's mantissa in one instruction. */
+#ifdef USE_PTX
+#define BYTE_BIAS 32768.0f
+INLINE float4 biased_bytes(uint word)
+{
+    uint x, y, z, w;
+    asm("prmt.b32 %0, %1, 0x47000000, 0x7404;" : "=r"(x) : "r"(word));
+    asm("prmt.b32 %0, %1, 0x47000000, 0x7414;" : "=r"(y) : "r"(word));
+    asm("prmt.b32 %0, %1, 0x47000000, 0x7424;" : "=r"(z) : "r"(word));
+    asm("prmt.b32 %0, %1, 0x47000000, 0x7434;" : "=r"(w) : "r"(word));
+    return as_float4((uint4)(x, y, z, w));
+}
+#else
+#define BYTE_BIAS 0.0f
+INLINE float4 biased_bytes(uint word)
+{
+    return convert_float4(as_uchar4(word));
+}
+#endif
+
 #ifdef USE_INT64_ATOMICS
 #pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
 #endif
