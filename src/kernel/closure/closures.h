@@ -2,12 +2,10 @@
 #ifndef CLEAVE_KERNEL_CLOSURE_CLOSURES_H
 #define CLEAVE_KERNEL_CLOSURE_CLOSURES_H
 
-#include "kernel/geometry/point.h"
+#include "kernel/closure/lobe.h"
 
-typedef struct Lobe {
-    float3 weight;
-    float3 normal;
-} Lobe;
+/* Closures of less weight than this are dropped. */
+#define WEIGHT_CUTOFF 1e-5f
 
 /* The lobes are a separate array: indexing it would push this whole struct out of registers. */
 typedef struct Closures {
@@ -18,12 +16,69 @@ typedef struct Closures {
     float3 transparency;
     float3 holdout;
     float3 extinction; /* Of a volume, a unit of length. Its scattering is in the lobes. */
+    float shares;      /* The sum of the lobes'. */
+    uint kinds;        /* The union of the lobes' flags. */
+    uint lambert;      /* The latest Lambert reflection, which others may join, or NONE. */
 } Closures;
 
 INLINE Closures closures_empty(Lobe *lobes, uint capacity)
 {
-    const Closures closures = {lobes, 0, capacity, splat3(0), splat3(0), splat3(0), splat3(0)};
+    const float3 zero = splat3(0);
+    const Closures closures = {lobes, 0, capacity, zero, zero, zero, zero, 0.0f, 0, NONE};
     return closures;
+}
+
+/* The sum of the weights by which lobes are chosen: about the mean albedo. */
+INLINE float closures_sample_weight(const Closures *closures)
+{
+    return closures->shares;
+}
+
+/* Whether sampling a light can give anything. */
+INLINE bool closures_can_evaluate(const Closures *closures)
+{
+    return (closures->kinds & LOBE_BROAD) != 0;
+}
+
+/* Whether light from behind can matter. */
+INLINE bool closures_transmit(const Closures *closures)
+{
+    return (closures->kinds & (LOBE_REFRACTS | LOBE_FLIPPED)) != 0;
+}
+
+/* Whether a lobe of this weight is worth adding, and has a place. False for a NaN. */
+INLINE bool closures_accept(const Closures *closures, float3 weight)
+{
+    return closures->count < closures->capacity && average3(weight) >= WEIGHT_CUTOFF;
+}
+
+/* There must be room. The caller fills in `as`. */
+INLINE Lobe *closures_append(Closures *closures, const ShadePoint *point, uint kind, float3 weight,
+                             float share, float3 normal)
+{
+    Lobe *lobe = &closures->lobes[closures->count++];
+    lobe->weight = stored3(weight);
+    lobe->share = share;
+    lobe->normal = stored3(normal);
+    /* Normalising the point's normal again must not count as bending it. */
+    lobe->kind = length_squared(normal - point->normal) > 1e-12f ? kind | LOBE_BENT : kind;
+    closures->shares += share;
+    closures->kinds |= kind;
+    return lobe;
+}
+
+/* Picks a lobe by its share, and stretches `random` back over [0, 1). There must be one. */
+INLINE uint closures_choose(const Closures *closures, float *random)
+{
+    float left = *random * closures->shares;
+    uint index = 0;
+    float share = closures->lobes[0].share;
+    while (left >= share && index + 1 < closures->count) {
+        left -= share;
+        share = closures->lobes[++index].share;
+    }
+    *random = fmin(fast_divide(left, share), BELOW_ONE);
+    return index;
 }
 
 #endif

@@ -46,13 +46,18 @@
 
 /* Closures. Lambert, and GGX reflection, are always there. */
 #define FEATURE_ROUGH_DIFFUSE FEATURE_BIT(32)
-#define FEATURE_REFRACTION FEATURE_BIT(33)
+#define FEATURE_REFRACTION FEATURE_BIT(33) /* Glass, refraction, Principled transmission. */
 #define FEATURE_BECKMANN FEATURE_BIT(34)
 #define FEATURE_ANISOTROPY FEATURE_BIT(35)
 #define FEATURE_COAT FEATURE_BIT(36)
-#define FEATURE_SHEEN FEATURE_BIT(37)
+#define FEATURE_SHEEN FEATURE_BIT(37) /* The node, with either distribution, or the layer. */
 #define FEATURE_THIN_FILM FEATURE_BIT(38)
-#define FEATURE_HAIR FEATURE_BIT(39)
+#define FEATURE_HAIR FEATURE_BIT(39) /* Either hair node. */
+#define FEATURE_ASHIKHMIN_SHIRLEY FEATURE_BIT(40)
+#define FEATURE_CONDUCTOR FEATURE_BIT(41) /* A metal given by its complex index. */
+#define FEATURE_TOON FEATURE_BIT(42)
+#define FEATURE_THIN_WALL FEATURE_BIT(43)
+#define FEATURE_TERMINATOR_OFFSET FEATURE_BIT(44) /* Some terminator_frequency is over 1. */
 
 #define FEATURE_SEE_THROUGH (FEATURE_TRANSPARENT | FEATURE_VOLUME | FEATURE_RAY_PORTAL)
 #define FEATURE_LAMPS (FEATURE_POINT_LIGHTS | FEATURE_AREA_LIGHTS)

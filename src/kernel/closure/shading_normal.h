@@ -1,0 +1,66 @@
+/* Corrections for normals that are not the surface's own. */
+#ifndef CLEAVE_KERNEL_CLOSURE_SHADING_NORMAL_H
+#define CLEAVE_KERNEL_CLOSURE_SHADING_NORMAL_H
+
+#include "kernel/closure/lobe.h"
+
+INLINE bool point_is_on_curve(const KernelScene *scene, const ShadePoint *point)
+{
+    return HAS(scene, FEATURE_CURVES) && point->kind == PRIMITIVE_CURVE;
+}
+
+INLINE bool corrects_bumps(const KernelScene *scene, const ShadePoint *point)
+{
+    return (scene->shaders[point->shader].flags & SHADER_BUMP_CORRECTION) &&
+           !point_is_on_curve(scene, point);
+}
+
+/* Tips a normal towards the true one just far enough that the mirror direction clears the surface.
+ *
+ * In the plane of the two normals, let the view have length r and angle v from the true normal. A
+ * normal at angle n reflects it to a height of r cos(2n - v), which is solved for cos 2n. */
+INLINE float3 specular_normal(const KernelScene *scene, const ShadePoint *point, float3 normal)
+{
+    const float3 up = point->true_normal;
+    const float rise = dot(point->view, up);
+    const float least = fmin(0.9f * rise, 0.01f);
+    if (2.0f * dot(point->view, normal) * dot(up, normal) - rise >= least ||
+        !corrects_bumps(scene, point)) {
+        return normal;
+    }
+    const float3 side = unit_or(normal - up * dot(normal, up), splat3(0));
+    const float run = dot(point->view, side);
+    const float r2 = fmax(run * run + rise * rise, 1e-20f);
+    const float cos_double = fast_divide(rise * least - run * safe_sqrt(r2 - least * least), r2);
+    return unit_or(side * safe_sqrt(1.0f - cos_double) + up * safe_sqrt(1.0f + cos_double), up);
+}
+
+/* Whether a bent normal puts the direction on the other side than the smooth surface does, which
+ * would let light through an opaque object. */
+INLINE bool bump_leaks(const ShadePoint *point, float3 normal, float3 direction)
+{
+    return dot(point->normal, direction) * dot(point->normal, normal) * dot(normal, direction) <
+           0.0f;
+}
+
+/* Conty, Lecocq and Stein 2019, "A Microfacet-Based Shadowing Function to Solve the Bump Terminator
+ * Problem": GGX masking, with a roughness from how far the normal is bent. */
+INLINE float bump_shadowing(const ShadePoint *point, float3 normal, float3 direction)
+{
+    const float bend2 = fmax(square(dot(point->normal, normal)), 1e-12f);
+    const float alpha2 = saturate(fast_divide(1.0f - bend2, 8.0f * bend2));
+    const float cosine = fmax(fabs(dot(point->normal, direction)), 1e-12f);
+    return fast_divide(2.0f * cosine, cosine + fast_sqrt(mix(cosine * cosine, 1.0f, alpha2)));
+}
+
+/* Hides a coarse mesh's shadow terminator by making its cosine fall to zero sooner. */
+INLINE float terminator_factor(const KernelScene *scene, const ShadePoint *point, float cosine)
+{
+    if (!HAS(scene, FEATURE_TERMINATOR_OFFSET) || cosine <= 0.0f) {
+        return 1.0f;
+    }
+    const float frequency = scene->objects[point->object].terminator_frequency;
+    return frequency > 1.0f ? fmax(cos(safe_acos(cosine) * frequency), 0.0f) / cosine : 1.0f;
+}
+
+#endif
