@@ -5,6 +5,10 @@
 #include "base/error.h"
 #include "base/image.h"
 
+/* Larger pictures are refused before any of their pixels are decoded. */
+#define IMAGE_MAX_SIDE 65536U
+#define IMAGE_MAX_BYTES (UINT64_C(16) << 30)
+
 /* A file that cannot be opened gives CLEAVE_ERROR_FILE. Safe to call from several threads. */
 bool image_read(const char *path, Image *image, Error *error);
 
@@ -37,5 +41,10 @@ typedef struct ExrPicture {
 
 /* One part, scanlines, ZIP. */
 bool image_write_exr(const char *path, const ExrPicture *picture, Error *error);
+
+/* Reads every channel, in the order of their names, and every string attribute of the first part.
+ * The caller owns the result and gives it to exr_picture_release; a failure leaves it empty. */
+bool image_read_exr_channels(const char *path, ExrPicture *picture, Error *error);
+void exr_picture_release(ExrPicture *picture);
 
 #endif
