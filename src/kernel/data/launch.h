@@ -16,8 +16,9 @@
     X(plan, trace, SINGLE, 0)                           \
     X(camera, trace, WIDE, 0)                           \
     X(trace, trace, PERSISTENT, 0)                      \
-    X(sort, trace, WIDE, 0)                             \
+    X(lamps, light, WIDE, FEATURE_LAMPS)                \
     X(volume, volume, WIDE, FEATURE_VOLUME)             \
+    X(sort, trace, WIDE, 0)                             \
     X(miss, light, WIDE, 0)                             \
     X(surface, surface, WIDE, 0)                        \
     X(subsurface, subsurface, WIDE, FEATURE_SUBSURFACE) \

@@ -16,7 +16,7 @@ enum {
     LIGHT_BACK = 1 << 14
 };
 
-/* A still triangle has its corners in `position`, `axis_u` and `axis_v`. A spot's three axes are
+/* A spot's three axes are
  * the rows of its map from the world, so that a scaled spot has an oval cone. */
 typedef struct ALIGNED LightData {
     Stored3 position;
@@ -60,11 +60,16 @@ typedef struct ALIGNED LightNode {
     uint next;     /* Where a depth-first walk goes on when it is done with this node, or NONE. */
 } LightNode;
 
-/* The world's map is a quadtree over an equal-area square, stored level after level in Z order.
+/* The world's map is a quadtree over an equal-area square, stored level after level, in rows.
  * A cell holds the probabilities of its four quarters. */
 typedef struct ALIGNED WorldCell {
     float share[4];
 } WorldCell;
+
+static inline uint world_cell_index(uint level, uint x, uint y)
+{
+    return (0x55555555U & ((1U << (2 * level)) - 1)) + (y << level) + x;
+}
 
 /* `lights` starts with the suns. */
 typedef struct LightParams {
@@ -80,7 +85,7 @@ typedef struct WorldParams {
     uint levels; /* Of the map, which is 2^levels cells wide. */
     uint transparent;
     float transparent_roughness; /* Glass up to this alpha shows the film through it; else -1. */
-    uint light_group;
+    uint object;                 /* Holds its light group and its linking. */
     /* A sky's sun is sampled apart from the map. */
     Stored3 sun_direction;
     float sun_cap, sun_share;

@@ -21,6 +21,7 @@ typedef struct ALIGNED CameraParams {
     float aperture_radius, aperture_ratio, focal_distance;
     uint blades;
     float blade_rotation;
+    float orthographic_pixel; /* Its width in the world. */
     uint panorama;
     float panorama_range[4]; /* Longitude or angle at u = 0 and 1; latitude or height at v. */
     float fisheye_fov, fisheye_lens, fisheye_polynomial[5];
@@ -37,7 +38,8 @@ typedef struct IntegratorParams {
     uint min_bounce, max_bounce;
     uint max_diffuse, max_glossy, max_transmission, max_volume;
     uint min_transparent, max_transparent;
-    uint direct_light; /* DIRECT_LIGHT_ */
+    uint late_roulette; /* A path that loses at roulette still gathers emission along one ray. */
+    uint direct_light;  /* DIRECT_LIGHT_ */
     uint reflective_caustics, refractive_caustics;
     float filter_glossy;                /* The reciprocal of the setting, or 0. */
     float clamp_direct, clamp_indirect; /* On the sum of the three channels. */

@@ -4,6 +4,16 @@
 
 #include "kernel/math/vector.h"
 
+/* Chooses between two masses and stretches the number back over [0, 1). True for the second. */
+INLINE bool choose_second(float first, float second, float *random)
+{
+    const float target = *random * (first + second);
+    const bool chosen = target >= first && second > 0.0f;
+    *random =
+        fmin(fast_divide(chosen ? target - first : target, chosen ? second : first), BELOW_ONE);
+    return chosen;
+}
+
 /* Shirley and Chiu 1997, "A Low Distortion Map Between Disk and Square". */
 INLINE float2 warp_disk(float2 random)
 {

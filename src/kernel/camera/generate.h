@@ -1,0 +1,126 @@
+/* The ray of one sample of a pixel. */
+#ifndef CLEAVE_KERNEL_CAMERA_GENERATE_H
+#define CLEAVE_KERNEL_CAMERA_GENERATE_H
+
+#include "kernel/bvh/ray.h"
+#include "kernel/camera/panorama.h"
+#include "kernel/geometry/motion.h"
+#include "kernel/math/warp.h"
+
+typedef struct CameraRay {
+    Ray ray;      /* Its t_max is 0 where a panorama shows nothing. */
+    float width;  /* Of a pixel, at the origin. */
+    float spread; /* How much wider it grows, a unit of length. */
+} CameraRay;
+
+INLINE float camera_table(const KernelScene *scene, uint table, float random)
+{
+    const float place = random * (float)(CAMERA_TABLE_SIZE - 1);
+    const uint entry = (uint)place;
+    GLOBAL const float *values = scene->camera_tables + table * CAMERA_TABLE_SIZE + entry;
+    return mix(values[0], values[1], place - (float)entry);
+}
+
+/* A disc, or a regular polygon with the middle of a side on +X before it is turned. */
+INLINE float2 aperture_point(CONSTANT const CameraParams *camera, float2 random)
+{
+    float2 place = warp_disk(random);
+    if (camera->blades >= 3) {
+        const float wedge = floor(random.x * (float)camera->blades);
+        const float half_angle = PI_F / (float)camera->blades;
+        const float outwards = fast_sqrt(random.y);
+        const float x = outwards * fast_cos(half_angle);
+        const float y = outwards * fast_sin(half_angle) *
+                        (2.0f * (random.x * (float)camera->blades - wedge) - 1.0f);
+        const float turn = camera->blade_rotation + 2.0f * wedge * half_angle;
+        place =
+            vec2(x * fast_cos(turn) - y * fast_sin(turn), x * fast_sin(turn) + y * fast_cos(turn));
+    }
+    return place * vec2(camera->aperture_radius / camera->aperture_ratio, camera->aperture_radius);
+}
+
+/* A rolling shutter exposes the top row first. */
+INLINE float shutter_time(const KernelScene *scene, float row, float random)
+{
+    CONSTANT const CameraParams *camera = &scene->params->camera;
+    if (!camera->has_shutter) {
+        return 0.5f;
+    }
+    return saturate(
+        mix(row / (float)camera->height, camera_table(scene, 1, random), camera->rolling_shutter));
+}
+
+/* In the camera's space, and not normalised. */
+INLINE float3 pinhole_direction(const KernelScene *scene, float2 place)
+{
+    CONSTANT const CameraParams *camera = &scene->params->camera;
+    if (HAS(scene, FEATURE_PANORAMA) && camera->type == CAMERA_PANORAMA) {
+        return unit_or(panorama_direction(camera, place), splat3(0));
+    }
+    if (camera->type == CAMERA_ORTHOGRAPHIC) {
+        return vec3(0, 0, 1);
+    }
+    return vec3(place.x, place.y, 1);
+}
+
+/* The angle between the rays of neighbouring pixels. */
+INLINE float pixel_spread(const KernelScene *scene, Affine to_world, float2 place)
+{
+    CONSTANT const float *step = scene->params->camera.pixel_step;
+    const float3 here =
+        unit_or(affine_direction(to_world, pinhole_direction(scene, place)), splat3(0));
+    const float3 right =
+        affine_direction(to_world, pinhole_direction(scene, place + vec2(step[0], 0)));
+    const float3 below =
+        affine_direction(to_world, pinhole_direction(scene, place + vec2(0, step[1])));
+    return 0.5f * (length(unit_or(right, here) - here) + length(unit_or(below, here) - here));
+}
+
+/* `film` chooses the place in the pixel with x and y, and the time with z. */
+INLINE CameraRay camera_ray(const KernelScene *scene, uint pixel, float3 film, float2 lens)
+{
+    CONSTANT const CameraParams *camera = &scene->params->camera;
+    const float x = (float)(pixel & 0xffffU) + 0.5f + camera_table(scene, 0, film.x);
+    const float y = (float)(pixel >> 16) + 0.5f + camera_table(scene, 0, film.y);
+    const float time = shutter_time(scene, y, film.z);
+    float2 place = vec2(camera->plane_origin[0] + x * camera->pixel_step[0],
+                        camera->plane_origin[1] + y * camera->pixel_step[1]);
+    Affine to_world = LOAD_AFFINE(camera->to_world);
+    if (HAS(scene, FEATURE_CAMERA_MOTION)) {
+        place *= mix(1.0f, time < 0.5f ? camera->zoom_start : camera->zoom_end,
+                     fabs(2.0f * time - 1.0f));
+        if (camera->motion_steps) {
+            to_world = motion_at(scene->motion_keys + camera->motion, camera->motion_steps, time);
+        }
+    }
+    const bool flat = camera->type == CAMERA_ORTHOGRAPHIC;
+    float3 origin = vec3(flat ? place.x : 0.0f, flat ? place.y : 0.0f, 0);
+    float3 direction = pinhole_direction(scene, place);
+    const bool blank = is_zero3(direction);
+    if (camera->aperture_radius > 0.0f && !blank) {
+        const float2 aperture = aperture_point(camera, lens);
+        float3 shift = vec3(aperture.x, aperture.y, 0);
+        if (HAS(scene, FEATURE_PANORAMA) && camera->type == CAMERA_PANORAMA) {
+            const float3 side = unit_or(vec3(1, 0, 0) - direction * direction.x, vec3(0, 1, 0));
+            shift = side * aperture.x + cross(direction, side) * aperture.y;
+        }
+        origin += shift;
+        direction -= shift / camera->focal_distance;
+    }
+    /* Clipping is by depth, which `direction` advances by one. */
+    const float per_depth = length(direction);
+    const float3 heading = unit_or(affine_direction(to_world, direction), vec3(0, 0, 1));
+    const float depth = blank ? 0.0f : (camera->far_clip - camera->near_clip) * per_depth;
+    CameraRay made = {
+        ray_from(affine_point(to_world, origin) + heading * (camera->near_clip * per_depth),
+                 heading, fmin(depth, RAY_UNLIMITED), RAY_CAMERA, time),
+        0, 0};
+    if (HAS(scene, FEATURE_DIFFERENTIALS)) {
+        made.spread = pixel_spread(scene, to_world, place);
+        made.width =
+            flat ? camera->orthographic_pixel : made.spread * camera->near_clip * per_depth;
+    }
+    return made;
+}
+
+#endif

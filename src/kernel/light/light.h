@@ -1,0 +1,99 @@
+/* Any light. */
+#ifndef CLEAVE_KERNEL_LIGHT_LIGHT_H
+#define CLEAVE_KERNEL_LIGHT_LIGHT_H
+
+#include "kernel/light/area.h"
+#include "kernel/light/point.h"
+#include "kernel/light/triangle.h"
+#include "kernel/light/world.h"
+
+INLINE bool light_is_point(const KernelScene *scene, GLOBAL const LightData *light)
+{
+    return HAS(scene, FEATURE_POINT_LIGHTS) &&
+           (light->type == LIGHT_POINT || light->type == LIGHT_SPOT);
+}
+
+INLINE bool light_is_area(const KernelScene *scene, GLOBAL const LightData *light)
+{
+    return HAS(scene, FEATURE_AREA_LIGHTS) && light->type == LIGHT_AREA;
+}
+
+INLINE bool light_is_triangle(const KernelScene *scene, GLOBAL const LightData *light)
+{
+    return HAS(scene, FEATURE_MESH_LIGHTS) && light->type == LIGHT_TRIANGLE;
+}
+
+INLINE LightSample light_sample(const KernelScene *scene, GLOBAL const LightData *light,
+                                float3 from, float time, float2 random)
+{
+    if (light_is_point(scene, light)) {
+        return point_light_sample(light, from, random);
+    }
+    if (light_is_area(scene, light)) {
+        return area_light_sample(light, from, random);
+    }
+    if (light_is_triangle(scene, light)) {
+        return triangle_light_sample(scene, light, from, time, random);
+    }
+    if (HAS(scene, FEATURE_SUN_LIGHTS) && light->type == LIGHT_SUN) {
+        return sun_light_sample(light, random);
+    }
+    return world_light_sample(scene, light, random);
+}
+
+/* Where a ray meets a point, spot or area light. */
+INLINE LightSample lamp_along(const KernelScene *scene, GLOBAL const LightData *light,
+                              const Ray *ray)
+{
+    if (light_is_point(scene, light)) {
+        return point_light_along(light, ray->origin, ray->direction, false);
+    }
+    if (light_is_area(scene, light)) {
+        return area_light_along(light, ray->origin, ray->direction);
+    }
+    return no_light();
+}
+
+INLINE void place_on_emitter(const KernelScene *scene, GLOBAL const LightData *light,
+                             const Ray *ray, ShadePoint *point)
+{
+    const Corners corners = triangle_corners(scene, light->object, light->primitive, ray->time);
+    const float3 across_u = cross(ray->direction, corners.c - corners.a);
+    const float3 across_v = cross(corners.b - corners.a, ray->direction);
+    const float scale = safe_divide(1.0f, dot(corners.b - corners.a, across_u));
+    Hit hit = hit_nothing(point->ray_length);
+    hit.u = saturate(dot(point->position - corners.a, across_u) * scale);
+    hit.v = saturate(dot(point->position - corners.a, across_v) * scale);
+    hit.primitive = light->primitive;
+    hit.object = light->object;
+    *point = point_from_hit(scene, ray, hit);
+}
+
+/* The point of a light, `distance` along a ray, at which its shader runs. */
+INLINE ShadePoint light_point(const KernelScene *scene, GLOBAL const LightData *light,
+                              const Ray *ray, float distance)
+{
+    const bool distant = light->type == LIGHT_SUN || light->type == LIGHT_BACKGROUND;
+    ShadePoint point = point_in_space(ray->direction, ray->direction, light->shader, ray->time);
+    point.object = light->type == LIGHT_BACKGROUND ? NONE : light->object;
+    point.ray_length = distant ? FLT_MAX : distance;
+    if (!distant) {
+        point.position = ray->origin + ray->direction * distance;
+    }
+    const float3 offset = point.position - LOAD3(light->position);
+    if (light_is_triangle(scene, light)) {
+        place_on_emitter(scene, light, ray, &point);
+    } else if (light_is_area(scene, light)) {
+        const float u = dot(offset, LOAD3(light->axis_u)) / (2.0f * light->size[0]);
+        const float v = dot(offset, LOAD3(light->axis_v)) / (2.0f * light->size[1]);
+        point.true_normal = point.normal = LOAD3(light->direction);
+        point.u = v + 0.5f;
+        point.v = -u - v;
+    } else if (light_is_point(scene, light) && (light->flags & LIGHT_SPHERE) &&
+               light->size[0] > 0.0f) {
+        point.true_normal = point.normal = unit_or(offset, point.view);
+    }
+    return point;
+}
+
+#endif

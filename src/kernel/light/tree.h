@@ -1,0 +1,116 @@
+/* Choosing a light by an estimate of what it gives a point. Conty Estevez and Kulla 2018,
+ * "Importance Sampling of Many Lights with Adaptive Tree Splitting", with a wider tree. */
+#ifndef CLEAVE_KERNEL_LIGHT_TREE_H
+#define CLEAVE_KERNEL_LIGHT_TREE_H
+
+#include "kernel/math/warp.h"
+#include "kernel/scene.h"
+
+/* A point that lights are chosen for. */
+typedef struct Receiver {
+    float3 position;
+    float3 normal; /* Zero when light counts from every side. */
+} Receiver;
+
+typedef struct LightChoice {
+    uint light;
+    float probability; /* 0 when no light reaches the point. */
+} LightChoice;
+
+/* An angle as its cosine and sine, less another, but not below zero. */
+INLINE float2 angle_less(float2 angle, float2 less)
+{
+    if (angle.x >= less.x) {
+        return vec2(1, 0);
+    }
+    return vec2(angle.x * less.x + angle.y * less.y, angle.y * less.x - angle.x * less.y);
+}
+
+INLINE float2 angle_of(float cosine)
+{
+    return vec2(cosine, safe_sqrt(1.0f - square(cosine)));
+}
+
+/* Never quite zero, as bump can turn a lobe towards a light below the horizon. */
+INLINE float incidence(Receiver receiver, float3 direction, float2 size)
+{
+    if (is_zero3(receiver.normal)) {
+        return 1;
+    }
+    return fmax(angle_less(angle_of(dot(receiver.normal, direction)), size).x, 0.005f);
+}
+
+/* Roughly the irradiance; zero only where none of the node's lights can reach. */
+INLINE float node_importance(GLOBAL const LightNode *node, Receiver receiver)
+{
+    if (node->flags & NODE_DISTANT) {
+        return node->power * incidence(receiver, -LOAD3(node->axis), angle_of(node->cos_normals));
+    }
+    const float3 offset = LOAD3(node->center) - receiver.position;
+    const float squared = dot(offset, offset);
+    const float closeness =
+        fast_divide(node->power, fmax(squared + 0.25f * square(node->radius), 1e-20f));
+    if (squared <= square(node->radius)) {
+        return closeness;
+    }
+    const float inverse = fast_rsqrt(squared);
+    const float3 direction = offset * inverse;
+    const float sine = node->radius * inverse;
+    const float2 size = vec2(safe_sqrt(1.0f - square(sine)), sine);
+    const float facing = -dot(LOAD3(node->axis), direction);
+    const float2 off_axis = angle_of(node->flags & NODE_TWO_SIDED ? fabs(facing) : facing);
+    const float emission = angle_less(angle_less(off_axis, angle_of(node->cos_normals)), size).x;
+    return emission < node->cos_emission
+               ? 0.0f
+               : closeness * emission * incidence(receiver, direction, size);
+}
+
+INLINE LightChoice choose_light(const KernelScene *scene, Receiver receiver, float random)
+{
+    LightChoice choice = {0, 1};
+    if (scene->params->lights.count == 1) {
+        return choice;
+    }
+    GLOBAL const LightNode *node = scene->light_tree;
+    while (node->children && choice.probability > 0.0f) {
+        GLOBAL const LightNode *first = &scene->light_tree[node->first];
+        const uint children = node->children;
+        float total = 0;
+        float kept = 0;
+        node = first;
+        for (uint i = 0; i < children; i++) { /* A reservoir that reuses its one number. */
+            const float weight = node_importance(first + i, receiver);
+            if (weight > 0.0f && choose_second(total, weight, &random)) {
+                node = first + i;
+                kept = weight;
+            }
+            total += weight;
+        }
+        choice.probability *= safe_divide(kept, total);
+    }
+    choice.light = node->first;
+    return choice;
+}
+
+/* The probability that choose_light gives `light`. */
+INLINE float light_probability(const KernelScene *scene, Receiver receiver, uint light)
+{
+    if (scene->params->lights.count == 1) {
+        return 1;
+    }
+    float probability = 1;
+    for (uint at = scene->lights[light].node; at != 0; at = scene->light_tree[at].parent) {
+        GLOBAL const LightNode *parent = &scene->light_tree[scene->light_tree[at].parent];
+        float total = 0;
+        float own = 0;
+        for (uint i = parent->first; i < parent->first + parent->children; i++) {
+            const float weight = node_importance(&scene->light_tree[i], receiver);
+            own = i == at ? weight : own;
+            total += weight;
+        }
+        probability *= safe_divide(own, total);
+    }
+    return probability;
+}
+
+#endif
