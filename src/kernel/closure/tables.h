@@ -1,4 +1,4 @@
-/* The layout of scene->albedo_tables, which generator/ fills when the library is built.
+/* The layout of scene->albedo_tables, which src/tables fills when the library is built.
  *
  * A table is a stack of square grids over [0, 1] x [0, 1]. Each entry holds the four corners of its
  * cell, so that one load serves a bilinear look-up. The grids have the sizes and the axes of

@@ -1,0 +1,10 @@
+/* The closures' look-up tables, which are the same for every scene. */
+#ifndef CLEAVE_COMPILE_ALBEDO_TABLES_H
+#define CLEAVE_COMPILE_ALBEDO_TABLES_H
+
+#include "compile/compiled.h"
+
+/* Fills `albedo_tables`. */
+bool compile_albedo_tables(CompiledScene *compiled, Error *error);
+
+#endif

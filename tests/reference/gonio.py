@@ -1,0 +1,110 @@
+"""Measure Cycles' closures through bpy, as a goniometer would.
+
+Each pixel of an orthographic picture shows one small tilted square. Under a sun of unit strength
+and no size, one sample gives that square's BSDF times the cosine, with no noise.
+"""
+
+import tempfile
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import bpy
+import numpy as np
+from mathutils import Vector
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+
+
+def _squares(cosines: Floats) -> Any:
+    """One square for each cosine, with its normal tipped from +Z, the viewer, towards +X."""
+    corners = []
+    for index, cosine in enumerate(cosines):
+        slope = np.sqrt(1 - cosine**2) / cosine
+        corners += [
+            (index + 0.5 - len(cosines) / 2 + x, y, -x * slope)
+            for x, y in ((-0.1, -0.1), (0.1, -0.1), (0.1, 0.1), (-0.1, 0.1))
+        ]
+    mesh = bpy.data.meshes.new("squares")
+    mesh.from_pydata(corners, [], np.arange(len(corners)).reshape(-1, 4).tolist())
+    return mesh
+
+
+def _material(mesh: Any, node_type: str, settings: Mapping[str, Any]) -> Any:
+    """A setting is a node's property or input; an array gives an input a value for each square."""
+    material = bpy.data.materials.new("sample")
+    tree = material.node_tree
+    node = tree.nodes.new(node_type)
+    tree.links.new(node.outputs[0], tree.nodes["Material Output"].inputs["Surface"])
+    for name, value in settings.items():
+        if name.islower():
+            setattr(node, name, value)
+        elif isinstance(value, np.ndarray):
+            mesh.attributes.new(name, "FLOAT", "FACE").data.foreach_set("value", value)
+            source = tree.nodes.new("ShaderNodeAttribute")
+            source.attribute_name = name
+            tree.links.new(source.outputs["Fac"], node.inputs[name])
+        else:
+            socket = next(s for s in node.inputs if s.name == name)
+            if socket.type == "VECTOR" and socket.hide_value:
+                source = tree.nodes.new("ShaderNodeCombineXYZ")
+                for axis in range(3):
+                    source.inputs[axis].default_value = value[axis]
+                tree.links.new(source.outputs[0], socket)
+            else:
+                socket.default_value = (*value, 1) if socket.type == "RGBA" else value
+    return material
+
+
+def _add(name: str, data: Any) -> Any:
+    thing = bpy.data.objects.new(name, data)
+    bpy.context.scene.collection.objects.link(thing)
+    return thing
+
+
+def _set_up_camera(width: int) -> None:
+    scene = bpy.context.scene
+    scene.camera = _add("camera", bpy.data.cameras.new("camera"))
+    scene.camera.location = (0, 0, 200)
+    scene.camera.data.type = "ORTHO"
+    scene.camera.data.ortho_scale = width
+    scene.camera.data.clip_end = 400
+    scene.render.engine = "CYCLES"
+    scene.render.resolution_x, scene.render.resolution_y = width, 5
+    scene.render.threads_mode, scene.render.threads = "FIXED", 1
+    scene.render.image_settings.file_format = "OPEN_EXR"
+    scene.cycles.filter_width = 0.01
+    scene.cycles.max_bounces = 0
+    scene.cycles.use_denoising = False
+    scene.cycles.use_adaptive_sampling = False
+    scene.cycles.use_light_tree = False
+    scene.cycles.light_sampling_threshold = 0
+
+
+def _render() -> Floats:
+    with tempfile.TemporaryDirectory() as folder:
+        bpy.context.scene.render.filepath = str(Path(folder) / "row.exr")
+        bpy.ops.render.render(write_still=True)
+        image = bpy.data.images.load(bpy.context.scene.render.filepath)
+        return np.array(image.pixels[:]).reshape(5, -1, 4)[2, :, :3]
+
+
+def measure(
+    node_type: str, settings: Mapping[str, Any], cosines: Floats, lights: Floats, samples: int = 1
+) -> Floats:
+    """Return BSDF x cosine by light, square and channel. There must be at least five squares."""
+    bpy.ops.wm.read_factory_settings(use_empty=True)
+    _set_up_camera(len(cosines))
+    bpy.context.scene.cycles.samples = samples
+    mesh = _squares(cosines)
+    mesh.materials.append(_material(mesh, node_type, settings))
+    _add("squares", mesh).visible_shadow = False
+    sun = _add("sun", bpy.data.lights.new("sun", "SUN"))
+    sun.data.energy, sun.data.angle = 1, 0
+    sun.rotation_mode = "QUATERNION"
+    rows = []
+    for light in lights:
+        sun.rotation_quaternion = Vector(light).to_track_quat("Z", "Y")
+        rows.append(_render())
+    return np.array(rows)
