@@ -1,5 +1,6 @@
 #include <cleave/scene.h>
 
+#include "base/sized.h"
 #include "scene/scene.h"
 
 #include <string.h>
@@ -33,5 +34,5 @@ void cleave_scene_get_info(const cleave_scene *scene, cleave_scene_info *info)
     if (bounds.low.x <= bounds.high.x) {
         memcpy(full.bounds, &bounds, sizeof full.bounds);
     }
-    memcpy(info, &full, MIN(info->size, sizeof full));
+    sized_write(info, &full, sizeof full);
 }

@@ -198,6 +198,25 @@ void fields_initialize(FieldTable table, void *owner)
     }
 }
 
+bool fields_unshare(FieldTable table, void *owner, Error *error)
+{
+    bool ok = true;
+    for (size_t i = 0; i < table.count; i++) {
+        void *value = field_value(&table.fields[i], owner);
+        if (table.fields[i].type == FIELD_STRING) {
+            const char *shared = *(char **)value;
+            *(char **)value = NULL;
+            ok = ok && (!shared || parse_text(shared, value, error));
+        } else if (is_list(table.fields[i].type)) {
+            FloatArray *list = value;
+            const FloatArray shared = *list;
+            *list = (FloatArray){0};
+            ok = ok && ARRAY_APPEND(list, shared.items, shared.count, error);
+        }
+    }
+    return ok;
+}
+
 void fields_release(FieldTable table, void *owner)
 {
     for (size_t i = 0; i < table.count; i++) {

@@ -84,6 +84,10 @@ bool field_set_floats(const Field *field, void *owner, const float *numbers, siz
 /* Gives each field of a zeroed `owner` its default. No default needs memory. */
 void fields_initialize(FieldTable table, void *owner);
 
+/* After `owner` was copied byte for byte, gives it strings and arrays of its own. It can be
+ * released even after a failure. */
+bool fields_unshare(FieldTable table, void *owner, Error *error);
+
 /* Frees the strings and arrays in `owner`. */
 void fields_release(FieldTable table, void *owner);
 

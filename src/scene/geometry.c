@@ -172,7 +172,7 @@ static const char *unmet_shape(const Attribute *attribute)
     return attribute->components < 1 || attribute->components > 4 ? "one to four components" : NULL;
 }
 
-static bool check_attribute(const Geometry *geometry, const Attribute *attribute, Error *error)
+bool attribute_validate(const Geometry *geometry, const Attribute *attribute, Error *error)
 {
     const char *shape = unmet_shape(attribute);
     if (shape) {
@@ -196,7 +196,7 @@ bool geometry_validate(const Geometry *geometry, Error *error)
               check_per_face(geometry, "smoothness flags", geometry->face_smooth.count, error) &&
               check_indices("shader", &geometry->face_shaders, geometry->shaders.count, error);
     for (size_t i = 0; ok && i < geometry->attributes.count; i++) {
-        ok = check_attribute(geometry, &geometry->attributes.items[i], error);
+        ok = attribute_validate(geometry, &geometry->attributes.items[i], error);
     }
     return ok;
 }

@@ -76,6 +76,9 @@ size_t geometry_domain_size(const Geometry *geometry, Domain domain);
 /* Checks every index, array length and number, so that later steps need not. */
 bool geometry_validate(const Geometry *geometry, Error *error);
 
+/* The part of that check which concerns one attribute. */
+bool attribute_validate(const Geometry *geometry, const Attribute *attribute, Error *error);
+
 void geometry_release(Geometry *geometry);
 
 #endif

@@ -112,6 +112,25 @@ Object *scene_add_object(Scene *scene, Error *error)
     return object;
 }
 
+Object *scene_copy_object(Scene *scene, size_t original, Error *error)
+{
+    Object copy = scene->objects.items[original];
+    const AttributeArray attributes = copy.attributes;
+    copy.attributes = (AttributeArray){0};
+    if (!ARRAY_PUSH(&scene->objects, copy, error)) {
+        return NULL;
+    }
+    Object *object = &ARRAY_LAST(&scene->objects);
+    bool ok = fields_unshare(object_fields, object, error);
+    for (size_t i = 0; ok && i < attributes.count; i++) {
+        const Attribute *from = &attributes.items[i];
+        Attribute *to =
+            attribute_add(&object->attributes, from->name, from->domain, from->components, error);
+        ok = to && ARRAY_APPEND(&to->values, from->values.items, from->values.count, error);
+    }
+    return ok ? object : NULL;
+}
+
 Light *scene_add_light(Scene *scene, Error *error)
 {
     if (!GROW(&scene->lights, error)) {

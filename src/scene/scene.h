@@ -80,6 +80,9 @@ Object *scene_add_object(Scene *scene, Error *error);
 Light *scene_add_light(Scene *scene, Error *error);
 EmbeddedImage *scene_add_image(Scene *scene, const char *name, Error *error);
 
+/* Appends a copy of an object, which shares its geometry. */
+Object *scene_copy_object(Scene *scene, size_t original, Error *error);
+
 /* Counts every instance, before subdivision. */
 uint64_t scene_triangle_count(const Scene *scene);
 

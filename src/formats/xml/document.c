@@ -1,0 +1,284 @@
+/* Runs Expat over one file, keeps the stack of scopes, and puts the place before each message. */
+#include "formats/xml/reader.h"
+
+#include <errno.h>
+#include <expat.h>
+#include <fcntl.h>
+#include <iconv.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* Expat scans an unfinished tag again with each piece, so pieces are large, and grow while a tag
+ * goes on. Its buffer cannot pass 2 GiB. */
+enum { FIRST_PIECE = 1 << 27, LAST_PIECE = 1 << 29 };
+
+struct Document {
+    Reader *reader;
+    Document *parent;
+    int depth;
+    XML_Parser parser;
+    int descriptor;
+    struct stat status;
+    size_t elements;
+    bool failed;
+    bool inner_failed; /* An included file has given the error its place. */
+};
+
+unsigned long reader_line(const Reader *reader)
+{
+    return XML_GetCurrentLineNumber(reader->document->parser);
+}
+
+bool reader_warn(Reader *reader, const char *format, ...)
+{
+    char text[1024];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    if (reader->log && reader->log->strict) {
+        return REFUSE(reader, "%s", text);
+    }
+    return name_map_find(&reader->warnings, text, NULL) ||
+           (name_map_set(&reader->warnings, text, 0, reader->error) &&
+            log_warning(reader->log, reader->error, "%s:%lu: %s", reader->path, reader_line(reader),
+                        text));
+}
+
+static void stop(Document *document)
+{
+    const Reader *reader = document->reader;
+    if (!document->inner_failed) {
+        error_prefix(reader->error, "%s:%lu: ", reader->path, reader_line(reader));
+    }
+    if (document->parent) {
+        document->parent->inner_failed = true;
+    }
+    document->failed = true;
+    XML_StopParser(document->parser, XML_FALSE);
+}
+
+static bool open_element(Reader *reader, const char *name, const char **attributes)
+{
+    Element element = {.name = name, .attributes = attributes};
+    while (attributes[2 * element.count]) {
+        element.count++;
+    }
+    if (element.count > ATTRIBUTE_LIMIT) {
+        return REFUSE(reader, "<%s> has more than %d attributes", name, ATTRIBUTE_LIMIT);
+    }
+    if (reader->scopes.count > NESTING_LIMIT) {
+        return REFUSE(reader, "elements are nested more than %d deep", NESTING_LIMIT);
+    }
+    Scope scope = ARRAY_LAST(&reader->scopes);
+    const Content content = scope.content;
+    scope.content = CONTENT_NOTHING;
+    return read_element(reader, content, &element, &scope) &&
+           (scope.content == CONTENT_SKIPPED || element_warn_of_rest(reader, &element)) &&
+           ARRAY_PUSH(&reader->scopes, scope, reader->error);
+}
+
+static void on_start(void *user, const char *name, const char **attributes)
+{
+    Document *document = user;
+    document->elements++;
+    if (!document->failed && !open_element(document->reader, name, attributes)) {
+        stop(document);
+    }
+}
+
+static void on_end(void *user, const char *name)
+{
+    (void)name;
+    Document *document = user;
+    document->reader->scopes.count -= !document->failed;
+}
+
+static void on_text(void *user, const char *text, int length)
+{
+    Document *document = user;
+    Reader *reader = document->reader;
+    while (length > 0 && (unsigned char)text[length - 1] <= ' ') {
+        length--;
+    }
+    if (length > 0 && !document->failed && ARRAY_LAST(&reader->scopes).content != CONTENT_SKIPPED &&
+        !reader_warn(reader, "text between tags is ignored")) {
+        stop(document);
+    }
+}
+
+/* Scenes need no entities, and refusing their declarations leaves nothing to expand or fetch. */
+static void on_doctype(void *user, const char *name, const char *system_id, const char *public_id,
+                       int has_declarations)
+{
+    (void)name;
+    (void)public_id;
+    Document *document = user;
+    if (has_declarations || system_id) {
+        error_set(document->reader->error, CLEAVE_ERROR_UNSUPPORTED,
+                  "a DOCTYPE with declarations is not supported");
+        stop(document);
+    }
+}
+
+/* Single-byte encodings, such as Windows-1252, through the C library's tables. */
+static int on_encoding(void *user, const char *name, XML_Encoding *encoding)
+{
+    (void)user;
+    iconv_t converter = iconv_open("UTF-32LE", name);
+    if ((intptr_t)converter == -1) {
+        return XML_STATUS_ERROR;
+    }
+    for (int byte = 0; byte < 256; byte++) {
+        char in = (char)byte;
+        uint8_t out[4] = {0};
+        char *from = &in;
+        char *to = (char *)out;
+        size_t from_size = 1;
+        size_t to_size = sizeof out;
+        iconv(converter, &from, &from_size, &to, &to_size);
+        iconv(converter, NULL, NULL, &to, &to_size);
+        encoding->map[byte] = to_size ? -1 : out[0] | out[1] << 8 | out[2] << 16;
+    }
+    iconv_close(converter);
+    return XML_STATUS_OK;
+}
+
+/* Editors change a file's encoding and leave its declaration, so the bytes overrule that. */
+static const char *evident_encoding(int descriptor)
+{
+    char head[64] = "";
+    if (pread(descriptor, head, sizeof head - 1, 0) < 3) {
+        return NULL;
+    }
+    if (memcmp(head, "\xff\xfe", 2) == 0 || memcmp(head, "\xfe\xff", 2) == 0) {
+        return "UTF-16";
+    }
+    const bool claims_wide = strstr(head, "utf-16") || strstr(head, "UTF-16");
+    return claims_wide || memcmp(head, "\xef\xbb\xbf", 3) == 0 ? "UTF-8" : NULL;
+}
+
+static bool fail_parse(Document *document)
+{
+    if (document->failed) {
+        return false;
+    }
+    const enum XML_Error code = XML_GetErrorCode(document->parser);
+    Error *error = document->reader->error;
+    if (code == XML_ERROR_NO_MEMORY) {
+        error_set(error, CLEAVE_ERROR_MEMORY, "out of memory, or a tag is longer than 1 GiB");
+    } else if (code == XML_ERROR_NO_ELEMENTS || code == XML_ERROR_UNCLOSED_TOKEN) {
+        error_set(error, CLEAVE_ERROR_INPUT, "the file %s",
+                  document->status.st_size ? "ends before its XML does; is it cut off?"
+                                           : "is empty");
+    } else {
+        error_set(error, CLEAVE_ERROR_INPUT, "bad XML at column %lu: %s",
+                  XML_GetCurrentColumnNumber(document->parser) + 1, XML_ErrorString(code));
+    }
+    stop(document);
+    return false;
+}
+
+static bool fail_read(Reader *reader, const char *path, const char *cause)
+{
+    return FAIL(reader->error, CLEAVE_ERROR_FILE, "%s: cannot read: %s", path, cause);
+}
+
+static bool feed(Document *document)
+{
+    size_t left = (size_t)document->status.st_size;
+    size_t piece = FIRST_PIECE;
+    do {
+        const size_t wanted = MIN(left, piece);
+        void *buffer = XML_GetBuffer(document->parser, (int)wanted + 1);
+        if (!buffer) {
+            return fail_parse(document);
+        }
+        const ssize_t got = read(document->descriptor, buffer, wanted);
+        if (got < 0) {
+            return fail_read(document->reader, document->reader->path, strerror(errno));
+        }
+        left = got ? left - (size_t)got : 0;
+        const size_t elements = document->elements;
+        if (XML_ParseBuffer(document->parser, (int)got, left == 0) != XML_STATUS_OK) {
+            return fail_parse(document);
+        }
+        piece = document->elements == elements ? MIN(piece * 2, LAST_PIECE) : FIRST_PIECE;
+    } while (left);
+    return true;
+}
+
+static void *expat_resize(void *block, size_t size)
+{
+    return memory_resize(block, size, 1, NULL);
+}
+
+static void *expat_new(size_t size)
+{
+    return expat_resize(NULL, size);
+}
+
+static bool parse(Document *document, const char *path, const Scope *scope)
+{
+    static const XML_Memory_Handling_Suite memory = {expat_new, expat_resize, memory_free};
+    Reader *reader = document->reader;
+    document->parser = XML_ParserCreate_MM(evident_encoding(document->descriptor), &memory, NULL);
+    if (!document->parser) {
+        return FAIL_MEMORY(reader->error);
+    }
+    XML_SetUserData(document->parser, document);
+    XML_SetElementHandler(document->parser, on_start, on_end);
+    XML_SetCharacterDataHandler(document->parser, on_text);
+    XML_SetStartDoctypeDeclHandler(document->parser, on_doctype);
+    XML_SetUnknownEncodingHandler(document->parser, on_encoding, NULL);
+
+    const char *outer_path = reader->path;
+    const size_t outer_scopes = reader->scopes.count;
+    Scope root = *scope;
+    root.content = CONTENT_ROOT;
+    reader->document = document;
+    reader->path = path;
+    const bool ok = ARRAY_PUSH(&reader->scopes, root, reader->error) && feed(document);
+    reader->document = document->parent;
+    reader->path = outer_path;
+    reader->scopes.count = outer_scopes;
+    XML_ParserFree(document->parser);
+    return ok;
+}
+
+static bool check_file(Document *document, const char *path)
+{
+    Reader *reader = document->reader;
+    if (fstat(document->descriptor, &document->status) || !S_ISREG(document->status.st_mode)) {
+        return fail_read(reader, path, "not a regular file");
+    }
+    for (const Document *outer = document->parent; outer; outer = outer->parent) {
+        if (outer->status.st_dev == document->status.st_dev &&
+            outer->status.st_ino == document->status.st_ino) {
+            return REFUSE(reader, "the includes form a loop: %s is already being read", path);
+        }
+    }
+    if (document->depth > INCLUDE_DEPTH_LIMIT) {
+        return REFUSE(reader, "includes are nested more than %d deep", INCLUDE_DEPTH_LIMIT);
+    }
+    return ++reader->files_read <= FILE_LIMIT ||
+           REFUSE(reader, "the scene has more than %d includes", FILE_LIMIT);
+}
+
+bool read_document(Reader *reader, const char *path, const Scope *scope)
+{
+    /* Without O_NONBLOCK, opening a named pipe would hang before it could be refused. */
+    Document document = {.reader = reader,
+                         .parent = reader->document,
+                         .depth = reader->document ? reader->document->depth + 1 : 0,
+                         .descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK)};
+    if (document.descriptor < 0) {
+        return fail_read(reader, path, strerror(errno));
+    }
+    const bool ok = check_file(&document, path) && parse(&document, path, scope);
+    close(document.descriptor);
+    return ok;
+}

@@ -1,0 +1,216 @@
+/* Meshes, curves and points, and their named attributes. */
+#include "formats/xml/reader.h"
+#include "scene/ranges.h"
+
+#include <string.h>
+
+#define MINIMUM_DICING_RATE 0.1f /* As in Cycles. */
+
+/* `shaders` lists names split by spaces; without it the geometry takes the state's shader. */
+static bool read_shaders(Reader *reader, Element *element, const Scope *scope, Geometry *geometry)
+{
+    const char *list = element_take(element, "shaders");
+    if (!list) {
+        return ARRAY_PUSH(&geometry->shaders, scope->shader, reader->error);
+    }
+    char *names = string_copy(list, reader->error);
+    char *rest = NULL;
+    bool ok = names != NULL;
+    for (char *name = ok ? strtok_r(names, " ", &rest) : NULL; ok && name;
+         name = strtok_r(NULL, " ", &rest)) {
+        size_t index = 0;
+        ok = reader_look_up(reader, &reader->shaders, "shader", name, &index) &&
+             ARRAY_PUSH(&geometry->shaders, (uint32_t)index, reader->error);
+    }
+    memory_free(names);
+    return ok;
+}
+
+static Geometry *begin_geometry(Reader *reader, Element *element, Scope *scope, GeometryKind kind)
+{
+    scope->content = CONTENT_GEOMETRY_ATTRIBUTES;
+    scope->subject = reader->scene->geometries.count;
+    Geometry *geometry = scene_add_geometry(reader->scene, kind, reader->error);
+    if (!geometry) {
+        return NULL;
+    }
+    const char *name = element_take(element, "name");
+    if (name) {
+        geometry->name = string_copy(name, reader->error);
+        if (!geometry->name ||
+            !name_map_set(&reader->geometries, name, scope->subject, reader->error)) {
+            return NULL;
+        }
+    }
+    const bool ok = read_shaders(reader, element, scope, geometry) &&
+                    element_floats(reader, element, "P", 3, &geometry->positions) &&
+                    element_floats(reader, element, "motion", 3, &geometry->motion) &&
+                    element_indices(reader, element, "face_shaders", &geometry->face_shaders);
+    return ok ? geometry : NULL;
+}
+
+static bool end_geometry(Reader *reader, const Scope *scope, const Geometry *geometry)
+{
+    if (geometry->motion.count > geometry->positions.count * MOTION_STEP_LIMIT) {
+        return REFUSE(reader, "motion: the limit is %d steps", MOTION_STEP_LIMIT);
+    }
+    return geometry_validate(geometry, reader->error) &&
+           place_geometry(reader, scope, scope->subject);
+}
+
+/* The XML attribute `source`, if it is there, becomes the geometry's attribute `name`. */
+static bool read_values(Reader *reader, Element *element, const char *source, Geometry *geometry,
+                        const char *name, Domain domain, int components)
+{
+    if (!element_take(element, source)) {
+        return true;
+    }
+    Attribute *attribute =
+        attribute_add(&geometry->attributes, name, domain, components, reader->error);
+    return attribute &&
+           element_floats(reader, element, source, (size_t)components, &attribute->values);
+}
+
+static bool join_tangents(Reader *reader, Geometry *mesh, const FloatArray *directions,
+                          const FloatArray *signs)
+{
+    const size_t corners = mesh->corners.count;
+    if (directions->count != 3 * corners || (signs->count && signs->count != corners)) {
+        return REFUSE(reader, "%zu tangents and %zu signs are given for %zu corners",
+                      directions->count / 3, signs->count, corners);
+    }
+    Attribute *joined = attribute_add(&mesh->attributes, ATTRIBUTE_UV ATTRIBUTE_TANGENT_SUFFIX,
+                                      DOMAIN_CORNER, 4, reader->error);
+    if (!joined || !ARRAY_RESIZE(&joined->values, 4 * corners, reader->error)) {
+        return false;
+    }
+    for (size_t i = 0; i < corners; i++) {
+        memcpy(&joined->values.items[4 * i], &directions->items[3 * i], sizeof(Vec3));
+        joined->values.items[4 * i + 3] = signs->count ? signs->items[i] : 1;
+    }
+    return true;
+}
+
+static bool read_tangents(Reader *reader, Element *element, Geometry *mesh)
+{
+    FloatArray directions = {0};
+    FloatArray signs = {0};
+    const bool ok =
+        element_floats(reader, element, "tangent", 3, &directions) &&
+        element_floats(reader, element, "tangent_sign", 1, &signs) &&
+        ((!directions.count && !signs.count) || join_tangents(reader, mesh, &directions, &signs));
+    ARRAY_FREE(&directions);
+    ARRAY_FREE(&signs);
+    return ok;
+}
+
+static bool read_smoothness(Reader *reader, Element *element, Geometry *mesh)
+{
+    UintArray flags = {0};
+    const bool ok = element_indices(reader, element, "face_smooth", &flags) &&
+                    ARRAY_RESIZE(&mesh->face_smooth, flags.count, reader->error);
+    for (size_t i = 0; ok && i < flags.count; i++) {
+        mesh->face_smooth.items[i] = flags.items[i] != 0;
+    }
+    ARRAY_FREE(&flags);
+    return ok;
+}
+
+static bool read_subdivision(Reader *reader, Element *element, const Scope *scope, Geometry *mesh)
+{
+    int32_t scheme = SUBDIVISION_NONE;
+    float rate = scope->dicing_rate;
+    const bool ok =
+        element_choice(reader, element, "subdivision", "none|linear|catmull-clark", &scheme) &&
+        element_numbers(reader, element, "dicing_rate", &rate, 1) &&
+        element_integer(reader, element, "max_subdivisions", 0, 16, &mesh->max_subdivisions);
+    mesh->subdivision = (Subdivision)scheme;
+    mesh->dicing_rate = MAX(rate, MINIMUM_DICING_RATE);
+    return ok;
+}
+
+bool read_mesh(Reader *reader, Element *element, Scope *scope)
+{
+    Geometry *mesh = begin_geometry(reader, element, scope, GEOMETRY_MESH);
+    if (!mesh) {
+        return false;
+    }
+    mesh->smooth = scope->smooth;
+    return element_indices(reader, element, "nverts", &mesh->face_sizes) &&
+           element_indices(reader, element, "verts", &mesh->corners) &&
+           read_values(reader, element, "N", mesh, ATTRIBUTE_NORMAL, DOMAIN_VERTEX, 3) &&
+           read_values(reader, element, "corner_N", mesh, ATTRIBUTE_NORMAL, DOMAIN_CORNER, 3) &&
+           read_values(reader, element, "UV", mesh, ATTRIBUTE_UV, DOMAIN_CORNER, 2) &&
+           read_tangents(reader, element, mesh) && read_smoothness(reader, element, mesh) &&
+           read_subdivision(reader, element, scope, mesh) && end_geometry(reader, scope, mesh);
+}
+
+/* One radius stands for all. */
+static bool read_radii(Reader *reader, Element *element, Geometry *geometry)
+{
+    FloatArray *radii = &geometry->radii;
+    if (!element_require(reader, element, "radius") ||
+        !element_floats(reader, element, "radius", 1, radii)) {
+        return false;
+    }
+    if (radii->count == 1) {
+        if (!ARRAY_RESIZE(radii, geometry_domain_size(geometry, DOMAIN_VERTEX), reader->error)) {
+            return false;
+        }
+        for (size_t i = 1; i < radii->count; i++) {
+            radii->items[i] = radii->items[0];
+        }
+    }
+    return true;
+}
+
+bool read_curves(Reader *reader, Element *element, Scope *scope)
+{
+    int32_t shape = CURVES_ROUND;
+    Geometry *curves = begin_geometry(reader, element, scope, GEOMETRY_CURVES);
+    if (!curves || !element_choice(reader, element, "shape", "round|ribbon", &shape)) {
+        return false;
+    }
+    curves->curve_shape = (CurveShape)shape;
+    return element_indices(reader, element, "nverts", &curves->face_sizes) &&
+           read_radii(reader, element, curves) && end_geometry(reader, scope, curves);
+}
+
+bool read_points(Reader *reader, Element *element, Scope *scope)
+{
+    Geometry *points = begin_geometry(reader, element, scope, GEOMETRY_POINTS);
+    return points && read_radii(reader, element, points) && end_geometry(reader, scope, points);
+}
+
+static bool read_geometry_attribute(Reader *reader, Element *element, const Scope *scope,
+                                    const char *name, int components)
+{
+    Geometry *geometry = &reader->scene->geometries.items[scope->subject];
+    if (geometry->attributes.count >= ATTRIBUTE_LIMIT) {
+        return REFUSE(reader, "the limit is %d attributes", ATTRIBUTE_LIMIT);
+    }
+    int32_t domain = DOMAIN_VERTEX;
+    return element_choice(reader, element, "domain", "constant|face|vertex|corner", &domain) &&
+           read_values(reader, element, "values", geometry, name, (Domain)domain, components) &&
+           attribute_validate(geometry, attribute_find(&geometry->attributes, name), reader->error);
+}
+
+bool read_attribute(Reader *reader, Element *element, Scope *scope)
+{
+    const bool of_geometry = scope->content == CONTENT_GEOMETRY_ATTRIBUTES;
+    scope->content = CONTENT_NOTHING;
+    int components = 1;
+    const char *name = element_require(reader, element, "name");
+    if (!name || !element_require(reader, element, "values") ||
+        !element_integer(reader, element, "components", 1, 4, &components)) {
+        return false;
+    }
+    if (of_geometry) {
+        return read_geometry_attribute(reader, element, scope, name, components);
+    }
+    FloatArray values = {0};
+    const bool ok = element_floats(reader, element, "values", (size_t)components, &values) &&
+                    add_object_attribute(reader, scope, name, components, &values);
+    ARRAY_FREE(&values);
+    return ok;
+}

@@ -1,0 +1,122 @@
+/* What the parts of the XML reader share. A function that fails leaves the cause in the reader's
+ * error; document.c puts the file and the line before it. */
+#ifndef CLEAVE_FORMATS_XML_READER_H
+#define CLEAVE_FORMATS_XML_READER_H
+
+#include "base/name_map.h"
+#include "formats/xml/xml.h"
+
+enum {
+    FORMAT_VERSION = 1,
+    NESTING_LIMIT = 1024,
+    INCLUDE_DEPTH_LIMIT = 64,
+    FILE_LIMIT = 100000,
+    OBJECT_LIMIT = 1 << 26,
+    ATTRIBUTE_LIMIT = 256 /* Both of XML attributes on an element, and of named attributes. */
+};
+
+/* Which elements an element may hold. */
+typedef enum Content {
+    CONTENT_ROOT,
+    CONTENT_SCENE,
+    CONTENT_GRAPH,
+    CONTENT_GEOMETRY_ATTRIBUTES,
+    CONTENT_OBJECT_ATTRIBUTES,
+    CONTENT_NOTHING,
+    CONTENT_SKIPPED /* Anything, since the element itself was warned of. */
+} Content;
+
+/* What an element inherits from those around it. */
+typedef struct Scope {
+    Content content;
+    Transform transform;
+    uint32_t shader;
+    int32_t object; /* The declared object that geometry goes to; negative for none. */
+    bool smooth;
+    bool in_library; /* Geometry is named, but not placed. */
+    float dicing_rate;
+    /* The shader, the geometry or the run of objects that the content describes. */
+    size_t subject, subject_count;
+} Scope;
+
+typedef struct Document Document;
+
+typedef struct Reader {
+    Scene *scene;
+    const Log *log;
+    Error *error;
+    Document *document; /* The innermost open file. */
+    const char *path;   /* Its path. */
+    ARRAY(Scope) scopes;
+    NameMap shaders, objects, geometries, images;
+    NameMap nodes;    /* Of the graph that is being read. */
+    NameMap warnings; /* Those already given, so that a repeated slip is reported once. */
+    NameMap included; /* From a file and a state to the geometries that it gave. */
+    size_t files_read;
+    size_t other_elements; /* A count of all that are not geometry. */
+} Reader;
+
+/* Readers take the attributes that they know, and the rest are warned of. */
+typedef struct Element {
+    const char *name;
+    const char **attributes; /* Names and values in turn. */
+    size_t count;
+    bool taken[ATTRIBUTE_LIMIT];
+    /* What was looked for, which gives the spellings to suggest. */
+    const char *asked[32];
+    size_t asked_count;
+    FieldTable tables[2];
+    size_t table_count;
+} Element;
+
+/* `scope` starts as a copy of the parent's with nothing allowed inside, and the children inherit
+ * what it is changed to. */
+typedef bool ElementReader(Reader *reader, Element *element, Scope *scope);
+
+#define REFUSE(reader, ...) FAIL((reader)->error, CLEAVE_ERROR_INPUT, __VA_ARGS__)
+
+/* document.c */
+unsigned long reader_line(const Reader *reader);
+bool reader_warn(Reader *reader, const char *format, ...) PRINTF_LIKE(2);
+bool read_document(Reader *reader, const char *path, const Scope *scope);
+
+/* elements.c. `content` is what the parent allows. */
+bool read_element(Reader *reader, Content content, Element *element, Scope *scope);
+
+/* attributes.c. An absent attribute gives NULL, or leaves the result as it was. */
+const char *element_peek(const Element *element, const char *name);
+const char *element_take(Element *element, const char *name);
+const char *element_require(Reader *reader, Element *element, const char *name);
+bool element_numbers(Reader *reader, Element *element, const char *name, float *numbers,
+                     size_t count);
+bool element_integer(Reader *reader, Element *element, const char *name, int low, int high,
+                     int *integer);
+bool element_flag(Reader *reader, Element *element, const char *name, bool *flag);
+bool element_choice(Reader *reader, Element *element, const char *name, const char *choices,
+                    int32_t *choice);
+/* `kind` is an element's name. Only settings have ranges to check; a node's sockets have none. */
+bool element_settings(Reader *reader, Element *element, const char *kind, FieldTable table,
+                      void *owner);
+bool element_sockets(Reader *reader, Element *element, const char *kind, Node *node);
+bool element_warn_of_rest(Reader *reader, const Element *element);
+/* Passes `ok` on, and puts the attribute's name before the error when it is false. */
+bool blame_attribute(Reader *reader, const char *name, bool ok);
+bool reader_look_up(Reader *reader, const NameMap *map, const char *kind, const char *name,
+                    size_t *index);
+
+/* arrays.c: text, or a part of a binary file. Each result must start empty. */
+bool element_floats(Reader *reader, Element *element, const char *name, size_t width,
+                    FloatArray *floats);
+bool element_indices(Reader *reader, Element *element, const char *name, UintArray *indices);
+bool element_bytes(Reader *reader, Element *element, const char *name, ByteArray *bytes);
+
+/* objects.c: gives the geometry to the scope's object, or to a new one. */
+bool place_geometry(Reader *reader, const Scope *scope, size_t geometry);
+bool add_object_attribute(Reader *reader, const Scope *scope, const char *name, int components,
+                          const FloatArray *values);
+
+ElementReader read_include, read_shader, read_background, read_node, read_connect, read_image;
+ElementReader read_mesh, read_curves, read_points, read_attribute;
+ElementReader read_object, read_instances, read_light;
+
+#endif
