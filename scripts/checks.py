@@ -1,0 +1,170 @@
+"""Run Cleave's linters and tests. With no PART, run them all."""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import NamedTuple
+from xml.etree import ElementTree
+
+ROOT = Path(__file__).resolve().parent.parent
+CORES = len(os.sched_getaffinity(0))
+SOURCE_FOLDERS = ("bench", "blender", "examples", "include", "scripts", "src", "tests", "tools")
+SHELL_SCRIPTS = (".ci/run", "scripts/bundle", "scripts/common.sh", "scripts/demo", "scripts/test")
+PYTHON = (sys.executable, "-m")
+
+
+class Result(NamedTuple):
+    name: str
+    outcome: str  # "passed", "failed" or "skipped"
+
+
+Results = Iterator[Result]
+
+
+def sources(*suffixes: str) -> list[str]:
+    paths = (path for folder in SOURCE_FOLDERS for path in Path(folder).rglob("*"))
+    return sorted(str(path) for path in paths if path.suffix in suffixes)
+
+
+def check(name: str, *command: str) -> Result:
+    """Run one command, and show its output only if it fails."""
+    done = subprocess.run(command, capture_output=True, text=True, errors="replace")
+    if done.returncode:
+        print(f"--- {name}\n{done.stdout}{done.stderr}", flush=True)
+    return Result(name, "failed" if done.returncode else "passed")
+
+
+def configure(folder: str, *options: str) -> Result:
+    generator = () if Path(folder, "CMakeCache.txt").exists() else ("-G", "Ninja")
+    command = ("cmake", "-B", folder, *generator, "-DCLEAVE_TESTS=ON", *options)
+    return check(f"configure {folder}", *command)
+
+
+def after_build(folder: str, options: tuple[str, ...], *suites: Results) -> Results:
+    """Run the suites only on a complete build, so that none tests a stale program."""
+    result = configure(folder, *options)
+    if result.outcome == "passed":
+        result = check(f"build {folder}", "cmake", "--build", folder, "--parallel", str(CORES))
+    if result.outcome == "failed":
+        yield result
+        return
+    for suite in suites:
+        yield from suite
+
+
+def run_suite(name: str, command: list[str], report_flag: str, **environment: str) -> Results:
+    """Run a test runner, and give the results in its JUnit report."""
+    with tempfile.TemporaryDirectory() as folder:
+        report = Path(folder, "report.xml")
+        done = subprocess.run([*command, report_flag, str(report)], env=os.environ | environment)
+        cases = list(ElementTree.parse(report).iter("testcase")) if report.exists() else []
+    any_failed = False
+    for case in cases:
+        tags = {child.tag for child in case}
+        failed = bool(tags & {"failure", "error"})
+        any_failed |= failed
+        outcome = "failed" if failed else "skipped" if "skipped" in tags else "passed"
+        yield Result(f"{name}: {case.get('name')}", outcome)
+    if not cases or (done.returncode and not any_failed):
+        yield Result(name, "failed")
+
+
+def ctest(folder: str) -> Results:
+    command = ["ctest", "--test-dir", folder, "--output-on-failure", "--parallel", str(CORES)]
+    return run_suite(f"ctest {folder}", [*command, "--timeout", "900"], "--output-junit")
+
+
+def pytest(folder: str, marks: str) -> Results:
+    command = [*PYTHON, "pytest", "-q", "-m", marks, "-n", str(min(CORES, 4)), "--dist=loadgroup"]
+    program = str(ROOT / folder / "cleave")
+    return run_suite(f"pytest {folder}", command, "--junit-xml", CLEAVE_PROGRAM=program)
+
+
+def lint_commands() -> Iterator[tuple[str, ...]]:
+    yield "mypy", *PYTHON, "mypy", *sources(".py")
+    yield "ruff check", *PYTHON, "ruff", "check"
+    yield "ruff format", *PYTHON, "ruff", "format", "--diff", *sources(".py")
+    yield "shellcheck", "shellcheck", *SHELL_SCRIPTS
+    yield "clang-format", "clang-format", "--dry-run", "--Werror", *sources(".c", ".h", ".cl")
+    opencl = ("clang", "-x", "cl", "-cl-std=CL1.2", "-Isrc", "-fsyntax-only", "-Wall", "-Werror")
+    for source in sources(".cl"):
+        yield f"OpenCL syntax {source}", *opencl, "-Wno-unused-function", source
+    entries = json.loads(Path("build/compile_commands.json").read_text())
+    compiled = {Path(entry["file"]).resolve() for entry in entries}
+    for source in sources(".c"):
+        if ROOT / source in compiled:
+            yield f"clang-tidy {source}", "clang-tidy", "-p", "build", "--quiet", source
+
+
+def run_linters() -> Results:
+    with ThreadPoolExecutor(CORES) as pool:
+        yield from pool.map(lambda command: check(*command), lint_commands())
+
+
+def lint() -> Results:
+    """clang-format, clang-tidy, OpenCL C syntax, ruff, mypy and shellcheck"""
+    return after_build("build", (), run_linters())
+
+
+def unit() -> Results:
+    """the unit tests in tests/unit, through CTest"""
+    return after_build("build", (), ctest("build"))
+
+
+def system() -> Results:
+    """the program's tests in tests/system that need no OpenCL device"""
+    return after_build("build", (), pytest("build", "not opencl"))
+
+
+def opencl() -> Results:
+    """the program's tests on OpenCL, split kernel and megakernel"""
+    return after_build("build", (), pytest("build", "opencl"))
+
+
+def sanitize() -> Results:
+    """the unit tests and some renders under the address and undefined-behaviour sanitizers"""
+    folder = "build-sanitize"
+    options = ("-DCLEAVE_SANITIZE=ON", "-DCMAKE_BUILD_TYPE=None", "-DCMAKE_C_FLAGS=-O1")
+    return after_build(folder, options, ctest(folder), pytest(folder, "sanitize and not opencl"))
+
+
+PARTS: dict[str, Callable[[], Results]] = {
+    part.__name__: part for part in (lint, unit, system, opencl, sanitize)
+}
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(
+        prog="scripts/test",
+        description=__doc__,
+        epilog="\n".join(f"  {name:10}{part.__doc__}" for name, part in PARTS.items()),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("parts", nargs="*", metavar="PART", help="one of those below")
+    names = parser.parse_args().parts or list(PARTS)
+    if unknown := set(names) - set(PARTS):
+        parser.error(f"no part is named {min(unknown)}; choose from {', '.join(PARTS)}")
+    os.chdir(ROOT)
+    results: list[Result] = []
+    for name in names:
+        print(f"==> {name}: {PARTS[name].__doc__}", flush=True)
+        start = time.monotonic()
+        results += PARTS[name]()
+        print(f"==> {name} took {time.monotonic() - start:.0f} s", flush=True)
+    for result in results:
+        if result.outcome != "passed":
+            print(f"{result.outcome.upper()} {result.name}")
+    outcomes = [result.outcome for result in results]
+    print(f"{outcomes.count('passed')} passed, {outcomes.count('failed')} failed")
+    return int("failed" in outcomes)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
