@@ -1,0 +1,2 @@
+target_sources(cleave_core PRIVATE list.c select.c)
+add_subdirectory(opencl)

@@ -22,8 +22,13 @@
  * a function takes by pointer leaves the registers, so pass and return values. */
 #define OUTLINE static __attribute__((noinline))
 
-/* The host defines FEATURES, NODE_TYPES_0 to _3, MAX_LOBES and STACK_SLOTS for each program. */
+/* The host defines FEATURES, NODE_TYPES_0 to _3, MAX_LOBES and STACK_SLOTS for each program.
+ * With SPARE_FEATURES, FEATURES holds more than the scene uses, so the scene is asked too. */
+#if SPARE_FEATURES
+#define HAS(scene, feature) (((FEATURES) & (feature) & (scene)->params->features) != 0)
+#else
 #define HAS(scene, feature) (((FEATURES) & (feature)) != 0)
+#endif
 #define NODE_TYPES_WORD(id) \
     ((id) < 32 ? NODE_TYPES_0 : (id) < 64 ? NODE_TYPES_1 : (id) < 96 ? NODE_TYPES_2 : NODE_TYPES_3)
 #define HAS_NODE(id) (((NODE_TYPES_WORD(id) >> ((id)&31)) & 1) != 0)

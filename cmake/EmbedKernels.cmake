@@ -1,0 +1,15 @@
+# Writes OUTPUT, a C file that holds the text of each of FILES (paths under ROOT, joined by commas).
+string(REPLACE "," ";" files "${FILES}")
+string(REPEAT ".." 32 row)
+set(texts "")
+set(entries "")
+foreach(path IN LISTS files)
+    string(MAKE_C_IDENTIFIER "${path}" name)
+    file(READ "${ROOT}/${path}" bytes HEX)
+    string(REGEX REPLACE "(${row})" "\\1\n" bytes "${bytes}")
+    string(REGEX REPLACE "([0-9a-f][0-9a-f])" "0x\\1," bytes "${bytes}")
+    string(APPEND texts "static const unsigned char ${name}[] = {\n${bytes}0};\n")
+    string(APPEND entries "    {\"${path}\", (const char *)${name}},\n")
+endforeach()
+file(WRITE "${OUTPUT}" "#include \"device/opencl/source.h\"\n${texts}"
+    "const SourceFile kernel_files[] = {\n${entries}    {NULL, NULL}};\n")

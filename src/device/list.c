@@ -1,0 +1,101 @@
+/* The public list of devices. */
+#include "base/parallel.h"
+#include "device/opencl/discovery.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+struct cleave_device_list {
+    HardwareArray found; /* Holds the strings. */
+    char cpu_name[TEXT_SIZE];
+    cleave_device_info *entries;
+};
+
+static void read_cpu_name(char name[TEXT_SIZE])
+{
+    snprintf(name, TEXT_SIZE, "CPU");
+    FILE *stream = fopen("/proc/cpuinfo", "re");
+    if (!stream) {
+        return;
+    }
+    char line[TEXT_SIZE];
+    while (fgets(line, sizeof line, stream)) {
+        const char *value = strstr(line, ": ");
+        if (value && !strncmp(line, "model name", strlen("model name"))) {
+            snprintf(name, TEXT_SIZE, "%.*s", (int)strcspn(value + 2, "\n"), value + 2);
+            break;
+        }
+    }
+    fclose(stream);
+}
+
+static cleave_device_info describe(const Hardware *hardware, bool is_default)
+{
+    return (cleave_device_info){.size = sizeof(cleave_device_info),
+                                .type = hardware->type,
+                                .id = hardware->id,
+                                .name = hardware->name,
+                                .platform = hardware->platform_name,
+                                .version = hardware->version,
+                                .driver = hardware->driver,
+                                .memory_bytes = hardware->memory,
+                                .largest_allocation_bytes = hardware->largest_allocation,
+                                .local_memory_bytes = hardware->local_memory,
+                                .compute_units = hardware->compute_units,
+                                .largest_work_group = (uint32_t)hardware->largest_group,
+                                .is_default = is_default,
+                                .usable = !hardware->problem[0],
+                                .problem = hardware->problem,
+                                .advice = hardware->advice};
+}
+
+static cleave_device_info describe_cpu(const char *name, bool is_default)
+{
+    static const Hardware cpu = {
+        .type = CLEAVE_DEVICE_CPU, .id = "cpu", .platform_name = "native", .advice = ""};
+    cleave_device_info info = describe(&cpu, is_default);
+    const long pages = sysconf(_SC_PHYS_PAGES);
+    info.name = name;
+    info.memory_bytes = pages > 0 ? (uint64_t)pages * (uint64_t)sysconf(_SC_PAGESIZE) : 0;
+    info.compute_units = (uint32_t)core_count();
+    return info;
+}
+
+cleave_device_list *cleave_device_list_create(cleave_error *error)
+{
+    cleave_device_list *list = NEW(cleave_device_list, 1, error);
+    if (list && hardware_discover(&list->found, error)) {
+        list->entries = NEW(cleave_device_info, 1 + list->found.count, error);
+    }
+    if (!list || !list->entries) {
+        cleave_device_list_destroy(list);
+        return NULL;
+    }
+    const Hardware *best = hardware_best(&list->found, true);
+    read_cpu_name(list->cpu_name);
+    list->entries[0] = describe_cpu(list->cpu_name, !best);
+    for (size_t i = 0; i < list->found.count; i++) {
+        list->entries[1 + i] = describe(&list->found.items[i], &list->found.items[i] == best);
+    }
+    return list;
+}
+
+void cleave_device_list_destroy(cleave_device_list *list)
+{
+    if (list) {
+        ARRAY_FREE(&list->found);
+        memory_free(list->entries);
+        memory_free(list);
+    }
+}
+
+size_t cleave_device_list_count(const cleave_device_list *list)
+{
+    return list ? 1 + list->found.count : 0;
+}
+
+const cleave_device_info *cleave_device_list_get(const cleave_device_list *list, size_t index)
+{
+    return index < cleave_device_list_count(list) ? &list->entries[index] : NULL;
+}

@@ -1,0 +1,127 @@
+#include "device/opencl/api.h"
+
+#include "base/memory.h"
+
+#include <CL/cl_ext.h>
+#include <dlfcn.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+
+OpenclApi opencl;
+
+static Error load_failure;
+
+const char *environment_text(const char *name)
+{
+    const char *value = getenv(name);
+    return value && *value ? value : NULL;
+}
+
+bool environment_flag(const char *name)
+{
+    const char *value = environment_text(name);
+    return value && strcmp(value, "0") != 0;
+}
+
+static void find_function(void *library, const char *name, void *slot)
+{
+    void *function = dlsym(library, name);
+    if (!function && !load_failure.status) {
+        error_set(&load_failure, CLEAVE_ERROR_DEVICE,
+                  "the OpenCL loader has no %s, so it is older than OpenCL 1.2", name);
+    }
+    memcpy(slot, (const void *)&function, sizeof function);
+}
+
+/* The library is never closed: drivers keep threads that would be left running freed code. */
+static void load_once(void)
+{
+    const char *chosen = environment_text("CLEAVE_OPENCL_LIBRARY");
+    void *library = dlopen(chosen ? chosen : "libOpenCL.so.1", RTLD_NOW | RTLD_GLOBAL);
+    if (!library) {
+        error_set(&load_failure, CLEAVE_ERROR_DEVICE, "there is no OpenCL loader (%s)", dlerror());
+        if (chosen || !dlopen("libOpenCL.so", RTLD_NOW | RTLD_GLOBAL)) {
+            return;
+        }
+        load_failure.status = CLEAVE_OK;
+    }
+    /* Searching the whole process finds a preloaded profiler's or checker's functions first. */
+    void *scope = chosen ? library : RTLD_DEFAULT;
+#define FIND_FUNCTION(name) find_function(scope, #name, (void *)&opencl.name);
+    OPENCL_FUNCTIONS(FIND_FUNCTION)
+}
+
+bool opencl_load(Error *error)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, load_once);
+    return !load_failure.status || FAIL(error, load_failure.status, "%s", load_failure.message);
+}
+
+static const char *code_name(cl_int code)
+{
+#define NAMED(code) [-(code)] = #code
+    static const char *const names[] = {
+        NAMED(CL_DEVICE_NOT_FOUND),
+        NAMED(CL_DEVICE_NOT_AVAILABLE),
+        NAMED(CL_COMPILER_NOT_AVAILABLE),
+        NAMED(CL_MEM_OBJECT_ALLOCATION_FAILURE),
+        NAMED(CL_OUT_OF_RESOURCES),
+        NAMED(CL_OUT_OF_HOST_MEMORY),
+        NAMED(CL_PROFILING_INFO_NOT_AVAILABLE),
+        NAMED(CL_BUILD_PROGRAM_FAILURE),
+        NAMED(CL_MAP_FAILURE),
+        NAMED(CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST),
+        NAMED(CL_INVALID_VALUE),
+        NAMED(CL_INVALID_DEVICE_TYPE),
+        NAMED(CL_INVALID_PLATFORM),
+        NAMED(CL_INVALID_DEVICE),
+        NAMED(CL_INVALID_CONTEXT),
+        NAMED(CL_INVALID_QUEUE_PROPERTIES),
+        NAMED(CL_INVALID_COMMAND_QUEUE),
+        NAMED(CL_INVALID_HOST_PTR),
+        NAMED(CL_INVALID_MEM_OBJECT),
+        NAMED(CL_INVALID_BINARY),
+        NAMED(CL_INVALID_BUILD_OPTIONS),
+        NAMED(CL_INVALID_PROGRAM),
+        NAMED(CL_INVALID_PROGRAM_EXECUTABLE),
+        NAMED(CL_INVALID_KERNEL_NAME),
+        NAMED(CL_INVALID_KERNEL_DEFINITION),
+        NAMED(CL_INVALID_KERNEL),
+        NAMED(CL_INVALID_ARG_INDEX),
+        NAMED(CL_INVALID_ARG_VALUE),
+        NAMED(CL_INVALID_ARG_SIZE),
+        NAMED(CL_INVALID_KERNEL_ARGS),
+        NAMED(CL_INVALID_WORK_DIMENSION),
+        NAMED(CL_INVALID_WORK_GROUP_SIZE),
+        NAMED(CL_INVALID_WORK_ITEM_SIZE),
+        NAMED(CL_INVALID_EVENT_WAIT_LIST),
+        NAMED(CL_INVALID_EVENT),
+        NAMED(CL_INVALID_OPERATION),
+        NAMED(CL_INVALID_BUFFER_SIZE),
+        NAMED(CL_INVALID_GLOBAL_WORK_SIZE),
+        NAMED(CL_INVALID_PROPERTY),
+    };
+    if (code == CL_PLATFORM_NOT_FOUND_KHR) {
+        return "CL_PLATFORM_NOT_FOUND_KHR";
+    }
+    const bool named = code < 0 && code > -(cl_int)COUNT_OF(names) && names[-code];
+    return named ? names[-code] : "an error of the driver's own";
+}
+
+bool opencl_check(cl_int code, const char *call, Error *error)
+{
+    const bool memory = code == CL_MEM_OBJECT_ALLOCATION_FAILURE || code == CL_OUT_OF_RESOURCES ||
+                        code == CL_OUT_OF_HOST_MEMORY || code == CL_INVALID_BUFFER_SIZE;
+    return code == CL_SUCCESS || FAIL(error, memory ? CLEAVE_ERROR_MEMORY : CLEAVE_ERROR_DEVICE,
+                                      "%s failed with %s (%d)", call, code_name(code), code);
+}
+
+void opencl_note(cl_int code, const char *call, const Log *log)
+{
+    Error error;
+    if (!opencl_check(code, call, &error)) {
+        log_text(log, CLEAVE_LOG_DETAIL, error.message);
+    }
+}

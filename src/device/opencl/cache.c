@@ -1,0 +1,127 @@
+#include "device/opencl/cache.h"
+
+#include "base/file.h"
+
+#include <dirent.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <limits.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+#include <xxhash.h>
+
+enum { FORMAT_VERSION = 1, KEY_DIGITS = 32, UNUSED_SECONDS = 60 * 24 * 60 * 60 };
+
+#define SUFFIX ".clbin"
+
+/* An entry is this and then the driver's binary. Drivers can crash on a damaged one. */
+typedef struct Header {
+    char magic[8];
+    uint64_t version;
+    ProgramKey key;
+    uint64_t checksum;
+} Header;
+
+static Header header_for(ProgramKey key, const uint8_t *binary, size_t size)
+{
+    return (Header){"cleavek", FORMAT_VERSION, key, XXH3_64bits(binary, size)};
+}
+
+ProgramKey program_key(const Hardware *hardware, const char *source, const char *options)
+{
+    const char *const parts[] = {
+        source,          options, hardware->name, hardware->version, hardware->platform_name,
+        hardware->driver};
+    XXH128_hash_t hashes[COUNT_OF(parts)];
+    for (size_t i = 0; i < COUNT_OF(parts); i++) {
+        hashes[i] = XXH3_128bits(parts[i], strlen(parts[i]));
+    }
+    const XXH128_hash_t hash = XXH3_128bits(hashes, sizeof hashes);
+    return (ProgramKey){{hash.high64, hash.low64}};
+}
+
+static bool entry_path(ProgramKey key, char path[PATH_MAX])
+{
+    static const char *const places[][2] = {
+        {"CLEAVE_CACHE_DIR", ""}, {"XDG_CACHE_HOME", "/cleave"}, {"HOME", "/.cache/cleave"}};
+    for (size_t i = 0; i < COUNT_OF(places); i++) {
+        const char *root = environment_text(places[i][0]);
+        if (root) {
+            return snprintf(path, PATH_MAX, "%s%s/%016" PRIx64 "%016" PRIx64 SUFFIX, root,
+                            places[i][1], key.words[0], key.words[1]) < PATH_MAX;
+        }
+    }
+    return false;
+}
+
+bool cache_read(ProgramKey key, ByteArray *binary)
+{
+    char path[PATH_MAX];
+    if (!entry_path(key, path) || !file_read(path, binary, NULL)) {
+        return false;
+    }
+    if (binary->count > sizeof(Header)) {
+        binary->count -= sizeof(Header);
+        const Header expected = header_for(key, binary->items + sizeof(Header), binary->count);
+        if (!memcmp(binary->items, &expected, sizeof expected)) {
+            memmove(binary->items, binary->items + sizeof(Header), binary->count);
+            utimensat(AT_FDCWD, path, NULL, 0);
+            return true;
+        }
+    }
+    ARRAY_FREE(binary);
+    return false;
+}
+
+static void make_parents(char *path)
+{
+    for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
+        *slash = 0;
+        mkdir(path, 0777);
+        *slash = '/';
+    }
+}
+
+/* The folder may hold the user's own files too. An entry's temporary file counts as ours. */
+static bool is_entry(const char *name)
+{
+    return strspn(name, "0123456789abcdef") == KEY_DIGITS &&
+           !strncmp(name + KEY_DIGITS, SUFFIX, strlen(SUFFIX));
+}
+
+static void remove_unused(const char *path)
+{
+    DIR *folder = opendir(path);
+    if (!folder) {
+        return;
+    }
+    const time_t oldest = time(NULL) - UNUSED_SECONDS;
+    for (const struct dirent *entry = readdir(folder); entry; entry = readdir(folder)) {
+        struct stat status;
+        if (is_entry(entry->d_name) && !fstatat(dirfd(folder), entry->d_name, &status, 0) &&
+            status.st_mtime < oldest) {
+            unlinkat(dirfd(folder), entry->d_name, 0);
+        }
+    }
+    closedir(folder);
+}
+
+void cache_write(ProgramKey key, const ByteArray *binary)
+{
+    char path[PATH_MAX];
+    if (!entry_path(key, path)) {
+        return;
+    }
+    make_parents(path);
+    OutputFile output;
+    if (output_open(&output, path, NULL)) {
+        const Header header = header_for(key, binary->items, binary->count);
+        fwrite(&header, sizeof header, 1, output.stream);
+        fwrite(binary->items, 1, binary->count, output.stream);
+        output_commit(&output, NULL);
+        *strrchr(path, '/') = 0;
+        remove_unused(path);
+    }
+}

@@ -1,0 +1,132 @@
+#include "device/opencl/context.h"
+
+#include <pthread.h>
+#include <string.h>
+
+enum { KEPT_PROGRAMS = 32 };
+
+typedef struct KeptProgram {
+    ProgramKey key;
+    cl_program program;
+    uint64_t last_use;
+} KeptProgram;
+
+struct Context {
+    Context *next;
+    size_t users;
+    cl_device_id device;
+    cl_context handle;
+    KeptProgram programs[KEPT_PROGRAMS];
+    uint64_t uses;
+};
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; /* Guards every context. */
+static Context *contexts;
+
+static Context *add_context(const Hardware *hardware, Error *error)
+{
+    Context *context = NEW(Context, 1, error);
+    if (!context) {
+        return NULL;
+    }
+    const cl_context_properties properties[] = {CL_CONTEXT_PLATFORM,
+                                                (cl_context_properties)hardware->platform, 0};
+    cl_int code = CL_SUCCESS;
+    context->handle = opencl.clCreateContext(properties, 1, &hardware->device, NULL, NULL, &code);
+    if (!opencl_check(code, "clCreateContext", error)) {
+        memory_free(context);
+        return NULL;
+    }
+    context->device = hardware->device;
+    context->next = contexts;
+    contexts = context;
+    return context;
+}
+
+Context *context_acquire(const Hardware *hardware, Error *error)
+{
+    pthread_mutex_lock(&lock);
+    Context *context = contexts;
+    while (context && context->device != hardware->device) {
+        context = context->next;
+    }
+    if (!context) {
+        context = add_context(hardware, error);
+    }
+    if (context) {
+        context->users++;
+    }
+    pthread_mutex_unlock(&lock);
+    return context;
+}
+
+static void remove_context(Context *context, const Log *log)
+{
+    Context **link = &contexts;
+    while (*link != context) {
+        link = &(*link)->next;
+    }
+    *link = context->next;
+    for (size_t i = 0; i < KEPT_PROGRAMS; i++) {
+        if (context->programs[i].program) {
+            CL_UNDO(log, clReleaseProgram, context->programs[i].program);
+        }
+    }
+    CL_UNDO(log, clReleaseContext, context->handle);
+    memory_free(context);
+}
+
+void context_release(Context *context, const Log *log)
+{
+    pthread_mutex_lock(&lock);
+    if (context && --context->users == 0) {
+        remove_context(context, log);
+    }
+    pthread_mutex_unlock(&lock);
+}
+
+cl_context context_handle(const Context *context)
+{
+    return context->handle;
+}
+
+/* A program that cannot be shared is only built again. */
+static bool retain(cl_program program, const Log *log)
+{
+    const cl_int code = opencl.clRetainProgram(program);
+    opencl_note(code, "clRetainProgram", log);
+    return code == CL_SUCCESS;
+}
+
+cl_program context_find_program(Context *context, ProgramKey key, const Log *log)
+{
+    cl_program found = NULL;
+    pthread_mutex_lock(&lock);
+    for (size_t i = 0; i < KEPT_PROGRAMS && !found; i++) {
+        KeptProgram *kept = &context->programs[i];
+        if (kept->program && !memcmp(&kept->key, &key, sizeof key) && retain(kept->program, log)) {
+            kept->last_use = ++context->uses;
+            found = kept->program;
+        }
+    }
+    pthread_mutex_unlock(&lock);
+    return found;
+}
+
+void context_keep_program(Context *context, ProgramKey key, cl_program program, const Log *log)
+{
+    pthread_mutex_lock(&lock);
+    KeptProgram *oldest = &context->programs[0];
+    for (size_t i = 1; i < KEPT_PROGRAMS; i++) {
+        if (context->programs[i].last_use < oldest->last_use) {
+            oldest = &context->programs[i];
+        }
+    }
+    if (retain(program, log)) {
+        if (oldest->program) {
+            CL_UNDO(log, clReleaseProgram, oldest->program);
+        }
+        *oldest = (KeptProgram){key, program, ++context->uses};
+    }
+    pthread_mutex_unlock(&lock);
+}

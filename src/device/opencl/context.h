@@ -1,0 +1,23 @@
+/* One context for each device, shared with its built programs by all who have the device open.
+ * Any thread may call these. */
+#ifndef CLEAVE_DEVICE_OPENCL_CONTEXT_H
+#define CLEAVE_DEVICE_OPENCL_CONTEXT_H
+
+#include "device/opencl/cache.h"
+
+typedef struct Context Context;
+
+Context *context_acquire(const Hardware *hardware, Error *error);
+
+/* `context` may be NULL. */
+void context_release(Context *context, const Log *log);
+
+cl_context context_handle(const Context *context);
+
+/* A program for the caller to release, or NULL. */
+cl_program context_find_program(Context *context, ProgramKey key, const Log *log);
+
+/* The caller's reference stays its own. The program that was used longest ago makes room. */
+void context_keep_program(Context *context, ProgramKey key, cl_program program, const Log *log);
+
+#endif

@@ -1,0 +1,151 @@
+/* Does, before the first ray, everything that is slow or may run out of memory. */
+#include "base/clock.h"
+#include "device/opencl/state.h"
+
+#include <string.h>
+
+bool opencl_prepare(OpenclDevice *device, const CompiledScene *compiled, ProgramSet *set,
+                    Error *error)
+{
+    if (!scene_buffers_measure(&device->scene, compiled, device->limits, error)) {
+        return false;
+    }
+    /* In interactive use, what an edit has removed stays, since it may well come back. */
+    Variant *variant = &device->variant;
+    if (!device->options.interactive) {
+        variant->needs = (Requirements){0};
+    }
+    requirements_add(&variant->needs, &compiled->needs);
+    variant->page_shift = device->scene.page_shift;
+    return programs_build(&device->queue, set, variant, &device->tuning, &device->base.stats,
+                          error);
+}
+
+static void release_work_buffers(OpenclDevice *device)
+{
+    Queue *queue = &device->queue;
+    queue_settle(queue);
+    for (size_t i = 0; i < BUFFER_COUNT; i++) {
+        buffer_release(queue, &device->tracer.buffers[i]);
+    }
+    buffer_release(queue, &device->tracer.seen);
+    if (!device->pinned_film.handle) {
+        memory_free(device->film_copy);
+    }
+    buffer_release(queue, &device->pinned_film);
+    device->film_copy = NULL;
+}
+
+static bool create_film_copy(OpenclDevice *device, const Plan *plan, Error *error)
+{
+    if (!plan->pin_film) {
+        device->film_copy = memory_new(plan->film_bytes, 1, error);
+    } else if (buffer_pin(&device->queue, &device->pinned_film, plan->film_bytes, error)) {
+        device->film_copy = device->pinned_film.mapped;
+    }
+    return device->film_copy != NULL;
+}
+
+static bool create_work_buffers(OpenclDevice *device, const Plan *plan, Error *error)
+{
+    Queue *queue = &device->queue;
+    Tracer *tracer = &device->tracer;
+    const size_t sizes[BUFFER_COUNT] = {[BUFFER_FILM] = plan->film_bytes,
+                                        [BUFFER_PIXELS] = plan->list_bytes,
+                                        [BUFFER_STATE] = plan->state_bytes,
+                                        [BUFFER_QUEUES] = plan->queue_bytes,
+                                        [BUFFER_COUNTERS] = sizeof(Counters)};
+    for (size_t i = 0; i < BUFFER_COUNT; i++) {
+        if (!buffer_create(queue, &tracer->buffers[i], sizes[i], error)) {
+            return false;
+        }
+    }
+    tracer->largest_capacity = plan->capacity;
+    return buffer_zero(queue, &tracer->buffers[BUFFER_FILM], 0, plan->film_bytes, error) &&
+           buffer_pin(queue, &tracer->seen, sizeof(Counters), error) &&
+           create_film_copy(device, plan, error) && queue_finish(queue, error);
+}
+
+static bool start_kernels(OpenclDevice *device, Error *error)
+{
+    Tracer *tracer = &device->tracer;
+    bool ok = true;
+    for (size_t i = 0; ok && i < STAGE_COUNT; i++) {
+        Kernel *kernel = &tracer->kernels[i];
+        kernel->bound = 0;
+        ok = !kernel->handle ||
+             (kernel_bind(kernel, device->scene.buffers, device->scene.count, error) &&
+              kernel_bind(kernel, tracer->buffers, BUFFER_COUNT, error));
+    }
+    const double start = clock_seconds();
+    ok = ok && device->method->start(tracer, error) && queue_finish(&device->queue, error);
+    device->base.stats.compile_seconds += clock_seconds() - start;
+    return ok;
+}
+
+/* Other programs hold memory that the driver does not mention, so a plan may still fail. Each
+ * failure halves what the film and the pool may take. */
+static bool allocate_shrinking(OpenclDevice *device, const Demand *demand, Plan plan, Error *error)
+{
+    Error failure;
+    while (!create_work_buffers(device, &plan, &failure) || !start_kernels(device, &failure)) {
+        release_work_buffers(device);
+        const uint64_t tried = plan.bytes - demand->scene_bytes;
+        const MemoryLimits lower = {demand->scene_bytes + tried / 2, device->limits.allocation};
+        if (failure.status != CLEAVE_ERROR_MEMORY) {
+            return FAIL(error, failure.status, "%s", failure.message);
+        }
+        if (!plan_memory(demand, lower, &plan, NULL)) {
+            return FAIL(error, CLEAVE_ERROR_MEMORY,
+                        "beside the scene's %.2f MB, there is no room for %.2f MB of film and "
+                        "paths: %s",
+                        megabytes(demand->scene_bytes), megabytes(tried), failure.message);
+        }
+        log_status(device->options.log, "%s is short of memory (%s); trying with %.1f MB",
+                   device->hardware.name, failure.message, megabytes(plan.bytes));
+    }
+    device->base.max_tile_pixels = plan.tile_pixels;
+    return true;
+}
+
+bool opencl_load_scene(OpenclDevice *device, const CompiledScene *compiled, Error *error)
+{
+    Tracer *tracer = &device->tracer;
+    *tracer = (Tracer){.queue = &device->queue,
+                       .tuning = &device->tuning,
+                       .profile = device->options.profile ? &device->base.stats : NULL};
+    const uint64_t features = compiled->needs.features;
+    ProgramSet set = {0};
+    device->method->list_programs(features, &set);
+    const bool built = opencl_prepare(device, compiled, &set, error) &&
+                       device->method->create_kernels(tracer, features, &set, error);
+    programs_release(&device->queue, &set);
+    if (!built) {
+        return false;
+    }
+
+    const CameraParams *camera = &compiled->params.camera;
+    const uint64_t pixels = (uint64_t)camera->width * camera->height;
+    device->sums = compiled->params.film.stride;
+    const Demand demand = {device->scene.bytes, pixels, device->sums,
+                           device->method->wanted_paths(tracer, pixels),
+                           STATE_RECORDS(variant_needs(&device->variant, NULL).features)};
+    Plan plan;
+    device->loaded = plan_memory(&demand, device->limits, &plan, error) &&
+                     scene_buffers_upload(&device->queue, &device->scene, compiled, error) &&
+                     allocate_shrinking(device, &demand, plan, error);
+    return device->loaded;
+}
+
+void opencl_unload(OpenclDevice *device)
+{
+    Queue *queue = &device->queue;
+    release_work_buffers(device);
+    event_release(queue, &device->tracer.pending);
+    for (size_t i = 0; i < STAGE_COUNT; i++) {
+        kernel_release(queue, &device->tracer.kernels[i]);
+    }
+    scene_buffers_release(queue, &device->scene);
+    device->loaded = device->film_used = false;
+    device->base.max_tile_pixels = 0;
+}

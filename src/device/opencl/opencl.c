@@ -1,0 +1,247 @@
+#include "device/opencl/opencl.h"
+
+#include "base/parallel.h"
+#include "device/opencl/state.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum { SUMS_A_TASK = 1 << 17 };
+
+static void *open_queue(void *argument)
+{
+    OpenclDevice *device = argument;
+    if (!queue_open(&device->queue, &device->hardware, device->options.profile, device->options.log,
+                    &device->failure)) {
+        error_prefix(&device->failure, "%s: ", device->hardware.name);
+    }
+    return NULL;
+}
+
+/* Waits for the queue, and repeats an earlier failure. */
+static bool is_working(OpenclDevice *device, Error *error)
+{
+    if (device->opening) {
+        pthread_join(device->opener, NULL);
+        device->opening = false;
+    }
+    return !device->failure.status ||
+           FAIL(error, device->failure.status, "%s", device->failure.message);
+}
+
+static bool is_loaded(OpenclDevice *device, Error *error)
+{
+    return is_working(device, error) &&
+           (device->loaded || FAIL(error, CLEAVE_ERROR_ARGUMENT, "the device has no scene"));
+}
+
+/* After `failure`, nobody knows which paths reached the film, so the device is given up. */
+static bool give_up(OpenclDevice *device, Error *error)
+{
+    device->failure.status = CLEAVE_ERROR_DEVICE;
+    error_prefix(&device->failure, "%s: ", device->hardware.name);
+    return is_working(device, error);
+}
+
+/* Ends a call that loses no work if it fails, so that the device may be tried again. */
+static bool conclude(OpenclDevice *device, bool ok, Error *error)
+{
+    device->base.stats.peak_bytes = device->queue.peak_bytes;
+    if (!ok) {
+        error_prefix(error, "%s: ", device->hardware.name);
+    }
+    return ok;
+}
+
+static bool load(Device *base, const CompiledScene *compiled, Error *error)
+{
+    OpenclDevice *device = (OpenclDevice *)base;
+    if (!is_working(device, error)) {
+        return false;
+    }
+    opencl_unload(device);
+    const bool ok = opencl_load_scene(device, compiled, error);
+    if (!ok) {
+        opencl_unload(device);
+    }
+    return conclude(device, ok, error);
+}
+
+static bool evaluate(Device *base, const CompiledScene *compiled, const ShaderQuery *queries,
+                     size_t count, float *results, Error *error)
+{
+    OpenclDevice *device = (OpenclDevice *)base;
+    if (!is_working(device, error)) {
+        return false;
+    }
+    opencl_unload(device);
+    return conclude(device, opencl_evaluate(device, compiled, queries, count, results, error),
+                    error);
+}
+
+static size_t tile_bytes(const OpenclDevice *device)
+{
+    const Tile *tile = &device->tracer.launch.tile;
+    return (size_t)tile->width * tile->height * device->sums * sizeof(int64_t);
+}
+
+static bool empty_film(OpenclDevice *device, Error *error)
+{
+    device->film_used = false;
+    return buffer_zero(&device->queue, &device->tracer.buffers[BUFFER_FILM], 0, tile_bytes(device),
+                       error);
+}
+
+static bool begin_tile(Device *base, Tile tile, const uint32_t *pixels, size_t pixel_count,
+                       Error *error)
+{
+    OpenclDevice *device = (OpenclDevice *)base;
+    if (!is_loaded(device, error)) {
+        return false;
+    }
+    const size_t listed = pixels ? pixel_count : 0;
+    if (MAX((size_t)tile.width * tile.height, listed) > base->max_tile_pixels) {
+        return FAIL(error, CLEAVE_ERROR_MEMORY, "%s: a tile of %u x %u pixels does not fit",
+                    device->hardware.name, tile.width, tile.height);
+    }
+    Tracer *tracer = &device->tracer;
+    Error *failure = &device->failure;
+    if (device->film_used &&
+        !(device->method->drain(tracer, failure) && empty_film(device, failure))) {
+        return give_up(device, error);
+    }
+    tracer->launch.tile = tile;
+    tracer->launch.has_pixel_list = pixels != NULL;
+    return buffer_write(&device->queue, &tracer->buffers[BUFFER_PIXELS], pixels,
+                        listed * sizeof *pixels, failure) ||
+           give_up(device, error);
+}
+
+static bool submit(Device *base, Work work, Error *error)
+{
+    OpenclDevice *device = (OpenclDevice *)base;
+    if (!is_loaded(device, error)) {
+        return false;
+    }
+    const Tile *tile = &device->tracer.launch.tile;
+    if ((uint64_t)work.first_pixel + work.pixel_count > (uint64_t)tile->width * tile->height) {
+        return FAIL(error, CLEAVE_ERROR_ARGUMENT, "the work lies outside the tile");
+    }
+    while (work.pixel_count && work.sample_count) {
+        Work part = work;
+        part.sample_count = MIN(work.sample_count, INT32_MAX / work.pixel_count);
+        device->film_used = true;
+        if (!device->method->submit(&device->tracer, part, &device->failure)) {
+            return give_up(device, error);
+        }
+        work.first_sample += part.sample_count;
+        work.sample_count -= part.sample_count;
+    }
+    return true;
+}
+
+typedef struct Rows {
+    int64_t *sums;
+    const int64_t *added;
+    size_t stride, length; /* In sums: between rows of the host's film, and of a row of the tile. */
+} Rows;
+
+static bool add_rows(void *context, size_t begin, size_t end, Error *error)
+{
+    (void)error;
+    const Rows *rows = context;
+    for (size_t y = begin; y < end; y++) {
+        film_sums_add(rows->sums + y * rows->stride, rows->added + y * rows->length, rows->length);
+    }
+    return true;
+}
+
+static bool collect(Device *base, int64_t *sums, size_t row_pixels, Error *error)
+{
+    OpenclDevice *device = (OpenclDevice *)base;
+    if (!is_loaded(device, error)) {
+        return false;
+    }
+    if (!device->film_used) {
+        return true;
+    }
+    Tracer *tracer = &device->tracer;
+    Error *failure = &device->failure;
+    if (!device->method->drain(tracer, failure) ||
+        !buffer_read(&device->queue, &tracer->buffers[BUFFER_FILM], device->film_copy,
+                     tile_bytes(device), failure) ||
+        !empty_film(device, failure) || !CL_CALL(failure, clFlush, device->queue.handle)) {
+        return give_up(device, error);
+    }
+    const Tile *tile = &tracer->launch.tile;
+    Rows rows = {sums, device->film_copy, row_pixels * device->sums,
+                 (size_t)tile->width * device->sums};
+    return parallel_for(device->options.threads, tile->height, SUMS_A_TASK / rows.length, add_rows,
+                        &rows, error);
+}
+
+static void destroy(Device *base)
+{
+    OpenclDevice *device = (OpenclDevice *)base;
+    is_working(device, NULL);
+    opencl_unload(device);
+    queue_close(&device->queue);
+    memory_free(device);
+}
+
+static bool choose_rounding(bool interactive, Rounding *rounding, Error *error)
+{
+    const char *features = environment_text("CLEAVE_KERNEL_FEATURES");
+    *rounding = features ? ROUND_TO_ALL : interactive ? ROUND_FOR_EDITS : ROUND_SLIGHTLY;
+    return !features || !strcmp(features, "all") ||
+           FAIL(error, CLEAVE_ERROR_ARGUMENT,
+                "CLEAVE_KERNEL_FEATURES can only be \"all\", not \"%s\"", features);
+}
+
+static bool configure(OpenclDevice *device, Error *error)
+{
+    const DeviceOptions *options = &device->options;
+    if (!tuning_parse(environment_text("CLEAVE_TUNING"), &device->tuning, error) ||
+        !choose_rounding(options->interactive, &device->variant.rounding, error)) {
+        return false;
+    }
+    const bool split = options->kernel == CLEAVE_KERNEL_AUTOMATIC
+                           ? device->hardware.type != CLEAVE_DEVICE_CPU
+                           : options->kernel == CLEAVE_KERNEL_SPLIT;
+    device->method = split ? &split_tracer : &mega_tracer;
+    device->variant.array_of_structures = split && options->layout == CLEAVE_LAYOUT_AOS;
+    device->limits = memory_limits(&device->hardware, options->memory_limit);
+    device->limits.allocation =
+        MIN(device->limits.allocation, tuning_get(&device->tuning, NULL, "allocation", UINT64_MAX));
+    return true;
+}
+
+Device *opencl_device_create(const Hardware *hardware, const DeviceOptions *options, Error *error)
+{
+    static const DeviceFunctions functions = {.load = load,
+                                              .begin_tile = begin_tile,
+                                              .submit = submit,
+                                              .collect = collect,
+                                              .evaluate = evaluate,
+                                              .destroy = destroy};
+    OpenclDevice *device = NEW(OpenclDevice, 1, error);
+    if (!device) {
+        return NULL;
+    }
+    device->hardware = *hardware;
+    device->options = *options;
+    if (!configure(device, error)) {
+        memory_free(device);
+        return NULL;
+    }
+    device->base = (Device){.functions = &functions,
+                            .needs_own_bvh = true,
+                            .paths_per_second = hardware_speed(hardware),
+                            .stats.kernel = device->method->name};
+    snprintf(device->base.stats.name, sizeof device->base.stats.name, "%s", hardware->name);
+    device->opening = !pthread_create(&device->opener, NULL, open_queue, device);
+    if (!device->opening) {
+        open_queue(device);
+    }
+    return &device->base;
+}

@@ -1,0 +1,40 @@
+/* Shares a device's memory between the scene, the film and the pool of paths. */
+#ifndef CLEAVE_DEVICE_OPENCL_PLAN_H
+#define CLEAVE_DEVICE_OPENCL_PLAN_H
+
+#include "device/opencl/discovery.h"
+
+typedef struct MemoryLimits {
+    uint64_t total;
+    uint64_t allocation; /* Of one buffer. */
+} MemoryLimits;
+
+typedef struct Demand {
+    uint64_t scene_bytes;
+    uint64_t pixels;
+    uint32_t sums;    /* A pixel. */
+    uint64_t paths;   /* That would keep the device busy; 0 for the megakernel. */
+    uint32_t records; /* A path. */
+} Demand;
+
+typedef struct Plan {
+    size_t tile_pixels;
+    uint32_t capacity; /* Of the pool. */
+    size_t film_bytes, list_bytes, state_bytes, queue_bytes;
+    bool pin_film;  /* There is room for a pinned copy, which some drivers count as the device's. */
+    uint64_t bytes; /* All of it, with the scene. */
+} Plan;
+
+/* `limit` is the user's, or 0. */
+MemoryLimits memory_limits(const Hardware *hardware, uint64_t limit);
+
+/* Fails with CLEAVE_ERROR_MEMORY, saying what needs how much, if not even the least fits. */
+bool plan_memory(const Demand *demand, MemoryLimits limits, Plan *plan, Error *error);
+
+/* As --memory-limit counts them. */
+static inline double megabytes(uint64_t bytes)
+{
+    return (double)bytes / (1 << 20);
+}
+
+#endif

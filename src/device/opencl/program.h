@@ -1,0 +1,32 @@
+/* Gets programs from those that the process has, from the disk, or from the driver's compiler. */
+#ifndef CLEAVE_DEVICE_OPENCL_PROGRAM_H
+#define CLEAVE_DEVICE_OPENCL_PROGRAM_H
+
+#include "device/device.h"
+#include "device/opencl/queue.h"
+#include "device/opencl/variant.h"
+
+enum { MAX_PROGRAMS = 16 };
+
+typedef struct Program {
+    const char *name; /* Its source is kernel/opencl/<name>.cl. */
+    cl_program handle;
+    bool compiled; /* From source, just now. */
+} Program;
+
+typedef struct ProgramSet {
+    Program programs[MAX_PROGRAMS];
+    size_t count;
+} ProgramSet;
+
+/* The program of that name, which is added if it is new. */
+Program *program_named(ProgramSet *set, const char *name);
+
+/* Builds them side by side, and counts them in `stats`. Release the set whatever the result. */
+bool programs_build(Queue *queue, ProgramSet *set, const Variant *variant, const Tuning *tuning,
+                    DeviceStats *stats, Error *error);
+
+/* Kernels made from them stay valid. */
+void programs_release(Queue *queue, ProgramSet *set);
+
+#endif

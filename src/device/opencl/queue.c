@@ -1,0 +1,160 @@
+#include "device/opencl/queue.h"
+
+#include "base/clock.h"
+
+/* A wait sleeps for a share of the time that it has already lasted, within these bounds. */
+#define SLEEP_SHARE (1.0 / 16)
+#define SHORTEST_SLEEP 10e-6
+#define LONGEST_SLEEP 400e-6
+
+bool queue_open(Queue *queue, const Hardware *hardware, bool timed, const Log *log, Error *error)
+{
+    *queue = (Queue){.hardware = hardware, .log = log};
+    queue->context = context_acquire(hardware, error);
+    if (!queue->context) {
+        return false;
+    }
+    cl_int code = CL_SUCCESS;
+    queue->handle = opencl.clCreateCommandQueue(context_handle(queue->context), hardware->device,
+                                                timed ? CL_QUEUE_PROFILING_ENABLE : 0, &code);
+    return opencl_check(code, "clCreateCommandQueue", error);
+}
+
+void queue_close(Queue *queue)
+{
+    if (queue->handle) {
+        queue_settle(queue);
+        CL_UNDO(queue->log, clReleaseCommandQueue, queue->handle);
+    }
+    context_release(queue->context, queue->log);
+    *queue = (Queue){0};
+}
+
+bool queue_wait(Queue *queue, cl_event event, Error *error)
+{
+    if (!CL_CALL(error, clFlush, queue->handle)) {
+        return false;
+    }
+    const double start = clock_seconds();
+    for (;;) {
+        cl_int status = CL_QUEUED;
+        if (!CL_CALL(error, clGetEventInfo, event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status,
+                     &status, NULL)) {
+            return false;
+        }
+        if (status <= CL_COMPLETE) {
+            return opencl_check(status, "a queued command", error);
+        }
+        const double share = (clock_seconds() - start) * SLEEP_SHARE;
+        clock_sleep(MIN(SHORTEST_SLEEP + share, LONGEST_SLEEP));
+    }
+}
+
+bool queue_finish(Queue *queue, Error *error)
+{
+    cl_event event = NULL;
+    const bool ok = CL_CALL(error, clEnqueueMarkerWithWaitList, queue->handle, 0, NULL, &event) &&
+                    queue_wait(queue, event, error);
+    event_release(queue, &event);
+    return ok;
+}
+
+void queue_settle(Queue *queue)
+{
+    if (queue->handle) {
+        CL_UNDO(queue->log, clFinish, queue->handle);
+    }
+}
+
+void event_release(Queue *queue, cl_event *event)
+{
+    if (*event) {
+        CL_UNDO(queue->log, clReleaseEvent, *event);
+        *event = NULL;
+    }
+}
+
+bool event_seconds(cl_event event, double *seconds, Error *error)
+{
+    cl_ulong start = 0;
+    cl_ulong end = 0;
+    const bool ok = CL_CALL(error, clGetEventProfilingInfo, event, CL_PROFILING_COMMAND_START,
+                            sizeof start, &start, NULL) &&
+                    CL_CALL(error, clGetEventProfilingInfo, event, CL_PROFILING_COMMAND_END,
+                            sizeof end, &end, NULL);
+    *seconds = end > start ? (double)(end - start) * 1e-9 : 0;
+    return ok;
+}
+
+static bool allocate(Queue *queue, Buffer *buffer, cl_mem_flags flags, size_t bytes, Error *error)
+{
+    cl_int code = CL_SUCCESS;
+    cl_mem handle =
+        opencl.clCreateBuffer(context_handle(queue->context), flags, bytes, NULL, &code);
+    if (!opencl_check(code, "clCreateBuffer", error)) {
+        return false;
+    }
+    *buffer = (Buffer){handle, bytes, NULL};
+    queue->held_bytes += bytes;
+    queue->peak_bytes = MAX(queue->peak_bytes, queue->held_bytes);
+    return true;
+}
+
+bool buffer_create(Queue *queue, Buffer *buffer, size_t bytes, Error *error)
+{
+    return !bytes || (allocate(queue, buffer, CL_MEM_READ_WRITE, bytes, error) &&
+                      buffer_zero(queue, buffer, bytes - sizeof(cl_uint), sizeof(cl_uint), error));
+}
+
+bool buffer_upload(Queue *queue, Buffer *buffer, const void *data, size_t bytes, Error *error)
+{
+    return !bytes || (allocate(queue, buffer, CL_MEM_READ_ONLY, bytes, error) &&
+                      buffer_write(queue, buffer, data, bytes, error));
+}
+
+bool buffer_pin(Queue *queue, Buffer *buffer, size_t bytes, Error *error)
+{
+    if (!allocate(queue, buffer, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, bytes, error)) {
+        return false;
+    }
+    cl_int code = CL_SUCCESS;
+    buffer->mapped =
+        opencl.clEnqueueMapBuffer(queue->handle, buffer->handle, CL_TRUE,
+                                  CL_MAP_READ | CL_MAP_WRITE, 0, bytes, 0, NULL, NULL, &code);
+    return opencl_check(code, "clEnqueueMapBuffer", error);
+}
+
+void buffer_release(Queue *queue, Buffer *buffer)
+{
+    if (buffer->mapped) {
+        CL_UNDO(queue->log, clEnqueueUnmapMemObject, queue->handle, buffer->handle, buffer->mapped,
+                0, NULL, NULL);
+        queue_settle(queue);
+    }
+    if (buffer->handle) {
+        CL_UNDO(queue->log, clReleaseMemObject, buffer->handle);
+        queue->held_bytes -= buffer->bytes;
+    }
+    *buffer = (Buffer){0};
+}
+
+bool buffer_zero(Queue *queue, const Buffer *buffer, size_t offset, size_t bytes, Error *error)
+{
+    static const cl_uint zero = 0;
+    return !bytes || CL_CALL(error, clEnqueueFillBuffer, queue->handle, buffer->handle, &zero,
+                             sizeof zero, offset, bytes, 0, NULL, NULL);
+}
+
+bool buffer_write(Queue *queue, const Buffer *buffer, const void *data, size_t bytes, Error *error)
+{
+    return !bytes || CL_CALL(error, clEnqueueWriteBuffer, queue->handle, buffer->handle, CL_TRUE, 0,
+                             bytes, data, 0, NULL, NULL);
+}
+
+bool buffer_read(Queue *queue, const Buffer *buffer, void *data, size_t bytes, Error *error)
+{
+    /* The copy blocks, and so may spin: sleep through whatever comes before it. */
+    return queue_finish(queue, error) &&
+           (!bytes || CL_CALL(error, clEnqueueReadBuffer, queue->handle, buffer->handle, CL_TRUE, 0,
+                              bytes, data, 0, NULL, NULL));
+}

@@ -1,0 +1,46 @@
+/* An OpenCL device, as the files that implement its functions share it. */
+#ifndef CLEAVE_DEVICE_OPENCL_STATE_H
+#define CLEAVE_DEVICE_OPENCL_STATE_H
+
+#include "device/opencl/tracer.h"
+#include "device/opencl/upload.h"
+
+#include <pthread.h>
+
+typedef struct OpenclDevice {
+    Device base;
+    Hardware hardware;
+    DeviceOptions options;
+    Tuning tuning;
+    MemoryLimits limits;
+    const TracerFunctions *method;
+    Variant variant;
+
+    pthread_t opener; /* Opens the queue, and owns it and `failure` while `opening`. */
+    bool opening;
+    Queue queue;
+    Error failure; /* The first that lost work. Every later call repeats it. */
+
+    /* The scene in force. */
+    bool loaded;
+    SceneBuffers scene;
+    Tracer tracer;
+    uint32_t sums;      /* A pixel. */
+    Buffer pinned_film; /* If there was room. */
+    int64_t *film_copy; /* In `pinned_film`, or else ordinary memory. */
+    bool film_used;
+} OpenclDevice;
+
+/* Measures a scene, and builds the programs in `set` for it. */
+bool opencl_prepare(OpenclDevice *device, const CompiledScene *compiled, ProgramSet *set,
+                    Error *error);
+
+/* These need the queue open and no scene in force. */
+bool opencl_load_scene(OpenclDevice *device, const CompiledScene *compiled, Error *error);
+bool opencl_evaluate(OpenclDevice *device, const CompiledScene *compiled,
+                     const ShaderQuery *queries, size_t count, float *results, Error *error);
+
+/* Releases the scene in force, or as much of one as was loaded. */
+void opencl_unload(OpenclDevice *device);
+
+#endif

@@ -1,0 +1,92 @@
+#include "device/opencl/variant.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+/* A driver told that numbers are finite may delete the kernel's guards against those that are not,
+ * so -cl-fast-relaxed-math is not here. */
+#define BASE_OPTIONS "-cl-std=CL1.2 -cl-mad-enable -cl-no-signed-zeros -cl-denorms-are-zero"
+
+#define CLOSURE_FEATURES (~0UL << 32)
+#define LIGHT_FEATURES \
+    (FEATURE_POINT_LIGHTS | FEATURE_AREA_LIGHTS | FEATURE_SUN_LIGHTS | FEATURE_MESH_LIGHTS)
+#define FILM_FEATURES \
+    (FEATURE_DATA_PASSES | FEATURE_LIGHT_PASSES | FEATURE_CRYPTOMATTE | FEATURE_DEBUG_PASSES)
+#define EVERYDAY_FEATURES                                                                \
+    (FEATURE_INSTANCES | FEATURE_CORNER_NORMALS | LIGHT_FEATURES | FEATURE_TRANSPARENT | \
+     FEATURE_DIFFERENTIALS | (CLOSURE_FEATURES & ~FEATURE_HAIR))
+
+_Static_assert(NODE_TYPE_WORDS == 4, "the options name four words");
+
+void requirements_add(Requirements *needs, const Requirements *added)
+{
+    needs->features |= added->features;
+    for (size_t i = 0; i < NODE_TYPE_WORDS; i++) {
+        needs->node_types[i] |= added->node_types[i];
+    }
+    needs->lobes = MAX(needs->lobes, added->lobes);
+    needs->stack_slots = MAX(needs->stack_slots, added->stack_slots);
+}
+
+static uint32_t power_of_two_from(uint32_t value)
+{
+    uint32_t power = 1;
+    while (power < value) {
+        power *= 2;
+    }
+    return power;
+}
+
+/* The programs of a split kernel share path state, so none may drop a feature that changes
+ * STATE_RECORDS. */
+Requirements variant_needs(const Variant *variant, const char *program)
+{
+    static const Requirements floors[] = {
+        [ROUND_SLIGHTLY] = {0, {0}, 1, 8},
+        [ROUND_FOR_EDITS] = {EVERYDAY_FEATURES, {~0U, ~0U, ~0U, ~0U}, 16, 128},
+        [ROUND_TO_ALL] = {~0UL, {~0U, ~0U, ~0U, ~0U}, LOBE_LIMIT, STACK_SLOT_LIMIT}};
+    Requirements needs = variant->needs;
+    requirements_add(&needs, &floors[variant->rounding]);
+    needs.lobes = power_of_two_from(needs.lobes);
+    needs.stack_slots = power_of_two_from(needs.stack_slots);
+
+    if (program && !strcmp(program, "trace")) {
+        return (Requirements){needs.features & ~CLOSURE_FEATURES, {0}, 1, 1};
+    }
+    if (program && !strcmp(program, "query")) {
+        needs.features &= ~(LIGHT_FEATURES | FILM_FEATURES);
+    }
+    if (program && !strcmp(program, "film")) {
+        return (Requirements){0, {0}, 1, 1};
+    }
+    return needs;
+}
+
+char *variant_options(const Variant *variant, const char *program, const Hardware *hardware,
+                      const Tuning *tuning, Error *error)
+{
+    const bool portable = environment_flag("CLEAVE_PORTABLE");
+    const uint64_t register_limit = tuning_get(tuning, program, "registers", 0);
+    char registers[48] = "";
+    if (hardware->has_ptx && register_limit) {
+        snprintf(registers, sizeof registers, " -cl-nv-maxrregcount=%" PRIu64, register_limit);
+    }
+    char paging[32] = "";
+    if (variant->page_shift) {
+        snprintf(paging, sizeof paging, " -DPAGE_SHIFT=%d", variant->page_shift);
+    }
+    const char *extra = environment_text("CLEAVE_OPENCL_OPTIONS");
+    const Requirements needs = variant_needs(variant, program);
+    return string_format(error,
+                         BASE_OPTIONS
+                         " -DFEATURES=0x%" PRIx64 "UL -DSPARE_FEATURES=%d -DNODE_TYPES_0=0x%xU"
+                         " -DNODE_TYPES_1=0x%xU -DNODE_TYPES_2=0x%xU -DNODE_TYPES_3=0x%xU"
+                         " -DMAX_LOBES=%u -DSTACK_SLOTS=%u -DLAYOUT_AOS=%d%s%s%s%s%s%s",
+                         needs.features, variant->rounding != ROUND_SLIGHTLY, needs.node_types[0],
+                         needs.node_types[1], needs.node_types[2], needs.node_types[3], needs.lobes,
+                         needs.stack_slots, variant->array_of_structures, paging,
+                         hardware->has_ptx && !portable ? " -DUSE_PTX" : "",
+                         hardware->has_int64_atomics && !portable ? " -DUSE_INT64_ATOMICS" : "",
+                         registers, extra ? " " : "", extra ? extra : "");
+}

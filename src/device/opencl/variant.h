@@ -1,0 +1,32 @@
+/* What each program is specialised for. */
+#ifndef CLEAVE_DEVICE_OPENCL_VARIANT_H
+#define CLEAVE_DEVICE_OPENCL_VARIANT_H
+
+#include "compile/compiled.h"
+#include "device/opencl/discovery.h"
+#include "device/opencl/tuning.h"
+
+typedef enum Rounding {
+    ROUND_SLIGHTLY,  /* For the fastest render. */
+    ROUND_FOR_EDITS, /* So that edits seldom rebuild. */
+    ROUND_TO_ALL     /* One set of programs for every scene. */
+} Rounding;
+
+typedef struct Variant {
+    Requirements needs;
+    Rounding rounding;
+    int page_shift; /* 0 if nothing is paged. */
+    bool array_of_structures;
+} Variant;
+
+/* Makes `needs` cover `added` too. */
+void requirements_add(Requirements *needs, const Requirements *added);
+
+/* What `program`, such as "trace", is built to do. With NULL, what any program is. */
+Requirements variant_needs(const Variant *variant, const char *program);
+
+/* The build options, for the caller to free. */
+char *variant_options(const Variant *variant, const char *program, const Hardware *hardware,
+                      const Tuning *tuning, Error *error);
+
+#endif
