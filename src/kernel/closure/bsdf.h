@@ -58,12 +58,12 @@ INLINE void bsdf_add(const KernelScene *scene, BsdfValue *sum, const Lobe *lobe,
                      LobeValue part)
 {
     const float3 value = LOAD3(lobe->weight) * part.value;
-    const bool fibre = is_hair(scene, lobe->kind) && lobe_type(lobe->kind) != LOBE_HAIR;
     sum->value += value;
     sum->pdf += lobe->share * part.pdf;
     if (lobe->kind & LOBE_DIFFUSE) {
         sum->diffuse += value;
-    } else if (fibre || dot(LOAD3(lobe->normal), direction) >= 0.0f) {
+    } else if (is_principled_hair(scene, lobe->kind) ||
+               dot(LOAD3(lobe->normal), direction) >= 0.0f) {
         sum->glossy += value;
     }
 }
@@ -157,7 +157,7 @@ INLINE void closures_blur(const KernelScene *scene, Closures *closures, float ro
             }
             lobe->kind |= LOBE_BROAD;
             closures->kinds |= LOBE_BROAD;
-        } else if (is_hair(scene, lobe->kind) && lobe_type(lobe->kind) != LOBE_HAIR) {
+        } else if (is_principled_hair(scene, lobe->kind)) {
             lobe->as.hair.along = fmax(lobe->as.hair.along, roughness);
             lobe->as.hair.around = fmax(lobe->as.hair.around, roughness);
             if (lobe_type(lobe->kind) == LOBE_CHIANG_HAIR) {

@@ -10,7 +10,9 @@
 #define CLEAVE_KERNEL_CLOSURE_BUILD_H
 
 #include "kernel/closure/build_diffuse.h"
+#include "kernel/closure/build_hair.h"
 #include "kernel/closure/build_microfacet.h"
+#include "kernel/closure/build_phase.h"
 #include "kernel/closure/build_principled.h"
 #include "kernel/closure/build_subsurface.h"
 

@@ -36,9 +36,7 @@ INLINE void add_lambert(Closures *closures, const ShadePoint *point, uint side, 
     if (side == LOBE_REFLECTS && closures->lambert != NONE && share >= WEIGHT_CUTOFF) {
         Lobe *twin = &closures->lobes[closures->lambert];
         if (equal3(LOAD3(twin->normal), normal)) {
-            twin->weight = stored3(LOAD3(twin->weight) + weight);
-            twin->share += share;
-            closures->shares += share;
+            closures_join(closures, twin, weight);
             return;
         }
     }

@@ -67,6 +67,14 @@ INLINE Lobe *closures_append(Closures *closures, const ShadePoint *point, uint k
     return lobe;
 }
 
+/* Adds to the weight of a lobe whose share is its mean weight. */
+INLINE void closures_join(Closures *closures, Lobe *lobe, float3 weight)
+{
+    lobe->weight = stored3(LOAD3(lobe->weight) + weight);
+    lobe->share += average3(weight);
+    closures->shares += average3(weight);
+}
+
 /* Picks a lobe by its share, and stretches `random` back over [0, 1). There must be one. */
 INLINE uint closures_choose(const Closures *closures, float *random)
 {

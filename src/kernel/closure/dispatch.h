@@ -4,6 +4,8 @@
 
 #include "kernel/closure/ashikhmin_shirley.h"
 #include "kernel/closure/diffuse.h"
+#include "kernel/closure/hair_chiang.h"
+#include "kernel/closure/hair_huang.h"
 #include "kernel/closure/sheen.h"
 #include "kernel/closure/toon.h"
 
@@ -28,6 +30,11 @@ INLINE bool is_hair(const KernelScene *scene, uint kind)
 {
     return HAS(scene, FEATURE_HAIR) && lobe_type(kind) >= LOBE_HAIR &&
            lobe_type(kind) <= LOBE_HUANG_HAIR;
+}
+
+INLINE bool is_principled_hair(const KernelScene *scene, uint kind)
+{
+    return is_hair(scene, kind) && lobe_type(kind) != LOBE_HAIR;
 }
 
 /* Whether the integrator moves the path itself. */
@@ -70,6 +77,14 @@ INLINE LobeValue lobe_evaluate(const KernelScene *scene, const ShadePoint *point
                                           frame_to_local(frame, view),
                                           frame_to_local(frame, direction));
     }
+    if (is_principled_hair(scene, kind)) {
+        return lobe_type(kind) == LOBE_CHIANG_HAIR
+                   ? chiang_evaluate(lobe, view, direction)
+                   : huang_evaluate(scene_tables(scene), lobe, view, direction);
+    }
+    if (is_hair(scene, kind)) {
+        return simple_hair_evaluate(lobe, view, direction);
+    }
     return lambert_evaluate(LOAD3(lobe->normal), direction);
 }
 
@@ -85,6 +100,14 @@ INLINE LobeSample lobe_sample_unflipped(const KernelScene *scene, const ShadePoi
     }
     if (is_phong(scene, kind)) {
         return ashikhmin_shirley_sample(kind, lobe, frame, point->view, random.xy);
+    }
+    if (is_principled_hair(scene, kind)) {
+        return lobe_type(kind) == LOBE_CHIANG_HAIR
+                   ? chiang_sample(lobe, point->view, random)
+                   : huang_sample(scene_tables(scene), lobe, point->view, random);
+    }
+    if (is_hair(scene, kind)) {
+        return simple_hair_sample(lobe, point->view, random.xy);
     }
     if (LOBE_IS(scene, kind, FEATURE_TOON, LOBE_TOON)) {
         const float3 direction = frame_to_world(frame_around(toon_axis(lobe, point->view)),

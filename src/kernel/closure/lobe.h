@@ -80,7 +80,7 @@ typedef struct Hair {
     float offset;        /* Of the hit from the fibre's axis, -1 to 1. */
     float primary;       /* Chiang: `along` for the first reflection. Huang: minor axis. */
     Stored3 gains;       /* Huang: of the R, TT and TRT paths. */
-    float half_pixel;    /* Huang: in radii. */
+    float half_pixel;    /* Huang: a pixel's half width, on the scale of `offset`. */
 } Hair;
 
 typedef struct Subsurface {
@@ -96,8 +96,8 @@ typedef struct RayPortal {
 } RayPortal;
 
 typedef struct Phase {
-    float g, alpha;     /* Draine's. */
-    float index, power; /* Fournier-Forand's. */
+    float g, alpha;       /* Draine's. */
+    float stretch, power; /* Fournier-Forand's. */
 } Phase;
 
 typedef struct ALIGNED Lobe {
