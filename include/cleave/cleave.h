@@ -7,4 +7,7 @@
 #include <cleave/device.h>
 #include <cleave/scene.h>
 
+#include <cleave/picture.h>
+#include <cleave/render.h>
+
 #endif

@@ -1,0 +1,73 @@
+/* Pictures: the passes of a render as floats, ready to read, show or write.
+ *
+ * A picture is a copy, and outlives the session that made it. Functions that take it as const may
+ * run on several threads at once. Rows run from the top, without padding. */
+#ifndef CLEAVE_PICTURE_H
+#define CLEAVE_PICTURE_H
+
+#include <cleave/common.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct cleave_picture cleave_picture;
+
+/* Owned by its picture. */
+typedef struct cleave_pass {
+    size_t size;
+    const char *name;     /* As Blender names it: "Combined", "Depth", "Diffuse Color". */
+    const char *channels; /* A letter each, such as "RGBA" or "Z". */
+    uint32_t channel_count;
+    uint32_t width, height;
+    const float *values; /* Interleaved. Colours are linear, and multiplied by alpha. */
+} cleave_pass;
+
+/* How light is turned into a display's sRGB. */
+typedef enum cleave_view {
+    CLEAVE_VIEW_STANDARD = 0, /* Clips at 1. */
+    CLEAVE_VIEW_AGX = 1,      /* In the style of AgX: bright colours fade to white, as on film. */
+    CLEAVE_VIEW_NEUTRAL = 2   /* Khronos PBR Neutral: keeps base colours, compresses highlights. */
+} cleave_view;
+
+typedef struct cleave_output_options {
+    size_t size;
+    /* For displays, PNG and JPEG. */
+    const char *pass; /* NULL is "Combined". Counts, such as "bvh_steps", get false colours. */
+    cleave_view view;
+    float exposure;   /* In stops. */
+    float dither;     /* Noise that hides banding, in steps of an 8-bit value; 1 is usual. */
+    int png_bits;     /* 8 or 16; 0 is 8. */
+    int jpeg_quality; /* 1 to 100; 0 is 90. */
+    /* For EXR: store colours as half floats. Depths, positions and identifiers stay whole. */
+    bool half;
+} cleave_output_options;
+
+CLEAVE_API void cleave_picture_destroy(cleave_picture *picture);
+
+/* Pass 0 is "Combined". NULL past the end. */
+CLEAVE_API const cleave_pass *cleave_picture_pass(const cleave_picture *picture, size_t index);
+
+/* Ignores letter case, and takes '_' for ' '. NULL when there is none. */
+CLEAVE_API const cleave_pass *cleave_picture_find_pass(const cleave_picture *picture,
+                                                       const char *name);
+
+/* Fills width x height x 4 bytes with sRGB and straight alpha. `options` may be NULL. */
+CLEAVE_API bool cleave_picture_display(const cleave_picture *picture,
+                                       const cleave_output_options *options, uint8_t *rgba,
+                                       cleave_error *error);
+
+/* The extension picks the format: .exr holds every pass; .png, .jpg and .jpeg hold one. The file
+ * appears by rename, so a failure leaves an earlier one whole. `options` may be NULL. */
+CLEAVE_API bool cleave_picture_write(const cleave_picture *picture, const char *path,
+                                     const cleave_output_options *options, cleave_error *error);
+
+/* Fails, before hours are spent, if the extension is unknown (CLEAVE_ERROR_ARGUMENT) or the file
+ * cannot be made (CLEAVE_ERROR_FILE). Changes nothing on the disk. */
+CLEAVE_API bool cleave_picture_check_path(const char *path, cleave_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

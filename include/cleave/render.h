@@ -1,0 +1,150 @@
+/* Sessions: rendering a scene on some devices, in the background.
+ *
+ *     cleave_session *session = cleave_session_create(NULL, &error);
+ *     cleave_session_start(session, scene, NULL, &error);
+ *     cleave_session_finish(session, &error);
+ *     cleave_picture *picture = cleave_session_picture(session, &error);
+ *
+ * Sessions are independent, and several may run at once. One thread at a time starts, finishes and
+ * destroys a session. While it is not starting or destroying it, any thread may call the rest.
+ *
+ * On one kind of device, the picture's bits depend only on the scene, the seed and the samples:
+ * not on threads, tiles, memory limits, pictures taken on the way or interruptions. */
+#ifndef CLEAVE_RENDER_H
+#define CLEAVE_RENDER_H
+
+#include <cleave/device.h>
+#include <cleave/picture.h>
+#include <cleave/scene.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct cleave_session cleave_session;
+
+typedef struct cleave_session_options {
+    size_t size;
+    const char *devices; /* See <cleave/device.h>. */
+    int threads;         /* Of the CPU; 0 is every core. */
+    cleave_kernel kernel;
+    cleave_layout layout;
+    uint64_t memory_limit; /* Bytes on each OpenCL device; 0 is what it has. */
+    bool interactive;      /* Answer quickly and seldom rebuild kernels, at some cost in speed. */
+    bool profile;          /* Time each stage, for cleave_session_stage. */
+    bool strict;           /* A warning about the scene is an error. */
+    cleave_log_function log;
+    void *log_user;
+} cleave_session_options;
+
+/* In pixels, from the top left. */
+typedef struct cleave_region {
+    uint32_t x, y, width, height;
+} cleave_region;
+
+/* Where a field is zero, the scene's own setting holds. */
+typedef struct cleave_render_options {
+    size_t size;
+    uint32_t width, height;
+    uint32_t samples;       /* For each pixel, at most. A scene that names none gets 128. */
+    uint32_t sample_offset; /* The first sample, so that parts from several machines differ. */
+    bool use_seed;
+    uint32_t seed;
+    float noise_threshold; /* Of adaptive sampling; negative turns that off. */
+    double time_limit;     /* Seconds of rendering, though every pixel gets one sample. */
+    cleave_region region;  /* The rest of the picture is left transparent. */
+    uint32_t tile_size;    /* The longest side of a tile. Tiles are used anyway where needed. */
+    const char *passes;    /* Names from cleave_pass_name, with commas between. */
+    /* A file that the film is saved to now and then, on cancelling and at the end. If it exists,
+     * the render goes on from it; one that is damaged or of another scene is refused. */
+    const char *checkpoint;
+    double checkpoint_seconds; /* Between saves; 0 is 300. */
+} cleave_render_options;
+
+typedef enum cleave_state {
+    CLEAVE_STATE_IDLE = 0,
+    CLEAVE_STATE_LOADING = 1, /* The devices are taking the scene and building their kernels. */
+    CLEAVE_STATE_RENDERING = 2,
+    CLEAVE_STATE_ENDED = 3 /* cleave_session_finish says how. */
+} cleave_state;
+
+typedef struct cleave_progress {
+    size_t size;
+    cleave_state state;
+    uint32_t samples_done, samples; /* Of the pixels that are not finished yet. */
+    double fraction;                /* 0 to 1. */
+    double seconds;                 /* Since the first ray. */
+    double seconds_left;            /* Negative while that is unknown. */
+} cleave_progress;
+
+typedef struct cleave_stats {
+    size_t size;
+    const char *device; /* Names, with " + " between. They last until the next start. */
+    const char *kernel; /* "native", "split" or "mega", likewise. */
+    uint32_t width, height;
+    uint32_t samples;       /* The most that a pixel has had. */
+    uint64_t paths;         /* In the film, those of a checkpoint included. */
+    double prepare_seconds; /* Making trees and tables, and handing them to the devices. */
+    double compile_seconds; /* Building or fetching kernels. */
+    double render_seconds;  /* From the first ray until the film was in the host's memory. */
+    uint64_t triangles;     /* Counting every instance. */
+    float bounds[2][3];     /* Lowest and highest corners; zero for an empty scene. */
+    uint64_t scene_bytes, film_bytes;
+    uint32_t programs_built, programs_cached;
+    uint64_t peak_device_bytes; /* On the device that used most. */
+} cleave_stats;
+
+typedef struct cleave_stage {
+    size_t size;
+    const char *device, *name;
+    double seconds;
+    uint64_t launches;
+    double fill; /* The mean share of the path pool that its queue held. */
+} cleave_stage;
+
+/* Opens the devices. One that is named and absent is an error. `options` may be NULL. */
+CLEAVE_API cleave_session *cleave_session_create(const cleave_session_options *options,
+                                                 cleave_error *error);
+
+/* Cancels any render first. */
+CLEAVE_API void cleave_session_destroy(cleave_session *session);
+
+/* Cancels any earlier render, prepares the scene, and returns while rendering goes on. After that
+ * the scene may be edited or destroyed; start again to see the edits. `options` may be NULL. */
+CLEAVE_API bool cleave_session_start(cleave_session *session, const cleave_scene *scene,
+                                     const cleave_render_options *options, cleave_error *error);
+
+/* As start, but renders nothing: it gives the scene's warnings and its part of the statistics. */
+CLEAVE_API bool cleave_session_inspect(cleave_session *session, const cleave_scene *scene,
+                                       const cleave_render_options *options, cleave_error *error);
+
+/* Returns true as soon as no render is running, or false after `seconds`. */
+CLEAVE_API bool cleave_session_wait(cleave_session *session, double seconds);
+
+/* Waits for the end. A render that was cut short gives CLEAVE_ERROR_CANCELLED. After that or any
+ * other failure, the picture so far can still be taken. */
+CLEAVE_API bool cleave_session_finish(cleave_session *session, cleave_error *error);
+
+/* Returns at once; the render ends within a second, unless a driver is building a kernel.
+ * Safe in a signal handler. */
+CLEAVE_API void cleave_session_cancel(cleave_session *session);
+
+/* Here and below, set the struct's `size` first. */
+CLEAVE_API void cleave_session_progress(cleave_session *session, cleave_progress *progress);
+
+/* The picture so far. During a render, this pauses the devices for a moment. */
+CLEAVE_API cleave_picture *cleave_session_picture(cleave_session *session, cleave_error *error);
+
+/* These two wait for the render to end. There are stages only if `profile` was set, and
+ * cleave_session_stage returns false past the last. */
+CLEAVE_API void cleave_session_stats(cleave_session *session, cleave_stats *stats);
+CLEAVE_API bool cleave_session_stage(cleave_session *session, size_t index, cleave_stage *stage);
+
+/* The names that `passes` takes, such as "bvh_steps". NULL past the end. */
+CLEAVE_API const char *cleave_pass_name(size_t index);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,80 @@
+#include "cli/job.h"
+
+#include "cli/terminal.h"
+
+#include <pthread.h>
+#include <strings.h>
+
+typedef struct Opening {
+    cleave_session_options options;
+    cleave_session *session;
+    cleave_error error;
+} Opening;
+
+static bool is_cycles_gpu(const char *name)
+{
+    static const char *const names[] = {"cuda", "optix", "hip", "oneapi", "metal"};
+    bool found = false;
+    for (size_t i = 0; name && i < COUNT_OF(names); i++) {
+        found |= strcasecmp(name, names[i]) == 0;
+    }
+    return found;
+}
+
+static bool has_gpu(void)
+{
+    cleave_device_list *list = cleave_device_list_create(NULL);
+    bool found = false;
+    for (size_t i = 0; list && i < cleave_device_list_count(list); i++) {
+        const cleave_device_info *device = cleave_device_list_get(list, i);
+        found |= device->usable && device->type == CLEAVE_DEVICE_GPU;
+    }
+    cleave_device_list_destroy(list);
+    return found;
+}
+
+/* Cycles' names for a GPU mean the best one here, and never anything less than a GPU. */
+static void *open_session(void *argument)
+{
+    Opening *opening = argument;
+    if (is_cycles_gpu(opening->options.devices)) {
+        if (!has_gpu()) {
+            opening->error.status = CLEAVE_ERROR_DEVICE;
+            snprintf(opening->error.message, sizeof opening->error.message,
+                     "device %s needs a GPU, and OpenCL offers none; cleave devices says why",
+                     opening->options.devices);
+            return NULL;
+        }
+        opening->options.devices = "opencl";
+    }
+    opening->session = cleave_session_create(&opening->options, &opening->error);
+    return NULL;
+}
+
+bool job_open(Job *job, const Options *options, cleave_error *error)
+{
+    const double start = now_seconds();
+    Opening opening = {.options = options->session};
+    pthread_t thread;
+    const bool is_beside = pthread_create(&thread, NULL, open_session, &opening) == 0;
+    const cleave_load_options load = {
+        .size = sizeof load, .log = print_log, .strict = options->session.strict};
+    *job = (Job){.scene = cleave_scene_load(options->inputs.items[0], &load, error)};
+    job->load_seconds = now_seconds() - start;
+    if (is_beside) {
+        pthread_join(thread, NULL);
+    } else {
+        open_session(&opening);
+    }
+    job->session = opening.session;
+    if (job->scene && !job->session) {
+        *error = opening.error;
+    }
+    return job->scene && job->session;
+}
+
+void job_close(Job *job)
+{
+    cleave_session_destroy(job->session);
+    cleave_scene_destroy(job->scene);
+}

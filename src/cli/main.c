@@ -1,0 +1,40 @@
+#include "cli/commands.h"
+#include "cli/terminal.h"
+
+#include <signal.h>
+
+static int run(Options *options)
+{
+    if (options->help) {
+        print_help(stdout);
+        return EXIT_DONE;
+    }
+    if (options->version) {
+        printf("cleave %s\n", cleave_version());
+        return EXIT_DONE;
+    }
+    terminal_set_quiet(options->quiet);
+    options->session.log = print_log;
+    switch (options->command) {
+    case COMMAND_DEVICES:
+        return command_devices(options);
+    case COMMAND_INFO:
+        return command_info(options);
+    case COMMAND_RENDER:
+        return command_render(options);
+    default:
+        print_error("this version has no merge or bake command");
+        return EXIT_USAGE;
+    }
+}
+
+int main(int count, char **arguments)
+{
+    /* A closed log must not end a render, and a limit on file size is to be an ordinary error. */
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+    Options options;
+    const int status = options_parse(&options, count, arguments) ? run(&options) : EXIT_USAGE;
+    options_release(&options);
+    return status;
+}

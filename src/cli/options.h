@@ -1,0 +1,45 @@
+/* The command line, parsed. */
+#ifndef CLEAVE_CLI_OPTIONS_H
+#define CLEAVE_CLI_OPTIONS_H
+
+#include <cleave/cleave.h>
+
+#include <stdio.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+enum { EXIT_DONE = 0, EXIT_FAILED = 1, EXIT_USAGE = 2, EXIT_SIGNAL = 128 };
+
+/* Bits, so that a flag can name the commands that take it. */
+typedef enum Command {
+    COMMAND_RENDER = 1,
+    COMMAND_DEVICES = 2,
+    COMMAND_INFO = 4,
+    COMMAND_MERGE = 8,
+    COMMAND_BAKE = 16
+} Command;
+
+/* Points into the program's arguments. */
+typedef struct Words {
+    const char **items;
+    size_t count;
+} Words;
+
+typedef struct Options {
+    Command command;
+    Words inputs, outputs;
+    cleave_session_options session;
+    cleave_render_options render;
+    cleave_output_options output;
+    const char *stats, *preview;
+    bool denoise;
+    bool quiet, test, help, version, list_devices;
+} Options;
+
+/* Prints why when it fails. Release the options either way. */
+bool options_parse(Options *options, int count, char **arguments);
+void options_release(Options *options);
+
+void print_help(FILE *stream);
+
+#endif

@@ -1,0 +1,17 @@
+/* --stats and --profile. These print their own errors. */
+#ifndef CLEAVE_CLI_STATS_H
+#define CLEAVE_CLI_STATS_H
+
+#include <cleave/cleave.h>
+
+/* The seconds that the program itself measures. */
+typedef struct Times {
+    double load, write, total;
+} Times;
+
+bool stats_check_path(const char *path);
+bool stats_write(const char *path, const cleave_stats *stats, const Times *times);
+
+void print_profile(cleave_session *session);
+
+#endif

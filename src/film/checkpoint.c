@@ -1,0 +1,179 @@
+/* The file is a Header and then the film's arrays, all in the machine's byte order. */
+#include "film/checkpoint.h"
+
+#include "base/file.h"
+
+#include <errno.h>
+#include <string.h>
+#include <xxhash.h>
+
+#define MAGIC "CleaveCk"
+enum { FORMAT_VERSION = 1, SECTION_COUNT = 3 };
+
+/* Without padding. Everything between `version` and `examined_at` must match the render. */
+typedef struct Header {
+    char magic[8];
+    uint32_t version;
+    uint32_t seed;
+    uint32_t size[2];
+    Tile region;
+    uint64_t passes;
+    uint32_t stride;
+    uint32_t first_sample;
+    float noise_threshold;
+    uint32_t min_samples;
+    uint64_t scene_hash;
+    uint64_t examined_at;
+    uint64_t arrays_hash;
+    uint64_t header_hash; /* Of all that comes before. */
+} Header;
+
+typedef struct Section {
+    void *bytes;
+    size_t size;
+} Section;
+
+static Section film_section(const Film *film, size_t index)
+{
+    const size_t pixels = film_pixel_count(film);
+    const Section sections[SECTION_COUNT] = {
+        {film->sums, pixels * film->frame.layout.params.stride * sizeof *film->sums},
+        {film->samples, pixels * sizeof *film->samples},
+        {film->noise, film->noise ? pixels * sizeof *film->noise : 0}};
+    return sections[index];
+}
+
+static uint64_t hash_arrays(const Film *film)
+{
+    uint64_t hash = 0;
+    for (size_t i = 0; i < SECTION_COUNT; i++) {
+        const Section section = film_section(film, i);
+        hash = XXH3_64bits_withSeed(section.bytes, section.size, hash);
+    }
+    return hash;
+}
+
+static uint64_t hash_header(const Header *header)
+{
+    return XXH3_64bits(header, offsetof(Header, header_hash));
+}
+
+static Header describe(const Film *film)
+{
+    const FilmFrame *frame = &film->frame;
+    return (Header){.magic = MAGIC,
+                    .version = FORMAT_VERSION,
+                    .seed = frame->seed,
+                    .size = {frame->width, frame->height},
+                    .region = frame->region,
+                    .passes = frame->layout.passes,
+                    .stride = frame->layout.params.stride,
+                    .first_sample = frame->first_sample,
+                    .noise_threshold = frame->noise_threshold,
+                    .min_samples = frame->min_samples,
+                    .scene_hash = frame->scene_hash,
+                    .examined_at = film->examined_at};
+}
+
+bool checkpoint_save(const Film *film, const char *path, Error *error)
+{
+    Header header = describe(film);
+    header.arrays_hash = hash_arrays(film);
+    header.header_hash = hash_header(&header);
+    OutputFile output;
+    if (!output_open(&output, path, error)) {
+        return false;
+    }
+    fwrite(&header, sizeof header, 1, output.stream);
+    for (size_t i = 0; i < SECTION_COUNT; i++) {
+        const Section section = film_section(film, i);
+        if (section.size) {
+            fwrite(section.bytes, 1, section.size, output.stream);
+        }
+    }
+    return output_commit(&output, error);
+}
+
+/* NULL when the two are of one render. */
+static const char *first_difference(const Header *a, const Header *b)
+{
+    if (a->size[0] != b->size[0] || a->size[1] != b->size[1]) {
+        return "picture size";
+    }
+    if (a->scene_hash != b->scene_hash) {
+        return "scene";
+    }
+    if (memcmp(&a->region, &b->region, sizeof a->region) != 0) {
+        return "region";
+    }
+    if (a->passes != b->passes || a->stride != b->stride) {
+        return "set of passes";
+    }
+    if (a->noise_threshold != b->noise_threshold || a->min_samples != b->min_samples) {
+        return "noise threshold";
+    }
+    if (a->first_sample != b->first_sample) {
+        return "sample offset";
+    }
+    return a->seed != b->seed ? "seed" : NULL;
+}
+
+static bool fail_damaged(Error *error)
+{
+    return FAIL(error, CLEAVE_ERROR_INPUT, "the checkpoint is damaged or cut short");
+}
+
+static bool read_header(FILE *stream, const Film *film, Header *header, Error *error)
+{
+    const size_t got = fread(header, 1, sizeof *header, stream);
+    if (got < sizeof header->magic || memcmp(header->magic, MAGIC, sizeof header->magic) != 0) {
+        return FAIL(error, CLEAVE_ERROR_INPUT, "not a checkpoint");
+    }
+    if (got >= offsetof(Header, seed) && header->version != FORMAT_VERSION) {
+        return FAIL(error, CLEAVE_ERROR_INPUT,
+                    "the checkpoint has format version %u, and this program reads version %d",
+                    header->version, FORMAT_VERSION);
+    }
+    if (got < sizeof *header || header->header_hash != hash_header(header)) {
+        return fail_damaged(error);
+    }
+    const Header wanted = describe(film);
+    const char *difference = first_difference(header, &wanted);
+    return !difference ||
+           FAIL(error, CLEAVE_ERROR_INPUT, "the checkpoint belongs to another %s", difference);
+}
+
+static bool read_film(FILE *stream, Film *film, Error *error)
+{
+    Header header;
+    if (!read_header(stream, film, &header, error)) {
+        return false;
+    }
+    for (size_t i = 0; i < SECTION_COUNT; i++) {
+        const Section section = film_section(film, i);
+        if (section.size && fread(section.bytes, 1, section.size, stream) != section.size) {
+            return fail_damaged(error);
+        }
+    }
+    film->examined_at = (uint32_t)header.examined_at;
+    return (fgetc(stream) == EOF && hash_arrays(film) == header.arrays_hash) || fail_damaged(error);
+}
+
+bool checkpoint_load(Film *film, const char *path, Error *error)
+{
+    /* This also refuses folders and pipes, on which opening would hang. */
+    if (!file_check_writable(path, error)) {
+        return false;
+    }
+    FILE *stream = fopen(path, "rbe");
+    if (!stream) {
+        return errno == ENOENT ||
+               FAIL(error, CLEAVE_ERROR_FILE, "%s: cannot read: %s", path, strerror(errno));
+    }
+    const bool ok = read_film(stream, film, error);
+    fclose(stream);
+    if (!ok) {
+        error_prefix(error, "%s: ", path);
+    }
+    return ok;
+}

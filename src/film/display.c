@@ -1,0 +1,140 @@
+#include "film/display.h"
+
+#include "base/parallel.h"
+#include "base/sized.h"
+#include "film/view.h"
+
+enum { PIXEL_GRAIN = 1 << 14, DEFAULT_JPEG_QUALITY = 90 };
+
+typedef struct Display {
+    const Layer *layer;
+    const Image *image;
+    cleave_view view;
+    float gain;
+    float dither;
+} Display;
+
+bool output_options_read(const cleave_output_options *given, cleave_output_options *options,
+                         Error *error)
+{
+    if (!sized_read(options, sizeof *options, given, error)) {
+        return false;
+    }
+    options->pass = options->pass ? options->pass : pass_type(0)->name;
+    options->png_bits = options->png_bits ? options->png_bits : 8;
+    options->jpeg_quality = options->jpeg_quality ? options->jpeg_quality : DEFAULT_JPEG_QUALITY;
+    if (options->png_bits != 8 && options->png_bits != 16) {
+        return FAIL(error, CLEAVE_ERROR_ARGUMENT, "a PNG has 8 or 16 bits, not %d",
+                    options->png_bits);
+    }
+    if (options->jpeg_quality < 1 || options->jpeg_quality > 100) {
+        return FAIL(error, CLEAVE_ERROR_ARGUMENT, "JPEG quality is 1 to 100, not %d",
+                    options->jpeg_quality);
+    }
+    if ((unsigned)options->view > CLEAVE_VIEW_NEUTRAL) {
+        return FAIL(error, CLEAVE_ERROR_ARGUMENT, "there is no view %d", (int)options->view);
+    }
+    return (isfinite(options->exposure) && isfinite(options->dither)) ||
+           FAIL(error, CLEAVE_ERROR_ARGUMENT, "exposure and dither must be finite");
+}
+
+/* Between -1 and 1, with the triangular distribution that makes the rounding error's size
+ * independent of the signal. The mixing is the finaliser of SplitMix64. */
+static float dither_noise(uint64_t pixel)
+{
+    uint64_t bits = (pixel + 1) * 0x9e3779b97f4a7c15U;
+    bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9U;
+    bits = (bits ^ bits >> 27) * 0x94d049bb133111ebU;
+    return ((float)(bits >> 48) - (float)(bits >> 32 & 0xffff)) / 65536;
+}
+
+static void store(const Image *image, size_t index, float value)
+{
+    value = value > 0 ? MIN(value, 1) : 0;
+    if (image->type == SAMPLE_UINT16) {
+        ((uint16_t *)image->pixels)[index] = (uint16_t)lrintf(value * UINT16_MAX);
+    } else {
+        ((uint8_t *)image->pixels)[index] = (uint8_t)lrintf(value * UINT8_MAX);
+    }
+}
+
+static Vec3 shown_color(const Display *display, const float *values, float alpha)
+{
+    const bool is_grey = display->layer->pass.channel_count < 3;
+    const Vec3 color = {values[0], values[is_grey ? 0 : 1], values[is_grey ? 0 : 2]};
+    switch (display->layer->kind) {
+    case LAYER_COUNT:
+        return false_color(color.x * display->gain);
+    case LAYER_DATA:
+        return color;
+    default:
+        return view_apply(display->view,
+                          vec3_scale(color, alpha > 0 ? display->gain / alpha : display->gain));
+    }
+}
+
+static bool display_pixels(void *context, size_t begin, size_t end, Error *error)
+{
+    (void)error;
+    const Display *display = context;
+    const size_t in_channels = display->layer->pass.channel_count;
+    const size_t out_channels = (size_t)display->image->channels;
+    const bool has_alpha =
+        in_channels == 4 && out_channels == 4 && display->layer->channels[3] == 'A';
+    for (size_t pixel = begin; pixel < end; pixel++) {
+        const float *values = display->layer->values + pixel * in_channels;
+        const float alpha = has_alpha ? values[3] : 1;
+        const Vec3 color = shown_color(display, values, alpha);
+        const float noise = display->dither * dither_noise(pixel);
+        for (int channel = 0; channel < 3; channel++) {
+            /* Pure black and white have no bands to hide. */
+            const float value = vec3_component(color, channel);
+            store(display->image, pixel * out_channels + (size_t)channel,
+                  value > 0 && value < 1 ? value + noise : value);
+        }
+        if (out_channels == 4) {
+            store(display->image, pixel * out_channels + 3, alpha);
+        }
+    }
+    return true;
+}
+
+static float largest_value(const cleave_pass *pass)
+{
+    float largest = 0;
+    for (size_t i = 0; i < (size_t)pass->width * pass->height * pass->channel_count; i++) {
+        largest = fmaxf(largest, pass->values[i]);
+    }
+    return largest;
+}
+
+bool display_fill(const Picture *picture, const cleave_output_options *options, const Image *image,
+                  Error *error)
+{
+    Display display = {.layer = picture_find_layer(picture, options->pass),
+                       .image = image,
+                       .view = options->view,
+                       .gain = exp2f(options->exposure),
+                       .dither = image->type == SAMPLE_UINT8 ? options->dither / UINT8_MAX : 0};
+    if (!display.layer) {
+        return FAIL(error, CLEAVE_ERROR_ARGUMENT, "the picture has no pass \"%s\"", options->pass);
+    }
+    if (display.layer->kind == LAYER_COUNT) {
+        display.gain /= fmaxf(largest_value(&display.layer->pass), 1);
+    }
+    return parallel_for(picture->threads, (size_t)picture->width * picture->height, PIXEL_GRAIN,
+                        display_pixels, &display, error);
+}
+
+bool cleave_picture_display(const cleave_picture *picture, const cleave_output_options *options,
+                            uint8_t *rgba, cleave_error *error)
+{
+    if (!picture || !rgba) {
+        return FAIL(error, CLEAVE_ERROR_ARGUMENT, "a picture and room for its bytes are needed");
+    }
+    Image image = {picture->width, picture->height, 4, SAMPLE_UINT8, false, NULL};
+    image.pixels = rgba;
+    cleave_output_options checked;
+    return output_options_read(options, &checked, error) &&
+           display_fill(picture, &checked, &image, error);
+}

@@ -1,0 +1,88 @@
+#include "film/film.h"
+
+#include "base/memory.h"
+#include "base/parallel.h"
+
+#include <unistd.h>
+
+enum { PAGE_BYTES = 4096, TOUCH_GRAIN = 1 << 22 };
+
+uint64_t film_bytes(const FilmFrame *frame)
+{
+    const uint64_t pixel_bytes = frame->layout.params.stride * sizeof(int64_t) + sizeof(uint32_t) +
+                                 (frame->noise_threshold > 0 ? sizeof(PixelNoise) : 0);
+    return pixel_bytes * frame->region.width * frame->region.height;
+}
+
+/* The system would grant the memory, and then kill the process for using it. */
+static bool check_fits_machine(const FilmFrame *frame, Error *error)
+{
+    const double machine = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
+    const double needed = (double)film_bytes(frame);
+    if (machine > 0 && needed > machine) {
+        return FAIL(error, CLEAVE_ERROR_MEMORY,
+                    "a film of %u x %u pixels needs %.1f GB, and this machine has %.1f GB",
+                    frame->region.width, frame->region.height, needed / 1e9, machine / 1e9);
+    }
+    return true;
+}
+
+static bool touch_pages(void *block, size_t begin, size_t end, Error *error)
+{
+    (void)error;
+    volatile char *bytes = block;
+    for (size_t at = begin; at < end; at += PAGE_BYTES) {
+        bytes[at] = 0;
+    }
+    return true;
+}
+
+static void *new_resident(size_t count, size_t size, int threads, Error *error)
+{
+    void *block = memory_new(count, size, error);
+    if (block) {
+        parallel_for(threads, count * size, TOUCH_GRAIN, touch_pages, block, NULL);
+    }
+    return block;
+}
+
+bool film_create(Film *film, const FilmFrame *frame, int threads, Error *error)
+{
+    *film = (Film){.frame = *frame};
+    const size_t pixels = film_pixel_count(film);
+    const size_t row_bytes = frame->layout.params.stride * sizeof(int64_t);
+    bool ok = check_fits_machine(frame, error);
+    if (ok) {
+        film->sums = new_resident(pixels, row_bytes, threads, error);
+        film->samples = new_resident(pixels, sizeof(uint32_t), threads, error);
+        ok = film->sums && film->samples;
+    }
+    if (ok && frame->noise_threshold > 0) {
+        film->noise = new_resident(pixels, sizeof(PixelNoise), threads, error);
+        ok = film->noise;
+    }
+    if (!ok) {
+        film_release(film);
+    }
+    return ok;
+}
+
+void film_release(Film *film)
+{
+    memory_free(film->sums);
+    memory_free(film->samples);
+    memory_free(film->noise);
+    *film = (Film){0};
+}
+
+SampleCensus film_census(const Film *film)
+{
+    SampleCensus census = {.least = UINT32_MAX};
+    const size_t pixels = film_pixel_count(film);
+    for (size_t i = 0; i < pixels; i++) {
+        census.least = MIN(census.least, film->samples[i]);
+        census.most = MAX(census.most, film->samples[i]);
+        census.total += film->samples[i];
+    }
+    return census;
+}

@@ -1,0 +1,74 @@
+/* The host's film: what the devices have added up so far. */
+#ifndef CLEAVE_FILM_FILM_H
+#define CLEAVE_FILM_FILM_H
+
+#include "film/passes.h"
+
+/* What adaptive sampling knows of a pixel. */
+typedef struct PixelNoise {
+    float mean[3]; /* At the last look. */
+    float spread;  /* Of the means of its batches of samples; negative once it is finished. */
+} PixelNoise;
+
+/* Which render a film holds. Films that agree in all this can go on from each other. */
+typedef struct FilmFrame {
+    uint32_t width, height;
+    Tile region; /* Only this part is rendered. */
+    FilmLayout layout;
+    float exposure;
+    uint32_t first_sample;
+    float noise_threshold; /* 0 turns adaptive sampling off. */
+    uint32_t min_samples;  /* Of adaptive sampling. */
+    uint32_t seed;
+    uint64_t scene_hash;
+} FilmFrame;
+
+/* The arrays cover the region, row by row from the top. */
+typedef struct Film {
+    FilmFrame frame;
+    int64_t *sums;
+    /* A pixel with n here holds exactly the n samples from `first_sample` on, unless `has_gaps`:
+     * a device has failed and some that it lost have not been done again. */
+    uint32_t *samples;
+    bool has_gaps;
+    PixelNoise *noise;    /* NULL without adaptive sampling. */
+    uint32_t examined_at; /* The samples that the unfinished pixels had at the last look. */
+} Film;
+
+uint64_t film_bytes(const FilmFrame *frame);
+
+/* Makes an empty film, with all its pages in memory so that filling it later is quick. */
+bool film_create(Film *film, const FilmFrame *frame, int threads, Error *error);
+void film_release(Film *film);
+
+static inline size_t film_pixel_count(const Film *film)
+{
+    return (size_t)film->frame.region.width * film->frame.region.height;
+}
+
+/* The index in the arrays of a pixel of the picture. */
+static inline size_t film_index(const Film *film, uint32_t x, uint32_t y)
+{
+    const Tile *region = &film->frame.region;
+    return (size_t)(y - region->y) * region->width + (x - region->x);
+}
+
+static inline int64_t *film_sums(const Film *film, size_t index)
+{
+    return film->sums + index * film->frame.layout.params.stride;
+}
+
+/* Whether adaptive sampling has finished with a pixel. */
+static inline bool film_is_converged(const Film *film, size_t index)
+{
+    return film->noise && film->noise[index].spread < 0;
+}
+
+typedef struct SampleCensus {
+    uint32_t least, most;
+    uint64_t total;
+} SampleCensus;
+
+SampleCensus film_census(const Film *film);
+
+#endif

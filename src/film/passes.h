@@ -1,0 +1,44 @@
+/* The passes that a user can ask for, and where their sums lie in the film. */
+#ifndef CLEAVE_FILM_PASSES_H
+#define CLEAVE_FILM_PASSES_H
+
+#include "base/error.h"
+#include "kernel/data/film.h"
+
+/* How a pass's sums become its values. */
+typedef enum PassRule {
+    RULE_COMBINED, /* The mean times the exposure, and alpha from transparency. */
+    RULE_COUNT,    /* The mean; shown in false colours. */
+    RULE_SAMPLES   /* The pixel's number of samples; it has no sums. */
+} PassRule;
+
+typedef struct PassType {
+    const char *key;  /* What the user asks for. */
+    const char *name; /* What files call it. */
+    const char *channels;
+    PassRule rule;
+    uint32_t sums; /* PASS_, or NONE. */
+    uint64_t features;
+} PassType;
+
+/* A bit for each index of pass_type. */
+typedef uint64_t PassSet;
+
+/* NULL past the end. The first is the combined picture. */
+const PassType *pass_type(size_t index);
+
+/* Whether two names of passes differ only in letter case, or by '_' or '-' for ' '. */
+bool pass_names_match(const char *a, const char *b);
+
+/* Adds the passes in a list with commas between, which may be NULL. */
+bool passes_parse(const char *list, PassSet *set, Error *error);
+
+typedef struct FilmLayout {
+    PassSet passes;
+    FilmParams params;
+    uint64_t features;
+} FilmLayout;
+
+FilmLayout film_layout(PassSet passes);
+
+#endif

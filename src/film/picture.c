@@ -1,0 +1,119 @@
+#include "film/picture.h"
+
+#include <string.h>
+
+Picture *picture_create(uint32_t width, uint32_t height, int threads, Error *error)
+{
+    Picture *picture = NEW(Picture, 1, error);
+    if (picture) {
+        *picture = (Picture){.width = width, .height = height, .threads = threads};
+    }
+    return picture;
+}
+
+static void layer_release(Layer *layer)
+{
+    memory_free(layer->name);
+    memory_free(layer->channels);
+    memory_free(layer->values);
+}
+
+void cleave_picture_destroy(cleave_picture *picture)
+{
+    if (!picture) {
+        return;
+    }
+    for (size_t i = 0; i < picture->layers.count; i++) {
+        layer_release(&picture->layers.items[i]);
+    }
+    for (size_t i = 0; i < picture->notes.count; i++) {
+        memory_free(picture->notes.items[i].name);
+        memory_free(picture->notes.items[i].text);
+    }
+    ARRAY_FREE(&picture->layers);
+    ARRAY_FREE(&picture->notes);
+    memory_free(picture);
+}
+
+Layer *picture_add_layer(Picture *picture, const char *name, const char *channels, LayerKind kind,
+                         Error *error)
+{
+    const size_t channel_count = strlen(channels);
+    Layer layer = {.name = string_copy(name, error),
+                   .channels = string_copy(channels, error),
+                   .values =
+                       NEW(float, (size_t)picture->width * picture->height * channel_count, error),
+                   .kind = kind};
+    layer.pass = (cleave_pass){.size = sizeof layer.pass,
+                               .name = layer.name,
+                               .channels = layer.channels,
+                               .channel_count = (uint32_t)channel_count,
+                               .width = picture->width,
+                               .height = picture->height,
+                               .values = layer.values};
+    if (!layer.name || !layer.channels || !layer.values ||
+        !ARRAY_PUSH(&picture->layers, layer, error)) {
+        layer_release(&layer);
+        return NULL;
+    }
+    return &ARRAY_LAST(&picture->layers);
+}
+
+Layer *picture_find_layer(const Picture *picture, const char *name)
+{
+    for (size_t i = 0; pass_type(i); i++) {
+        if (pass_names_match(name, pass_type(i)->key)) {
+            name = pass_type(i)->name;
+        }
+    }
+    for (size_t i = 0; i < picture->layers.count; i++) {
+        if (pass_names_match(name, picture->layers.items[i].name)) {
+            return &picture->layers.items[i];
+        }
+    }
+    return NULL;
+}
+
+static Note *find_note(const Picture *picture, const char *name)
+{
+    for (size_t i = 0; i < picture->notes.count; i++) {
+        if (strcmp(picture->notes.items[i].name, name) == 0) {
+            return &picture->notes.items[i];
+        }
+    }
+    return NULL;
+}
+
+bool picture_set_note(Picture *picture, const char *name, const char *text, Error *error)
+{
+    Note added = {string_copy(name, error), string_copy(text, error)};
+    Note *earlier = find_note(picture, name);
+    const bool ok = added.name && added.text;
+    if (ok && earlier) {
+        const Note replaced = *earlier;
+        *earlier = added;
+        added = replaced;
+    } else if (ok && ARRAY_PUSH(&picture->notes, added, error)) {
+        return true;
+    }
+    memory_free(added.name);
+    memory_free(added.text);
+    return ok && earlier;
+}
+
+const char *picture_note(const Picture *picture, const char *name)
+{
+    const Note *note = find_note(picture, name);
+    return note ? note->text : NULL;
+}
+
+const cleave_pass *cleave_picture_pass(const cleave_picture *picture, size_t index)
+{
+    return picture && index < picture->layers.count ? &picture->layers.items[index].pass : NULL;
+}
+
+const cleave_pass *cleave_picture_find_pass(const cleave_picture *picture, const char *name)
+{
+    const Layer *layer = picture && name ? picture_find_layer(picture, name) : NULL;
+    return layer ? &layer->pass : NULL;
+}

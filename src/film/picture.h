@@ -1,0 +1,52 @@
+/* A finished picture: layers of floats, and the notes that go into an EXR file's header. */
+#ifndef CLEAVE_FILM_PICTURE_H
+#define CLEAVE_FILM_PICTURE_H
+
+#include "base/array.h"
+#include "film/film.h"
+
+#include <cleave/picture.h>
+
+typedef enum LayerKind {
+    LAYER_COLOR, /* Goes through the view, and may be stored in half floats. */
+    LAYER_COUNT, /* Shown in false colours. */
+    LAYER_DATA   /* Shown as it is. */
+} LayerKind;
+
+typedef struct Layer {
+    cleave_pass pass; /* The public view of what the layer owns. */
+    char *name, *channels;
+    float *values;
+    LayerKind kind;
+} Layer;
+
+typedef struct Note {
+    char *name, *text;
+} Note;
+
+typedef struct cleave_picture {
+    uint32_t width, height;
+    ARRAY(Layer) layers; /* The first is the combined picture. */
+    ARRAY(Note) notes;
+    int threads;
+} Picture;
+
+Picture *picture_create(uint32_t width, uint32_t height, int threads, Error *error);
+
+/* Appends a layer of zeros. The pointer lasts until the next is added. */
+Layer *picture_add_layer(Picture *picture, const char *name, const char *channels, LayerKind kind,
+                         Error *error);
+
+/* By name, or by the key of a pass. NULL when there is none. */
+Layer *picture_find_layer(const Picture *picture, const char *name);
+
+/* Adds or replaces a note. */
+bool picture_set_note(Picture *picture, const char *name, const char *text, Error *error);
+
+/* NULL when there is none. */
+const char *picture_note(const Picture *picture, const char *name);
+
+/* Turns the film's sums into a picture. */
+Picture *film_resolve(const Film *film, int threads, Error *error);
+
+#endif

@@ -1,0 +1,142 @@
+#include "render/plan.h"
+
+#include "base/sized.h"
+#include "film/adaptive.h"
+
+enum {
+    DEFAULT_SAMPLES = 128,
+    DEFAULT_CHECKPOINT_SECONDS = 300,
+    SAMPLE_LIMIT = 1 << 24,
+    SIDE_LIMIT = 65535, /* A pixel's place is two 16-bit numbers. */
+    PIXEL_LIMIT = 1 << 30
+};
+
+static bool choose_size(FilmFrame *frame, const Camera *camera,
+                        const cleave_render_options *options, Error *error)
+{
+    const int64_t width = options->width ? (int64_t)options->width : camera->width;
+    const int64_t height = options->height ? (int64_t)options->height : camera->height;
+    if (MIN(width, height) < 1 || MAX(width, height) > SIDE_LIMIT || width * height > PIXEL_LIMIT) {
+        return FAIL(error,
+                    options->width || options->height ? CLEAVE_ERROR_ARGUMENT : CLEAVE_ERROR_INPUT,
+                    "a picture of %lld x %lld is refused: a side is 1 to %d pixels, and the whole "
+                    "at most %d",
+                    (long long)width, (long long)height, SIDE_LIMIT, PIXEL_LIMIT);
+    }
+    frame->width = (uint32_t)width;
+    frame->height = (uint32_t)height;
+    return true;
+}
+
+static uint32_t border_pixel(float share, uint32_t pixels)
+{
+    return (uint32_t)lroundf(fminf(fmaxf(share, 0), 1) * (float)pixels);
+}
+
+/* The border is in shares of the picture, from the bottom left. An axis left at zero is whole. */
+static bool take_border(FilmFrame *frame, const Camera *camera, Error *error)
+{
+    const bool is_wide = camera->border_left == 0 && camera->border_right == 0;
+    const bool is_tall = camera->border_bottom == 0 && camera->border_top == 0;
+    const uint32_t left = border_pixel(camera->border_left, frame->width);
+    const uint32_t right = border_pixel(is_wide ? 1 : camera->border_right, frame->width);
+    const uint32_t bottom = border_pixel(camera->border_bottom, frame->height);
+    const uint32_t top = border_pixel(is_tall ? 1 : camera->border_top, frame->height);
+    if (left >= right || bottom >= top) {
+        return FAIL(error, CLEAVE_ERROR_INPUT, "the camera's border holds no pixel");
+    }
+    frame->region = (Tile){left, frame->height - top, right - left, top - bottom};
+    return true;
+}
+
+static bool choose_region(FilmFrame *frame, const Camera *camera, cleave_region region,
+                          Error *error)
+{
+    if (!(region.x | region.y | region.width | region.height)) {
+        return take_border(frame, camera, error);
+    }
+    if (!region.width || !region.height || (uint64_t)region.x + region.width > frame->width ||
+        (uint64_t)region.y + region.height > frame->height) {
+        return FAIL(error, CLEAVE_ERROR_ARGUMENT,
+                    "the region of %u x %u at %u, %u is empty or not inside the picture of %u x %u",
+                    region.width, region.height, region.x, region.y, frame->width, frame->height);
+    }
+    frame->region = (Tile){region.x, region.y, region.width, region.height};
+    return true;
+}
+
+static bool choose_samples(Plan *plan, const Integrator *integrator,
+                           const cleave_render_options *options, Error *error)
+{
+    int64_t first = options->sample_offset;
+    int64_t count = integrator->aa_samples ? integrator->aa_samples : DEFAULT_SAMPLES;
+    count = options->samples ? options->samples : count;
+    if (integrator->use_sample_subset && !options->sample_offset) {
+        first = integrator->sample_subset_offset;
+        count = MIN(count - first, integrator->sample_subset_length);
+    }
+    if (first < 0 || count < 1 || first + count > SAMPLE_LIMIT) {
+        return FAIL(error,
+                    options->samples || options->sample_offset ? CLEAVE_ERROR_ARGUMENT
+                                                               : CLEAVE_ERROR_INPUT,
+                    "%lld samples from sample %lld are refused: at least one is needed, and all "
+                    "must lie between 0 and %d",
+                    (long long)count, (long long)first, SAMPLE_LIMIT);
+    }
+    plan->frame.first_sample = (uint32_t)first;
+    plan->samples = (uint32_t)count;
+    return true;
+}
+
+/* A scene's threshold of zero means one that suits the number of samples. */
+static void choose_noise(Plan *plan, const Integrator *integrator, float threshold)
+{
+    if (threshold == 0 && integrator->use_adaptive_sampling) {
+        threshold = integrator->adaptive_threshold > 0 ? integrator->adaptive_threshold
+                                                       : fmaxf(1 / (float)plan->samples, 0.001f);
+    }
+    if (threshold > 0) {
+        plan->frame.noise_threshold = threshold;
+        plan->frame.min_samples = integrator->adaptive_min_samples > 0
+                                      ? (uint32_t)integrator->adaptive_min_samples
+                                      : adaptive_default_min_samples(threshold);
+    }
+}
+
+bool plan_create(Plan *plan, const Scene *scene, const cleave_render_options *given, Error *error)
+{
+    *plan = (Plan){0};
+    cleave_render_options options;
+    if (!sized_read(&options, sizeof options, given, error)) {
+        return false;
+    }
+    if (!isfinite(options.noise_threshold) || !(options.time_limit >= 0) ||
+        !(options.checkpoint_seconds >= 0)) {
+        return FAIL(error, CLEAVE_ERROR_ARGUMENT,
+                    "the noise threshold must be finite, and times must not be negative");
+    }
+    PassSet passes = 0;
+    if (!passes_parse(scene->film.use_sample_count ? "sample_count" : NULL, &passes, error) ||
+        !passes_parse(options.passes, &passes, error) ||
+        !choose_size(&plan->frame, &scene->camera, &options, error) ||
+        !choose_region(&plan->frame, &scene->camera, options.region, error) ||
+        !choose_samples(plan, &scene->integrator, &options, error)) {
+        return false;
+    }
+    choose_noise(plan, &scene->integrator, options.noise_threshold);
+    plan->frame.layout = film_layout(passes);
+    plan->frame.exposure = scene->film.exposure;
+    plan->frame.seed = options.use_seed ? options.seed : (uint32_t)scene->integrator.seed;
+    plan->tile_size = options.tile_size;
+    plan->time_limit = options.time_limit;
+    plan->checkpoint_seconds =
+        options.checkpoint_seconds > 0 ? options.checkpoint_seconds : DEFAULT_CHECKPOINT_SECONDS;
+    plan->checkpoint = options.checkpoint ? string_copy(options.checkpoint, error) : NULL;
+    return plan->checkpoint || !options.checkpoint;
+}
+
+void plan_release(Plan *plan)
+{
+    memory_free(plan->checkpoint);
+    *plan = (Plan){0};
+}

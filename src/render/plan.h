@@ -1,0 +1,23 @@
+/* What a render is to make: the caller's options and the scene's settings, checked and joined. */
+#ifndef CLEAVE_RENDER_PLAN_H
+#define CLEAVE_RENDER_PLAN_H
+
+#include "film/film.h"
+#include "scene/scene.h"
+
+#include <cleave/render.h>
+
+typedef struct Plan {
+    FilmFrame frame; /* All but its scene_hash. */
+    uint32_t samples;
+    uint32_t tile_size; /* 0 leaves it to the devices. */
+    double time_limit;  /* 0 is none. */
+    char *checkpoint;   /* NULL is none. */
+    double checkpoint_seconds;
+} Plan;
+
+/* `given` may be NULL. */
+bool plan_create(Plan *plan, const Scene *scene, const cleave_render_options *given, Error *error);
+void plan_release(Plan *plan);
+
+#endif

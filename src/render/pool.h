@@ -1,0 +1,71 @@
+/* Shares the work of a round among devices.
+ *
+ * Each device has a thread, which takes pieces that last about a sixth of a second at the speed
+ * measured so far, and smaller ones near the end so that all finish together. If a device fails,
+ * the others do again what it had not added to the film. */
+#ifndef CLEAVE_RENDER_POOL_H
+#define CLEAVE_RENDER_POOL_H
+
+#include "device/device.h"
+#include "render/pace.h"
+#include "render/round.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+
+/* A device's film is collected after this many pieces, which bounds what a failure loses. */
+enum { PENDING_LIMIT = 256 };
+
+typedef struct Worker {
+    Device *device;
+    bool has_failed;
+    atomic_bool needs_smaller_tiles; /* It sits out the rest of the round. */
+    Pace pace;
+    RoundTile *tile; /* The one that the device has begun in this round, or NULL. */
+    Tile whole_tile; /* The last one begun, if it had no list: no need to begin it again. */
+    /* Submitted and not collected. Once the device has failed, the others take work from here. */
+    Batch pending[PENDING_LIMIT];
+    size_t pending_count;
+} Worker;
+
+typedef struct Pool {
+    Worker *workers;
+    size_t worker_count;
+    const Log *log;
+    double piece_seconds;
+
+    /* Any thread may touch these. */
+    atomic_bool is_cancelled;
+    atomic_int readers;            /* Threads that wait for the film: the round should end soon. */
+    _Atomic uint64_t paths_traced; /* In all rounds. */
+    _Atomic double first_ray_time; /* 0 until then. */
+
+    pthread_mutex_t lock; /* Guards the rest, the workers' paces and failures, and the round. */
+    pthread_cond_t collected;
+    Round *round;
+    Film *film;
+    double deadline;
+    uint64_t paths_left; /* That have not been handed out. */
+    size_t next_tile;    /* Those before it have been started. */
+    bool has_begun;      /* The round has handed something out. */
+    Error last_failure;
+} Pool;
+
+/* The devices must outlive the pool, and the pool must not move. */
+bool pool_create(Pool *pool, Device *const *devices, size_t count, bool interactive, const Log *log,
+                 Error *error);
+void pool_release(Pool *pool);
+
+/* Gives every device the scene, all at once. This and pool_run fail when no device is left. */
+bool pool_load(Pool *pool, const CompiledScene *compiled, Error *error);
+
+/* Of the devices that still work. */
+size_t pool_max_tile_pixels(const Pool *pool);
+double pool_paths_per_second(const Pool *pool);
+
+/* Renders the round into the film, and counts its samples there. It stops early, though with every
+ * pixel's samples still one unbroken run, for a reader, at `deadline` on the clock, or when tiles
+ * must shrink. Only cancelling or the last device's failure can leave gaps. */
+bool pool_run(Pool *pool, Round *round, Film *film, double deadline, Error *error);
+
+#endif

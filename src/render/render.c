@@ -1,0 +1,234 @@
+#include "render/render.h"
+
+#include "base/clock.h"
+#include "film/adaptive.h"
+#include "film/checkpoint.h"
+
+/* About how long the first round over many tiles lasts. */
+#define FIRST_TILED_SECONDS 0.5
+
+typedef struct Timetable {
+    double end;       /* Of the time limit. */
+    double next_save; /* Of the checkpoint. */
+    uint64_t traced_at_save;
+} Timetable;
+
+bool render_create(Render *render, Device *const *devices, size_t count,
+                   const DeviceOptions *options, Error *error)
+{
+    *render = (Render){.threads = options->threads,
+                       .lock = PTHREAD_MUTEX_INITIALIZER,
+                       .changed = PTHREAD_COND_INITIALIZER};
+    return pool_create(&render->pool, devices, count, options->interactive, options->log, error);
+}
+
+void render_reset(Render *render)
+{
+    plan_release(&render->plan);
+    film_release(&render->film);
+    render->load_seconds = render->render_seconds = 0;
+    render->state = CLEAVE_STATE_IDLE;
+    render->survey = (Survey){0};
+    render->traced_at_survey = 0;
+    render->pool.is_cancelled = false;
+    render->pool.paths_traced = 0;
+    render->pool.first_ray_time = 0;
+}
+
+void render_release(Render *render)
+{
+    render_reset(render);
+    pool_release(&render->pool);
+}
+
+void render_set_state(Render *render, cleave_state state)
+{
+    pthread_mutex_lock(&render->lock);
+    render->state = state;
+    pthread_cond_broadcast(&render->changed);
+    pthread_mutex_unlock(&render->lock);
+}
+
+static void take_film(Render *render)
+{
+    pthread_mutex_lock(&render->lock);
+    const uint64_t ticket = render->tickets_taken++;
+    while (render->tickets_served != ticket) {
+        pthread_cond_wait(&render->changed, &render->lock);
+    }
+    pthread_mutex_unlock(&render->lock);
+}
+
+static void give_film_back(Render *render)
+{
+    pthread_mutex_lock(&render->lock);
+    render->tickets_served++;
+    pthread_cond_broadcast(&render->changed);
+    pthread_mutex_unlock(&render->lock);
+}
+
+static Survey take_survey(Render *render)
+{
+    const Survey survey = film_survey(&render->film, render->plan.samples);
+    pthread_mutex_lock(&render->lock);
+    render->survey = survey;
+    render->traced_at_survey = render->pool.paths_traced;
+    pthread_mutex_unlock(&render->lock);
+    return survey;
+}
+
+bool render_prepare(Render *render, Error *error)
+{
+    const Plan *plan = &render->plan;
+    if (!film_create(&render->film, &plan->frame, render->threads, error) ||
+        (plan->checkpoint && !checkpoint_load(&render->film, plan->checkpoint, error))) {
+        return false;
+    }
+    if (take_survey(render).level) {
+        log_status(render->pool.log, "Going on from sample %u of %s", render->survey.level,
+                   plan->checkpoint);
+    }
+    return true;
+}
+
+/* One tile stays on the devices for as long as nothing needs the film. Several take turns, with
+ * twice the samples each time, so that the picture is never far from even and tiles seldom move. */
+static uint32_t round_samples(const Render *render, const Survey *survey, Tile shape)
+{
+    const uint32_t end = MIN(survey->next_level, adaptive_next_look(&render->film));
+    double samples = MIN(end - survey->level, FILM_BATCH);
+    if ((size_t)shape.width * shape.height < film_pixel_count(&render->film)) {
+        const double quick = FIRST_TILED_SECONDS * pool_paths_per_second(&render->pool);
+        samples = fmin(samples, fmax(survey->level, quick / (double)survey->at_level));
+    }
+    return (uint32_t)fmax(samples, 1);
+}
+
+static bool run_round(Render *render, const Timetable *times, Error *error)
+{
+    const Survey *survey = &render->survey;
+    const Tile shape =
+        largest_tile(&render->film, render->plan.tile_size, pool_max_tile_pixels(&render->pool));
+    const bool is_overtime = clock_seconds() >= times->end;
+    const uint32_t samples = is_overtime ? 1 : round_samples(render, survey, shape);
+    const double deadline = is_overtime ? times->next_save : fmin(times->end, times->next_save);
+    Round round;
+    if (!round_create(&round, &render->film, survey, samples, shape, error)) {
+        return false;
+    }
+    const bool ok = pool_run(&render->pool, &round, &render->film, deadline, error);
+    round_release(&round);
+    if (render->pool.first_ray_time > 0) {
+        render->render_seconds = clock_seconds() - render->pool.first_ray_time;
+    }
+    return ok;
+}
+
+static bool save(Render *render, Timetable *times, Error *error)
+{
+    const uint64_t traced = render->pool.paths_traced;
+    if (!render->plan.checkpoint || render->film.has_gaps || traced == times->traced_at_save) {
+        return true;
+    }
+    const bool ok = checkpoint_save(&render->film, render->plan.checkpoint, error);
+    times->traced_at_save = ok ? traced : times->traced_at_save;
+    times->next_save = clock_seconds() + render->plan.checkpoint_seconds;
+    return ok;
+}
+
+/* A disk that is full now may not be later, so only the last save's failure ends the render. */
+static void save_if_due(Render *render, Timetable *times)
+{
+    Error problem;
+    if (clock_seconds() >= times->next_save && !save(render, times, &problem)) {
+        log_text(render->pool.log, CLEAVE_LOG_WARNING, problem.message);
+    }
+}
+
+static bool is_finished(const Render *render, const Timetable *times)
+{
+    return !render->survey.at_level || (render->survey.level && clock_seconds() >= times->end);
+}
+
+static bool run_rounds(Render *render, Timetable *times, Error *error)
+{
+    while (!is_finished(render, times)) {
+        if (render->pool.is_cancelled) {
+            return FAIL(error, CLEAVE_ERROR_CANCELLED, "the render was cancelled");
+        }
+        take_film(render);
+        const bool ok = render->survey.level == adaptive_next_look(&render->film)
+                            ? adaptive_examine(&render->film, render->threads, error)
+                            : run_round(render, times, error);
+        give_film_back(render);
+        take_survey(render);
+        if (!ok) {
+            return false;
+        }
+        save_if_due(render, times);
+    }
+    return true;
+}
+
+bool render_run(Render *render, const CompiledScene *compiled, Error *error)
+{
+    const Plan *plan = &render->plan;
+    const double start = clock_seconds();
+    const bool is_loaded = pool_load(&render->pool, compiled, error);
+    const double now = clock_seconds();
+    render->load_seconds = now - start;
+    if (!is_loaded) {
+        return false;
+    }
+    render_set_state(render, CLEAVE_STATE_RENDERING);
+    Timetable times = {.end = plan->time_limit > 0 ? now + plan->time_limit : INFINITY,
+                       .next_save = plan->checkpoint ? now + plan->checkpoint_seconds : INFINITY};
+    const bool ok = run_rounds(render, &times, error);
+    return save(render, &times, error) && ok;
+}
+
+cleave_progress render_progress(Render *render)
+{
+    pthread_mutex_lock(&render->lock);
+    const Survey survey = render->survey;
+    const uint64_t traced = render->pool.paths_traced;
+    const double left =
+        fmax((double)survey.paths_left - (double)(traced - render->traced_at_survey), 0);
+    cleave_progress progress = {.state = render->state, .seconds_left = -1};
+    pthread_mutex_unlock(&render->lock);
+    if (progress.state == CLEAVE_STATE_IDLE) {
+        return progress;
+    }
+    const Plan *plan = &render->plan;
+    const double samples_left = ceil(left / (double)MAX(survey.unfinished, 1));
+    progress.samples = plan->samples;
+    progress.samples_done = plan->samples - (uint32_t)samples_left;
+    progress.fraction = 1 - left / ((double)film_pixel_count(&render->film) * plan->samples);
+    if (progress.state == CLEAVE_STATE_ENDED) {
+        progress.seconds = render->render_seconds;
+        progress.seconds_left = 0;
+    } else if (traced) {
+        progress.seconds = clock_seconds() - render->pool.first_ray_time;
+        progress.seconds_left = progress.seconds * left / (double)traced;
+    }
+    if (plan->time_limit > 0) {
+        progress.fraction = fmax(progress.fraction, fmin(progress.seconds / plan->time_limit, 1));
+        progress.seconds_left =
+            fmin(progress.seconds_left, fmax(plan->time_limit - progress.seconds, 0));
+    }
+    return progress;
+}
+
+Picture *render_picture(Render *render, Error *error)
+{
+    if (!render->film.sums) {
+        error_set(error, CLEAVE_ERROR_ARGUMENT, "there is no picture: no render has been started");
+        return NULL;
+    }
+    render->pool.readers++;
+    take_film(render);
+    render->pool.readers--;
+    Picture *picture = film_resolve(&render->film, render->threads, error);
+    give_film_back(render);
+    return picture;
+}

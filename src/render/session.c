@@ -1,0 +1,226 @@
+#include "render/session.h"
+
+#include "base/clock.h"
+#include "base/sized.h"
+#include "compile/compile.h"
+#include "render/fingerprint.h"
+
+#include <string.h>
+#include <time.h>
+
+Session *session_create_empty(const cleave_session_options *given, const char **device_names,
+                              Error *error)
+{
+    cleave_session_options options;
+    if (!sized_read(&options, sizeof options, given, error)) {
+        return NULL;
+    }
+    if (options.threads < 0 || (unsigned)options.kernel > CLEAVE_KERNEL_MEGA ||
+        (unsigned)options.layout > CLEAVE_LAYOUT_AOS) {
+        error_set(error, CLEAVE_ERROR_ARGUMENT, "threads, kernel or layout is out of range");
+        return NULL;
+    }
+    Session *session = NEW(Session, 1, error);
+    if (session) {
+        session->log = (Log){options.log, options.log_user, options.strict};
+        session->options = (DeviceOptions){.threads = options.threads,
+                                           .kernel = (int)options.kernel,
+                                           .layout = (int)options.layout,
+                                           .memory_limit = options.memory_limit,
+                                           .interactive = options.interactive,
+                                           .profile = options.profile,
+                                           .log = &session->log};
+        *device_names = options.devices;
+    }
+    return session;
+}
+
+bool session_adopt_devices(Session *session, Error *error)
+{
+    return render_create(&session->render, session->devices.items, session->devices.count,
+                         &session->options, error);
+}
+
+cleave_session *cleave_session_create(const cleave_session_options *options, cleave_error *error)
+{
+    const char *names = NULL;
+    Session *session = session_create_empty(options, &names, error);
+    if (session && !(devices_open(names, &session->options, &session->devices, error) &&
+                     session_adopt_devices(session, error))) {
+        cleave_session_destroy(session);
+        return NULL;
+    }
+    return session;
+}
+
+static void join(Session *session)
+{
+    if (session->has_thread) {
+        pthread_join(session->thread, NULL);
+        session->has_thread = false;
+    }
+}
+
+void cleave_session_destroy(cleave_session *session)
+{
+    if (!session) {
+        return;
+    }
+    cleave_session_cancel(session);
+    join(session);
+    render_release(&session->render);
+    devices_close(&session->devices);
+    compiled_release(&session->compiled);
+    memory_free(session);
+}
+
+/* The CPU needs no program built, so it goes first; if a device fails, the next is asked. */
+static bool evaluate(void *context, const CompiledScene *compiled, const ShaderQuery *queries,
+                     size_t count, float *results, Error *error)
+{
+    const Session *session = context;
+    for (int is_opencl = 0; is_opencl <= 1; is_opencl++) {
+        for (size_t i = 0; i < session->devices.count; i++) {
+            Device *device = session->devices.items[i];
+            if (device->needs_own_bvh == is_opencl &&
+                device->functions->evaluate(device, compiled, queries, count, results, error)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+/* The length of the render is judged from the devices' guesses and never from a measurement, so
+ * that the same command builds the same tree. */
+static CompileOptions compile_options(Session *session)
+{
+    const Plan *plan = &session->render.plan;
+    CompileOptions options = {.width = plan->frame.width,
+                              .height = plan->frame.height,
+                              .seed = plan->frame.seed,
+                              .film = plan->frame.layout.params,
+                              .film_features = plan->frame.layout.features,
+                              .threads = session->options.threads,
+                              .evaluator = {evaluate, session},
+                              .log = &session->log};
+    double speed = 1;
+    for (size_t i = 0; i < session->devices.count; i++) {
+        options.own_bvh |= session->devices.items[i]->needs_own_bvh;
+        speed += session->devices.items[i]->paths_per_second;
+    }
+    const double paths =
+        (double)plan->frame.region.width * plan->frame.region.height * plan->samples;
+    const double seconds = fmin(paths / speed, plan->time_limit > 0 ? plan->time_limit : INFINITY);
+    options.expected_seconds = session->options.interactive ? 0 : seconds;
+    return options;
+}
+
+static bool prepare(Session *session, const Scene *scene, const cleave_render_options *options,
+                    bool with_film, Error *error)
+{
+    if (!session || !scene) {
+        return FAIL(error, CLEAVE_ERROR_ARGUMENT, "a session and a scene are needed");
+    }
+    const double start = clock_seconds();
+    Render *render = &session->render;
+    cleave_session_cancel(session);
+    join(session);
+    render_reset(render);
+    compiled_release(&session->compiled);
+    session->compiled = (CompiledScene){0};
+    session->builds_before = session_count_builds(session);
+    session->device_names[0] = session->kernel_names[0] = 0;
+
+    bool ok = plan_create(&render->plan, scene, options, error);
+    if (ok) {
+        const CompileOptions compiling = compile_options(session);
+        ok = compile_scene(scene, &compiling, &session->compiled, error);
+    }
+    if (ok && with_film) {
+        render->plan.frame.scene_hash = scene_fingerprint(scene, &session->compiled);
+        ok = render_prepare(render, error);
+    }
+    if (!ok) {
+        render_reset(render);
+    }
+    session->prepare_seconds = clock_seconds() - start;
+    return ok;
+}
+
+static void *run(void *argument)
+{
+    Session *session = argument;
+    session->succeeded = render_run(&session->render, &session->compiled, &session->error);
+    render_set_state(&session->render, CLEAVE_STATE_ENDED);
+    return NULL;
+}
+
+bool cleave_session_start(cleave_session *session, const cleave_scene *scene,
+                          const cleave_render_options *options, cleave_error *error)
+{
+    if (!prepare(session, scene, options, true, error)) {
+        return false;
+    }
+    render_set_state(&session->render, CLEAVE_STATE_LOADING);
+    const int problem = pthread_create(&session->thread, NULL, run, session);
+    if (problem) {
+        render_reset(&session->render);
+        return FAIL(error, CLEAVE_ERROR_MEMORY, "cannot start a thread: %s", strerror(problem));
+    }
+    session->has_thread = true;
+    return true;
+}
+
+bool cleave_session_inspect(cleave_session *session, const cleave_scene *scene,
+                            const cleave_render_options *options, cleave_error *error)
+{
+    return prepare(session, scene, options, false, error);
+}
+
+static bool is_running(const Render *render)
+{
+    return render->state == CLEAVE_STATE_LOADING || render->state == CLEAVE_STATE_RENDERING;
+}
+
+/* Condition variables count on the calendar's clock. */
+static struct timespec time_after(double seconds)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    const double then = (double)now.tv_nsec * 1e-9 + fmin(fmax(seconds, 0), 1e9);
+    return (struct timespec){now.tv_sec + (time_t)then, (long)((then - floor(then)) * 999999999)};
+}
+
+bool cleave_session_wait(cleave_session *session, double seconds)
+{
+    Render *render = &session->render;
+    const struct timespec end = time_after(seconds);
+    pthread_mutex_lock(&render->lock);
+    int timed_out = 0;
+    while (is_running(render) && !timed_out) {
+        timed_out = pthread_cond_timedwait(&render->changed, &render->lock, &end);
+    }
+    const bool has_ended = !is_running(render);
+    pthread_mutex_unlock(&render->lock);
+    return has_ended;
+}
+
+bool cleave_session_finish(cleave_session *session, cleave_error *error)
+{
+    join(session);
+    if (session->render.state == CLEAVE_STATE_IDLE) {
+        return FAIL(error, CLEAVE_ERROR_ARGUMENT, "no render has been started");
+    }
+    return session->succeeded || FAIL(error, session->error.status, "%s", session->error.message);
+}
+
+void cleave_session_cancel(cleave_session *session)
+{
+    session->render.pool.is_cancelled = true;
+}
+
+cleave_picture *cleave_session_picture(cleave_session *session, cleave_error *error)
+{
+    return render_picture(&session->render, error);
+}

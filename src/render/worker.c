@@ -1,0 +1,92 @@
+#include "render/worker.h"
+
+#include "base/clock.h"
+#include "render/share.h"
+
+#include <string.h>
+
+static void record_time(Pool *pool, Worker *worker, uint64_t paths, double start)
+{
+    const double seconds = clock_seconds() - start;
+    pool->paths_traced += paths;
+    pthread_mutex_lock(&pool->lock);
+    pace_record(&worker->pace, (double)paths, seconds, pool->piece_seconds);
+    pthread_mutex_unlock(&pool->lock);
+}
+
+static void set_collecting(Pool *pool, RoundTile *tile, bool is_collecting)
+{
+    pthread_mutex_lock(&pool->lock);
+    while (is_collecting && tile->is_collecting) {
+        pthread_cond_wait(&pool->collected, &pool->lock);
+    }
+    tile->is_collecting = is_collecting;
+    pthread_cond_broadcast(&pool->collected);
+    pthread_mutex_unlock(&pool->lock);
+}
+
+static bool collect(Pool *pool, Worker *worker, Error *error)
+{
+    if (!worker->pending_count) {
+        return true;
+    }
+    const Film *film = pool->film;
+    const Tile tile = worker->tile->tile;
+    set_collecting(pool, worker->tile, true);
+    const double start = clock_seconds();
+    const bool ok = worker->device->functions->collect(
+        worker->device, film_sums(film, film_index(film, tile.x, tile.y)), film->frame.region.width,
+        error);
+    set_collecting(pool, worker->tile, false);
+    if (ok) {
+        worker->pending_count = 0;
+        record_time(pool, worker, 0, start);
+    }
+    return ok;
+}
+
+/* Succeeds with no tile if the device turns out to need a smaller one. */
+static bool move_to_tile(Worker *worker, RoundTile *next, Error *error)
+{
+    Device *device = worker->device;
+    worker->tile = NULL;
+    if (next->pixels || memcmp(&next->tile, &worker->whole_tile, sizeof next->tile) != 0) {
+        worker->whole_tile = (Tile){0};
+        if (!device->functions->begin_tile(device, next->tile, next->pixels,
+                                           next->batch.work.pixel_count, error)) {
+            const bool can_shrink =
+                error->status == CLEAVE_ERROR_MEMORY && device->max_tile_pixels > 0 &&
+                device->max_tile_pixels < (size_t)next->tile.width * next->tile.height;
+            worker->needs_smaller_tiles = can_shrink;
+            return can_shrink;
+        }
+        worker->whole_tile = next->pixels ? (Tile){0} : next->tile;
+    }
+    worker->tile = next;
+    return true;
+}
+
+bool worker_run(Pool *pool, Worker *worker, Error *error)
+{
+    while (!worker->needs_smaller_tiles) {
+        pthread_mutex_lock(&pool->lock);
+        Batch *batch = share_choose(pool, worker);
+        RoundTile *tile = batch ? &pool->round->tiles.items[batch->tile] : NULL;
+        const bool can_take = tile && tile == worker->tile && worker->pending_count < PENDING_LIMIT;
+        const Work piece = can_take ? share_take(pool, worker, batch) : (Work){0};
+        pthread_mutex_unlock(&pool->lock);
+        if (can_take) {
+            const double start = clock_seconds();
+            if (!worker->device->functions->submit(worker->device, piece, error)) {
+                return false;
+            }
+            record_time(pool, worker, (uint64_t)piece.pixel_count * piece.sample_count, start);
+        } else if (!collect(pool, worker, error) ||
+                   (tile && tile != worker->tile && !move_to_tile(worker, tile, error))) {
+            return false;
+        } else if (!tile) {
+            break;
+        }
+    }
+    return true;
+}
