@@ -1,1 +1,1 @@
-target_sources(cleave_core PRIVATE tangents.c)
+target_sources(cleave_core PRIVATE edges.c subdivide.c tangents.c)
