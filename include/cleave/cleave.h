@@ -5,6 +5,7 @@
 
 #include <cleave/common.h>
 #include <cleave/device.h>
+#include <cleave/edit.h>
 #include <cleave/scene.h>
 
 #include <cleave/picture.h>

@@ -175,6 +175,44 @@ bool field_set_floats(const Field *field, void *owner, const float *numbers, siz
     return true;
 }
 
+bool field_get_floats(const Field *field, const void *owner, float *numbers, size_t count,
+                      Error *error)
+{
+    const void *value = (const char *)owner + field->offset;
+    if (count == 1 && (field->type == FIELD_INT || field->type == FIELD_BOOL)) {
+        *numbers =
+            (float)(field->type == FIELD_INT ? *(const FieldINT *)value : *(const bool *)value);
+        return true;
+    }
+    if (is_list(field->type) || !count || count != float_width(field->type)) {
+        return FAIL(error, CLEAVE_ERROR_INPUT, "it does not hold %zu numbers", count);
+    }
+    memcpy(numbers, value, count * sizeof *numbers);
+    return true;
+}
+
+static size_t value_size(FieldType type)
+{
+    switch (type) {
+    case FIELD_BOOL:
+        return sizeof(FieldBOOL);
+    case FIELD_UINT64:
+        return sizeof(FieldUINT64);
+    case FIELD_STRING:
+        return sizeof(FieldSTRING);
+    default:
+        return is_list(type) ? sizeof(FloatArray) : MAX(float_width(type), 1) * sizeof(float);
+    }
+}
+
+void field_swap(const Field *field, void *owner, Value *value)
+{
+    Value old;
+    memcpy(&old, field_value(field, owner), value_size(field->type));
+    memcpy(field_value(field, owner), value, value_size(field->type));
+    memcpy(value, &old, value_size(field->type));
+}
+
 static int32_t default_choice(const char *choices)
 {
     int32_t index = 0;

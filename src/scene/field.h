@@ -81,6 +81,13 @@ bool field_parse(const Field *field, void *owner, const char *text, Error *error
 bool field_set_floats(const Field *field, void *owner, const float *numbers, size_t count,
                       Error *error);
 
+/* The reverse, for a field that is no list. */
+bool field_get_floats(const Field *field, const void *owner, float *numbers, size_t count,
+                      Error *error);
+
+/* Exchanges the field's value in `owner` with `value`. */
+void field_swap(const Field *field, void *owner, Value *value);
+
 /* Gives each field of a zeroed `owner` its default. No default needs memory. */
 void fields_initialize(FieldTable table, void *owner);
 

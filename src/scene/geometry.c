@@ -6,6 +6,11 @@
 
 #define REFUSE(error, ...) FAIL(error, CLEAVE_ERROR_INPUT, __VA_ARGS__)
 
+Geometry geometry_empty(GeometryKind kind)
+{
+    return (Geometry){.kind = kind, .dicing_rate = 1, .max_subdivisions = 12};
+}
+
 const Attribute *attribute_find(const AttributeArray *attributes, const char *name)
 {
     for (size_t i = 0; i < attributes->count; i++) {

@@ -59,6 +59,9 @@ typedef struct Geometry {
     AttributeArray attributes;
 } Geometry;
 
+/* With no vertices, and Cycles' defaults. */
+Geometry geometry_empty(GeometryKind kind);
+
 /* NULL when there is none. */
 const Attribute *attribute_find(const AttributeArray *attributes, const char *name);
 

@@ -97,7 +97,7 @@ Shader *scene_add_shader(Scene *scene, Error *error)
 
 Geometry *scene_add_geometry(Scene *scene, GeometryKind kind, Error *error)
 {
-    const Geometry geometry = {.kind = kind, .dicing_rate = 1, .max_subdivisions = 12};
+    const Geometry geometry = geometry_empty(kind);
     return ARRAY_PUSH(&scene->geometries, geometry, error) ? &ARRAY_LAST(&scene->geometries) : NULL;
 }
 

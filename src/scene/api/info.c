@@ -1,9 +1,15 @@
-#include <cleave/scene.h>
+/* Whole scenes. */
+#include <cleave/edit.h>
 
 #include "base/sized.h"
 #include "scene/scene.h"
 
 #include <string.h>
+
+cleave_scene *cleave_scene_create(cleave_error *error)
+{
+    return scene_create(error);
+}
 
 void cleave_scene_destroy(cleave_scene *scene)
 {

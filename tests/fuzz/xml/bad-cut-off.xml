@@ -1,0 +1,1 @@
+<cycles><shader name="s"><math name="m" value1="1e
