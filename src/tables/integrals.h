@@ -34,6 +34,7 @@ static inline float white_reflection(Encounter e, __attribute__((unused)) float 
     return direction.z > 0.0f ? unshadowed(e, direction) : 0.0f;
 }
 
+/* As in Cycles' table, a ray refracted back above the horizon is not counted as lost. */
 static inline float clear_glass(Encounter e, float eta)
 {
     if (eta == 1.0f) {
@@ -41,7 +42,7 @@ static inline float clear_glass(Encounter e, float eta)
     }
     const float reflectance = fresnel_dielectric(dot(e.view, e.facet), eta);
     const float3 direction = refract(e.view, e.facet, eta);
-    const float passed = reflectance < 1.0f && direction.z < 0.0f ? unshadowed(e, direction) : 0.0f;
+    const float passed = reflectance < 1.0f ? unshadowed(e, direction) : 0.0f;
     return mix(passed, white_reflection(e, eta), reflectance);
 }
 

@@ -17,7 +17,7 @@ INLINE void closure_add_hair(const KernelScene *scene, Closures *closures, const
         Lobe *lobe = closures_append(closures, point, kind, tinted, average3(tinted),
                                      specular_normal(scene, point, point->normal));
         lobe->as.hair.tangent = stored3(unit_or(tangent, frame_around(point->normal).x));
-        lobe->as.hair.tilt = -offset;
+        lobe->as.hair.tilt = clamp(-offset, -0.5f * PI_F, 0.5f * PI_F);
         lobe->as.hair.along = clamp(roughness_u, 0.001f, 1.0f);
         lobe->as.hair.around = clamp(roughness_v, 0.001f, 1.0f);
     }

@@ -51,8 +51,9 @@ INLINE float3 weight_under(float3 weight, float3 layer_albedo)
 INLINE float3 absorbed_at(float3 color, float cosine)
 {
     const float3 safe = fmax(color, splat3(1e-30f));
-    return fast_exp3(vec3(fast_log(safe.x), fast_log(safe.y), fast_log(safe.z)) *
-                     fast_divide(1.0f, fmax(cosine, 1e-6f)));
+    const float3 depth = vec3(fast_log(safe.x), fast_log(safe.y), fast_log(safe.z));
+    /* A colour over 1 must not overflow at the horizon. */
+    return fast_exp3(fmin(depth * fast_divide(1.0f, fmax(cosine, 1e-6f)), splat3(10)));
 }
 
 /* In Cycles, sheen and coat dim what is below only where they scatter, and for sampled lights. */

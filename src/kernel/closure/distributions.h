@@ -80,21 +80,23 @@ INLINE float inverse_erf(float y)
 }
 
 /* The slope along the view of a visible facet of unit roughness. In terms of y = erf(slope) its
- * distribution is cosine (1 + y) + sine exp(-slope^2) / sqrt(pi), which is concave, so Newton's
- * method climbs to the root from the left without passing it. */
+ * distribution is cosine (1 + y) + sine exp(-slope^2) / sqrt(pi). With 1 - y^2 for the exponential
+ * that is a quadratic, whose root starts Newton's method. */
 INLINE float beckmann_visible_slope(float cosine, float sine, float random)
 {
     const float last = fast_divide(cosine, fmax(sine, 1e-6f));
     const float bump = sine * INV_SQRT_PI_F;
     const float top = erf(last);
     const float goal = random * (cosine * (1.0f + top) + bump * fast_exp(-last * last));
-    /* exp(-slope^2) is a little under 1 - y^2, which gives a start just left of the root. */
+    const float rough_goal = random * (1.0f + top) * (cosine + bump * (1.0f - top));
     const float b = cosine + 2.0f * bump;
-    float y = fast_divide(2.0f * goal, b + safe_sqrt(b * b - 4.0f * bump * goal)) - 1.0f;
+    float y =
+        fast_divide(2.0f * rough_goal, b + safe_sqrt(b * b - 4.0f * bump * rough_goal)) - 1.0f;
     float slope = inverse_erf(y);
     for (int step = 0; step < 3; step++) {
         const float excess = cosine * (1.0f + y) + bump * fast_exp(-slope * slope) - goal;
-        y = fmin(y - fast_divide(excess, fmax(cosine - sine * slope, 1e-6f)), top);
+        const float next = y - fast_divide(excess, fmax(cosine - sine * slope, 1e-6f));
+        y = clamp(next, 0.5f * (y - 1.0f), 0.5f * (y + top));
         slope = inverse_erf(y);
     }
     return slope;

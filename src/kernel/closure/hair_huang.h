@@ -13,7 +13,7 @@
 #include "kernel/closure/tables.h"
 #include "kernel/math/sampler.h"
 
-enum { HUANG_MEETINGS = 3, HUANG_MOST_RAYS = 16 };
+enum { HUANG_MEETINGS = 3, HUANG_MOST_RAYS = 24 };
 
 /* A ray at the fibre's surface, in the fibre's frame. The normals are on the ray's side. */
 typedef struct Meeting {
@@ -116,15 +116,17 @@ INLINE float huang_gain(const Hair *hair, int meeting)
     return meeting == 0 ? hair->gains.x : meeting == 1 ? hair->gains.y : hair->gains.z;
 }
 
-/* What a meeting sends towards `direction`: by reflection outside, and by refraction inside. */
-INLINE float3 huang_connect(const Hair *hair, const Meeting *at, float3 direction, bool refracts)
+/* What a meeting sends towards `direction`: by reflection outside, and by refraction inside.
+ * As in Cycles, light that passes straight through is not shadowed by the fibre's own bulk. */
+INLINE float3 huang_connect(const Hair *hair, const Meeting *at, float3 direction, int meeting)
 {
+    const bool refracts = meeting > 0;
     const float eta = refracts ? at->eta : 1.0f;
     const float3 sum = at->view + direction * eta;
     const float3 facet = unit_or(dot(sum, at->tilted) < 0.0f ? -sum : sum, at->tilted);
     const float cos_facet = dot(facet, at->view);
     if (cos_facet <= 0.0f || (dot(facet, direction) < 0.0f) != refracts ||
-        (dot(at->normal, direction) < 0.0f) != refracts) {
+        (meeting != 1 && (dot(at->normal, direction) < 0.0f) != refracts)) {
         return splat3(0);
     }
     const float reflectance = fresnel_dielectric(cos_facet, at->eta);
@@ -139,66 +141,92 @@ INLINE float3 huang_connect(const Hair *hair, const Meeting *at, float3 directio
     return at->weight * (part * visible * jacobian * huang_unshadowed(hair, at, direction));
 }
 
+/* The area of scales that a beam meets, for each radian of the stretched circle. */
+INLINE float huang_exposure(const Hair *hair, const Meeting *at, float3 direction)
+{
+    return dot(direction, at->tilted) * length(at->place * vec2(hair->primary, 1));
+}
+
 /* The paths of one ray that reach `direction`. Longer ones are a geometric series, spread widely.
- */
+ * The paper integrates over the fibre's surface and not over the beam, hence the exposures. */
 INLINE float3 huang_gather(Tables tables, const Hair *hair, Meeting at, float3 direction,
                            float wide_density, uint *random)
 {
-    const float facing = fmax(dot(at.view, at.normal), 1e-3f);
-    const float foreshortening = dot(at.view, at.tilted) / facing;
-    const float arc = length(at.place * vec2(hair->primary, 1));
+    const float arc_rate =
+        1.0f / (fmax(dot(at.view, at.normal), 1e-3f) * length(at.place * vec2(hair->primary, 1)));
     float3 sum = splat3(0);
-    float3 rest = splat3(0);
     float3 passed = splat3(1);
     float entered = 0.0f;
     for (int meeting = 0; max3(at.weight) > 0.0f; meeting++) {
-        sum += huang_connect(hair, &at, direction, meeting > 0) * huang_gain(hair, meeting);
+        at.weight *= huang_exposure(hair, &at, at.view);
+        sum += huang_connect(hair, &at, direction, meeting) * huang_gain(hair, meeting);
         if (meeting == HUANG_MEETINGS - 1) {
             break;
         }
         const float3 facet = huang_facet(hair, &at, random);
-        const float reflectance = fresnel_dielectric(dot(at.view, facet), at.eta);
+        const float escape = fmax(1.0f - fresnel_dielectric(dot(at.view, facet), at.eta), 1e-5f);
         if (meeting == 0) {
-            entered = 1.0f - reflectance;
+            entered = escape;
         } else if (hair->gains.z > 0.0f) {
-            const float3 echo = passed * fmin(reflectance, 0.99999f);
-            rest = passed * echo * echo * (entered * (1.0f - reflectance)) / (1.0f - echo);
+            const float3 echo = passed * (1.0f - escape);
+            sum += passed * echo * echo / (1.0f - echo) *
+                   (entered * escape * wide_density * 2.0f * INV_PI_F);
         }
-        at = huang_cross(tables, hair, at.place, huang_branch(hair, &at, facet, meeting == 0),
-                         &passed);
+        Branch on = huang_branch(hair, &at, facet, meeting == 0);
+        const float leaving =
+            huang_exposure(hair, &at, meeting == 0 ? -on.direction : on.direction);
+        on.weight *= leaving > 1e-6f ? 1.0f / leaving : 0.0f;
+        at = huang_cross(tables, hair, at.place, on, &passed);
     }
-    return sum * foreshortening + rest * (wide_density * 2.0f * INV_PI_F / (facing * arc));
+    return sum * arc_rate;
 }
 
 /* The offsets that a pixel covers. From afar that is all of them. */
-INLINE float2 huang_span(const Hair *hair)
+INLINE float2 huang_pixel_span(const Hair *hair)
 {
-    if (hair->half_pixel >= 1.0f) {
-        return vec2(-1, 1);
-    }
-    return clamp(vec2(hair->offset - hair->half_pixel, hair->offset + hair->half_pixel), -1.0f,
-                 1.0f);
+    const float2 near = vec2(hair->offset - hair->half_pixel, hair->offset + hair->half_pixel);
+    return hair->half_pixel < 1.0f ? clamp(near, -1.0f, 1.0f) : vec2(-1, 1);
 }
 
+/* The offset at which the scales turn away from the viewer, on the side given by 1 or -1. */
+INLINE float huang_horizon(const Hair *hair, float3 view, float side)
+{
+    const float2 flat = unit_or(vec3(view.x, view.z, 0), vec3(0, 1, 0)).xy;
+    const float cosine = saturate(-tan(hair->tilt) * view.y / fmax(complement(view.y), 1e-6f));
+    const float2 normal = flat * cosine + vec2(-flat.y, flat.x) * (side * complement(cosine));
+    const float2 place = unit(vec3(normal.x, normal.y * hair->primary, 0)).xy;
+    const float2 heading = huang_heading(hair, view);
+    return clamp(dot(place, vec2(-heading.y, heading.x)), -0.999f, 0.999f);
+}
+
+/* Simpson's rule across the fibre. Its steps are Cycles', because the weight of its two ends shows
+ * in pale hair. Of a smooth fibre's many steps, an evenly spaced few are taken at random. */
 OUTLINE LobeValue huang_evaluate(Tables tables, const Lobe *lobe, float3 view, float3 direction)
 {
     const Hair *hair = &lobe->as.hair;
     const Frame frame = fibre_frame(LOAD3(hair->tangent), LOAD3(lobe->normal));
     const float3 from = frame_to_local(frame, view);
     const float3 to = frame_to_local(frame, direction);
-    const float wide = longitudinal_density(from.y, to.y, 4.0f * hair->along) / TWO_PI_F;
-    const float2 span = huang_span(hair);
-    const int rays =
-        (int)clamp(ceil((span.y - span.x) / hair->along), 1.0f, (float)HUANG_MOST_RAYS);
-    uint random = hash_combine(hash_combine(as_uint(to.x), as_uint(from.y)), as_uint(hair->offset));
-    const float jitter = random_next_float(&random);
-    float3 sum = splat3(0);
-    for (int i = 0; i < rays; i++) {
-        const float offset = mix(span.x, span.y, ((float)i + jitter) / (float)rays);
-        const Meeting first = huang_enter(tables, hair, from, clamp(offset, -0.999f, 0.999f));
-        sum += huang_gather(tables, hair, first, to, wide, &random);
+    const float2 span = huang_pixel_span(hair);
+    const float middle = clamp(hair->offset, -0.998f, 0.998f);
+    const float low = fmax(fmin(span.x, middle - 1e-3f), huang_horizon(hair, from, -1.0f));
+    const float high = fmin(fmax(span.y, middle + 1e-3f), huang_horizon(hair, from, 1.0f));
+    if (high <= low) {
+        return lobe_value(splat3(0), 1.0f);
     }
-    return lobe_value(sum / (float)rays, 1.0f);
+    const float wide = longitudinal_density(from.y, to.y, 4.0f * hair->along) / TWO_PI_F;
+    const int steps = 2 * (int)ceil((high - low) / (1.6f * hair->along));
+    const int stride = steps / HUANG_MOST_RAYS * 2 + 1;
+    uint random = hash_combine(hash_combine(as_uint(to.x), as_uint(from.y)), as_uint(hair->offset));
+    float3 sum = splat3(0);
+    for (int i = (int)(random_next_float(&random) * (float)stride); i <= steps; i += stride) {
+        const Meeting first =
+            huang_enter(tables, hair, from, mix(low, high, (float)i / (float)steps));
+        const float weight = i == 0 || i == steps ? 1.0f : i % 2 ? 4.0f : 2.0f;
+        sum += huang_gather(tables, hair, first, to, wide, &random) * weight;
+    }
+    const float covered = (high - low) / fmax(span.y - span.x, high - low);
+    return lobe_value(sum * (covered * (float)stride / (3.0f * (float)steps)), 1.0f);
 }
 
 /* Keeps one of a stream of branches, each with a chance in proportion to its weight. */
