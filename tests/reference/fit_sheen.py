@@ -48,7 +48,7 @@ def main() -> None:
     steps = np.linspace(0, 1, 32).clip(0.001, 0.9999)
     cosines, roughness = (axis.ravel() for axis in np.meshgrid(steps, steps))
     lights = LIGHTS / np.linalg.norm(LIGHTS, axis=1)[:, None]
-    settings = {"Color": (1, 1, 1), "Roughness": roughness}
+    settings = {"color": 1.0, "roughness": roughness}
     values = measure("ShaderNodeBsdfSheen", settings, cosines, lights)[..., 0]
     lobes = [solve_lobe(values[:, i], cosine, lights) for i, cosine in enumerate(cosines)]
     scale, lean, albedo = np.array(lobes).T
@@ -60,7 +60,11 @@ def main() -> None:
         fit(basis, lean, visible),
         fit(basis, np.sqrt(albedo), visible + 0.1),
     ]
-    errors = [basis @ series[0] - scale, basis @ series[1] - lean, (basis @ series[2]) ** 2 - albedo]
+    errors = [
+        basis @ series[0] - scale,
+        basis @ series[1] - lean,
+        (basis @ series[2]) ** 2 - albedo,
+    ]
     for name, error in zip(("scale", "lean", "albedo"), errors, strict=True):
         print(f"{name}: RMS error {np.sqrt(np.average(error**2, weights=albedo)):.4f}")
     rows = ", ".join("{" + ", ".join(f"{c:.5f}f" for c in row) + "}" for row in series)

@@ -1,7 +1,7 @@
 """Measure Cycles' closures through bpy, as a goniometer would.
 
-Each pixel of an orthographic picture shows one small tilted square. Under a sun of unit strength
-and no size, one sample gives that square's BSDF times the cosine, with no noise.
+Each pixel of an orthographic picture shows one small tilted triangle. Under a sun of unit strength
+and no size, one sample gives that triangle's BSDF times the cosine, with no noise.
 """
 
 import tempfile
@@ -17,43 +17,45 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 
 
-def _squares(cosines: Floats) -> Any:
-    """One square for each cosine, with its normal tipped from +Z, the viewer, towards +X."""
+def _triangles(cosines: Floats, inside: bool) -> Any:
+    """One for each cosine, with its normal tipped from +Z, the viewer, towards +X."""
+    outline = [(-0.02, -0.15), (0.08, 0.05), (-0.1, 0.1)][:: -1 if inside else 1]
     corners = []
     for index, cosine in enumerate(cosines):
         slope = np.sqrt(1 - cosine**2) / cosine
-        corners += [
-            (index + 0.5 - len(cosines) / 2 + x, y, -x * slope)
-            for x, y in ((-0.1, -0.1), (0.1, -0.1), (0.1, 0.1), (-0.1, 0.1))
-        ]
-    mesh = bpy.data.meshes.new("squares")
-    mesh.from_pydata(corners, [], np.arange(len(corners)).reshape(-1, 4).tolist())
+        corners += [(index + 0.5 - len(cosines) / 2 + x, y, -x * slope) for x, y in outline]
+    mesh = bpy.data.meshes.new("triangles")
+    mesh.from_pydata(corners, [], np.arange(len(corners)).reshape(-1, 3).tolist())
     return mesh
 
 
+def _set_input(mesh: Any, tree: Any, socket: Any, value: Any) -> None:
+    if isinstance(value, np.ndarray):
+        mesh.attributes.new(socket.name, "FLOAT", "FACE").data.foreach_set("value", value)
+        source = tree.nodes.new("ShaderNodeAttribute")
+        source.attribute_name = socket.name
+        tree.links.new(source.outputs["Fac"], socket)
+    elif socket.type in ("VECTOR", "RGBA"):
+        source = tree.nodes.new("ShaderNodeCombineXYZ")
+        for axis, component in enumerate(np.broadcast_to(value, 3)):
+            source.inputs[axis].default_value = component
+        tree.links.new(source.outputs[0], socket)
+    else:
+        socket.default_value = bool(value) if socket.type == "BOOLEAN" else value
+
+
 def _material(mesh: Any, node_type: str, settings: Mapping[str, Any]) -> Any:
-    """A setting is a node's property or input; an array gives an input a value for each square."""
+    """Words set the node's properties, and numbers its inputs; an array has one a triangle."""
     material = bpy.data.materials.new("sample")
     tree = material.node_tree
     node = tree.nodes.new(node_type)
     tree.links.new(node.outputs[0], tree.nodes["Material Output"].inputs["Surface"])
+    inputs = {socket.name.lower().replace(" ", "_"): socket for socket in node.inputs}
     for name, value in settings.items():
-        if name.islower():
+        if isinstance(value, str):
             setattr(node, name, value)
-        elif isinstance(value, np.ndarray):
-            mesh.attributes.new(name, "FLOAT", "FACE").data.foreach_set("value", value)
-            source = tree.nodes.new("ShaderNodeAttribute")
-            source.attribute_name = name
-            tree.links.new(source.outputs["Fac"], node.inputs[name])
         else:
-            socket = next(s for s in node.inputs if s.name == name)
-            if socket.type == "VECTOR" and socket.hide_value:
-                source = tree.nodes.new("ShaderNodeCombineXYZ")
-                for axis in range(3):
-                    source.inputs[axis].default_value = value[axis]
-                tree.links.new(source.outputs[0], socket)
-            else:
-                socket.default_value = (*value, 1) if socket.type == "RGBA" else value
+            _set_input(mesh, tree, inputs[name], value)
     return material
 
 
@@ -91,15 +93,20 @@ def _render() -> Floats:
 
 
 def measure(
-    node_type: str, settings: Mapping[str, Any], cosines: Floats, lights: Floats, samples: int = 1
+    node_type: str,
+    settings: Mapping[str, Any],
+    cosines: Floats,
+    lights: Floats,
+    samples: int = 1,
+    inside: bool = False,
 ) -> Floats:
-    """Return BSDF x cosine by light, square and channel. There must be at least five squares."""
+    """Return BSDF x cosine by light, triangle and channel. It takes five cosines or more."""
     bpy.ops.wm.read_factory_settings(use_empty=True)
     _set_up_camera(len(cosines))
     bpy.context.scene.cycles.samples = samples
-    mesh = _squares(cosines)
+    mesh = _triangles(cosines, inside)
     mesh.materials.append(_material(mesh, node_type, settings))
-    _add("squares", mesh).visible_shadow = False
+    _add("triangles", mesh).visible_shadow = False
     sun = _add("sun", bpy.data.lights.new("sun", "SUN"))
     sun.data.energy, sun.data.angle = 1, 0
     sun.rotation_mode = "QUATERNION"
