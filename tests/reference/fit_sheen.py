@@ -9,7 +9,7 @@ import sys
 from pathlib import Path
 
 import numpy as np
-from gonio import Floats, measure
+from gonio import Floats, Setting, measure
 from numpy.polynomial.chebyshev import chebvander2d
 
 TERMS = 8
@@ -48,7 +48,7 @@ def main() -> None:
     steps = np.linspace(0, 1, 32).clip(0.001, 0.9999)
     cosines, roughness = (axis.ravel() for axis in np.meshgrid(steps, steps))
     lights = LIGHTS / np.linalg.norm(LIGHTS, axis=1)[:, None]
-    settings = {"color": 1.0, "roughness": roughness}
+    settings: dict[str, Setting] = {"color": 1.0, "roughness": roughness}
     values = measure("ShaderNodeBsdfSheen", settings, cosines, lights)[..., 0]
     lobes = [solve_lobe(values[:, i], cosine, lights) for i, cosine in enumerate(cosines)]
     scale, lean, albedo = np.array(lobes).T

@@ -7,7 +7,6 @@ and no size, one sample gives that triangle's BSDF times the cosine, with no noi
 import tempfile
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
 
 import bpy
 import numpy as np
@@ -15,9 +14,10 @@ from mathutils import Vector
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
+Setting = str | float | tuple[float, ...] | Floats
 
 
-def _triangles(cosines: Floats, inside: bool) -> Any:
+def _triangles(cosines: Floats, inside: bool) -> bpy.types.Mesh:
     """One for each cosine, with its normal tipped from +Z, the viewer, towards +X."""
     outline = [(-0.02, -0.15), (0.08, 0.05), (-0.1, 0.1)][:: -1 if inside else 1]
     corners = []
@@ -29,7 +29,9 @@ def _triangles(cosines: Floats, inside: bool) -> Any:
     return mesh
 
 
-def _set_input(mesh: Any, tree: Any, socket: Any, value: Any) -> None:
+def _set_input(
+    mesh: bpy.types.Mesh, tree: bpy.types.NodeTree, socket: bpy.types.NodeSocket, value: Setting
+) -> None:
     if isinstance(value, np.ndarray):
         mesh.attributes.new(socket.name, "FLOAT", "FACE").data.foreach_set("value", value)
         source = tree.nodes.new("ShaderNodeAttribute")
@@ -44,7 +46,9 @@ def _set_input(mesh: Any, tree: Any, socket: Any, value: Any) -> None:
         socket.default_value = bool(value) if socket.type == "BOOLEAN" else value
 
 
-def _material(mesh: Any, node_type: str, settings: Mapping[str, Any]) -> Any:
+def _material(
+    mesh: bpy.types.Mesh, node_type: str, settings: Mapping[str, Setting]
+) -> bpy.types.Material:
     """Words set the node's properties, and numbers its inputs; an array has one a triangle."""
     material = bpy.data.materials.new("sample")
     tree = material.node_tree
@@ -59,7 +63,7 @@ def _material(mesh: Any, node_type: str, settings: Mapping[str, Any]) -> Any:
     return material
 
 
-def _add(name: str, data: Any) -> Any:
+def _add(name: str, data: bpy.types.ID) -> bpy.types.Object:
     thing = bpy.data.objects.new(name, data)
     bpy.context.scene.collection.objects.link(thing)
     return thing
@@ -94,7 +98,7 @@ def _render() -> Floats:
 
 def measure(
     node_type: str,
-    settings: Mapping[str, Any],
+    settings: Mapping[str, Setting],
     cosines: Floats,
     lights: Floats,
     samples: int = 1,

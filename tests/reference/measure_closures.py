@@ -1,14 +1,13 @@
-"""Write closures.txt: Cycles' BSDF x cosine for the materials below. Run with a Python that has bpy.
+"""Write closures.txt: Cycles' BSDF x cosine for the materials below. It needs bpy.
 
 The file has a line of view cosines, a line of light directions, and two lines for each material:
 its description, as tests/unit/closure/rig.h reads it, and its values by light, cosine and channel.
 """
 
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-from gonio import Floats, measure
+from gonio import Floats, Setting, measure
 
 COSINES = np.array([0.99, 0.85, 0.6, 0.3, 0.08])
 LIGHTS = np.array(
@@ -97,7 +96,7 @@ hair color={TINT} tangent=0.3,1,0.2 component=Transmission roughnessu=0.2 roughn
 """
 
 
-def parse_value(text: str) -> Any:
+def parse_value(text: str) -> Setting:
     if text[0].isalpha():
         return text
     numbers = tuple(float(part) for part in text.split(","))
