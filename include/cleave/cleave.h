@@ -7,6 +7,7 @@
 #include <cleave/device.h>
 #include <cleave/edit.h>
 #include <cleave/scene.h>
+#include <cleave/staging.h>
 
 #include <cleave/picture.h>
 #include <cleave/render.h>

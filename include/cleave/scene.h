@@ -15,6 +15,10 @@ typedef struct cleave_load_options {
     cleave_log_function log; /* Receives warnings; NULL drops them. */
     void *user;              /* Passed to `log`. */
     bool strict;             /* The first warning is an error. */
+    /* The rest is for model files; Cycles' XML has one camera, and sets the picture's size.
+     * The name or index of a camera; NULL is the first, or a view that frames the model. */
+    const char *camera;
+    uint32_t width, height; /* Of the picture, so that the lens suits its shape; 0 chooses. */
 } cleave_load_options;
 
 /* Reads a scene file. `options` may be NULL. Pictures that it names are read when it is rendered.

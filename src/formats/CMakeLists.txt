@@ -1,3 +1,4 @@
-add_subdirectory(image)
-add_subdirectory(xml)
-target_sources(cleave_core PRIVATE load.c path.c)
+foreach(format assimp gltf image xml)
+    add_subdirectory(${format})
+endforeach()
+target_sources(cleave_core PRIVATE base64.c builder.c environment.c load.c model.c path.c viewpoint.c)

@@ -2,7 +2,34 @@
 #include <cleave/scene.h>
 
 #include "base/sized.h"
+#include "formats/assimp/assimp.h"
+#include "formats/gltf/gltf.h"
+#include "formats/path.h"
 #include "formats/xml/xml.h"
+
+static const struct {
+    const char *extension;
+    ModelReader read;
+} model_formats[] = {{".gltf", gltf_read},  {".glb", gltf_read},   {".obj", assimp_read},
+                     {".ply", assimp_read}, {".stl", assimp_read}, {".fbx", assimp_read}};
+
+/* A file with any other extension is Cycles' XML. */
+static bool read_file(const char *path, const cleave_load_options *options, Scene *scene,
+                      Error *error)
+{
+    const Log log = {options->log, options->user, options->strict};
+    for (size_t i = 0; i < COUNT_OF(model_formats); i++) {
+        if (path_has_extension(path, model_formats[i].extension)) {
+            return model_read(model_formats[i].read, path, options, &log, scene, error);
+        }
+    }
+    if (options->camera) {
+        return FAIL(error, CLEAVE_ERROR_INPUT,
+                    "%s: Cycles' XML has one camera, so \"%s\" cannot be chosen", path,
+                    options->camera);
+    }
+    return xml_read(path, scene, &log, error);
+}
 
 cleave_scene *cleave_scene_load(const char *path, const cleave_load_options *options,
                                 cleave_error *error)
@@ -15,9 +42,8 @@ cleave_scene *cleave_scene_load(const char *path, const cleave_load_options *opt
     if (!sized_read(&known, sizeof known, options, error)) {
         return NULL;
     }
-    const Log log = {known.log, known.user, known.strict};
     Scene *scene = scene_create(error);
-    if (scene && !xml_read(path, scene, &log, error)) {
+    if (scene && !read_file(path, &known, scene, error)) {
         scene_destroy(scene);
         return NULL;
     }

@@ -53,6 +53,9 @@ void scene_destroy(Scene *scene)
     if (!scene) {
         return;
     }
+    if (scene->animator) {
+        scene->animator->destroy(scene->animator);
+    }
     fields_release(integrator_fields, &scene->integrator);
     fields_release(film_fields, &scene->film);
     fields_release(camera_fields, &scene->camera);

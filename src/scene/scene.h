@@ -53,6 +53,12 @@ typedef enum ScenePart {
     SCENE_PARTS
 } ScenePart;
 
+/* What a reader leaves behind to pose the scene at another time. The scene owns it. */
+typedef struct Animator {
+    bool (*pose)(struct Animator *animator, float seconds, Error *error);
+    void (*destroy)(struct Animator *animator);
+} Animator;
+
 typedef struct cleave_scene {
     Integrator integrator;
     FilmSettings film;
@@ -63,7 +69,9 @@ typedef struct cleave_scene {
     ARRAY(Object) objects;
     ARRAY(Light) lights;
     ARRAY(EmbeddedImage) images;
-    float frame, seconds; /* What the Scene Time node gives. */
+    float frame, seconds;     /* What the Scene Time node gives. */
+    Animator *animator;       /* NULL when the file animates nothing. */
+    bool camera_is_automatic; /* Then the animator leaves it alone. */
     /* Each edit through the public API counts here, so that a session can see what changed. */
     uint64_t revisions[SCENE_PARTS];
 } Scene;

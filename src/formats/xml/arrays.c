@@ -1,4 +1,5 @@
 /* Arrays, written as text or as "@FILE" or "@FILE[BEGIN:END]": bytes of a little-endian file. */
+#include "formats/base64.h"
 #include "formats/path.h"
 #include "formats/xml/reader.h"
 #include "scene/number.h"
@@ -138,35 +139,10 @@ bool element_indices(Reader *reader, Element *element, const char *name, UintArr
                                         : parse_index_list(text, indices, reader->error));
 }
 
-static bool decode_base64(Reader *reader, const char *text, ByteArray *bytes)
-{
-    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    uint32_t bits = 0;
-    int pending = 0;
-    for (; *text; text++) {
-        const char *digit = strchr(digits, *text);
-        if (!digit) {
-            if (*text != ' ' && *text != '=') {
-                return REFUSE(reader, "\"%.20s\" is not Base64", text);
-            }
-            continue;
-        }
-        bits = bits << 6 | (uint32_t)(digit - digits);
-        pending += 6;
-        if (pending >= 8) {
-            pending -= 8;
-            if (!ARRAY_PUSH(bytes, (uint8_t)(bits >> pending), reader->error)) {
-                return false;
-            }
-        }
-    }
-    return true;
-}
-
 bool element_bytes(Reader *reader, Element *element, const char *name, ByteArray *bytes)
 {
     const char *text = element_take(element, name);
     return !text || blame_attribute(reader, name,
                                     *text == '@' ? read_binary(reader, text, 1, ARRAY_PARTS(bytes))
-                                                 : decode_base64(reader, text, bytes));
+                                                 : base64_decode(text, bytes, reader->error));
 }

@@ -1,0 +1,34 @@
+#include "formats/assimp/library.h"
+
+#include <dlfcn.h>
+#include <pthread.h>
+#include <string.h>
+
+static Assimp functions;
+static bool is_complete;
+
+static bool find_function(void *library, const char *name, void *pointer)
+{
+    void *address = dlsym(library, name);
+    memcpy(pointer, &address, sizeof address);
+    return address != NULL;
+}
+
+static void load_library(void)
+{
+    void *library = dlopen(ASSIMP_LIBRARY_NAME, RTLD_LAZY | RTLD_LOCAL);
+#define FIND_FUNCTION(name) &&find_function(library, #name, &functions.name)
+    is_complete = library ASSIMP_FUNCTIONS(FIND_FUNCTION);
+}
+
+const Assimp *assimp_open(Error *error)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, load_library);
+    if (!is_complete) {
+        error_set(error, CLEAVE_ERROR_UNSUPPORTED,
+                  "reading it needs Assimp, but " ASSIMP_LIBRARY_NAME " is not installed");
+        return NULL;
+    }
+    return &functions;
+}

@@ -1,0 +1,9 @@
+#ifndef CLEAVE_FORMATS_BASE64_H
+#define CLEAVE_FORMATS_BASE64_H
+
+#include "base/array.h"
+
+/* Appends the bytes that `text` stands for. Spaces and padding are skipped. */
+bool base64_decode(const char *text, ByteArray *bytes, Error *error);
+
+#endif

@@ -1,0 +1,57 @@
+#include "formats/model.h"
+
+#include <cleave/staging.h>
+
+#include "scene/ranges.h"
+
+enum { DEFAULT_WIDTH = 1024, DEFAULT_HEIGHT = 768 };
+
+/* Blender's, which suit glass and cut-outs better than those of Cycles' XML. */
+static void choose_settings(Scene *scene)
+{
+    scene->integrator.max_bounce = scene->integrator.max_transmission_bounce = 12;
+    scene->integrator.transparent_max_bounce = 64; /* Culled back faces count too. */
+    scene->integrator.filter_glossy = 1;
+    scene->film.filter_type = FILTER_BLACKMAN_HARRIS;
+    scene->film.filter_width = 1.5f;
+}
+
+/* A side that is left out keeps the default shape. */
+static int32_t choose_side(uint32_t side, uint32_t other, uint32_t own_default,
+                           uint32_t other_default)
+{
+    const uint32_t scaled = other ? other * own_default / other_default : own_default;
+    return (int32_t)(side ? side : MIN(MAX(scaled, 1), PICTURE_SIDE_LIMIT));
+}
+
+bool model_read(ModelReader read, const char *path, const cleave_load_options *options,
+                const Log *log, Scene *scene, Error *error)
+{
+    if (MAX(options->width, options->height) > PICTURE_SIDE_LIMIT) {
+        return FAIL(error, CLEAVE_ERROR_ARGUMENT, "a picture's side is at most %d",
+                    PICTURE_SIDE_LIMIT);
+    }
+    choose_settings(scene);
+    scene->camera.width =
+        choose_side(options->width, options->height, DEFAULT_WIDTH, DEFAULT_HEIGHT);
+    scene->camera.height =
+        choose_side(options->height, options->width, DEFAULT_HEIGHT, DEFAULT_WIDTH);
+    Model model = {path, log, options->camera, .size_is_given = options->width && options->height};
+    return read(&model, scene, error) &&
+           (scene->objects.count ||
+            log_warning(log, error, "%s: there is nothing to draw", path)) &&
+           (model.has_camera || cleave_scene_set_viewpoint(scene, NULL, error)) &&
+           (model.has_light || cleave_scene_set_environment(scene, NULL, error));
+}
+
+bool cleave_scene_set_time(cleave_scene *scene, float frame, float seconds, cleave_error *error)
+{
+    if (!scene || !isfinite(frame) || !isfinite(seconds)) {
+        return FAIL(error, CLEAVE_ERROR_ARGUMENT,
+                    "setting the time needs a scene and finite numbers");
+    }
+    scene->frame = frame;
+    scene->seconds = seconds;
+    scene->revisions[PART_SHADERS]++;
+    return !scene->animator || scene->animator->pose(scene->animator, seconds, error);
+}
