@@ -1,4 +1,5 @@
 /* Which lobes the builders make, and that no input breaks them. */
+#include "base/memory.h"
 #include "closure/rig.h"
 #include "kernel/closure/summary.h"
 #include "support/test.h"
@@ -131,6 +132,8 @@ static void assert_sane(BsdfValue bsdf, const char *material)
     }
 }
 
+#define ANY(array) (array)[(size_t)(random_next(seed) * 0x1p20f) % COUNT_OF(array)]
+
 static void random_material(char *text, size_t size, uint64_t *seed)
 {
     const char *const nodes[] = {"diffuse",
@@ -183,7 +186,6 @@ static void random_material(char *text, size_t size, uint64_t *seed)
                                  "offset",
                                  "roughnessu"};
     const float values[] = {-1, 0, 1e-6f, 0.004f, 0.5f, 1, 1.0001f, 3, 1000};
-#define ANY(array) (array)[(size_t)(random_next(seed) * (float)(sizeof(array) / sizeof *(array)))]
     (void)snprintf(text, size, "%s", ANY(nodes));
     (void)snprintf(text + strlen(text), size - strlen(text), " %s", ANY(words));
     for (int i = 0; i < 14; i++) {
