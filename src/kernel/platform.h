@@ -22,6 +22,9 @@
  * a function takes by pointer leaves the registers, so pass and return values. */
 #define OUTLINE static __attribute__((noinline))
 
+/* For large functions with many callers whose constant arguments a device must see. */
+#define INLINE_ON_DEVICES INLINE
+
 /* The host defines FEATURES, NODE_TYPES_0 to _3, MAX_LOBES and STACK_SLOTS for each program.
  * With SPARE_FEATURES, FEATURES holds more than the scene uses, so the scene is asked too. */
 #if SPARE_FEATURES
@@ -58,6 +61,7 @@
 #define INLINE static inline __attribute__((always_inline, unused))
 #define OVERLOAD INLINE __attribute__((overloadable))
 #define OUTLINE static __attribute__((noinline, unused))
+#define INLINE_ON_DEVICES OUTLINE
 
 /* The CPU's kernel is built once for every scene. */
 #define HAS(scene, feature) (((scene)->params->features & (feature)) != 0)

@@ -59,7 +59,7 @@ enum { SHADER_NODES(TYPE_ID) };
         static const Field sockets[] = {ID##_SOCKETS(SOCKET_FIELD){.name = NULL}};      \
         static const Field outputs[] = {ID##_SOCKETS(OUTPUT_FIELD){.name = NULL}};      \
         static const SocketRole roles[] = {ID##_SOCKETS(ROLE_ENTRY) ROLE_SETTING};      \
-        static const NodeType type = {text,                                             \
+        static const NodeType type = {#text,                                            \
                                       TYPE_##ID,                                        \
                                       {sockets, offsetof(Values, end) / sizeof(Value)}, \
                                       offsetof(Fixed, end),                             \

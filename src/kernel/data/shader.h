@@ -34,9 +34,18 @@ typedef struct ALIGNED ShaderData {
     float pass_id;
 } ShaderData;
 
+/* How texels are stored: grey ones are opaque. Rows run from the bottom. */
+enum { TEXELS_BYTE4, TEXELS_FLOAT4, TEXELS_SHORT4, TEXELS_BYTE, TEXELS_FLOAT };
+
+enum {
+    TEXTURE_TEXELS = 7,
+    TEXTURE_SRGB = 1 << 3,  /* Decoded after filtering, as in Cycles. */
+    TEXTURE_TILE_SHIFT = 16 /* Above this is its UDIM number, or 0. */
+};
+
 typedef struct ALIGNED TextureData {
     uint width, height;
-    uint format;
+    uint format; /* TEXTURE_ */
     uint offset; /* Of its first texel in `texels`. */
 } TextureData;
 

@@ -183,7 +183,8 @@
     X(INPUT, FLOAT, blackbody_intensity, "0")     \
     X(INPUT, COLOR, blackbody_tint, "1 1 1")      \
     X(INPUT, FLOAT, temperature, "1000")          \
-    X(OUTPUT, CLOSURE, volume, "")
+    X(OUTPUT, CLOSURE, volume, "")                \
+    X(EXTRA, COLOR, blackbody, "")
 
 #define PRINCIPLED_HAIR_BSDF_SOCKETS(X)                                \
     X(PARAMETER, ENUM, model, "Chiang|*Huang")                         \

@@ -129,11 +129,13 @@
 
 #define WAVELENGTH_SOCKETS(X)          \
     X(INPUT, FLOAT, wavelength, "500") \
-    X(OUTPUT, COLOR, color, "")
+    X(OUTPUT, COLOR, color, "")        \
+    X(EXTRA, UINT, table, "")
 
 #define BLACKBODY_SOCKETS(X)             \
     X(INPUT, FLOAT, temperature, "1200") \
-    X(OUTPUT, COLOR, color, "")
+    X(OUTPUT, COLOR, color, "")          \
+    X(EXTRA, UINT, table, "")
 
 #define MAP_RANGE_SOCKETS(X)                                                  \
     X(PARAMETER, ENUM, range_type, "*linear|stepped|smoothstep|smootherstep") \

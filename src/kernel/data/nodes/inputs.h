@@ -34,7 +34,8 @@
     X(OUTPUT, VECTOR, object, "")            \
     X(OUTPUT, VECTOR, camera, "")            \
     X(OUTPUT, VECTOR, window, "")            \
-    X(OUTPUT, VECTOR, reflection, "")
+    X(OUTPUT, VECTOR, reflection, "")        \
+    X(EXTRA, VECTOR, position, "")
 
 #define UVMAP_SOCKETS(X)                  \
     X(SETTING, STRING, attribute, "")     \
@@ -165,7 +166,10 @@
     X(INPUT, FLOAT, strength, "1")                \
     X(INPUT, FLOAT, distance, "0.1")              \
     X(INPUT, FLOAT, filter_width, "0.1")          \
-    X(OUTPUT, VECTOR, normal, "")
+    X(OUTPUT, VECTOR, normal, "")                 \
+    X(EXTRA, VECTOR, center, "")                  \
+    X(EXTRA, VECTOR, along_x, "")                 \
+    X(EXTRA, VECTOR, along_y, "")
 
 #define SET_NORMAL_SOCKETS(X)            \
     X(INPUT, VECTOR, direction, "0 0 0") \
@@ -178,13 +182,16 @@
     X(SETTING, STRING, attribute, "")                                               \
     X(INPUT, FLOAT, strength, "1")                                                  \
     X(INPUT, COLOR, color, "0.5 0.5 1")                                             \
-    X(OUTPUT, VECTOR, normal, "")
+    X(OUTPUT, VECTOR, normal, "")                                                   \
+    X(EXTRA, UINT, tangents, "")                                                    \
+    X(EXTRA, UINT, base_normals, "")
 
 #define TANGENT_SOCKETS(X)                               \
     X(PARAMETER, ENUM, direction_type, "*radial|uv_map") \
     X(PARAMETER, ENUM, axis, "*x|y|z")                   \
     X(SETTING, STRING, attribute, "")                    \
-    X(OUTPUT, VECTOR, tangent, "")
+    X(OUTPUT, VECTOR, tangent, "")                       \
+    X(EXTRA, VECTOR, source, "")
 
 #define BEVEL_SOCKETS(X)                     \
     X(PARAMETER, INT, samples, "4")          \
@@ -206,7 +213,8 @@
     X(INPUT, VECTOR, vector, "0 0 0")                  \
     X(INPUT, FLOAT, midlevel, "0")                     \
     X(INPUT, FLOAT, scale, "1")                        \
-    X(OUTPUT, VECTOR, displacement, "")
+    X(OUTPUT, VECTOR, displacement, "")                \
+    X(EXTRA, UINT, tangents, "")
 
 #define RAYCAST_SOCKETS(X)                       \
     X(PARAMETER, BOOL, only_local, "false")      \

@@ -21,7 +21,10 @@
     X(SETTING, BOOL, animated, "false")                                                 \
     X(IMPLICIT, VECTOR, vector, FROM_UV)                                                \
     X(OUTPUT, COLOR, color, "")                                                         \
-    X(OUTPUT, FLOAT, alpha, "")
+    X(OUTPUT, FLOAT, alpha, "")                                                         \
+    X(EXTRA, UINT, texture, "")                                                         \
+    X(EXTRA, UINT, tile_count, "")                                                      \
+    X(EXTRA, UINT, unassociate, "")
 
 #define ENVIRONMENT_TEXTURE_SOCKETS(X)                                                  \
     TEXTURE_MAPPING(X)                                                                  \
@@ -51,7 +54,8 @@
     X(SETTING, FLOAT, turbidity, "2.2")                                                        \
     X(SETTING, FLOAT, ground_albedo, "0.3")                                                    \
     X(IMPLICIT, VECTOR, vector, FROM_GENERATED)                                                \
-    X(OUTPUT, COLOR, color, "")
+    X(OUTPUT, COLOR, color, "")                                                                \
+    X(EXTRA, UINT, table, "")
 
 #define GRADIENT_TEXTURE_SOCKETS(X)                                          \
     TEXTURE_MAPPING(X)                                                       \
@@ -119,7 +123,8 @@
     X(SETTING, STRING, filename, "")           \
     X(INPUT, FLOAT, strength, "1")             \
     X(IMPLICIT, VECTOR, vector, FROM_INCOMING) \
-    X(OUTPUT, FLOAT, fac, "")
+    X(OUTPUT, FLOAT, fac, "")                  \
+    X(EXTRA, UINT, table, "")
 
 #define WHITE_NOISE_TEXTURE_SOCKETS(X)             \
     X(PARAMETER, ENUM, dimensions, "1D|2D|*3D|4D") \

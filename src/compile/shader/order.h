@@ -1,0 +1,25 @@
+/* The order in which a graph's nodes depend on each other. */
+#ifndef CLEAVE_COMPILE_SHADER_ORDER_H
+#define CLEAVE_COMPILE_SHADER_ORDER_H
+
+#include "scene/graph.h"
+
+typedef struct NodeFacts {
+    uint32_t height;         /* Of the longest chain of links into it, plus one; 0 if unused. */
+    uint32_t linked_outputs; /* A bit for each that a used node reads. */
+    uint32_t table;          /* The offset of its data in `programs`, plus one, once added. */
+} NodeFacts;
+
+typedef struct GraphOrder {
+    NodeFacts *facts; /* One a node. */
+    UintArray nodes;  /* Those that the output needs, each after those that it reads. */
+} GraphOrder;
+
+/* Refuses a loop, naming its nodes. Release `order` even after a failure. */
+bool graph_order(const Graph *graph, GraphOrder *order, Error *error);
+void graph_order_release(GraphOrder *order);
+
+/* Puts a node's place and name before the message in `error`. */
+void blame_node(const Node *node, Error *error);
+
+#endif

@@ -1,0 +1,250 @@
+/* The nodes that are more, or less, than their own instruction. */
+#include "compile/shader/ies.h"
+#include "compile/shader/lower.h"
+#include "compile/shader/sky.h"
+#include "compile/shader/spectrum.h"
+
+#include <string.h>
+
+Operand add_dot(Code *code, Operand3 a, Operand3 b)
+{
+    Op op = op_new(OP_DOT);
+    op.dot.a = a;
+    op.dot.b = b;
+    code_add(code, &op);
+    return op.dot.out_value;
+}
+
+Operand add_luminance(Code *code, Operand3 color)
+{
+    return add_dot(code, color, constant3((Vec3){0.2126729f, 0.7151522f, 0.0721750f}));
+}
+
+static Vec3 map_constant(Code *code, Op op, Vec3 vector)
+{
+    op.mapping.vector = constant3(vector);
+    code_add(code, &op);
+    return constant_value3(op.mapping.out_vector);
+}
+
+/* A fixed mapping becomes a matrix, found by folding the node on the origin and the axes. */
+static Operand3 add_mapping(Code *code, Op op)
+{
+    const MappingOp given = op.mapping;
+    if (given.mapping_type == MAP_NORMAL || !is_constant3(given.location) ||
+        !is_constant3(given.rotation) || !is_constant3(given.scale)) {
+        code_add(code, &op);
+        return op.mapping.out_vector;
+    }
+    if (is_exactly3(given.location, 0) && is_exactly3(given.rotation, 0) &&
+        is_exactly3(given.scale, 1)) {
+        return given.vector;
+    }
+    Op affine = op_new(OP_AFFINE);
+    affine.affine.vector = given.vector;
+    for (int column = 3; column >= 0; column--) {
+        const Vec3 axis = {column == 0, column == 1, column == 2};
+        const Vec3 image = map_constant(code, op, axis);
+        for (int row = 0; row < 3; row++) {
+            affine.affine.map.m[row][column] = vec3_component(image, row);
+        }
+        op.mapping.location = repeat3(constant(0));
+    }
+    code_add(code, &affine);
+    return affine.affine.out_vector;
+}
+
+Operand3 add_texture_mapping(const Site *site, Operand3 vector)
+{
+    Op op = op_new(OP_MAPPING);
+    op.mapping.mapping_type = node_value(site->node, "tex_mapping_type")->bits;
+    op.mapping.vector = vector;
+    op.mapping.location = constant3(node_value(site->node, "tex_mapping_translation")->vector);
+    op.mapping.rotation = constant3(node_value(site->node, "tex_mapping_rotation")->vector);
+    op.mapping.scale = constant3(node_value(site->node, "tex_mapping_scale")->vector);
+    return add_mapping(site->code, op);
+}
+
+static bool is_default_uv(const Code *code, Operand3 vector)
+{
+    Op maker;
+    return code_made_by(code, vector.x, OP_DEFAULT_UV, &maker) &&
+           !(maker.default_uv.shift.flags & (SHIFT_X | SHIFT_Y)) &&
+           maker.default_uv.out_vector.x == vector.x && maker.default_uv.out_vector.y == vector.y;
+}
+
+static void lower_image(const Site *site, Op *op)
+{
+    ImageTextureOp *image = &op->image_texture;
+    TextureRange range = {0};
+    if (site->code->failed ||
+        !site_check(site, textures_request(site->lowering->textures, site->node, &range,
+                                           site->code->error))) {
+        return;
+    }
+    /* As in Cycles, colour stays multiplied by alpha unless the graph uses the alpha. */
+    const uint32_t alpha_output = 1U << 1;
+    image->unassociate = range.associated && (site->facts->linked_outputs & alpha_output);
+    image->texture = range.first;
+    image->tile_count = range.tile_count;
+    if (image->projection > PROJECT_BOX) {
+        Op project = op_new(OP_PROJECT);
+        project.project.projection = image->projection;
+        project.project.vector = image->vector;
+        code_add(site->code, &project);
+        image->vector = (Operand3){project.project.out_u, project.project.out_v, constant(0)};
+        image->projection = PROJECT_FLAT;
+    }
+    if (image->projection != PROJECT_FLAT || image->interpolation != INTERPOLATE_LINEAR ||
+        image->extension != EXTEND_PERIODIC || image->tile_count) {
+        code_add(site->code, op);
+        return;
+    }
+    const bool implicit = is_default_uv(site->code, image->vector);
+    Op plain = op_new(OP_PLAIN_IMAGE);
+    plain.plain_image.texture = image->texture;
+    plain.plain_image.unassociate = image->unassociate;
+    plain.plain_image.u = implicit ? OPERAND_IMPLICIT : image->vector.x;
+    plain.plain_image.v = implicit ? constant(0) : image->vector.y;
+    code_add(site->code, &plain);
+    image->out_color = plain.plain_image.out_color;
+    image->out_alpha = plain.plain_image.out_alpha;
+}
+
+static void lower_environment(const Site *site, EnvironmentTextureOp *environment)
+{
+    Op op = op_new(OP_IMAGE_TEXTURE);
+    op.image_texture.interpolation = environment->interpolation;
+    op.image_texture.projection = PROJECT_EQUIRECTANGULAR + environment->projection;
+    op.image_texture.vector = environment->vector;
+    lower_image(site, &op);
+    environment->out_color = op.image_texture.out_color;
+    environment->out_alpha = op.image_texture.out_alpha;
+}
+
+/* The offset of the data that a node's settings give. It is worked out once. */
+static uint32_t add_derived_table(const Site *site, uint32_t opcode)
+{
+    if (site->facts->table || site->code->failed) {
+        return site->facts->table - 1;
+    }
+    Error *error = site->code->error;
+    const CompileOptions *options = site->lowering->options;
+    FloatArray table = {0};
+    site_check(site, opcode == OP_SKY_TEXTURE
+                         ? sky_table(site->node, options->threads, &table, error)
+                     : opcode == OP_IES_LIGHT ? ies_table(site->node, &table, error)
+                     : opcode == OP_BLACKBODY ? blackbody_table(&table, error)
+                                              : wavelength_table(&table, error));
+    site->facts->table = code_add_table(site->code, table.items, table.count) + 1;
+    ARRAY_FREE(&table);
+    return site->facts->table - 1;
+}
+
+/* Finds the nodes that only pass values on, and those whose constants make them do so. */
+static bool pass_through(Code *code, Op *op)
+{
+    switch (op_code(op)) {
+    case OP_VALUE:
+        op->value.out_value = constant(op->value.value);
+        return true;
+    case OP_COLOR:
+        memcpy(&op->color.out_color, &op->color.value, sizeof op->color.value);
+        return true;
+    case OP_COMBINE_XYZ:
+        op->combine_xyz.out_vector =
+            (Operand3){op->combine_xyz.x, op->combine_xyz.y, op->combine_xyz.z};
+        return true;
+    case OP_SEPARATE_XYZ:
+        memcpy(&op->separate_xyz.out_x, &op->separate_xyz.vector, sizeof(Operand3));
+        return true;
+    case OP_COMBINE_COLOR:
+        memcpy(&op->combine_color.out_color, &op->combine_color.r, sizeof(Operand3));
+        return op->combine_color.color_type == MODEL_RGB;
+    case OP_SEPARATE_COLOR:
+        memcpy(&op->separate_color.out_r, &op->separate_color.color, sizeof(Operand3));
+        return op->separate_color.color_type == MODEL_RGB;
+    case OP_SET_NORMAL:
+        op->set_normal.out_normal = op->set_normal.direction;
+        return true;
+    case OP_RGB_TO_BW:
+        op->rgb_to_bw.out_val = add_luminance(code, op->rgb_to_bw.color);
+        return true;
+    case OP_MAPPING:
+        op->mapping.out_vector = add_mapping(code, *op);
+        return true;
+    case OP_MATH:
+        op->math.out_value = constant(0);
+        return op->math.math_type == MATH_MULTIPLY &&
+               (is_exactly(op->math.value1, 0) || is_exactly(op->math.value2, 0));
+    case OP_MIX_COLOR:
+        op->mix_color.out_result =
+            is_exactly(op->mix_color.fac, 0) ? op->mix_color.a : op->mix_color.b;
+        return op->mix_color.blend_type == BLEND_MIX && !op->mix_color.use_clamp_result &&
+               (is_exactly(op->mix_color.fac, 0) || is_exactly(op->mix_color.fac, 1));
+    default:
+        return false;
+    }
+}
+
+/* The old Mix node is the new one with its factor always clamped. */
+static void lower_old_mix(Code *code, MixOp *old)
+{
+    Op op = op_new(OP_MIX_COLOR);
+    op.mix_color.blend_type = old->mix_type;
+    op.mix_color.use_clamp_result = old->use_clamp;
+    op.mix_color.use_clamp = true;
+    op.mix_color.fac = old->fac;
+    op.mix_color.a = old->color1;
+    op.mix_color.b = old->color2;
+    if (!pass_through(code, &op)) {
+        code_add(code, &op);
+    }
+    old->out_color = op.mix_color.out_result;
+}
+
+static void check_table(const Site *site, Table table, const char *name)
+{
+    if (!table.count && !site->code->failed) {
+        site_check(site, FAIL(site->code->error, CLEAVE_ERROR_INPUT, "its `%s` is empty", name));
+    }
+}
+
+void apply_rule(const Site *site, Op *op)
+{
+    if (pass_through(site->code, op) || apply_source_rule(site, op)) {
+        return;
+    }
+    switch (op_code(op)) {
+    case OP_IMAGE_TEXTURE:
+        lower_image(site, op);
+        return;
+    case OP_ENVIRONMENT_TEXTURE:
+        lower_environment(site, &op->environment_texture);
+        return;
+    case OP_MIX:
+        lower_old_mix(site->code, &op->mix);
+        return;
+    case OP_SKY_TEXTURE:
+        op->sky_texture.table = add_derived_table(site, OP_SKY_TEXTURE);
+        break;
+    case OP_IES_LIGHT:
+        op->ies_light.table = add_derived_table(site, OP_IES_LIGHT);
+        break;
+    case OP_BLACKBODY:
+        op->blackbody.table = add_derived_table(site, OP_BLACKBODY);
+        break;
+    case OP_WAVELENGTH:
+        op->wavelength.table = add_derived_table(site, OP_WAVELENGTH);
+        break;
+    case OP_RADIAL_TILING:
+        site_check(site, FAIL(site->code->error, CLEAVE_ERROR_UNSUPPORTED, "it is not supported"));
+        return;
+    case OP_RGB_RAMP:
+        check_table(site, op->rgb_ramp.ramp, "ramp");
+        break;
+    default:
+        break;
+    }
+    code_add(site->code, op);
+}

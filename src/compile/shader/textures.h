@@ -1,0 +1,48 @@
+/* The pictures that shaders use. Each is loaded once, and only if a finished program reads it. */
+#ifndef CLEAVE_COMPILE_SHADER_TEXTURES_H
+#define CLEAVE_COMPILE_SHADER_TEXTURES_H
+
+#include "compile/compile.h"
+
+typedef enum ColorSpace { COLOR_AUTO, COLOR_SRGB, COLOR_LINEAR, COLOR_DATA } ColorSpace;
+
+/* One file, read in one way. */
+typedef struct Texture {
+    const Node *node; /* The first that asked for it. */
+    const char *name; /* As the node gives it. */
+    char *path;
+    ColorSpace color_space;
+    int alpha_type;
+    uint32_t tile;       /* Its UDIM number, or 0. */
+    uint32_t tile_count; /* Of the set that it begins, or 0. */
+    bool used;
+} Texture;
+
+/* In the order of the compiled scene's `textures`. */
+typedef struct TextureSet {
+    ARRAY(Texture) textures;
+    const Scene *scene;
+    const Log *log;
+} TextureSet;
+
+typedef struct TextureRange {
+    uint32_t first;
+    uint32_t tile_count; /* 0 for a picture that has no tiles. */
+    bool associated;     /* Its colours are multiplied by its alpha. */
+} TextureRange;
+
+/* Finds or adds the textures of an image or environment node. */
+bool textures_request(TextureSet *set, const Node *node, TextureRange *range, Error *error);
+
+/* The first texture of a node that has been requested, or NONE. */
+uint32_t textures_find(const TextureSet *set, const Node *node);
+
+/* Fills `textures` and `texels`. A missing file is a warning, and becomes magenta. */
+bool textures_load(const TextureSet *set, int threads, CompiledScene *compiled, Error *error);
+
+void textures_release(TextureSet *set);
+
+/* NULL when the scene has none of that name. */
+const EmbeddedImage *embedded_image(const Scene *scene, const char *name);
+
+#endif

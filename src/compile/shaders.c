@@ -1,0 +1,251 @@
+#include "compile/shaders.h"
+
+#include "compile/shader/lower.h"
+#include "compile/shader/needs.h"
+
+/* Volumes that overlap pool their lobes; more unlike phase functions than this are dropped. */
+enum { POOLED_VOLUME_LOBES = 8 };
+
+typedef struct Compiler {
+    const CompileOptions *options;
+    CompiledScene *compiled;
+    ShaderSummaries *summaries;
+    TextureSet textures;
+    UintArray programs;
+    uint32_t volume_lobes;
+    Error *error;
+} Compiler;
+
+/* One shader on its way through. */
+typedef struct Job {
+    const Shader *shader;
+    GraphOrder order;
+    ShaderData *data;
+    ShaderSummary *summary;
+} Job;
+
+typedef struct Program {
+    uint32_t offset;
+    Emission emission;
+    ProgramNeeds needs;
+} Program;
+
+/* With `link`, that word is put just before the program. */
+static bool build_program(Compiler *compiler, Job *job, ProgramKind kind, const uint32_t *link,
+                          Program *program)
+{
+    CompiledScene *compiled = compiler->compiled;
+    Lowering lowering = {.graph = &job->shader->graph,
+                         .order = &job->order,
+                         .options = compiler->options,
+                         .summaries = compiler->summaries,
+                         .textures = &compiler->textures,
+                         .code = code_begin(&compiler->programs, compiler->error)};
+    program->emission = lower_program(&lowering, job->shader, kind);
+    const bool ok = !lowering.code.failed &&
+                    (!link || ARRAY_PUSH(&compiler->programs, 0, compiler->error)) &&
+                    code_emit(&lowering.code, &program->offset, &compiled->needs.stack_slots) &&
+                    program_needs(&lowering.code, compiled->needs.node_types, job->summary,
+                                  &compiler->textures, &program->needs);
+    lowering_release(&lowering);
+    if (ok && link) {
+        compiler->programs.items[program->offset - THIN_PROGRAM_LINK] = *link;
+    }
+    compiled->needs.features |= ok ? program->needs.features : 0;
+    return ok;
+}
+
+static uint32_t emission_flags(const Shader *shader, Emission emission)
+{
+    const Vec3 e = emission.estimate;
+    const float brightest = fmaxf(fabsf(e.x), fmaxf(fabsf(e.y), fabsf(e.z)));
+    uint32_t sides = SHADER_LIGHTS_FRONT | SHADER_LIGHTS_BACK;
+    switch (shader->emission_sampling_method) {
+    case EMISSION_NONE:
+        sides = 0;
+        break;
+    case EMISSION_AUTO: /* Dim surfaces are found well enough by chance. */
+        sides = brightest > 0.5f ? sides : 0;
+        break;
+    case EMISSION_FRONT:
+        sides = SHADER_LIGHTS_FRONT;
+        break;
+    case EMISSION_BACK:
+        sides = SHADER_LIGHTS_BACK;
+        break;
+    default:
+        break;
+    }
+    return (emission.exact ? SHADER_CONSTANT_EMISSION : 0) |
+           (brightest > 0 || !emission.exact ? SHADER_EMITS | sides : 0);
+}
+
+static bool build_surface(Compiler *compiler, Job *job)
+{
+    Program thin;
+    Program whole;
+    if (!build_program(compiler, job, PROGRAM_THIN, NULL, &thin) ||
+        !build_program(compiler, job, PROGRAM_SURFACE, &thin.offset, &whole)) {
+        return false;
+    }
+    const Vec3 emission = whole.emission.estimate;
+    const bool clear =
+        (thin.needs.features & FEATURE_TRANSPARENT) && job->shader->use_transparent_shadow;
+    job->data->surface = whole.offset;
+    job->data->emission = (Stored3){emission.x, emission.y, emission.z};
+    job->data->flags &= ~(uint32_t)SHADER_CONSTANT_EMISSION;
+    job->data->flags |= SHADER_HAS_SURFACE | emission_flags(job->shader, whole.emission) |
+                        (clear ? SHADER_TRANSPARENT_SHADOW : 0);
+    job->summary->varies = whole.needs.varies;
+    Requirements *needs = &compiler->compiled->needs;
+    needs->lobes = MAX(needs->lobes, MIN(whole.needs.lobes, LOBE_LIMIT));
+    return whole.needs.lobes <= LOBE_LIMIT ||
+           log_warning(compiler->options->log, compiler->error,
+                       "the shader \"%s\" can have %u lobes at one point, and only %d are kept",
+                       job->shader->name ? job->shader->name : "", whole.needs.lobes, LOBE_LIMIT);
+}
+
+static bool build_volume(Compiler *compiler, Job *job)
+{
+    Program program;
+    if (!build_program(compiler, job, PROGRAM_VOLUME, NULL, &program)) {
+        return false;
+    }
+    job->data->volume = program.offset;
+    job->data->flags |=
+        SHADER_HAS_VOLUME | (program.needs.varies_in_space ? SHADER_VARYING_VOLUME : 0);
+    compiler->volume_lobes += program.needs.lobes;
+    Requirements *needs = &compiler->compiled->needs;
+    needs->features |= FEATURE_VOLUME;
+    needs->lobes = MAX(needs->lobes, MAX(MIN(program.needs.lobes, LOBE_LIMIT),
+                                         MIN(compiler->volume_lobes, POOLED_VOLUME_LOBES)));
+    return true;
+}
+
+static bool build_displacement(Compiler *compiler, Job *job)
+{
+    Program program;
+    if (!build_program(compiler, job, PROGRAM_DISPLACEMENT, NULL, &program)) {
+        return false;
+    }
+    job->data->displacement = program.offset;
+    job->summary->displaces = true;
+    return true;
+}
+
+static bool warn_of_aovs(const Compiler *compiler, const Graph *graph)
+{
+    for (size_t i = 0; i < graph->nodes.count; i++) {
+        if (node_opcode(&graph->nodes.items[i]) == OP_AOV_OUTPUT) {
+            Error note;
+            error_set(&note, CLEAVE_ERROR_UNSUPPORTED,
+                      "there are no AOV passes, so it does nothing");
+            blame_node(&graph->nodes.items[i], &note);
+            return log_warning(compiler->options->log, compiler->error, "%s", note.message);
+        }
+    }
+    return true;
+}
+
+static bool build_shader(Compiler *compiler, Job *job)
+{
+    const Shader *shader = job->shader;
+    const Node *output = &shader->graph.nodes.items[OUTPUT_NODE];
+    const bool ok =
+        graph_order(&shader->graph, &job->order, compiler->error) &&
+        warn_of_aovs(compiler, &shader->graph) &&
+        (node_link(output, "surface").node < 0 || build_surface(compiler, job)) &&
+        (node_link(output, "volume").node < 0 || build_volume(compiler, job)) &&
+        (node_link(output, "displacement").node < 0 ||
+         shader->displacement_method == DISPLACE_BUMP || build_displacement(compiler, job));
+    graph_order_release(&job->order);
+    if (!ok && compiler->error && compiler->error->status == CLEAVE_ERROR_UNSUPPORTED &&
+        shader->name) {
+        error_prefix(compiler->error, "in the shader \"%s\": ", shader->name);
+    }
+    return ok;
+}
+
+/* NULL when memory runs out. */
+static bool *find_used_shaders(const Scene *scene, Error *error)
+{
+    bool *used = NEW(bool, scene->shaders.count, error);
+    if (!used) {
+        return NULL;
+    }
+    used[SHADER_DEFAULT_BACKGROUND] = true;
+    for (size_t i = 0; i < scene->lights.count; i++) {
+        used[scene->lights.items[i].shader] = true;
+    }
+    for (size_t i = 0; i < scene->geometries.count; i++) {
+        const UintArray *shaders = &scene->geometries.items[i].shaders;
+        for (size_t slot = 0; slot < shaders->count; slot++) {
+            used[shaders->items[slot]] = true;
+        }
+    }
+    return used;
+}
+
+/* The world's light is sampled from a map as fine as its pictures. */
+static void note_environment_width(Compiler *compiler, const Shader *shader, ShaderSummary *summary)
+{
+    for (size_t i = 0; i < shader->graph.nodes.count; i++) {
+        const Node *node = &shader->graph.nodes.items[i];
+        const uint32_t texture = node_opcode(node) == OP_ENVIRONMENT_TEXTURE
+                                     ? textures_find(&compiler->textures, node)
+                                     : NONE;
+        if (texture != NONE) {
+            summary->environment_width =
+                MAX(summary->environment_width, compiler->compiled->textures.items[texture].width);
+        }
+    }
+}
+
+bool compile_shaders(const Scene *scene, const CompileOptions *options, CompiledScene *compiled,
+                     ShaderSummaries *summaries, Error *error)
+{
+    Compiler compiler = {.options = options,
+                         .compiled = compiled,
+                         .summaries = summaries,
+                         .textures = {.scene = scene, .log = options->log},
+                         .error = error};
+    compiled->needs.lobes = MAX(compiled->needs.lobes, 1);
+    compiled->needs.stack_slots = MAX(compiled->needs.stack_slots, 1);
+    bool *used = find_used_shaders(scene, error);
+    bool ok = used && ARRAY_RESIZE(&compiled->shaders, scene->shaders.count, error) &&
+              ARRAY_RESIZE(&summaries->shaders, scene->shaders.count, error);
+    for (size_t i = 0; ok && i < scene->shaders.count; i++) {
+        const Shader *shader = &scene->shaders.items[i];
+        Job job = {shader, {0}, &compiled->shaders.items[i], &summaries->shaders.items[i]};
+        const uint32_t correction = shader->use_bump_map_correction ? SHADER_BUMP_CORRECTION : 0;
+        *job.data = (ShaderData){.flags = SHADER_CONSTANT_EMISSION | correction,
+                                 .surface = NONE,
+                                 .volume = NONE,
+                                 .displacement = NONE,
+                                 .pass_id = (float)shader->pass_id};
+        ok = !used[i] || build_shader(&compiler, &job);
+    }
+    ok = ok &&
+         ARRAY_APPEND(&compiled->programs, compiler.programs.items, compiler.programs.count,
+                      error) &&
+         textures_load(&compiler.textures, options->threads, compiled, error);
+    for (size_t i = 0; ok && i < scene->shaders.count; i++) {
+        note_environment_width(&compiler, &scene->shaders.items[i], &summaries->shaders.items[i]);
+    }
+    textures_release(&compiler.textures);
+    ARRAY_FREE(&compiler.programs);
+    memory_free(used);
+    return ok;
+}
+
+void shader_summaries_release(ShaderSummaries *summaries)
+{
+    for (size_t i = 0; i < summaries->shaders.count; i++) {
+        ARRAY_FREE(&summaries->shaders.items[i].attributes);
+    }
+    for (size_t i = 0; i < summaries->attribute_names.count; i++) {
+        memory_free(summaries->attribute_names.items[i]);
+    }
+    ARRAY_FREE(&summaries->shaders);
+    ARRAY_FREE(&summaries->attribute_names);
+}

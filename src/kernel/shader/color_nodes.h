@@ -1,0 +1,167 @@
+/* Nodes that work on colours. */
+#ifndef CLEAVE_KERNEL_SHADER_COLOR_NODES_H
+#define CLEAVE_KERNEL_SHADER_COLOR_NODES_H
+
+#include "kernel/shader/math_nodes.h"
+
+/* In turns; 0 for a grey. */
+INLINE float hue_of(float3 c)
+{
+    const float high = max3(c);
+    const float range = high - min3(c);
+    const float sixths = c.x == high   ? safe_divide(c.y - c.z, range)
+                         : c.y == high ? 2.0f + safe_divide(c.z - c.x, range)
+                                       : 4.0f + safe_divide(c.x - c.y, range);
+    return sixths * (1.0f / 6.0f) + (sixths < 0.0f ? 1.0f : 0.0f);
+}
+
+/* The fully saturated colour of a hue. */
+INLINE float3 pure_color(float hue)
+{
+    const float3 away = fabs(hue * 6.0f - vec3(3, 2, 4));
+    return clamp(vec3(away.x - 1.0f, 2.0f - away.y, 2.0f - away.z), 0.0f, 1.0f);
+}
+
+INLINE float3 rgb_to_hsv(float3 c)
+{
+    const float saturation = safe_divide(max3(c) - min3(c), max3(c));
+    return vec3(saturation != 0.0f ? hue_of(c) : 0.0f, saturation, max3(c));
+}
+
+/* As in Cycles, a hue outside the circle repeats its last sixth. */
+INLINE float3 hsv_to_rgb(float3 hsv)
+{
+    const float hue = hsv.x < 0.0f || hsv.x > 1.0f ? (5.0f + fraction(hsv.x * 6.0f)) / 6.0f : hsv.x;
+    return (1.0f - (1.0f - pure_color(hue)) * hsv.y) * hsv.z;
+}
+
+INLINE void run_separate_color(Machine *m, GLOBAL const SeparateColorOp *op)
+{
+    const float3 color = get3(m, op->color);
+    float3 parts = rgb_to_hsv(color);
+    if (op->color_type == MODEL_HSL) {
+        const float sum = max3(color) + min3(color);
+        parts = vec3(hue_of(color), safe_divide(max3(color) - min3(color), fmin(sum, 2.0f - sum)),
+                     fmin(0.5f * sum, 1.0f));
+    }
+    put(m, op->out_r, parts.x);
+    put(m, op->out_g, parts.y);
+    put(m, op->out_b, parts.z);
+}
+
+INLINE void run_combine_color(Machine *m, GLOBAL const CombineColorOp *op)
+{
+    const float3 parts = vec3(get(m, op->r), get(m, op->g), get(m, op->b));
+    if (op->color_type == MODEL_HSL) {
+        const float chroma = (1.0f - fabs(2.0f * parts.z - 1.0f)) * parts.y;
+        put3(m, op->out_color, (pure_color(parts.x) - 0.5f) * chroma + parts.z);
+    } else {
+        put3(m, op->out_color, hsv_to_rgb(parts));
+    }
+}
+
+INLINE void run_hsv(Machine *m, GLOBAL const HsvOp *op)
+{
+    const float3 color = get3(m, op->color);
+    const float3 hsv = rgb_to_hsv(color);
+    const float3 changed =
+        hsv_to_rgb(vec3(fraction(hsv.x + get(m, op->hue) + 0.5f),
+                        saturate(hsv.y * get(m, op->saturation)), hsv.z * get(m, op->value)));
+    put3(m, op->out_color, fmax(mix(color, changed, get(m, op->fac)), splat3(0)));
+}
+
+INLINE void run_invert(Machine *m, GLOBAL const InvertOp *op)
+{
+    const float3 color = get3(m, op->color);
+    put3(m, op->out_color, mix(color, 1.0f - color, get(m, op->fac)));
+}
+
+OUTLINE float gamma_channel(float x, float exponent)
+{
+    return x > 0.0f || exponent == 0.0f ? pow(x, exponent) : x;
+}
+
+INLINE void run_gamma(Machine *m, GLOBAL const GammaOp *op)
+{
+    const float3 c = get3(m, op->color);
+    const float g = get(m, op->gamma);
+    put3(m, op->out_color,
+         vec3(gamma_channel(c.x, g), gamma_channel(c.y, g), gamma_channel(c.z, g)));
+}
+
+INLINE void run_brightness_contrast(Machine *m, GLOBAL const BrightnessContrastOp *op)
+{
+    const float3 color = get3(m, op->color);
+    const float3 changed = color + (color - 0.5f) * get(m, op->contrast) + get(m, op->bright);
+    put3(m, op->out_color, fmax(changed, splat3(0)));
+}
+
+/* Lays `top` over `base` with an opacity of `t`. */
+INLINE float blend_channel(uint mode, float t, float base, float top)
+{
+    const float screened = 1.0f - (1.0f - base) * (1.0f - top);
+    switch (mode) {
+    case BLEND_SCREEN:
+        return mix(base, screened, t);
+    case BLEND_OVERLAY:
+        return mix(base, base < 0.5f ? 2.0f * base * top : 2.0f * screened - 1.0f, t);
+    case BLEND_SUBTRACT:
+        return base - top * t;
+    case BLEND_DIVIDE:
+        return top != 0.0f ? mix(base, base / top, t) : base;
+    case BLEND_DIFFERENCE:
+        return mix(base, fabs(base - top), t);
+    case BLEND_DARKEN:
+        return mix(base, fmin(base, top), t);
+    case BLEND_LIGHTEN:
+        return mix(base, fmax(base, top), t);
+    case BLEND_DODGE:
+        return top * t < 1.0f ? fmin(base / (1.0f - top * t), 1.0f) : (float)(base != 0.0f);
+    case BLEND_BURN:
+        return mix(1.0f, top, t) > 0.0f ? saturate(1.0f - (1.0f - base) / mix(1.0f, top, t)) : 0.0f;
+    case BLEND_SOFT_LIGHT:
+        return mix(base, base * ((1.0f - base) * top + screened), t);
+    case BLEND_LINEAR_LIGHT:
+        return base + (2.0f * top - 1.0f) * t;
+    default:
+        return fmax(mix(base, base + top - 2.0f * base * top, t), 0.0f);
+    }
+}
+
+OUTLINE float3 blend_colors(uint mode, float t, float3 base, float3 top)
+{
+    if (mode < BLEND_HUE || mode > BLEND_COLOR) {
+        return vec3(blend_channel(mode, t, base.x, top.x), blend_channel(mode, t, base.y, top.y),
+                    blend_channel(mode, t, base.z, top.z));
+    }
+    const float3 under = rgb_to_hsv(base);
+    const float3 over = rgb_to_hsv(top);
+    if (mode != BLEND_VALUE && (mode == BLEND_SATURATION ? under.y : over.y) == 0.0f) {
+        return base; /* A grey has no hue to give or to keep. */
+    }
+    const float3 taken = vec3(mode == BLEND_HUE || mode == BLEND_COLOR ? over.x : under.x,
+                              mode == BLEND_SATURATION || mode == BLEND_COLOR ? over.y : under.y,
+                              mode == BLEND_VALUE ? over.z : under.z);
+    return mix(base, hsv_to_rgb(taken), t);
+}
+
+INLINE void run_mix_color(Machine *m, GLOBAL const MixColorOp *op)
+{
+    const float t = saturate_if(op->use_clamp, get(m, op->fac));
+    const float3 base = get3(m, op->a);
+    const float3 top = get3(m, op->b);
+    float3 result = mix(base, top, t);
+    if (op->blend_type == BLEND_ADD) {
+        result = base + top * t;
+    } else if (op->blend_type == BLEND_MULTIPLY) {
+        result = mix(base, base * top, t);
+    } else if (op->blend_type != BLEND_MIX) {
+        result = blend_colors(op->blend_type, t, base, top);
+    }
+    if (op->use_clamp_result) {
+        result = clamp(result, 0.0f, 1.0f);
+    }
+    put3(m, op->out_result, result);
+}
+
+#endif

@@ -1,0 +1,100 @@
+/* Daylight, and the measured profiles of lamps. */
+#ifndef CLEAVE_KERNEL_SHADER_LIGHT_NODES_H
+#define CLEAVE_KERNEL_SHADER_LIGHT_NODES_H
+
+#include "kernel/shader/table_nodes.h"
+
+INLINE float3 sky_color(GLOBAL const SkyHeader *sky, float3 direction)
+{
+    GLOBAL const float *colors = (GLOBAL const float *)(sky + 1);
+    const float2 flat = direction.xy;
+    const float turn = atan2(fabs(flat.x * sky->sun.y - flat.y * sky->sun.x),
+                             flat.x * sky->sun.x + flat.y * sky->sun.y);
+    const float elevation = atan2(direction.z, fast_sqrt(dot(flat, flat)));
+    const float height = copysign(fast_sqrt(fabs(elevation) * (2.0f * INV_PI_F)), elevation);
+    const float row = clamp((0.5f + 0.5f * height) * SKY_ROWS - 0.5f, 0.0f, SKY_ROWS - 1.0f);
+    const int below = clamp(floor_to_int(row), 0, SKY_ROWS - 2);
+    const int first = below * 3 * SKY_COLUMNS;
+    const int second = first + 3 * SKY_COLUMNS;
+    const float3 place = splat3(turn * INV_PI_F);
+    return mix(color_at(colors + first, SKY_COLUMNS, place, SAMPLES_LINEAR),
+               color_at(colors + second, SKY_COLUMNS, place, SAMPLES_LINEAR), row - (float)below);
+}
+
+INLINE float3 sun_color(GLOBAL const SkyHeader *sky, float3 direction)
+{
+    const float3 sun = LOAD3(sky->sun);
+    const float chord = sqrt(length_squared(direction - sun));
+    if (!(chord < sky->sun_radius) || direction.z <= sky->horizon) {
+        return splat3(0);
+    }
+    const float out = 2.0f * asin(0.5f * chord) / sky->sun_radius;
+    const float rise = (safe_acos(sun.z) - safe_acos(direction.z)) / sky->sun_radius;
+    const float darkening = 0.4f + 0.6f * safe_sqrt(1.0f - out * out);
+    return mix(LOAD3(sky->bottom), LOAD3(sky->top), 0.5f + 0.5f * rise) *
+           (out < 1.0f ? darkening : 0.0f);
+}
+
+INLINE void run_sky_texture(Machine *m, GLOBAL const SkyTextureOp *op)
+{
+    GLOBAL const SkyHeader *sky = (GLOBAL const SkyHeader *)table_at(m, op->table);
+    const float3 direction = unit_or(get3(m, op->vector), vec3(0, 0, 1));
+    put3(m, op->out_color, fmax(sky_color(sky, direction) + sun_color(sky, direction), splat3(0)));
+}
+
+/* The weights of the samples before, at, after and two after a place: a Catmull-Rom spline. */
+INLINE float spline_weight(int tap, float t)
+{
+    const float x = fabs((float)(tap - 1) - t);
+    return x < 1.0f ? 1.0f + x * x * (1.5f * x - 2.5f) : 0.5f * (1.0f - x) * square(2.0f - x);
+}
+
+/* The interval that holds `angle`, plus how far through it that is. Negative when none does. */
+INLINE float place_among(GLOBAL const float *angles, int count, float angle)
+{
+    if (count < 2 || !(angle >= angles[0] && angle < angles[count - 1])) {
+        return -1;
+    }
+    int low = 0;
+    int high = count - 1;
+    while (high - low > 1) {
+        const int middle = (low + high) / 2;
+        low = angles[middle] <= angle ? middle : low;
+        high = angles[middle] <= angle ? high : middle;
+    }
+    return (float)low + fmin((angle - angles[low]) / (angles[high] - angles[low]), 0.9999f);
+}
+
+/* Past an end, a profile that closes the circle goes on round it; any other repeats that end. */
+OUTLINE float profile_intensity(GLOBAL const float *table, float3 direction)
+{
+    const int columns = (int)table[0];
+    const int rows = (int)table[1];
+    GLOBAL const float *horizontal = table + IES_COUNTS;
+    GLOBAL const float *vertical = horizontal + columns;
+    const float turn = fmin(atan2(direction.x, direction.y) + PI_F, 6.283185f);
+    const float column = place_among(horizontal, columns, turn);
+    const float row = place_among(vertical, rows, fmin(safe_acos(-direction.z), 3.1415925f));
+    if (column < 0.0f || row < 0.0f) {
+        return 0;
+    }
+    const bool closed = horizontal[0] < 1e-7f && horizontal[columns - 1] > 6.28318f;
+    float sum = 0;
+    for (int tap = 0; tap < 16; tap++) {
+        int x = (int)column + tap / 4 - 1;
+        x = closed ? (x + columns - 1) % (columns - 1) : clamp(x, 0, columns - 1);
+        const int y = clamp((int)row + tap % 4 - 1, 0, rows - 1);
+        sum += vertical[rows + x * rows + y] * spline_weight(tap / 4, fraction(column)) *
+               spline_weight(tap % 4, fraction(row));
+    }
+    return fmax(sum, 0.0f);
+}
+
+INLINE void run_ies_light(Machine *m, GLOBAL const IesLightOp *op)
+{
+    const float3 direction = unit_or_zero(get3(m, op->vector));
+    put(m, op->out_fac,
+        get(m, op->strength) * profile_intensity(table_at(m, op->table), direction));
+}
+
+#endif

@@ -1,0 +1,182 @@
+/* Gradient noise (Perlin 2002, "Improving Noise") and its fractal sums (Musgrave 1993). */
+#ifndef CLEAVE_KERNEL_SHADER_NOISE_H
+#define CLEAVE_KERNEL_SHADER_NOISE_H
+
+#include "kernel/shader/pattern_hash.h"
+
+INLINE float flipped_by(float x, uint hash, uint bit)
+{
+    return as_float(as_uint(x) ^ ((hash >> bit) << 31));
+}
+
+/* The dot product of an offset from a corner with the slope that the corner's hash picks. */
+INLINE float corner_slope(uint dimensions, uint hash, float x, float y, float z, float w)
+{
+    if (dimensions == 3) {
+        const uint h = hash & 15;
+        return flipped_by(h < 8 ? x : y, h, 0) + flipped_by(h < 4            ? y
+                                                            : (h & 13) == 12 ? x
+                                                                             : z,
+                                                            h, 1);
+    }
+    if (dimensions == 2) {
+        return flipped_by(hash & 4 ? y : x, hash, 0) +
+               flipped_by(2.0f * (hash & 4 ? x : y), hash, 1);
+    }
+    if (dimensions == 1) {
+        return flipped_by(x * (float)((hash & 7) + 1), hash, 3);
+    }
+    const uint h = hash & 31;
+    return flipped_by(h < 24 ? x : y, h, 0) + flipped_by(h < 16 ? y : z, h, 1) +
+           flipped_by(h < 8 ? z : w, h, 2);
+}
+
+/* The pattern repeats every 100,000 units, so that it keeps some precision far away. */
+OUTLINE float wrapped_coordinate(float x)
+{
+    return fmod(x, 100000.0f) + (fabs(x) >= 1000000.0f ? 0.5f : 0.0f);
+}
+
+/* The cell's corners are hashed four at a time: a square in x and y. */
+INLINE float perlin_in(uint dimensions, float4 p)
+{
+    const uint4 right = {0, 1, 0, 1};
+    const uint4 above = {0, 0, 1, 1};
+    const float4 f = p - floor(p);
+    const float4 t = vec4(ease_more(f.x), ease_more(f.y), ease_more(f.z), ease_more(f.w));
+    const uint4 xs = right + (uint)floor_to_int(p.x);
+    const uint4 ys = (above + (uint)floor_to_int(p.y)) * (uint)(dimensions > 1);
+    float sum = 0;
+    for (uint square = 0; square < (dimensions > 2 ? 2 * dimensions - 4 : 1); square++) {
+        const uint deep = square & 1;
+        const uint late = square >> 1;
+        const uint4 hash = lookup3(dimensions, xs, ys, (uint4)((uint)floor_to_int(p.z) + deep),
+                                   (uint4)((uint)floor_to_int(p.w) + late));
+        const float z = f.z - (float)deep;
+        const float w = f.w - (float)late;
+        const float low = mix(corner_slope(dimensions, hash.x, f.x, f.y, z, w),
+                              corner_slope(dimensions, hash.y, f.x - 1.0f, f.y, z, w), t.x);
+        const float high = mix(corner_slope(dimensions, hash.z, f.x, f.y - 1.0f, z, w),
+                               corner_slope(dimensions, hash.w, f.x - 1.0f, f.y - 1.0f, z, w), t.x);
+        sum += mix(low, high, t.y) * (deep ? t.z : 1.0f - t.z) * (late ? t.w : 1.0f - t.w);
+    }
+    return sum;
+}
+
+/* From about -1 to 1. The unused components of `p` must be zero. */
+OUTLINE float signed_noise(uint dimensions, float4 p)
+{
+    if (!(fmax(max3(fabs(p.xyz)), fabs(p.w)) < 100000.0f)) {
+        p = vec4(wrapped_coordinate(p.x), wrapped_coordinate(p.y), wrapped_coordinate(p.z),
+                 wrapped_coordinate(p.w));
+    }
+    if (dimensions == 3) { /* By far the commonest, so it has its own copy. */
+        return 0.9820f * perlin_in(3, p);
+    }
+    return (dimensions == 1   ? 0.25f
+            : dimensions == 2 ? 0.6616f
+                              : 0.8344f) *
+           perlin_in(dimensions, p);
+}
+
+typedef struct Fractal {
+    uint dimensions;
+    uint type; /* NOISE_ */
+    uint normalize;
+    float detail, roughness, lacunarity, offset, gain;
+} Fractal;
+
+typedef struct Octaves {
+    float value;
+    float feedback; /* What the octaves so far let the next one give. */
+    float amplitude, amplitudes;
+} Octaves;
+
+INLINE Octaves add_octave(Octaves sum, const Fractal *fractal, float noise)
+{
+    const float lifted = (noise + fractal->offset) * sum.amplitude;
+    switch (fractal->type) {
+    case NOISE_FBM:
+        sum.value += noise * sum.amplitude;
+        break;
+    case NOISE_MULTIFRACTAL:
+        sum.value = sum.feedback * (1.0f + noise * sum.amplitude);
+        sum.feedback = sum.value;
+        break;
+    case NOISE_HETERO_TERRAIN:
+        sum.value += lifted * sum.feedback;
+        sum.feedback = sum.value;
+        break;
+    case NOISE_HYBRID_MULTIFRACTAL:
+        sum.feedback = sum.feedback > 0.001f ? fmin(sum.feedback, 1.0f) : 0.0f;
+        sum.value += lifted * sum.feedback;
+        sum.feedback *= fractal->gain * lifted;
+        break;
+    default:
+        sum.feedback *= square(fractal->offset - fabs(noise));
+        sum.value += sum.feedback * sum.amplitude;
+        sum.feedback = saturate(sum.feedback * fractal->gain);
+    }
+    sum.amplitudes += sum.amplitude;
+    sum.amplitude *= fractal->roughness;
+    return sum;
+}
+
+/* A fraction of detail fades the next octave in, except on ridges. */
+OUTLINE float fractal_noise(Fractal fractal, float4 p)
+{
+    float detail = fmin(fmax(fractal.detail, 0.0f), 15.0f);
+    detail = fractal.type == NOISE_RIDGED_MULTIFRACTAL ? floor(detail) : detail;
+    const bool normalize = fractal.type == NOISE_FBM && fractal.normalize;
+    Octaves sum = {0, 1, 1, 0};
+    float result = 0;
+    for (int octave = 0; (float)octave < detail + 1.0f; octave++) {
+        sum = add_octave(sum, &fractal, signed_noise(fractal.dimensions, p));
+        const float value = normalize ? 0.5f + 0.5f * sum.value / sum.amplitudes : sum.value;
+        result = mix(result, value, fmin(detail + 1.0f - (float)octave, 1.0f));
+        p *= fractal.lacunarity;
+    }
+    return result;
+}
+
+/* A far place, which gives a pattern unlike that at the origin. */
+OUTLINE float4 noise_elsewhere(uint dimensions, uint seed)
+{
+    const uint4 lanes = {0, 0x3f800000U, 0x40000000U, 0x40400000U}; /* The floats 0 to 3. */
+    const uint4 hash =
+        lookup3(dimensions == 1 ? 1 : 2, (uint4)as_uint((float)seed), lanes, (uint4)0, (uint4)0);
+    return (100.0f + vec4(hash.x, hash.y, hash.z, hash.w) * (100.0f * 0x1p-32f)) *
+           axes_of(dimensions);
+}
+
+INLINE void run_noise_texture(Machine *m, GLOBAL const NoiseTextureOp *op)
+{
+    const uint dimensions = op->dimensions + 1;
+    const Fractal fractal = {dimensions,
+                             op->type,
+                             op->use_normalize,
+                             get(m, op->detail),
+                             fmax(get(m, op->roughness), 0.0f),
+                             get(m, op->lacunarity),
+                             get(m, op->offset),
+                             get(m, op->gain)};
+    const float4 place =
+        place_in(dimensions, get3(m, op->vector), get(m, op->w)) * get(m, op->scale);
+    const float distortion = get(m, op->distortion);
+    float4 p = place;
+    for (uint axis = 0; axis < dimensions && distortion != 0.0f; axis++) {
+        p += vec4(axis == 0, axis == 1, axis == 2, axis == 3) *
+             (signed_noise(dimensions, place + noise_elsewhere(dimensions, axis)) * distortion);
+    }
+    const float value = fractal_noise(fractal, p);
+    put(m, op->out_fac, value);
+    put(m, op->out_color.x, value);
+    for (uint i = 0; i < 2; i++) {
+        const Operand result = i ? op->out_color.z : op->out_color.y;
+        if (result != NONE) {
+            put(m, result, fractal_noise(fractal, p + noise_elsewhere(dimensions, dimensions + i)));
+        }
+    }
+}
+
+#endif

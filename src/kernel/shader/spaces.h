@@ -1,0 +1,61 @@
+/* The world's, the object's and the camera's spaces. Without an object, its space is the world's.
+ */
+#ifndef CLEAVE_KERNEL_SHADER_SPACES_H
+#define CLEAVE_KERNEL_SHADER_SPACES_H
+
+#include "kernel/geometry/object.h"
+#include "kernel/shader/machine.h"
+
+/* From `space` to the world, or back. */
+INLINE Affine space_map(const KernelScene *scene, const ShadePoint *point, uint space,
+                        bool to_world)
+{
+    if (space == SPACE_CAMERA) {
+        CONSTANT const CameraParams *camera = &scene->params->camera;
+        return to_world ? LOAD_AFFINE(camera->to_world) : LOAD_AFFINE(camera->to_camera);
+    }
+    if (space == SPACE_WORLD || point->object == NONE) {
+        return affine_from_rows(vec4(1, 0, 0, 0), vec4(0, 1, 0, 0), vec4(0, 0, 1, 0));
+    }
+    return to_world ? object_to_world(scene, point->object, point->time)
+                    : object_to_local(scene, point->object, point->time);
+}
+
+/* Of unit length, or zero. */
+INLINE float3 normal_to_object(const KernelScene *scene, const ShadePoint *point, float3 normal)
+{
+    return unit_or_zero(affine_normal(space_map(scene, point, SPACE_OBJECT, true), normal));
+}
+
+INLINE float3 normal_from_object(const KernelScene *scene, const ShadePoint *point, float3 normal)
+{
+    return unit_or_zero(affine_normal(space_map(scene, point, SPACE_OBJECT, false), normal));
+}
+
+INLINE float3 direction_from_object(const KernelScene *scene, const ShadePoint *point, float3 v)
+{
+    return affine_direction(space_map(scene, point, SPACE_OBJECT, true), v);
+}
+
+INLINE void run_vector_transform(Machine *m, GLOBAL const VectorTransformOp *op)
+{
+    float3 v = get3(m, op->vector);
+#pragma nounroll
+    for (int leg = 0; leg < 2 && op->convert_from != op->convert_to; leg++) {
+        const uint space = leg ? op->convert_to : op->convert_from;
+        const bool normal = op->transform_type == CONVERT_NORMAL;
+        if (space == SPACE_WORLD) {
+            continue;
+        }
+        const Affine map = space_map(m->scene, &m->point, space, normal == (leg == 1));
+        if (normal) {
+            v = unit_or_zero(affine_normal(map, v));
+        } else {
+            v = affine_direction(map, v) +
+                affine_translation(map) * (float)(op->transform_type == CONVERT_POINT);
+        }
+    }
+    put3(m, op->out_vector, v);
+}
+
+#endif

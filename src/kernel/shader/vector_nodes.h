@@ -1,0 +1,235 @@
+/* Arithmetic on vectors. */
+#ifndef CLEAVE_KERNEL_SHADER_VECTOR_NODES_H
+#define CLEAVE_KERNEL_SHADER_VECTOR_NODES_H
+
+#include "kernel/shader/math_nodes.h"
+
+/* The Math node's operation that does the same to each component. */
+INLINE uint componentwise_operation(uint type)
+{
+    switch (type) {
+    case VECTOR_SNAP:
+        return MATH_SNAP;
+    case VECTOR_ROUND:
+        return MATH_ROUND;
+    case VECTOR_MODULO:
+        return MATH_MODULO;
+    case VECTOR_WRAP:
+        return MATH_WRAP;
+    case VECTOR_CEIL:
+        return MATH_CEIL;
+    case VECTOR_POWER:
+        return MATH_POWER;
+    case VECTOR_SIGN:
+        return MATH_SIGN;
+    default:
+        return MATH_SINE + (type - VECTOR_SINE);
+    }
+}
+
+/* `eta` is the near side's index over the far side's. */
+INLINE float3 bend_ray(float3 incident, float3 normal, float eta)
+{
+    const float cosine = dot(normal, incident);
+    const float k = 1.0f - eta * eta * (1.0f - cosine * cosine);
+    if (k < 0.0f) {
+        return splat3(0);
+    }
+    return incident * eta - normal * (eta * cosine + sqrt(k));
+}
+
+OUTLINE float3 vector_function(uint type, float3 a, float3 b, float3 c, float scale)
+{
+    switch (type) {
+    case VECTOR_DIVIDE:
+        return safe_divide3(a, b);
+    case VECTOR_CROSS_PRODUCT:
+        return cross(a, b);
+    case VECTOR_PROJECT:
+        return b * safe_divide(dot(a, b), dot(b, b));
+    case VECTOR_REFLECT:
+        return -mirror(a, unit_or_zero(b));
+    case VECTOR_REFRACT:
+        return bend_ray(a, unit_or_zero(b), scale);
+    case VECTOR_FACEFORWARD:
+        return a * (dot(c, b) < 0.0f ? 1.0f : -1.0f);
+    case VECTOR_NORMALIZE:
+        return unit_or_zero(a);
+    case VECTOR_FLOOR:
+        return floor(a);
+    case VECTOR_FRACTION:
+        return a - floor(a);
+    case VECTOR_ABSOLUTE:
+        return fabs(a);
+    case VECTOR_MINIMUM:
+        return fmin(a, b);
+    case VECTOR_MAXIMUM:
+        return fmax(a, b);
+    default:
+        type = componentwise_operation(type);
+        return vec3(math_steps(type, a.x, b.x, c.x), math_steps(type, a.y, b.y, c.y),
+                    math_steps(type, a.z, b.z, c.z));
+    }
+}
+
+INLINE void run_vector_math(Machine *m, GLOBAL const VectorMathOp *op)
+{
+    const float3 a = get3(m, op->vector1);
+    const float3 b = get3(m, op->vector2);
+    float3 vector = splat3(0);
+    float value = 0;
+    switch (op->math_type) {
+    case VECTOR_ADD:
+        vector = a + b;
+        break;
+    case VECTOR_SUBTRACT:
+        vector = a - b;
+        break;
+    case VECTOR_MULTIPLY:
+        vector = a * b;
+        break;
+    case VECTOR_MULTIPLY_ADD:
+        vector = a * b + get3(m, op->vector3);
+        break;
+    case VECTOR_SCALE:
+        vector = a * get(m, op->scale);
+        break;
+    case VECTOR_DOT_PRODUCT:
+        value = dot(a, b);
+        break;
+    case VECTOR_DISTANCE:
+        value = sqrt(length_squared(a - b));
+        break;
+    case VECTOR_LENGTH:
+        value = sqrt(length_squared(a));
+        break;
+    default:
+        vector = vector_function(op->math_type, a, b, get3(m, op->vector3), get(m, op->scale));
+    }
+    put(m, op->out_value, value);
+    put3(m, op->out_vector, vector);
+}
+
+INLINE void run_dot(Machine *m, GLOBAL const DotOp *op)
+{
+    put(m, op->out_value, dot(get3(m, op->a), get3(m, op->b)));
+}
+
+INLINE void run_affine(Machine *m, GLOBAL const AffineOp *op)
+{
+    put3(m, op->out_vector, affine_point(LOAD_AFFINE(op->map), get3(m, op->vector)));
+}
+
+INLINE void run_normal(Machine *m, GLOBAL const NormalOp *op)
+{
+    const float3 direction = unit_or_zero(LOAD3(op->direction));
+    put(m, op->out_dot, dot(direction, unit_or_zero(get3(m, op->normal))));
+    put3(m, op->out_normal, direction);
+}
+
+/* Rodrigues' formula. A zero angle changes no bit. */
+OUTLINE float3 turn_about(float3 v, float3 axis, float angle)
+{
+    const float3 across = cross(axis, v);
+    return v + across * sin(angle) + cross(axis, across) * (1.0f - cos(angle));
+}
+
+/* About x, then y, then z; or all of that undone. */
+INLINE float3 turn_by_angles(float3 v, float3 angles, bool undo)
+{
+    for (int step = 0; step < 3; step++) {
+        const int i = undo ? 2 - step : step;
+        const float3 axis = vec3(i == 0, i == 1, i == 2);
+        v = turn_about(v, axis, dot(axis, angles) * (undo ? -1.0f : 1.0f));
+    }
+    return v;
+}
+
+INLINE void run_mapping(Machine *m, GLOBAL const MappingOp *op)
+{
+    const uint type = op->mapping_type;
+    const float3 location = get3(m, op->location);
+    const float3 scale = get3(m, op->scale);
+    float3 v = get3(m, op->vector);
+    if (type == MAP_TEXTURE) {
+        v -= location;
+    } else if (type == MAP_NORMAL) {
+        v = unit_or_zero(safe_divide3(v, scale));
+    } else {
+        v *= scale;
+    }
+    v = turn_by_angles(v, get3(m, op->rotation), type == MAP_TEXTURE);
+    if (type == MAP_TEXTURE) {
+        v = safe_divide3(v, scale);
+    } else if (type == MAP_POINT) {
+        v += location;
+    }
+    put3(m, op->out_vector, v);
+}
+
+INLINE void run_vector_rotate(Machine *m, GLOBAL const VectorRotateOp *op)
+{
+    const uint type = op->rotate_type;
+    const float3 center = get3(m, op->center);
+    float3 v = get3(m, op->vector) - center;
+    if (type == ROTATE_EULER_XYZ) {
+        v = turn_by_angles(v, get3(m, op->rotation), op->invert);
+    } else {
+        float3 axis = vec3(type == ROTATE_X_AXIS, type == ROTATE_Y_AXIS, type == ROTATE_Z_AXIS);
+        if (type == ROTATE_AXIS) {
+            axis = unit_or_zero(get3(m, op->axis));
+        }
+        v = turn_about(v, axis, get(m, op->angle) * (op->invert ? -1.0f : 1.0f));
+    }
+    put3(m, op->out_vector, v + center);
+}
+
+INLINE void put_mixture(Machine *m, Operand3 result, Operand3 a, Operand3 b, float3 t, uint clamped)
+{
+    if (clamped) {
+        t = clamp(t, 0.0f, 1.0f);
+    }
+    put3(m, result, get3(m, a) * (1.0f - t) + get3(m, b) * t);
+}
+
+INLINE void run_mix_vector(Machine *m, GLOBAL const MixVectorOp *op)
+{
+    put_mixture(m, op->out_result, op->a, op->b, splat3(get(m, op->fac)), op->use_clamp);
+}
+
+INLINE void run_mix_vector_non_uniform(Machine *m, GLOBAL const MixVectorNonUniformOp *op)
+{
+    put_mixture(m, op->out_result, op->a, op->b, get3(m, op->fac), op->use_clamp);
+}
+
+/* The turn about z, from 0 to 1 clockwise from -x. */
+INLINE float longitude_of(float x, float y)
+{
+    return 0.5f - atan2(y, x) * (0.5f * INV_PI_F);
+}
+
+INLINE float latitude_of(float3 v)
+{
+    return 0.5f + atan2(v.z, fast_sqrt(v.x * v.x + v.y * v.y)) * INV_PI_F;
+}
+
+/* Spheres and tubes surround the unit cube; the others take a direction. */
+INLINE void run_project(Machine *m, GLOBAL const ProjectOp *op)
+{
+    float3 v = get3(m, op->vector);
+    float2 place = vec2(0, 0);
+    if (op->projection == PROJECT_MIRROR_BALL) {
+        v = unit_or_zero(v);
+        place = 0.5f + vec2(v.x, v.z) * safe_divide(0.25f, safe_sqrt(0.5f - 0.5f * v.y));
+    } else {
+        if (op->projection != PROJECT_EQUIRECTANGULAR) {
+            v = v.yxz - 0.5f;
+        }
+        place = vec2(longitude_of(v.x, v.y),
+                     op->projection == PROJECT_TUBE ? v.z + 0.5f : latitude_of(v));
+    }
+    put(m, op->out_u, place.x);
+    put(m, op->out_v, place.y);
+}
+
+#endif
