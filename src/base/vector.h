@@ -83,4 +83,32 @@ static inline Bounds bounds_grow(Bounds bounds, Vec3 point)
     return bounds_merge(bounds, (Bounds){point, point});
 }
 
+static inline Bounds bounds_widen(Bounds bounds, float margin)
+{
+    const Vec3 step = {margin, margin, margin};
+    return (Bounds){vec3_subtract(bounds.low, step), vec3_add(bounds.high, step)};
+}
+
+static inline Bounds bounds_overlap(Bounds a, Bounds b)
+{
+    return (Bounds){vec3_max(a.low, b.low), vec3_min(a.high, b.high)};
+}
+
+/* True also of bounds that hold a NaN. */
+static inline int bounds_are_empty(Bounds bounds)
+{
+    return !(bounds.low.x <= bounds.high.x && bounds.low.y <= bounds.high.y &&
+             bounds.low.z <= bounds.high.z);
+}
+
+static inline Vec3 bounds_center(Bounds bounds)
+{
+    return vec3_scale(vec3_add(bounds.low, bounds.high), 0.5f);
+}
+
+static inline float bounds_diagonal(Bounds bounds)
+{
+    return vec3_length(vec3_subtract(bounds.high, bounds.low));
+}
+
 #endif

@@ -1,5 +1,5 @@
 # The program links the shared library, so it can reach nothing but the public API.
-add_executable(cleave_program EXCLUDE_FROM_ALL
+add_executable(cleave_program
     device_test.c devices.c flags.c info.c job.c main.c options.c outputs.c render.c stats.c
     terminal.c values.c watch.c)
 target_include_directories(cleave_program PRIVATE ..)

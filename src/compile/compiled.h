@@ -23,7 +23,8 @@ typedef struct Shape {
     uint32_t kind; /* PRIMITIVE_ */
     uint32_t first_primitive, primitive_count;
     uint32_t first_vertex, vertex_count;
-    bool instanced; /* Else one object uses it, and its vertices are in world space. */
+    uint32_t vertex_steps; /* As in ObjectData. */
+    bool instanced;        /* Else one object uses it, and its vertices are in world space. */
     Bounds bounds;
 } Shape;
 
@@ -36,6 +37,14 @@ typedef struct CompiledScene {
     uint64_t triangle_count;   /* Counting every instance, before subdivision. */
     Bounds bounds;             /* In world space. */
 } CompiledScene;
+
+/* With any of these, the CPU traces our own tree too. */
+#define FEATURES_BEYOND_EMBREE                                                         \
+    (FEATURE_CURVES | FEATURE_POINTS | FEATURE_OBJECT_MOTION | FEATURE_VERTEX_MOTION | \
+     FEATURE_DEBUG_PASSES)
+
+/* The ITEM_ flags that depend on a primitive's shader. */
+uint32_t compiled_shader_item_flags(const CompiledScene *compiled, uint32_t shader);
 
 void compiled_release(CompiledScene *compiled);
 

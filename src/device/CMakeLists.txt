@@ -1,2 +1,3 @@
-target_sources(cleave_core PRIVATE list.c select.c)
+target_sources(cleave_core PRIVATE list.c select.c sums.c)
+add_subdirectory(cpu)
 add_subdirectory(opencl)

@@ -236,7 +236,10 @@ INLINE void walk_item(const KernelScene *scene, const Ray *ray, Walk *walk, bool
     const float3 found = intersect_item(scene, ray, walk, &item, object);
     const bool is_source =
         item.primitive == ray->source_primitive && (!inside || object == ray->source_object);
-    if (found.x > ray->t_min && found.x < walk->t_max && !is_source) {
+    /* Ties go by number, so that the picture does not depend on the shape of the tree. */
+    const bool nearer =
+        found.x < walk->t_max || (found.x == walk->t_max && item.primitive < walk->hit.primitive);
+    if (found.x > ray->t_min && nearer && !is_source) {
         walk_record(scene, walk, &item, object, found, shadow);
     }
 }

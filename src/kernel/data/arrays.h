@@ -19,6 +19,7 @@
     WHOLE(MotionKey, motion_keys)     \
     WHOLE(AttributeEntry, attributes) \
     WHOLE(ShaderData, shaders)        \
+    WHOLE(VolumeData, volumes)        \
     WHOLE(uint, programs)             \
     WHOLE(TextureData, textures)      \
     WHOLE(LightData, lights)          \

@@ -7,7 +7,7 @@
 /* A child is a node's index, or BVH_LEAF with the index of the leaf's first item. */
 #define BVH_LEAF 0x80000000U
 
-enum { BVH_WIDTH = 4, BVH_STACK_SIZE = 96 };
+enum { BVH_WIDTH = 4, BVH_STACK_SIZE = 128 };
 
 /* Child boxes are bytes on a grid: origin + byte x step. Each word holds one side of all four
  * children. An unused child has an inside-out box, and repeats the first
@@ -22,11 +22,12 @@ typedef struct ALIGNED BvhNode {
 } BvhNode;
 
 enum {
-    ITEM_KIND_SHIFT = 8,        /* A PRIMITIVE_ type, above the visibility bits. */
-    ITEM_MOVES = 1 << 10,       /* Its vertices depend on the time. */
-    ITEM_LAST = 1 << 11,        /* Of its leaf. */
-    ITEM_SEE_THROUGH = 1 << 12, /* Its shader decides what shadow it casts. */
-    ITEM_SHADER_SHIFT = 16      /* The low bits of its shader's index, to sort hits by. */
+    ITEM_KIND_SHIFT = 8,            /* A PRIMITIVE_ type, above the visibility bits. */
+    ITEM_MOVES = 1 << 10,           /* Its vertices depend on the time. */
+    ITEM_LAST = 1 << 11,            /* Of its leaf. */
+    ITEM_SEE_THROUGH = 1 << 12,     /* Its shader decides what shadow it casts. */
+    ITEM_GLOWS_OR_PASSES = 1 << 13, /* Its shader may emit, or let a path through. */
+    ITEM_SHADER_SHIFT = 16          /* The low bits of its shader's index, to sort hits by. */
 };
 
 /* What a leaf holds: a triangle with its corners, or another kind of primitive. An instance has

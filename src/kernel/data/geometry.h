@@ -62,7 +62,8 @@ typedef struct ALIGNED ObjectData {
     uint vertex_steps, vertex_count;
     /* It is lit by members of set `light_set`, and shadows the lights in `shadow_set`. */
     uint light_set, shadow_set;
-    uint padding[2];
+    uint volumes;      /* The first of its entries in `volumes`, which follow one another. */
+    uint holds_camera; /* The camera may be inside it. */
     uint light_sets[2], shadow_sets[2]; /* The sets that it is a member of, as an emitter. */
 } ObjectData;
 

@@ -7,7 +7,8 @@
 
 enum {
     /* The low bits are the RAY_ types that see the light. */
-    LIGHT_HITTABLE = 1 << 8, /* Scattered rays find it too, so its samples need MIS. */
+    LIGHT_HITTABLE = 1 << 8,      /* Scattered rays find it too, so its samples need MIS. */
+    LIGHT_SAMPLES_ONLY = 1 << 15, /* But only sharp lobes' rays count; samples bring the rest. */
     LIGHT_CASTS_SHADOW = 1 << 9,
     LIGHT_SPHERE = 1 << 10, /* A point or spot is a ball; else a disc that faces its viewer. */
     LIGHT_ELLIPSE = 1 << 11,
@@ -71,21 +72,21 @@ static inline uint world_cell_index(uint level, uint x, uint y)
     return (0x55555555U & ((1U << (2 * level)) - 1)) + (y << level) + x;
 }
 
-/* `lights` starts with the suns. */
+/* `lights` is the suns, then the world, whether it is sampled or not, and then the rest. */
 typedef struct LightParams {
-    uint count;
+    uint count; /* Of those that are sampled. */
+    uint only;  /* The sampled light, when there is just one. */
     uint sun_count;
-    uint has_lamps; /* Rays can hit some point, spot or area light. */
+    uint lamps_seen_by; /* The rays that can hit some point, spot or area light. */
 } LightParams;
 
 typedef struct WorldParams {
     uint shader;
     uint visibility;
-    uint light;  /* NONE when the world is not sampled. */
-    uint levels; /* Of the map, which is 2^levels cells wide. */
+    uint volume; /* Its entry in `volumes`, or 0. */
+    uint levels; /* Of the map, which is 2^levels cells wide; 0 when it is not sampled. */
     uint transparent;
     float transparent_roughness; /* Glass up to this alpha shows the film through it; else -1. */
-    uint object;                 /* Holds its light group and its linking. */
     /* A sky's sun is sampled apart from the map. */
     Stored3 sun_direction;
     float sun_cap, sun_share;

@@ -28,7 +28,7 @@ typedef struct ALIGNED CameraParams {
     float sensor_width, sensor_height;
     uint motion, motion_steps;  /* Its run of `motion_keys`. */
     float zoom_start, zoom_end; /* The view plane's scale as the shutter opens and closes. */
-    uint has_shutter;           /* Something moves, so rays need a time. */
+    uint has_shutter;           /* Motion is blurred, so rays need a time. */
     float rolling_shutter;      /* The share of the shutter time that a row is exposed; else 1. */
 } CameraParams;
 
@@ -37,19 +37,22 @@ typedef struct IntegratorParams {
     uint seed;
     uint min_bounce, max_bounce;
     uint max_diffuse, max_glossy, max_transmission, max_volume;
-    uint min_transparent, max_transparent;
+    uint max_transparent;
     uint late_roulette; /* A path that loses at roulette still gathers emission along one ray. */
     uint direct_light;  /* DIRECT_LIGHT_ */
     uint reflective_caustics, refractive_caustics;
     float filter_glossy;                /* The reciprocal of the setting, or 0. */
     float clamp_direct, clamp_indirect; /* On the sum of the three channels. */
     uint ao_bounces; /* After these, ambient light stands in for the rest; 0 is never. */
+    uint volume_max_steps;
     float ao_distance, ao_factor, ao_additive_factor;
 } IntegratorParams;
 
 typedef struct ALIGNED Params {
     ulong features;
     uint bvh_root; /* NONE in an empty scene. */
+    uint volume_count;
+    uint camera_in_volume; /* Some object with a volume may hold the camera. */
     float frame, seconds;
     CameraParams camera;
     IntegratorParams integrator;

@@ -1,12 +1,36 @@
-/* The split kernel's path state, declared once. A slot is a set of 16-byte records. */
+/* The split kernel's path state, declared once. A slot is a set of 16-byte records, and
+ * opencl/state.h says what each holds. */
 #ifndef CLEAVE_KERNEL_DATA_RECORDS_H
 #define CLEAVE_KERNEL_DATA_RECORDS_H
 
 #include "kernel/data/features.h"
 
-/* The records that one unit of capacity takes, over all banks. State is one allocation of
+/* X(name, features): a record exists if the program has any of the features, or if that is 0. */
+#define PATH_RECORDS(X) \
+    X(ORIGIN, 0)        \
+    X(DIRECTION, 0)     \
+    X(SOURCE, 0)        \
+    X(THROUGHPUT, 0)    \
+    X(SAMPLE, 0)        \
+    X(MEMORY, 0)        \
+    X(VOLUMES, FEATURE_VOLUME)
+
+/* A hit is used up within its iteration, so the two banks share these. */
+enum { RECORD_HIT_PLACE, RECORD_HIT_OWNER, HIT_RECORDS };
+
+#define RECORD_EXISTS(features, needed) ((needed) == 0 || ((features) & (needed)) != 0)
+
+static inline uint path_record_count(ulong features)
+{
+    uint count = 0;
+#define COUNT_RECORD(name, needed) count += RECORD_EXISTS(features, needed);
+    PATH_RECORDS(COUNT_RECORD)
+    return count;
+}
+
+/* The records that one unit of capacity takes, over both banks. State is one allocation of
  * 16 x capacity x STATE_RECORDS bytes, with under 2^32 records. The host defines LAYOUT_AOS as 1
  * to keep a slot's records together, or as 0 to keep each kind together. */
-#define STATE_RECORDS(features) 14
+#define STATE_RECORDS(features) (2 * path_record_count(features) + HIT_RECORDS)
 
 #endif

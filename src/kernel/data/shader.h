@@ -14,7 +14,8 @@ enum {
     SHADER_HAS_BUMP = 1 << 6,       /* Some closure may get a normal that is not the surface's. */
     SHADER_VARYING_VOLUME = 1 << 7, /* Its volume changes from place to place. */
     SHADER_LIGHTS_FRONT = 1 << 8,   /* Triangles are sampled as lights on this side. */
-    SHADER_LIGHTS_BACK = 1 << 9
+    SHADER_LIGHTS_BACK = 1 << 9,
+    SHADER_TRANSPARENT = 1 << 10 /* Paths can pass through it, whatever its shadow. */
 };
 
 /* Whether a shadow ray can get through. A bare volume's boundary is not a surface. */
@@ -42,6 +43,15 @@ enum {
     TEXTURE_SRGB = 1 << 3,  /* Decoded after filtering, as in Cycles. */
     TEXTURE_TILE_SHIFT = 16 /* Above this is its UDIM number, or 0. */
 };
+
+/* A volume shader inside one object, or in the world. The first entry stands for no volume. */
+typedef struct ALIGNED VolumeData {
+    uint object;
+    uint shader;
+    float step; /* The length over which it counts as uniform. */
+} VolumeData;
+
+enum { VOLUME_LIMIT = 0xffff };
 
 typedef struct ALIGNED TextureData {
     uint width, height;

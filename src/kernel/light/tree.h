@@ -67,7 +67,7 @@ INLINE float node_importance(GLOBAL const LightNode *node, Receiver receiver)
 
 INLINE LightChoice choose_light(const KernelScene *scene, Receiver receiver, float random)
 {
-    LightChoice choice = {0, 1};
+    LightChoice choice = {scene->params->lights.only, 1};
     if (scene->params->lights.count == 1) {
         return choice;
     }

@@ -1,0 +1,149 @@
+#include "compile/bvh/bvh.h"
+
+#include "base/parallel.h"
+#include "compile/bvh/builder.h"
+#include "compile/embree.h"
+#include "compile/geometry/objects.h"
+#include "compile/geometry/primitives.h"
+#include "compile/stored.h"
+#include "kernel/data/ray_flags.h"
+
+/* Spatial splits take about this long a primitive on one core, and save a fifth or so of the
+ * render. */
+#define SPLIT_SECONDS 1e-6
+#define SPLIT_SAVING 0.2
+
+typedef struct ItemList {
+    ARRAY(BvhItem) items;
+    ARRAY(Bounds) bounds;
+} ItemList;
+
+typedef struct Builder {
+    CompiledScene *out;
+    RTCDevice device;
+    bool split_items;
+    ItemList list;
+    BvhTree *trees; /* One a shape. */
+} Builder;
+
+/* A still segment's chord, and how far its strand strays from that line. */
+static void describe_segment(const CompiledScene *out, const Shape *shape, BvhItem *item)
+{
+    Vec3 hull[4];
+    const float radius = segment_hull(out, item->primitive, 0, hull);
+    const Vec3 axis = vec3_subtract(hull[3], hull[0]);
+    float stray = 0;
+    for (int i = 1; i < 3; i++) {
+        stray = fmaxf(
+            stray, vec3_length(vec3_cross(vec3_subtract(hull[i], hull[0]), vec3_normalize(axis))));
+    }
+    item->a = store_vector(hull[0]);
+    item->b = store_vector(shape->vertex_steps ? hull[0] : hull[3]); /* No chord refuses no ray. */
+    item->c.x = (stray + radius) * 1.001f;
+}
+
+static bool list_shape(Builder *builder, const Shape *shape, uint object, uint visibility,
+                       Error *error)
+{
+    const CompiledScene *out = builder->out;
+    for (uint index = shape->first_primitive;
+         index < shape->first_primitive + shape->primitive_count; index++) {
+        const Primitive *primitive = &out->primitives.items[index];
+        BvhItem item = {.primitive = index,
+                        .object = object,
+                        .flags =
+                            visibility | shape->kind << ITEM_KIND_SHIFT |
+                            (shape->vertex_steps ? ITEM_MOVES : 0) |
+                            compiled_shader_item_flags(out, primitive->material & MATERIAL_SHADER)};
+        if (shape->kind == PRIMITIVE_TRIANGLE) {
+            item.a = out->vertices.items[primitive->vertex[0]].position;
+            item.b = out->vertices.items[primitive->vertex[1]].position;
+            item.c = out->vertices.items[primitive->vertex[2]].position;
+        } else if (shape->kind == PRIMITIVE_CURVE) {
+            describe_segment(out, shape, &item);
+        }
+        if (!ARRAY_PUSH(&builder->list.items, item, error) ||
+            !ARRAY_PUSH(&builder->list.bounds, primitive_bounds(out, shape, index), error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool list_object(Builder *builder, uint object, Error *error)
+{
+    const CompiledScene *out = builder->out;
+    const uint shape = out->shape_of_object.items[object];
+    const uint visibility = out->objects.items[object].visibility;
+    if (shape == NONE || !visibility) {
+        return true;
+    }
+    if (!out->shapes.items[shape].instanced) {
+        return list_shape(builder, &out->shapes.items[shape], object, visibility, error);
+    }
+    const BvhItem item = {.primitive = builder->trees[shape].root,
+                          .object = object,
+                          .flags = visibility | PRIMITIVE_INSTANCE << ITEM_KIND_SHIFT};
+    const Bounds bounds = object_bounds(out, object);
+    const float rounding = 0x1p-21f * (vec3_length(bounds.low) + vec3_length(bounds.high));
+    return item.primitive == NONE ||
+           (ARRAY_PUSH(&builder->list.items, item, error) &&
+            ARRAY_PUSH(&builder->list.bounds, bounds_widen(bounds, rounding), error));
+}
+
+/* Builds a tree of what has been listed, and empties the list. */
+static bool build_listed(Builder *builder, BvhTree *tree, Error *error)
+{
+    ItemList *list = &builder->list;
+    const BvhInput input = {list->items.items, list->bounds.items, list->items.count,
+                            builder->split_items};
+    list->items.count = list->bounds.count = 0;
+    return bvh_build(builder->device, &input, builder->out, tree, error);
+}
+
+static bool build_trees(Builder *builder, Error *error)
+{
+    CompiledScene *out = builder->out;
+    uint deepest = 0;
+    for (size_t i = 0; i < out->shapes.count; i++) {
+        if (out->shapes.items[i].instanced &&
+            !(list_shape(builder, &out->shapes.items[i], NONE, RAY_VISIBILITY, error) &&
+              build_listed(builder, &builder->trees[i], error))) {
+            return false;
+        }
+        deepest = MAX(deepest, builder->trees[i].stack_size);
+    }
+    for (uint object = 0; object < out->objects.count; object++) {
+        if (!list_object(builder, object, error)) {
+            return false;
+        }
+    }
+    BvhTree world;
+    if (!build_listed(builder, &world, error)) {
+        return false;
+    }
+    out->params.bvh_root = world.root;
+    return world.stack_size + 2 + deepest <= BVH_STACK_SIZE ||
+           FAIL(error, CLEAVE_ERROR_UNSUPPORTED,
+                "the scene's geometry is nested at too many scales to be traced");
+}
+
+bool compile_bvh(CompiledScene *compiled, const CompileOptions *options, Error *error)
+{
+    const int threads = options->threads > 0 ? options->threads : core_count();
+    const double split_seconds = (double)compiled->primitives.count * SPLIT_SECONDS / threads;
+    Builder builder = {
+        .out = compiled,
+        .split_items = options->expected_seconds * SPLIT_SAVING > split_seconds,
+        .trees = NEW(BvhTree, compiled->shapes.count, error),
+    };
+    builder.device = builder.trees ? embree_start(options->threads, error) : NULL;
+    const bool ok = builder.device && build_trees(&builder, error);
+    if (builder.device) {
+        rtcReleaseDevice(builder.device);
+    }
+    ARRAY_FREE(&builder.list.items);
+    ARRAY_FREE(&builder.list.bounds);
+    memory_free(builder.trees);
+    return ok;
+}

@@ -1,0 +1,46 @@
+#include "compile/compile.h"
+
+#include "compile/albedo_tables.h"
+#include "compile/bvh/bvh.h"
+#include "compile/geometry/displace.h"
+#include "compile/geometry/objects.h"
+#include "compile/geometry/shapes.h"
+#include "compile/light/lights.h"
+#include "compile/settings.h"
+#include "compile/volumes.h"
+
+static bool compile_geometry(Compiler *compiler, Error *error)
+{
+    ShapeBuilds builds = {0};
+    const bool ok = compile_objects(compiler, error) && compile_shapes(compiler, &builds, error) &&
+                    displace_shapes(compiler, builds.items, error);
+    shape_builds_release(&builds);
+    return ok;
+}
+
+bool compile_scene(const Scene *scene, const CompileOptions *options, CompiledScene *compiled,
+                   Error *error)
+{
+    Compiler compiler = {.scene = scene, .options = options, .out = compiled};
+    compiled->needs =
+        (Requirements){.features = options->film_features, .lobes = 1, .stack_slots = 1};
+    compiled->params = (Params){
+        .bvh_root = NONE, .frame = scene->frame, .seconds = scene->seconds, .film = options->film};
+    compiled->triangle_count = scene_triangle_count(scene);
+    compiled->bounds = scene_bounds(scene);
+    bool ok = compile_albedo_tables(compiled, error) &&
+              compile_integrator(scene, options, compiled, error) &&
+              compile_camera(scene, options, compiled, error) &&
+              compile_shaders(scene, options, compiled, &compiler.summaries, error) &&
+              compile_geometry(&compiler, error) && compile_volumes(&compiler, error) &&
+              compile_lights(&compiler, error);
+    compiled->params.features = compiled->needs.features;
+    if (ok && (options->own_bvh || (compiled->needs.features & FEATURES_BEYOND_EMBREE))) {
+        ok = compile_bvh(compiled, options, error);
+    }
+    shader_summaries_release(&compiler.summaries);
+    if (!ok) {
+        compiled_release(compiled);
+    }
+    return ok;
+}

@@ -1,0 +1,68 @@
+/* One shape while it is being compiled. */
+#ifndef CLEAVE_COMPILE_GEOMETRY_BUILD_H
+#define CLEAVE_COMPILE_GEOMETRY_BUILD_H
+
+#include "compile/context.h"
+
+typedef ARRAY(AttributeEntry) EntryArray;
+
+typedef struct ShapeBuild {
+    const Geometry *source;
+    Geometry subdivided;  /* Stands in for `source` if it has any vertices. */
+    FloatArray displaced; /* Object-space offsets of its vertices, or empty. */
+    uint object;          /* The first that uses it. */
+    uint vertex_steps;
+
+    /* Its attributes, with offsets from the start of `values`. */
+    FloatArray values;
+    EntryArray entries;
+    uint uv, corner_normals;
+    uint first_entry; /* In the scene's `attributes`, once they have been moved there. */
+} ShapeBuild;
+
+static inline const Geometry *build_geometry(const ShapeBuild *build)
+{
+    return build->subdivided.positions.count ? &build->subdivided : build->source;
+}
+
+static inline size_t geometry_vertices(const Geometry *geometry)
+{
+    return geometry->positions.count / 3;
+}
+
+static inline bool face_is_smooth(const Geometry *geometry, size_t face)
+{
+    return geometry->face_smooth.count ? geometry->face_smooth.items[face] : geometry->smooth;
+}
+
+static inline bool shape_displaces(const Compiler *compiler, const ShapeBuild *build)
+{
+    const UintArray *shaders = &build->source->shaders;
+    for (size_t i = 0; build->source->kind == GEOMETRY_MESH && i < shaders->count; i++) {
+        if (compiler->summaries.shaders.items[shaders->items[i]].displaces) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Walks the triangles of a mesh's polygons, which are fans. Start it zeroed. */
+typedef struct FanWalk {
+    size_t face;
+    size_t corners[3]; /* Into the geometry's corners. */
+} FanWalk;
+
+static inline bool fan_next(const Geometry *mesh, FanWalk *walk)
+{
+    size_t *corners = walk->corners;
+    corners[2] = MAX(corners[2] + 1, 2);
+    while (walk->face < mesh->face_sizes.count &&
+           corners[2] >= corners[0] + mesh->face_sizes.items[walk->face]) {
+        corners[0] += mesh->face_sizes.items[walk->face++];
+        corners[2] = corners[0] + 2;
+    }
+    corners[1] = corners[2] - 1;
+    return walk->face < mesh->face_sizes.count;
+}
+
+#endif

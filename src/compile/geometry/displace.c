@@ -1,0 +1,77 @@
+#include "compile/geometry/displace.h"
+
+#include "compile/geometry/primitives.h"
+#include "compile/stored.h"
+
+typedef ARRAY(ShaderQuery) QueryArray;
+
+/* A vertex is displaced once, by the first displacing triangle that has it. */
+static bool ask_for_shape(const Compiler *compiler, const Shape *shape, uint object,
+                          QueryArray *queries, Error *error)
+{
+    bool *asked = NEW(bool, shape->vertex_count, error);
+    bool ok = asked != NULL;
+    for (uint i = shape->first_primitive; ok && i < shape->first_primitive + shape->primitive_count;
+         i++) {
+        const Primitive *triangle = &compiler->out->primitives.items[i];
+        const bool displaces =
+            compiler->summaries.shaders.items[triangle->material & MATERIAL_SHADER].displaces;
+        for (int corner = 0; ok && displaces && corner < 3; corner++) {
+            const ShaderQuery query = {object, i, (float)(corner == 1), (float)(corner == 2)};
+            bool *done = &asked[triangle->vertex[corner] - shape->first_vertex];
+            ok = *done || ARRAY_PUSH(queries, query, error);
+            *done = true;
+        }
+    }
+    memory_free(asked);
+    return ok;
+}
+
+static void keep_answer(const CompiledScene *out, ShapeBuild *builds, ShaderQuery query,
+                        Vec3 offset)
+{
+    const ObjectData *object = &out->objects.items[query.object];
+    const Transform to_object = load_transform(&object->to_object);
+    const Vec3 moved = transform_direction(&to_object, offset);
+    const size_t vertex =
+        out->primitives.items[query.primitive].vertex[(int)(query.u + 2 * query.v)] -
+        object->first_vertex;
+    if (isfinite(moved.x + moved.y + moved.z)) {
+        memcpy(builds[out->shape_of_object.items[query.object]].displaced.items + 3 * vertex,
+               &moved, sizeof moved);
+    }
+}
+
+static bool answer(const Compiler *compiler, ShapeBuild *builds, const QueryArray *queries,
+                   Error *error)
+{
+    const Evaluator *evaluator = &compiler->options->evaluator;
+    float *offsets = NEW(float, 3 * queries->count, error);
+    const bool ok = offsets && evaluator->run(evaluator->device, compiler->out, queries->items,
+                                              queries->count, offsets, error);
+    for (size_t i = 0; ok && i < queries->count; i++) {
+        keep_answer(compiler->out, builds, queries->items[i], vector_at(offsets, i));
+    }
+    memory_free(offsets);
+    return ok;
+}
+
+bool displace_shapes(Compiler *compiler, ShapeBuild *builds, Error *error)
+{
+    CompiledScene *out = compiler->out;
+    QueryArray queries = {0};
+    bool ok = true;
+    for (size_t i = 0; ok && i < out->shapes.count; i++) {
+        const Shape *shape = &out->shapes.items[i];
+        ok = !shape_displaces(compiler, &builds[i]) ||
+             (ARRAY_RESIZE(&builds[i].displaced, 3 * (size_t)shape->vertex_count, error) &&
+              ask_for_shape(compiler, shape, builds[i].object, &queries, error));
+    }
+    ok = ok && (!queries.count || answer(compiler, builds, &queries, error));
+    ARRAY_FREE(&queries);
+    for (size_t i = 0; ok && i < out->shapes.count; i++) {
+        ok = !builds[i].displaced.count ||
+             fill_vertices(compiler, &builds[i], &out->shapes.items[i], error);
+    }
+    return ok;
+}

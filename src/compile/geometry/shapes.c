@@ -1,0 +1,203 @@
+#include "compile/geometry/shapes.h"
+
+#include "base/parallel.h"
+#include "compile/geometry/attributes.h"
+#include "compile/geometry/dicing.h"
+#include "compile/geometry/primitives.h"
+
+/* Entering an instance slows a ray, so shared geometry is copied into the world instead while that
+ * adds no more than this many primitives. */
+enum { COPY_BUDGET = 1 << 18 };
+
+typedef struct Usage {
+    size_t objects;
+    size_t primitives;
+    uint shared_shape; /* NONE until an instance needs it. */
+} Usage;
+
+typedef struct Job {
+    Compiler *compiler;
+    ShapeBuild *builds;
+} Job;
+
+/* Whether a map keeps spheres round, so that it can be applied to radii. */
+static bool keeps_shape(const Transform *map)
+{
+    const float scale = (float)cbrt(fabs(transform_determinant(map)));
+    for (int axis = 0; axis < 3; axis++) {
+        if (!(fabsf(vec3_length(transform_column(map, axis)) - scale) <= 1e-4f * scale)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Returns whether shared geometry is to stay shared. */
+static bool count_usage(const Scene *scene, Usage *usage)
+{
+    uint64_t copies = 0;
+    for (size_t i = 0; i < scene->objects.count; i++) {
+        const int32_t index = scene->objects.items[i].geometry;
+        if (index < 0) {
+            continue;
+        }
+        const Geometry *geometry = &scene->geometries.items[index];
+        if (usage[index].objects++) {
+            copies += geometry->subdivision ? COPY_BUDGET + 1 : usage[index].primitives + 16;
+        } else {
+            usage[index].primitives = primitive_count(geometry);
+            usage[index].shared_shape = NONE;
+        }
+    }
+    return copies > COPY_BUDGET;
+}
+
+static bool assign_shape(Compiler *compiler, ShapeBuilds *builds, uint index, Usage *usage,
+                         bool sharing, Error *error)
+{
+    CompiledScene *out = compiler->out;
+    const Object *object = &compiler->scene->objects.items[index];
+    const Geometry *geometry = &compiler->scene->geometries.items[object->geometry];
+    const bool instanced = (sharing && usage->objects > 1) ||
+                           out->objects.items[index].motion_steps ||
+                           (geometry->kind != GEOMETRY_MESH && !keeps_shape(&object->tfm));
+    if (instanced && usage->shared_shape != NONE) {
+        out->shape_of_object.items[index] = usage->shared_shape;
+        return true;
+    }
+    out->shape_of_object.items[index] = (uint)out->shapes.count;
+    if (instanced) {
+        usage->shared_shape = (uint)out->shapes.count;
+    }
+    const size_t steps = compiler->scene->integrator.motion_blur
+                             ? geometry->motion.count / geometry->positions.count
+                             : 0;
+    const uint kinds[] = {[GEOMETRY_MESH] = PRIMITIVE_TRIANGLE,
+                          [GEOMETRY_CURVES] = PRIMITIVE_CURVE,
+                          [GEOMETRY_POINTS] = PRIMITIVE_POINT};
+    const ShapeBuild build = {
+        .source = geometry, .object = index, .vertex_steps = steps > 1 ? (uint)steps : 0};
+    const Shape shape = {
+        .kind = kinds[geometry->kind], .vertex_steps = build.vertex_steps, .instanced = instanced};
+    return ARRAY_PUSH(builds, build, error) && ARRAY_PUSH(&out->shapes, shape, error);
+}
+
+static bool assign_shapes(Compiler *compiler, ShapeBuilds *builds, Error *error)
+{
+    const Scene *scene = compiler->scene;
+    CompiledScene *out = compiler->out;
+    Usage *usage = NEW(Usage, scene->geometries.count, error);
+    bool ok = usage && ARRAY_RESIZE(&out->shape_of_object, out->objects.count, error);
+    const bool sharing = ok && count_usage(scene, usage);
+    for (uint i = 0; ok && i < out->objects.count; i++) {
+        out->shape_of_object.items[i] = NONE;
+        const int32_t geometry = i < scene->objects.count ? scene->objects.items[i].geometry : -1;
+        if (geometry >= 0 && usage[geometry].primitives) {
+            ok = assign_shape(compiler, builds, i, &usage[geometry], sharing, error);
+        }
+    }
+    memory_free(usage);
+    return ok;
+}
+
+static bool lay_out_shapes(CompiledScene *out, const ShapeBuild *builds, Error *error)
+{
+    uint64_t vertices = 0;
+    uint64_t primitives = 0;
+    for (size_t i = 0; i < out->shapes.count; i++) {
+        const Geometry *geometry = build_geometry(&builds[i]);
+        Shape *shape = &out->shapes.items[i];
+        shape->first_vertex = (uint32_t)vertices;
+        shape->first_primitive = (uint32_t)primitives;
+        shape->vertex_count = (uint32_t)geometry_vertices(geometry);
+        shape->primitive_count = (uint32_t)primitive_count(geometry);
+        vertices += geometry_vertices(geometry) * MAX(shape->vertex_steps, 1);
+        primitives += shape->primitive_count;
+    }
+    if (MAX(vertices, primitives) > 1U << 30) {
+        return FAIL(error, CLEAVE_ERROR_UNSUPPORTED,
+                    "the scene has over a billion vertices or primitives that are not instanced");
+    }
+    return ARRAY_RESIZE(&out->vertices, vertices, error) &&
+           ARRAY_RESIZE(&out->primitives, primitives, error);
+}
+
+static bool dice_shapes(void *context, size_t begin, size_t end, Error *error)
+{
+    const Job *job = context;
+    bool ok = true;
+    for (size_t i = begin; ok && i < end; i++) {
+        ok = dice_shape(job->compiler, &job->builds[i], error);
+    }
+    return ok;
+}
+
+static bool fill_shapes(void *context, size_t begin, size_t end, Error *error)
+{
+    const Job *job = context;
+    CompiledScene *out = job->compiler->out;
+    for (size_t i = begin; i < end; i++) {
+        Shape *shape = &out->shapes.items[i];
+        fill_primitives(build_geometry(&job->builds[i]), shape, out->primitives.items);
+        if (!fill_vertices(job->compiler, &job->builds[i], shape, error) ||
+            !gather_attributes(job->compiler, &job->builds[i], shape->instanced, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void tie_to_shape(CompiledScene *out, ObjectData *object, const Shape *shape,
+                         const ShapeBuild *build)
+{
+    const uint64_t kinds[] = {[PRIMITIVE_TRIANGLE] = 0,
+                              [PRIMITIVE_CURVE] = FEATURE_CURVES,
+                              [PRIMITIVE_POINT] = FEATURE_POINTS};
+    object->flags |= shape->kind | (shape->instanced ? OBJECT_INSTANCED : 0) |
+                     (build->source->curve_shape == CURVES_RIBBON ? OBJECT_RIBBONS : 0);
+    object->first_primitive = shape->first_primitive;
+    object->first_vertex = shape->first_vertex;
+    object->vertex_count = shape->vertex_count;
+    object->vertex_steps = shape->vertex_steps;
+    object->uv = build->uv;
+    object->corner_normals = build->corner_normals;
+    object->attributes = build->first_entry;
+    out->needs.features |= kinds[shape->kind] | (shape->instanced ? FEATURE_INSTANCES : 0) |
+                           (shape->vertex_steps ? FEATURE_VERTEX_MOTION : 0) |
+                           (build->corner_normals != NONE ? FEATURE_CORNER_NORMALS : 0);
+}
+
+bool compile_shapes(Compiler *compiler, ShapeBuilds *builds, Error *error)
+{
+    CompiledScene *out = compiler->out;
+    if (!assign_shapes(compiler, builds, error)) {
+        return false;
+    }
+    Job job = {compiler, builds->items};
+    bool ok =
+        parallel_for(compiler->options->threads, builds->count, 1, dice_shapes, &job, error) &&
+        lay_out_shapes(out, builds->items, error) &&
+        parallel_for(compiler->options->threads, builds->count, 1, fill_shapes, &job, error);
+    for (size_t i = 0; ok && i < builds->count; i++) {
+        ok = append_shape_attributes(out, &builds->items[i], error);
+    }
+    for (size_t i = 0; ok && i < out->objects.count; i++) {
+        const uint shape = out->shape_of_object.items[i];
+        if (shape != NONE) {
+            tie_to_shape(out, &out->objects.items[i], &out->shapes.items[shape],
+                         &builds->items[shape]);
+        }
+    }
+    return ok;
+}
+
+void shape_builds_release(ShapeBuilds *builds)
+{
+    for (size_t i = 0; i < builds->count; i++) {
+        geometry_release(&builds->items[i].subdivided);
+        ARRAY_FREE(&builds->items[i].displaced);
+        ARRAY_FREE(&builds->items[i].values);
+        ARRAY_FREE(&builds->items[i].entries);
+    }
+    ARRAY_FREE(builds);
+}

@@ -1,0 +1,111 @@
+/* Emissive triangles as lights. */
+#include "compile/geometry/primitives.h"
+#include "compile/light/emitters.h"
+#include "compile/motion.h"
+#include "compile/stored.h"
+
+enum { SAMPLED_SIDES = SHADER_LIGHTS_FRONT | SHADER_LIGHTS_BACK, MOST_LIGHTS = 1 << 24 };
+
+static uint sampled_sides(const CompiledScene *out, uint primitive)
+{
+    return out->shaders.items[out->primitives.items[primitive].material & MATERIAL_SHADER].flags &
+           SAMPLED_SIDES;
+}
+
+static bool shape_has_lights(const CompiledScene *out, const Shape *shape)
+{
+    for (uint i = 0; shape->kind == PRIMITIVE_TRIANGLE && i < shape->primitive_count; i++) {
+        if (sampled_sides(out, shape->first_primitive + i)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Its power is still only its area. */
+static Emitter triangle_emitter(const CompiledScene *out, const Shape *shape,
+                                const ObjectData *object, uint primitive)
+{
+    const Transform to_world =
+        shape->instanced ? load_transform(&object->to_world) : transform_identity();
+    Vec3 corners[3];
+    for (int i = 0; i < 3; i++) {
+        const Vertex *vertex = &out->vertices.items[out->primitives.items[primitive].vertex[i]];
+        corners[i] = transform_point(&to_world, load_vector(vertex->position));
+    }
+    const Vec3 across =
+        vec3_cross(vec3_subtract(corners[1], corners[0]), vec3_subtract(corners[2], corners[0]));
+    const uint sides = sampled_sides(out, primitive);
+    const bool reversed = (sides == SHADER_LIGHTS_BACK) != ((object->flags & OBJECT_MIRRORED) != 0);
+    Emitter emitter = {
+        .center = vec3_scale(vec3_add(vec3_add(corners[0], corners[1]), corners[2]), 1.0f / 3),
+        .axis = vec3_scale(vec3_normalize(across), reversed ? -1.0f : 1.0f),
+        .cos_normals = 1,
+        .power = vec3_length(across) / 2,
+        .flags = sides == SAMPLED_SIDES ? NODE_TWO_SIDED : 0};
+    for (int i = 0; i < 3; i++) {
+        emitter.radius =
+            fmaxf(emitter.radius, vec3_length(vec3_subtract(corners[i], emitter.center)));
+    }
+    if (object->motion_steps || shape->vertex_steps) {
+        const Bounds own = primitive_bounds(out, shape, primitive);
+        const Bounds swept =
+            object->motion_steps
+                ? motion_bounds(out->motion_keys.items + object->motion, object->motion_steps, own)
+                : transform_bounds(&to_world, own);
+        emitter.center = bounds_center(swept);
+        emitter.radius = bounds_diagonal(swept) / 2;
+        emitter.cos_normals = -1;
+    }
+    return emitter;
+}
+
+static bool add_triangles(Compiler *compiler, uint object, const Shape *shape, Emitters *emitters,
+                          Error *error)
+{
+    CompiledScene *out = compiler->out;
+    out->objects.items[object].lights = (uint)out->light_of_primitive.count;
+    out->needs.features |= FEATURE_MESH_LIGHTS;
+    for (uint primitive = shape->first_primitive;
+         primitive < shape->first_primitive + shape->primitive_count; primitive++) {
+        const uint sides = sampled_sides(out, primitive);
+        LightData light = {0};
+        Emitter emitter = {0};
+        if (sides) {
+            light = light_begin(compiler, LIGHT_TRIANGLE, object,
+                                out->primitives.items[primitive].material & MATERIAL_SHADER,
+                                (Vec3){1, 1, 1});
+            light.primitive = primitive;
+            light.flags |= (sides & SHADER_LIGHTS_FRONT ? LIGHT_FRONT : 0) |
+                           (sides & SHADER_LIGHTS_BACK ? LIGHT_BACK : 0);
+            emitter = triangle_emitter(out, shape, &out->objects.items[object], primitive);
+            emitter.power *= light_brightness(compiler, &light);
+        }
+        const bool sampled = emitter.power > 0;
+        if (!ARRAY_PUSH(&out->light_of_primitive, sampled ? (uint)out->lights.count : NONE,
+                        error) ||
+            (sampled && !light_append(compiler, emitters, &light, emitter, error))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool compile_mesh_lights(Compiler *compiler, Emitters *emitters, Error *error)
+{
+    const CompiledScene *out = compiler->out;
+    bool *has_lights = NEW(bool, out->shapes.count, error);
+    bool ok = has_lights != NULL;
+    for (size_t i = 0; ok && i < out->shapes.count; i++) {
+        has_lights[i] = shape_has_lights(out, &out->shapes.items[i]);
+    }
+    for (uint object = 0; ok && object < out->objects.count; object++) {
+        const uint shape = out->shape_of_object.items[object];
+        /* Past the limit, glowing surfaces are only found by scattered rays: noisier, but right. */
+        if (shape != NONE && has_lights[shape] && out->light_of_primitive.count < MOST_LIGHTS) {
+            ok = add_triangles(compiler, object, &out->shapes.items[shape], emitters, error);
+        }
+    }
+    memory_free(has_lights);
+    return ok;
+}

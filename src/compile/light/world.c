@@ -1,0 +1,128 @@
+/* The world as a light, and the map by which its directions are sampled. */
+#include "compile/light/emitters.h"
+#include "compile/stored.h"
+
+enum { PROCEDURAL_LEVELS = 8, SUN_LEVELS = 9, LEAST_LEVELS = 4, MOST_LEVELS = 10 };
+
+/* An equal-area square of half a panorama's width has cells a little larger than its texels. */
+static uint map_levels(const Compiler *compiler, const ShaderSummary *summary)
+{
+    uint32_t width = summary->environment_width;
+    for (size_t i = 0; i < compiler->scene->lights.count; i++) {
+        const Light *light = &compiler->scene->lights.items[i];
+        if (light->light_type == LIGHT_BACKGROUND && light->map_resolution > 0) {
+            width = (uint32_t)light->map_resolution;
+        }
+    }
+    uint levels = summary->sun_radius > 0 ? SUN_LEVELS : width ? LEAST_LEVELS : PROCEDURAL_LEVELS;
+    while (levels < MOST_LEVELS && 2U << levels < width) {
+        levels++;
+    }
+    return levels;
+}
+
+/* The world's radiance at the corners of the map's cells, row by row. */
+static float *measure_corners(const Compiler *compiler, size_t side, Error *error)
+{
+    const size_t count = (side + 1) * (side + 1);
+    ShaderQuery *queries = NEW(ShaderQuery, count, error);
+    float *radiance = queries ? NEW(float, 3 * count, error) : NULL;
+    for (size_t y = 0; radiance && y <= side; y++) {
+        for (size_t x = 0; x <= side; x++) {
+            queries[y * (side + 1) + x] =
+                (ShaderQuery){NONE, NONE, (float)x / (float)side, (float)y / (float)side};
+        }
+    }
+    const Evaluator *evaluator = &compiler->options->evaluator;
+    if (radiance &&
+        !evaluator->run(evaluator->device, compiler->out, queries, count, radiance, error)) {
+        memory_free(radiance);
+        radiance = NULL;
+    }
+    memory_free(queries);
+    return radiance;
+}
+
+static float cell_brightness(const float *radiance, size_t side, size_t x, size_t y)
+{
+    float sum = 0;
+    for (size_t corner = 0; corner < 4; corner++) {
+        const Vec3 color = vector_at(radiance, (y + corner / 2) * (side + 1) + x + corner % 2);
+        sum += fabsf(color.x) + fabsf(color.y) + fabsf(color.z);
+    }
+    return isfinite(sum) ? sum / 12 : 0;
+}
+
+static float *share_at(CompiledScene *out, uint level, uint x, uint y)
+{
+    return &out->world_map.items[world_cell_index(level, x / 2, y / 2)].share[x % 2 + 2 * (y % 2)];
+}
+
+/* Fills the map and gives the world's mean brightness. */
+static double fill_map(CompiledScene *out, uint levels, const float *radiance)
+{
+    const uint side = 1U << levels;
+    double total = 0;
+    for (uint i = 0; i < side * side; i++) {
+        total += *share_at(out, levels - 1, i % side, i / side) =
+            cell_brightness(radiance, side, i % side, i / side);
+    }
+    for (uint i = 0; total > 0 && i < side * side; i++) {
+        float *share = share_at(out, levels - 1, i % side, i / side);
+        *share = (float)(*share / total);
+    }
+    for (uint level = levels - 1; level > 0; level--) {
+        for (uint i = 0; i < 1U << (2 * level); i++) {
+            const float *parts = out->world_map.items[world_cell_index(level, 0, 0) + i].share;
+            *share_at(out, level - 1, i % (1U << level), i >> level) =
+                parts[0] + parts[1] + parts[2] + parts[3];
+        }
+    }
+    return total / side / side;
+}
+
+static bool map_world(Compiler *compiler, const ShaderSummary *summary, Emitter *emitter,
+                      Error *error)
+{
+    CompiledScene *out = compiler->out;
+    WorldParams *world = &out->params.world;
+    const uint levels = map_levels(compiler, summary);
+    float *radiance = measure_corners(compiler, (size_t)1 << levels, error);
+    if (!radiance || !ARRAY_RESIZE(&out->world_map, world_cell_index(levels, 0, 0), error)) {
+        memory_free(radiance);
+        return false;
+    }
+    emitter->power = PI * (float)fill_map(out, levels, radiance);
+    memory_free(radiance);
+    world->levels = emitter->power > 0 ? levels : 0;
+    if (summary->sun_radius > 0 && summary->sun_direction.z > -summary->sun_radius) {
+        world->sun_direction = store_vector(vec3_normalize(summary->sun_direction));
+        world->sun_cap = 2 * powf(sinf(summary->sun_radius / 2), 2);
+        world->sun_share = 0.6f;
+    }
+    return true;
+}
+
+bool compile_world(Compiler *compiler, Emitters *emitters, Error *error)
+{
+    const Scene *scene = compiler->scene;
+    const Background *background = &scene->background;
+    WorldParams *world = &compiler->out->params.world;
+    const float strength = background->use_shader ? 1 : 0;
+    const LightData light =
+        light_begin(compiler, LIGHT_BACKGROUND, object_of_world(scene), SHADER_DEFAULT_BACKGROUND,
+                    (Vec3){strength, strength, strength});
+    world->shader = SHADER_DEFAULT_BACKGROUND;
+    world->visibility = background->visibility;
+    world->transparent = background->transparent;
+    world->transparent_roughness = background->transparent && background->transparent_glass
+                                       ? powf(background->transparent_roughness_threshold, 2)
+                                       : -1;
+    /* Scattered rays sample a uniform world as well as shadow rays would, and cost nothing more. */
+    const ShaderSummary *summary = &compiler->summaries.shaders.items[world->shader];
+    const bool sampled =
+        background->use_shader && (light.flags & LIGHT_RUNS_SHADER) && summary->varies;
+    Emitter emitter = {.axis = {0, 0, 1}, .cos_normals = -1, .flags = NODE_DISTANT};
+    return (!sampled || map_world(compiler, summary, &emitter, error)) &&
+           light_append(compiler, emitters, &light, emitter, error);
+}

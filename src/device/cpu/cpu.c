@@ -1,0 +1,171 @@
+/* The CPU as a device. Threads take runs of pixels, so no two add to the same sums. */
+#include "base/parallel.h"
+#include "device/cpu/kernel.h"
+#include "device/cpu/tracer.h"
+#include "device/device.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#ifdef __x86_64__
+#include <xmmintrin.h>
+#endif
+
+enum { PATHS_A_RUN = 256, QUERIES_A_RUN = 1024 };
+
+typedef struct CpuDevice {
+    Device base;
+    const CpuKernel *kernel;
+    int threads;
+    CpuTarget target;
+    Work work;
+} CpuDevice;
+
+typedef struct Queries {
+    const CpuKernel *kernel;
+    const CompiledScene *compiled;
+    const ShaderQuery *queries;
+    float *results;
+} Queries;
+
+static const CpuKernel *best_kernel(void)
+{
+#ifdef __x86_64__
+    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
+        __builtin_cpu_supports("bmi2") && !getenv("CLEAVE_CPU_BASELINE")) {
+        return &cpu_kernel_avx2;
+    }
+#endif
+    return &cpu_kernel_baseline;
+}
+
+/* Denormal numbers are very slow on x86, and too small to matter. */
+static void render_without_denormals(const CpuDevice *cpu, Work work)
+{
+#ifdef __x86_64__
+    const unsigned mode = _mm_getcsr();
+    _mm_setcsr(mode | 0x8040U);
+    cpu->kernel->render(&cpu->target, work);
+    _mm_setcsr(mode);
+#else
+    cpu->kernel->render(&cpu->target, work);
+#endif
+}
+
+static void unload(CpuDevice *cpu)
+{
+    tracer_destroy(cpu->target.tracer);
+    memory_free(cpu->target.film);
+    cpu->target = (CpuTarget){0};
+}
+
+static bool load(Device *device, const CompiledScene *compiled, Error *error)
+{
+    CpuDevice *cpu = (CpuDevice *)device;
+    unload(cpu);
+    cpu->target.compiled = compiled;
+    device->max_tile_pixels = SIZE_MAX;
+    if (compiled->needs.features & FEATURES_BEYOND_EMBREE) {
+        return true;
+    }
+    cpu->target.tracer = tracer_create(compiled, cpu->threads, error);
+    return cpu->target.tracer != NULL;
+}
+
+static size_t row_sums(const CpuTarget *target)
+{
+    return (size_t)target->tile.width * target->compiled->params.film.stride;
+}
+
+static bool begin_tile(Device *device, Tile tile, const uint32_t *pixels, size_t pixel_count,
+                       Error *error)
+{
+    (void)pixel_count;
+    CpuTarget *target = &((CpuDevice *)device)->target;
+    memory_free(target->film);
+    target->tile = tile;
+    target->pixels = pixels;
+    target->film = NEW(int64_t, row_sums(target) * tile.height, error);
+    if (!target->film) {
+        device->max_tile_pixels = (size_t)tile.width * tile.height / 2;
+    }
+    return target->film != NULL;
+}
+
+static bool render_pixels(void *context, size_t begin, size_t end, Error *error)
+{
+    (void)error;
+    const CpuDevice *cpu = context;
+    Work work = cpu->work;
+    work.first_pixel += (uint)begin;
+    work.pixel_count = (uint)(end - begin);
+    render_without_denormals(cpu, work);
+    return true;
+}
+
+static bool submit(Device *device, Work work, Error *error)
+{
+    CpuDevice *cpu = (CpuDevice *)device;
+    cpu->work = work;
+    return parallel_for(cpu->threads, work.pixel_count, PATHS_A_RUN / MAX(work.sample_count, 1),
+                        render_pixels, cpu, error);
+}
+
+static bool collect(Device *device, int64_t *sums, size_t row_pixels, Error *error)
+{
+    (void)error;
+    const CpuTarget *target = &((CpuDevice *)device)->target;
+    const size_t row = row_sums(target);
+    for (size_t y = 0; y < target->tile.height; y++) {
+        film_sums_add(sums + y * row_pixels * target->compiled->params.film.stride,
+                      target->film + y * row, row);
+    }
+    memset(target->film, 0, row * target->tile.height * sizeof *target->film);
+    return true;
+}
+
+static bool answer_queries(void *context, size_t begin, size_t end, Error *error)
+{
+    (void)error;
+    const Queries *job = context;
+    job->kernel->answer(job->compiled, job->queries + begin, end - begin, job->results + 3 * begin);
+    return true;
+}
+
+/* NOLINTNEXTLINE(readability-non-const-parameter): the job writes `results`. */
+static bool evaluate(Device *device, const CompiledScene *compiled, const ShaderQuery *queries,
+                     size_t count, float *results, Error *error)
+{
+    CpuDevice *cpu = (CpuDevice *)device;
+    unload(cpu);
+    Queries job = {cpu->kernel, compiled, queries, results};
+    return parallel_for(cpu->threads, count, QUERIES_A_RUN, answer_queries, &job, error);
+}
+
+static void destroy(Device *device)
+{
+    unload((CpuDevice *)device);
+    memory_free(device);
+}
+
+Device *cpu_device_create(const DeviceOptions *options, Error *error)
+{
+    static const DeviceFunctions functions = {.load = load,
+                                              .begin_tile = begin_tile,
+                                              .submit = submit,
+                                              .collect = collect,
+                                              .evaluate = evaluate,
+                                              .destroy = destroy};
+    CpuDevice *cpu = NEW(CpuDevice, 1, error);
+    if (!cpu) {
+        return NULL;
+    }
+    cpu->kernel = best_kernel();
+    cpu->threads = options->threads > 0 ? options->threads : core_count();
+    cpu->base.functions = &functions;
+    cpu->base.paths_per_second = 3e5 * MIN(cpu->threads, core_count());
+    cpu->base.stats.kernel = "native";
+    snprintf(cpu->base.stats.name, sizeof cpu->base.stats.name, "CPU");
+    return &cpu->base;
+}

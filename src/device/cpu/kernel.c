@@ -1,0 +1,38 @@
+/* The build compiles this once for each instruction set, with CPU_KERNEL as the name to define. */
+#include "device/cpu/kernel.h"
+
+#include "device/cpu/view.h"
+#include "kernel/film/pixel_order.h"
+#include "kernel/integrator/loop.h"
+#include "kernel/integrator/query.h"
+
+static void render(const CpuTarget *target, Work work)
+{
+    KernelScene scene = kernel_view(target->compiled);
+    scene.film = target->film;
+    scene.tile = target->tile;
+    scene.tracer = target->tracer;
+    for (uint place = work.first_pixel; place < work.first_pixel + work.pixel_count; place++) {
+        const uint pixel = target->pixels ? target->pixels[place] : tile_pixel(target->tile, place);
+        for (uint sample = 0; sample < work.sample_count; sample++) {
+            trace_path(&scene, pixel, work.first_sample + sample);
+        }
+    }
+}
+
+static void answer(const CompiledScene *compiled, const ShaderQuery *queries, size_t count,
+                   float *results)
+{
+    Params params = compiled->params;
+    params.features = compiled->needs.features;
+    KernelScene scene = kernel_view(compiled);
+    scene.params = &params;
+    for (size_t i = 0; i < count; i++) {
+        const float3 result = answer_query(&scene, queries[i]);
+        results[3 * i] = result.x;
+        results[3 * i + 1] = result.y;
+        results[3 * i + 2] = result.z;
+    }
+}
+
+const CpuKernel CPU_KERNEL = {render, answer};

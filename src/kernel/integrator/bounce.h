@@ -1,0 +1,114 @@
+/* What a path remembers when it scatters or passes through a surface, and when it must end. The
+ * limits count as Cycles' do: a path that has used up its bounces still gathers emission along one
+ * more ray, which makes up the light that its last light sample left to MIS. */
+#ifndef CLEAVE_KERNEL_INTEGRATOR_BOUNCE_H
+#define CLEAVE_KERNEL_INTEGRATOR_BOUNCE_H
+
+#include "kernel/film/write.h"
+
+/* Counts one bounce; true if that was the last allowed. */
+INLINE bool count_bounce(uint *count, uint limit)
+{
+    return ++*count >= limit;
+}
+
+/* The path's flags after it scatters in the way that `event` names. */
+INLINE uint count_scattering(const KernelScene *scene, Path *path, uint event)
+{
+    CONSTANT const IntegratorParams *limits = &scene->params->integrator;
+    Bounces *bounces = &path->bounces;
+    bool last = count_bounce(&bounces->total, limits->max_bounce);
+    if (HAS(scene, FEATURE_VOLUME) && (event & RAY_VOLUME_SCATTER)) {
+        last |= count_bounce(&bounces->volume, limits->max_volume);
+    } else if (event & RAY_TRANSMIT) {
+        last |= count_bounce(&bounces->transmission, limits->max_transmission);
+    } else if (event & RAY_DIFFUSE) {
+        last |= count_bounce(&bounces->diffuse, limits->max_diffuse);
+    } else {
+        last |= count_bounce(&bounces->glossy, limits->max_glossy);
+    }
+    film_count(scene, path->pixel, PASS_BOUNCES, 1);
+    return event | (path->ray.flags & PATH_DIFFUSE_ANCESTOR) |
+           (event & RAY_DIFFUSE ? PATH_DIFFUSE_ANCESTOR : 0) |
+           (event & RAY_SINGULAR ? PATH_SKIP_MIS : 0) | (last ? PATH_ENDING : 0);
+}
+
+/* Russian roulette; false if the path is over. A clamp acts on what one path brings, so under one
+ * the odds are Cycles' own, and so is the moment: after the next ray has gathered its emission. */
+INLINE bool play_roulette(const KernelScene *scene, Path *path, float random)
+{
+    CONSTANT const IntegratorParams *integrator = &scene->params->integrator;
+    const float strength = max3(fabs(path->throughput));
+    const bool spared = integrator->late_roulette;
+    path->survival = SURE_SURVIVAL;
+    if (!(strength > 0.0f)) {
+        return false;
+    }
+    if (path->bounces.total <= integrator->min_bounce ||
+        (spared && (path->ray.flags & PATH_ENDING))) {
+        return true;
+    }
+    const float odds = ceil(fmin(fast_sqrt(strength), 1.0f) * SURE_SURVIVAL);
+    if (random * SURE_SURVIVAL >= odds) {
+        path->ray.flags |= PATH_ENDING;
+        return spared;
+    }
+    path->throughput *= fast_divide(SURE_SURVIVAL, odds);
+    path->survival = spared ? (uint)odds : SURE_SURVIVAL;
+    return true;
+}
+
+/* Fast GI: past a number of diffuse-like bounces, a short ray only asks whether the sky is open. */
+INLINE void shorten_to_ambient(const KernelScene *scene, Path *path, uint object)
+{
+    CONSTANT const IntegratorParams *integrator = &scene->params->integrator;
+    const Bounces bounces = path->bounces;
+    if (HAS(scene, FEATURE_FAST_GI) && integrator->ao_bounces &&
+        bounces.total - bounces.transmission - (bounces.glossy ? 1 : 0) >= integrator->ao_bounces) {
+        const float own = object == NONE ? 0.0f : scene->objects[object].ao_distance;
+        path->ray.t_max = own > 0.0f ? own : integrator->ao_distance;
+        path->ray.flags |= PATH_AMBIENT | PATH_ENDING;
+    }
+}
+
+/* Sends the path on from `point`. `event` is the RAY_ flags of the new ray, with PATH_LIT_BEHIND or
+ * PATH_SEES_FILM where they hold. Returns false if the path is over. */
+INLINE bool path_scatter(const KernelScene *scene, Path *path, const ShadePoint *point,
+                         float3 direction, uint event, float pdf, float random)
+{
+    const uint flags =
+        count_scattering(scene, path, event) | (path->ray.flags & PATH_NO_TRANSPARENCY);
+    path->ray = ray_leaving(point, direction, flags);
+    path->scatter_pdf = pdf;
+    path->normal = pack_normal(point->normal.x, point->normal.y, point->normal.z);
+    path->width = point->footprint;
+    if (HAS(scene, FEATURE_LINKING)) {
+        path->light_set = point->object == NONE ? 0 : scene->objects[point->object].light_set;
+    }
+    if (!(event & RAY_SINGULAR)) {
+        path->least_pdf = fmin(path->least_pdf, pdf);
+    }
+    if (event & RAY_TRANSMIT) {
+        path->volumes = volumes_after(scene, path->volumes, point);
+    }
+    shorten_to_ambient(scene, path, point->object);
+    return ++path->step < STEP_LIMIT && play_roulette(scene, path, random);
+}
+
+/* Goes straight on, along the same ray. */
+INLINE bool path_cross(const KernelScene *scene, Path *path, const ShadePoint *point, Hit hit)
+{
+    ray_pass(&path->ray, hit);
+    path->volumes = volumes_after(scene, path->volumes, point);
+    return ++path->step < STEP_LIMIT;
+}
+
+INLINE void count_transparency(const KernelScene *scene, Path *path)
+{
+    path->ray.flags |= RAY_TRANSPARENT;
+    if (count_bounce(&path->bounces.transparent, scene->params->integrator.max_transparent)) {
+        path->ray.flags |= PATH_NO_TRANSPARENCY;
+    }
+}
+
+#endif

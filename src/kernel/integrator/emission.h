@@ -1,0 +1,162 @@
+/* The light that a path's own ray meets: lamps, the sun, the world and glowing surfaces. A light
+ * sample could have found the same light, so the two share it by Veach's power heuristic. */
+#ifndef CLEAVE_KERNEL_INTEGRATOR_EMISSION_H
+#define CLEAVE_KERNEL_INTEGRATOR_EMISSION_H
+
+#include "kernel/film/write.h"
+#include "kernel/light/light.h"
+#include "kernel/volume/medium.h"
+
+INLINE float power_heuristic(float own_pdf, float other_pdf)
+{
+    return fast_divide(1.0f, 1.0f + square(fmin(fast_divide(other_pdf, own_pdf), 1e15f)));
+}
+
+/* The share that goes to a ray that has hit a light, whose own sampling has the density `pdf`. */
+INLINE float hit_share(const KernelScene *scene, const Path *path, uint light, float pdf)
+{
+    const uint strategy = scene->params->integrator.direct_light;
+    if (!(pdf > 0.0f) || strategy == DIRECT_LIGHT_FORWARD) {
+        return 1;
+    }
+    if (strategy == DIRECT_LIGHT_NEXT_EVENT || (scene->lights[light].flags & LIGHT_SAMPLES_ONLY)) {
+        return 0;
+    }
+    return power_heuristic(path->scatter_pdf,
+                           pdf * light_probability(scene, path_receiver(path), light));
+}
+
+/* Whether the emitter lights the object that the path last left. */
+INLINE bool linked_to_path(const KernelScene *scene, const Path *path, uint object)
+{
+    return !HAS(scene, FEATURE_LINKING) || (path->ray.flags & RAY_CAMERA) ||
+           in_set(scene->objects[object].light_sets, path->light_set);
+}
+
+INLINE bool path_sees_light(const KernelScene *scene, const Path *path,
+                            GLOBAL const LightData *light)
+{
+    return (light->flags & LIGHT_HITTABLE) && (light->flags & ray_visibility(path->ray.flags)) &&
+           linked_to_path(scene, path, light->object);
+}
+
+/* Runs a shader for its emission and transparency alone. */
+INLINE Closures shade_unlit(const KernelScene *scene, const ShadePoint *point)
+{
+    Closures closures = closures_empty(0, 0);
+    const uint program = scene->shaders[point->shader].surface;
+    if (program != NONE) {
+        shader_run(scene, point, program, RUN_EMISSION, &closures);
+    }
+    return closures;
+}
+
+/* The factor that a light's shader puts on its radiance, `distance` along the path's ray. */
+INLINE float3 light_shading(const KernelScene *scene, const Path *path,
+                            GLOBAL const LightData *light, float distance)
+{
+    if (!(light->flags & LIGHT_RUNS_SHADER)) {
+        return splat3(1);
+    }
+    ShadePoint point = light_point(scene, light, &path->ray, distance);
+    path_reaches(scene, path, &point);
+    if (path->light != NONE) { /* A light sample counts as a bounce. */
+        point.ray_flags = RAY_EMISSION;
+        point.bounces.total++;
+    }
+    return shade_unlit(scene, &point).emission;
+}
+
+INLINE float3 light_met(const KernelScene *scene, const Path *path, uint index, LightSample met)
+{
+    const float share =
+        path->ray.flags & PATH_SKIP_MIS ? 1.0f : hit_share(scene, path, index, met.pdf);
+    return path_gathering(path) * met.radiance * share *
+           light_shading(scene, path, &scene->lights[index], met.distance);
+}
+
+INLINE bool ray_nears_node(const Ray *ray, float end, GLOBAL const LightNode *node)
+{
+    const float3 offset = LOAD3(node->center) - ray->origin;
+    const float nearest = clamp(dot(offset, ray->direction), ray->t_min, end);
+    return length_squared(offset - ray->direction * nearest) <= square(node->radius);
+}
+
+/* Lamps do not block rays, so every one before `end` adds its light. */
+INLINE void gather_lamps(const KernelScene *scene, const Path *path, float end)
+{
+    if (!HAS(scene, FEATURE_LAMPS) ||
+        !(scene->params->lights.lamps_seen_by & ray_visibility(path->ray.flags))) {
+        return;
+    }
+    for (uint at = scene->light_tree[0].first; at != NONE;) {
+        GLOBAL const LightNode *node = &scene->light_tree[at];
+        const bool near_ray =
+            (node->flags & NODE_HAS_LAMPS) && ray_nears_node(&path->ray, end, node);
+        at = near_ray && node->children ? node->first : node->next;
+        if (!near_ray || node->children ||
+            !path_sees_light(scene, path, &scene->lights[node->first])) {
+            continue;
+        }
+        const LightSample met = lamp_along(scene, &scene->lights[node->first], &path->ray);
+        if (met.pdf > 0.0f && met.distance > path->ray.t_min && met.distance < end) {
+            film_add_emission(scene, path,
+                              light_met(scene, path, node->first, met) *
+                                  medium_transmittance(scene, path, met.distance));
+        }
+    }
+}
+
+/* The stage of a path that has hit nothing. The world's light follows the suns in `lights`. */
+INLINE void gather_distant(const KernelScene *scene, const Path *path)
+{
+    CONSTANT const Params *params = scene->params;
+    const bool sees_film = params->world.transparent && (path->ray.flags & PATH_SEES_FILM);
+    if (sees_film) {
+        film_add_transparency(scene, path, path_gathering(path));
+    }
+    const uint world = HAS(scene, FEATURE_SUN_LIGHTS) ? params->lights.sun_count : 0;
+    for (uint index = 0; index <= world; index++) {
+        GLOBAL const LightData *light = &scene->lights[index];
+        if (!path_sees_light(scene, path, light) || (index == world && sees_film)) {
+            continue;
+        }
+        LightSample met =
+            light_sample_of(path->ray.direction, LOAD3(light->radiance), RAY_UNLIMITED, 0);
+        if (index < world) {
+            met = sun_light_along(light, path->ray.direction);
+        } else if (params->world.levels && !(path->ray.flags & PATH_SKIP_MIS)) {
+            met.pdf = world_light_pdf(scene, path->ray.direction);
+        }
+        if (HAS(scene, FEATURE_FAST_GI) && index == world && (path->ray.flags & PATH_AMBIENT)) {
+            met.radiance *= params->integrator.ao_factor;
+        }
+        if (!is_zero3(met.radiance)) {
+            film_add_emission(scene, path, light_met(scene, path, index, met));
+        }
+    }
+}
+
+/* A surface's own emission, which the shader has already given. */
+INLINE void gather_surface(const KernelScene *scene, const Path *path, const ShadePoint *point,
+                           float3 emission)
+{
+    if (is_zero3(emission) || !linked_to_path(scene, path, point->object)) {
+        return;
+    }
+    GLOBAL const ObjectData *object = &scene->objects[point->object];
+    float share = 1;
+    if (HAS(scene, FEATURE_MESH_LIGHTS) && object->lights != NONE &&
+        !(path->ray.flags & PATH_SKIP_MIS)) {
+        const uint light =
+            scene->light_of_primitive[object->lights + point->primitive - object->first_primitive];
+        if (light != NONE) {
+            const TriangleView view =
+                triangle_view(scene, &scene->lights[light], path->ray.origin, point->time);
+            share = hit_share(scene, path, light, triangle_view_pdf(&view, point->ray_length));
+        }
+    }
+    film_add_emission(scene, path, path_gathering(path) * emission * share);
+}
+
+#endif

@@ -1,0 +1,82 @@
+/* All that a path carries from one stage to the next. A shadow ray is a path too: a copy of the one
+ * that cast it, whose throughput is the light that it will bring if nothing is in the way. */
+#ifndef CLEAVE_KERNEL_INTEGRATOR_PATH_H
+#define CLEAVE_KERNEL_INTEGRATOR_PATH_H
+
+#include "kernel/geometry/surface.h"
+#include "kernel/light/tree.h"
+#include "kernel/math/sampler.h"
+#include "kernel/volume/stack.h"
+
+enum {
+    BOUNCE_LIMIT = 1023, /* Counts are stored in ten bits. */
+    STEP_LIMIT = 1023,
+    SURE_SURVIVAL = 255 /* Roulette's odds are kept exactly, in a byte. */
+};
+
+typedef struct Path {
+    Ray ray;
+    float3 throughput;
+    uint pixel; /* x | y << 16 */
+    uint sample;
+    uint step; /* Surfaces and scattering events so far; it numbers the random sets. */
+    Bounces bounces;
+
+    /* Of the last scattering event, to weigh emission against the light sample taken there. */
+    float scatter_pdf;
+    uint normal; /* Packed. */
+    uint light_set;
+    uint survival; /* The odds that roulette has divided out, but that emission is spared. */
+
+    float least_pdf;     /* Of all its scattering events, for filter glossy. */
+    float width, spread; /* Its footprint at the ray's origin, and the growth a unit of length. */
+    uint light;          /* A shadow ray's light; else NONE. */
+    VolumeStack volumes;
+} Path;
+
+INLINE float4 path_random(const KernelScene *scene, const Path *path, uint set)
+{
+    return sample_set(scene, pixel_seed(scene, path->pixel), path->sample,
+                      path->step * SETS_A_STEP + set);
+}
+
+/* Tells a point about the path that has reached it. */
+INLINE void path_reaches(const KernelScene *scene, const Path *path, ShadePoint *point)
+{
+    point->ray_flags = path->ray.flags;
+    point->bounces = path->bounces;
+    point->pixel_seed = pixel_seed(scene, path->pixel);
+    point->sample = path->sample;
+    if (HAS(scene, FEATURE_DIFFERENTIALS)) {
+        point->footprint =
+            path->width + path->spread * (point->ray_length < FLT_MAX ? point->ray_length : 1.0f);
+    }
+}
+
+INLINE Receiver receiver_at(float3 position, float3 normal, bool every_side)
+{
+    const Receiver receiver = {position, normal * (every_side ? 0.0f : 1.0f)};
+    return receiver;
+}
+
+/* The point for which the path last chose a light. */
+INLINE Receiver path_receiver(const Path *path)
+{
+    return receiver_at(path->ray.origin, unpack_normal(path->normal),
+                       path->ray.flags & PATH_LIT_BEHIND);
+}
+
+/* What the emission that a path meets is multiplied by. */
+INLINE float3 path_gathering(const Path *path)
+{
+    return path->throughput * ((float)path->survival * (1.0f / SURE_SURVIVAL));
+}
+
+/* Whether a hit can be dropped unshaded: the path only wants emission, and there is none. */
+INLINE bool hit_is_fruitless(const KernelScene *scene, uint ray_flags, Hit hit)
+{
+    return (ray_flags & PATH_ENDING) && !(hit.flags & ITEM_GLOWS_OR_PASSES) &&
+           !(HAS(scene, FEATURE_HOLDOUT) && (ray_flags & PATH_SEES_FILM));
+}
+
+#endif

@@ -1,0 +1,32 @@
+/* The first stage: a path for one sample of one pixel. */
+#ifndef CLEAVE_KERNEL_INTEGRATOR_START_H
+#define CLEAVE_KERNEL_INTEGRATOR_START_H
+
+#include "kernel/camera/generate.h"
+#include "kernel/integrator/path.h"
+
+INLINE Path path_start(const KernelScene *scene, uint pixel, uint sample)
+{
+    Path path = {.throughput = splat3(1),
+                 .pixel = pixel,
+                 .sample = sample,
+                 .survival = SURE_SURVIVAL,
+                 .least_pdf = FLT_MAX,
+                 .light = NONE,
+                 .volumes = volumes_of_world(scene)};
+    float2 lens = vec2(0.5f, 0.5f);
+    if (scene->params->camera.aperture_radius > 0.0f) {
+        lens = path_random(scene, &path, SET_LENS).xy;
+    }
+    const CameraRay made = camera_ray(scene, pixel, path_random(scene, &path, SET_FILM).xyz, lens);
+    path.ray = made.ray;
+    path.ray.flags |= PATH_SKIP_MIS | PATH_SEES_FILM;
+    path.width = made.width;
+    path.spread = made.spread;
+    if (made.ray.t_max <= 0.0f) { /* Outside a fisheye's circle: black. */
+        path.throughput = splat3(0);
+    }
+    return path;
+}
+
+#endif

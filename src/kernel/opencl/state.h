@@ -1,0 +1,189 @@
+/* Paths in device memory. A stage loads the parts that it needs into the same structs that the CPU
+ * uses; the compiler drops the loads of what it does not read.
+ *
+ * There are two banks of slots. Stages read one, and pack surviving paths into the other, so rays
+ * are always dense and the free slots are at the end. A path's old slot becomes its shadow ray. */
+#ifndef CLEAVE_KERNEL_OPENCL_STATE_H
+#define CLEAVE_KERNEL_OPENCL_STATE_H
+
+#include "kernel/integrator/path.h"
+#include "kernel/opencl/arguments.h"
+
+/* Numbers the records that exist; one that does not shares its number with the next. */
+#define NUMBER_RECORD(name, needed) \
+    RECORD_##name, LAST_OF_##name = RECORD_##name + RECORD_EXISTS(FEATURES, needed) - 1,
+enum { PATH_RECORDS(NUMBER_RECORD) BANK_RECORDS };
+
+/* The hit of a path that has left its slot, or ended, before the hits are sorted. */
+#define HIT_SPENT (NONE - 1)
+
+typedef struct State {
+    GLOBAL uint4 *records;
+    GLOBAL uint *queues;
+    GLOBAL Counters *counters;
+    uint capacity;
+    uint bank;
+} State;
+
+/* Declares `scene` and `state` from PATH_PARAMETERS. */
+#define OPEN_STAGE \
+    OPEN_SCENE;    \
+    const State state = {records, queues, counters, launch.capacity, launch.bank}
+
+#define FOR_EACH(index, count)                                              \
+    for (uint index = (uint)get_global_id(0), end_ = (count); index < end_; \
+         index += (uint)get_global_size(0))
+
+/* The one place that knows the layout. Part 0 and 1 are the banks, and part 2 the hits. */
+INLINE GLOBAL uint4 *record_at(State state, uint part, uint slot, uint record)
+{
+    const uint width = part < 2 ? BANK_RECORDS : HIT_RECORDS;
+    const uint within = LAYOUT_AOS ? slot * width + record : record * state.capacity + slot;
+    return state.records + (part * BANK_RECORDS * state.capacity + within);
+}
+
+#define PATH_RECORD(state, slot, name) (*record_at(state, (state).bank & 1, slot, RECORD_##name))
+#define HIT_RECORD(state, slot, name) (*record_at(state, 2, slot, RECORD_HIT_##name))
+
+INLINE uint4 record_of(float3 v, uint w)
+{
+    return (uint4)(as_uint(v.x), as_uint(v.y), as_uint(v.z), w);
+}
+
+INLINE uint pack_counts(uint a, uint b, uint c)
+{
+    return a | b << 10 | c << 20;
+}
+
+/* The top halves of two floats: footprints need only a few digits. */
+INLINE uint pack_rough(float a, float b)
+{
+    return (as_uint(a) + 0x8000U) >> 16 | ((as_uint(b) + 0x8000U) & 0xffff0000U);
+}
+
+INLINE Ray load_ray(State state, uint slot)
+{
+    const float4 origin = as_float4(PATH_RECORD(state, slot, ORIGIN));
+    const float4 direction = as_float4(PATH_RECORD(state, slot, DIRECTION));
+    const uint4 source = PATH_RECORD(state, slot, SOURCE);
+    const Ray ray = {origin.xyz,
+                     direction.xyz,
+                     origin.w,
+                     direction.w,
+                     source.x,
+                     source.y,
+                     source.z & ((1U << PATH_FLAG_BITS) - 1),
+                     as_float(source.w),
+                     NONE,
+                     NONE};
+    return ray;
+}
+
+INLINE Path load_path(const KernelScene *scene, State state, uint slot)
+{
+    const float4 throughput = as_float4(PATH_RECORD(state, slot, THROUGHPUT));
+    const uint4 sample = PATH_RECORD(state, slot, SAMPLE);
+    const uint4 memory = PATH_RECORD(state, slot, MEMORY);
+    Path path = {.ray = load_ray(state, slot),
+                 .throughput = throughput.xyz,
+                 .pixel = sample.x,
+                 .sample = sample.y,
+                 .step = PATH_RECORD(state, slot, SOURCE).z >> PATH_FLAG_BITS,
+                 .bounces = {sample.z & BOUNCE_LIMIT, (sample.z >> 10) & BOUNCE_LIMIT,
+                             sample.z >> 20, sample.w & BOUNCE_LIMIT,
+                             (sample.w >> 10) & BOUNCE_LIMIT, sample.w >> 20, memory.w >> 16},
+                 .scatter_pdf = throughput.w,
+                 .normal = memory.x,
+                 .light_set = (memory.w >> 8) & 255,
+                 .survival = memory.w & 255,
+                 .least_pdf = as_float(memory.y),
+                 .width = as_float(memory.z << 16),
+                 .spread = as_float(memory.z & 0xffff0000U),
+                 .light = NONE};
+    if (HAS(scene, FEATURE_VOLUME)) {
+        const ulong2 volumes = as_ulong2(PATH_RECORD(state, slot, VOLUMES));
+        path.volumes.low = volumes.x;
+        path.volumes.high = volumes.y;
+    }
+    return path;
+}
+
+/* The records that a path and its shadow ray do not share. */
+INLINE void store_heading(const KernelScene *scene, State state, uint slot, const Path *path,
+                          uint beside_throughput)
+{
+    const Ray *ray = &path->ray;
+    PATH_RECORD(state, slot, ORIGIN) = record_of(ray->origin, as_uint(ray->t_min));
+    PATH_RECORD(state, slot, DIRECTION) = record_of(ray->direction, as_uint(ray->t_max));
+    PATH_RECORD(state, slot, SOURCE) =
+        (uint4)(ray->source_primitive, ray->source_object,
+                ray->flags | path->step << PATH_FLAG_BITS, as_uint(ray->time));
+    PATH_RECORD(state, slot, THROUGHPUT) = record_of(path->throughput, beside_throughput);
+    if (HAS(scene, FEATURE_VOLUME)) {
+        PATH_RECORD(state, slot, VOLUMES) =
+            as_uint4((ulong2)(path->volumes.low, path->volumes.high));
+    }
+}
+
+INLINE void store_path(const KernelScene *scene, State state, uint slot, const Path *path)
+{
+    const Bounces *bounces = &path->bounces;
+    store_heading(scene, state, slot, path, as_uint(path->scatter_pdf));
+    PATH_RECORD(state, slot, SAMPLE) =
+        (uint4)(path->pixel, path->sample,
+                pack_counts(bounces->total, bounces->diffuse, bounces->glossy),
+                pack_counts(bounces->transmission, bounces->volume, bounces->transparent));
+    PATH_RECORD(state, slot, MEMORY) =
+        (uint4)(path->normal, as_uint(path->least_pdf), pack_rough(path->width, path->spread),
+                path->survival | path->light_set << 8 | bounces->portal << 16);
+}
+
+/* Puts a path into the next iteration's bank. */
+INLINE void keep_path(const KernelScene *scene, State state, const Path *path)
+{
+    state.bank ^= 1;
+    store_path(scene, state, atomic_inc(&state.counters->paths[state.bank]), path);
+}
+
+INLINE void store_shadow(const KernelScene *scene, State state, uint slot, const Path *shadow)
+{
+    store_heading(scene, state, slot, shadow, shadow->light);
+}
+
+INLINE Path load_shadow(const KernelScene *scene, State state, uint slot)
+{
+    Path shadow = load_path(scene, state, slot);
+    shadow.light = PATH_RECORD(state, slot, THROUGHPUT).w;
+    if (HAS(scene, FEATURE_LINKING) && shadow.light != NONE) {
+        shadow.ray.light_object = scene->lights[shadow.light].object;
+    }
+    return shadow;
+}
+
+/* The ray's flags go along, so that sorting reads one record. */
+INLINE void store_hit(State state, uint slot, Hit hit, uint ray_flags)
+{
+    HIT_RECORD(state, slot, PLACE) = as_uint4((float4)(hit.t, hit.u, hit.v, 0.0f));
+    HIT_RECORD(state, slot, OWNER) = (uint4)(hit.primitive, hit.object, hit.flags, ray_flags);
+}
+
+INLINE Hit load_hit(State state, uint slot)
+{
+    const float4 place = as_float4(HIT_RECORD(state, slot, PLACE));
+    const uint4 owner = HIT_RECORD(state, slot, OWNER);
+    const Hit hit = {place.x, place.y, place.z, owner.x, owner.y, owner.z, 0, 0, 0};
+    return hit;
+}
+
+INLINE GLOBAL uint *queue_slots(State state, uint queue)
+{
+    return state.queues + queue * state.capacity;
+}
+
+/* GPU compilers turn this into one atomic for all the lanes that reach it together. */
+INLINE void enqueue(State state, uint queue, uint slot)
+{
+    queue_slots(state, queue)[atomic_inc(&state.counters->queued[queue])] = slot;
+}
+
+#endif
