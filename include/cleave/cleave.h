@@ -12,4 +12,6 @@
 #include <cleave/picture.h>
 #include <cleave/render.h>
 
+#include <cleave/cluster.h>
+
 #endif

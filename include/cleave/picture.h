@@ -66,6 +66,22 @@ CLEAVE_API bool cleave_picture_write(const cleave_picture *picture, const char *
  * cannot be made (CLEAVE_ERROR_FILE). Changes nothing on the disk. */
 CLEAVE_API bool cleave_picture_check_path(const char *path, cleave_error *error);
 
+/* Joins EXR files that hold different samples of one render, weighting each by its samples. Parts
+ * that overlap, or differ in scene, size, seed or passes, are refused. */
+CLEAVE_API cleave_picture *cleave_picture_merge(const char *const *paths, size_t count,
+                                                cleave_error *error);
+
+/* Render with these passes too, and the denoiser keeps far more detail. */
+#define CLEAVE_DENOISING_PASSES "denoising_albedo,denoising_normal"
+
+/* Denoises "Combined" with Open Image Denoise 2, and keeps what it was as "Noisy Image". A failure
+ * changes nothing. The library is looked for at CLEAVE_OIDN_LIBRARY if that is set; else in the
+ * system's folders, in the conda environment, and beside a `blender` on PATH. */
+CLEAVE_API bool cleave_picture_denoise(cleave_picture *picture, cleave_error *error);
+
+/* Whether denoising can work here. If not, the error says how to get the library. */
+CLEAVE_API bool cleave_denoiser_check(cleave_error *error);
+
 #ifdef __cplusplus
 }
 #endif

@@ -6,6 +6,7 @@
 
 int command_render(Options *options);
 int command_info(Options *options);
+int command_merge(Options *options);
 int command_devices(Options *options);
 
 /* Renders a small built-in scene on each device, and compares it with the CPU's picture. */

@@ -27,6 +27,7 @@ static const Flag flags[] = {
          "or -o: .exr, .png or .jpg; may be repeated (NAME-render.png)"),
     FLAG("o", "FILE", words, outputs, WRITING, NULL),
     FLAG("passes", "A,B,C", text, render.passes, LOADING, "extra passes, listed below"),
+    FLAG("denoise", "", switch, denoise, WRITING, "with Open Image Denoise 2"),
     FLAG("half", "", switch, output.half, WRITING, "store an EXR's colours as half floats"),
     FLAG("view", "V", view, output.view, WRITING, "for PNG and JPEG: standard, agx or neutral"),
     FLAG("exposure", "STOPS", stops, output.exposure, WRITING, "brighten a PNG or JPEG"),
@@ -49,6 +50,14 @@ static const Flag flags[] = {
     FLAG("time-limit", "SECONDS", seconds, render.time_limit, TRACING, "stop rendering after this"),
     FLAG("strict", "", switch, session.strict, LOADING, "any warning about the scene is an error"),
 
+    HEADING("Staging"),
+    FLAG("camera", "NAME", text, camera, LOADING, "a model's camera, by name or index"),
+    FLAG("environment", "FILE", text, environment, LOADING,
+         "light the scene with an equirectangular picture"),
+    FLAG("frames", "A..B", frames, frames, TRACING, "an animation, as in -o frame-####.png"),
+    FLAG("fps", "N", rate, frame_rate, TRACING, "its frames a second (24)"),
+    FLAG("turntable", "N", count, turntable, COMMAND_RENDER, "circle the scene in N frames"),
+
     HEADING("Long renders"),
     FLAG("checkpoint", "FILE", text, render.checkpoint, TRACING,
          "save progress there, and go on from it if it exists"),
@@ -56,6 +65,7 @@ static const Flag flags[] = {
          "seconds between saves (300)"),
     FLAG("sample-offset", "N", index, render.sample_offset, TRACING,
          "start at sample N, to merge parts afterwards"),
+    FLAG("mpi", "", switch, mpi, TRACING, "share the frame over MPI; mpirun implies it"),
 
     HEADING("Devices"),
     FLAG("device", "D", text, session.devices, ON_DEVICES,
@@ -148,6 +158,7 @@ void print_help(FILE *stream)
 {
     fputs("Usage: cleave SCENE [flags]             render a scene\n"
           "       cleave info SCENE [flags]        describe it, without rendering\n"
+          "       cleave merge -o OUT PART.exr...  join parts made with --sample-offset\n"
           "       cleave devices [--test]          list the devices\n",
           stream);
     for (size_t i = 0; i < COUNT_OF(flags); i++) {

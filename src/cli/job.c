@@ -11,7 +11,7 @@ typedef struct Opening {
     cleave_error error;
 } Opening;
 
-static bool is_cycles_gpu(const char *name)
+bool is_cycles_gpu(const char *name)
 {
     static const char *const names[] = {"cuda", "optix", "hip", "oneapi", "metal"};
     bool found = false;
@@ -21,14 +21,30 @@ static bool is_cycles_gpu(const char *name)
     return found;
 }
 
+const cleave_device_info *gpu_at(const cleave_device_list *list, size_t index)
+{
+    for (size_t i = 0; list && i < cleave_device_list_count(list); i++) {
+        const cleave_device_info *device = cleave_device_list_get(list, i);
+        if (device->usable && device->type == CLEAVE_DEVICE_GPU && index-- == 0) {
+            return device;
+        }
+    }
+    return NULL;
+}
+
+size_t gpu_count(const cleave_device_list *list)
+{
+    size_t count = 0;
+    while (gpu_at(list, count)) {
+        count++;
+    }
+    return count;
+}
+
 static bool has_gpu(void)
 {
     cleave_device_list *list = cleave_device_list_create(NULL);
-    bool found = false;
-    for (size_t i = 0; list && i < cleave_device_list_count(list); i++) {
-        const cleave_device_info *device = cleave_device_list_get(list, i);
-        found |= device->usable && device->type == CLEAVE_DEVICE_GPU;
-    }
+    const bool found = gpu_count(list);
     cleave_device_list_destroy(list);
     return found;
 }
@@ -57,8 +73,12 @@ bool job_open(Job *job, const Options *options, cleave_error *error)
     Opening opening = {.options = options->session};
     pthread_t thread;
     const bool is_beside = pthread_create(&thread, NULL, open_session, &opening) == 0;
-    const cleave_load_options load = {
-        .size = sizeof load, .log = print_log, .strict = options->session.strict};
+    const cleave_load_options load = {.size = sizeof load,
+                                      .log = print_log,
+                                      .strict = options->session.strict,
+                                      .camera = options->camera,
+                                      .width = options->render.width,
+                                      .height = options->render.height};
     *job = (Job){.scene = cleave_scene_load(options->inputs.items[0], &load, error)};
     job->load_seconds = now_seconds() - start;
     if (is_beside) {
@@ -70,7 +90,9 @@ bool job_open(Job *job, const Options *options, cleave_error *error)
     if (job->scene && !job->session) {
         *error = opening.error;
     }
-    return job->scene && job->session;
+    return job->scene && job->session &&
+           (!options->environment ||
+            cleave_scene_set_environment(job->scene, options->environment, error));
 }
 
 void job_close(Job *job)

@@ -14,4 +14,11 @@ typedef struct Job {
 bool job_open(Job *job, const Options *options, cleave_error *error);
 void job_close(Job *job);
 
+/* Whether it is one of Cycles' names for a kind of GPU, such as CUDA. */
+bool is_cycles_gpu(const char *name);
+
+/* The usable GPUs of a list, which may be NULL. gpu_at gives NULL past the last. */
+size_t gpu_count(const cleave_device_list *list);
+const cleave_device_info *gpu_at(const cleave_device_list *list, size_t index);
+
 #endif

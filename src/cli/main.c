@@ -22,8 +22,10 @@ static int run(Options *options)
         return command_info(options);
     case COMMAND_RENDER:
         return command_render(options);
+    case COMMAND_MERGE:
+        return command_merge(options);
     default:
-        print_error("this version has no merge or bake command");
+        print_error("this version has no bake command");
         return EXIT_USAGE;
     }
 }

@@ -25,6 +25,11 @@ typedef struct Words {
     size_t count;
 } Words;
 
+typedef struct FrameRange {
+    bool is_given;
+    int first, last;
+} FrameRange;
+
 typedef struct Options {
     Command command;
     Words inputs, outputs;
@@ -32,7 +37,11 @@ typedef struct Options {
     cleave_render_options render;
     cleave_output_options output;
     const char *stats, *preview;
-    bool denoise;
+    const char *camera, *environment;
+    FrameRange frames;
+    float frame_rate;
+    int turntable;
+    bool denoise, mpi;
     bool quiet, test, help, version, list_devices;
 } Options;
 

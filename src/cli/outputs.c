@@ -33,10 +33,10 @@ static bool check_distinct(const Options *options, const char *path)
 
 int outputs_check(const Options *options)
 {
+    cleave_error error;
     for (size_t i = 0; i <= options->outputs.count; i++) {
         const char *path =
             i < options->outputs.count ? options->outputs.items[i] : options->preview;
-        cleave_error error;
         if (!check_distinct(options, path)) {
             return EXIT_USAGE;
         }
@@ -46,6 +46,9 @@ int outputs_check(const Options *options)
     }
     if (!check_distinct(options, options->stats)) {
         return EXIT_USAGE;
+    }
+    if (options->denoise && !cleave_denoiser_check(&error)) {
+        return report_failure(&error);
     }
     return !options->stats || stats_check_path(options->stats) ? EXIT_DONE : EXIT_FAILED;
 }
@@ -82,16 +85,43 @@ static bool is_exr(const char *path)
     return strcasecmp(strrchr(path, '.'), ".exr") == 0;
 }
 
+static bool starts_with(const char *text, const char *start)
+{
+    return strncmp(text, start, strlen(start)) == 0;
+}
+
+/* Not a matte, which only floats can hold, nor what is there only for the denoiser. */
+static bool is_worth_a_file(const Options *options, const char *pass)
+{
+    return !starts_with(pass, "Crypto") &&
+           !(options->denoise && (starts_with(pass, "Denoising") || starts_with(pass, "Noisy")));
+}
+
 bool outputs_write(const Options *options, const cleave_picture *picture)
 {
     bool ok = true;
     for (size_t i = 0; i < options->outputs.count; i++) {
         const char *path = options->outputs.items[i];
         ok &= write_one(picture, path, &options->output);
-        for (size_t pass = 1; !is_exr(path) && cleave_picture_pass(picture, pass); pass++) {
-            ok &= write_beside(picture, path, cleave_picture_pass(picture, pass)->name,
-                               options->output);
+        for (size_t k = 1; !is_exr(path) && cleave_picture_pass(picture, k); k++) {
+            const char *pass = cleave_picture_pass(picture, k)->name;
+            ok &= !is_worth_a_file(options, pass) ||
+                  write_beside(picture, path, pass, options->output);
         }
     }
     return ok;
+}
+
+bool outputs_denoise(const Options *options, cleave_picture *picture)
+{
+    if (!options->denoise) {
+        return true;
+    }
+    print_status("Denoising");
+    cleave_error error;
+    if (!cleave_picture_denoise(picture, &error)) {
+        print_error("%s; the picture that was written is not denoised", error.message);
+        return false;
+    }
+    return outputs_write(options, picture);
 }

@@ -1,5 +1,6 @@
+#include "cli/cluster.h"
 #include "cli/commands.h"
-#include "cli/job.h"
+#include "cli/frames.h"
 #include "cli/outputs.h"
 #include "cli/stats.h"
 #include "cli/terminal.h"
@@ -28,7 +29,8 @@ static bool write_pictures(const Options *options, cleave_session *session)
         report_failure(&error);
         return false;
     }
-    const bool ok = outputs_write(options, picture);
+    const bool ok = outputs_write(options, picture) &&
+                    (interrupt_signal() || outputs_denoise(options, picture));
     write_preview(picture, options);
     cleave_picture_destroy(picture);
     return ok;
@@ -76,7 +78,64 @@ static int render_job(const Options *options, const Job *job, double start)
     if (options->session.profile) {
         print_profile(job->session);
     }
+    if (status == EXIT_DONE && options->denoise && interrupt_signal()) {
+        print_error("interrupted, so the picture may not be denoised");
+        return EXIT_SIGNAL + interrupt_signal();
+    }
     return ok ? status : EXIT_FAILED;
+}
+
+/* The job is opened only once the first frame's outputs are known to be writable. */
+static int render_frame(const Options *options, int number, const Cluster *cluster, Job *job,
+                        double start)
+{
+    const int status = outputs_check(options);
+    if (status != EXIT_DONE) {
+        return status;
+    }
+    cleave_error error;
+    job->load_seconds = 0;
+    const bool is_open = job->session || (job_open(job, options, &error) &&
+                                          cluster_add_servers(cluster, job->session, &error));
+    return is_open && frame_pose(job->scene, options, number, &error)
+               ? render_job(options, job, start)
+               : report_failure(&error);
+}
+
+static int lead(const Options *options, const Cluster *cluster, double start)
+{
+    const FrameRange range = frames_wanted(options);
+    Job job = {0};
+    int status = EXIT_DONE;
+    for (int number = range.first; status == EXIT_DONE; number++) {
+        Frame frame;
+        status = frame_create(&frame, options, number)
+                     ? render_frame(&frame.options, number, cluster, &job, start)
+                     : EXIT_FAILED;
+        frame_release(&frame);
+        if (number == range.last) {
+            break;
+        }
+        status =
+            status == EXIT_DONE && interrupt_signal() ? EXIT_SIGNAL + interrupt_signal() : status;
+        start = now_seconds();
+    }
+    job_close(&job);
+    return status;
+}
+
+/* A signal is left to the leader, which needs this rank's film to save. */
+static int serve(Options *options, const Cluster *cluster)
+{
+    terminal_set_quiet(true);
+    Job job;
+    cleave_error error;
+    bool ok = job_open(&job, options, &error) &&
+              frame_pose(job.scene, options, frames_wanted(options).first, &error);
+    catch_interrupts();
+    ok = ok && cluster_serve(cluster, &job, options, &error);
+    job_close(&job);
+    return ok ? EXIT_DONE : report_failure(&error);
 }
 
 int command_render(Options *options)
@@ -85,13 +144,16 @@ int command_render(Options *options)
     if (!options->outputs.count) {
         options->outputs.items[options->outputs.count++] = default_output(options->inputs.items[0]);
     }
-    int status = outputs_check(options);
-    if (status == EXIT_DONE) {
-        Job job;
-        cleave_error error;
-        status = job_open(&job, options, &error) ? render_job(options, &job, start)
-                                                 : report_failure(&error);
-        job_close(&job);
+    Cluster cluster;
+    int status = EXIT_FAILED;
+    const FrameRange range = frames_wanted(options);
+    const bool has_joined = cluster_join(&cluster, options);
+    if (has_joined && cluster.rank.count > 1 && range.first < range.last) {
+        print_error("MPI shares one frame; for an animation, give each machine its own --frames");
+        status = EXIT_USAGE;
+    } else if (has_joined) {
+        status = cluster.rank.index ? serve(options, &cluster) : lead(options, &cluster, start);
     }
+    cluster_leave(&cluster, status == EXIT_DONE);
     return status;
 }

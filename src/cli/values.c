@@ -132,6 +132,21 @@ static bool parse_region(const ValueKind *kind, const char *text, void *place)
     return sides[2] && sides[3];
 }
 
+/* Not with strtod, which would take the first dot of "1..48". */
+static bool parse_frames(const ValueKind *kind, const char *text, void *place)
+{
+    char *end = NULL;
+    const long first = strtol(text, &end, 10);
+    long last = first;
+    if (end > text && strncmp(end, "..", 2) == 0) {
+        text = end + 2;
+        last = strtol(text, &end, 10);
+    }
+    *(FrameRange *)place = (FrameRange){true, (int)first, (int)last};
+    return end > text && !*end && first <= last && (double)first >= kind->least &&
+           (double)last <= kind->most;
+}
+
 static bool parse_choice(const ValueKind *kind, const char *text, void *place)
 {
     int value = (int)kind->least;
@@ -167,6 +182,8 @@ const ValueKind value_amount = {parse_float, "a number from 0 to 100", 0, 100};
 const ValueKind value_quality = {parse_integer, "a whole number from 1 to 100", 1, 100};
 const ValueKind value_bits = {parse_bits, "8 or 16", 8, 16};
 const ValueKind value_region = {parse_region, "X,Y,WIDTH,HEIGHT in pixels", 0, INT32_MAX};
+const ValueKind value_frames = {parse_frames, "a frame, or a range such as 1..48", -1e6, 1e6};
+const ValueKind value_rate = {parse_float, "a number from 0.001 to 100000", 0.001, 1e5};
 const ValueKind value_kernel = {parse_choice, "split|mega", CLEAVE_KERNEL_SPLIT, 0};
 const ValueKind value_layout = {parse_choice, "soa|aos", CLEAVE_LAYOUT_SOA, 0};
 const ValueKind value_view = {parse_choice, "standard|agx|neutral", CLEAVE_VIEW_STANDARD, 0};

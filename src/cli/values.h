@@ -28,6 +28,8 @@ extern const ValueKind value_amount;    /* float, from 0. */
 extern const ValueKind value_quality;   /* int */
 extern const ValueKind value_bits;      /* int */
 extern const ValueKind value_region;    /* cleave_region */
+extern const ValueKind value_frames;    /* FrameRange */
+extern const ValueKind value_rate;      /* float */
 extern const ValueKind value_kernel;    /* cleave_kernel */
 extern const ValueKind value_layout;    /* cleave_layout */
 extern const ValueKind value_view;      /* cleave_view */

@@ -8,14 +8,14 @@
 
 /* Checkpoints store sets of these by index, so new ones go at the end. */
 static const PassType pass_types[] = {
-    {"combined", "Combined", "RGBA", RULE_COMBINED, PASS_COMBINED, 0},
-    {"sample_count", "Debug Sample Count", "X", RULE_SAMPLES, NONE, 0},
-    {"bvh_steps", "bvh_steps", "X", RULE_COUNT, PASS_BVH_STEPS, FEATURE_DEBUG_PASSES},
-    {"triangle_tests", "triangle_tests", "X", RULE_COUNT, PASS_TRIANGLE_TESTS,
-     FEATURE_DEBUG_PASSES},
+    {"combined", "Combined", "RGBA", RULE_COMBINED, PASS_COMBINED, 0, NULL},
+    {"sample_count", "Debug Sample Count", "X", RULE_SAMPLES, NONE, 0, NULL},
+    {"bvh_steps", "bvh_steps", "X", RULE_COUNT, PASS_BVH_STEPS, FEATURE_DEBUG_PASSES, NULL},
+    {"triangle_tests", "triangle_tests", "X", RULE_COUNT, PASS_TRIANGLE_TESTS, FEATURE_DEBUG_PASSES,
+     NULL},
     {"instances_entered", "instances_entered", "X", RULE_COUNT, PASS_INSTANCES_ENTERED,
-     FEATURE_DEBUG_PASSES},
-    {"bounces", "bounces", "X", RULE_COUNT, PASS_BOUNCES, FEATURE_DEBUG_PASSES},
+     FEATURE_DEBUG_PASSES, NULL},
+    {"bounces", "bounces", "X", RULE_COUNT, PASS_BOUNCES, FEATURE_DEBUG_PASSES, NULL},
 };
 _Static_assert(COUNT_OF(pass_types) <= 64, "a PassSet has 64 bits");
 
@@ -25,6 +25,16 @@ static const uint32_t sums_of_pass[PASS_COUNT] = {FILM_PASSES(SUMS_OF_PASS)};
 const PassType *pass_type(size_t index)
 {
     return index < COUNT_OF(pass_types) ? &pass_types[index] : NULL;
+}
+
+const PassType *pass_type_named(const char *name)
+{
+    for (size_t i = 0; i < COUNT_OF(pass_types); i++) {
+        if (strcmp(name, pass_types[i].name) == 0) {
+            return &pass_types[i];
+        }
+    }
+    return NULL;
 }
 
 /* Not tolower, which depends on the locale. */

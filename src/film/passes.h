@@ -8,8 +8,13 @@
 /* How a pass's sums become its values. */
 typedef enum PassRule {
     RULE_COMBINED, /* The mean times the exposure, and alpha from transparency. */
-    RULE_COUNT,    /* The mean; shown in false colours. */
-    RULE_SAMPLES   /* The pixel's number of samples; it has no sums. */
+    RULE_LIGHT,    /* The mean times the exposure. */
+    RULE_COLOR,    /* The mean. */
+    RULE_DATA,     /* The mean, which is not a colour. */
+    RULE_COUNT,    /* The mean, shown in false colours. */
+    RULE_FIRST,    /* The bits of floats from the first sample, for what cannot be averaged. */
+    RULE_SAMPLES,  /* The pixel's number of samples; it has no sums. */
+    RULE_MATTE     /* Cryptomatte's slots. */
 } PassRule;
 
 typedef struct PassType {
@@ -19,6 +24,7 @@ typedef struct PassType {
     PassRule rule;
     uint32_t sums; /* PASS_, or NONE. */
     uint64_t features;
+    const char *divisor; /* The key of the colour that it is divided by, or NULL. */
 } PassType;
 
 /* A bit for each index of pass_type. */
@@ -26,6 +32,9 @@ typedef uint64_t PassSet;
 
 /* NULL past the end. The first is the combined picture. */
 const PassType *pass_type(size_t index);
+
+/* By the exact name that files give it. NULL when there is none. */
+const PassType *pass_type_named(const char *name);
 
 /* Whether two names of passes differ only in letter case, or by '_' or '-' for ' '. */
 bool pass_names_match(const char *a, const char *b);

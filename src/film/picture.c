@@ -6,7 +6,8 @@ Picture *picture_create(uint32_t width, uint32_t height, int threads, Error *err
 {
     Picture *picture = NEW(Picture, 1, error);
     if (picture) {
-        *picture = (Picture){.width = width, .height = height, .threads = threads};
+        *picture = (Picture){
+            .width = width, .height = height, .region = {0, 0, width, height}, .threads = threads};
     }
     return picture;
 }
@@ -59,11 +60,35 @@ Layer *picture_add_layer(Picture *picture, const char *name, const char *channel
     return &ARRAY_LAST(&picture->layers);
 }
 
+void picture_remove_last_layer(Picture *picture)
+{
+    layer_release(&picture->layers.items[--picture->layers.count]);
+}
+
+LayerKind layer_kind(PassRule rule)
+{
+    static const LayerKind kinds[] = {
+        [RULE_COMBINED] = LAYER_COLOR, [RULE_LIGHT] = LAYER_COLOR, [RULE_COLOR] = LAYER_COLOR,
+        [RULE_DATA] = LAYER_DATA,      [RULE_COUNT] = LAYER_COUNT, [RULE_FIRST] = LAYER_DATA,
+        [RULE_SAMPLES] = LAYER_COUNT,  [RULE_MATTE] = LAYER_MATTE};
+    return kinds[rule];
+}
+
+Layer *picture_layer_named(const Picture *picture, const char *name)
+{
+    for (size_t i = 0; i < picture->layers.count; i++) {
+        if (strcmp(name, picture->layers.items[i].name) == 0) {
+            return &picture->layers.items[i];
+        }
+    }
+    return NULL;
+}
+
 Layer *picture_find_layer(const Picture *picture, const char *name)
 {
     for (size_t i = 0; pass_type(i); i++) {
         if (pass_names_match(name, pass_type(i)->key)) {
-            name = pass_type(i)->name;
+            return picture_layer_named(picture, pass_type(i)->name);
         }
     }
     for (size_t i = 0; i < picture->layers.count; i++) {
@@ -105,6 +130,16 @@ const char *picture_note(const Picture *picture, const char *name)
 {
     const Note *note = find_note(picture, name);
     return note ? note->text : NULL;
+}
+
+void picture_remove_note(Picture *picture, const char *name)
+{
+    Note *note = find_note(picture, name);
+    if (note) {
+        memory_free(note->name);
+        memory_free(note->text);
+        *note = picture->notes.items[--picture->notes.count];
+    }
 }
 
 const cleave_pass *cleave_picture_pass(const cleave_picture *picture, size_t index)

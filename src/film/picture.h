@@ -10,7 +10,8 @@
 typedef enum LayerKind {
     LAYER_COLOR, /* Goes through the view, and may be stored in half floats. */
     LAYER_COUNT, /* Shown in false colours. */
-    LAYER_DATA   /* Shown as it is. */
+    LAYER_DATA,  /* Shown as it is. */
+    LAYER_MATTE  /* Two ranks of a Cryptomatte. */
 } LayerKind;
 
 typedef struct Layer {
@@ -26,6 +27,7 @@ typedef struct Note {
 
 typedef struct cleave_picture {
     uint32_t width, height;
+    Tile region;         /* The part that was rendered. */
     ARRAY(Layer) layers; /* The first is the combined picture. */
     ARRAY(Note) notes;
     int threads;
@@ -37,7 +39,14 @@ Picture *picture_create(uint32_t width, uint32_t height, int threads, Error *err
 Layer *picture_add_layer(Picture *picture, const char *name, const char *channels, LayerKind kind,
                          Error *error);
 
-/* By name, or by the key of a pass. NULL when there is none. */
+void picture_remove_last_layer(Picture *picture);
+
+LayerKind layer_kind(PassRule rule);
+
+/* By its exact name. NULL when there is none. */
+Layer *picture_layer_named(const Picture *picture, const char *name);
+
+/* By a name in any letter case, or by the key of a pass. NULL when there is none. */
 Layer *picture_find_layer(const Picture *picture, const char *name);
 
 /* Adds or replaces a note. */
@@ -45,6 +54,11 @@ bool picture_set_note(Picture *picture, const char *name, const char *text, Erro
 
 /* NULL when there is none. */
 const char *picture_note(const Picture *picture, const char *name);
+
+void picture_remove_note(Picture *picture, const char *name);
+
+/* Reads an EXR file that was written from a Picture. */
+Picture *picture_read(const char *path, Error *error);
 
 /* Turns the film's sums into a picture. */
 Picture *film_resolve(const Film *film, int threads, Error *error);

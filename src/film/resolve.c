@@ -1,5 +1,5 @@
 #include "base/parallel.h"
-#include "film/picture.h"
+#include "film/part.h"
 
 #include <math.h>
 
@@ -53,17 +53,28 @@ static bool resolve_rows(void *context, size_t begin, size_t end, Error *error)
 
 static bool resolve_pass(const Film *film, const PassType *type, Picture *picture, Error *error)
 {
-    const LayerKind kind = type->rule == RULE_COMBINED ? LAYER_COLOR : LAYER_COUNT;
+    const LayerKind kind = layer_kind(type->rule);
     Resolving job = {film, type,
                      picture_add_layer(picture, type->name, type->channels, kind, error)};
     return job.layer && parallel_for(picture->threads, film->frame.region.height, ROW_GRAIN,
                                      resolve_rows, &job, error);
 }
 
+/* A picture with blank pixels would darken whatever it was merged with, so it gets no note. */
+static bool note_samples(const Film *film, Picture *picture, Error *error)
+{
+    const FilmFrame *frame = &film->frame;
+    const SampleCensus census = film_census(film);
+    SampleRange range = {frame->first_sample, census.most};
+    const Part part = {frame->scene_hash, frame->seed, frame->region, {&range, 1, 1}};
+    picture->region = frame->region;
+    return !census.least || film->has_gaps || part_write(&part, picture, error);
+}
+
 Picture *film_resolve(const Film *film, int threads, Error *error)
 {
     Picture *picture = picture_create(film->frame.width, film->frame.height, threads, error);
-    bool ok = picture;
+    bool ok = picture && note_samples(film, picture, error);
     for (size_t i = 0; ok && pass_type(i); i++) {
         ok = !(film->frame.layout.passes >> i & 1) ||
              resolve_pass(film, pass_type(i), picture, error);

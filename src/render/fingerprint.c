@@ -125,3 +125,12 @@ uint64_t scene_fingerprint(const Scene *scene, const CompiledScene *compiled)
     MIX_ARRAY(&hash, compiled->texels);
     return hash;
 }
+
+uint64_t frame_identity(const FilmFrame *frame)
+{
+    uint64_t hash = frame->scene_hash;
+    const uint32_t numbers[] = {frame->width, frame->height, frame->seed, frame->first_sample};
+    MIX_VALUE(&hash, numbers);
+    MIX_VALUE(&hash, frame->layout.params);
+    return hash;
+}

@@ -12,22 +12,22 @@ typedef struct Loading {
     const CompiledScene *compiled;
 } Loading;
 
-bool pool_create(Pool *pool, Device *const *devices, size_t count, bool interactive, const Log *log,
-                 Error *error)
+void pool_initialize(Pool *pool, bool interactive, const Log *log)
 {
-    *pool = (Pool){.workers = NEW(Worker, count, error),
-                   .log = log,
+    *pool = (Pool){.log = log,
                    .piece_seconds = interactive ? INTERACTIVE_PIECE_SECONDS : PIECE_SECONDS,
                    .lock = PTHREAD_MUTEX_INITIALIZER,
                    .collected = PTHREAD_COND_INITIALIZER};
-    if (!pool->workers) {
-        return false;
+}
+
+bool pool_add(Pool *pool, Device *device, Error *error)
+{
+    Worker *workers = memory_resize(pool->workers, pool->worker_count + 1, sizeof(Worker), error);
+    if (workers) {
+        pool->workers = workers;
+        workers[pool->worker_count++] = (Worker){.device = device};
     }
-    pool->worker_count = count;
-    for (size_t i = 0; i < count; i++) {
-        pool->workers[i].device = devices[i];
-    }
-    return true;
+    return workers;
 }
 
 void pool_release(Pool *pool)

@@ -51,9 +51,11 @@ typedef struct Pool {
     Error last_failure;
 } Pool;
 
-/* The devices must outlive the pool, and the pool must not move. */
-bool pool_create(Pool *pool, Device *const *devices, size_t count, bool interactive, const Log *log,
-                 Error *error);
+/* The pool must not move. */
+void pool_initialize(Pool *pool, bool interactive, const Log *log);
+
+/* The device must outlive the pool. */
+bool pool_add(Pool *pool, Device *device, Error *error);
 void pool_release(Pool *pool);
 
 /* Gives every device the scene, all at once. This and pool_run fail when no device is left. */

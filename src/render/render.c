@@ -19,7 +19,12 @@ bool render_create(Render *render, Device *const *devices, size_t count,
     *render = (Render){.threads = options->threads,
                        .lock = PTHREAD_MUTEX_INITIALIZER,
                        .changed = PTHREAD_COND_INITIALIZER};
-    return pool_create(&render->pool, devices, count, options->interactive, options->log, error);
+    pool_initialize(&render->pool, options->interactive, options->log);
+    bool ok = true;
+    for (size_t i = 0; ok && i < count; i++) {
+        ok = pool_add(&render->pool, devices[i], error);
+    }
+    return ok;
 }
 
 void render_reset(Render *render)

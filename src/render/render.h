@@ -23,7 +23,7 @@ typedef struct Render {
     uint64_t tickets_taken, tickets_served;
 } Render;
 
-/* As pool_create. */
+/* The devices must outlive it, and it must not move. Release it even if this fails. */
 bool render_create(Render *render, Device *const *devices, size_t count,
                    const DeviceOptions *options, Error *error);
 void render_release(Render *render);

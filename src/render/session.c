@@ -8,48 +8,37 @@
 #include <string.h>
 #include <time.h>
 
-Session *session_create_empty(const cleave_session_options *given, const char **device_names,
-                              Error *error)
+cleave_session *cleave_session_create(const cleave_session_options *options, cleave_error *error)
 {
-    cleave_session_options options;
-    if (!sized_read(&options, sizeof options, given, error)) {
+    cleave_session_options checked;
+    if (!sized_read(&checked, sizeof checked, options, error)) {
         return NULL;
     }
-    if (options.threads < 0 || (unsigned)options.kernel > CLEAVE_KERNEL_MEGA ||
-        (unsigned)options.layout > CLEAVE_LAYOUT_AOS) {
+    if (checked.threads < 0 || (unsigned)checked.kernel > CLEAVE_KERNEL_MEGA ||
+        (unsigned)checked.layout > CLEAVE_LAYOUT_AOS) {
         error_set(error, CLEAVE_ERROR_ARGUMENT, "threads, kernel or layout is out of range");
         return NULL;
     }
     Session *session = NEW(Session, 1, error);
-    if (session) {
-        session->log = (Log){options.log, options.log_user, options.strict};
-        session->options = (DeviceOptions){.threads = options.threads,
-                                           .kernel = (int)options.kernel,
-                                           .layout = (int)options.layout,
-                                           .memory_limit = options.memory_limit,
-                                           .interactive = options.interactive,
-                                           .profile = options.profile,
-                                           .log = &session->log};
-        *device_names = options.devices;
+    if (!session) {
+        return NULL;
     }
-    return session;
-}
-
-bool session_adopt_devices(Session *session, Error *error)
-{
-    return render_create(&session->render, session->devices.items, session->devices.count,
-                         &session->options, error);
-}
-
-cleave_session *cleave_session_create(const cleave_session_options *options, cleave_error *error)
-{
-    const char *names = NULL;
-    Session *session = session_create_empty(options, &names, error);
-    if (session && !(devices_open(names, &session->options, &session->devices, error) &&
-                     session_adopt_devices(session, error))) {
+    session->log = (Log){checked.log, checked.log_user, checked.strict};
+    session->options = (DeviceOptions){.threads = checked.threads,
+                                       .kernel = (int)checked.kernel,
+                                       .layout = (int)checked.layout,
+                                       .memory_limit = checked.memory_limit,
+                                       .interactive = checked.interactive,
+                                       .profile = checked.profile,
+                                       .log = &session->log};
+    DeviceArray *devices = &session->devices;
+    if (!devices_open(checked.devices, &session->options, devices, error) ||
+        !render_create(&session->render, devices->items, devices->count, &session->options,
+                       error)) {
         cleave_session_destroy(session);
         return NULL;
     }
+    session->own_devices = devices->count;
     return session;
 }
 
@@ -80,7 +69,7 @@ static bool evaluate(void *context, const CompiledScene *compiled, const ShaderQ
 {
     const Session *session = context;
     for (int is_opencl = 0; is_opencl <= 1; is_opencl++) {
-        for (size_t i = 0; i < session->devices.count; i++) {
+        for (size_t i = 0; i < session->own_devices; i++) {
             Device *device = session->devices.items[i];
             if (device->needs_own_bvh == is_opencl &&
                 device->functions->evaluate(device, compiled, queries, count, results, error)) {
@@ -105,7 +94,7 @@ static CompileOptions compile_options(Session *session)
                               .evaluator = {evaluate, session},
                               .log = &session->log};
     double speed = 1;
-    for (size_t i = 0; i < session->devices.count; i++) {
+    for (size_t i = 0; i < session->own_devices; i++) {
         options.own_bvh |= session->devices.items[i]->needs_own_bvh;
         speed += session->devices.items[i]->paths_per_second;
     }
@@ -137,9 +126,9 @@ static bool prepare(Session *session, const Scene *scene, const cleave_render_op
         const CompileOptions compiling = compile_options(session);
         ok = compile_scene(scene, &compiling, &session->compiled, error);
     }
-    if (ok && with_film) {
+    if (ok) {
         render->plan.frame.scene_hash = scene_fingerprint(scene, &session->compiled);
-        ok = render_prepare(render, error);
+        ok = !with_film || render_prepare(render, error);
     }
     if (!ok) {
         render_reset(render);

@@ -15,6 +15,7 @@ typedef struct cleave_session {
     Log log;
     DeviceOptions options;
     DeviceArray devices;
+    size_t own_devices; /* Those that come after them are servers. */
     CompiledScene compiled;
     Render render;
 
@@ -27,11 +28,6 @@ typedef struct cleave_session {
     BuildCount builds_before;
     char device_names[1024], kernel_names[256];
 } Session;
-
-/* A session with no devices yet. Fill `devices` and call session_adopt_devices. */
-Session *session_create_empty(const cleave_session_options *given, const char **device_names,
-                              Error *error);
-bool session_adopt_devices(Session *session, Error *error);
 
 /* Builds run side by side, so the seconds are those of the slowest device. */
 BuildCount session_count_builds(const Session *session);

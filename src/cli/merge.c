@@ -1,0 +1,24 @@
+#include "cli/commands.h"
+#include "cli/outputs.h"
+#include "cli/terminal.h"
+
+int command_merge(Options *options)
+{
+    if (!options->outputs.count) {
+        print_error("cleave merge needs --output");
+        return EXIT_USAGE;
+    }
+    const int status = outputs_check(options);
+    if (status != EXIT_DONE) {
+        return status;
+    }
+    cleave_error error;
+    cleave_picture *picture =
+        cleave_picture_merge(options->inputs.items, options->inputs.count, &error);
+    if (!picture) {
+        return report_failure(&error);
+    }
+    const bool ok = outputs_write(options, picture) && outputs_denoise(options, picture);
+    cleave_picture_destroy(picture);
+    return ok ? EXIT_DONE : EXIT_FAILED;
+}

@@ -1,0 +1,194 @@
+/* Joins pictures of different samples of one render into the picture of all those samples. */
+#include "film/cryptomatte.h"
+#include "film/part.h"
+
+#include <string.h>
+
+typedef struct Piece {
+    Picture *picture;
+    Part part;
+} Piece;
+
+/* Of one layer of the piece that is being added to the whole. */
+typedef struct Blend {
+    const Piece *whole, *added;
+    const float *shares; /* The added piece's share of each pixel's samples. */
+} Blend;
+
+static void piece_release(Piece *piece)
+{
+    cleave_picture_destroy(piece->picture);
+    ARRAY_FREE(&piece->part.ranges);
+}
+
+static bool piece_read(Piece *piece, const char *path, Error *error)
+{
+    *piece = (Piece){.picture = picture_read(path, error)};
+    if (!piece->picture) {
+        return false;
+    }
+    if (!part_read(&piece->part, piece->picture, error)) {
+        error_prefix(error, "%s: ", path);
+        return false;
+    }
+    piece->picture->region = piece->part.region;
+    return true;
+}
+
+static bool have_same_layers(const Picture *a, const Picture *b)
+{
+    bool same = a->layers.count == b->layers.count;
+    for (size_t i = 0; same && i < a->layers.count; i++) {
+        same = strcmp(a->layers.items[i].name, b->layers.items[i].name) == 0 &&
+               strcmp(a->layers.items[i].channels, b->layers.items[i].channels) == 0;
+    }
+    return same;
+}
+
+/* NULL when the two are of one render. */
+static const char *first_difference(const Piece *a, const Piece *b)
+{
+    if (a->picture->width != b->picture->width || a->picture->height != b->picture->height) {
+        return "size";
+    }
+    if (a->part.scene_hash != b->part.scene_hash) {
+        return "scene";
+    }
+    if (memcmp(&a->part.region, &b->part.region, sizeof a->part.region) != 0) {
+        return "region";
+    }
+    if (!have_same_layers(a->picture, b->picture)) {
+        return "set of passes";
+    }
+    return a->part.seed != b->part.seed ? "seed" : NULL;
+}
+
+static bool check_fits(const Piece *whole, const Piece *added, Error *error)
+{
+    const char *difference = first_difference(whole, added);
+    if (difference) {
+        return FAIL(error, CLEAVE_ERROR_INPUT, "its %s differs from that of the first part",
+                    difference);
+    }
+    for (size_t i = 0; i < whole->part.ranges.count; i++) {
+        for (size_t k = 0; k < added->part.ranges.count; k++) {
+            const SampleRange a = whole->part.ranges.items[i];
+            const SampleRange b = added->part.ranges.items[k];
+            const uint64_t first = MAX(a.first, b.first);
+            const uint64_t end = MIN((uint64_t)a.first + a.count, (uint64_t)b.first + b.count);
+            if (first < end) {
+                return FAIL(error, CLEAVE_ERROR_INPUT,
+                            "it overlaps an earlier part: both hold samples %llu to %llu",
+                            (unsigned long long)first, (unsigned long long)end - 1);
+            }
+        }
+    }
+    return true;
+}
+
+/* All of a part's ranges as one: the earliest sample, and how many there are. */
+static SampleRange span_of(const Part *part)
+{
+    SampleRange span = {UINT32_MAX, 0};
+    for (size_t i = 0; i < part->ranges.count; i++) {
+        span.first = MIN(span.first, part->ranges.items[i].first);
+        span.count += part->ranges.items[i].count;
+    }
+    return span;
+}
+
+static float *find_shares(const Piece *whole, const Piece *added, Error *error)
+{
+    const size_t pixels = (size_t)whole->picture->width * whole->picture->height;
+    const Layer *counts[] = {picture_find_layer(whole->picture, "sample_count"),
+                             picture_find_layer(added->picture, "sample_count")};
+    const float spans[] = {(float)span_of(&whole->part).count, (float)span_of(&added->part).count};
+    const bool are_counted = counts[0] && counts[1] && counts[0]->kind == LAYER_COUNT;
+    float *shares = NEW(float, pixels, error);
+    for (size_t i = 0; shares && i < pixels; i++) {
+        const float before = are_counted ? counts[0]->values[i] : spans[0];
+        const float more = are_counted ? counts[1]->values[i] : spans[1];
+        shares[i] = more > 0 ? more / (before + more) : 0;
+    }
+    return shares;
+}
+
+/* A light pass that was divided by its colour is weighted by that colour too. */
+static void blend_means(const Blend *blend, const Layer *whole, const Layer *added,
+                        const char *divisor)
+{
+    const Layer *colors[] = {divisor ? picture_find_layer(blend->whole->picture, divisor) : NULL,
+                             divisor ? picture_find_layer(blend->added->picture, divisor) : NULL};
+    const size_t channels = whole->pass.channel_count;
+    for (size_t i = 0; i < (size_t)whole->pass.width * whole->pass.height * channels; i++) {
+        float share = blend->shares[i / channels];
+        if (colors[0] && colors[1]) {
+            const float more = share * colors[1]->values[i];
+            share = more > 0 ? more / ((1 - share) * colors[0]->values[i] + more) : 0;
+        }
+        whole->values[i] += (added->values[i] - whole->values[i]) * share;
+    }
+}
+
+static void blend_layer(const Blend *blend, size_t index, bool is_divided)
+{
+    const Layer *whole = &blend->whole->picture->layers.items[index];
+    const Layer *added = &blend->added->picture->layers.items[index];
+    const PassType *type = pass_type_named(whole->name);
+    const size_t count = (size_t)whole->pass.width * whole->pass.height * whole->pass.channel_count;
+    if (whole->kind == LAYER_MATTE || is_divided != (type && type->divisor)) {
+        return;
+    }
+    if (type && type->rule == RULE_SAMPLES) {
+        for (size_t i = 0; i < count; i++) {
+            whole->values[i] += added->values[i];
+        }
+    } else if (!type || type->rule != RULE_FIRST) {
+        blend_means(blend, whole, added, type ? type->divisor : NULL);
+    } else if (span_of(&blend->added->part).first < span_of(&blend->whole->part).first) {
+        memcpy(whole->values, added->values, count * sizeof(float));
+    }
+}
+
+static bool add_piece(Piece *whole, const Piece *added, Error *error)
+{
+    float *shares = find_shares(whole, added, error);
+    if (!shares) {
+        return false;
+    }
+    const Blend blend = {whole, added, shares};
+    /* Divided passes go first, while the colours are still those that they were divided by. */
+    for (int is_divided = 1; is_divided >= 0; is_divided--) {
+        for (size_t i = 0; i < whole->picture->layers.count; i++) {
+            blend_layer(&blend, i, is_divided);
+        }
+    }
+    cryptomatte_blend(whole->picture, added->picture, shares);
+    memory_free(shares);
+    return ARRAY_APPEND(&whole->part.ranges, added->part.ranges.items, added->part.ranges.count,
+                        error);
+}
+
+cleave_picture *cleave_picture_merge(const char *const *paths, size_t count, cleave_error *error)
+{
+    if (!paths || !count) {
+        error_set(error, CLEAVE_ERROR_ARGUMENT, "there are no parts to merge");
+        return NULL;
+    }
+    Piece whole;
+    bool ok = piece_read(&whole, paths[0], error);
+    for (size_t i = 1; ok && i < count; i++) {
+        Piece added;
+        ok = piece_read(&added, paths[i], error);
+        if (ok && !check_fits(&whole, &added, error)) {
+            error_prefix(error, "%s: ", paths[i]);
+            ok = false;
+        }
+        ok = ok && add_piece(&whole, &added, error);
+        piece_release(&added);
+    }
+    Picture *merged = ok && part_write(&whole.part, whole.picture, error) ? whole.picture : NULL;
+    whole.picture = merged ? NULL : whole.picture;
+    piece_release(&whole);
+    return merged;
+}
