@@ -37,7 +37,7 @@ STAGE = """<cycles>
 <state shader="glass"><mesh P="-2 -1 3  -1.5 0.3 3  -0.8 -1 3.2" nverts="3" verts="0 1 2" /></state>
 <state shader="glow">
   <mesh P="1 -1 3  1.5 0.3 3  2 -1 3.2" nverts="3" verts="0 1 2" />
-  <transform translate="0 2 1"><light light_type="point" radius="0.5" strength="9 9 9" /></transform>
+  <transform translate="0 2 1"><light radius="0.5" strength="9 9 9" /></transform>
 </state>
 {more}
 </cycles>"""

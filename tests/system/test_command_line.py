@@ -8,6 +8,7 @@ import subprocess
 
 import numpy as np
 import pytest
+
 from exr import read_exr
 from harness import PROGRAM, ROOT
 from stage import HEIGHT, WIDTH, write_stage

@@ -7,6 +7,7 @@ import time
 
 import numpy as np
 import pytest
+
 from exr import read_exr
 from harness import BACKENDS, PROGRAM, TIMEOUT_SECONDS
 from stage import HEIGHT, WIDTH, write_stage
