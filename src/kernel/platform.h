@@ -58,8 +58,8 @@
 #define GLOBAL
 #define CONSTANT
 #define TABLE static const __attribute__((unused))
-#define INLINE static inline __attribute__((always_inline, unused))
-#define OVERLOAD INLINE __attribute__((overloadable))
+#define INLINE static inline __attribute__((unused))
+#define OVERLOAD INLINE __attribute__((always_inline, overloadable))
 #define OUTLINE static __attribute__((noinline, unused))
 #define INLINE_ON_DEVICES OUTLINE
 
