@@ -52,6 +52,9 @@ static bool describe_object(Compiler *compiler, const Object *object, ObjectData
     data->light_set = object->receiver_light_set % 64;
     data->shadow_set = object->blocker_shadow_set % 64;
     set_membership(out, data, object->light_set_membership, object->shadow_set_membership);
+    if (data->terminator_frequency > 1) {
+        out->needs.features |= FEATURE_TERMINATOR_OFFSET;
+    }
     if (object->use_holdout) {
         data->flags |= OBJECT_HOLDOUT;
         out->needs.features |= FEATURE_HOLDOUT;

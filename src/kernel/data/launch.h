@@ -12,17 +12,17 @@
  * The kernel is `stage_<kernel>` in opencl/<program>.cl. It is needed if the scene has any of
  * `features`, or if that is 0. A SINGLE stage is one work-item. The others loop until their queue
  * is empty, so any number of work-groups of any size is correct. */
-#define SPLIT_STAGES(X)                                 \
-    X(plan, trace, SINGLE, 0)                           \
-    X(camera, trace, WIDE, 0)                           \
-    X(trace, trace, PERSISTENT, 0)                      \
-    X(lamps, light, WIDE, FEATURE_LAMPS)                \
-    X(volume, volume, WIDE, FEATURE_VOLUME)             \
-    X(sort, trace, WIDE, 0)                             \
-    X(miss, light, WIDE, 0)                             \
-    X(surface, surface, WIDE, 0)                        \
-    X(subsurface, subsurface, WIDE, FEATURE_SUBSURFACE) \
-    X(trace_shadow, trace, PERSISTENT, 0)               \
+#define SPLIT_STAGES(X)                                       \
+    X(plan, trace, SINGLE, 0)                                 \
+    X(camera, trace, WIDE, 0)                                 \
+    X(trace, trace, PERSISTENT, 0)                            \
+    X(subsurface, subsurface, PERSISTENT, FEATURE_SUBSURFACE) \
+    X(lamps, light, WIDE, FEATURE_LAMPS)                      \
+    X(volume, volume, WIDE, FEATURE_VOLUME)                   \
+    X(sort, trace, WIDE, 0)                                   \
+    X(miss, light, WIDE, 0)                                   \
+    X(surface, surface, WIDE, 0)                              \
+    X(trace_shadow, trace, PERSISTENT, 0)                     \
     X(shade_shadow, light, WIDE, 0)
 
 enum { SHAPE_SINGLE, SHAPE_WIDE, SHAPE_PERSISTENT };
@@ -36,7 +36,7 @@ typedef struct Counters {
     uint paths[2];  /* In each bank. */
     uint first_new_item, first_new_slot;
     uint queued[QUEUE_COUNT];
-    uint next_ray, next_shadow; /* Where the persistent threads have got to. */
+    uint next_ray, next_shadow, next_passage; /* Where the persistent threads have got to. */
 } Counters;
 
 /* Iterations alternate `bank` between 0 and 1. One reads the paths in its bank, after filling the

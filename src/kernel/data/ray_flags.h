@@ -25,7 +25,7 @@ enum {
     PATH_SEES_FILM = 1 << 14,        /* What it misses is the film's transparency. */
     PATH_LIT_BEHIND = 1 << 15,       /* Where it last scattered, lights counted from every side. */
     PATH_NO_TRANSPARENCY = 1 << 16,  /* Out of transparent bounces: the next surface ends it. */
-    PATH_SUBSURFACE = 1 << 17,       /* It is leaving an object that it scattered inside. */
+    PATH_SUBSURFACE = 1 << 17,       /* It is under a surface, or just coming out. */
     PATH_AMBIENT = 1 << 18,          /* A short ray, after which the world stands in for bounces. */
     PATH_SHADED_SHADOW = 1 << 19,    /* A shadow ray that needs shaders even if it hits nothing. */
 

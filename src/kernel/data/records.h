@@ -6,13 +6,15 @@
 #include "kernel/data/features.h"
 
 /* X(name, features): a record exists if the program has any of the features, or if that is 0. */
-#define PATH_RECORDS(X) \
-    X(ORIGIN, 0)        \
-    X(DIRECTION, 0)     \
-    X(SOURCE, 0)        \
-    X(THROUGHPUT, 0)    \
-    X(SAMPLE, 0)        \
-    X(MEMORY, 0)        \
+#define PATH_RECORDS(X)           \
+    X(ORIGIN, 0)                  \
+    X(DIRECTION, 0)               \
+    X(SOURCE, 0)                  \
+    X(THROUGHPUT, 0)              \
+    X(SAMPLE, 0)                  \
+    X(MEMORY, 0)                  \
+    X(RADIUS, FEATURE_SUBSURFACE) \
+    X(ALBEDO, FEATURE_SUBSURFACE) \
     X(VOLUMES, FEATURE_VOLUME)
 
 /* A hit is used up within its iteration, so the two banks share these. */

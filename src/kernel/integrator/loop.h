@@ -5,6 +5,7 @@
 
 #include "kernel/integrator/shadow.h"
 #include "kernel/integrator/start.h"
+#include "kernel/integrator/subsurface_cross.h"
 #include "kernel/integrator/surface.h"
 #include "kernel/integrator/volume.h"
 
@@ -17,7 +18,11 @@ INLINE void trace_path(const KernelScene *scene, uint pixel, uint sample)
 {
     Path path = path_start(scene, pixel, sample);
     for (bool alive = true; alive;) {
-        const Hit hit = trace_closest(scene, &path.ray);
+        const bool buried = is_under_surface(scene, path.ray.flags);
+        const Hit hit = buried ? subsurface_cross(scene, &path) : trace_closest(scene, &path.ray);
+        if (buried && hit.primitive == NONE) {
+            return;
+        }
         film_count_traversal(scene, pixel, path.ray.flags, hit);
         gather_lamps(scene, &path, hit.t);
         if (HAS(scene, FEATURE_VOLUME)) {

@@ -14,6 +14,14 @@ enum {
     SURE_SURVIVAL = 255 /* Roulette's odds are kept exactly, in a byte. */
 };
 
+/* What a path with PATH_SUBSURFACE has entered. */
+typedef struct Interior {
+    float3 radius, albedo;
+    float anisotropy;
+    uint method;      /* SUBSURFACE_ */
+    bool from_behind; /* It came in by a back face. */
+} Interior;
+
 typedef struct Path {
     Ray ray;
     float3 throughput;
@@ -32,12 +40,18 @@ typedef struct Path {
     float width, spread; /* Its footprint at the ray's origin, and the growth a unit of length. */
     uint light;          /* A shadow ray's light; else NONE. */
     VolumeStack volumes;
+    Interior interior;
 } Path;
 
 INLINE float4 path_random(const KernelScene *scene, const Path *path, uint set)
 {
     return sample_set(scene, pixel_seed(scene, path->pixel), path->sample,
                       path->step * SETS_A_STEP + set);
+}
+
+INLINE bool is_under_surface(const KernelScene *scene, uint ray_flags)
+{
+    return HAS(scene, FEATURE_SUBSURFACE) && (ray_flags & PATH_SUBSURFACE);
 }
 
 /* Tells a point about the path that has reached it. */

@@ -7,6 +7,7 @@
 #include "kernel/closure/bsdf.h"
 #include "kernel/integrator/bounce.h"
 #include "kernel/integrator/direct.h"
+#include "kernel/integrator/subsurface.h"
 
 typedef struct Surface {
     ShadePoint point;
@@ -49,10 +50,15 @@ INLINE Surface surface_shade(const KernelScene *scene, const Path *path, Hit hit
         0};
     path_reaches(scene, path, &surface.point);
     GLOBAL const ShaderData *shader = &scene->shaders[surface.point.shader];
-    if (shader->flags & SHADER_HAS_SURFACE) {
+    const bool emerges = is_under_surface(scene, flags);
+    if ((shader->flags & SHADER_HAS_SURFACE) && (!emerges || (shader->flags & SHADER_HAS_BUMP))) {
         shader_run(scene, &surface.point, shader->surface, RUN_SURFACE, &surface.closures);
-    } else {
+    } else if (!emerges) {
         surface.is_boundary = HAS(scene, FEATURE_VOLUME) && (shader->flags & SHADER_HAS_VOLUME);
+    }
+    if (emerges) {
+        subsurface_emerge(&surface.point, &surface.closures);
+        return surface;
     }
     if (HAS(scene, FEATURE_HOLDOUT) && (flags & PATH_SEES_FILM)) {
         hold_out(scene, path, &surface);
@@ -142,6 +148,23 @@ INLINE uint scattering_event(const KernelScene *scene, const Path *path, const S
            (through_glass ? path->ray.flags & PATH_SEES_FILM : 0);
 }
 
+/* A ray portal counts as a transparent surface, but no light sample could have come this way. */
+INLINE bool path_teleport(const KernelScene *scene, Path *path, const ShadePoint *point,
+                          RayPortal portal)
+{
+    const uint flags = path->ray.flags | PATH_SKIP_MIS;
+    const float3 position = LOAD3(portal.position);
+    const float3 direction = LOAD3(portal.direction);
+    path->ray = length_squared(position - point->position) > 1e-9f
+                    ? ray_from(position, direction, RAY_UNLIMITED, flags, point->time)
+                    : ray_leaving(point, direction, flags);
+    path->width = point->footprint;
+    path->volumes = volumes_after(scene, path->volumes, point);
+    path->bounces.portal++;
+    count_transparency(scene, path);
+    return ++path->step < STEP_LIMIT;
+}
+
 /* Gives the path its next ray; false if it is over. */
 INLINE bool surface_leave(const KernelScene *scene, Path *path, const Surface *surface, Hit hit)
 {
@@ -163,10 +186,17 @@ INLINE bool surface_leave(const KernelScene *scene, Path *path, const Surface *s
     const BsdfSample sample =
         bsdf_sample(scene, point, &surface->closures, vec3(random.x, random.y, choice));
     const float pdf = sample.bsdf.pdf * (1.0f - surface->passing);
-    if (!(pdf > 0.0f) || sample.transport) {
+    if (!(pdf > 0.0f)) {
         return false;
     }
     path->throughput *= sample.bsdf.value * fast_divide(1.0f, pdf);
+    if (sample.transport) {
+        const Lobe *lobe = &surface->closures.lobes[sample.lobe];
+        if (LOBE_IS(scene, lobe->kind, FEATURE_RAY_PORTAL, LOBE_RAY_PORTAL)) {
+            return path_teleport(scene, path, point, lobe->as.portal);
+        }
+        return subsurface_enter(path, point, lobe, random.xyw);
+    }
     return path_scatter(scene, path, point, sample.direction,
                         scattering_event(scene, path, surface, sample), pdf, random.w);
 }

@@ -111,7 +111,8 @@ INLINE uint cross_volumes(const KernelScene *scene, Path *path, Hit hit)
     if (hit.primitive == NONE && !(path->ray.flags & (RAY_CAMERA | PATH_AMBIENT))) {
         path->volumes = volumes_of_world(scene); /* A ray that escapes was in no closed mesh. */
     }
-    if (!in_volume(scene, path->volumes) || is_zero3(path->throughput)) {
+    if (!in_volume(scene, path->volumes) || is_zero3(path->throughput) ||
+        is_under_surface(scene, path->ray.flags)) {
         return VOLUME_CROSSED;
     }
     const float4 random = path_random(scene, path, SET_VOLUME);

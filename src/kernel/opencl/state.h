@@ -138,11 +138,31 @@ INLINE void store_path(const KernelScene *scene, State state, uint slot, const P
                 path->survival | path->light_set << 8 | bounces->portal << 16);
 }
 
+INLINE void store_interior(State state, uint slot, const Interior *interior)
+{
+    PATH_RECORD(state, slot, RADIUS) = record_of(interior->radius, as_uint(interior->anisotropy));
+    PATH_RECORD(state, slot, ALBEDO) =
+        record_of(interior->albedo, interior->method << 1 | (uint)interior->from_behind);
+}
+
+INLINE Interior load_interior(State state, uint slot)
+{
+    const float4 radius = as_float4(PATH_RECORD(state, slot, RADIUS));
+    const uint4 albedo = PATH_RECORD(state, slot, ALBEDO);
+    const Interior interior = {radius.xyz, as_float4(albedo).xyz, radius.w, albedo.w >> 1,
+                               albedo.w & 1};
+    return interior;
+}
+
 /* Puts a path into the next iteration's bank. */
 INLINE void keep_path(const KernelScene *scene, State state, const Path *path)
 {
     state.bank ^= 1;
-    store_path(scene, state, atomic_inc(&state.counters->paths[state.bank]), path);
+    const uint slot = atomic_inc(&state.counters->paths[state.bank]);
+    store_path(scene, state, slot, path);
+    if (is_under_surface(scene, path->ray.flags)) {
+        store_interior(state, slot, &path->interior);
+    }
 }
 
 INLINE void store_shadow(const KernelScene *scene, State state, uint slot, const Path *shadow)

@@ -29,6 +29,7 @@ __kernel void stage_plan(PATH_PARAMETERS)
     counters->paths[launch.bank ^ 1] = 0;
     counters->next_ray = 0;
     counters->next_shadow = 0;
+    counters->next_passage = 0;
     for (uint queue = 0; queue < QUEUE_COUNT; queue++) {
         counters->queued[queue] = 0;
     }
