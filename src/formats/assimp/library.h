@@ -10,7 +10,6 @@
 
 #define ASSIMP_FUNCTIONS(X)    \
     X(aiImportFileEx)          \
-    X(aiImportFileFromMemory)  \
     X(aiReleaseImport)         \
     X(aiGetErrorString)        \
     X(aiGetMaterialFloatArray) \

@@ -62,6 +62,7 @@ bool gltf_read(Model *model, Scene *scene, Error *error)
         camera_choose(reader, model);
         animations_choose(reader);
         objects_place(reader);
+        meshes_open_shells(reader);
         lights_expose(reader);
     }
     model->has_light = scene->lights.count > 0;

@@ -1,6 +1,8 @@
 /* Primitives become triangle meshes. */
 #include "formats/gltf/reader.h"
 
+#include "kernel/data/ray_flags.h"
+
 enum { MODE_TRIANGLES = 4, MODE_STRIP = 5, MODE_FAN = 6 };
 
 /* Which of the primitive's indices a corner takes. */
@@ -102,13 +104,46 @@ Run mesh_add_geometries(Reader *reader, const json_t *mesh)
                           "points and lines have no area, and are not drawn");
         } else {
             const bool is_draco = decompress(document, source.primitive);
-            source.ignore_targets = is_draco && json_object_get(source.primitive, "targets");
-            if (source.ignore_targets) {
-                document_warn(document, source.primitive, "targets",
-                              "those of a Draco mesh are ignored");
-            }
             add_geometry(reader, mesh, source, is_draco ? MODE_TRIANGLES : mode);
         }
     }
     return (Run){first, reader->sources.count - first};
+}
+
+/* Closed, in that its faces' areas cancel, and with a negative volume. */
+static bool is_inside_out(const Geometry *geometry)
+{
+    const Vec3 *positions = (const Vec3 *)geometry->positions.items;
+    const uint32_t *corners = geometry->corners.items;
+    double area = 0, volume = 0, net[3] = {0};
+    for (size_t i = 0; i < geometry->corners.count; i += 3) {
+        const Vec3 first = positions[corners[i]];
+        const Vec3 normal = vec3_cross(vec3_subtract(positions[corners[i + 1]], first),
+                                       vec3_subtract(positions[corners[i + 2]], first));
+        area += vec3_length(normal);
+        volume += vec3_dot(normal, vec3_subtract(first, positions[0]));
+        for (int axis = 0; axis < 3; axis++) {
+            net[axis] += vec3_component(normal, axis);
+        }
+    }
+    return fabs(net[0]) + fabs(net[1]) + fabs(net[2]) < 1e-3 * area &&
+           volume < -1e-3 * area * sqrt(area);
+}
+
+void meshes_open_shells(Reader *reader)
+{
+    Document *document = &reader->document;
+    Scene *scene = reader->scene;
+    for (size_t i = 0; i < reader->sources.count && !document->failed; i++) {
+        Source *source = &reader->sources.items[i];
+        const json_t *material = get_linked(document, source->primitive, "material", "materials");
+        source->is_shell = !get_flag(document, material, "doubleSided", false) &&
+                           is_inside_out(&scene->geometries.items[i]);
+    }
+    for (size_t i = 0; i < scene->objects.count && !document->failed; i++) {
+        Object *object = &scene->objects.items[i];
+        if (reader->sources.items[object->geometry].is_shell) {
+            object->visibility &= ~(uint32_t)RAY_SHADOW;
+        }
+    }
 }

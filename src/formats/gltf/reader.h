@@ -43,7 +43,7 @@ typedef struct GltfNode {
 typedef struct Source {
     const json_t *primitive;
     Run vertices; /* Of its accessors: those that its indices span. */
-    bool ignore_targets;
+    bool is_shell;
 } Source;
 
 typedef struct Reader {
@@ -74,6 +74,9 @@ void objects_place(Reader *reader);
 
 /* mesh.c. Adds a geometry for each primitive that has triangles; vertices_read completes it. */
 Run mesh_add_geometries(Reader *reader, const json_t *mesh);
+/* A closed one-sided mesh that faces inwards, such as a sky dome or a cartoon's outline, is not
+ * meant to keep light out. This stops those from casting shadows. */
+void meshes_open_shells(Reader *reader);
 
 /* vertices.c. `deformer` is the node whose weights and skin apply, or NULL. */
 void vertices_read(Reader *reader, size_t geometry, const GltfNode *deformer);

@@ -60,8 +60,7 @@ static bool read_morphed(const Vertices *vertices, const char *key, int width, F
         values->items[4 * i + 3] = 1;
     }
     const json_t *targets = get_objects(document, vertices->source->primitive, "targets");
-    const bool morphs = vertices->deformer && !vertices->source->ignore_targets;
-    for (size_t i = 0; morphs && i < vertices->deformer->weights.count; i++) {
+    for (size_t i = 0; vertices->deformer && i < vertices->deformer->weights.count; i++) {
         const float weight = vertices->deformer->weights.items[i];
         if (weight != 0) {
             add_scaled(

@@ -150,6 +150,51 @@ TEST(meshopt_data_is_decoded)
     }
 }
 
+/* From Draco's encoder: (0 0 0), (2 0 0), (0 3 0), with the colour (51 0 255) in bytes. */
+#define DRACO(length)                                                                          \
+    "'buffers':[{'uri':'data:;base64,"                                                         \
+    "RFJBQ08CAgEBAAAAAwEBAQAAAQf/AREBAQAC/wAAAAAAAQAJAwAAAAECAgMAAQEAAABAAAAAAAAAAAAAAAAAAABA" \
+    "QAAAAAAAAAAAAAAAAAAAAAABAQEACAOtKhNVFQOvWoFmQAAAAAAAAP8AAAA="                             \
+    "'}],'bufferViews':[{'buffer':0,'byteLength':" #length "}],'accessors':["                  \
+    "{'componentType':5126,'count':3,'type':'VEC3'},{'componentType':5125,'count':3,'type':'"  \
+    "SCALAR'},"                                                                                \
+    "{'componentType':5121,'normalized':true,'count':3,'type':'VEC3'}]," MESH(                 \
+        ",'COLOR_0':2", ",'indices':1,'extensions':{'KHR_draco_mesh_compression':"             \
+                        "{'bufferView':0,'attributes':{'POSITION':0,'COLOR_0':1}}}") ONE_NODE
+
+TEST(draco_data_is_decoded)
+{
+    Scene *scene = load_model(gltf_file(DRACO(110), NO_VALUES));
+    assert_vector(scene_bounds(scene).high, 2, 0, 3);
+    const float *color =
+        attribute_find(&scene->geometries.items[0].attributes, "Col")->values.items;
+    assert_vector((Vec3){color[0], color[1], color[2]}, 0.2f, 0, 1);
+    scene_destroy(scene);
+    assert_model_refused(gltf_file(DRACO(40), NO_VALUES), "the data is damaged");
+}
+
+#define TETRAHEDRON(material)                                                          \
+    "'accessors':[{'bufferView':1,'componentType':5121,'count':4,'type':'VEC3'}" DATA( \
+        12, 5121, 12, SCALAR) "],'materials':[{" material                              \
+                              "}]," MESH("", ",'indices':1,'material':0") ONE_NODE
+
+static bool casts_shadows(const char *members, bool faces_inwards)
+{
+    uint8_t data[] = {0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 2, 1, 0, 1, 3, 0, 3, 2, 1, 2, 3};
+    data[2] = faces_inwards ? 9 : 0; /* Moves a vertex through the opposite face. */
+    Scene *scene = load_model(gltf_file(members, data, sizeof data));
+    const bool casts = scene->objects.items[0].visibility == UINT32_MAX;
+    scene_destroy(scene);
+    return casts;
+}
+
+TEST(only_an_inward_shell_lets_light_in)
+{
+    assert_true(casts_shadows(TETRAHEDRON(""), false));
+    assert_false(casts_shadows(TETRAHEDRON(""), true));
+    assert_true(casts_shadows(TETRAHEDRON("'doubleSided':true"), true));
+}
+
 TEST(faults_are_named_with_their_place)
 {
     static const char *const cases[][2] = {
@@ -197,6 +242,8 @@ int main(void)
         cmocka_unit_test(instances_lie_within_their_node),
         cmocka_unit_test(data_is_embedded_as_text_or_as_a_chunk),
         cmocka_unit_test(meshopt_data_is_decoded),
+        cmocka_unit_test(draco_data_is_decoded),
+        cmocka_unit_test(only_an_inward_shell_lets_light_in),
         cmocka_unit_test(faults_are_named_with_their_place),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

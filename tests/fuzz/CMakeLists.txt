@@ -1,0 +1,15 @@
+# Each fuzz_NAME.c is a libFuzzer target, and the folder NAME is its corpus. Without CLEAVE_FUZZ the
+# target gets a plain main instead, and is a test that replays the corpus.
+file(GLOB targets CONFIGURE_DEPENDS fuzz_*.c)
+foreach(source ${targets})
+    string(REGEX REPLACE ".*/fuzz_(.*)\\.c" "\\1" name ${source})
+    add_executable(fuzz_${name} ${source})
+    target_link_libraries(fuzz_${name} PRIVATE cleave_core)
+    if(CLEAVE_FUZZ)
+        target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+    else()
+        target_sources(fuzz_${name} PRIVATE replay.c)
+    endif()
+    file(GLOB corpus CONFIGURE_DEPENDS ${name}/*)
+    add_test(NAME fuzz_${name} COMMAND fuzz_${name} ${corpus})
+endforeach()
