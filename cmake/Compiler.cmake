@@ -12,8 +12,13 @@ target_compile_options(cleave_settings INTERFACE
     -Wall -Wextra -Wpedantic -Wshadow -Wcomma -Wvla -Wformat=2 -Wno-format-nonliteral
     -Wstrict-prototypes -Wmissing-prototypes -Wimplicit-fallthrough -Werror
     -ffp-contract=off -fno-math-errno)
+# Libraries' pkg-config files name more than we call, and each would slow the program's start.
+target_link_options(cleave_settings INTERFACE LINKER:--as-needed)
 
-if(CLEAVE_SANITIZE)
+if(CLEAVE_FUZZ)
+    target_compile_options(cleave_settings INTERFACE -fsanitize=fuzzer-no-link)
+endif()
+if(CLEAVE_SANITIZE OR CLEAVE_FUZZ)
     set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
     target_compile_options(cleave_settings INTERFACE ${sanitizers} -g -fno-omit-frame-pointer)
     target_link_options(cleave_settings INTERFACE ${sanitizers})

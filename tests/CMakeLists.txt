@@ -16,3 +16,5 @@ foreach(source ${programs})
     target_link_libraries(test_${name} PRIVATE test_support)
     add_test(NAME ${name} COMMAND test_${name})
 endforeach()
+
+add_subdirectory(fuzz)

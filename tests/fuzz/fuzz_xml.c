@@ -3,12 +3,11 @@
 #include <cleave/scene.h>
 
 #include "base/file.h"
+#include "fuzz.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
-
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 static char folder[] = "/tmp/cleave-fuzz-XXXXXX";
 static char scene_path[64], part_path[64];
@@ -22,7 +21,8 @@ static void remove_folder(void)
 
 static void make_folder(void)
 {
-    static const char part[] = "<cycles><mesh P='0 0 0 1 0 0 0 1 0' nverts='3' verts='0 1 2'/></cycles>";
+    static const char part[] =
+        "<cycles><mesh P='0 0 0 1 0 0 0 1 0' nverts='3' verts='0 1 2'/></cycles>";
     if (!mkdtemp(folder) || atexit(remove_folder)) {
         abort();
     }

@@ -1,0 +1,10 @@
+# Writes cleave.1 around the text of `PROGRAM --help`, so that the flags are listed only once.
+execute_process(COMMAND ${PROGRAM} --help OUTPUT_VARIABLE HELP COMMAND_ERROR_IS_FATAL ANY)
+string(REPLACE "-" "\\-" HELP "${HELP}")
+string(REGEX REPLACE "(^Usage: |\n       )(cleave[^\n]*[^ \n])  +([^\n]*)" "\n.TP\n.B \\2\n\\3" HELP "${HELP}")
+string(REGEX REPLACE "\n\n([A-Z][^\n]*):" "\n.SS \\1" HELP "${HELP}")
+string(REGEX REPLACE "\n  (\\\\-\\\\-[^ ]+) ([^ ]*) +" "\n.TP\n.BI \"\\1 \" \"\\2\"\n" HELP "${HELP}")
+string(REGEX REPLACE "\n\nExit status: " "\n.SH EXIT STATUS\n" HELP "${HELP}")
+string(REGEX REPLACE "\n +" "\n" HELP "${HELP}")
+string(STRIP "${HELP}" HELP)
+configure_file(${CMAKE_CURRENT_LIST_DIR}/cleave.1.in cleave.1 @ONLY)
