@@ -57,7 +57,7 @@ set(made ${CMAKE_CURRENT_BINARY_DIR})
 install(TARGETS cleave EXPORT CleaveTargets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(TARGETS cleave_program)
 if(TARGET cleave-mpi)
-    install(TARGETS cleave-mpi)
+    install(TARGETS cleave-mpi LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})
 endif()
 install(EXPORT CleaveTargets NAMESPACE Cleave:: DESTINATION ${package_folder})
 install(FILES ${made}/CleaveConfig.cmake ${made}/CleaveConfigVersion.cmake
