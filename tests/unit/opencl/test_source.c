@@ -1,0 +1,127 @@
+/* What goes to the driver's compiler: the text, the options, and the overrides that shape them. */
+#include "device/opencl/source.h"
+#include "device/opencl/variant.h"
+#include "support/test.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const SourceFile files[] = {
+    {"guarded.h", "#ifndef CLEAVE_G\n#define CLEAVE_G\nGUARDED\n#endif"},
+    {"list.h", "LISTED\n"},
+    {"twice.cl", "#include \"guarded.h\"\n#include \"list.h\"\n#include \"guarded.h\"\n"
+                 "#include \"list.h\"\n#include \"native.h\"\nLAST\n"},
+    {"branch.cl", "#if 0\n#include \"guarded.h\"\n#endif\n#include \"guarded.h\"\n"},
+    {"loop.cl", "#include \"loop.cl\"\n"},
+    {NULL, NULL}};
+
+static int occurrences(const ByteArray *text, const char *word)
+{
+    int count = 0;
+    for (const char *at = strstr((char *)text->items, word); at; at = strstr(at + 1, word)) {
+        count++;
+    }
+    return count;
+}
+
+TEST(includes_are_pasted_in_with_their_lines)
+{
+    ByteArray text = {0};
+    Error error;
+    assert_ok(source_expand(files, "twice.cl", &text, &error), &error);
+    assert_int_equal(occurrences(&text, "GUARDED"), 1);
+    assert_int_equal(occurrences(&text, "#line 1 \"list.h\"\nLISTED"), 2);
+    assert_contains((char *)text.items, "#line 5 \"twice.cl\"\n#include \"native.h\"\nLAST\n");
+    ARRAY_FREE(&text);
+
+    assert_ok(source_expand(files, "branch.cl", &text, &error), &error);
+    assert_int_equal(occurrences(&text, "GUARDED"), 2);
+    assert_false(source_expand(files, "loop.cl", &text, &error));
+    assert_contains(error.message, "loop.cl includes itself");
+    assert_false(source_expand(files, "absent.cl", &text, &error));
+    ARRAY_FREE(&text);
+}
+
+static char *options_for(const Variant *variant, const char *program)
+{
+    static const Hardware nvidia = {.has_ptx = true, .has_int64_atomics = true};
+    Tuning tuning;
+    Error error;
+    assert_ok(tuning_parse("surface.registers=96", &tuning, &error), &error);
+    char *options = variant_options(variant, program, &nvidia, &tuning, &error);
+    assert_non_null(options);
+    return options;
+}
+
+static bool same_program(const Variant *a, const Variant *b, const char *program)
+{
+    char *first = options_for(a, program);
+    char *second = options_for(b, program);
+    const bool same = !strcmp(first, second);
+    memory_free(first);
+    memory_free(second);
+    return same;
+}
+
+TEST(an_edit_rebuilds_only_what_it_touches)
+{
+    Variant plain = {.needs = {FEATURE_SUN_LIGHTS, {1}, 3, 17}};
+    Variant larger = {.needs = {FEATURE_SUN_LIGHTS, {1}, 4, 20}};
+    Variant coated = {.needs = {FEATURE_SUN_LIGHTS | FEATURE_COAT, {5}, 7, 60}};
+    Variant foggy = {.needs = {FEATURE_VOLUME, {1}, 3, 17}};
+    assert_true(same_program(&plain, &larger, "surface"));
+    assert_true(same_program(&plain, &coated, "trace"));
+    assert_false(same_program(&plain, &coated, "surface"));
+
+    plain.rounding = coated.rounding = foggy.rounding = ROUND_FOR_EDITS;
+    assert_true(same_program(&plain, &coated, "surface"));
+    assert_false(same_program(&plain, &foggy, "surface"));
+    plain.rounding = foggy.rounding = ROUND_TO_ALL;
+    assert_true(same_program(&plain, &foggy, "surface"));
+}
+
+TEST(the_environment_shapes_the_options)
+{
+    const Variant variant = {.page_shift = 20};
+    unsetenv("CLEAVE_PORTABLE");
+    unsetenv("CLEAVE_OPENCL_OPTIONS");
+    char *options = options_for(&variant, "surface");
+    assert_contains(options,
+                    "-DPAGE_SHIFT=20 -DUSE_PTX -DUSE_INT64_ATOMICS -cl-nv-maxrregcount=96");
+    memory_free(options);
+
+    setenv("CLEAVE_PORTABLE", "1", 1);
+    setenv("CLEAVE_OPENCL_OPTIONS", "-cl-opt-disable", 1);
+    options = options_for(&variant, "light");
+    assert_contains(options, "-DPAGE_SHIFT=20 -cl-opt-disable");
+    memory_free(options);
+}
+
+TEST(overrides_are_read_or_refused)
+{
+    Tuning tuning;
+    Error error;
+    assert_ok(tuning_parse("capacity=1,,trace.group=64,capacity=4M,", &tuning, &error), &error);
+    assert_int_equal(tuning_get(&tuning, NULL, "capacity", 0), 4 << 20);
+    assert_int_equal(tuning_get(&tuning, "trace", "group", 0), 64);
+    assert_int_equal(tuning_get(&tuning, NULL, "group", 7), 7);
+
+    const char *const wrong[] = {"capacity",     "capacity=",    "capacity=0",  "capacity=-1",
+                                 "capacity=4MB", "capacity=1.5", "capacty=4",   "=4",
+                                 "capacity=M",   "group=,5",     "group=99999G"};
+    for (size_t i = 0; i < COUNT_OF(wrong); i++) {
+        assert_false(tuning_parse(wrong[i], &tuning, &error));
+        assert_contains(error.message, "CLEAVE_TUNING: ");
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(includes_are_pasted_in_with_their_lines),
+        cmocka_unit_test(an_edit_rebuilds_only_what_it_touches),
+        cmocka_unit_test(the_environment_shapes_the_options),
+        cmocka_unit_test(overrides_are_read_or_refused),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
