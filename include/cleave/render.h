@@ -135,6 +135,17 @@ CLEAVE_API void cleave_session_progress(cleave_session *session, cleave_progress
 /* The picture so far. During a render, this pauses the devices for a moment. */
 CLEAVE_API cleave_picture *cleave_session_picture(cleave_session *session, cleave_error *error);
 
+typedef enum cleave_pixel_format {
+    CLEAVE_PIXELS_BYTES = 0, /* Four bytes: sRGB with straight alpha. */
+    CLEAVE_PIXELS_HALVES = 1 /* Four half floats: linear, and multiplied by alpha. */
+} cleave_pixel_format;
+
+/* For a viewport: the combined pass so far, straight from the film, converted on an OpenCL device
+ * where the session has one. `pixels` gets the render's region, row by row from the top, and `size`
+ * must be exactly its bytes. During a render, this pauses the devices for a moment. */
+CLEAVE_API bool cleave_session_pixels(cleave_session *session, cleave_pixel_format format,
+                                      void *pixels, size_t size, cleave_error *error);
+
 /* These two wait for the render to end. There are stages only if `profile` was set, and
  * cleave_session_stage returns false past the last. */
 CLEAVE_API void cleave_session_stats(cleave_session *session, cleave_stats *stats);

@@ -7,6 +7,7 @@
 
 #include "base/log.h"
 #include "compile/compiled.h"
+#include "kernel/data/conversion.h"
 #include "kernel/data/query.h"
 
 typedef struct DeviceOptions {
@@ -65,6 +66,11 @@ typedef struct DeviceFunctions {
                      size_t count, float *results, Error *error);
 
     void (*destroy)(Device *device);
+
+    /* Turns rows of the host's film, and each one's count of samples, into pixels. It leaves the
+     * scene and tile in force. NULL on the CPU, where the caller does as well. */
+    bool (*convert)(Device *device, Conversion conversion, const int64_t *sums,
+                    const uint32_t *samples, void *pixels, Error *error);
 } DeviceFunctions;
 
 /* The first member of each kind of device. */

@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "film/adaptive.h"
 #include "film/checkpoint.h"
+#include "film/convert.h"
 
 /* About how long the first round over many tiles lasts. */
 #define FIRST_TILED_SECONDS 0.5
@@ -224,16 +225,65 @@ cleave_progress render_progress(Render *render)
     return progress;
 }
 
-Picture *render_picture(Render *render, Error *error)
+/* Ends the round early, so as not to wait long. */
+static bool take_film_to_read(Render *render, Error *error)
 {
     if (!render->film.sums) {
-        error_set(error, CLEAVE_ERROR_ARGUMENT, "there is no picture: no render has been started");
-        return NULL;
+        return FAIL(error, CLEAVE_ERROR_ARGUMENT,
+                    "there is no picture: no render has been started");
     }
     render->pool.readers++;
     take_film(render);
     render->pool.readers--;
+    return true;
+}
+
+Picture *render_picture(Render *render, Error *error)
+{
+    if (!take_film_to_read(render, error)) {
+        return NULL;
+    }
     Picture *picture = film_resolve(&render->film, render->threads, error);
     give_film_back(render);
     return picture;
+}
+
+/* Once they have loaded, the devices are idle whenever a reader has the film. */
+static bool convert_on_device(Render *render, Conversion conversion, void *pixels)
+{
+    pthread_mutex_lock(&render->lock);
+    const bool have_loaded = render->state > CLEAVE_STATE_LOADING;
+    pthread_mutex_unlock(&render->lock);
+    for (size_t i = 0; have_loaded && i < render->pool.worker_count; i++) {
+        Device *device = render->pool.workers[i].device;
+        Error problem;
+        if (!device->functions->convert || render->pool.workers[i].has_failed) {
+            continue;
+        }
+        if (device->functions->convert(device, conversion, render->film.sums, render->film.samples,
+                                       pixels, &problem)) {
+            return true;
+        }
+        log_text(render->pool.log, CLEAVE_LOG_DETAIL, problem.message);
+    }
+    return false;
+}
+
+bool render_pixels(Render *render, bool to_halves, void *pixels, size_t size, Error *error)
+{
+    if (!take_film_to_read(render, error)) {
+        return false;
+    }
+    const Film *film = &render->film;
+    const size_t needed = film_pixel_count(film) * (to_halves ? 8 : 4);
+    const Conversion conversion = {(uint32_t)film_pixel_count(film),
+                                   film->frame.layout.params.stride, film->frame.exposure,
+                                   to_halves};
+    bool ok = size == needed || FAIL(error, CLEAVE_ERROR_ARGUMENT,
+                                     "the pixels take %zu bytes, not %zu", needed, size);
+    ok =
+        ok && (convert_on_device(render, conversion, pixels) ||
+               film_convert(conversion, film->sums, film->samples, pixels, render->threads, error));
+    give_film_back(render);
+    return ok;
 }

@@ -40,5 +40,6 @@ bool render_run(Render *render, const CompiledScene *compiled, Error *error);
 void render_set_state(Render *render, cleave_state state);
 cleave_progress render_progress(Render *render);
 Picture *render_picture(Render *render, Error *error);
+bool render_pixels(Render *render, bool to_halves, void *pixels, size_t size, Error *error);
 
 #endif

@@ -213,3 +213,12 @@ cleave_picture *cleave_session_picture(cleave_session *session, cleave_error *er
 {
     return render_picture(&session->render, error);
 }
+
+bool cleave_session_pixels(cleave_session *session, cleave_pixel_format format, void *pixels,
+                           size_t size, cleave_error *error)
+{
+    if (!pixels || (unsigned)format > CLEAVE_PIXELS_HALVES) {
+        return FAIL(error, CLEAVE_ERROR_ARGUMENT, "a known format and room for pixels are needed");
+    }
+    return render_pixels(&session->render, format == CLEAVE_PIXELS_HALVES, pixels, size, error);
+}

@@ -2,28 +2,52 @@
 
 #include <string.h>
 
-enum { GPU_ITEMS_A_UNIT = 8 * 1024 };
+typedef struct Pieces {
+    size_t inputs;
+    Buffer buffers[MAX_BATCH_INPUTS + 1]; /* The output follows the inputs. */
+} Pieces;
 
 static size_t piece_length(const Queue *queue, const Batch *batch, MemoryLimits limits)
 {
+    size_t item_bytes = batch->output_size;
+    for (size_t i = 0; i < MAX_BATCH_INPUTS; i++) {
+        item_bytes += batch->input_sizes[i];
+    }
     const Hardware *hardware = queue->hardware;
     const uint64_t spare = limits.total - MIN(queue->held_bytes, limits.total);
-    const uint64_t fitting =
-        MIN(spare, limits.allocation) / (batch->input_size + batch->output_size);
     const uint64_t quick = hardware->type == CLEAVE_DEVICE_CPU
                                ? LARGEST_CPU_LAUNCH
-                               : (uint64_t)hardware->compute_units * GPU_ITEMS_A_UNIT;
-    return MIN(MIN(fitting, quick), batch->count);
+                               : hardware->compute_units * batch->items_a_unit;
+    return MIN(MIN(MIN(spare, limits.allocation) / item_bytes, quick), batch->count);
 }
 
-static bool run_piece(Queue *queue, const Kernel *kernel, const Batch *batch,
-                      const Buffer buffers[2], size_t first, uint32_t length, Error *error)
+static bool create_buffers(Queue *queue, const Batch *batch, size_t length, Pieces *pieces,
+                           Error *error)
 {
+    for (size_t i = 0; i < MAX_BATCH_INPUTS && batch->input_sizes[i]; i++) {
+        if (!buffer_create(queue, &pieces->buffers[pieces->inputs++],
+                           length * batch->input_sizes[i], error)) {
+            return false;
+        }
+    }
+    return buffer_create(queue, &pieces->buffers[pieces->inputs], length * batch->output_size,
+                         error);
+}
+
+static bool run_piece(Queue *queue, const Kernel *kernel, const Batch *batch, const Pieces *pieces,
+                      size_t first, uint32_t length, Error *error)
+{
+    for (size_t i = 0; i < pieces->inputs; i++) {
+        const size_t size = batch->input_sizes[i];
+        if (!buffer_write(queue, &pieces->buffers[i], (const char *)batch->inputs[i] + first * size,
+                          length * size, error)) {
+            return false;
+        }
+    }
     memcpy(batch->value, &length, sizeof length);
-    return buffer_write(queue, &buffers[0], (const char *)batch->input + first * batch->input_size,
-                        length * batch->input_size, error) &&
-           kernel_launch(queue, kernel, length, batch->value, batch->value_size, NULL, error) &&
-           buffer_read(queue, &buffers[1], (char *)batch->output + first * batch->output_size,
+    return kernel_launch(queue, kernel, length, batch->value, batch->value_size, NULL, error) &&
+           buffer_read(queue, &pieces->buffers[pieces->inputs],
+                       (char *)batch->output + first * batch->output_size,
                        length * batch->output_size, error);
 }
 
@@ -35,15 +59,15 @@ bool batch_run(Queue *queue, Kernel *kernel, const Batch *batch, MemoryLimits li
                                      "the %.2f MB of device memory that may be used are full",
                                      megabytes(limits.total));
     }
-    Buffer buffers[2] = {0};
-    bool ok = buffer_create(queue, &buffers[0], length * batch->input_size, error) &&
-              buffer_create(queue, &buffers[1], length * batch->output_size, error) &&
-              kernel_bind(kernel, buffers, 2, error);
+    Pieces pieces = {0};
+    bool ok = create_buffers(queue, batch, length, &pieces, error) &&
+              kernel_bind(kernel, pieces.buffers, pieces.inputs + 1, error);
     for (size_t first = 0; ok && first < batch->count; first += length) {
-        ok = run_piece(queue, kernel, batch, buffers, first,
+        ok = run_piece(queue, kernel, batch, &pieces, first,
                        (uint32_t)MIN(length, batch->count - first), error);
     }
-    buffer_release(queue, &buffers[0]);
-    buffer_release(queue, &buffers[1]);
+    for (size_t i = 0; i < COUNT_OF(pieces.buffers); i++) {
+        buffer_release(queue, &pieces.buffers[i]);
+    }
     return ok;
 }

@@ -79,6 +79,14 @@ static bool evaluate(Device *base, const CompiledScene *compiled, const ShaderQu
                     error);
 }
 
+static bool convert(Device *base, Conversion conversion, const int64_t *sums,
+                    const uint32_t *samples, void *pixels, Error *error)
+{
+    OpenclDevice *device = (OpenclDevice *)base;
+    return is_working(device, error) &&
+           opencl_convert(device, conversion, sums, samples, pixels, error);
+}
+
 static size_t tile_bytes(const OpenclDevice *device)
 {
     const Tile *tile = &device->tracer.launch.tile;
@@ -223,6 +231,7 @@ Device *opencl_device_create(const Hardware *hardware, const DeviceOptions *opti
                                               .submit = submit,
                                               .collect = collect,
                                               .evaluate = evaluate,
+                                              .convert = convert,
                                               .destroy = destroy};
     OpenclDevice *device = NEW(OpenclDevice, 1, error);
     if (!device) {

@@ -7,7 +7,8 @@ enum {
     LEAST_PIXELS = 64,
     LEAST_PATHS = 256, /* Pools are multiples of it too, so that each record's array is aligned. */
     FIXED_BYTES = 2 * sizeof(Counters), /* The device's, and a pinned copy. */
-    LARGEST_PINNED_BYTES = 512 << 20
+    LARGEST_PINNED_BYTES = 512 << 20,
+    LARGEST_CONVERSION_BYTES = 16 << 20
 };
 
 MemoryLimits memory_limits(const Hardware *hardware, uint64_t limit)
@@ -59,8 +60,11 @@ bool plan_memory(const Demand *demand, MemoryLimits limits, Plan *plan, Error *e
                     megabytes(demand->scene_bytes), megabytes(least), megabytes(limits.total));
     }
 
+    const uint64_t room = limits.total - demand->scene_bytes - least;
+    const uint64_t for_conversion = MIN(room / 32, LARGEST_CONVERSION_BYTES);
+
     /* Each of the two has a right to half of the spare room, and gets what the other leaves. */
-    uint64_t spare = limits.total - demand->scene_bytes - least;
+    uint64_t spare = room - for_conversion;
     const uint64_t pool_claim = MIN((pool.most - pool.least) * pool.each, spare / 2);
     const uint64_t pixels = MIN(film.most, film.least + (spare - pool_claim) / film.each);
     spare -= (pixels - film.least) * film.each;
@@ -75,6 +79,6 @@ bool plan_memory(const Demand *demand, MemoryLimits limits, Plan *plan, Error *e
                    .state_bytes = paths * demand->records * RECORD_BYTES,
                    .queue_bytes = paths * QUEUE_COUNT * sizeof(uint32_t)};
     plan->pin_film = plan->film_bytes <= MIN(spare, LARGEST_PINNED_BYTES);
-    plan->bytes = limits.total - spare + (plan->pin_film ? plan->film_bytes : 0);
+    plan->bytes = limits.total - for_conversion - spare + (plan->pin_film ? plan->film_bytes : 0);
     return true;
 }

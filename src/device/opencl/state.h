@@ -40,6 +40,10 @@ bool opencl_load_scene(OpenclDevice *device, const CompiledScene *compiled, Erro
 bool opencl_evaluate(OpenclDevice *device, const CompiledScene *compiled,
                      const ShaderQuery *queries, size_t count, float *results, Error *error);
 
+/* This one leaves the scene in force as it is. */
+bool opencl_convert(OpenclDevice *device, Conversion conversion, const int64_t *sums,
+                    const uint32_t *samples, void *pixels, Error *error);
+
 /* Releases the scene in force, or as much of one as was loaded. */
 void opencl_unload(OpenclDevice *device);
 

@@ -57,9 +57,6 @@ Requirements variant_needs(const Variant *variant, const char *program)
     if (program && !strcmp(program, "query")) {
         needs.features &= ~(LIGHT_FEATURES | FILM_FEATURES);
     }
-    if (program && !strcmp(program, "film")) {
-        return (Requirements){0, {0}, 1, 1};
-    }
     return needs;
 }
 
