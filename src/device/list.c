@@ -76,7 +76,8 @@ cleave_device_list *cleave_device_list_create(cleave_error *error)
     read_cpu_name(list->cpu_name);
     list->entries[0] = describe_cpu(list->cpu_name, !best);
     for (size_t i = 0; i < list->found.count; i++) {
-        list->entries[1 + i] = describe(&list->found.items[i], &list->found.items[i] == best);
+        const Hardware *hardware = &list->found.items[i];
+        list->entries[1 + i] = describe(hardware, best && hardware == best);
     }
     return list;
 }

@@ -121,6 +121,7 @@ static bool open_one(const Hardware *hardware, const DeviceOptions *options, Dev
 {
     Device *device = hardware ? opencl_device_create(hardware, options, error)
                               : cpu_device_create(options, error);
+    /* NOLINTNEXTLINE(bugprone-sizeof-expression): the items are pointers. */
     if (device && !ARRAY_PUSH(devices, device, error)) {
         device->functions->destroy(device);
         return false;

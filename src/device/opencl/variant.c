@@ -5,8 +5,8 @@
 #include <string.h>
 
 /* A driver told that numbers are finite may delete the kernel's guards against those that are not,
- * so -cl-fast-relaxed-math is not here. */
-#define BASE_OPTIONS "-cl-std=CL1.2 -cl-mad-enable -cl-no-signed-zeros -cl-denorms-are-zero"
+ * so -cl-fast-relaxed-math is not here. Some drivers print warnings on the terminal, hence -w. */
+#define BASE_OPTIONS "-cl-std=CL1.2 -w -cl-mad-enable -cl-no-signed-zeros -cl-denorms-are-zero"
 
 #define CLOSURE_FEATURES (~0UL << 32)
 #define LIGHT_FEATURES \

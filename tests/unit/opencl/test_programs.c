@@ -155,17 +155,17 @@ TEST(several_may_fill_one_cache_at_once)
 
 TEST(a_failed_build_shows_its_log_and_the_source_can_be_dumped)
 {
-    setenv("CLEAVE_OPENCL_OPTIONS", "-Dpowr=no_such_function", 1);
+    setenv("CLEAVE_OPENCL_OPTIONS", "-Dencode_srgb=42", 1);
     setenv("CLEAVE_DUMP_KERNELS", scratch_path("dump"), 1);
     Error error;
     assert_false(convert(&error));
     assert_contains(error.message, "clBuildProgram failed with CL_BUILD_PROGRAM_FAILURE");
-    assert_contains(error.message, "no_such_function");
+    assert_contains(error.message, "kernel/opencl/film.cl:");
     assert_string_equal(cache_entry(), "");
 
     ByteArray dumped = {0};
     assert_ok(file_read(scratch_path("dump/film.cl"), &dumped, &error), &error);
-    assert_contains((char *)dumped.items, "-Dpowr=no_such_function\n");
+    assert_contains((char *)dumped.items, "-Dencode_srgb=42\n");
     assert_contains((char *)dumped.items, "#line 1 \"kernel/data/film.h\"");
     ARRAY_FREE(&dumped);
 }
