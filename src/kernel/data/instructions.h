@@ -69,12 +69,12 @@ enum {
 enum { HEADER_OPCODE = 255, HEADER_LENGTH_SHIFT = 8 };
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names of members. */
-#define MEMBER_SETTING(type, name)
-#define MEMBER_PARAMETER(type, name) FIXED_##type name;
-#define MEMBER_INPUT(type, name) OPERAND_OF_##type(name)
-#define MEMBER_IMPLICIT(type, name) Operand3 name;
-#define MEMBER_OUTPUT(type, name) OPERAND_OF_##type(out_##name)
-#define MEMBER_EXTRA(type, name) OPERAND_OF_##type(name)
+#define MEMBER_SETTING(type, name, out_name)
+#define MEMBER_PARAMETER(type, name, out_name) FIXED_##type name;
+#define MEMBER_INPUT(type, name, out_name) OPERAND_OF_##type(name)
+#define MEMBER_IMPLICIT(type, name, out_name) Operand3 name;
+#define MEMBER_OUTPUT(type, name, out_name) OPERAND_OF_##type(out_name)
+#define MEMBER_EXTRA(type, name, out_name) OPERAND_OF_##type(name)
 
 /* An output that is named after a built-in function, which PoCL renames with a macro. */
 #define OUT(name) OUT_EXPANDED(name)
@@ -103,7 +103,8 @@ typedef struct Rows {
     float m[3][4];
 } Rows;
 
-#define OP_MEMBER(role, type, name, initial) MEMBER_##role(type, name)
+/* A driver may define a name such as `dot` as a macro, so it is pasted before it can expand. */
+#define OP_MEMBER(role, type, name, initial) MEMBER_##role(type, name, out_##name)
 #define DECLARE_OP(ID, Name, first)   \
     typedef struct ALIGNED Name##Op { \
         uint header;                  \
