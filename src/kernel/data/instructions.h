@@ -76,10 +76,6 @@ enum { HEADER_OPCODE = 255, HEADER_LENGTH_SHIFT = 8 };
 #define MEMBER_OUTPUT(type, name, out_name) OPERAND_OF_##type(out_name)
 #define MEMBER_EXTRA(type, name, out_name) OPERAND_OF_##type(name)
 
-/* An output that is named after a built-in function, which PoCL renames with a macro. */
-#define OUT(name) OUT_EXPANDED(name)
-#define OUT_EXPANDED(name) out_##name
-
 #define FIXED_BOOL uint
 #define FIXED_INT int
 #define FIXED_UINT uint

@@ -123,7 +123,7 @@ INLINE void run_affine(Machine *m, GLOBAL const AffineOp *op)
 INLINE void run_normal(Machine *m, GLOBAL const NormalOp *op)
 {
     const float3 direction = unit_or_zero(LOAD3(op->direction));
-    put(m, op->OUT(dot), dot(direction, unit_or_zero(get3(m, op->normal))));
+    put(m, op->out_dot, dot(direction, unit_or_zero(get3(m, op->normal))));
     put3(m, op->out_normal, direction);
 }
 

@@ -194,7 +194,7 @@ INLINE void run_voronoi_texture(Machine *m, GLOBAL const VoronoiTextureOp *op)
     const Cell cell =
         fractal_cells(cells, place_in(dimensions, get3(m, op->vector), get(m, op->w)) * scale);
     const float4 site = cell.site * (sites ? safe_divide(1.0f, scale) : 0.0f);
-    put(m, op->OUT(distance), radius ? 0.0f : cell.distance);
+    put(m, op->out_distance, radius ? 0.0f : cell.distance);
     put3(m, op->out_color, cell.color * (float)sites);
     put3(m, op->out_position, site.xyz * (float)(dimensions > 1));
     put(m, op->out_w, dimensions == 1 ? site.x : site.w);
