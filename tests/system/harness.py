@@ -42,6 +42,8 @@ class Cleave:
             "CLEAVE_CACHE_DIR": str(PROGRAM.parent / "test-cache" / "cleave"),
             "POCL_CACHE_DIR": str(PROGRAM.parent / "test-cache" / "pocl"),
             "CLEAVE_KERNEL_FEATURES": "all",
+            # Else PoCL compiles each kernel twice: for our cache, and for its first launch.
+            "POCL_WORK_GROUP_SPECIALIZATION": "0",
             # A sanitizer's report must not pass for a refusal, whose status is 1.
             "ASAN_OPTIONS": "exitcode=99:allocator_may_return_null=1",
             "UBSAN_OPTIONS": "exitcode=99:print_stacktrace=1",

@@ -8,6 +8,7 @@
 
 int rig_reset(void **state __attribute__((unused)))
 {
+    setenv("POCL_WORK_GROUP_SPECIALIZATION", "0", 1); /* Else PoCL compiles each kernel twice. */
     unsetenv("CLEAVE_TUNING");
     unsetenv("CLEAVE_PORTABLE");
     unsetenv("CLEAVE_KERNEL_FEATURES");
