@@ -237,9 +237,6 @@ void apply_rule(const Site *site, Op *op)
     case OP_WAVELENGTH:
         op->wavelength.table = add_derived_table(site, OP_WAVELENGTH);
         break;
-    case OP_RADIAL_TILING:
-        site_check(site, FAIL(site->code->error, CLEAVE_ERROR_UNSUPPORTED, "it is not supported"));
-        return;
     case OP_RGB_RAMP:
         check_table(site, op->rgb_ramp.ramp, "ramp");
         break;

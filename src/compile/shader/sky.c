@@ -77,24 +77,35 @@ static Stored3 finite_color(Vec3 xyz)
     return isfinite(rgb.x + rgb.y + rgb.z) ? (Stored3){rgb.x, rgb.y, rgb.z} : (Stored3){0, 0, 0};
 }
 
+static Vec3 sky_radiance(const Sky *sky, Sight sight)
+{
+    if (sky->type == SKY_PREETHAM) {
+        return preetham_radiance(sky, sight);
+    }
+    return sky->type == SKY_SINGLE_SCATTERING ? single_sky_radiance(&sky->single, sight)
+                                              : multiple_sky_radiance(&sky->multiple, sight);
+}
+
 static bool fill_rows(void *context, size_t begin, size_t end, Error *error)
 {
     (void)error;
     const Sky *sky = context;
     for (size_t row = begin; row < end; row++) {
-        /* Cycles works the single-scattering sky out at the lower edge of each row. */
-        const double middle = sky->type == SKY_SINGLE_SCATTERING ? 0 : 0.5;
-        const double height = 2 * ((double)row + middle) / SKY_ROWS - 1;
-        const double up = sin(height * fabs(height) * PI / 2);
+        /* Cycles works the single-scattering sky out half a texel lower, and half of one of
+         * its 512 columns further from the sun, than where it shows it. */
+        const double lag = sky->type == SKY_SINGLE_SCATTERING ? 0.5 : 0;
+        const double height = 2 * ((double)row + 0.5 - lag) / SKY_ROWS - 1;
+        double up = sin(height * fabs(height) * PI / 2);
+        float fade = 1;
+        if (sky->type == SKY_SINGLE_SCATTERING && up < 0) { /* Its ground is the horizon, fading. */
+            fade = (float)pow(fmax(1 + 2.5 * up, 0), 3);
+            up = 0;
+        }
         const double level = sqrt((1 - up * up) * (1 - sky->sun_up * sky->sun_up));
-        for (size_t column = 0; column < SKY_COLUMNS; column++) {
-            const Sight sight = {up, up * sky->sun_up +
-                                         level * cos(PI * (double)column / (SKY_COLUMNS - 1))};
-            const Stored3 color =
-                finite_color(sky->type == SKY_PREETHAM ? preetham_radiance(sky, sight)
-                             : sky->type == SKY_SINGLE_SCATTERING
-                                 ? single_sky_radiance(&sky->single, sight)
-                                 : multiple_sky_radiance(&sky->multiple, sight));
+        for (size_t column = 0; column < SKY_COLUMNS && fade > 0; column++) {
+            const double turn = PI * ((double)column / (SKY_COLUMNS - 1) + lag / 256);
+            const Sight sight = {up, up * sky->sun_up + level * cos(turn)};
+            const Stored3 color = finite_color(vec3_scale(sky_radiance(sky, sight), fade));
             memcpy(sky->colors + 3 * (row * SKY_COLUMNS + column), &color, sizeof color);
         }
     }

@@ -71,7 +71,7 @@ Vec3 single_sky_radiance(const SingleSky *sky, Sight sight)
     const float by_aerosols = aerosol_phase(sight.sunward) * aerosol_scattering;
     Gases crossed = {0, 0, 0};
     Vec3 xyz = {0, 0, 0};
-    for (int i = 0; i < STEPS && sight.up > 0; i++) {
+    for (int i = 0; i < STEPS; i++) {
         const double distance = (i + 0.5) * step;
         const double radius = radius_along(eye, sight.up, distance);
         const double sun_up = (eye * atmosphere->sun_up + distance * sight.sunward) / radius;

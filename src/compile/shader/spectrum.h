@@ -5,7 +5,7 @@
 #include "base/array.h"
 #include "base/vector.h"
 
-/* The CIE 1931 observer's X, Y and Z, from 380 to 780 nanometres. */
+/* The CIE 1931 observer's X, Y and Z, at a multiple of 5 from 380 to 780 nanometres. */
 Vec3 observer_at(float nanometres);
 
 /* Linear, with Rec. 709's primaries. */

@@ -4,13 +4,14 @@
 
 #include "kernel/shader/table_nodes.h"
 
+/* As in Cycles, z is taken as the sine of the elevation whatever the length of the direction. */
 INLINE float3 sky_color(GLOBAL const SkyHeader *sky, float3 direction)
 {
     GLOBAL const float *colors = (GLOBAL const float *)(sky + 1);
     const float2 flat = direction.xy;
     const float turn = atan2(fabs(flat.x * sky->sun.y - flat.y * sky->sun.x),
                              flat.x * sky->sun.x + flat.y * sky->sun.y);
-    const float elevation = atan2(direction.z, fast_sqrt(dot(flat, flat)));
+    const float elevation = asin(clamp(direction.z, -1.0f, 1.0f));
     const float height = copysign(fast_sqrt(fabs(elevation) * (2.0f * INV_PI_F)), elevation);
     const float row = clamp((0.5f + 0.5f * height) * SKY_ROWS - 0.5f, 0.0f, SKY_ROWS - 1.0f);
     const int below = clamp(floor_to_int(row), 0, SKY_ROWS - 2);
@@ -38,8 +39,9 @@ INLINE float3 sun_color(GLOBAL const SkyHeader *sky, float3 direction)
 INLINE void run_sky_texture(Machine *m, GLOBAL const SkyTextureOp *op)
 {
     GLOBAL const SkyHeader *sky = (GLOBAL const SkyHeader *)table_at(m, op->table);
-    const float3 direction = unit_or(get3(m, op->vector), vec3(0, 0, 1));
-    put3(m, op->out_color, fmax(sky_color(sky, direction) + sun_color(sky, direction), splat3(0)));
+    const float3 direction = get3(m, op->vector);
+    const float3 color = sky_color(sky, direction) + sun_color(sky, unit_or_zero(direction));
+    put3(m, op->out_color, fmax(color, splat3(0)));
 }
 
 /* The weights of the samples before, at, after and two after a place: a Catmull-Rom spline. */
@@ -65,7 +67,8 @@ INLINE float place_among(GLOBAL const float *angles, int count, float angle)
     return (float)low + fmin((angle - angles[low]) / (angles[high] - angles[low]), 0.9999f);
 }
 
-/* Past an end, a profile that closes the circle goes on round it; any other repeats that end. */
+/* Past its ends, a profile comes back from the lower pole. Otherwise it repeats
+ * a sample from near that end, the one that Cycles takes. */
 OUTLINE float profile_intensity(GLOBAL const float *table, float3 direction)
 {
     const int columns = (int)table[0];
@@ -78,12 +81,13 @@ OUTLINE float profile_intensity(GLOBAL const float *table, float3 direction)
     if (column < 0.0f || row < 0.0f) {
         return 0;
     }
-    const bool closed = horizontal[0] < 1e-7f && horizontal[columns - 1] > 6.28318f;
+    const int before = vertical[0] < 1e-7f ? 1 : 0;
     float sum = 0;
     for (int tap = 0; tap < 16; tap++) {
         int x = (int)column + tap / 4 - 1;
-        x = closed ? (x + columns - 1) % (columns - 1) : clamp(x, 0, columns - 1);
-        const int y = clamp((int)row + tap % 4 - 1, 0, rows - 1);
+        x = x < columns ? max(x, 0) : columns - 2;
+        int y = (int)row + tap % 4 - 1;
+        y = y < 0 ? before : min(y, rows - 1);
         sum += vertical[rows + x * rows + y] * spline_weight(tap / 4, fraction(column)) *
                spline_weight(tap % 4, fraction(row));
     }

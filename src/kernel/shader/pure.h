@@ -5,6 +5,7 @@
 #include "kernel/shader/color_nodes.h"
 #include "kernel/shader/gabor.h"
 #include "kernel/shader/patterns.h"
+#include "kernel/shader/radial_tiling.h"
 #include "kernel/shader/table_nodes.h"
 #include "kernel/shader/vector_nodes.h"
 #include "kernel/shader/voronoi.h"

@@ -21,6 +21,7 @@
 /* Their results depend on their sockets alone, so constants fold through them. */
 #define PURE_NODES(NODE)                                                      \
     NODE(NORMAL, Normal, normal)                                              \
+    NODE(RADIAL_TILING, RadialTiling, radial_tiling)                          \
     NODE(MAPPING, Mapping, mapping)                                           \
     NODE(MIX_CLOSURE_WEIGHT, MixClosureWeight, mix_closure_weight)            \
     NODE(INVERT, Invert, invert)                                              \
@@ -119,7 +120,6 @@
     NODE(OUTPUT, Output, output)                                       \
     NODE(AOV_OUTPUT, AovOutput, aov_output)                            \
     NODE(MIX, Mix, mix)                                                \
-    NODE(RADIAL_TILING, RadialTiling, radial_tiling)                   \
     NODE(VALUE, Value, value)                                          \
     NODE(COLOR, Color, color)                                          \
     NODE(COMBINE_XYZ, CombineXyz, combine_xyz)                         \

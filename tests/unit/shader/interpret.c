@@ -1,0 +1,36 @@
+#include "shader/interpret.h"
+
+#include "kernel/shader/run.h"
+
+static Vec3 from_kernel(float3 v)
+{
+    return (Vec3){v.x, v.y, v.z};
+}
+
+Shaded interpret_at(const CompiledScene *compiled, uint32_t shader, SketchProgram program,
+                    Probe probe)
+{
+    const KernelScene scene = {.params = &compiled->params,
+                               .shaders = compiled->shaders.items,
+                               .programs = compiled->programs.items,
+                               .textures = compiled->textures.items,
+                               .texels = {compiled->texels.items},
+                               .albedo_tables = compiled->albedo_tables.items};
+    ShadePoint point = point_in_space(LOAD3(probe.a), -LOAD3(probe.c), shader, 0);
+    point.true_normal = LOAD3(probe.b);
+    point.footprint = 0.01f;
+    Lobe lobes[MAX_LOBES];
+    Closures closures = closures_empty(lobes, program == SKETCH_THIN ? 0 : compiled->needs.lobes);
+    if (program == SKETCH_VOLUME) {
+        shader_run(&scene, &point, scene.shaders[shader].volume, RUN_VOLUME, &closures);
+    } else {
+        shader_run(&scene, &point, scene.shaders[shader].surface,
+                   program == SKETCH_THIN ? RUN_EMISSION : RUN_SURFACE, &closures);
+    }
+    float3 weights = splat3(0);
+    for (uint i = 0; i < closures.count; i++) {
+        weights += LOAD3(lobes[i].weight);
+    }
+    return (Shaded){from_kernel(closures.emission), from_kernel(closures.transparency),
+                    from_kernel(closures.extinction), closures.count, from_kernel(weights)};
+}
