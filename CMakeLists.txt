@@ -41,6 +41,7 @@ add_library(cleave SHARED $<TARGET_OBJECTS:cleave_core>)
 target_link_libraries(cleave PRIVATE cleave_core)
 target_include_directories(cleave PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 set_target_properties(cleave PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
+target_link_options(cleave PRIVATE LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map)
 add_library(Cleave::cleave ALIAS cleave)
 
 add_subdirectory(src/cli)

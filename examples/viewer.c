@@ -2,7 +2,7 @@
  *
  *     cleave-viewer SCENE [PICTURE]
  *
- * Given a PICTURE, it saves the first view that finishes, and quits. */
+ * Given a PICTURE, it saves the first view that it shows, and quits. */
 #include <cleave/cleave.h>
 
 #include <SDL.h>
@@ -97,7 +97,7 @@ static bool refresh(Viewer *viewer, const char *path)
     SDL_SetWindowTitle(viewer->window, title);
     cleave_picture *picture = cleave_session_picture(viewer->session, &viewer->error);
     bool ok = picture && draw(viewer, picture);
-    if (ok && has_ended && path) {
+    if (ok && path) {
         ok = cleave_picture_write(picture, path, NULL, &viewer->error);
         viewer->quits = true;
     } else if (ok && has_ended) {

@@ -24,13 +24,14 @@ list(TRANSFORM STATIC_DEPENDENCIES PREPEND "-l" REGEX "^[^-]")
 list(REMOVE_DUPLICATES STATIC_DEPENDENCIES)
 list(JOIN STATIC_DEPENDENCIES " " STATIC_FLAGS)
 
-# Visibility means nothing inside an archive. Joined into one object, the hidden symbols can be made
+# Visibility means nothing inside an archive. Joined into one object, the other symbols can be made
 # local, so that names such as file_read cannot clash with a program's own.
+find_program(GNU_LINKER NAMES ld.bfd ld REQUIRED)
 set(static_library ${PROJECT_BINARY_DIR}/libcleave.a)
 add_custom_command(OUTPUT ${static_library}
-    COMMAND ${CMAKE_LINKER} -r -o cleave.o
+    COMMAND ${GNU_LINKER} -r --force-group-allocation -o cleave.o
         --whole-archive $<TARGET_FILE:cleave_core> --no-whole-archive ${archives}
-    COMMAND ${CMAKE_OBJCOPY} --localize-hidden cleave.o
+    COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=cleave_* cleave.o
     COMMAND ${CMAKE_AR} rcs ${static_library} cleave.o
     DEPENDS cleave_core ${archives}
     COMMENT "Making the static library"
@@ -57,7 +58,7 @@ set(made ${CMAKE_CURRENT_BINARY_DIR})
 install(TARGETS cleave EXPORT CleaveTargets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(TARGETS cleave_program)
 if(TARGET cleave-mpi)
-    install(TARGETS cleave-mpi LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})
+    install(TARGETS cleave-mpi LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR} COMPONENT mpi)
 endif()
 install(EXPORT CleaveTargets NAMESPACE Cleave:: DESTINATION ${package_folder})
 install(FILES ${made}/CleaveConfig.cmake ${made}/CleaveConfigVersion.cmake
@@ -74,6 +75,8 @@ install(FILES ${PROJECT_SOURCE_DIR}/LICENSE RENAME copyright
     DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/cleave)
 
 set(CPACK_GENERATOR DEB)
+# Without the MPI module, which would make every user install Open MPI.
+set(CPACK_INSTALL_CMAKE_PROJECTS "${PROJECT_BINARY_DIR};Cleave;Unspecified;/")
 set(CPACK_PACKAGE_NAME cleave)
 set(CPACK_PACKAGE_CONTACT "The Cleave developers")
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "Path tracer for Cycles and glTF scenes, on OpenCL or the CPU")

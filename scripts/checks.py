@@ -16,7 +16,14 @@ from xml.etree import ElementTree
 ROOT = Path(__file__).resolve().parent.parent
 CORES = len(os.sched_getaffinity(0))
 SOURCE_FOLDERS = ("bench", "blender", "examples", "include", "scripts", "src", "tests", "tools")
-SHELL_SCRIPTS = (".ci/run", "scripts/bundle", "scripts/common.sh", "scripts/demo", "packaging/completion.bash", "scripts/test")
+SHELL_SCRIPTS = (
+    ".ci/run",
+    "scripts/bundle",
+    "scripts/common.sh",
+    "scripts/demo",
+    "packaging/completion.bash",
+    "scripts/test",
+)
 PYTHON = (sys.executable, "-m")
 
 
@@ -92,7 +99,13 @@ def lint_commands() -> Iterator[tuple[str, ...]]:
     yield "ruff check", *PYTHON, "ruff", "check"
     yield "ruff format", *PYTHON, "ruff", "format", "--diff", *sources(".py")
     yield "shellcheck", "shellcheck", *SHELL_SCRIPTS
-    yield "clang-format", "clang-format", "--dry-run", "--Werror", *sources(".c", ".cl", ".cpp", ".h")
+    yield (
+        "clang-format",
+        "clang-format",
+        "--dry-run",
+        "--Werror",
+        *sources(".c", ".cl", ".cpp", ".h"),
+    )
     opencl = ("clang", "-x", "cl", "-cl-std=CL1.2", "-Isrc", "-fsyntax-only", "-Wall", "-Werror")
     for source in sources(".cl"):
         yield f"OpenCL syntax {source}", *opencl, "-Wno-unused-function", source

@@ -1,6 +1,7 @@
 #include "formats/assimp/assimp.h"
 
 #include "formats/assimp/import.h"
+#include "formats/assimp/triangulate.h"
 #include "formats/path.h"
 
 #include <string.h>
@@ -39,16 +40,37 @@ static void linearize_colors(const Attribute *colors)
 
 static bool read_faces(const Import *import, const struct aiMesh *mesh, Geometry *geometry)
 {
+    const char *path = import->model->path;
+    bool has_only_polygons = true;
     for (unsigned i = 0; i < mesh->mNumFaces; i++) {
-        if (mesh->mFaces[i].mNumIndices == 3 &&
-            (!ARRAY_APPEND(&geometry->corners, mesh->mFaces[i].mIndices, 3, import->error) ||
-             !ARRAY_PUSH(&geometry->face_sizes, 3, import->error))) {
+        const struct aiFace face = mesh->mFaces[i];
+        if (!face.mNumIndices) {
+            return FAIL(import->error, CLEAVE_ERROR_INPUT, "%s: face %u is empty or cut off", path,
+                        i);
+        }
+        for (unsigned k = 0; k < face.mNumIndices; k++) {
+            if (face.mIndices[k] >= mesh->mNumVertices) {
+                return FAIL(import->error, CLEAVE_ERROR_INPUT,
+                            "%s: face %u has the index %u, but there are only %u vertices", path, i,
+                            face.mIndices[k], mesh->mNumVertices);
+            }
+        }
+        has_only_polygons = has_only_polygons && face.mNumIndices >= 3;
+        if (face.mNumIndices >= 3 &&
+            !triangulate((const Vec3 *)geometry->positions.items, face.mIndices, face.mNumIndices,
+                         &geometry->corners, import->error)) {
             return false;
         }
     }
-    return (mesh->mNumFaces && geometry->face_sizes.count == mesh->mNumFaces) ||
+    if (!ARRAY_RESIZE(&geometry->face_sizes, geometry->corners.count / 3, import->error)) {
+        return false;
+    }
+    for (size_t i = 0; i < geometry->face_sizes.count; i++) {
+        geometry->face_sizes.items[i] = 3;
+    }
+    return (mesh->mNumFaces && has_only_polygons) ||
            log_warning(import->model->log, import->error,
-                       "%s: points and lines have no area, and are not drawn", import->model->path);
+                       "%s: points and lines have no area, and are not drawn", path);
 }
 
 static bool read_mesh(const Import *import, const struct aiMesh *mesh, uint32_t shader)

@@ -89,8 +89,8 @@ bool import_file(Import *import)
 {
     const char *path = import->model->path;
     Files files = {.io = {open_file, close_file, NULL}};
-    import->source = import->assimp->aiImportFileEx(
-        path, aiProcess_ValidateDataStructure | aiProcess_Triangulate, &files.io);
+    import->source =
+        import->assimp->aiImportFileEx(path, aiProcess_ValidateDataStructure, &files.io);
     const Error *missing = &files.missing;
     if (missing->status == CLEAVE_ERROR_MEMORY || (missing->status && !import->source)) {
         return FAIL(import->error, missing->status, "%s", missing->message);
