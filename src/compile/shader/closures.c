@@ -8,7 +8,7 @@
 typedef struct Share {
     Operand weight;
     uint32_t region;
-    float likely; /* The weight; a factor that varies counts as 1. */
+    float likely; /* The weight; a mix whose factor varies counts as even. */
 } Share;
 
 typedef struct Walk {
@@ -81,15 +81,12 @@ static void feed_branches(Walk *walk, const Node *node, const Op *op, Share shar
         split.mix_closure_weight.weight = share.weight;
         split.mix_closure_weight.fac = op->mix_closure.fac;
         code_add(walk->code, &split);
-        first.weight = split.mix_closure_weight.out_weight1;
-        second.weight = split.mix_closure_weight.out_weight2;
-        if (is_constant(op->mix_closure.fac)) {
-            const float fac = fminf(fmaxf(constant_value(op->mix_closure.fac), 0), 1);
-            first.likely *= 1 - fac;
-            second.likely *= fac;
-            first.weight = fac == 1 ? constant(0) : first.weight;
-            second.weight = fac == 0 ? constant(0) : second.weight;
-        }
+        const Operand given = op->mix_closure.fac;
+        const float fac = is_constant(given) ? fminf(fmaxf(constant_value(given), 0), 1) : 0.5f;
+        first.likely *= 1 - fac;
+        second.likely *= fac;
+        first.weight = fac == 1 ? constant(0) : split.mix_closure_weight.out_weight1;
+        second.weight = fac == 0 ? constant(0) : split.mix_closure_weight.out_weight2;
     }
     feed(walk, node_link(node, "closure1"), first);
     feed(walk, node_link(node, "closure2"), second);

@@ -129,8 +129,7 @@ INLINE void run_light_path(Machine *m, GLOBAL const LightPathOp *op)
     put_ray_flag(m, op->out_is_transmission_ray, RAY_TRANSMIT);
     put_ray_flag(m, op->out_is_volume_scatter_ray, RAY_VOLUME_SCATTER);
     put(m, op->out_ray_length, m->point.ray_length);
-    /* A shadow ray is a bounce that the path has not counted. */
-    put(m, op->out_ray_depth, (float)(bounces.total + (m->point.ray_flags & RAY_SHADOW ? 1 : 0)));
+    put(m, op->out_ray_depth, (float)bounces.total);
     put(m, op->out_diffuse_depth, (float)bounces.diffuse);
     put(m, op->out_glossy_depth, (float)bounces.glossy);
     put(m, op->out_transparent_depth, (float)bounces.transparent);
