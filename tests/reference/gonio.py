@@ -46,7 +46,7 @@ def _set_input(
         socket.default_value = bool(value) if socket.type == "BOOLEAN" else value
 
 
-def _material(
+def make_material(
     mesh: bpy.types.Mesh, node_type: str, settings: Mapping[str, Setting]
 ) -> bpy.types.Material:
     """Words set the node's properties, and numbers its inputs; an array has one a triangle."""
@@ -63,15 +63,15 @@ def _material(
     return material
 
 
-def _add(name: str, data: bpy.types.ID) -> bpy.types.Object:
+def add_object(name: str, data: bpy.types.ID) -> bpy.types.Object:
     thing = bpy.data.objects.new(name, data)
     bpy.context.scene.collection.objects.link(thing)
     return thing
 
 
-def _set_up_camera(width: int) -> None:
+def set_up_camera(width: int) -> None:
     scene = bpy.context.scene
-    scene.camera = _add("camera", bpy.data.cameras.new("camera"))
+    scene.camera = add_object("camera", bpy.data.cameras.new("camera"))
     scene.camera.location = (0, 0, 200)
     scene.camera.data.type = "ORTHO"
     scene.camera.data.ortho_scale = width
@@ -88,7 +88,7 @@ def _set_up_camera(width: int) -> None:
     scene.cycles.light_sampling_threshold = 0
 
 
-def _render() -> Floats:
+def render_row() -> Floats:
     with tempfile.TemporaryDirectory() as folder:
         bpy.context.scene.render.filepath = str(Path(folder) / "row.exr")
         bpy.ops.render.render(write_still=True)
@@ -106,16 +106,16 @@ def measure(
 ) -> Floats:
     """Return BSDF x cosine by light, triangle and channel. It takes five cosines or more."""
     bpy.ops.wm.read_factory_settings(use_empty=True)
-    _set_up_camera(len(cosines))
+    set_up_camera(len(cosines))
     bpy.context.scene.cycles.samples = samples
     mesh = _triangles(cosines, inside)
-    mesh.materials.append(_material(mesh, node_type, settings))
-    _add("triangles", mesh).visible_shadow = False
-    sun = _add("sun", bpy.data.lights.new("sun", "SUN"))
+    mesh.materials.append(make_material(mesh, node_type, settings))
+    add_object("triangles", mesh).visible_shadow = False
+    sun = add_object("sun", bpy.data.lights.new("sun", "SUN"))
     sun.data.energy, sun.data.angle = 1, 0
     sun.rotation_mode = "QUATERNION"
     rows = []
     for light in lights:
         sun.rotation_quaternion = Vector(light).to_track_quat("Z", "Y")
-        rows.append(_render())
+        rows.append(render_row())
     return np.array(rows)

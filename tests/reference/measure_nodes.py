@@ -17,37 +17,71 @@ POINTS = 8
 HERE = Path(__file__).resolve().parent
 # Blender's names, where they are not plain from Cycles'.
 NODES = {
-    "mix_color": "Mix", "vector_map_range": "MapRange", "hsv": "HueSaturation",
-    "brightness_contrast": "BrightContrast", "rgb_to_bw": "RGBToBW", "ies_light": "TexIES",
+    "mix_color": "Mix",
+    "vector_map_range": "MapRange",
+    "hsv": "HueSaturation",
+    "brightness_contrast": "BrightContrast",
+    "rgb_to_bw": "RGBToBW",
+    "ies_light": "TexIES",
 }
 PROPERTIES = {
-    "math_type": "operation", "range_type": "interpolation_type", "mapping_type": "vector_type",
-    "rotate_type": "rotation_type", "color_type": "mode", "metric": "distance",
-    "profile": "wave_profile", "depth": "turbulence_depth", "use_normalize": "normalize",
-    "use_clamp_result": "clamp_result", "mix_color.use_clamp": "clamp_factor",
-    "vector_map_range.use_clamp": "clamp", "noise_texture.type": "noise_type",
-    "gabor_texture.type": "gabor_type", "noise_texture.dimensions": "noise_dimensions",
+    "math_type": "operation",
+    "range_type": "interpolation_type",
+    "mapping_type": "vector_type",
+    "rotate_type": "rotation_type",
+    "color_type": "mode",
+    "metric": "distance",
+    "profile": "wave_profile",
+    "depth": "turbulence_depth",
+    "use_normalize": "normalize",
+    "use_clamp_result": "clamp_result",
+    "mix_color.use_clamp": "clamp_factor",
+    "vector_map_range.use_clamp": "clamp",
+    "noise_texture.type": "noise_type",
+    "gabor_texture.type": "gabor_type",
+    "noise_texture.dimensions": "noise_dimensions",
     "white_noise_texture.dimensions": "noise_dimensions",
     "voronoi_texture.dimensions": "voronoi_dimensions",
 }
 CHOICES = {
-    "fraction": "fract", "inversesqrt": "inverse_sqrt", "smoothmin": "smooth_min",
-    "smoothmax": "smooth_max", "axis": "axis_angle", "sine": "sin", "periodic": "repeat",
-    "clamp": "extend", "black": "clip", "unassociated": "straight", "associated": "premul",
+    "fraction": "fract",
+    "inversesqrt": "inverse_sqrt",
+    "smoothmin": "smooth_min",
+    "smoothmax": "smooth_max",
+    "axis": "axis_angle",
+    "sine": "sin",
+    "periodic": "repeat",
+    "clamp": "extend",
+    "black": "clip",
+    "unassociated": "straight",
+    "associated": "premul",
     "ignore": "none",
 }
 SOCKETS = {
-    "value1": "value", "value2": "value_001", "value3": "value_002", "vector1": "vector",
-    "vector2": "vector_001", "vector3": "vector_002", "fac": "factor", "r": "red", "g": "green",
-    "b": "blue", "phase": "phase_offset", "r_gon_sides": "sides", "r_gon_roundness": "roundness",
-    "max_unit_parameter": "segment_width", "x_axis_a_angle_bisector": "segment_rotation",
+    "value1": "value",
+    "value2": "value_001",
+    "value3": "value_002",
+    "vector1": "vector",
+    "vector2": "vector_001",
+    "vector3": "vector_002",
+    "fac": "factor",
+    "r": "red",
+    "g": "green",
+    "b": "blue",
+    "phase": "phase_offset",
+    "r_gon_sides": "sides",
+    "r_gon_roundness": "roundness",
+    "max_unit_parameter": "segment_width",
+    "x_axis_a_angle_bisector": "segment_rotation",
 }
 
 
 def find_socket(sockets: bpy.types.NodeInputs, name: str) -> bpy.types.NodeSocket | None:
     """None when the node's mode has no use for it."""
     usable = [socket for socket in sockets if socket.enabled]
-    for wanted, label in ((n, k) for n in (name, SOCKETS.get(name)) for k in ("identifier", "name")):
+    for wanted, label in (
+        (n, k) for n in (name, SOCKETS.get(name)) for k in ("identifier", "name")
+    ):
         for socket in usable:
             if getattr(socket, label).lower().replace(" ", "_") == wanted:
                 return socket

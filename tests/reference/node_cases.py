@@ -43,7 +43,9 @@ def converters() -> Iterator[str]:
     ranges = "value=@x from_min=@y from_max=@z to_min=3 to_max=-1"
     yield from each("map_range range_type={} clamp={} " + ranges + " result", RANGES, BOTH)
     ranges = "vector=@a from_min=@b from_max=@c to_min=1,0,-1 to_max=0,2,3 steps=2,3,4"
-    yield from each("vector_map_range range_type={} use_clamp={} " + ranges + " vector", RANGES, BOTH)
+    yield from each(
+        "vector_map_range range_type={} use_clamp={} " + ranges + " vector", RANGES, BOTH
+    )
     yield from each("clamp clamp_type={} value=@x min=@y max=@z result", "minmax range")
     mapping = "mapping mapping_type={} vector=@a location=1,2,3 rotation={} scale=2,-1,0.5 vector"
     yield from each(mapping, "point texture vector normal", "@b 0.3,-1,2")
@@ -83,12 +85,16 @@ def patterns() -> Iterator[str]:
     wave = "wave_texture vector=@a scale=0.7 phase=0.3 detail_scale=1.2 distortion=2 detail=1.5 "
     yield from each(wave + "bands_direction={} profile={} fac", "x y z diagonal", "sine saw tri")
     yield from each(wave + "wave_type=rings rings_direction={} fac", "x y z spherical")
-    yield from each("magic_texture depth={} vector=@a scale=1.3 distortion={} color", "0 1 3 6 10", "0 1.2")
+    yield from each(
+        "magic_texture depth={} vector=@a scale=1.3 distortion={} color", "0 1 3 6 10", "0 1.2"
+    )
     gradients = "linear quadratic easing diagonal radial quadratic_sphere spherical"
     yield from each("gradient_texture gradient_type={} vector=@b fac", gradients)
     yield "checker_texture vector=@a scale=3 color1=@b color2=@c color"
     brick = "brick_texture vector=@a color1=1,0,0 color2=0,1,0 mortar=0,0,1 mortar_size=0.07 "
-    yield from each(brick + "mortar_smooth={} squash=0.6 squash_frequency=3 bias=0.1 color", "0 0.8")
+    yield from each(
+        brick + "mortar_smooth={} squash=0.6 squash_frequency=3 bias=0.1 color", "0 0.8"
+    )
     tiling = "radial_tiling vector=@a r_gon_sides={} r_gon_roundness={} "
     shapes = ("3 2.6 4.3", "0 0.6 1")
     yield from each(tiling + "use_normalize={} segment_coordinates", *shapes, BOTH)
@@ -101,16 +107,22 @@ def patterns() -> Iterator[str]:
 def pictures() -> Iterator[str]:
     image = f"image_texture filename={ASSETS}/{{}} vector=@a "
     filters = image + "interpolation={} extension={} color"
-    yield from each(filters, "chart.png", "closest linear cubic smart", "periodic clamp black mirror")
+    yield from each(
+        filters, "chart.png", "closest linear cubic smart", "periodic clamp black mirror"
+    )
     yield from each(image + "projection={} color", "chart.png", "sphere tube")
     alphas = "unassociated associated channel_packed ignore"
     yield from each(image + "alpha_type={} {}", "alpha.png", alphas, "color alpha")
     files = "alpha.png grey16.png"
     yield from each(image + "colorspace={} color", files, "sRGB Non-Color")
-    environment = f"environment_texture filename={ASSETS}/courtyard.hdr vector=@a projection={{}} color"
+    environment = (
+        f"environment_texture filename={ASSETS}/courtyard.hdr vector=@a projection={{}} color"
+    )
     yield from each(environment, "equirectangular mirror_ball")
     profiles = "quadrant lopsided type_a type_b"
-    yield from each("ies_light filename=reference/profiles/{}.ies vector=@a strength=2 fac", profiles)
+    yield from each(
+        "ies_light filename=reference/profiles/{}.ies vector=@a strength=2 fac", profiles
+    )
 
 
 def skies() -> Iterator[str]:
@@ -118,7 +130,9 @@ def skies() -> Iterator[str]:
     sky = "sky_texture sky_type={} sun_disc=false sun_rotation=1 vector=@a {} color"
     yield from each(sky, "single_scattering multiple_scattering", "sun_elevation=0.4")
     air = "sun_elevation=0.02 altitude=3000 air_density=1.5 aerosol_density=3 ozone_density=2"
-    yield from each(sky.replace("{} color", air + " color"), "single_scattering multiple_scattering")
+    yield from each(
+        sky.replace("{} color", air + " color"), "single_scattering multiple_scattering"
+    )
 
 
 CASES = [*converters(), *patterns(), *pictures(), *skies()]

@@ -66,8 +66,9 @@ INLINE void add_subsurface(const KernelScene *scene, Closures *closures, const S
             clamp(in->anisotropy, -0.99f, in->method == SUBSURFACE_RANDOM_WALK ? 0.99f : 0.9f),
             eta,
             in->method == SUBSURFACE_RANDOM_WALK_SKIN ? 1.0f : saturate(in->roughness)};
+        /* Each channel adds noise of its own, and so earns the lobe more samples. */
         Lobe *lobe = closures_append(closures, point, LOBE_SUBSURFACE | LOBE_DIFFUSE, weight * deep,
-                                     average3(weight * deep), normal);
+                                     average3(weight * deep) * sum3(deep), normal);
         lobe->as.subsurface = subsurface;
     }
     add_lambert(closures, point, LOBE_REFLECTS, weight * (1.0f - deep), normal);

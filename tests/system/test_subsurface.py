@@ -1,0 +1,67 @@
+"""The closures that move a path: subsurface scattering and ray portals."""
+
+import json
+
+import numpy as np
+import pytest
+
+from harness import ROOT
+
+CASES = json.loads((ROOT / "tests" / "reference" / "subsurface.json").read_text())
+
+# The camera looks along +Z at a slab of 4 x 4 x 0.4, and the sun shines back at it.
+SLAB = """<cycles>
+<integrator use_adaptive_sampling="false" sample_clamp_indirect="0" />
+<transform translate="0 0 -5"><camera camera_type="orthograph" width="16" height="16" /></transform>
+<background>
+  <background name="sky" color="0.25 0.25 0.25" />
+  <connect from="sky background" to="output surface" />
+</background>
+<shader name="lamp">
+  <emission name="e" color="1 1 1" strength="1" /><connect from="e emission" to="output surface" />
+</shader>
+<state shader="lamp"><light light_type="sun" strength="3 3 3" /></state>
+<shader name="slab">{nodes}</shader>
+<transform scale="2 2 0.2"><state shader="slab">
+  <mesh P="-1 -1 -1  1 -1 -1  1 1 -1  -1 1 -1  -1 -1 1  1 -1 1  1 1 1  -1 1 1" nverts="4 4 4 4 4 4"
+        verts="3 2 1 0  4 5 6 7  0 1 5 4  1 2 6 5  2 3 7 6  3 0 4 7" />
+</state></transform>
+{more}
+</cycles>"""
+
+SUBSURFACE = """
+<subsurface_scattering name="s" method="{method}" color="{color}" radius="{radius}" scale="1"
+    subsurface_anisotropy="{anisotropy}" subsurface_roughness="{roughness}" />
+<connect from="s bssrdf" to="output surface" />"""
+
+# A lamp off to the side, which faces +X.
+PANEL = """<state shader="lamp">
+  <mesh P="9 -1 -1  9 1 -1  9 1 1  9 -1 1" nverts="4" verts="0 1 2 3" />
+</state>"""
+
+
+def mean_color(cleave, backend, nodes, samples, more=""):
+    scene = cleave.write("slab.xml", SLAB.format(nodes=nodes, more=more))
+    picture = cleave.render(scene, "--samples", samples, backend=backend)
+    return [float(picture.channels[name].mean()) for name in "RGB"]
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: f"{case['method']}{case['anisotropy']:+}")
+def test_a_backlit_slab_has_the_colour_that_cycles_gives_it(cleave, backend, case):
+    words = {name: " ".join(map(str, np.ravel(value))) for name, value in case.items()}
+    found = mean_color(cleave, backend, SUBSURFACE.format(**words), 512)
+    assert found == pytest.approx(case["mean"], rel=0.025, abs=0.001)
+
+
+def test_a_ray_portal_shows_another_place(cleave, backend):
+    portal = """
+    <ray_portal_bsdf name="p" color="0.9 0.5 0.1" direction="-1 0 0" />
+    <combine_xyz name="at" x="12" /><connect from="at vector" to="p position" />
+    <connect from="p bsdf" to="output surface" />"""
+    assert mean_color(cleave, backend, portal, 4, PANEL) == pytest.approx([0.9, 0.5, 0.1], abs=1e-3)
+
+
+def test_a_ray_portal_that_leads_nowhere_is_transparent(cleave, backend):
+    portal = """
+    <ray_portal_bsdf name="p" color="1 0.5 0" /><connect from="p bsdf" to="output surface" />"""
+    assert mean_color(cleave, backend, portal, 4) == pytest.approx([0.25, 0.0625, 0], abs=1e-3)
