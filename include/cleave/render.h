@@ -59,6 +59,12 @@ typedef struct cleave_render_options {
      * the render goes on from it; one that is damaged or of another scene is refused. */
     const char *checkpoint;
     double checkpoint_seconds; /* Between saves; 0 is 300. */
+    /* Instead of the camera's view, a map over an object's UVs, 1024 pixels square unless sized:
+     * "combined", "ao", "normal" (in tangent space), "object_normal", "diffuse", "diffuse_color",
+     * "glossy", "glossy_color", "emission" or "roughness". It is the picture's only pass. */
+    const char *bake;
+    const char *bake_object; /* NULL: the scene's bake targets, or its only mesh with UVs. */
+    uint32_t bake_margin;    /* Pixels by which the map's islands are grown. */
 } cleave_render_options;
 
 typedef enum cleave_state {

@@ -4,7 +4,7 @@
 
 #include "cli/options.h"
 
-int command_render(Options *options);
+int command_render(Options *options); /* Bakes too. */
 int command_info(Options *options);
 int command_merge(Options *options);
 int command_devices(Options *options);

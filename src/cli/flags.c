@@ -26,7 +26,7 @@ static const Flag flags[] = {
     FLAG("output", "FILE", words, outputs, WRITING,
          "or -o: .exr, .png or .jpg; may be repeated (NAME-render.png)"),
     FLAG("o", "FILE", words, outputs, WRITING, NULL),
-    FLAG("passes", "A,B,C", text, render.passes, LOADING, "extra passes, listed below"),
+    FLAG("passes", "A,B,C", text, render.passes, COMMAND_RENDER | COMMAND_INFO, "extra passes, listed below"),
     FLAG("denoise", "", switch, denoise, WRITING, "with Open Image Denoise 2"),
     FLAG("half", "", switch, output.half, WRITING, "store an EXR's colours as half floats"),
     FLAG("view", "V", view, output.view, WRITING, "for PNG and JPEG: standard, agx or neutral"),
@@ -40,7 +40,7 @@ static const Flag flags[] = {
     HEADING("Picture (the scene's own settings are the defaults)"),
     FLAG("width", "W", count, render.width, LOADING, "in pixels"),
     FLAG("height", "H", count, render.height, LOADING, "in pixels"),
-    FLAG("region", "X,Y,W,H", region, render.region, LOADING,
+    FLAG("region", "X,Y,W,H", region, render.region, COMMAND_RENDER | COMMAND_INFO,
          "render only this part, counted from the top left"),
     FLAG("samples", "N", count, render.samples, LOADING,
          "for each pixel, at most (128 if the scene names none)"),
@@ -57,6 +57,12 @@ static const Flag flags[] = {
     FLAG("frames", "A..B", frames, frames, TRACING, "an animation, as in -o frame-####.png"),
     FLAG("fps", "N", rate, frame_rate, TRACING, "its frames a second (24)"),
     FLAG("turntable", "N", count, turntable, COMMAND_RENDER, "circle the scene in N frames"),
+
+    HEADING("Baking"),
+    FLAG("type", "T", text, render.bake, COMMAND_BAKE,
+         "combined, ao, normal, object_normal, diffuse, glossy, emission, roughness"),
+    FLAG("object", "NAME", text, render.bake_object, COMMAND_BAKE, "whose UV map to bake into"),
+    FLAG("margin", "N", index, render.bake_margin, COMMAND_BAKE, "pixels around each island (16)"),
 
     HEADING("Long renders"),
     FLAG("checkpoint", "FILE", text, render.checkpoint, TRACING,
@@ -158,6 +164,7 @@ void print_help(FILE *stream)
 {
     fputs("Usage: cleave SCENE [flags]             render a scene\n"
           "       cleave info SCENE [flags]        describe it, without rendering\n"
+          "       cleave bake SCENE [flags]        render into an object's UV map\n"
           "       cleave merge -o OUT PART.exr...  join parts made with --sample-offset\n"
           "       cleave devices [--test]          list the devices\n",
           stream);

@@ -20,13 +20,10 @@ static int run(Options *options)
         return command_devices(options);
     case COMMAND_INFO:
         return command_info(options);
-    case COMMAND_RENDER:
-        return command_render(options);
     case COMMAND_MERGE:
         return command_merge(options);
     default:
-        print_error("this version has no bake command");
-        return EXIT_USAGE;
+        return command_render(options);
     }
 }
 

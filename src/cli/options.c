@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { DEFAULT_MARGIN = 16 };
+
 typedef struct CommandName {
     const char *name;
     Command command;
@@ -121,7 +123,7 @@ bool options_parse(Options *options, int count, char **arguments)
     *options = (Options){.inputs.items = calloc(room, sizeof(char *)),
                          .outputs.items = calloc(room, sizeof(char *)),
                          .session.size = sizeof options->session,
-                         .render.size = sizeof options->render,
+                         .render = {.size = sizeof options->render, .bake_margin = DEFAULT_MARGIN},
                          .output.size = sizeof options->output};
     Parser parser = {.options = options,
                      .next = arguments + 1,

@@ -7,17 +7,18 @@
 #include "cli/watch.h"
 
 #include <limits.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* Not NAME.png, which is often the model's texture. */
-static const char *default_output(const char *scene)
+static const char *default_output(const char *scene, const char *ending)
 {
     static char path[PATH_MAX];
     const char *slash = strrchr(scene, '/');
     const char *name = slash ? slash + 1 : scene;
     const char *dot = strrchr(name, '.');
     const size_t length = dot ? (size_t)(dot - name) : strlen(name);
-    snprintf(path, sizeof path, "%.*s-render.png", (int)length, name);
+    snprintf(path, sizeof path, "%.*s-%s.png", (int)length, name, ending);
     return path;
 }
 
@@ -138,11 +139,34 @@ static int serve(Options *options, const Cluster *cluster)
     return ok ? EXIT_DONE : report_failure(&error);
 }
 
+/* Adds what the flags imply. The caller frees `passes`. */
+static bool complete_options(Options *options, char **passes)
+{
+    cleave_render_options *render = &options->render;
+    if (options->command == COMMAND_BAKE && !render->bake) {
+        render->bake = "combined";
+    }
+    if (!options->outputs.count) {
+        options->outputs.items[options->outputs.count++] =
+            default_output(options->inputs.items[0], render->bake ? "bake" : "render");
+    }
+    if (options->denoise && !render->bake) {
+        if (asprintf(passes, CLEAVE_DENOISING_PASSES ",%s", render->passes ? render->passes : "") <
+            0) {
+            return false;
+        }
+        render->passes = *passes;
+    }
+    return true;
+}
+
 int command_render(Options *options)
 {
     const double start = now_seconds();
-    if (!options->outputs.count) {
-        options->outputs.items[options->outputs.count++] = default_output(options->inputs.items[0]);
+    char *passes = NULL;
+    if (!complete_options(options, &passes)) {
+        print_error("out of memory");
+        return EXIT_FAILED;
     }
     Cluster cluster;
     int status = EXIT_FAILED;
@@ -155,5 +179,6 @@ int command_render(Options *options)
         status = cluster.rank.index ? serve(options, &cluster) : lead(options, &cluster, start);
     }
     cluster_leave(&cluster, status == EXIT_DONE);
+    free(passes);
     return status;
 }

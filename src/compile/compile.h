@@ -14,10 +14,17 @@ typedef struct Evaluator {
     void *device;
 } Evaluator;
 
+/* A pass that shaders write to by name. */
+typedef struct Aov {
+    char *name;
+    bool is_color;
+} Aov;
+
 typedef struct CompileOptions {
     uint32_t width, height;
     uint32_t seed;
     FilmParams film;
+    const Aov *aovs;        /* The film says how many. */
     uint64_t film_features; /* The FEATURE_ bits that the film's passes need. */
     bool own_bvh;           /* Some device traces our tree and not Embree's. */
     /* About how long the render will take. A long one repays a better tree. */

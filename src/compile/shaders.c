@@ -3,6 +3,8 @@
 #include "compile/shader/lower.h"
 #include "compile/shader/needs.h"
 
+#include <string.h>
+
 /* Volumes that overlap pool their lobes; more unlike phase functions than this are dropped. */
 enum { POOLED_VOLUME_LOBES = 8 };
 
@@ -12,6 +14,7 @@ typedef struct Compiler {
     ShaderSummaries *summaries;
     TextureSet textures;
     UintArray programs;
+    UintArray aov_programs;
     uint32_t volume_lobes;
     Error *error;
 } Compiler;
@@ -134,18 +137,30 @@ static bool build_displacement(Compiler *compiler, Job *job)
     return true;
 }
 
-static bool warn_of_aovs(const Compiler *compiler, const Graph *graph)
+/* Fills in the shader's row of the film's table. Of several nodes for one AOV, the last counts. */
+static bool build_aovs(Compiler *compiler, Job *job)
 {
-    for (size_t i = 0; i < graph->nodes.count; i++) {
-        if (node_opcode(&graph->nodes.items[i]) == OP_AOV_OUTPUT) {
-            Error note;
-            error_set(&note, CLEAVE_ERROR_UNSUPPORTED,
-                      "there are no AOV passes, so it does nothing");
-            blame_node(&graph->nodes.items[i], &note);
-            return log_warning(compiler->options->log, compiler->error, "%s", note.message);
+    const CompileOptions *options = compiler->options;
+    const Graph *graph = &job->shader->graph;
+    const size_t row =
+        (size_t)(job->data - compiler->compiled->shaders.items) * options->film.aov_count;
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < graph->nodes.count; i++) {
+        const char *name = node_aov_name(&graph->nodes.items[i]);
+        for (size_t aov = 0; ok && name && aov < options->film.aov_count; aov++) {
+            if (strcmp(name, options->aovs[aov].name) == 0) {
+                Program program = {.offset = NONE};
+                graph_order_release(&job->order);
+                ok = graph_order(graph, i, &job->order, compiler->error) &&
+                     build_program(compiler, job,
+                                   options->aovs[aov].is_color ? PROGRAM_COLOR_AOV
+                                                               : PROGRAM_VALUE_AOV,
+                                   NULL, &program);
+                compiler->aov_programs.items[row + aov] = program.offset;
+            }
         }
     }
-    return true;
+    return ok;
 }
 
 static bool build_shader(Compiler *compiler, Job *job)
@@ -153,12 +168,12 @@ static bool build_shader(Compiler *compiler, Job *job)
     const Shader *shader = job->shader;
     const Node *output = &shader->graph.nodes.items[OUTPUT_NODE];
     const bool ok =
-        graph_order(&shader->graph, &job->order, compiler->error) &&
-        warn_of_aovs(compiler, &shader->graph) &&
+        graph_order(&shader->graph, OUTPUT_NODE, &job->order, compiler->error) &&
         (node_link(output, "surface").node < 0 || build_surface(compiler, job)) &&
         (node_link(output, "volume").node < 0 || build_volume(compiler, job)) &&
         (node_link(output, "displacement").node < 0 ||
-         shader->displacement_method == DISPLACE_BUMP || build_displacement(compiler, job));
+         shader->displacement_method == DISPLACE_BUMP || build_displacement(compiler, job)) &&
+        build_aovs(compiler, job);
     graph_order_release(&job->order);
     if (!ok && compiler->error && compiler->error->status == CLEAVE_ERROR_UNSUPPORTED &&
         shader->name) {
@@ -215,6 +230,9 @@ bool compile_shaders(const Scene *scene, const CompileOptions *options, Compiled
     bool *used = find_used_shaders(scene, error);
     bool ok = used && ARRAY_RESIZE(&compiled->shaders, scene->shaders.count, error) &&
               ARRAY_RESIZE(&summaries->shaders, scene->shaders.count, error);
+    for (size_t i = 0; ok && i < scene->shaders.count * options->film.aov_count; i++) {
+        ok = ARRAY_PUSH(&compiler.aov_programs, NONE, error);
+    }
     for (size_t i = 0; ok && i < scene->shaders.count; i++) {
         const Shader *shader = &scene->shaders.items[i];
         Job job = {shader, {0}, &compiled->shaders.items[i], &summaries->shaders.items[i]};
@@ -226,7 +244,10 @@ bool compile_shaders(const Scene *scene, const CompileOptions *options, Compiled
                                  .pass_id = (float)shader->pass_id};
         ok = !used[i] || build_shader(&compiler, &job);
     }
+    compiled->params.film.aovs = (uint32_t)compiler.programs.count;
     ok = ok &&
+         ARRAY_APPEND(&compiler.programs, compiler.aov_programs.items, compiler.aov_programs.count,
+                      error) &&
          ARRAY_APPEND(&compiled->programs, compiler.programs.items, compiler.programs.count,
                       error) &&
          textures_load(&compiler.textures, options->threads, compiled, error);
@@ -235,6 +256,7 @@ bool compile_shaders(const Scene *scene, const CompileOptions *options, Compiled
     }
     textures_release(&compiler.textures);
     ARRAY_FREE(&compiler.programs);
+    ARRAY_FREE(&compiler.aov_programs);
     memory_free(used);
     return ok;
 }

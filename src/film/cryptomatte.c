@@ -1,11 +1,13 @@
 #include "film/cryptomatte.h"
 
-#include <string.h>
+#include "compile/stored.h"
 
-#define LAYER_PREFIX "Crypto"
+#include <stdio.h>
+#include <stdlib.h>
+
 #define LAYER_CHANNELS "rgba"
 
-enum { RANKS_IN_A_LAYER = 2, MAX_RANKS = 16, NUMBER_DIGITS = 2 };
+enum { RANKS_IN_A_LAYER = 2, NUMBER_DIGITS = 2 };
 
 /* As a layer stores it. */
 typedef struct Rank {
@@ -13,7 +15,7 @@ typedef struct Rank {
 } Rank;
 
 typedef struct Ranking {
-    Rank ranks[2 * MAX_RANKS];
+    Rank ranks[2 * MATTE_SLOTS];
     size_t count;
 } Ranking;
 
@@ -48,9 +50,89 @@ uint32_t cryptomatte_hash(const char *name)
     return exponent == 0 || exponent == 0xff ? hash ^ 1U << 23 : hash;
 }
 
+static int compare_names(const void *a, const void *b)
+{
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+static bool append_entry(ByteArray *json, const char *name, Error *error)
+{
+    char text[16];
+    bool ok = ARRAY_APPEND(json, json->count ? ",\"" : "{\"", 2, error);
+    for (const unsigned char *letter = (const unsigned char *)name; ok && *letter; letter++) {
+        const bool is_special = *letter < ' ' || *letter == '"' || *letter == '\\';
+        const int length = snprintf(text, sizeof text, is_special ? "\\u%04x" : "%c", *letter);
+        ok = ARRAY_APPEND(json, text, (size_t)length, error);
+    }
+    const int length = snprintf(text, sizeof text, "\":\"%08x\"", cryptomatte_hash(name));
+    return ok && ARRAY_APPEND(json, text, (size_t)length, error);
+}
+
+char *cryptomatte_manifest(char **names, size_t count, Error *error)
+{
+    qsort((void *)names, count, sizeof *names, compare_names);
+    ByteArray json = {0};
+    bool ok = count || ARRAY_PUSH(&json, '{', error);
+    for (size_t i = 0; ok && i < count; i++) {
+        ok = (i && strcmp(names[i], names[i - 1]) == 0) || append_entry(&json, names[i], error);
+    }
+    if (!ok || !ARRAY_APPEND(&json, "}", sizeof "}", error)) {
+        ARRAY_FREE(&json);
+    }
+    return (char *)json.items;
+}
+
+static uint32_t slot_name(int64_t slot)
+{
+    return (uint32_t)((uint64_t)slot >> 32);
+}
+
+static uint32_t slot_weight(int64_t slot)
+{
+    return (uint32_t)slot;
+}
+
+void cryptomatte_add_slots(int64_t *slots, const int64_t *added)
+{
+    for (const int64_t *next = added; next < added + MATTE_SLOTS && *next; next++) {
+        int64_t *least = slots;
+        int64_t *own = NULL;
+        for (int64_t *slot = slots; !own && slot < slots + MATTE_SLOTS; slot++) {
+            own = slot_name(*slot) == slot_name(*next) ? slot : NULL;
+            least = slot_weight(*slot) < slot_weight(*least) ? slot : least;
+        }
+        if (own) {
+            *own += MIN(slot_weight(*next), UINT32_MAX - slot_weight(*own));
+        } else if (slot_weight(*next) > slot_weight(*least)) {
+            *least = *next;
+        }
+    }
+}
+
+bool cryptomatte_add_layers(Picture *picture, const char *name, size_t layers, const char *manifest,
+                            Error *error)
+{
+    const char *const notes[][2] = {{"name", name},
+                                    {"hash", "MurmurHash3_32"},
+                                    {"conversion", "uint32_to_float32"},
+                                    {"manifest", manifest}};
+    char text[64];
+    bool ok = true;
+    for (size_t i = 0; ok && i < COUNT_OF(notes); i++) {
+        snprintf(text, sizeof text, "cryptomatte/%07x/%s", cryptomatte_hash(name) >> 4,
+                 notes[i][0]);
+        ok = picture_set_note(picture, text, notes[i][1], error);
+    }
+    for (size_t i = 0; ok && i < layers; i++) {
+        snprintf(text, sizeof text, "%s%0*zu", name, NUMBER_DIGITS, i);
+        ok = picture_add_layer(picture, text, LAYER_CHANNELS, LAYER_MATTE, error);
+    }
+    return ok;
+}
+
 bool cryptomatte_is_layer(const char *name, const char *channels)
 {
-    return strncmp(name, LAYER_PREFIX, strlen(LAYER_PREFIX)) == 0 &&
+    return strncmp(name, MATTE_PREFIX, strlen(MATTE_PREFIX)) == 0 &&
            strcmp(channels, LAYER_CHANNELS) == 0;
 }
 
@@ -91,13 +173,25 @@ static void ranking_store(Ranking *ranking, const Layer *layers, size_t ranks, s
     }
 }
 
+void cryptomatte_resolve(const int64_t *slots, uint32_t samples, const Layer *layers,
+                         size_t layer_count, size_t pixel)
+{
+    Ranking ranking;
+    ranking.count = 0;
+    for (size_t i = 0; i < MATTE_SLOTS; i++) {
+        ranking_add(&ranking, float_of_bits(slot_name(slots[i])),
+                    (float)(slot_weight(slots[i]) / ((double)MATTE_ONE * samples)));
+    }
+    ranking_store(&ranking, layers, layer_count * RANKS_IN_A_LAYER, pixel);
+}
+
 /* The layers of one matte follow each other, and their names differ only in the last two digits. */
 static size_t count_layers_of_matte(const Picture *picture, size_t first)
 {
     const Layer *layers = picture->layers.items + first;
     const size_t stem = strlen(layers[0].name) - NUMBER_DIGITS;
     size_t count = 0;
-    while (first + count < picture->layers.count && count < MAX_RANKS / RANKS_IN_A_LAYER &&
+    while (first + count < picture->layers.count && count < MAX_MATTE_LAYERS &&
            layers[count].kind == LAYER_MATTE &&
            strncmp(layers[count].name, layers[0].name, stem) == 0) {
         count++;

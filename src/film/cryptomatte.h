@@ -8,6 +8,22 @@
 /* The bits of the float that stands for a name. */
 uint32_t cryptomatte_hash(const char *name);
 
+enum { MAX_MATTE_LAYERS = MATTE_SLOTS / 2 };
+
+/* The JSON that maps names to their hashes, each once. It sorts `names`. */
+char *cryptomatte_manifest(char **names, size_t count, Error *error);
+
+/* Adds a film's slots for one pixel to the host's. If those are full, the smallest name gives way.
+ */
+void cryptomatte_add_slots(int64_t *slots, const int64_t *added);
+
+/* Appends empty layers, and the notes that describe them. */
+bool cryptomatte_add_layers(Picture *picture, const char *name, size_t layers, const char *manifest,
+                            Error *error);
+
+void cryptomatte_resolve(const int64_t *slots, uint32_t samples, const Layer *layers,
+                         size_t layer_count, size_t pixel);
+
 bool cryptomatte_is_layer(const char *name, const char *channels);
 
 /* Blends the mattes of two pictures with the same layers; `shares` weighs `added` in each pixel. */

@@ -3,8 +3,6 @@
 
 #include <string.h>
 
-#define NOISY_LAYER "Noisy Image"
-
 typedef struct Denoiser {
     Oidn oidn;
     void *device;

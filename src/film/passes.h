@@ -5,6 +5,11 @@
 #include "base/error.h"
 #include "kernel/data/film.h"
 
+/* Names of layers that are not those of a PassType. */
+#define LIGHT_GROUP_PREFIX "Combined_"
+#define MATTE_PREFIX "Crypto"
+#define NOISY_LAYER "Noisy Image"
+
 /* How a pass's sums become its values. */
 typedef enum PassRule {
     RULE_COMBINED, /* The mean times the exposure, and alpha from transparency. */
@@ -36,6 +41,13 @@ const PassType *pass_type(size_t index);
 /* By the exact name that files give it. NULL when there is none. */
 const PassType *pass_type_named(const char *name);
 
+/* By what the user asks for. NULL when there is none. */
+const PassType *pass_type_keyed(const char *key);
+
+/* These take a PASS_ number. */
+uint32_t pass_sum_count(uint32_t pass);
+bool passes_have(PassSet set, uint32_t pass);
+
 /* Whether two names of passes differ only in letter case, or by '_' or '-' for ' '. */
 bool pass_names_match(const char *a, const char *b);
 
@@ -48,6 +60,7 @@ typedef struct FilmLayout {
     uint64_t features;
 } FilmLayout;
 
-FilmLayout film_layout(PassSet passes);
+/* Mattes come last in the row. */
+FilmLayout film_layout(PassSet passes, uint32_t light_groups, uint32_t aovs);
 
 #endif

@@ -86,10 +86,10 @@ Layer *picture_layer_named(const Picture *picture, const char *name)
 
 Layer *picture_find_layer(const Picture *picture, const char *name)
 {
-    for (size_t i = 0; pass_type(i); i++) {
-        if (pass_names_match(name, pass_type(i)->key)) {
-            return picture_layer_named(picture, pass_type(i)->name);
-        }
+    const PassType *type = pass_type_keyed(name);
+    Layer *exact = picture_layer_named(picture, type ? type->name : name);
+    if (type || exact) {
+        return exact;
     }
     for (size_t i = 0; i < picture->layers.count; i++) {
         if (pass_names_match(name, picture->layers.items[i].name)) {

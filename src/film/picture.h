@@ -4,6 +4,7 @@
 
 #include "base/array.h"
 #include "film/film.h"
+#include "film/legend.h"
 
 #include <cleave/picture.h>
 
@@ -61,6 +62,6 @@ void picture_remove_note(Picture *picture, const char *name);
 Picture *picture_read(const char *path, Error *error);
 
 /* Turns the film's sums into a picture. */
-Picture *film_resolve(const Film *film, int threads, Error *error);
+Picture *film_resolve(const Film *film, const Legend *legend, int threads, Error *error);
 
 #endif

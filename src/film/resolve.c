@@ -1,35 +1,61 @@
+/* From the film's sums to a picture's floats. */
 #include "base/parallel.h"
+#include "compile/stored.h"
+#include "film/bake.h"
+#include "film/cryptomatte.h"
 #include "film/part.h"
 
-#include <math.h>
+/* The depth of the world, as in Cycles. */
+#define FARTHEST 1e10f
 
 enum { ROW_GRAIN = 16 };
 
 typedef struct Resolving {
     const Film *film;
     const PassType *type;
-    Layer *layer;
+    uint32_t offset;  /* Of the layer's sums. */
+    uint32_t divisor; /* Of those of the colour that it is divided by, or NONE. */
+    Layer *layers;    /* One, or all those of a matte. */
+    size_t layer_count;
 } Resolving;
 
-static void resolve_pixel(const Resolving *job, size_t index, float *values)
+static float resolve_value(const Resolving *job, const int64_t *sums, uint32_t samples,
+                           size_t channel)
 {
-    const Film *film = job->film;
-    const uint32_t samples = film->samples[index];
-    if (job->type->rule == RULE_SAMPLES) {
-        values[0] = (float)samples;
+    const int64_t sum = sums[job->offset + channel];
+    const double whole = (double)FILM_ONE * samples;
+    const float mean = (float)((double)sum / whole);
+    const float exposed = mean * job->film->frame.exposure;
+    switch (job->type->rule) {
+    case RULE_COMBINED:
+        return channel < 3 ? exposed : fminf(fmaxf(1 - mean, 0), 1);
+    case RULE_LIGHT:
+        if (job->divisor != NONE) {
+            const float color = (float)((double)sums[job->divisor + channel] / whole);
+            return color != 0 ? exposed / color : 0;
+        }
+        return exposed;
+    case RULE_FIRST:
+        return !sum && job->type->sums == PASS_DEPTH ? FARTHEST : float_of_bits((uint32_t)sum);
+    case RULE_SAMPLES:
+        return (float)samples;
+    default:
+        return job->type->sums == PASS_MIST ? 1 - mean : mean;
+    }
+}
+
+static void resolve_pixel(const Resolving *job, size_t index, size_t pixel)
+{
+    const int64_t *sums = film_sums(job->film, index);
+    const uint32_t samples = job->film->samples[index];
+    if (job->type->rule == RULE_MATTE) {
+        cryptomatte_resolve(sums + job->offset, samples, job->layers, job->layer_count, pixel);
         return;
     }
-    const int64_t *sums =
-        film_sums(film, index) + film->frame.layout.params.offset[job->type->sums];
-    const double whole = (double)FILM_ONE * samples;
-    for (size_t channel = 0; channel < job->layer->pass.channel_count; channel++) {
-        values[channel] = (float)((double)sums[channel] / whole);
-    }
-    if (job->type->rule == RULE_COMBINED) {
-        for (int channel = 0; channel < 3; channel++) {
-            values[channel] *= film->frame.exposure;
-        }
-        values[3] = fminf(fmaxf(1 - values[3], 0), 1);
+    const size_t channels = job->layers->pass.channel_count;
+    for (size_t channel = 0; channel < channels; channel++) {
+        job->layers->values[pixel * channels + channel] =
+            resolve_value(job, sums, samples, channel);
     }
 }
 
@@ -38,26 +64,76 @@ static bool resolve_rows(void *context, size_t begin, size_t end, Error *error)
     (void)error;
     const Resolving *job = context;
     const FilmFrame *frame = &job->film->frame;
-    const size_t channels = job->layer->pass.channel_count;
     for (size_t row = begin; row < end; row++) {
         const size_t first = (frame->region.y + row) * frame->width + frame->region.x;
         for (size_t column = 0; column < frame->region.width; column++) {
             const size_t index = row * frame->region.width + column;
             if (job->film->samples[index]) {
-                resolve_pixel(job, index, job->layer->values + (first + column) * channels);
+                resolve_pixel(job, index, first + column);
             }
         }
     }
     return true;
 }
 
-static bool resolve_pass(const Film *film, const PassType *type, Picture *picture, Error *error)
+/* Fills the picture's last `layer_count` layers, from sums `skipped` after the pass's first. */
+static bool fill_layers(const Film *film, const PassType *type, uint32_t skipped, Picture *picture,
+                        size_t layer_count, Error *error)
 {
-    const LayerKind kind = layer_kind(type->rule);
-    Resolving job = {film, type,
-                     picture_add_layer(picture, type->name, type->channels, kind, error)};
-    return job.layer && parallel_for(picture->threads, film->frame.region.height, ROW_GRAIN,
-                                     resolve_rows, &job, error);
+    const uint32_t *offsets = film->frame.layout.params.offset;
+    Resolving job = {.film = film,
+                     .type = type,
+                     .offset = type->sums == NONE ? 0 : offsets[type->sums] + skipped,
+                     .divisor =
+                         type->divisor ? offsets[pass_type_keyed(type->divisor)->sums] : NONE,
+                     .layers = picture->layers.items + picture->layers.count - layer_count,
+                     .layer_count = layer_count};
+    return parallel_for(picture->threads, film->frame.region.height, ROW_GRAIN, resolve_rows, &job,
+                        error);
+}
+
+static bool resolve_light_groups(const Film *film, const Legend *legend, const PassType *type,
+                                 Picture *picture, Error *error)
+{
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < legend->light_groups.count; i++) {
+        char *name = string_format(error, LIGHT_GROUP_PREFIX "%s", legend->light_groups.items[i]);
+        ok = name && picture_add_layer(picture, name, type->channels, LAYER_COLOR, error) &&
+             fill_layers(film, type, i * pass_sum_count(type->sums), picture, 1, error);
+        memory_free(name);
+    }
+    return ok;
+}
+
+static bool resolve_aovs(const Film *film, const Legend *legend, const PassType *type,
+                         Picture *picture, Error *error)
+{
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < legend->aovs.count; i++) {
+        const Aov *aov = &legend->aovs.items[i];
+        ok = picture_add_layer(picture, aov->name, aov->is_color ? type->channels : "X",
+                               aov->is_color ? LAYER_COLOR : LAYER_DATA, error) &&
+             fill_layers(film, type, i * pass_sum_count(type->sums), picture, 1, error);
+    }
+    return ok;
+}
+
+static bool resolve_pass(const Film *film, const Legend *legend, const PassType *type,
+                         Picture *picture, Error *error)
+{
+    if (type->sums == PASS_LIGHT_GROUPS) {
+        return resolve_light_groups(film, legend, type, picture, error);
+    }
+    if (type->sums == PASS_AOVS) {
+        return resolve_aovs(film, legend, type, picture, error);
+    }
+    if (type->rule == RULE_MATTE) {
+        const char *manifest = legend->manifests[type->sums - PASS_MATTE_OBJECT];
+        return cryptomatte_add_layers(picture, type->name, legend->matte_layers, manifest, error) &&
+               fill_layers(film, type, 0, picture, legend->matte_layers, error);
+    }
+    return picture_add_layer(picture, type->name, type->channels, layer_kind(type->rule), error) &&
+           fill_layers(film, type, 0, picture, 1, error);
 }
 
 /* A picture with blank pixels would darken whatever it was merged with, so it gets no note. */
@@ -71,14 +147,16 @@ static bool note_samples(const Film *film, Picture *picture, Error *error)
     return !census.least || film->has_gaps || part_write(&part, picture, error);
 }
 
-Picture *film_resolve(const Film *film, int threads, Error *error)
+Picture *film_resolve(const Film *film, const Legend *legend, int threads, Error *error)
 {
     Picture *picture = picture_create(film->frame.width, film->frame.height, threads, error);
-    bool ok = picture && note_samples(film, picture, error);
+    bool ok = picture;
     for (size_t i = 0; ok && pass_type(i); i++) {
         ok = !(film->frame.layout.passes >> i & 1) ||
-             resolve_pass(film, pass_type(i), picture, error);
+             resolve_pass(film, legend, pass_type(i), picture, error);
     }
+    ok = ok && (legend->bake.type ? bake_compose(picture, &legend->bake, error)
+                                  : note_samples(film, picture, error));
     if (!ok) {
         cleave_picture_destroy(picture);
         return NULL;

@@ -123,6 +123,7 @@ uint64_t scene_fingerprint(const Scene *scene, const CompiledScene *compiled)
         MIX_VALUE(&hash, scene->lights.items[i].shader);
     }
     MIX_ARRAY(&hash, compiled->texels);
+    MIX_VALUE(&hash, compiled->params.film.bakes_tangent_space);
     return hash;
 }
 

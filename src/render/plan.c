@@ -2,9 +2,16 @@
 
 #include "base/sized.h"
 #include "film/adaptive.h"
+#include "film/cryptomatte.h"
+#include "render/names.h"
+
+#include <stdio.h>
+#include <string.h>
 
 enum {
     DEFAULT_SAMPLES = 128,
+    DEFAULT_MATTE_LAYERS = 3,
+    DEFAULT_BAKE_SIDE = 1024,
     DEFAULT_CHECKPOINT_SECONDS = 300,
     SAMPLE_LIMIT = 1 << 24,
     SIDE_LIMIT = 65535, /* A pixel's place is two 16-bit numbers. */
@@ -103,7 +110,66 @@ static void choose_noise(Plan *plan, const Integrator *integrator, float thresho
     }
 }
 
-bool plan_create(Plan *plan, const Scene *scene, const cleave_render_options *given, Error *error)
+static bool choose_passes(Plan *plan, const Scene *scene, const char *asked, const Log *log,
+                          Error *error)
+{
+    /* In the order of the setting's choices. The last is a way of sampling, and not a matte. */
+    static const char *const mattes[] = {NULL, "cryptomatte_object", "cryptomatte_material",
+                                         "cryptomatte_asset", NULL};
+    const FilmSettings *film = &scene->film;
+    Legend *legend = &plan->legend;
+    PassSet passes = 0;
+    if (!passes_parse(film->use_sample_count ? "sample_count" : NULL, &passes, error) ||
+        !passes_parse(mattes[film->cryptomatte_passes], &passes, error) ||
+        !passes_parse(asked, &passes, error) ||
+        !find_pass_names(scene, passes, log, legend, error)) {
+        return false;
+    }
+    legend->matte_layers = film->cryptomatte_depth > 0
+                               ? (uint32_t)MIN(film->cryptomatte_depth, MAX_MATTE_LAYERS)
+                               : DEFAULT_MATTE_LAYERS;
+    plan->frame.layout =
+        film_layout(passes, (uint32_t)legend->light_groups.count, (uint32_t)legend->aovs.count);
+    return true;
+}
+
+static const BakeType *find_bake_type(const char *name, Error *error)
+{
+    char known[256] = "";
+    for (size_t i = 0; bake_type(i); i++) {
+        if (pass_names_match(name, bake_type(i)->name)) {
+            return bake_type(i);
+        }
+        const size_t used = strlen(known);
+        snprintf(known + used, sizeof known - used, "%s%s", i ? ", " : "", bake_type(i)->name);
+    }
+    error_set(error, CLEAVE_ERROR_ARGUMENT, "cannot bake \"%s\"; the types are %s", name, known);
+    return NULL;
+}
+
+/* A bake is a render of the map's own passes, in which the scene's camera has no say. */
+static bool choose_bake(Plan *plan, cleave_render_options *options, Error *error)
+{
+    if (options->passes || options->region.width) {
+        return FAIL(error, CLEAVE_ERROR_ARGUMENT, "a bake takes neither passes nor a region");
+    }
+    const BakeType *type = find_bake_type(options->bake, error);
+    if (!type) {
+        return false;
+    }
+    plan->legend.bake = (Bake){.type = type, .margin = options->bake_margin};
+    options->passes = type->passes;
+    options->width = options->width ? options->width : options->height;
+    options->width = options->width ? options->width : DEFAULT_BAKE_SIDE;
+    options->height = options->height ? options->height : options->width;
+    options->region = (cleave_region){0, 0, options->width, options->height};
+    /* Adaptive sampling watches the combined picture, which says nothing of another pass. */
+    options->noise_threshold = type == bake_type(0) ? options->noise_threshold : -1;
+    return !options->bake_object || (plan->bake_object = string_copy(options->bake_object, error));
+}
+
+bool plan_create(Plan *plan, const Scene *scene, const cleave_render_options *given, const Log *log,
+                 Error *error)
 {
     *plan = (Plan){0};
     cleave_render_options options;
@@ -115,17 +181,16 @@ bool plan_create(Plan *plan, const Scene *scene, const cleave_render_options *gi
         return FAIL(error, CLEAVE_ERROR_ARGUMENT,
                     "the noise threshold must be finite, and times must not be negative");
     }
-    PassSet passes = 0;
-    if (!passes_parse(scene->film.use_sample_count ? "sample_count" : NULL, &passes, error) ||
-        !passes_parse(options.passes, &passes, error) ||
+    if ((options.bake && !choose_bake(plan, &options, error)) ||
+        !choose_passes(plan, scene, options.passes, log, error) ||
         !choose_size(&plan->frame, &scene->camera, &options, error) ||
         !choose_region(&plan->frame, &scene->camera, options.region, error) ||
         !choose_samples(plan, &scene->integrator, &options, error)) {
         return false;
     }
     choose_noise(plan, &scene->integrator, options.noise_threshold);
-    plan->frame.layout = film_layout(passes);
-    plan->frame.exposure = scene->film.exposure;
+    plan->frame.layout.features |= options.bake ? FEATURE_BAKE : 0;
+    plan->frame.exposure = options.bake ? 1 : scene->film.exposure;
     plan->frame.seed = options.use_seed ? options.seed : (uint32_t)scene->integrator.seed;
     plan->tile_size = options.tile_size;
     plan->time_limit = options.time_limit;
@@ -137,6 +202,8 @@ bool plan_create(Plan *plan, const Scene *scene, const cleave_render_options *gi
 
 void plan_release(Plan *plan)
 {
+    legend_release(&plan->legend);
+    memory_free(plan->bake_object);
     memory_free(plan->checkpoint);
     *plan = (Plan){0};
 }

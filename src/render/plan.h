@@ -3,12 +3,15 @@
 #define CLEAVE_RENDER_PLAN_H
 
 #include "film/film.h"
+#include "film/legend.h"
 #include "scene/scene.h"
 
 #include <cleave/render.h>
 
 typedef struct Plan {
     FilmFrame frame; /* All but its scene_hash. */
+    Legend legend;
+    char *bake_object; /* NULL leaves it to the scene. */
     uint32_t samples;
     uint32_t tile_size; /* 0 leaves it to the devices. */
     double time_limit;  /* 0 is none. */
@@ -16,8 +19,9 @@ typedef struct Plan {
     double checkpoint_seconds;
 } Plan;
 
-/* `given` may be NULL. */
-bool plan_create(Plan *plan, const Scene *scene, const cleave_render_options *given, Error *error);
+/* `given` may be NULL. Release the plan even if this fails. */
+bool plan_create(Plan *plan, const Scene *scene, const cleave_render_options *given, const Log *log,
+                 Error *error);
 void plan_release(Plan *plan);
 
 #endif

@@ -243,7 +243,7 @@ Picture *render_picture(Render *render, Error *error)
     if (!take_film_to_read(render, error)) {
         return NULL;
     }
-    Picture *picture = film_resolve(&render->film, render->threads, error);
+    Picture *picture = film_resolve(&render->film, &render->plan.legend, render->threads, error);
     give_film_back(render);
     return picture;
 }

@@ -3,7 +3,9 @@
 #include "base/clock.h"
 #include "base/sized.h"
 #include "compile/compile.h"
+#include "render/bake.h"
 #include "render/fingerprint.h"
+#include "render/tables.h"
 
 #include <string.h>
 #include <time.h>
@@ -89,6 +91,7 @@ static CompileOptions compile_options(Session *session)
                               .height = plan->frame.height,
                               .seed = plan->frame.seed,
                               .film = plan->frame.layout.params,
+                              .aovs = plan->legend.aovs.items,
                               .film_features = plan->frame.layout.features,
                               .threads = session->options.threads,
                               .evaluator = {evaluate, session},
@@ -121,10 +124,13 @@ static bool prepare(Session *session, const Scene *scene, const cleave_render_op
     session->builds_before = session_count_builds(session);
     session->device_names[0] = session->kernel_names[0] = 0;
 
-    bool ok = plan_create(&render->plan, scene, options, error);
+    bool ok = plan_create(&render->plan, scene, options, &session->log, error);
     if (ok) {
         const CompileOptions compiling = compile_options(session);
-        ok = compile_scene(scene, &compiling, &session->compiled, error);
+        ok = compile_scene(scene, &compiling, &session->compiled, error) &&
+             add_pass_tables(scene, &render->plan, &session->log, &session->compiled, error) &&
+             (!render->plan.legend.bake.type ||
+              add_bake_map(scene, &render->plan, &session->compiled, error));
     }
     if (ok) {
         render->plan.frame.scene_hash = scene_fingerprint(scene, &session->compiled);

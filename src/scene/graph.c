@@ -107,3 +107,12 @@ bool graph_connect(Graph *graph, size_t from_node, const char *output, size_t to
         (Link){(int32_t)from_node, (int32_t)(source - from->type->outputs.fields)};
     return true;
 }
+
+const char *node_aov_name(const Node *node)
+{
+    if (strcmp(node->type->name, "aov_output") != 0) {
+        return NULL;
+    }
+    const char *name = node_value(node, "name")->text;
+    return name ? name : node->name;
+}

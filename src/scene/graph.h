@@ -53,6 +53,9 @@ const NodeType *node_type_find(const char *name); /* NULL when there is none. */
 /* The value of the socket `name`, which the node's type must have. */
 const Value *node_value(const Node *node, const char *name);
 
+/* The pass that an AOV Output node writes to; NULL for any other node. */
+const char *node_aov_name(const Node *node);
+
 /* Makes a graph that holds only its output node. */
 bool graph_initialize(Graph *graph, Error *error);
 void graph_release(Graph *graph);

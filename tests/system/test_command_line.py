@@ -42,6 +42,7 @@ FOREVER = ("--samples", 16_000_000)
         (["another.xml"], "one word too many"),
     ],
 )
+@pytest.mark.sanitize
 def test_wrong_usage_is_status_2(cleave, flags, message):
     assert message in cleave.refuse(write_stage(cleave), *flags, status=2)
 
@@ -81,6 +82,7 @@ def test_a_scene_alone_gives_a_png(cleave):
         (["--turntable", "2", "-o", "a.exr"], ["a-0001.exr", "a-0002.exr"]),
     ],
 )
+@pytest.mark.sanitize
 def test_frames_are_numbered(cleave, flags, names):
     cleave.run(write_stage(cleave), *flags)
     assert sorted(path.name for path in cleave.folder.glob("*.exr")) == names
@@ -132,6 +134,7 @@ def test_a_region_is_that_part_of_the_whole_picture(cleave, backend):
     )
 
 
+@pytest.mark.sanitize
 def test_adaptive_sampling_spends_samples_on_noise(cleave, backend):
     flags = ("--samples", 128, "--noise-threshold", 0.02, "--passes", "sample_count")
     render = cleave.render(write_stage(cleave), *flags, backend=backend)

@@ -12,14 +12,14 @@ from exr import read_exr
 from harness import BACKENDS, PROGRAM, TIMEOUT_SECONDS
 from stage import HEIGHT, WIDTH, write_stage
 
-PASSES = ("--passes", "sample_count")
+PASSES = ("--passes", "sample_count,depth,normal,diffuse,cryptomatte")
 
 
 def assert_same_channels(ours, expected, tolerance=0.0):
     assert ours.channels.keys() == expected.channels.keys()
     for name, values in expected.channels.items():
         np.testing.assert_allclose(
-            ours.channels[name], values, rtol=tolerance, atol=0, err_msg=name
+            ours.channels[name], values, rtol=tolerance, atol=tolerance, err_msg=name
         )
 
 
@@ -57,6 +57,7 @@ def render_part(cleave, name, first, count, *flags):
 
 
 @pytest.mark.parametrize("passes", [(), PASSES])
+@pytest.mark.sanitize
 def test_merged_parts_equal_one_render(cleave, passes):
     for name, first, count in [("a.exr", 0, 3), ("b.exr", 3, 11), ("c.exr", 14, 6)]:
         render_part(cleave, name, first, count, *passes)

@@ -143,6 +143,11 @@ bool gather_attributes(const Compiler *compiler, ShapeBuild *build, bool instanc
         !gather_one(compiler, build, ATTR_UV, error)) {
         return false;
     }
+    if ((compiler->options->film_features & FEATURE_BAKE) &&
+        compiler->options->film.offset[PASS_NORMAL] != NONE &&
+        !gather_one(compiler, build, ATTR_UV_TANGENT, error)) {
+        return false;
+    }
     return gather_corner_normals(compiler, build, instanced, error);
 }
 

@@ -286,8 +286,22 @@ static void lower_surface_normal(Lowering *lowering, const Shader *shader, const
     }
 }
 
+/* Like a displacement, an AOV's value is given as emission. */
+static Emission lower_aov(Lowering *lowering, ProgramKind kind)
+{
+    const Op op = lower_closure_inputs(lowering, ARRAY_LAST(&lowering->order->nodes));
+    Walk walk = {lowering, &lowering->code, kind, NULL, {.exact = true}};
+    add_emission(&walk, (Share){constant(1), ROOT_REGION, 1},
+                 kind == PROGRAM_COLOR_AOV ? op.aov_output.color : repeat3(op.aov_output.value),
+                 constant(1));
+    return walk.emission;
+}
+
 Emission lower_program(Lowering *lowering, const Shader *shader, ProgramKind kind)
 {
+    if (kind >= PROGRAM_COLOR_AOV) {
+        return lower_aov(lowering, kind);
+    }
     Code *code = &lowering->code;
     const Node *output = &shader->graph.nodes.items[OUTPUT_NODE];
     Walk walk = {

@@ -88,7 +88,9 @@ typedef enum ProgramKind {
     PROGRAM_SURFACE,
     PROGRAM_THIN, /* Only a surface's emission and transparency. */
     PROGRAM_VOLUME,
-    PROGRAM_DISPLACEMENT
+    PROGRAM_DISPLACEMENT,
+    PROGRAM_COLOR_AOV, /* Of the node that the order ends with. */
+    PROGRAM_VALUE_AOV
 } ProgramKind;
 
 typedef struct Emission {

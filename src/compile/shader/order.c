@@ -70,11 +70,11 @@ static bool take_step(const Graph *graph, GraphOrder *order, Path *path, Error *
            enter_node(order, path, (uint32_t)source, error);
 }
 
-bool graph_order(const Graph *graph, GraphOrder *order, Error *error)
+bool graph_order(const Graph *graph, uint32_t output, GraphOrder *order, Error *error)
 {
     *order = (GraphOrder){.facts = NEW(NodeFacts, graph->nodes.count, error)};
     Path path = {0};
-    bool ok = order->facts && enter_node(order, &path, OUTPUT_NODE, error);
+    bool ok = order->facts && enter_node(order, &path, output, error);
     while (ok && path.count) {
         ok = take_step(graph, order, &path, error);
     }

@@ -16,7 +16,7 @@ typedef struct GraphOrder {
 } GraphOrder;
 
 /* Refuses a loop, naming its nodes. Release `order` even after a failure. */
-bool graph_order(const Graph *graph, GraphOrder *order, Error *error);
+bool graph_order(const Graph *graph, uint32_t output, GraphOrder *order, Error *error);
 void graph_order_release(GraphOrder *order);
 
 /* Puts a node's place and name before the message in `error`. */

@@ -9,20 +9,68 @@
 #define FILM_LARGEST 1.3e8f  /* A term's limit: FILM_BATCH of them stay under 2^63. */
 enum { FILM_BATCH = 4096 };  /* The most samples that a device adds before it is emptied. */
 
-/* X(name, sums a pixel). COMBINED is red, green, blue and transparency (1 - alpha). */
-#define FILM_PASSES(X)      \
-    X(COMBINED, 4)          \
-    X(BVH_STEPS, 1)         \
-    X(TRIANGLE_TESTS, 1)    \
-    X(INSTANCES_ENTERED, 1) \
-    X(BOUNCES, 1)
+/* A Cryptomatte is a few slots, each a name's hash in its high half and a weight in its low half.
+ * They are not plain sums: the host adds them up by name. */
+enum { MATTE_SLOTS = 16, MATTE_ONE = 255, MATTE_COUNT = 3 };
+
+/* X(name, sums a pixel). COMBINED is red, green, blue and transparency (1 - alpha). LIGHT_GROUPS
+ * and AOVS have that many sums for each of their names. */
+#define FILM_PASSES(X)             \
+    X(COMBINED, 4)                 \
+    X(BVH_STEPS, 1)                \
+    X(TRIANGLE_TESTS, 1)           \
+    X(INSTANCES_ENTERED, 1)        \
+    X(BOUNCES, 1)                  \
+    X(DEPTH, 1)                    \
+    X(POSITION, 3)                 \
+    X(OBJECT_INDEX, 1)             \
+    X(MATERIAL_INDEX, 1)           \
+    X(MOTION, 4)                   \
+    X(MIST, 1)                     \
+    X(NORMAL, 3)                   \
+    X(ROUGHNESS, 1)                \
+    X(UV, 3)                       \
+    X(DIFFUSE_COLOR, 3)            \
+    X(GLOSSY_COLOR, 3)             \
+    X(TRANSMISSION_COLOR, 3)       \
+    X(DIFFUSE_DIRECT, 3)           \
+    X(DIFFUSE_INDIRECT, 3)         \
+    X(GLOSSY_DIRECT, 3)            \
+    X(GLOSSY_INDIRECT, 3)          \
+    X(TRANSMISSION_DIRECT, 3)      \
+    X(TRANSMISSION_INDIRECT, 3)    \
+    X(VOLUME_DIRECT, 3)            \
+    X(VOLUME_INDIRECT, 3)          \
+    X(EMISSION, 3)                 \
+    X(ENVIRONMENT, 3)              \
+    X(OCCLUSION, 3)                \
+    X(GUIDE_ALBEDO, 3)             \
+    X(GUIDE_NORMAL, 3)             \
+    X(LIGHT_GROUPS, 3)             \
+    X(AOVS, 4)                     \
+    X(MATTE_OBJECT, MATTE_SLOTS)   \
+    X(MATTE_MATERIAL, MATTE_SLOTS) \
+    X(MATTE_ASSET, MATTE_SLOTS)
 
 #define DECLARE_PASS(name, sums) PASS_##name,
 enum { FILM_PASSES(DECLARE_PASS) PASS_COUNT };
 
 typedef struct FilmParams {
-    uint stride;             /* Sums a pixel. */
-    uint offset[PASS_COUNT]; /* Within the row, or NONE. COMBINED is always first. */
+    uint stride;                 /* Sums a pixel. */
+    uint offset[PASS_COUNT];     /* Within the row, or NONE. COMBINED is always first. */
+    uint has_colors, has_guides; /* Any of the three colour passes; either of the denoiser's. */
+    uint first_sample;           /* The one that writes the passes which are not averaged. */
+    uint world;                  /* Its index in `objects`. */
+    float alpha_threshold;       /* A clearer surface is left out of depth, normals and the like. */
+    float mist_start, mist_scale, mist_falloff;
+    /* Where tables start in `programs`. */
+    uint aovs, aov_count;     /* For each shader and each AOV, a program or NONE. */
+    uint mattes[MATTE_COUNT]; /* For each object or shader, the hash of its name. */
+    /* For each object, where its three maps into the camera's space are: before, now and after.
+     * They are from its own space; but the world's, which all that stands still shares, are not. */
+    uint motions;
+    uint bake_map; /* In `texels`: for each pixel an object, or NONE, and a triangle of it. */
+    uint bakes_tangent_space;
 } FilmParams;
 
 /* The rectangle of the picture that a device's film covers, row by row from the top. */

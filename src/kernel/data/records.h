@@ -15,6 +15,7 @@
     X(MEMORY, 0)                  \
     X(RADIUS, FEATURE_SUBSURFACE) \
     X(ALBEDO, FEATURE_SUBSURFACE) \
+    X(ROUTE, FEATURE_ROUTES)      \
     X(VOLUMES, FEATURE_VOLUME)
 
 /* A hit is used up within its iteration, so the two banks share these. */

@@ -2,30 +2,7 @@
 #ifndef CLEAVE_KERNEL_FILM_WRITE_H
 #define CLEAVE_KERNEL_FILM_WRITE_H
 
-#include "kernel/integrator/path.h"
-
-INLINE GLOBAL long *film_pixel(const KernelScene *scene, uint pixel)
-{
-    const uint x = (pixel & 0xffffU) - scene->tile.x;
-    const uint y = (pixel >> 16) - scene->tile.y;
-    return scene->film + (ulong)(y * scene->tile.width + x) * scene->params->film.stride;
-}
-
-/* `value` must not be a NaN. */
-INLINE void film_add(GLOBAL long *sum, float value)
-{
-    if (value != 0.0f) {
-        accumulate(sum, (long)(clamp(value, -FILM_LARGEST, FILM_LARGEST) * FILM_ONE +
-                               copysign(0.5f, value)));
-    }
-}
-
-INLINE void film_add3(GLOBAL long *sums, float3 color)
-{
-    film_add(sums, color.x);
-    film_add(sums + 1, color.y);
-    film_add(sums + 2, color.z);
-}
+#include "kernel/film/light_passes.h"
 
 /* Light is `indirect` when it has scattered more than once on its way to the camera. */
 INLINE float3 film_clamp(const KernelScene *scene, float3 light, bool indirect)
@@ -39,17 +16,32 @@ INLINE float3 film_clamp(const KernelScene *scene, float3 light, bool indirect)
     return light * (sum > limit ? fast_divide(limit, sum) : 1.0f);
 }
 
-/* Emission that the path's own ray has met. */
-INLINE void film_add_emission(const KernelScene *scene, const Path *path, float3 light)
+INLINE void film_add_light(const KernelScene *scene, const Path *path, float3 light, uint source,
+                           uint bounces)
 {
-    film_add3(film_pixel(scene, path->pixel), film_clamp(scene, light, path->bounces.total > 1));
+    light = film_clamp(scene, light, bounces > 1);
+    film_add3(film_pixel(scene, path->pixel), light);
+    if (HAS(scene, FEATURE_LIGHT_PASSES)) {
+        film_sort_light(scene, path, light, source, bounces);
+    }
+}
+
+/* Emission that the path's own ray has met, from the object `source` or NONE. */
+INLINE void film_add_emission(const KernelScene *scene, const Path *path, float3 light, uint source)
+{
+    film_add_light(scene, path, light, source, path->bounces.total);
+    if (route_needs_guides(scene, path)) {
+        film_add_vector(scene, path->pixel, PASS_GUIDE_ALBEDO, fmin(light, splat3(1)));
+    }
 }
 
 /* A shadow ray that has reached its light. */
 INLINE void film_add_shadow(const KernelScene *scene, const Path *shadow)
 {
-    film_add3(film_pixel(scene, shadow->pixel),
-              film_clamp(scene, shadow->throughput, shadow->bounces.total > 0));
+    const bool has_source = HAS(scene, FEATURE_LIGHT_PASSES) && shadow->light != NONE;
+    film_add_light(scene, shadow, shadow->throughput,
+                   has_source ? scene->lights[shadow->light].object : NONE,
+                   shadow->bounces.total + 1);
 }
 
 INLINE void film_add_transparency(const KernelScene *scene, const Path *path, float3 weight)

@@ -102,7 +102,8 @@ INLINE void gather_lamps(const KernelScene *scene, const Path *path, float end)
         if (met.pdf > 0.0f && met.distance > path->ray.t_min && met.distance < end) {
             film_add_emission(scene, path,
                               light_met(scene, path, node->first, met) *
-                                  medium_transmittance(scene, path, met.distance));
+                                  medium_transmittance(scene, path, met.distance),
+                              scene->lights[node->first].object);
         }
     }
 }
@@ -118,7 +119,10 @@ INLINE void gather_distant(const KernelScene *scene, const Path *path)
     const uint world = HAS(scene, FEATURE_SUN_LIGHTS) ? params->lights.sun_count : 0;
     for (uint index = 0; index <= world; index++) {
         GLOBAL const LightData *light = &scene->lights[index];
-        if (!path_sees_light(scene, path, light) || (index == world && sees_film)) {
+        /* The Environment pass has the world even where the film is transparent. */
+        const bool is_hidden = index == world && sees_film;
+        if (!path_sees_light(scene, path, light) ||
+            (is_hidden && !(HAS(scene, FEATURE_LIGHT_PASSES) && path->bounces.total == 0))) {
             continue;
         }
         LightSample met =
@@ -131,8 +135,14 @@ INLINE void gather_distant(const KernelScene *scene, const Path *path)
         if (HAS(scene, FEATURE_FAST_GI) && index == world && (path->ray.flags & PATH_AMBIENT)) {
             met.radiance *= params->integrator.ao_factor;
         }
-        if (!is_zero3(met.radiance)) {
-            film_add_emission(scene, path, light_met(scene, path, index, met));
+        if (is_zero3(met.radiance)) {
+            continue;
+        }
+        const float3 brought = light_met(scene, path, index, met);
+        if (HAS(scene, FEATURE_LIGHT_PASSES) && is_hidden) {
+            film_add_vector(scene, path->pixel, PASS_ENVIRONMENT, brought);
+        } else {
+            film_add_emission(scene, path, brought, light->object);
         }
     }
 }
@@ -156,7 +166,7 @@ INLINE void gather_surface(const KernelScene *scene, const Path *path, const Sha
             share = hit_share(scene, path, light, triangle_view_pdf(&view, point->ray_length));
         }
     }
-    film_add_emission(scene, path, path_gathering(path) * emission * share);
+    film_add_emission(scene, path, path_gathering(path) * emission * share, point->object);
 }
 
 #endif

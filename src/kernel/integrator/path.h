@@ -22,6 +22,18 @@ typedef struct Interior {
     bool from_behind; /* It came in by a back face. */
 } Interior;
 
+enum {
+    ROUTE_BY_SURFACE = 1, /* It first scattered off a surface, and not in a volume. */
+    ROUTE_DESCRIBED = 2,  /* Its first surface's depth, normal and so on have been written. */
+    ROUTE_GUIDED = 4      /* The denoiser's guides have been written. */
+};
+
+/* What passes need to know of a path's past. film/light_passes.h packs the three channels. */
+typedef struct Route {
+    uint red, green, blue;
+    uint flags;
+} Route;
+
 typedef struct Path {
     Ray ray;
     float3 throughput;
@@ -41,6 +53,7 @@ typedef struct Path {
     uint light;          /* A shadow ray's light; else NONE. */
     VolumeStack volumes;
     Interior interior;
+    Route route;
 } Path;
 
 INLINE float4 path_random(const KernelScene *scene, const Path *path, uint set)
@@ -84,6 +97,18 @@ INLINE Receiver path_receiver(const Path *path)
 INLINE float3 path_gathering(const Path *path)
 {
     return path->throughput * ((float)path->survival * (1.0f / SURE_SURVIVAL));
+}
+
+/* Whether the path has come from the camera through nothing but transparency. */
+INLINE bool route_is_straight(const Path *path)
+{
+    return path->bounces.total == 0 && !(path->route.flags & ROUTE_BY_SURFACE);
+}
+
+INLINE bool route_needs_guides(const KernelScene *scene, const Path *path)
+{
+    return HAS(scene, FEATURE_DATA_PASSES) && scene->params->film.has_guides &&
+           !(path->route.flags & ROUTE_GUIDED) && !path->bounces.volume;
 }
 
 /* Whether a hit can be dropped unshaded: the path only wants emission, and there is none. */

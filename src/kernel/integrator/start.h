@@ -2,7 +2,7 @@
 #ifndef CLEAVE_KERNEL_INTEGRATOR_START_H
 #define CLEAVE_KERNEL_INTEGRATOR_START_H
 
-#include "kernel/camera/generate.h"
+#include "kernel/camera/bake.h"
 #include "kernel/integrator/path.h"
 
 INLINE Path path_start(const KernelScene *scene, uint pixel, uint sample)
@@ -18,7 +18,13 @@ INLINE Path path_start(const KernelScene *scene, uint pixel, uint sample)
     if (scene->params->camera.aperture_radius > 0.0f) {
         lens = path_random(scene, &path, SET_LENS).xy;
     }
-    const CameraRay made = camera_ray(scene, pixel, path_random(scene, &path, SET_FILM).xyz, lens);
+    float3 film = path_random(scene, &path, SET_FILM).xyz;
+    if (sample ==
+        0) { /* As in Cycles: depths and indices come from here, and must not be ragged. */
+        film = vec3(0.5f, 0.5f, film.z);
+    }
+    const CameraRay made = HAS(scene, FEATURE_BAKE) ? bake_ray(scene, pixel, film.xy)
+                                                    : camera_ray(scene, pixel, film, lens);
     path.ray = made.ray;
     path.ray.flags |= PATH_SKIP_MIS | PATH_SEES_FILM;
     path.width = made.width;

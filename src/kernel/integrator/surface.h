@@ -7,6 +7,7 @@
 #include "kernel/closure/bsdf.h"
 #include "kernel/integrator/bounce.h"
 #include "kernel/integrator/direct.h"
+#include "kernel/integrator/passes.h"
 #include "kernel/integrator/subsurface.h"
 
 typedef struct Surface {
@@ -75,15 +76,17 @@ INLINE Surface surface_shade(const KernelScene *scene, const Path *path, Hit hit
 }
 
 /* The part of a BSDF that sees a light whose visibility is `seen_by`. */
-INLINE float3 visible_part(BsdfValue bsdf, uint seen_by)
+INLINE BsdfValue visible_part(BsdfValue bsdf, uint seen_by)
 {
     const uint all = RAY_DIFFUSE | RAY_GLOSSY | RAY_TRANSMIT;
-    if ((seen_by & all) == all) {
-        return bsdf.value;
+    if ((seen_by & all) != all) {
+        const float3 transmitted = bsdf.value - bsdf.diffuse - bsdf.glossy;
+        bsdf.diffuse *= seen_by & RAY_DIFFUSE ? 1.0f : 0.0f;
+        bsdf.glossy *= seen_by & RAY_GLOSSY ? 1.0f : 0.0f;
+        bsdf.value =
+            bsdf.diffuse + bsdf.glossy + transmitted * (seen_by & RAY_TRANSMIT ? 1.0f : 0.0f);
     }
-    return bsdf.diffuse * (seen_by & RAY_DIFFUSE ? 1.0f : 0.0f) +
-           bsdf.glossy * (seen_by & RAY_GLOSSY ? 1.0f : 0.0f) +
-           (bsdf.value - bsdf.diffuse - bsdf.glossy) * (seen_by & RAY_TRANSMIT ? 1.0f : 0.0f);
+    return bsdf;
 }
 
 /* Additive ambient light, on diffuse lobes, wherever nothing is near. */
@@ -102,6 +105,7 @@ INLINE bool surface_ambient(const KernelScene *scene, const Path *path, const Su
                     frame_to_world(frame_around(point->normal), warp_cosine_hemisphere(random)),
                     integrator->ao_distance,
                     path->throughput * albedo * (2.0f * integrator->ao_additive_factor));
+    route_by_lobes(scene, shadow, albedo, splat3(0), albedo);
     return !is_zero3(albedo);
 }
 
@@ -128,12 +132,13 @@ INLINE bool surface_light(const KernelScene *scene, const Path *path, const Surf
         bsdf_evaluate(scene, &surface->point, &surface->closures, lit.sample.direction);
     const float share =
         sample_share(scene, lit, bsdf.pdf * (1.0f - surface->passing)) * (shared ? 2.0f : 1.0f);
-    const float3 weight =
-        path->throughput * visible_part(bsdf, scene->lights[lit.light].flags) * share;
+    const BsdfValue seen = visible_part(bsdf, scene->lights[lit.light].flags);
+    const float3 weight = path->throughput * seen.value * share;
     if (is_zero3(weight * lit.sample.radiance)) {
         return false;
     }
     *shadow = shadow_to_light(scene, path, &surface->point, lit, weight);
+    route_by_lobes(scene, shadow, seen.diffuse, seen.glossy, seen.value);
     return true;
 }
 
@@ -172,6 +177,7 @@ INLINE bool surface_leave(const KernelScene *scene, Path *path, const Surface *s
     if (surface->is_boundary) {
         return path_cross(scene, path, point, hit);
     }
+    passes_at_surface(scene, path, point, &surface->closures);
     if (!surface->closures.count && surface->passing == 0.0f) {
         return false;
     }
@@ -185,6 +191,7 @@ INLINE bool surface_leave(const KernelScene *scene, Path *path, const Surface *s
     }
     const BsdfSample sample =
         bsdf_sample(scene, point, &surface->closures, vec3(random.x, random.y, choice));
+    passes_at_scattering(scene, path, &surface->closures, sample.bsdf);
     const float pdf = sample.bsdf.pdf * (1.0f - surface->passing);
     if (!(pdf > 0.0f)) {
         return false;

@@ -122,7 +122,7 @@ INLINE uint cross_volumes(const KernelScene *scene, Path *path, Hit hit)
     const FlightPlan plan = plan_flight(path, march, fan, random);
     Lobe lobes[MAX_LOBES];
     Flight flight = fly(scene, path, march, plan, scatters ? lobes : 0);
-    film_add_emission(scene, path, path_gathering(path) * flight.emission);
+    film_add_emission(scene, path, path_gathering(path) * flight.emission, NONE);
     if (flight.lit.t >= 0.0f) {
         flight.lit.pdf /= flight.inscatter;
         if (fan.height > 0.0f) {

@@ -191,4 +191,13 @@ INLINE void accumulate(long *sum, long value)
     *sum = (long)((ulong)*sum + (ulong)value);
 }
 
+INLINE bool accumulate_as(long *slot, uint owner, uint value)
+{
+    const ulong bits = *slot ? (ulong)*slot : (ulong)owner << 32;
+    if (bits >> 32 == owner) {
+        *slot = (long)(bits + value);
+    }
+    return bits >> 32 == owner;
+}
+
 #endif

@@ -105,6 +105,13 @@ INLINE Path load_path(const KernelScene *scene, State state, uint slot)
         path.volumes.low = volumes.x;
         path.volumes.high = volumes.y;
     }
+    if (HAS(scene, FEATURE_ROUTES)) {
+        const uint4 route = PATH_RECORD(state, slot, ROUTE);
+        path.route.red = route.x;
+        path.route.green = route.y;
+        path.route.blue = route.z;
+        path.route.flags = route.w;
+    }
     return path;
 }
 
@@ -119,6 +126,10 @@ INLINE void store_heading(const KernelScene *scene, State state, uint slot, cons
         (uint4)(ray->source_primitive, ray->source_object,
                 ray->flags | path->step << PATH_FLAG_BITS, as_uint(ray->time));
     PATH_RECORD(state, slot, THROUGHPUT) = record_of(path->throughput, beside_throughput);
+    if (HAS(scene, FEATURE_ROUTES)) {
+        PATH_RECORD(state, slot, ROUTE) =
+            (uint4)(path->route.red, path->route.green, path->route.blue, path->route.flags);
+    }
     if (HAS(scene, FEATURE_VOLUME)) {
         PATH_RECORD(state, slot, VOLUMES) =
             as_uint4((ulong2)(path->volumes.low, path->volumes.high));

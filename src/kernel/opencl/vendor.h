@@ -57,4 +57,16 @@ INLINE void accumulate(GLOBAL long *sum, long value)
 #endif
 }
 
+/* Adds to the low half of a slot, if its high half is `owner` or can be claimed as still zero. */
+INLINE bool accumulate_as(GLOBAL long *slot, uint owner, uint value)
+{
+    volatile GLOBAL uint *words = (volatile GLOBAL uint *)slot;
+    const uint earlier = atomic_cmpxchg(words + 1, 0U, owner);
+    if (earlier && earlier != owner) {
+        return false;
+    }
+    atomic_add(words, value);
+    return true;
+}
+
 #endif

@@ -16,6 +16,7 @@
 enum {
     RUN_SURFACE,
     RUN_EMISSION, /* Of a surface program, only emission and transparency. */
+    RUN_PASS,     /* As RUN_EMISSION, but its nodes may trace rays. */
     RUN_VOLUME,
     RUN_DISPLACEMENT
 };
@@ -39,7 +40,8 @@ INLINE void run_beside(Machine *m, uint opcode, GLOBAL const uint *words)
 
 INLINE void run_value(Machine *m, uint opcode, GLOBAL const uint *words, uint mode)
 {
-    const bool tracing = mode == RUN_SURFACE && m->point.kind != PRIMITIVE_NONE;
+    const bool tracing =
+        (mode == RUN_SURFACE || mode == RUN_PASS) && m->point.kind != PRIMITIVE_NONE;
     switch (opcode) {
         PURE_OPS(PLAIN_CASE)
         POINT_OPS(PLAIN_CASE)

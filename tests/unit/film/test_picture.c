@@ -67,7 +67,7 @@ static Picture *flat_picture(const float mean[4], uint32_t first, uint32_t sampl
     const FilmFrame frame = {.width = SIDE,
                              .height = SIDE,
                              .region = {0, 0, SIDE, SIDE},
-                             .layout = film_layout(0),
+                             .layout = film_layout(0, 0, 0),
                              .exposure = 2,
                              .first_sample = first};
     Film film;
@@ -76,7 +76,7 @@ static Picture *flat_picture(const float mean[4], uint32_t first, uint32_t sampl
         film.sums[i] = (int64_t)(mean[i % 4] * FILM_ONE) * samples;
         film.samples[i / 4] = samples;
     }
-    Picture *picture = film_resolve(&film, 1, NULL);
+    Picture *picture = film_resolve(&film, &(Legend){0}, 1, NULL);
     film_release(&film);
     return picture;
 }

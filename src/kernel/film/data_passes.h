@@ -1,0 +1,146 @@
+/* The passes that describe the surfaces which the camera sees, and not their light. */
+#ifndef CLEAVE_KERNEL_FILM_DATA_PASSES_H
+#define CLEAVE_KERNEL_FILM_DATA_PASSES_H
+
+#include "kernel/camera/project.h"
+#include "kernel/closure/summary.h"
+#include "kernel/film/sums.h"
+#include "kernel/geometry/attribute.h"
+#include "kernel/integrator/path.h"
+#include "kernel/shader/normal_nodes.h"
+
+/* Only one sample writes these passes, so a sum can hold a float's own bits. */
+INLINE void film_keep(const KernelScene *scene, uint pixel, uint pass, uint channel, float value)
+{
+    if (film_has(scene, pass)) {
+        accumulate(film_pass(scene, pixel, pass) + channel, (long)as_uint(value));
+    }
+}
+
+INLINE float3 seen_from_camera(const KernelScene *scene, float3 position)
+{
+    return affine_point(LOAD_AFFINE(scene->params->camera.to_camera), position);
+}
+
+INLINE float4 table_row(GLOBAL const uint *words)
+{
+    return vec4(as_float(words[0]), as_float(words[1]), as_float(words[2]), as_float(words[3]));
+}
+
+/* In pixels, with y up. `maps` is an entry of the film's table of motions. */
+INLINE float2 place_at_moment(const KernelScene *scene, GLOBAL const uint *maps, uint moment,
+                              float3 position)
+{
+    GLOBAL const uint *map = maps + 12 * moment;
+    const Affine to_camera =
+        affine_from_rows(table_row(map), table_row(map + 4), table_row(map + 8));
+    return camera_space_to_window(scene, affine_point(to_camera, position)) *
+           vec2(scene->params->camera.width, scene->params->camera.height);
+}
+
+INLINE void film_keep_motion(const KernelScene *scene, uint pixel, const ShadePoint *point)
+{
+    CONSTANT const FilmParams *film = &scene->params->film;
+    const uint entry = scene->programs[film->motions + point->object];
+    float3 position = point->position;
+    if (entry != scene->programs[film->motions + film->world]) {
+        position = affine_point(object_to_local(scene, point->object, point->time), position);
+    }
+    const float2 now = place_at_moment(scene, scene->programs + entry, 1, position);
+    const float2 before = place_at_moment(scene, scene->programs + entry, 0, position) - now;
+    const float2 after = now - place_at_moment(scene, scene->programs + entry, 2, position);
+    film_keep(scene, pixel, PASS_MOTION, 0, before.x);
+    film_keep(scene, pixel, PASS_MOTION, 1, before.y);
+    film_keep(scene, pixel, PASS_MOTION, 2, after.x);
+    film_keep(scene, pixel, PASS_MOTION, 3, after.y);
+}
+
+/* What would be meaningless as a mean across an edge. */
+INLINE void film_keep_place(const KernelScene *scene, uint pixel, const ShadePoint *point)
+{
+    const float3 seen = seen_from_camera(scene, point->position);
+    const bool is_panorama = scene->params->camera.type == CAMERA_PANORAMA;
+    film_keep(scene, pixel, PASS_DEPTH, 0, is_panorama ? length(seen) : seen.z);
+    film_keep(scene, pixel, PASS_POSITION, 0, point->position.x);
+    film_keep(scene, pixel, PASS_POSITION, 1, point->position.y);
+    film_keep(scene, pixel, PASS_POSITION, 2, point->position.z);
+    film_keep(scene, pixel, PASS_OBJECT_INDEX, 0, scene->objects[point->object].pass_id);
+    film_keep(scene, pixel, PASS_MATERIAL_INDEX, 0, scene->shaders[point->shader].pass_id);
+    if (film_has(scene, PASS_MOTION)) {
+        film_keep_motion(scene, pixel, point);
+    }
+}
+
+/* The inverse of what a Normal Map node does. */
+INLINE float3 baked_normal(const KernelScene *scene, const ShadePoint *point, float3 normal)
+{
+    const Affine to_world = object_to_world(scene, point->object, point->time);
+    const float3 own = unit_or(affine_normal(to_world, normal), normal);
+    if (!scene->params->film.bakes_tangent_space) {
+        return own;
+    }
+    const float4 tangent =
+        attribute_read(scene, point, attribute_find(scene, point, ATTR_UV_TANGENT));
+    const float3 up = basis_normal(scene, point);
+    const Affine frame =
+        affine_from_columns(tangent.xyz, cross(up, tangent.xyz) * tangent.w, up, splat3(0));
+    return unit_or(affine_direction(affine_inverse(frame), own), vec3(0, 0, 1));
+}
+
+/* For the first surface that is opaque enough. */
+INLINE void film_add_surface(const KernelScene *scene, const Path *path, const ShadePoint *point,
+                             const Closures *closures)
+{
+    if (path->sample == scene->params->film.first_sample) {
+        film_keep_place(scene, path->pixel, point);
+    }
+    if (film_has(scene, PASS_NORMAL)) {
+        float3 normal = closures_normal(scene, point, closures);
+        if (HAS(scene, FEATURE_BAKE)) {
+            normal = baked_normal(scene, point, normal);
+        }
+        film_add_vector(scene, path->pixel, PASS_NORMAL, normal);
+    }
+    if (film_has(scene, PASS_ROUGHNESS)) {
+        film_add_number(scene, path->pixel, PASS_ROUGHNESS,
+                        closures_roughness(scene, point, closures));
+    }
+    if (film_has(scene, PASS_UV)) {
+        const float2 uv = point_uv(scene, point);
+        film_add_vector(scene, path->pixel, PASS_UV, vec3(uv.x, uv.y, 1));
+    }
+}
+
+/* The film sums how clear the air is, so that a miss, which adds nothing, is all mist. */
+INLINE void film_add_mist(const KernelScene *scene, uint pixel, float3 position, float coverage)
+{
+    CONSTANT const FilmParams *film = &scene->params->film;
+    const float3 seen = seen_from_camera(scene, position);
+    const float far = scene->params->camera.type == CAMERA_ORTHOGRAPHIC ? seen.z : length(seen);
+    const float mist =
+        pow(saturate((far - film->mist_start) * film->mist_scale), film->mist_falloff);
+    film_add_number(scene, pixel, PASS_MIST, (1.0f - mist) * coverage);
+}
+
+/* A name takes the first slot that is free or its own. With more names than slots, the latecomers
+ * are dropped. Weights are rounded up or down at random, so that their mean is right. */
+INLINE void film_add_mattes(const KernelScene *scene, const Path *path, const ShadePoint *point,
+                            float coverage)
+{
+    const float random = unit_float(hash_combine(point->pixel_seed + path->step, path->sample));
+    const uint weight = (uint)(fmin(fmax(coverage, 0.0f), 16.0f) * MATTE_ONE + random * 0.999f);
+    for (uint pass = PASS_MATTE_OBJECT; weight && pass <= PASS_MATTE_ASSET; pass++) {
+        if (!film_has(scene, pass)) {
+            continue;
+        }
+        const uint owner = pass == PASS_MATTE_MATERIAL ? point->shader : point->object;
+        const uint id =
+            scene->programs[scene->params->film.mattes[pass - PASS_MATTE_OBJECT] + owner];
+        GLOBAL long *slots = film_pass(scene, path->pixel, pass);
+        for (uint slot = 0; slot < MATTE_SLOTS && !accumulate_as(slots + slot, id, weight);) {
+            slot++;
+        }
+    }
+}
+
+#endif

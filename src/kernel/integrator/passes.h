@@ -1,0 +1,157 @@
+/* What a path writes to the passes at each surface. None of it changes the path's light. */
+#ifndef CLEAVE_KERNEL_INTEGRATOR_PASSES_H
+#define CLEAVE_KERNEL_INTEGRATOR_PASSES_H
+
+#include "kernel/bvh/trace.h"
+#include "kernel/closure/bsdf.h"
+#include "kernel/film/data_passes.h"
+#include "kernel/integrator/direct.h"
+
+/* A lobe that is smoother than this shows the denoiser what it reflects, and not itself. */
+#define GUIDE_ALPHA 0.075f
+
+/* One more copy of the interpreter serves both of the passes that run shaders. */
+OUTLINE Closures shade_for_pass(const KernelScene *scene, ShadePoint point, uint program)
+{
+    Closures closures = closures_empty(0, 0);
+    interpret(scene, &point, program, RUN_PASS, &closures);
+    return closures;
+}
+
+/* An AOV's program gives its value as emission. */
+INLINE void film_add_aovs(const KernelScene *scene, uint pixel, const ShadePoint *point)
+{
+    CONSTANT const FilmParams *film = &scene->params->film;
+    for (uint aov = 0; aov < film->aov_count; aov++) {
+        const uint program = scene->programs[film->aovs + point->shader * film->aov_count + aov];
+        const float3 value =
+            program == NONE ? splat3(0) : shade_for_pass(scene, *point, program).emission;
+        if (program != NONE && is_finite(sum3(value))) {
+            GLOBAL long *sums = film_pass(scene, pixel, PASS_AOVS) + 4 * aov;
+            film_add3(sums, value);
+            film_add(sums + 3, 1);
+        }
+    }
+}
+
+/* How much gets along a ray. It is traced at once, as the path's own shadow ray is spoken for. */
+INLINE float3 openness(const KernelScene *scene, Path probe)
+{
+    for (uint crossed = 0; !is_zero3(probe.throughput); crossed++) {
+        const Hit hit = trace_shadow(scene, &probe.ray);
+        if (hit.primitive == NONE) {
+            return probe.throughput;
+        }
+        if (!HAS(scene, FEATURE_SEE_THROUGH) || !(hit.flags & ITEM_SEE_THROUGH) ||
+            crossed > scene->params->integrator.max_transparent) {
+            break;
+        }
+        ShadePoint point = point_from_hit(scene, &probe.ray, hit);
+        path_reaches(scene, &probe, &point);
+        const uint program = scene->shaders[point.shader].surface;
+        if (program != NONE) {
+            probe.throughput *=
+                shade_for_pass(scene, point, scene->programs[program - THIN_PROGRAM_LINK])
+                    .transparency;
+        }
+        ray_pass(&probe.ray, hit);
+    }
+    return splat3(0);
+}
+
+INLINE void film_add_occlusion(const KernelScene *scene, const Path *path, const ShadePoint *point,
+                               const Closures *closures, float3 coverage)
+{
+    const Frame frame = frame_around(closures_normal(scene, point, closures));
+    const float3 direction =
+        frame_to_world(frame, warp_cosine_hemisphere(path_random(scene, path, SET_AMBIENT).zw));
+    const float own = scene->objects[point->object].ao_distance;
+    const float distance = own > 0.0f ? own : scene->params->integrator.ao_distance;
+    if (dot(direction, point->true_normal) > 0.0f) {
+        film_add_vector(
+            scene, path->pixel, PASS_OCCLUSION,
+            openness(scene, shadow_from(scene, path, point, direction, distance, coverage)));
+    }
+}
+
+/* Whether the denoiser should be told of this surface, or of what lies beyond its sharp lobes. */
+INLINE bool guides_denoiser(const KernelScene *scene, const Closures *closures)
+{
+    float rough = 0;
+    for (uint i = 0; i < closures->count; i++) {
+        const Lobe *lobe = &closures->lobes[i];
+        const bool is_rough = (lobe->kind & LOBE_DIFFUSE) ||
+                              ((lobe->kind & LOBE_BROAD) && lobe_alpha(scene, lobe) > GUIDE_ALPHA);
+        rough += is_rough ? lobe->share : 0.0f;
+    }
+    return rough > 0.25f * closures_sample_weight(closures);
+}
+
+/* The colour passes, and the denoiser's guides, whose normal is in the camera's space. */
+INLINE void film_add_albedos(const KernelScene *scene, const Path *path, const ShadePoint *point,
+                             const Closures *closures, float coverage)
+{
+    const bool is_seen = route_is_straight(path) && scene->params->film.has_colors;
+    const bool guides = route_needs_guides(scene, path) && guides_denoiser(scene, closures);
+    if (!is_seen && !guides) {
+        return;
+    }
+    const Albedo albedo = closures_albedo(scene, point, closures);
+    const float3 weight = path->throughput;
+    if (is_seen) {
+        film_add_vector(scene, path->pixel, PASS_DIFFUSE_COLOR, weight * albedo.diffuse);
+        film_add_vector(scene, path->pixel, PASS_GLOSSY_COLOR, weight * albedo.glossy);
+        film_add_vector(scene, path->pixel, PASS_TRANSMISSION_COLOR, weight * albedo.transmission);
+    }
+    if (guides) {
+        const float3 normal = affine_direction(LOAD_AFFINE(scene->params->camera.to_camera),
+                                               closures_normal(scene, point, closures));
+        film_add_vector(scene, path->pixel, PASS_GUIDE_ALBEDO,
+                        weight * (albedo.diffuse + albedo.glossy + albedo.transmission));
+        film_add_vector(scene, path->pixel, PASS_GUIDE_NORMAL,
+                        unit_or(normal, splat3(0)) * coverage);
+    }
+}
+
+INLINE void passes_at_surface(const KernelScene *scene, Path *path, const ShadePoint *point,
+                              const Closures *closures)
+{
+    if (!HAS(scene, FEATURE_DATA_PASSES)) {
+        return;
+    }
+    const float3 opacity = fmin(fmax(1.0f - closures->transparency, splat3(0)), splat3(1));
+    const float coverage = average3(path->throughput * opacity);
+    film_add_albedos(scene, path, point, closures, coverage);
+    if (!route_is_straight(path)) {
+        return;
+    }
+    if (!(path->route.flags & ROUTE_DESCRIBED) &&
+        average3(opacity) >= scene->params->film.alpha_threshold) {
+        path->route.flags |= ROUTE_DESCRIBED;
+        film_add_surface(scene, path, point, closures);
+        if (HAS(scene, FEATURE_SHADED_PASSES)) {
+            film_add_aovs(scene, path->pixel, point);
+        }
+    }
+    if (film_has(scene, PASS_MIST)) {
+        film_add_mist(scene, path->pixel, point->position, coverage);
+    }
+    if (HAS(scene, FEATURE_CRYPTOMATTE)) {
+        film_add_mattes(scene, path, point, coverage);
+    }
+    if (HAS(scene, FEATURE_SHADED_PASSES) && film_has(scene, PASS_OCCLUSION)) {
+        film_add_occlusion(scene, path, point, closures, path->throughput * opacity);
+    }
+}
+
+/* The path is about to scatter off the surface, by a BSDF of these values. */
+INLINE void passes_at_scattering(const KernelScene *scene, Path *path, const Closures *closures,
+                                 BsdfValue bsdf)
+{
+    route_by_lobes(scene, path, bsdf.diffuse, bsdf.glossy, bsdf.value);
+    if (route_needs_guides(scene, path) && guides_denoiser(scene, closures)) {
+        path->route.flags |= ROUTE_GUIDED;
+    }
+}
+
+#endif

@@ -1,0 +1,10 @@
+/* Finds the triangle that lies at each texel of the map that is to be baked. */
+#ifndef CLEAVE_RENDER_BAKE_H
+#define CLEAVE_RENDER_BAKE_H
+
+#include "render/plan.h"
+
+/* Appends the table to the compiled scene, and fills in which pixels the plan's bake covers. */
+bool add_bake_map(const Scene *scene, Plan *plan, CompiledScene *compiled, Error *error);
+
+#endif

@@ -1,0 +1,127 @@
+#include "render/tables.h"
+
+#include "compile/context.h"
+#include "compile/stored.h"
+#include "film/cryptomatte.h"
+#include "render/names.h"
+
+enum { MOMENTS = 3, TRANSFORM_FLOATS = 12 };
+
+/* What has no name is called by its kind and its place in the scene. */
+static char *matte_name(const Scene *scene, uint32_t pass, size_t index, Error *error)
+{
+    if (pass == PASS_MATTE_MATERIAL) {
+        const char *name = scene->shaders.items[index].name;
+        return name ? string_copy(name, error) : string_format(error, "material_%zu", index);
+    }
+    const Object *object = &scene->objects.items[index];
+    const char *name =
+        pass == PASS_MATTE_ASSET && object->asset_name ? object->asset_name : object->name;
+    if (!name && object->geometry >= 0) {
+        name = scene->geometries.items[object->geometry].name;
+    }
+    return name ? string_copy(name, error) : string_format(error, "object_%zu", index);
+}
+
+static bool add_matte(const Scene *scene, uint32_t pass, Legend *legend, CompiledScene *compiled,
+                      Error *error)
+{
+    const size_t count = pass == PASS_MATTE_MATERIAL ? scene->shaders.count : scene->objects.count;
+    const size_t matte = pass - PASS_MATTE_OBJECT;
+    compiled->params.film.mattes[matte] = (uint32_t)compiled->programs.count;
+    char **names = NEW(char *, count, error);
+    bool ok = names;
+    for (size_t i = 0; ok && i < count; i++) {
+        names[i] = matte_name(scene, pass, i, error);
+        ok = names[i] && ARRAY_PUSH(&compiled->programs, cryptomatte_hash(names[i]), error);
+    }
+    ok = ok && (legend->manifests[matte] = cryptomatte_manifest(names, count, error));
+    for (size_t i = 0; names && i < count; i++) {
+        memory_free(names[i]);
+    }
+    memory_free((void *)names);
+    return ok;
+}
+
+/* The first and the last of a motion's transforms stand for the frames before and after. */
+static Transform transform_at(const Transform *still, const FloatArray *motion, int moment)
+{
+    Transform transform = *still;
+    if (motion->count && moment != 1) {
+        memcpy(transform.m, motion->items + (moment ? motion->count - TRANSFORM_FLOATS : 0),
+               sizeof transform.m);
+    }
+    return transform;
+}
+
+static Transform view_at(const Camera *camera, int moment)
+{
+    const Transform place = transform_at(&camera->matrix, &camera->motion, moment);
+    const Transform to_camera = transform_inverse(&place);
+    if (!camera->use_perspective_motion || camera->camera_type != CAMERA_PERSPECTIVE ||
+        moment == 1) {
+        return to_camera;
+    }
+    const float zoom =
+        tanf(camera->fov / 2) / tanf((moment ? camera->fov_post : camera->fov_pre) / 2);
+    const Transform lens = transform_scaling((Vec3){zoom, zoom, 1});
+    return transform_multiply(&lens, &to_camera);
+}
+
+/* From the object's space to the camera's at each moment; with no object, from the world's. */
+static bool add_motion_entry(const Scene *scene, const Object *object, CompiledScene *compiled,
+                             Error *error)
+{
+    bool ok = true;
+    for (int moment = 0; ok && moment < MOMENTS; moment++) {
+        Transform map = view_at(&scene->camera, moment);
+        if (object) {
+            const Transform place = transform_at(&object->tfm, &object->motion, moment);
+            map = transform_multiply(&map, &place);
+        }
+        ok = ARRAY_APPEND(&compiled->programs, map.m, TRANSFORM_FLOATS, error);
+    }
+    return ok;
+}
+
+static bool add_motions(const Scene *scene, const Log *log, CompiledScene *compiled, Error *error)
+{
+    const size_t still = compiled->programs.count;
+    if (!add_motion_entry(scene, NULL, compiled, error)) {
+        return false;
+    }
+    const size_t table = compiled->programs.count;
+    compiled->params.film.motions = (uint32_t)table;
+    bool ok = ARRAY_RESIZE(&compiled->programs, table + compiled->objects.count, error);
+    for (size_t i = 0; ok && i < compiled->objects.count; i++) {
+        const bool moves = i < scene->objects.count && scene->objects.items[i].motion.count;
+        compiled->programs.items[table + i] = (uint32_t)(moves ? compiled->programs.count : still);
+        ok = !moves || add_motion_entry(scene, &scene->objects.items[i], compiled, error);
+    }
+    for (size_t i = 0; ok && i < scene->geometries.count; i++) {
+        if (scene->geometries.items[i].motion.count) {
+            return log_warning(log, error,
+                               "the Vector pass follows objects and the camera, but not the "
+                               "vertices that move in this scene");
+        }
+    }
+    return ok;
+}
+
+bool add_pass_tables(const Scene *scene, Plan *plan, const Log *log, CompiledScene *compiled,
+                     Error *error)
+{
+    FilmParams *film = &compiled->params.film;
+    film->first_sample = plan->frame.first_sample;
+    film->world = object_of_world(scene);
+    film->alpha_threshold = plan->legend.bake.type ? 0 : scene->film.pass_alpha_threshold;
+    film->mist_start = scene->film.mist_start;
+    film->mist_scale = scene->film.mist_depth > 0 ? 1 / scene->film.mist_depth : 0;
+    film->mist_falloff = scene->film.mist_falloff;
+    assign_light_groups(scene, &plan->legend, compiled);
+    bool ok = film->offset[PASS_MOTION] == NONE || add_motions(scene, log, compiled, error);
+    for (uint32_t pass = PASS_MATTE_OBJECT; ok && pass <= PASS_MATTE_ASSET; pass++) {
+        ok = film->offset[pass] == NONE || add_matte(scene, pass, &plan->legend, compiled, error);
+    }
+    return ok;
+}

@@ -1,0 +1,56 @@
+import ctypes.util
+import os
+
+import numpy as np
+import pytest
+
+from exr import read_exr
+from harness import ROOT
+from stage import write_stage
+
+SIZE = ("--width", 96, "--height", 64)
+
+
+@pytest.fixture
+def denoiser(cleave):
+    """The real library: the one that is named, that scripts/test installed, or the system's."""
+    installed = ROOT / ".venv" / "oidn" / "lib" / "libOpenImageDenoise.so.2"
+    library = os.environ.get("CLEAVE_OIDN_LIBRARY") or (
+        str(installed) if installed.exists() else ctypes.util.find_library("OpenImageDenoise")
+    )
+    if not library:
+        pytest.skip("Open Image Denoise 2 is not installed; set CLEAVE_OIDN_LIBRARY")
+    cleave.environment["CLEAVE_OIDN_LIBRARY"] = library
+
+
+def error(picture, reference):
+    return np.sqrt(((picture / (1 + picture) - reference / (1 + reference)) ** 2).mean())
+
+
+def test_denoising_four_samples_cuts_the_error(cleave, denoiser):
+    scene = write_stage(cleave)
+    reference = cleave.render(scene, *SIZE, "--samples", 256, "--seed", 9).rgb
+    plain = cleave.render(scene, *SIZE, "--samples", 4).rgb
+    denoised = cleave.render(scene, *SIZE, "--samples", 4, "--denoise")
+    assert np.array_equal(denoised.stack(*(f"Noisy Image.{c}" for c in "RGB")), plain)
+    assert error(denoised.rgb, reference) < 0.6 * error(plain, reference)
+    assert "not be denoised" in cleave.refuse("merge", "render.exr")
+
+
+def test_merged_parts_denoise_as_one_render_does(cleave, denoiser):
+    scene = write_stage(cleave)
+    guides = ("--passes", "denoising_albedo,denoising_normal", "--region", "8,0,40,32")
+    cleave.run(scene, "-o", "a.exr", "--samples", 3, *guides)
+    cleave.run(scene, "-o", "b.exr", "--samples", 5, "--sample-offset", 3, *guides)
+    cleave.run("merge", "-o", "all.exr", "-o", "all.png", "--denoise", "a.exr", "b.exr")
+    merged = read_exr(cleave.folder / "all.exr").rgba
+    np.testing.assert_allclose(merged, cleave.render(scene, "--denoise", *guides).rgba, atol=0.01)
+    assert not merged[:, :8].any()
+    assert [path.name for path in cleave.folder.glob("*.png")] == ["all.png"]
+
+
+@pytest.mark.parametrize("library", ["/nowhere/libOpenImageDenoise.so.2", "libm.so.6"])
+def test_a_missing_denoiser_is_explained_before_rendering(cleave, library):
+    cleave.environment["CLEAVE_OIDN_LIBRARY"] = library
+    message = cleave.refuse(write_stage(cleave), "--denoise", "--samples", 16_000_000)
+    assert "conda-forge openimagedenoise" in message

@@ -1,0 +1,180 @@
+import json
+import subprocess
+
+import numpy as np
+import pytest
+
+from stage import HEIGHT, WIDTH, write_stage
+
+# A pixel of the wall, and where its centre looks; a pixel is an eighth wide there.
+WALL, WALL_POSITION = (12, 24), (0.0625, 0.4375, 4)
+SKY = (1, 24)
+
+MIST = """<shader name="mist"><scatter_volume name="v" density="0.4" />
+<connect from="v volume" to="output volume" /></shader>
+<state shader="mist"><mesh P="-1 -1 1  1 -1 1  0 -1 3  0 0.1 2" nverts="3 3 3 3"
+verts="0 1 2  0 3 1  1 3 2  2 3 0" /></state>"""
+
+# A sheet that covers the whole view, and lets three quarters through.
+VEIL = """<shader name="veil"><principled_bsdf name="b" alpha="0.25" />
+<connect from="b bsdf" to="output surface" /></shader><object name="veil" />
+<state shader="veil" object="veil"><mesh P="-9 -9 1  0 9 1  9 -9 1" nverts="3" verts="0 1 2" />
+</state>"""
+
+
+def layer(render, name, channels="RGB"):
+    return render.stack(*(f"{name}.{channel}" for channel in channels))
+
+
+@pytest.mark.sanitize
+def test_light_passes_add_up_to_the_picture(cleave, backend):
+    behind_glass = '<transform translate="-1.6 -0.5 3.6"><light strength="2 2 2" /></transform>'
+    scene = write_stage(cleave, MIST + behind_glass + '<film exposure="1.5" />')
+    render = cleave.render(scene, "--passes", "light", "--samples", 32, backend=backend)
+    parts = [layer(render, name) for name in ("Emission", "Environment")]
+    for way in ("Direct", "Indirect"):
+        parts.append(layer(render, f"Volume {way}"))
+        for lobe in ("Diffuse", "Glossy", "Transmission"):
+            parts.append(layer(render, f"{lobe} {way}") * layer(render, f"{lobe} Color"))
+    assert [index for index, part in enumerate(parts) if part.min() < 0 or part.max() < 1e-3] == []
+    np.testing.assert_allclose(sum(parts), render.rgb, rtol=1e-5, atol=1e-5)
+    assert layer(render, "Diffuse Color")[WALL] == pytest.approx((0.8, 0.5, 0.2))
+    assert layer(render, "Environment")[SKY] == pytest.approx((0.3, 0.45, 0.75))
+    assert not layer(render, "Glossy Direct")[WALL].any()
+
+
+def test_direct_passes_are_the_light_of_one_bounce(cleave):
+    render = cleave.render(write_stage(cleave), "--passes", "diffuse", "--samples", 64)
+    once = cleave.render(write_stage(cleave, '<integrator max_bounce="0" />'), "--samples", 64)
+    direct = layer(render, "Diffuse Direct") * layer(render, "Diffuse Color")
+    np.testing.assert_allclose(direct[9:12], once.rgb[9:12], rtol=1e-4)
+
+
+def test_passes_leave_the_picture_as_it_is(cleave, backend):
+    scene = write_stage(cleave, VEIL)
+    plain = cleave.render(scene, backend=backend)
+    assert set(plain.channels) == set("RGBA")
+    passes = "light,ao,depth,mist,albedo,cryptomatte,vector"
+    assert np.array_equal(
+        plain.rgba, cleave.render(scene, "--passes", passes, backend=backend).rgba
+    )
+
+
+def test_data_passes_describe_the_first_opaque_surface(cleave, backend):
+    passes = "depth,position,normal,uv,object_index,material_index,mist,denoising_normal,albedo"
+    scene = write_stage(cleave, VEIL + '<film mist_start="2" mist_depth="8" />')
+    render = cleave.render(scene, "--passes", passes, "--samples", 256, backend=backend)
+    clear = cleave.render(write_stage(cleave), "--passes", passes, backend=backend)
+    assert layer(clear, "Position", "XYZ")[WALL] == pytest.approx(WALL_POSITION, abs=1e-4)
+    assert layer(clear, "Normal", "XYZ")[WALL] == pytest.approx((0, 0, -1))
+    assert layer(clear, "Denoising Normal", "XYZ")[WALL] == pytest.approx((0, 0, -1))
+    assert layer(clear, "Denoising Albedo")[WALL] == pytest.approx((0.8, 0.5, 0.2))
+    assert layer(clear, "UV", "UVA")[WALL] == pytest.approx((0.5078, 0.8125, 1), abs=0.005)
+    for name, wall, sky in [("Depth.Z", 4, 1e10), ("Object Index.X", 7, 0)]:
+        assert (clear.channels[name][WALL], clear.channels[name][SKY]) == pytest.approx((wall, sky))
+    assert set(np.unique(clear.channels["Material Index.X"])) == {0, 3, 4}
+    assert (clear.channels["Mist.Z"][WALL], clear.channels["Mist.Z"][SKY]) == pytest.approx(
+        (0.04024, 1), abs=1e-4
+    )
+    assert render.channels["Depth.Z"][render.channels["Depth.Z"] < 1e9].min() > 2, "not the veil"
+    assert render.channels["Mist.Z"][WALL] == pytest.approx(0.75 * 2.024 / 8, abs=0.03)
+
+
+@pytest.mark.sanitize
+def test_vectors_are_the_motion_in_pixels(cleave, backend):
+    motion = "  ".join(f"1 0 0 {x}  0 1 0 {y}  0 0 1 0" for x, y in [(-0.25, 0), (0, 0), (0, 0.5)])
+    scene = write_stage(cleave)
+    scene.write_text(scene.read_text().replace('pass_id="7"', f'motion="{motion}"'))
+    vectors = layer(cleave.render(scene, "--passes", "vector", backend=backend), "Vector", "XYZW")
+    assert vectors[WALL] == pytest.approx((-2, 0, 0, -4), abs=1e-3)
+    assert not vectors[HEIGHT - 1].any(), "the floor stands still"
+
+
+@pytest.mark.parametrize(("cover", "expected"), [("", 1), (VEIL, 0.75)])
+def test_ambient_occlusion_sees_through_transparency(cleave, backend, cover, expected):
+    scene = cleave.write(
+        "scene.xml",
+        f"""<cycles><camera width="8" height="8" nearclip="1.0005" camera_type="orthograph" />
+        <mesh P="-9 -9 1.001  0 9 1.001  9 -9 1.001" nverts="3" verts="0 1 2" />{cover}</cycles>""",
+    )
+    render = cleave.render(scene, "--passes", "ao", "--samples", 8, backend=backend)
+    assert layer(render, "Ambient Occlusion").mean() == pytest.approx(expected, abs=0.002)
+
+
+def test_light_groups_add_up_to_the_picture(cleave, backend):
+    scene = write_stage(cleave)
+    text = scene.read_text().replace("<light ", '<light lightgroup="key" ')
+    text = text.replace("<background>", '<background lightgroup="sky">')
+    glow = '<object name="glow" lightgroup="key" /><state shader="glow" object="glow">'
+    scene.write_text(text.replace('<state shader="glow">', glow))
+    render = cleave.render(scene, "--passes", "light_groups", backend=backend)
+    key, sky = layer(render, "Combined_key"), layer(render, "Combined_sky")
+    assert not key[SKY].any()
+    assert min(key[WALL].min(), sky[WALL].min()) > 0.005
+    np.testing.assert_allclose(key + sky, render.rgb, rtol=1e-5)
+
+
+@pytest.mark.sanitize
+def test_shaders_write_aovs(cleave, backend):
+    nodes = """<geometry name="g" /><aov_output name="place" /><aov_output name="wet" value="0.3" />
+    <connect from="g position" to="place color" />"""
+    scene = write_stage(cleave)
+    scene.write_text(scene.read_text().replace('pass_id="3">', f'pass_id="3">{nodes}'))
+    render = cleave.render(scene, "--passes", "aovs", "--samples", 64, backend=backend)
+    assert layer(render, "place", "RGBA")[WALL] == pytest.approx((*WALL_POSITION, 1), abs=0.002)
+    assert render.channels["wet.X"][WALL] == pytest.approx(0.3)
+    assert not render.channels["wet.X"][HEIGHT - 1].any()
+    assert "no AOVs" in cleave.refuse(write_stage(cleave), "--passes", "aovs", "--strict")
+
+
+def matte(render, kind, name):
+    """The coverage of one name, found as a compositor would: through the manifest."""
+    key = next(key for key, text in render.texts.items() if text == kind).removesuffix("name")
+    assert render.texts[key + "hash"] == "MurmurHash3_32"
+    assert render.texts[key + "conversion"] == "uint32_to_float32"
+    bits = int(json.loads(render.texts[key + "manifest"])[name], 16)
+    ranks = np.concatenate([layer(render, f"{kind}0{n}", "rgba") for n in range(3)], axis=-1)
+    ids, coverage = ranks[..., 0::2].astype(np.float32).view(np.uint32), ranks[..., 1::2]
+    assert (np.diff(coverage) <= 0).all()
+    return bits, (coverage * (ids == bits)).sum(axis=-1)
+
+
+@pytest.mark.sanitize
+def test_cryptomatte_gives_each_name_its_coverage(cleave, backend):
+    scene = write_stage(cleave, VEIL + '<background transparent="true" />')
+    flags = ("--passes", "cryptomatte", "--samples", 256, "--tile-size", 32)
+    render = cleave.render(scene, *flags, backend=backend)
+    bits, bunny = matte(render, "CryptoObject", "bunny")
+    assert bits == 0x13851A76, "the specification's example"
+    assert bunny[9:13].mean() == pytest.approx(0.75, abs=0.003)
+    assert np.array_equal(bunny, matte(render, "CryptoMaterial", "plaster")[1])
+    names = ("veil", "plaster", "plastic", "glass", "glow")
+    covered = sum(matte(render, "CryptoMaterial", name)[1] for name in names)
+    np.testing.assert_allclose(covered, render.channels["A"], atol=0.02)
+
+
+def test_debug_passes_count_work_and_come_in_false_colours(cleave, backend):
+    flags = ("--passes", "bvh_steps,triangle_tests,bounces", "-o", "out.png")
+    render = cleave.render(write_stage(cleave), *flags, backend=backend)
+    assert render.channels["bvh_steps.X"][WALL] >= 1
+    assert render.channels["triangle_tests.X"][WALL] > render.channels["triangle_tests.X"][SKY]
+    assert render.channels["bounces.X"][WALL] >= 1 > render.channels["bounces.X"][SKY]
+    assert (cleave.folder / "out.bvh_steps.png").exists()
+
+
+def test_oiiotool_reads_what_we_write(cleave):
+    def describe(name):
+        command = ["oiiotool", "--info", "-v", "--stats", cleave.folder / name]
+        return subprocess.run(command, capture_output=True, text=True, check=True).stdout
+
+    scene = write_stage(cleave)
+    cleave.run(scene, "-o", "a.exr", "--half", "--passes", "depth,emission,cryptomatte_object")
+    cleave.run(scene, "-o", "a.png", "-o", "a.jpg", "--view", "agx", "--dither", 1)
+    cleave.run(scene, "-o", "b.png", "--bits", 16)
+    exr = describe("a.exr")
+    for channel in ("R (half)", "Depth.Z (float)", "Emission.G (half)", "CryptoObject02.a (float)"):
+        assert channel in exr
+    assert "NanCount: 0 0 0 0" in exr
+    for name, kind in [("a.png", "4 channel, uint8"), ("b.png", "4 channel, uint16")]:
+        assert f"{WIDTH} x   {HEIGHT}, {kind} png" in describe(name)
+    assert "3 channel, uint8 jpeg" in describe("a.jpg")
