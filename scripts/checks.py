@@ -3,6 +3,7 @@
 import argparse
 import json
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -25,6 +26,10 @@ SHELL_SCRIPTS = (
     "scripts/test",
 )
 PYTHON = (sys.executable, "-m")
+
+# Versions disagree on layout and findings, and this one is in both Debian 12 and Ubuntu 24.04.
+CLANG_FORMAT = shutil.which("clang-format-14") or "clang-format"
+CLANG_TIDY = shutil.which("clang-tidy-14") or "clang-tidy"
 
 
 class Result(NamedTuple):
@@ -113,7 +118,7 @@ def lint_commands() -> Iterator[tuple[str, ...]]:
     compiled = {Path(entry["file"]).resolve() for entry in entries}
     for source in sources(".c", ".cpp"):
         if ROOT / source in compiled:
-            yield f"clang-tidy {source}", "clang-tidy", "-p", "build", "--quiet", source
+            yield f"clang-tidy {source}", CLANG_TIDY, "-p", "build", "--quiet", source
 
 
 def run_linters() -> Results:

@@ -18,9 +18,9 @@ typedef struct SoftBox {
 
 /* The automatic camera looks slightly down from the front, so it sees none of them. */
 static const SoftBox soft_boxes[] = {
-    {-0.55f, 0.70f, 0.42f, 0.32f, {4.6f, 4.4f, 4.1f}}, /* Key. */
-    {1.45f, 0.45f, 0.25f, 0.40f, {1.3f, 1.4f, 1.6f}},  /* Fill. */
-    {3.00f, 0.95f, 0.70f, 0.13f, {3.0f, 3.0f, 3.1f}},  /* Rim. */
+    {-0.45f, 0.80f, 0.42f, 0.32f, {5.2f, 5.0f, 4.7f}},  /* Key. */
+    {1.45f, 0.45f, 0.25f, 0.40f, {0.5f, 0.55f, 0.65f}}, /* Fill. */
+    {3.00f, 0.95f, 0.70f, 0.13f, {3.0f, 3.0f, 3.1f}},   /* Rim. */
 };
 
 static float smooth_step(float from, float to, float value)

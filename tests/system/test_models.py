@@ -231,12 +231,17 @@ def test_a_material_library_is_found_as_saved_on_windows(cleave):
         ("nan.obj", OBJ.replace("-2", "nan")),
         ("index.ply", PLY.replace("3 0 1 2", "3 0 1 9")),
         ("short.ply", PLY[:-20]),
+        ("header.ply", PLY[:60]),
+        ("count.ply", PLY.replace("face 1", "face 2")),
+        ("text.stl", "solid\nfacet normal 0 0 1\nouter loop\n" + "vertex 0 0 1\n" * 3),
         ("short.stl", STL[:-9]),
         ("short.fbx", FBX[:250]),
         ("empty.obj", ""),
         ("short.gltf", '{"asset": {'),
     ],
-    ids=lambda value: value if "." in str(value)[:9] else "",
+    ids=lambda value: (
+        value if str(value).endswith((".obj", ".ply", ".stl", ".fbx", ".gltf")) else ""
+    ),
 )
 def test_a_bad_model_is_refused_by_name(cleave, name, contents):
     assert name in cleave.refuse(cleave.write(name, contents))

@@ -6,6 +6,7 @@
 
 #include <assimp/cfileio.h>
 #include <assimp/postprocess.h>
+#include <stdlib.h>
 #include <string.h>
 
 typedef struct Files {
@@ -52,18 +53,66 @@ static enum aiReturn seek_file(struct aiFile *file, size_t offset, enum aiOrigin
     return aiReturn_SUCCESS;
 }
 
+static void close_file(struct aiFileIO *io, struct aiFile *file)
+{
+    (void)io;
+    ARRAY_FREE(&((OpenFile *)file)->contents);
+    memory_free(file);
+}
+
+/* Each element takes a line of text, or at least a byte. */
+static bool is_whole_ply(const char *text, size_t size)
+{
+    const char *header_end = strstr(text, "end_header");
+    const char *body = header_end ? strpbrk(header_end, "\r\n") : NULL;
+    if (!body) {
+        return false;
+    }
+    double wanted = 0;
+    for (const char *at = strstr(text, "\nelement "); at && at < body;
+         at = strstr(at + 1, "\nelement ")) {
+        const char *name = at + strlen("\nelement ");
+        wanted += (double)strtoull(name + strcspn(name, " "), NULL, 10);
+    }
+    const char *format = strstr(text, "format ascii");
+    if (!format || format > body) {
+        return wanted <= (double)(size - (size_t)(body - text));
+    }
+    for (body += strspn(body, "\r\n"); *body; body += strspn(body, "\r\n")) {
+        body += strcspn(body, "\r\n");
+        wanted--;
+    }
+    return wanted <= 0;
+}
+
+/* Given a text file that ends early, Assimp hangs or makes do with what there is. */
+static bool check_whole(const char *path, const ByteArray *contents, Error *error)
+{
+    const char *text = (const char *)contents->items;
+    const bool is_text_stl = path_has_extension(path, ".stl") && strncmp(text, "solid", 5) == 0 &&
+                             strlen(text) == contents->count;
+    if (is_text_stl ? !strstr(text, "endsolid")
+                    : path_has_extension(path, ".ply") && !is_whole_ply(text, contents->count)) {
+        return FAIL(error, CLEAVE_ERROR_INPUT, "%s: the file is cut off", path);
+    }
+    return true;
+}
+
 static struct aiFile *open_file(struct aiFileIO *io, const char *name, const char *mode)
 {
     (void)mode;
     Error error;
     char *path = path_resolve("", name, &error);
     OpenFile *open = path ? NEW(OpenFile, 1, &error) : NULL;
-    const bool ok = open && file_read(path, &open->contents, &error);
+    const bool ok = open && file_read(path, &open->contents, &error) &&
+                    check_whole(path, &open->contents, &error);
     memory_free(path);
     if (!ok) {
         Error *missing = &((Files *)io)->missing;
         *missing = missing->status && error.status != CLEAVE_ERROR_MEMORY ? *missing : error;
-        memory_free(open);
+        if (open) {
+            close_file(io, &open->file);
+        }
         return NULL;
     }
     ByteArray *contents = &open->contents;
@@ -76,13 +125,6 @@ static struct aiFile *open_file(struct aiFileIO *io, const char *name, const cha
                                  .FileSizeProc = size_of_file,
                                  .SeekProc = seek_file};
     return &open->file;
-}
-
-static void close_file(struct aiFileIO *io, struct aiFile *file)
-{
-    (void)io;
-    ARRAY_FREE(&((OpenFile *)file)->contents);
-    memory_free(file);
 }
 
 bool import_file(Import *import)
