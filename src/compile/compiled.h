@@ -33,15 +33,12 @@ typedef struct CompiledScene {
     Requirements needs;
     SCENE_ARRAYS(DECLARE_ARRAY, DECLARE_ARRAY)
     ARRAY(Shape) shapes;
-    UintArray shape_of_object; /* NONE for lamps and empty objects. */
-    uint64_t triangle_count;   /* Counting every instance, before subdivision. */
-    Bounds bounds;             /* In world space. */
+    struct EmbreeScene *tracer; /* For the CPU; NULL if it traces our own tree, or is not used. */
+    double survey_seconds;      /* Spent on rays, which count as rendering. */
+    UintArray shape_of_object;  /* NONE for lamps and empty objects. */
+    uint64_t triangle_count;    /* Counting every instance, before subdivision. */
+    Bounds bounds;              /* In world space. */
 } CompiledScene;
-
-/* With any of these, the CPU traces our own tree too. */
-#define FEATURES_BEYOND_EMBREE                                                         \
-    (FEATURE_CURVES | FEATURE_POINTS | FEATURE_OBJECT_MOTION | FEATURE_VERTEX_MOTION | \
-     FEATURE_DEBUG_PASSES)
 
 /* The ITEM_ flags that depend on a primitive's shader. */
 uint32_t compiled_shader_item_flags(const CompiledScene *compiled, uint32_t shader);

@@ -65,15 +65,17 @@ void cleave_session_stats(cleave_session *session, cleave_stats *stats)
     const Render *render = &session->render;
     const BuildCount builds = session_count_builds(session);
     const double compile_seconds = builds.seconds - session->builds_before.seconds;
+    const double survey_seconds = session->compiled.survey_seconds;
     const SampleCensus census = film_census(&render->film);
     cleave_stats whole = {.width = render->plan.frame.width,
                           .height = render->plan.frame.height,
                           .samples = census.most,
                           .paths = census.total,
-                          .prepare_seconds = fmax(
-                              session->prepare_seconds + render->load_seconds - compile_seconds, 0),
+                          .prepare_seconds = fmax(session->prepare_seconds + render->load_seconds -
+                                                      compile_seconds - survey_seconds,
+                                                  0),
                           .compile_seconds = compile_seconds,
-                          .render_seconds = render->render_seconds,
+                          .render_seconds = render->render_seconds + survey_seconds,
                           .film_bytes = film_bytes(&render->plan.frame),
                           .programs_built = builds.built - session->builds_before.built,
                           .programs_cached = builds.cached - session->builds_before.cached};

@@ -99,6 +99,7 @@ static CompileOptions compile_options(Session *session)
     double speed = 1;
     for (size_t i = 0; i < session->own_devices; i++) {
         options.own_bvh |= session->devices.items[i]->needs_own_bvh;
+        options.embree |= !session->devices.items[i]->needs_own_bvh;
         speed += session->devices.items[i]->paths_per_second;
     }
     const double paths =

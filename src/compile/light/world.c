@@ -1,8 +1,9 @@
 /* The world as a light, and the map by which its directions are sampled. */
 #include "compile/light/emitters.h"
+#include "compile/light/world_map.h"
 #include "compile/stored.h"
 
-enum { PROCEDURAL_LEVELS = 8, SUN_LEVELS = 9, LEAST_LEVELS = 4, MOST_LEVELS = 10 };
+enum { PROCEDURAL_LEVELS = 8, SUN_LEVELS = 9, LEAST_LEVELS = GUIDE_LEVELS, MOST_LEVELS = 10 };
 
 /* An equal-area square of half a panorama's width has cells a little larger than its texels. */
 static uint map_levels(const Compiler *compiler, const ShaderSummary *summary)
@@ -53,31 +54,22 @@ static float cell_brightness(const float *radiance, size_t side, size_t x, size_
     return isfinite(sum) ? sum / 12 : 0;
 }
 
-static float *share_at(CompiledScene *out, uint level, uint x, uint y)
-{
-    return &out->world_map.items[world_cell_index(level, x / 2, y / 2)].share[x % 2 + 2 * (y % 2)];
-}
-
 /* Fills the map and gives the world's mean brightness. */
 static double fill_map(CompiledScene *out, uint levels, const float *radiance)
 {
     const uint side = 1U << levels;
+    WorldCell *map = out->world_map.items;
     double total = 0;
     for (uint i = 0; i < side * side; i++) {
-        total += *share_at(out, levels - 1, i % side, i / side) =
-            cell_brightness(radiance, side, i % side, i / side);
+        const float brightness = cell_brightness(radiance, side, i % side, i / side);
+        *map_share(map, levels, i % side, i / side) = brightness;
+        total += brightness;
     }
     for (uint i = 0; total > 0 && i < side * side; i++) {
-        float *share = share_at(out, levels - 1, i % side, i / side);
+        float *share = map_share(map, levels, i % side, i / side);
         *share = (float)(*share / total);
     }
-    for (uint level = levels - 1; level > 0; level--) {
-        for (uint i = 0; i < 1U << (2 * level); i++) {
-            const float *parts = out->world_map.items[world_cell_index(level, 0, 0) + i].share;
-            *share_at(out, level - 1, i % (1U << level), i >> level) =
-                parts[0] + parts[1] + parts[2] + parts[3];
-        }
-    }
+    map_sum_upwards(map, levels);
     return total / side / side;
 }
 
@@ -122,7 +114,7 @@ bool compile_world(Compiler *compiler, Emitters *emitters, Error *error)
     const ShaderSummary *summary = &compiler->summaries.shaders.items[world->shader];
     const bool sampled =
         background->use_shader && (light.flags & LIGHT_RUNS_SHADER) && summary->varies;
-    Emitter emitter = {.axis = {0, 0, 1}, .cos_normals = -1, .flags = NODE_DISTANT};
+    Emitter emitter = {.axis = {0, 0, 1}, .cos_normals = -1, .flags = NODE_DISTANT | NODE_WORLD};
     return (!sampled || map_world(compiler, summary, &emitter, error)) &&
            light_append(compiler, emitters, &light, emitter, error);
 }

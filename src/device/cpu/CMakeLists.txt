@@ -1,4 +1,4 @@
-target_sources(cleave_core PRIVATE cpu.c tracer.c)
+target_sources(cleave_core PRIVATE cpu.c)
 
 # Compiles the kernel for one instruction set, as cpu_kernel_<name>.
 function(add_cpu_kernel name)

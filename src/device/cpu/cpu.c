@@ -1,7 +1,6 @@
 /* The CPU as a device. Threads take runs of pixels, so no two add to the same sums. */
 #include "base/parallel.h"
 #include "device/cpu/kernel.h"
-#include "device/cpu/tracer.h"
 #include "device/device.h"
 
 #include <stdio.h>
@@ -55,22 +54,18 @@ static void render_without_denormals(const CpuDevice *cpu, Work work)
 
 static void unload(CpuDevice *cpu)
 {
-    tracer_destroy(cpu->target.tracer);
     memory_free(cpu->target.film);
     cpu->target = (CpuTarget){0};
 }
 
 static bool load(Device *device, const CompiledScene *compiled, Error *error)
 {
+    (void)error;
     CpuDevice *cpu = (CpuDevice *)device;
     unload(cpu);
     cpu->target.compiled = compiled;
     device->max_tile_pixels = SIZE_MAX;
-    if (compiled->needs.features & FEATURES_BEYOND_EMBREE) {
-        return true;
-    }
-    cpu->target.tracer = tracer_create(compiled, cpu->threads, error);
-    return cpu->target.tracer != NULL;
+    return true;
 }
 
 static size_t row_sums(const CpuTarget *target)

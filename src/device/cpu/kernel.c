@@ -1,7 +1,7 @@
 /* The build compiles this once for each instruction set, with CPU_KERNEL as the name to define. */
 #include "device/cpu/kernel.h"
 
-#include "device/cpu/view.h"
+#include "compile/view.h"
 #include "kernel/film/pixel_order.h"
 #include "kernel/integrator/loop.h"
 #include "kernel/integrator/query.h"
@@ -11,7 +11,6 @@ static void render(const CpuTarget *target, Work work)
     KernelScene scene = kernel_view(target->compiled);
     scene.film = target->film;
     scene.tile = target->tile;
-    scene.tracer = target->tracer;
     for (uint place = work.first_pixel; place < work.first_pixel + work.pixel_count; place++) {
         const uint pixel = target->pixels ? target->pixels[place] : tile_pixel(target->tile, place);
         for (uint sample = 0; sample < work.sample_count; sample++) {

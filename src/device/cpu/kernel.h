@@ -4,11 +4,9 @@
 
 #include "compile/compiled.h"
 #include "kernel/data/query.h"
-#include "kernel/native/tracer.h"
 
 typedef struct CpuTarget {
     const CompiledScene *compiled;
-    Tracer *tracer; /* NULL to trace our own tree. */
     int64_t *film;
     Tile tile;
     const uint32_t *pixels; /* As in begin_tile. */

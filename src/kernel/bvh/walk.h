@@ -10,9 +10,7 @@
 #define WALK_DONE NONE
 #define WALK_LEAVE_INSTANCE (NONE - 1)
 
-#ifndef NODES_A_STEP
-#define NODES_A_STEP 2
-#endif
+enum { NODES_A_STEP = 2 };
 
 typedef struct Walk {
     float3 origin, direction, inverse; /* In the space of the tree being walked. */

@@ -26,6 +26,7 @@
     WHOLE(LightNode, light_tree)      \
     WHOLE(uint, light_of_primitive)   \
     WHOLE(WorldCell, world_map)       \
+    WHOLE(RegionSplit, region_splits) \
     WHOLE(float, albedo_tables)       \
     WHOLE(float, camera_tables)       \
     WHOLE(uint, sobol_table)

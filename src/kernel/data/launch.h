@@ -36,7 +36,7 @@ typedef struct Counters {
     uint paths[2];  /* In each bank. */
     uint first_new_item, first_new_slot;
     uint queued[QUEUE_COUNT];
-    uint next_ray, next_shadow, next_passage; /* Where the persistent threads have got to. */
+    uint next_passage; /* Where the subsurface stage's threads have got to. */
 } Counters;
 
 /* Iterations alternate `bank` between 0 and 1. One reads the paths in its bank, after filling the

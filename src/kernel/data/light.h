@@ -41,7 +41,8 @@ typedef struct ALIGNED LightData {
 
 enum {
     NODE_TWO_SIDED = 1 << 0,
-    NODE_DISTANT = 1 << 1,  /* The sun or the world: `power` is an irradiance. */
+    NODE_DISTANT = 1 << 1, /* The sun or the world: `power` is an irradiance. */
+    NODE_WORLD = 1 << 3,
     NODE_HAS_LAMPS = 1 << 2 /* Rays can hit a lamp below it. */
 };
 
@@ -72,6 +73,21 @@ static inline uint world_cell_index(uint level, uint x, uint y)
     return (0x55555555U & ((1U << (2 * level)) - 1)) + (y << level) + x;
 }
 
+enum { GUIDE_LEVELS = 4, GUIDE_DEPTH_LIMIT = 10 };
+
+/* After the map, each region of space has its own version of the first GUIDE_LEVELS. Those shares
+ * are weighted by how well the region sees each cell, and so add up to about how open it is. */
+static inline uint world_guide_index(uint levels, uint region)
+{
+    return world_cell_index(levels, 0, 0) + region * world_cell_index(GUIDE_LEVELS, 0, 0);
+}
+
+/* Regions are the leaves of a complete k-d tree. The root is 1; node i has 2i and 2i + 1. */
+typedef struct __attribute__((aligned(8))) RegionSplit {
+    uint axis;
+    float position;
+} RegionSplit;
+
 /* `lights` is the suns, then the world, whether it is sampled or not, and then the rest. */
 typedef struct LightParams {
     uint count; /* Of those that are sampled. */
@@ -83,8 +99,9 @@ typedef struct LightParams {
 typedef struct WorldParams {
     uint shader;
     uint visibility;
-    uint volume; /* Its entry in `volumes`, or 0. */
-    uint levels; /* Of the map, which is 2^levels cells wide; 0 when it is not sampled. */
+    uint volume;       /* Its entry in `volumes`, or 0. */
+    uint levels;       /* Of the map, which is 2^levels cells wide; 0 when it is not sampled. */
+    uint region_depth; /* Of the tree of regions; 0 when there is none. */
     uint transparent;
     float transparent_roughness; /* Glass up to this alpha shows the film through it; else -1. */
     /* A sky's sun is sampled apart from the map. */

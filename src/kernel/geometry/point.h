@@ -32,6 +32,7 @@ typedef struct ShadePoint {
     float footprint; /* The ray's width here; 0 without FEATURE_DIFFERENTIALS. */
     float time;      /* 0 when the shutter opens, 1 when it closes. */
     uint ray_flags;  /* RAY_ and PATH_ */
+    uint region;     /* Of the world's guide; set only where a path can scatter. */
     Bounces bounces;
     uint pixel_seed, sample; /* For nodes that need random numbers: see math/sampler.h. */
 } ShadePoint;

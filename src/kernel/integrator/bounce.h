@@ -6,6 +6,12 @@
 
 #include "kernel/film/write.h"
 
+/* Roulette starts when the throughput falls under the reciprocal of this. Starting sooner adds more
+ * noise than it saves time, above all where the picture is dark. */
+#ifndef ROULETTE_GAIN
+#define ROULETTE_GAIN 5.0f
+#endif
+
 /* Counts one bounce; true if that was the last allowed. */
 INLINE bool count_bounce(uint *count, uint limit)
 {
@@ -48,7 +54,8 @@ INLINE bool play_roulette(const KernelScene *scene, Path *path, float random)
         (spared && (path->ray.flags & PATH_ENDING))) {
         return true;
     }
-    const float odds = ceil(fmin(fast_sqrt(strength), 1.0f) * SURE_SURVIVAL);
+    const float odds =
+        ceil(fmin(spared ? fast_sqrt(strength) : strength * ROULETTE_GAIN, 1.0f) * SURE_SURVIVAL);
     if (random * SURE_SURVIVAL >= odds) {
         path->ray.flags |= PATH_ENDING;
         return spared;
@@ -81,6 +88,7 @@ INLINE bool path_scatter(const KernelScene *scene, Path *path, const ShadePoint 
     path->ray = ray_leaving(point, direction, flags);
     path->scatter_pdf = pdf;
     path->normal = pack_normal(point->normal.x, point->normal.y, point->normal.z);
+    path->region = point->region;
     path->width = point->footprint;
     if (HAS(scene, FEATURE_LINKING)) {
         path->light_set = point->object == NONE ? 0 : scene->objects[point->object].light_set;

@@ -21,8 +21,9 @@ INLINE Illumination sample_illumination(const KernelScene *scene, const Path *pa
         scene->params->integrator.direct_light == DIRECT_LIGHT_FORWARD) {
         return lit;
     }
-    const LightChoice choice =
-        choose_light(scene, receiver_at(point->position, point->normal, every_side), random.z);
+    const LightChoice choice = choose_light(
+        scene, receiver_at(scene, point->position, point->normal, every_side, point->region),
+        random.z);
     if (!(choice.probability > 0.0f)) {
         return lit;
     }
@@ -35,7 +36,7 @@ INLINE Illumination sample_illumination(const KernelScene *scene, const Path *pa
         return lit;
     }
     lit.light = choice.light;
-    lit.sample = light_sample(scene, light, point->position, point->time, random.xy);
+    lit.sample = light_sample(scene, light, point->position, point->region, point->time, random.xy);
     lit.sample.pdf *= choice.probability;
     return lit;
 }

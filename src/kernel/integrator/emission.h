@@ -23,7 +23,7 @@ INLINE float hit_share(const KernelScene *scene, const Path *path, uint light, f
         return 0;
     }
     return power_heuristic(path->scatter_pdf,
-                           pdf * light_probability(scene, path_receiver(path), light));
+                           pdf * light_probability(scene, path_receiver(scene, path), light));
 }
 
 /* Whether the emitter lights the object that the path last left. */
@@ -130,7 +130,7 @@ INLINE void gather_distant(const KernelScene *scene, const Path *path)
         if (index < world) {
             met = sun_light_along(light, path->ray.direction);
         } else if (params->world.levels && !(path->ray.flags & PATH_SKIP_MIS)) {
-            met.pdf = world_light_pdf(scene, path->ray.direction);
+            met.pdf = world_light_pdf(scene, path->region, path->ray.direction);
         }
         if (HAS(scene, FEATURE_FAST_GI) && index == world && (path->ray.flags & PATH_AMBIENT)) {
             met.radiance *= params->integrator.ao_factor;

@@ -5,6 +5,7 @@
 
 #include "kernel/geometry/surface.h"
 #include "kernel/light/tree.h"
+#include "kernel/light/world.h"
 #include "kernel/math/sampler.h"
 #include "kernel/volume/stack.h"
 
@@ -46,6 +47,7 @@ typedef struct Path {
     float scatter_pdf;
     uint normal; /* Packed. */
     uint light_set;
+    uint region;
     uint survival; /* The odds that roulette has divided out, but that emission is spared. */
 
     float least_pdf;     /* Of all its scattering events, for filter glossy. */
@@ -80,17 +82,21 @@ INLINE void path_reaches(const KernelScene *scene, const Path *path, ShadePoint 
     }
 }
 
-INLINE Receiver receiver_at(float3 position, float3 normal, bool every_side)
+INLINE Receiver receiver_at(const KernelScene *scene, float3 position, float3 normal,
+                            bool every_side, uint region)
 {
-    const Receiver receiver = {position, normal * (every_side ? 0.0f : 1.0f)};
+    /* In the open a guide's weights, which are cosines, average about a third. */
+    const bool guided = scene->params->world.region_depth && scene->params->lights.count > 1;
+    const Receiver receiver = {position, normal * (every_side ? 0.0f : 1.0f),
+                               guided ? 3.0f * map_total(world_guide(scene, region)) : 1.0f};
     return receiver;
 }
 
 /* The point for which the path last chose a light. */
-INLINE Receiver path_receiver(const Path *path)
+INLINE Receiver path_receiver(const KernelScene *scene, const Path *path)
 {
-    return receiver_at(path->ray.origin, unpack_normal(path->normal),
-                       path->ray.flags & PATH_LIT_BEHIND);
+    return receiver_at(scene, path->ray.origin, unpack_normal(path->normal),
+                       path->ray.flags & PATH_LIT_BEHIND, path->region);
 }
 
 /* What the emission that a path meets is multiplied by. */

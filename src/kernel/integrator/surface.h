@@ -66,6 +66,7 @@ INLINE Surface surface_shade(const KernelScene *scene, const Path *path, Hit hit
     }
     gather_surface(scene, path, &surface.point, surface.closures.emission);
     filter_glossy(scene, path, &surface.closures);
+    surface.point.region = world_region(scene, surface.point.position);
     if (HAS(scene, FEATURE_TRANSPARENT) && !(flags & PATH_NO_TRANSPARENCY)) {
         const float clear = fabs(average3(surface.closures.transparency));
         surface.passing = clear > WEIGHT_CUTOFF

@@ -37,8 +37,11 @@ INLINE Fan fan_for_march(const KernelScene *scene, const Path *path, March march
     }
     const float t =
         march.end < RAY_UNLIMITED ? mix(march.start, march.end, march.jitter) : march.start;
-    const LightChoice choice = choose_light(
-        scene, receiver_at(path->ray.origin + path->ray.direction * t, splat3(0), true), random);
+    const LightChoice choice =
+        choose_light(scene,
+                     receiver_at(scene, path->ray.origin + path->ray.direction * t, splat3(0), true,
+                                 path->region),
+                     random);
     if (!(choice.probability > 0.0f)) {
         return none;
     }
@@ -66,7 +69,9 @@ INLINE ShadePoint shade_stop(const KernelScene *scene, const Path *path, Stop st
                              Closures *closures)
 {
     medium_at(scene, path, stop.probe, closures);
-    return medium_point(scene, path, stop.t);
+    ShadePoint point = medium_point(scene, path, stop.t);
+    point.region = world_region(scene, point.position);
+    return point;
 }
 
 /* The shadow ray is traced at once: the path's slot is still needed for the surface ahead. */

@@ -24,7 +24,7 @@ INLINE bool light_is_triangle(const KernelScene *scene, GLOBAL const LightData *
 }
 
 INLINE LightSample light_sample(const KernelScene *scene, GLOBAL const LightData *light,
-                                float3 from, float time, float2 random)
+                                float3 from, uint region, float time, float2 random)
 {
     if (light_is_point(scene, light)) {
         return point_light_sample(light, from, random);
@@ -38,7 +38,7 @@ INLINE LightSample light_sample(const KernelScene *scene, GLOBAL const LightData
     if (HAS(scene, FEATURE_SUN_LIGHTS) && light->type == LIGHT_SUN) {
         return sun_light_sample(light, random);
     }
-    return world_light_sample(scene, light, random);
+    return world_light_sample(scene, light, region, random);
 }
 
 /* Where a ray meets a point, spot or area light. */

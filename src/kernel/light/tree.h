@@ -9,7 +9,8 @@
 /* A point that lights are chosen for. */
 typedef struct Receiver {
     float3 position;
-    float3 normal; /* Zero when light counts from every side. */
+    float3 normal;  /* Zero when light counts from every side. */
+    float openness; /* How much of the world's light gets there. */
 } Receiver;
 
 typedef struct LightChoice {
@@ -43,6 +44,9 @@ INLINE float incidence(Receiver receiver, float3 direction, float2 size)
 /* Roughly the irradiance; zero only where none of the node's lights can reach. */
 INLINE float node_importance(GLOBAL const LightNode *node, Receiver receiver)
 {
+    if (node->flags & NODE_WORLD) {
+        return node->power * receiver.openness;
+    }
     if (node->flags & NODE_DISTANT) {
         return node->power * incidence(receiver, -LOAD3(node->axis), angle_of(node->cos_normals));
     }

@@ -29,23 +29,80 @@ INLINE float2 sphere_to_square(float3 direction)
            0.5f;
 }
 
-/* The probability of the map's finest cell that holds `place`. */
-INLINE float world_map_share(const KernelScene *scene, float2 place)
+/* The region of space whose guide a point uses. */
+INLINE uint world_region(const KernelScene *scene, float3 position)
 {
-    const uint levels = scene->params->world.levels;
-    const uint last = (1U << levels) - 1;
-    const uint x = min((uint)(place.x * (float)(last + 1)), last);
-    const uint y = min((uint)(place.y * (float)(last + 1)), last);
-    return scene->world_map[world_cell_index(levels - 1, x >> 1, y >> 1)]
-        .share[(x & 1) + 2 * (y & 1)];
+    const uint depth = scene->params->world.region_depth;
+    uint node = 1;
+    for (uint level = 0; level < depth; level++) {
+        const RegionSplit split = scene->region_splits[node];
+        node = 2 * node + ((split.axis == 0   ? position.x
+                            : split.axis == 1 ? position.y
+                                              : position.z) >= split.position);
+    }
+    return node - (1U << depth);
 }
 
-/* The density of the map and the sun together. */
-INLINE float world_mixture_pdf(const KernelScene *scene, float3 direction, float map_share)
+/* Without regions, the map is its own guide. */
+INLINE GLOBAL const WorldCell *world_guide(const KernelScene *scene, uint region)
 {
     CONSTANT const WorldParams *world = &scene->params->world;
-    const float pdf = map_share * (float)(1U << (2 * world->levels)) * (INV_PI_F / 4.0f) *
-                      (1.0f - world->sun_share);
+    return scene->world_map + (world->region_depth ? world_guide_index(world->levels, region) : 0);
+}
+
+INLINE float map_total(GLOBAL const WorldCell *map)
+{
+    return map->share[0] + map->share[1] + map->share[2] + map->share[3];
+}
+
+/* The share of one square of the grid that is 2^levels wide. */
+INLINE float map_share_at(GLOBAL const WorldCell *map, uint levels, uint x, uint y)
+{
+    return map[world_cell_index(levels - 1, x >> 1, y >> 1)].share[(x & 1) + 2 * (y & 1)];
+}
+
+/* A square of one level, and a place within it. */
+typedef struct MapWalk {
+    uint x, y;
+    float u, v;
+} MapWalk;
+
+/* Clarberg et al. 2005, "Wavelet Importance Sampling": each level warps the place a little. */
+INLINE void map_descend(GLOBAL const WorldCell *map, uint from, uint to, MapWalk *walk)
+{
+    for (uint level = from; level < to; level++) {
+        const WorldCell cell = map[world_cell_index(level, walk->x, walk->y)];
+        const bool right =
+            choose_second(cell.share[0] + cell.share[2], cell.share[1] + cell.share[3], &walk->u);
+        const float lower = right ? cell.share[1] : cell.share[0];
+        const float upper = right ? cell.share[3] : cell.share[2];
+        const bool up = choose_second(lower, upper, &walk->v);
+        walk->x = 2 * walk->x + right;
+        walk->y = 2 * walk->y + up;
+    }
+}
+
+INLINE float3 map_direction(MapWalk walk, uint levels)
+{
+    return square_to_sphere(vec2((float)walk.x + walk.u, (float)walk.y + walk.v) *
+                            fast_divide(1.0f, 1U << levels));
+}
+
+/* The density of the map and the sun together, for a direction in square (x, y) of the map. */
+INLINE float world_square_pdf(const KernelScene *scene, uint region, float3 direction, uint x,
+                              uint y)
+{
+    CONSTANT const WorldParams *world = &scene->params->world;
+    GLOBAL const WorldCell *guide = world_guide(scene, region);
+    const uint finer = world->levels - GUIDE_LEVELS;
+    const float guided = map_share_at(guide, GUIDE_LEVELS, x >> finer, y >> finer);
+    const float plain =
+        map_share_at(scene->world_map, GUIDE_LEVELS, x >> finer, y >> finer) * map_total(guide);
+    const float share = plain > 0.0f ? map_share_at(scene->world_map, world->levels, x, y) *
+                                           fast_divide(guided, plain)
+                                     : 0.0f;
+    const float pdf =
+        share * (float)(1U << (2 * world->levels)) * (INV_PI_F / 4.0f) * (1.0f - world->sun_share);
     if (world->sun_share > 0.0f &&
         within_cap(direction, LOAD3(world->sun_direction), world->sun_cap)) {
         return pdf + world->sun_share * cap_pdf(world->sun_cap);
@@ -53,42 +110,34 @@ INLINE float world_mixture_pdf(const KernelScene *scene, float3 direction, float
     return pdf;
 }
 
-INLINE float world_light_pdf(const KernelScene *scene, float3 direction)
+INLINE float world_light_pdf(const KernelScene *scene, uint region, float3 direction)
 {
-    return world_mixture_pdf(scene, direction, world_map_share(scene, sphere_to_square(direction)));
+    const uint side = 1U << scene->params->world.levels;
+    const float2 place = sphere_to_square(direction) * (float)side;
+    return world_square_pdf(scene, region, direction, min((uint)place.x, side - 1),
+                            min((uint)place.y, side - 1));
 }
 
-/* Clarberg et al. 2005, "Wavelet Importance Sampling": each level warps the number a little. */
 INLINE LightSample world_light_sample(const KernelScene *scene, GLOBAL const LightData *light,
-                                      float2 random)
+                                      uint region, float2 random)
 {
     CONSTANT const WorldParams *world = &scene->params->world;
-    float u = random.x;
-    float v = random.y;
-    float3 direction = splat3(0);
-    float share = 1;
-    if (world->sun_share > 0.0f && choose_second(1.0f - world->sun_share, world->sun_share, &u)) {
-        direction = sample_cap(LOAD3(world->sun_direction), world->sun_cap, vec2(u, v));
-        share = world_map_share(scene, sphere_to_square(direction));
-    } else {
-        uint x = 0;
-        uint y = 0;
-        for (uint level = 0; level < world->levels; level++) {
-            const WorldCell cell = scene->world_map[world_cell_index(level, x, y)];
-            const bool right =
-                choose_second(cell.share[0] + cell.share[2], cell.share[1] + cell.share[3], &u);
-            const float lower = right ? cell.share[1] : cell.share[0];
-            const float upper = right ? cell.share[3] : cell.share[2];
-            const bool up = choose_second(lower, upper, &v);
-            share = up ? upper : lower;
-            x = 2 * x + right;
-            y = 2 * y + up;
-        }
-        direction =
-            square_to_sphere(vec2((float)x + u, (float)y + v) / (float)(1U << world->levels));
+    MapWalk walk = {0, 0, random.x, random.y};
+    if (world->sun_share > 0.0f &&
+        choose_second(1.0f - world->sun_share, world->sun_share, &walk.u)) {
+        const float3 direction =
+            sample_cap(LOAD3(world->sun_direction), world->sun_cap, vec2(walk.u, walk.v));
+        /* Rounding may have put it just outside the cap, where the density has no part of the sun.
+         */
+        const float pdf = fmax(world_light_pdf(scene, region, direction),
+                               world->sun_share * cap_pdf(world->sun_cap));
+        return light_sample_of(direction, LOAD3(light->radiance), RAY_UNLIMITED, pdf);
     }
+    map_descend(world_guide(scene, region), 0, GUIDE_LEVELS, &walk);
+    map_descend(scene->world_map, GUIDE_LEVELS, world->levels, &walk);
+    const float3 direction = map_direction(walk, world->levels);
     return light_sample_of(direction, LOAD3(light->radiance), RAY_UNLIMITED,
-                           world_mixture_pdf(scene, direction, share));
+                           world_square_pdf(scene, region, direction, walk.x, walk.y));
 }
 
 #endif

@@ -14,7 +14,7 @@ typedef struct RayQuery {
 
 INLINE Hit embree_hit(const KernelScene *scene, const struct RTCHit *found, float t)
 {
-    const Tracer *tracer = scene->tracer;
+    const EmbreeScene *tracer = scene->tracer;
     const bool instanced = found->instID[0] != RTC_INVALID_GEOMETRY_ID;
     const uint object = instanced ? found->instID[0] : found->geomID;
     const Hit hit = {t,        found->u,
@@ -75,7 +75,7 @@ OUTLINE Hit trace_own_tree(const KernelScene *scene, const Ray *ray, bool shadow
 
 OUTLINE Hit trace_ray(const KernelScene *scene, const Ray *ray, bool shadow)
 {
-    const Tracer *tracer = scene->tracer;
+    const EmbreeScene *tracer = scene->tracer;
     /* Embree takes only finite rays of moderate size; our own walk takes anything. */
     if (!tracer || !(sum3(fabs(ray->origin) + fabs(ray->direction)) < RAY_UNLIMITED)) {
         return trace_own_tree(scene, ray, shadow);

@@ -57,15 +57,15 @@ static inline void embree_occluded(RTCScene scene, EmbreeContext *context,
 #endif
 
 /* What a hit needs of its object, packed close for the cache. */
-typedef struct TracerObject {
+typedef struct EmbreeObject {
     uint first_primitive;
     uint flags; /* Visibility, and ITEM_SEE_THROUGH if any of its primitives is. */
-} TracerObject;
+} EmbreeObject;
 
 /* A geometry's or an instance's number in `root` is its object's. */
-typedef struct Tracer {
+typedef struct EmbreeScene {
     RTCScene root;
-    TracerObject *objects;
-} Tracer;
+    EmbreeObject *objects;
+} EmbreeScene;
 
 #endif

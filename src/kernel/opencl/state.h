@@ -91,10 +91,11 @@ INLINE Path load_path(const KernelScene *scene, State state, uint slot)
                  .step = PATH_RECORD(state, slot, SOURCE).z >> PATH_FLAG_BITS,
                  .bounces = {sample.z & BOUNCE_LIMIT, (sample.z >> 10) & BOUNCE_LIMIT,
                              sample.z >> 20, sample.w & BOUNCE_LIMIT,
-                             (sample.w >> 10) & BOUNCE_LIMIT, sample.w >> 20, memory.w >> 16},
+                             (sample.w >> 10) & BOUNCE_LIMIT, sample.w >> 20, memory.w >> 26},
                  .scatter_pdf = throughput.w,
                  .normal = memory.x,
-                 .light_set = (memory.w >> 8) & 255,
+                 .light_set = (memory.w >> 8) & 63,
+                 .region = (memory.w >> 14) & 4095,
                  .survival = memory.w & 255,
                  .least_pdf = as_float(memory.y),
                  .width = as_float(memory.z << 16),
@@ -146,7 +147,8 @@ INLINE void store_path(const KernelScene *scene, State state, uint slot, const P
                 pack_counts(bounces->transmission, bounces->volume, bounces->transparent));
     PATH_RECORD(state, slot, MEMORY) =
         (uint4)(path->normal, as_uint(path->least_pdf), pack_rough(path->width, path->spread),
-                path->survival | path->light_set << 8 | bounces->portal << 16);
+                path->survival | path->light_set << 8 | path->region << 14 |
+                    min(bounces->portal, 63U) << 26);
 }
 
 INLINE void store_interior(State state, uint slot, const Interior *interior)
@@ -166,10 +168,9 @@ INLINE Interior load_interior(State state, uint slot)
 }
 
 /* Puts a path into the next iteration's bank. */
-INLINE void keep_path(const KernelScene *scene, State state, const Path *path)
+INLINE void keep_path_at(const KernelScene *scene, State state, uint slot, const Path *path)
 {
     state.bank ^= 1;
-    const uint slot = atomic_inc(&state.counters->paths[state.bank]);
     store_path(scene, state, slot, path);
     if (is_under_surface(scene, path->ray.flags)) {
         store_interior(state, slot, &path->interior);
@@ -211,7 +212,6 @@ INLINE GLOBAL uint *queue_slots(State state, uint queue)
     return state.queues + queue * state.capacity;
 }
 
-/* GPU compilers turn this into one atomic for all the lanes that reach it together. */
 INLINE void enqueue(State state, uint queue, uint slot)
 {
     queue_slots(state, queue)[atomic_inc(&state.counters->queued[queue])] = slot;

@@ -5,14 +5,11 @@
 #include "kernel/integrator/verdict.h"
 #include "kernel/opencl/state.h"
 
-/* Steps of a walk between looks for a new ray. */
-#ifndef STEPS_A_TURN
-#define STEPS_A_TURN 4
-#endif
-
-#ifndef SORT_RUN
-#define SORT_RUN 4096
-#endif
+enum {
+    STEPS_A_TURN = 4, /* Of a walk, between looks for a new ray. */
+    RAY_RUN = 128,    /* Neighbouring rays that go to one group. */
+    SORT_RUN = 4096   /* Neighbouring hits that are sorted together. */
+};
 
 enum { SORT_KEYS = 64, KEY_MISS = SORT_KEYS, KEY_DROPPED };
 
@@ -27,8 +24,6 @@ __kernel void stage_plan(PATH_PARAMETERS)
     counters->next_item += fresh;
     counters->paths[launch.bank] = alive + fresh;
     counters->paths[launch.bank ^ 1] = 0;
-    counters->next_ray = 0;
-    counters->next_shadow = 0;
     counters->next_passage = 0;
     for (uint queue = 0; queue < QUEUE_COUNT; queue++) {
         counters->queued[queue] = 0;
@@ -65,10 +60,23 @@ INLINE void finish_shadow(const KernelScene *scene, State state, uint slot, uint
     }
 }
 
+/* A group's next place in a queue. Groups are dealt runs of it in turn, so that they count in
+ * their own memory: a single counter for the whole device cannot keep up. */
+INLINE uint take_place(__local uint *taken)
+{
+    const uint count = atomic_inc(taken);
+    return (count / RAY_RUN * (uint)get_num_groups(0) + (uint)get_group_id(0)) * RAY_RUN +
+           count % RAY_RUN;
+}
+
 /* Persistent threads: each takes a new ray as soon as its own is done, and so does not wait for
  * the slowest of its group (Aila and Laine 2009). */
-INLINE void trace_queue(const KernelScene *scene, State state, bool shadows)
+INLINE void trace_queue(const KernelScene *scene, State state, bool shadows, __local uint *taken)
 {
+    if (get_local_id(0) == 0) {
+        *taken = 0;
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
     GLOBAL Counters *counters = state.counters;
     const uint count = shadows ? counters->queued[QUEUE_SHADOW] : counters->paths[state.bank];
     uint stack[BVH_STACK_SIZE];
@@ -83,7 +91,7 @@ INLINE void trace_queue(const KernelScene *scene, State state, bool shadows)
             } else if (slot != NONE) {
                 finish_ray(scene, state, slot, ray.flags, walk.hit);
             }
-            slot = atomic_inc(shadows ? &counters->next_shadow : &counters->next_ray);
+            slot = take_place(taken);
             if (slot >= count) {
                 return;
             }
@@ -101,13 +109,15 @@ INLINE void trace_queue(const KernelScene *scene, State state, bool shadows)
 __kernel void stage_trace(PATH_PARAMETERS)
 {
     OPEN_STAGE;
-    trace_queue(scene, state, false);
+    __local uint taken;
+    trace_queue(scene, state, false, &taken);
 }
 
 __kernel void stage_trace_shadow(PATH_PARAMETERS)
 {
     OPEN_STAGE;
-    trace_queue(scene, state, true);
+    __local uint taken;
+    trace_queue(scene, state, true, &taken);
 }
 
 INLINE uint sort_key(const KernelScene *scene, State state, uint slot)

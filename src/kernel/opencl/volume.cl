@@ -17,7 +17,7 @@ __kernel void stage_volume(PATH_PARAMETERS)
             HIT_RECORD(state, slot, OWNER).x = HIT_SPENT;
         }
         if (outcome == VOLUME_SCATTERED) {
-            keep_path(scene, state, &path);
+            keep_path_at(scene, state, atomic_inc(&counters->paths[launch.bank ^ 1]), &path);
         }
     }
 }

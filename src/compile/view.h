@@ -1,6 +1,6 @@
 /* A compiled scene as the kernel sees it on the CPU. For code that is compiled with the kernel. */
-#ifndef CLEAVE_DEVICE_CPU_VIEW_H
-#define CLEAVE_DEVICE_CPU_VIEW_H
+#ifndef CLEAVE_COMPILE_VIEW_H
+#define CLEAVE_COMPILE_VIEW_H
 
 #include "compile/compiled.h"
 #include "kernel/scene.h"
@@ -10,7 +10,7 @@
 
 INLINE KernelScene kernel_view(const CompiledScene *compiled)
 {
-    return (KernelScene){.params = &compiled->params, SCENE_ARRAYS(VIEW_WHOLE, VIEW_PAGED)};
+    return (KernelScene){.params = &compiled->params, .tracer = compiled->tracer, SCENE_ARRAYS(VIEW_WHOLE, VIEW_PAGED)};
 }
 
 #endif

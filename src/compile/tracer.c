@@ -1,4 +1,4 @@
-#include "device/cpu/tracer.h"
+#include "compile/tracer.h"
 
 #include "compile/embree.h"
 
@@ -55,7 +55,7 @@ static SharedShape share_shape(RTCDevice device, const CompiledScene *compiled, 
 }
 
 static void add_objects(RTCDevice device, const CompiledScene *compiled, const SharedShape *shared,
-                        Tracer *tracer)
+                        EmbreeScene *tracer)
 {
     for (uint object = 0; object < compiled->objects.count; object++) {
         const uint shape = compiled->shape_of_object.items[object];
@@ -64,7 +64,7 @@ static void add_objects(RTCDevice device, const CompiledScene *compiled, const S
             continue;
         }
         tracer->objects[object] =
-            (TracerObject){data->first_primitive, data->visibility | shared[shape].flags};
+            (EmbreeObject){data->first_primitive, data->visibility | shared[shape].flags};
         if (shared[shape].scene) {
             RTCGeometry instance = rtcNewGeometry(device, RTC_GEOMETRY_TYPE_INSTANCE);
             rtcSetGeometryInstancedScene(instance, shared[shape].scene);
@@ -78,7 +78,7 @@ static void add_objects(RTCDevice device, const CompiledScene *compiled, const S
 }
 
 /* Embree answers a call on a missing handle with an error, so one check at the end is enough. */
-static bool build(RTCDevice device, const CompiledScene *compiled, Tracer *tracer, Error *error)
+static bool build(RTCDevice device, const CompiledScene *compiled, EmbreeScene *tracer, Error *error)
 {
     SharedShape *shared = NEW(SharedShape, compiled->shapes.count, error);
     if (!shared) {
@@ -99,13 +99,13 @@ static bool build(RTCDevice device, const CompiledScene *compiled, Tracer *trace
     return embree_check(device, error);
 }
 
-Tracer *tracer_create(const CompiledScene *compiled, int threads, Error *error)
+EmbreeScene *tracer_create(const CompiledScene *compiled, int threads, Error *error)
 {
-    Tracer *tracer = NEW(Tracer, 1, error);
+    EmbreeScene *tracer = NEW(EmbreeScene, 1, error);
     if (!tracer) {
         return NULL;
     }
-    tracer->objects = NEW(TracerObject, compiled->objects.count, error);
+    tracer->objects = NEW(EmbreeObject, compiled->objects.count, error);
     RTCDevice device = tracer->objects ? embree_start(threads, error) : NULL;
     const bool ok = device && build(device, compiled, tracer, error);
     if (device) {
@@ -117,7 +117,7 @@ Tracer *tracer_create(const CompiledScene *compiled, int threads, Error *error)
     return ok ? tracer : NULL;
 }
 
-void tracer_destroy(Tracer *tracer)
+void tracer_destroy(EmbreeScene *tracer)
 {
     if (tracer) {
         if (tracer->root) {

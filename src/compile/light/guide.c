@@ -1,0 +1,187 @@
+#include "compile/light/guide.h"
+
+#include "base/parallel.h"
+#include "compile/light/survey.h"
+#include "compile/light/world_map.h"
+
+#include <stdlib.h>
+
+enum {
+    SIDE = 1 << GUIDE_LEVELS,
+    PIXELS_A_REGION = 512,
+    LEAST_DEPTH = 5,
+    PATHS_A_REGION = 16,
+    LEAST_RAYS = 6,  /* A cell. */
+    SPARE_RAYS = 512 /* A region; they go to its cells by their brightness. */
+};
+
+/* The survey can miss an opening. So each cell keeps a part of its neighbours' weight, and a part
+ * of the region's samples still goes by brightness alone. */
+#define NEIGHBOUR_SHARE 0.15f
+#define UNGUIDED_SHARE 0.1f
+#define LEAST_OPENNESS 1e-3f
+
+typedef struct Guide {
+    CompiledScene *out;
+    SurveyPoint *points;
+    size_t count;
+    uint depth;
+} Guide;
+
+static bool find_points(void *context, size_t begin, size_t end, Error *error)
+{
+    (void)error;
+    const Guide *guide = context;
+    for (size_t path = begin; path < end; path++) {
+        survey_path(guide->out, (uint)path, guide->points + path * SURVEY_BOUNCES);
+    }
+    return true;
+}
+
+#define DEFINE_COMPARE(axis)                                          \
+    static int compare_##axis(const void *a, const void *b)           \
+    {                                                                 \
+        const float first = ((const SurveyPoint *)a)->position.axis;  \
+        const float second = ((const SurveyPoint *)b)->position.axis; \
+        return (first > second) - (first < second);                   \
+    }
+DEFINE_COMPARE(x)
+DEFINE_COMPARE(y)
+DEFINE_COMPARE(z)
+
+/* Where the points of one of the 2^depth equal parts begin. */
+static size_t part_start(const Guide *guide, uint depth, size_t part)
+{
+    return guide->count * part >> depth;
+}
+
+/* Halves the points across the axis that they are most spread along. */
+static RegionSplit split_points(SurveyPoint *points, size_t count, size_t half)
+{
+    int (*const compare[])(const void *, const void *) = {compare_x, compare_y, compare_z};
+    double spread[3] = {0};
+    uint widest = 0;
+    for (uint axis = 0; axis < 3; axis++) {
+        double mean = 0;
+        for (size_t i = 0; i < count; i++) {
+            mean += vec3_component(points[i].position, (int)axis) / (double)count;
+        }
+        for (size_t i = 0; i < count; i++) {
+            spread[axis] += fabs(vec3_component(points[i].position, (int)axis) - mean);
+        }
+        widest = spread[axis] > spread[widest] ? axis : widest;
+    }
+    qsort(points, count, sizeof *points, compare[widest]);
+    return (RegionSplit){widest, vec3_component(points[half].position, (int)widest)};
+}
+
+static void cut_regions(const Guide *guide)
+{
+    for (uint depth = 0; depth < guide->depth; depth++) {
+        for (size_t part = 0; part < (size_t)1 << depth; part++) {
+            const size_t first = part_start(guide, depth, part);
+            guide->out->region_splits.items[((size_t)1 << depth) + part] =
+                split_points(guide->points + first, part_start(guide, depth, part + 1) - first,
+                             part_start(guide, depth + 1, 2 * part + 1) - first);
+        }
+    }
+}
+
+/* The square's edges fold back on themselves. */
+static float largest_neighbour(const float *cells, int x, int y)
+{
+    float largest = 0;
+    for (int i = 0; i < 9; i++) {
+        const int column = x + i % 3 - 1;
+        const int row = y + i / 3 - 1;
+        const int u = MIN(MAX(column, 0), SIDE - 1);
+        const int v = MIN(MAX(row, 0), SIDE - 1);
+        largest =
+            fmaxf(largest,
+                  cells[(u == column ? v : SIDE - 1 - v) * SIDE + (v == row ? u : SIDE - 1 - u)]);
+    }
+    return largest;
+}
+
+/* Variance is least when a cell's share follows the root mean square of what it gives. */
+static void weigh_region(const Guide *guide, size_t region)
+{
+    WorldCell *world = guide->out->world_map.items;
+    WorldCell *own = world + world_guide_index(guide->out->params.world.levels, (uint)region);
+    const size_t first = part_start(guide, guide->depth, region);
+    const size_t count = part_start(guide, guide->depth, region + 1) - first;
+    float seen[SIDE * SIDE];
+    double openness = 0;
+    for (uint i = 0; i < SIDE * SIDE; i++) {
+        const float brightness = *map_share(world, GUIDE_LEVELS, i % SIDE, i / SIDE);
+        const uint rays = LEAST_RAYS + (uint)(brightness * SPARE_RAYS);
+        seen[i] = brightness > 0
+                      ? sqrtf(survey_cell(guide->out, guide->points + first, count, i % SIDE,
+                                          i / SIDE, rays, (uint)region * SIDE * SIDE + i))
+                      : 0;
+        openness += brightness * seen[i];
+    }
+    const float floor = fmaxf((float)openness * UNGUIDED_SHARE, LEAST_OPENNESS);
+    for (uint i = 0; i < SIDE * SIDE; i++) {
+        const float weight = fmaxf(
+            seen[i], NEIGHBOUR_SHARE * largest_neighbour(seen, (int)(i % SIDE), (int)(i / SIDE)));
+        *map_share(own, GUIDE_LEVELS, i % SIDE, i / SIDE) =
+            *map_share(world, GUIDE_LEVELS, i % SIDE, i / SIDE) * (weight + floor);
+    }
+    map_sum_upwards(own, GUIDE_LEVELS);
+}
+
+static bool weigh_regions(void *context, size_t begin, size_t end, Error *error)
+{
+    (void)error;
+    for (size_t region = begin; region < end; region++) {
+        weigh_region(context, region);
+    }
+    return true;
+}
+
+static bool build_guide(Guide *guide, size_t paths, int threads, Error *error)
+{
+    CompiledScene *out = guide->out;
+    if (!parallel_for(threads, paths, 256, find_points, guide, error)) {
+        return false;
+    }
+    for (size_t i = 0; i < paths * SURVEY_BOUNCES; i++) {
+        if (vec3_length(guide->points[i].normal) > 0) {
+            guide->points[guide->count++] = guide->points[i];
+        }
+    }
+    while (guide->depth && guide->count >> guide->depth < PATHS_A_REGION) {
+        guide->depth--;
+    }
+    if (!guide->depth) {
+        return true;
+    }
+    const uint regions = 1U << guide->depth;
+    if (!ARRAY_RESIZE(&out->region_splits, regions, error) ||
+        !ARRAY_RESIZE(&out->world_map, world_guide_index(out->params.world.levels, regions),
+                      error)) {
+        return false;
+    }
+    cut_regions(guide);
+    out->params.world.region_depth = guide->depth;
+    return parallel_for(threads, regions, 4, weigh_regions, guide, error);
+}
+
+bool compile_world_guide(CompiledScene *compiled, int threads, Error *error)
+{
+    if (!compiled->params.world.levels) {
+        return true;
+    }
+    const CameraParams *camera = &compiled->params.camera;
+    Guide guide = {.out = compiled, .depth = LEAST_DEPTH};
+    while (guide.depth < GUIDE_DEPTH_LIMIT &&
+           (uint64_t)PIXELS_A_REGION << guide.depth < (uint64_t)camera->width * camera->height) {
+        guide.depth++;
+    }
+    const size_t paths = (size_t)PATHS_A_REGION << guide.depth;
+    guide.points = NEW(SurveyPoint, paths * SURVEY_BOUNCES, error);
+    const bool ok = guide.points && build_guide(&guide, paths, threads, error);
+    memory_free(guide.points);
+    return ok;
+}
