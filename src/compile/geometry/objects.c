@@ -90,6 +90,7 @@ bool compile_objects(Compiler *compiler, Error *error)
         const Light *light = &scene->lights.items[i];
         ObjectData *data = &out->objects.items[object_of_light(scene, i)];
         *data = plain_object(light->tfm, light->visibility, light->random_id);
+        data->flags |= OBJECT_LAMP;
         set_membership(out, data, light->light_set_membership, light->shadow_set_membership);
     }
     ARRAY_LAST(&out->objects) = plain_object(transform_identity(), scene->background.visibility, 0);

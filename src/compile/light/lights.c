@@ -3,6 +3,9 @@
 #include "compile/light/emitters.h"
 #include "compile/stored.h"
 
+/* From here on, resampling repays its cost. */
+enum { MANY_LIGHTS = 16 };
+
 LightData light_begin(const Compiler *compiler, uint type, uint object, uint shader, Vec3 strength)
 {
     const ShaderData *shading = &compiler->out->shaders.items[shader];
@@ -65,6 +68,7 @@ bool compile_lights(Compiler *compiler, Error *error)
          compile_light_tree(out, &emitters, error);
     out->params.lights.count = (uint)emitters.count;
     out->params.lights.only = emitters.count == 1 ? emitters.items[0].light : 0;
+    out->needs.features |= emitters.count >= MANY_LIGHTS ? FEATURE_MANY_LIGHTS : 0;
     ARRAY_FREE(&emitters);
     return ok;
 }

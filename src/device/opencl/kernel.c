@@ -2,7 +2,7 @@
 
 size_t default_group(const Hardware *hardware)
 {
-    return hardware->type == CLEAVE_DEVICE_CPU ? 16 : 128;
+    return hardware->type == CLEAVE_DEVICE_CPU ? 16 : 256;
 }
 
 static bool blame(const Kernel *kernel, Error *error)

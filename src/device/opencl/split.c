@@ -79,10 +79,10 @@ static bool create_kernels(Tracer *tracer, uint64_t features, ProgramSet *set, E
                            setting_for(tracer, stage, "group", default_group(hardware)), error)) {
             return false;
         }
-        /* Persistent groups need only fill a compute unit. A wide stage's share of its queue is
-         * fixed, so more groups than that even out their times. */
+        /* A group's share of a queue is fixed, so more groups than fit at once even out the times.
+         */
         const bool gpu = hardware->type != CLEAVE_DEVICE_CPU;
-        const uint64_t usual = (stage->shape == SHAPE_WIDE ? 4 : 1) * (gpu ? 16ULL : 2);
+        const uint64_t usual = gpu ? 32 : stage->shape == SHAPE_WIDE ? 8 : 2;
         const uint64_t groups = MIN(setting_for(tracer, stage, "groups", usual), UINT16_MAX);
         const size_t items = groups * hardware->compute_units * kernel->group;
         tracer->grids[i] = stage->shape == SHAPE_SINGLE ? 1

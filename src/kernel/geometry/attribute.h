@@ -87,7 +87,9 @@ INLINE float2 point_uv(const KernelScene *scene, const ShadePoint *point)
         if (HAS(scene, FEATURE_CURVES | FEATURE_POINTS) && point->kind != PRIMITIVE_NONE) {
             return attribute_read(scene, point, attribute_find(scene, point, ATTR_UV)).xy;
         }
-        return vec2(0, 0);
+        const bool on_lamp =
+            point->object != NONE && (scene->objects[point->object].flags & OBJECT_LAMP);
+        return on_lamp ? vec2(1.0f - point->u - point->v, point->u) : vec2(0, 0);
     }
     GLOBAL const ObjectData *object = &scene->objects[point->object];
     if (object->uv == NONE) {

@@ -69,6 +69,46 @@ INLINE void place_on_emitter(const KernelScene *scene, GLOBAL const LightData *l
     *point = point_from_hit(scene, ray, hit);
 }
 
+/* A picture on a lamp spans its rectangle, its cone or its disc, or wraps round its ball. */
+INLINE float2 lamp_uv(const KernelScene *scene, GLOBAL const LightData *light, float3 offset,
+                      const ShadePoint *point)
+{
+    if (light_is_area(scene, light)) {
+        return vec2(dot(offset, LOAD3(light->axis_u)) / light->size[0],
+                    dot(offset, LOAD3(light->axis_v)) / light->size[1]) *
+                   0.5f +
+               0.5f;
+    }
+    const Affine to_lamp = object_to_local(scene, light->object, point->time);
+    if (light->type == LIGHT_POINT) {
+        const float3 seen = unit_or(affine_direction(to_lamp, point->normal), vec3(0, 0, 1));
+        return vec2(0.5f - atan2(seen.x, seen.y) / TWO_PI_F, 1.0f - safe_acos(seen.z) / PI_F);
+    }
+    const float3 seen = affine_direction(to_lamp, point->view);
+    const float cosine = light->type == LIGHT_SPOT ? light->falloff[0] : 1.0f - light->size[0];
+    const float sine = safe_sqrt(light->type == LIGHT_SPOT ? 1.0f - square(cosine)
+                                                           : light->size[0] * (1.0f + cosine));
+    return seen.xy * safe_divide(0.5f * cosine, -seen.z * sine) + 0.5f;
+}
+
+/* `offset` is from the lamp's centre. Its u and v are those of a triangle that has that UV. */
+INLINE void place_on_lamp(const KernelScene *scene, GLOBAL const LightData *light, float3 offset,
+                          ShadePoint *point)
+{
+    if (light_is_area(scene, light)) {
+        point->normal = LOAD3(light->direction);
+    } else if (light_is_point(scene, light) && (light->flags & LIGHT_SPHERE) &&
+               light->size[0] > 0.0f) {
+        point->normal = unit_or(offset, point->view);
+    }
+    point->true_normal = point->normal;
+    if (HAS(scene, FEATURE_LAMPS | FEATURE_SUN_LIGHTS)) {
+        const float2 uv = lamp_uv(scene, light, offset, point);
+        point->u = uv.y;
+        point->v = 1.0f - uv.x - uv.y;
+    }
+}
+
 /* The point of a light, `distance` along a ray, at which its shader runs. */
 INLINE ShadePoint light_point(const KernelScene *scene, GLOBAL const LightData *light,
                               const Ray *ray, float distance)
@@ -83,15 +123,8 @@ INLINE ShadePoint light_point(const KernelScene *scene, GLOBAL const LightData *
     const float3 offset = point.position - LOAD3(light->position);
     if (light_is_triangle(scene, light)) {
         place_on_emitter(scene, light, ray, &point);
-    } else if (light_is_area(scene, light)) {
-        const float u = dot(offset, LOAD3(light->axis_u)) / (2.0f * light->size[0]);
-        const float v = dot(offset, LOAD3(light->axis_v)) / (2.0f * light->size[1]);
-        point.true_normal = point.normal = LOAD3(light->direction);
-        point.u = v + 0.5f;
-        point.v = -u - v;
-    } else if (light_is_point(scene, light) && (light->flags & LIGHT_SPHERE) &&
-               light->size[0] > 0.0f) {
-        point.true_normal = point.normal = unit_or(offset, point.view);
+    } else if (light->type != LIGHT_BACKGROUND) {
+        place_on_lamp(scene, light, offset, &point);
     }
     return point;
 }

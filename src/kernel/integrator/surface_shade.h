@@ -1,0 +1,75 @@
+/* The first part of the surface stage: the shader, and the light that the surface gives off. */
+#ifndef CLEAVE_KERNEL_INTEGRATOR_SURFACE_SHADE_H
+#define CLEAVE_KERNEL_INTEGRATOR_SURFACE_SHADE_H
+
+#include "kernel/closure/bsdf.h"
+#include "kernel/integrator/emission.h"
+#include "kernel/integrator/subsurface.h"
+
+typedef struct Surface {
+    ShadePoint point;
+    Closures closures;
+    bool is_boundary; /* It only encloses a volume. */
+    float passing;    /* The probability that the path goes straight through. */
+} Surface;
+
+/* A holdout object hides what is behind it, wherever it is not transparent. */
+INLINE void hold_out(const KernelScene *scene, const Path *path, Surface *surface)
+{
+    Closures *closures = &surface->closures;
+    float3 weight = closures->holdout;
+    if (scene->objects[surface->point.object].flags & OBJECT_HOLDOUT) {
+        const float3 transparency = closures->transparency;
+        weight = splat3(1) - transparency;
+        *closures = closures_empty(closures->lobes, 0);
+        closures->transparency = transparency;
+        surface->is_boundary = false;
+    }
+    film_add_transparency(scene, path, path_gathering(path) * weight);
+}
+
+/* Filter glossy: the less likely the path so far, the rougher its lobes, which tames caustics. */
+INLINE void filter_glossy(const KernelScene *scene, const Path *path, Closures *closures)
+{
+    const float sharpness = scene->params->integrator.filter_glossy;
+    if (sharpness > 0.0f && path->least_pdf < fast_divide(1.0f, sharpness)) {
+        closures_blur(scene, closures, 0.5f * safe_sqrt(1.0f - sharpness * path->least_pdf));
+    }
+}
+
+/* Runs the shader and gathers its emission. `lobes` has room for MAX_LOBES. */
+INLINE Surface surface_shade(const KernelScene *scene, const Path *path, Hit hit, Lobe *lobes)
+{
+    const uint flags = path->ray.flags;
+    Surface surface = {
+        point_from_hit(scene, &path->ray, hit),
+        closures_empty(lobes, flags & (PATH_ENDING | PATH_NO_TRANSPARENCY) ? 0 : MAX_LOBES), false,
+        0};
+    path_reaches(scene, path, &surface.point);
+    surface.point.region = world_region(scene, surface.point.position);
+    GLOBAL const ShaderData *shader = &scene->shaders[surface.point.shader];
+    const bool emerges = is_under_surface(scene, flags);
+    if ((shader->flags & SHADER_HAS_SURFACE) && (!emerges || (shader->flags & SHADER_HAS_BUMP))) {
+        shader_run(scene, &surface.point, shader->surface, RUN_SURFACE, &surface.closures);
+    } else if (!emerges) {
+        surface.is_boundary = HAS(scene, FEATURE_VOLUME) && (shader->flags & SHADER_HAS_VOLUME);
+    }
+    if (emerges) {
+        subsurface_emerge(&surface.point, &surface.closures);
+        return surface;
+    }
+    if (HAS(scene, FEATURE_HOLDOUT) && (flags & PATH_SEES_FILM)) {
+        hold_out(scene, path, &surface);
+    }
+    gather_surface(scene, path, &surface.point, surface.closures.emission);
+    filter_glossy(scene, path, &surface.closures);
+    if (HAS(scene, FEATURE_TRANSPARENT) && !(flags & PATH_NO_TRANSPARENCY)) {
+        const float clear = fabs(average3(surface.closures.transparency));
+        surface.passing = clear > WEIGHT_CUTOFF
+                              ? clear / (clear + closures_sample_weight(&surface.closures))
+                              : 0.0f;
+    }
+    return surface;
+}
+
+#endif
