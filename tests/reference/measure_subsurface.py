@@ -41,7 +41,7 @@ def mean_color(settings: dict[str, Setting]) -> list[float]:
 def main() -> None:
     lines = []
     for method, color, radius, anisotropy, roughness in CASES:
-        inputs = {
+        inputs: dict[str, Setting] = {
             "color": color,
             "radius": radius,
             "anisotropy": anisotropy,
