@@ -78,7 +78,7 @@ INLINE float3 cross_ribbon_piece(float4 from, float4 to, bool joined)
         return vec3(FLT_MAX, 0, 0);
     }
     return vec3(nearest.z, saturate(along),
-                copysign(across, nearest.y * axis.x - nearest.x * axis.y));
+                copysign(across, nearest.x * axis.y - nearest.y * axis.x));
 }
 
 INLINE float4 control_in_frame(Frame frame, float4 control)
