@@ -19,6 +19,7 @@ CORES = len(os.sched_getaffinity(0))
 SOURCE_FOLDERS = ("bench", "blender", "examples", "include", "scripts", "src", "tests", "tools")
 SHELL_SCRIPTS = (
     ".ci/run",
+    "scripts/blender-addon",
     "scripts/bundle",
     "scripts/common.sh",
     "scripts/demo",

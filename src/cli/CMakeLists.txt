@@ -8,6 +8,10 @@ target_link_libraries(cleave_program PRIVATE cleave cleave_settings Threads::Thr
 set_target_properties(cleave_program PROPERTIES
     OUTPUT_NAME cleave RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
+# It runs the add-on's converter on a .blend, and looks for that beside itself.
+target_sources(cleave_program PRIVATE blend.c)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/blender ${PROJECT_BINARY_DIR}/blender SYMBOLIC)
+
 # The module lies beside libcleave, where the program's run path finds it.
 option(CLEAVE_MPI "Build the module that shares a frame over MPI, if Open MPI is installed" ON)
 pkg_check_modules(OPEN_MPI QUIET IMPORTED_TARGET ompi-c)

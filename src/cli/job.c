@@ -1,5 +1,6 @@
 #include "cli/job.h"
 
+#include "cli/blend.h"
 #include "cli/terminal.h"
 
 #include <pthread.h>
@@ -79,7 +80,7 @@ bool job_open(Job *job, const Options *options, cleave_error *error)
                                       .camera = options->camera,
                                       .width = options->render.width,
                                       .height = options->render.height};
-    *job = (Job){.scene = cleave_scene_load(options->inputs.items[0], &load, error)};
+    *job = (Job){.scene = load_any_scene(options->inputs.items[0], &load, error)};
     job->load_seconds = now_seconds() - start;
     if (is_beside) {
         pthread_join(thread, NULL);

@@ -67,11 +67,23 @@ static bool set_socket(Reader *reader, Node *node, const char *socket, const cha
     return field_parse(field_find(node->type->sockets, socket), node->values, text, reader->error);
 }
 
+/* A name with a token such as <UDIM> stands for the pictures that start as it does. */
+static bool is_embedded(const Reader *reader, const char *name)
+{
+    const size_t stem = strcspn(name, "<");
+    for (size_t i = 0; stem && name[stem] && i < reader->scene->images.count; i++) {
+        if (strncmp(reader->scene->images.items[i].name, name, stem) == 0) {
+            return true;
+        }
+    }
+    return name_map_find(&reader->images, name, NULL);
+}
+
 static bool resolve_filename(Reader *reader, Node *node)
 {
     const Field *field = field_find(node->type->sockets, "filename");
     char **name = field ? field_value(field, node->values) : NULL;
-    if (!name || !*name || name_map_find(&reader->images, *name, NULL)) {
+    if (!name || !*name || is_embedded(reader, *name)) {
         return true;
     }
     char *path = path_resolve(reader->path, *name, reader->error);

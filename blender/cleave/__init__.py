@@ -1,0 +1,26 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""Cleave as a render engine for scenes made for Cycles."""
+
+import bpy
+
+from .engine import CleaveEngine
+from .file_export import ExportOperator, draw_menu_entry
+from .preferences import ENGINE_ID, ListDevices, Preferences, cycles_panels
+
+CLASSES = (Preferences, ListDevices, CleaveEngine, ExportOperator)
+
+
+def register() -> None:
+    for cls in CLASSES:
+        bpy.utils.register_class(cls)
+    bpy.types.TOPBAR_MT_file_export.append(draw_menu_entry)
+    for panel in cycles_panels():
+        panel.COMPAT_ENGINES.add(ENGINE_ID)
+
+
+def unregister() -> None:
+    for panel in cycles_panels():
+        panel.COMPAT_ENGINES.discard(ENGINE_ID)
+    bpy.types.TOPBAR_MT_file_export.remove(draw_menu_entry)
+    for cls in reversed(CLASSES):
+        bpy.utils.unregister_class(cls)

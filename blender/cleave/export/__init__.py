@@ -1,0 +1,37 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""Writes an evaluated Blender scene as a Cleave scene."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from bpy.types import Depsgraph, RenderEngine
+
+from .camera import TYPES, camera_element
+from .motion import open_shutter
+from .objects import Objects
+from .settings import settings_elements
+from .shaders import Shaders
+from .writer import open_writer
+
+
+class ExportError(Exception):
+    """The scene cannot be rendered; the message is for the user."""
+
+
+def export_scene(
+    engine: RenderEngine, depsgraph: Depsgraph, path: Path, warn: Callable[[str], None]
+) -> None:
+    """Write `path`, and its arrays beside it. Only a render engine may move a scene in time."""
+    scene = depsgraph.scene_eval
+    if not hasattr(scene, "cycles"):
+        raise ExportError("Cleave uses Cycles' settings, so the Cycles add-on must be enabled")
+    if not scene.camera or scene.camera.type != "CAMERA" or scene.camera.data.type not in TYPES:
+        raise ExportError("The scene needs a perspective, orthographic or panoramic camera")
+    with open_writer(path, warn) as writer, open_shutter(engine, depsgraph) as motion:
+        if scene.render.use_multiview:
+            writer.warn("Stereoscopy is not supported: every view is the camera's own")
+        shaders = Shaders(depsgraph, writer)
+        writer.write(camera_element(depsgraph.scene_eval, motion))
+        for element in settings_elements(depsgraph, shaders, bool(motion.moments)):
+            writer.write(element)
+        Objects(depsgraph, writer, shaders, motion).write()

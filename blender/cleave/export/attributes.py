@@ -1,0 +1,83 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""Bulk arrays out of Blender, and the attributes that shaders ask for."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from bpy.types import ID, bpy_prop_collection
+
+from .writer import Array, Element
+
+DEFAULT_UV = "UV"
+DEFAULT_COLOR = "default:color"
+GENERATED = "generated"
+POINTINESS, ISLANDS = "pointiness", "random_per_island"
+TEXTURE_SCALE, TEXTURE_OFFSET = "texture:scale", "texture:offset"  # From object space.
+PARTICLE = "particle"
+OBJECT_PREFIX = "object:"  # Then the Attribute node's type, a colon and the name.
+
+# For each data type: the property that holds it, its components, and how Blender stores them.
+LAYOUTS: dict[str, tuple[str, int, type]] = {
+    "BOOLEAN": ("value", 1, np.bool_),
+    "BYTE_COLOR": ("color", 4, np.float32),
+    "FLOAT": ("value", 1, np.float32),
+    "FLOAT2": ("vector", 2, np.float32),
+    "FLOAT_COLOR": ("color", 4, np.float32),
+    "FLOAT_VECTOR": ("vector", 3, np.float32),
+    "INT": ("value", 1, np.int32),
+    "INT8": ("value", 1, np.int32),
+    "QUATERNION": ("value", 4, np.float32),
+}
+DOMAINS = {"POINT": "vertex", "FACE": "face", "CURVE": "face", "CORNER": "corner"}
+
+
+def safe_name(name: str) -> str:
+    """Keeps a user's attribute apart from those that mean something to the renderer."""
+    return name + ":" if name in ("N", DEFAULT_UV) or name.endswith((".tangent", ":")) else name
+
+
+def bulk(
+    collection: bpy_prop_collection, name: str, width: int = 1, dtype: type = np.float32
+) -> Array:
+    """One property of every item, as (items, width)."""
+    values: Array = np.empty((len(collection), width), dtype)
+    collection.foreach_get(name, values.ravel())
+    return values
+
+
+def attribute_values(data: ID, name: str) -> Array | None:
+    attribute = data.attributes.get(name)
+    if not attribute or attribute.data_type not in LAYOUTS:
+        return None
+    return bulk(attribute.data, *LAYOUTS[attribute.data_type])
+
+
+def attribute_element(name: str, domain: str | None, values: Array) -> Element:
+    floats = values.astype(np.float32, copy=False)
+    settings = {"name": name, "domain": domain, "components": values.shape[1], "values": floats}
+    return Element("attribute", settings)
+
+
+def _blender_names(data: ID) -> dict[str, str]:
+    names = {safe_name(name): name for name in data.attributes.keys()}  # noqa: SIM118
+    if hasattr(data, "uv_layers"):
+        maps = [layer.name for layer in data.uv_layers if layer.active_render]
+    else:
+        maps = [a.name for a in data.attributes if (a.data_type, a.domain) == ("FLOAT2", "CURVE")]
+    if maps:
+        names[DEFAULT_UV] = maps[0]
+    if color := getattr(data.attributes, "default_color_name", ""):
+        names[DEFAULT_COLOR] = color
+    return names
+
+
+def wanted_attributes(data: ID, wanted: set[str], order: dict[str, Array]) -> Iterator[Element]:
+    """`order` gives, for each domain that has been rearranged, the source of each element."""
+    names = _blender_names(data)
+    for name in sorted(wanted & names.keys()):
+        values = attribute_values(data, names[name])
+        domain = None if values is None else DOMAINS.get(data.attributes[names[name]].domain)
+        if values is not None and domain and (name != GENERATED or values.shape[1] == 3):
+            yield attribute_element(
+                name, domain, values[order[domain]] if domain in order else values
+            )

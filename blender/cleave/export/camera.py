@@ -1,0 +1,152 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""The camera, and the part of its frame that is rendered."""
+
+import math
+from typing import NamedTuple
+
+from bpy.types import Camera, Object, Scene
+from mathutils import Matrix
+
+from .motion import Motion
+from .writer import Element, Settings, rows
+
+TYPES = {"PERSP": "perspective", "ORTHO": "orthograph", "PANO": "panorama"}
+PANORAMA_SETTINGS = (
+    "fisheye_fov",
+    "fisheye_lens",
+    *(f"{axis}_{end}" for axis in ("latitude", "longitude") for end in ("min", "max")),
+    *(f"fisheye_polynomial_k{power}" for power in range(5)),
+)
+SHUTTER_STEPS = 256
+
+# From the axes of each kind of Cleave camera to those of Blender's, which looks along -Z.
+FLAT_AXES = ((1, 0, 0), (0, 1, 0), (0, 0, -1))
+PANORAMA_AXES = ((0, -1, 0), (0, 0, 1), (-1, 0, 0))
+MIRROR_BALL_AXES = ((1, 0, 0), (0, 0, 1), (0, 1, 0))
+
+
+class Span(NamedTuple):
+    """The rendered pixels along one side of the frame."""
+
+    begin: int
+    end: int
+    whole: int
+
+    @property
+    def size(self) -> int:
+        return self.end - self.begin
+
+    def part_of(self, low: float, high: float) -> list[float]:
+        return [low + (high - low) * pixel / self.whole for pixel in (self.begin, self.end)]
+
+
+def picture_spans(scene: Scene) -> tuple[Span, Span]:
+    render = scene.render
+    spans = []
+    for axis in "xy":
+        whole = max(getattr(render, f"resolution_{axis}") * render.resolution_percentage // 100, 1)
+        border = [getattr(render, f"border_{end}_{axis}") for end in ("min", "max")]
+        begin, end = (int(side * whole) for side in (border if render.use_border else (0, 1)))
+        spans.append(Span(begin, max(end, begin + 1), whole))
+    return spans[0], spans[1]
+
+
+def _placement(matrix: Matrix, camera: Camera) -> Matrix:
+    axes = FLAT_AXES
+    if camera.type == "PANO":
+        axes = MIRROR_BALL_AXES if camera.panorama_type == "MIRRORBALL" else PANORAMA_AXES
+    turned = matrix.to_3x3().normalized() @ Matrix(axes)
+    return Matrix.Translation(matrix.translation) @ turned.to_4x4()
+
+
+def _frame(scene: Scene, camera: Camera) -> tuple[float, float, float]:
+    """The frame's sides, in units of the one that the sensor fits; and that one in mm."""
+    across, up = picture_spans(scene)
+    aspect = across.whole * scene.render.pixel_aspect_x / (up.whole * scene.render.pixel_aspect_y)
+    fits_width = aspect > 1 if camera.sensor_fit == "AUTO" else camera.sensor_fit == "HORIZONTAL"
+    sensor = camera.sensor_height if camera.sensor_fit == "VERTICAL" else camera.sensor_width
+    return (1, 1 / aspect, sensor) if fits_width else (aspect, 1, sensor)
+
+
+def _projection(scene: Scene, camera: Camera, lenses: list[float]) -> Settings:
+    across, up = picture_spans(scene)
+    width, height, sensor = _frame(scene, camera)
+    settings: Settings = {"width": across.size, "height": up.size}
+    if camera.type == "PANO":
+        sides = across.part_of(0, 1) + up.part_of(0, 1)
+        settings |= _panorama(camera) | {
+            "sensorwidth": sensor * width,
+            "sensorheight": sensor * height,
+        }
+    else:
+        # The field of view spans -1 to 1 on the view plane, and so does the sensor.
+        scale = camera.ortho_scale if camera.type == "ORTHO" else 2
+        x, y = camera.shift_x, camera.shift_y
+        sides = across.part_of(x - width / 2, x + width / 2) + up.part_of(
+            y - height / 2, y + height / 2
+        )
+        sides = [side * scale for side in sides]
+        for name, lens in zip(("fov", "fov_pre", "fov_post"), (camera.lens, *lenses), strict=False):
+            settings[name] = 2 * math.atan(sensor / 2 / lens)
+        settings["use_perspective_motion"] = any(lens != camera.lens for lens in lenses)
+    names = ("left", "right", "bottom", "top")
+    return settings | {f"viewplane.{name}": side for name, side in zip(names, sides, strict=True)}
+
+
+def _panorama(camera: Camera) -> Settings:
+    settings = {name: getattr(camera, name) for name in PANORAMA_SETTINGS}
+    if camera.panorama_type != "CENTRAL_CYLINDRICAL":
+        return settings | {"panorama_type": camera.panorama_type}
+    for axis, unit in (("u", 1), ("v", camera.central_cylindrical_radius)):
+        for name in (f"central_cylindrical_range_{axis}_{end}" for end in ("min", "max")):
+            settings[name] = getattr(camera, name) / unit
+    return settings | {"panorama_type": "panorama_central_cylindrical"}
+
+
+def _depth_of_field(ob: Object) -> Settings:
+    camera, dof = ob.data, ob.data.dof
+    if not dof.use_dof:
+        return {}
+    distance = dof.focus_distance
+    if target := dof.focus_object:
+        bone = target.pose.bones.get(dof.focus_subtarget) if target.pose else None
+        place = (target.matrix_world @ bone.matrix if bone else target.matrix_world).translation
+        backwards = ob.matrix_world.col[2].xyz.normalized()
+        distance = abs(backwards.dot(ob.matrix_world.translation - place))
+    focal_length = 1 if camera.type == "ORTHO" else camera.lens / 1000
+    return {
+        "aperturesize": focal_length / (2 * max(dof.aperture_fstop, 1e-5)),
+        "focaldistance": distance,
+        "blades": dof.aperture_blades,
+        "bladesrotation": dof.aperture_rotation,
+        "aperture_ratio": dof.aperture_ratio,
+    }
+
+
+def _shutter(scene: Scene, motion: Motion) -> Settings:
+    if not motion.moments:
+        return {}
+    ob, mapping = scene.camera, scene.render.motion_blur_shutter_curve
+    mapping.initialize()
+    steps = [rows(_placement(moment.camera, ob.data)) for moment in motion.moments]
+    places = [step / SHUTTER_STEPS for step in range(SHUTTER_STEPS + 1)]
+    return {
+        "shuttertime": scene.render.motion_blur_shutter,
+        "shutter_curve": [max(mapping.evaluate(mapping.curves[0], place), 0) for place in places],
+        "rolling_shutter_type": scene.cycles.rolling_shutter_type,
+        "rolling_shutter_duration": scene.cycles.rolling_shutter_duration,
+        "motion": steps if any(step != steps[0] for step in steps) else None,
+    }
+
+
+def camera_element(scene: Scene, motion: Motion) -> Element:
+    ob, camera = scene.camera, scene.camera.data
+    lenses = [moment.lens for moment in motion.moments[:1] + motion.moments[-1:]]
+    settings = {
+        "camera_type": TYPES[camera.type],
+        "nearclip": camera.clip_start,
+        "farclip": camera.clip_end,
+    }
+    settings |= _projection(scene, camera, lenses) | _depth_of_field(ob) | _shutter(scene, motion)
+    matrix = _placement(ob.matrix_world, camera).transposed()
+    return Element("transform", {"matrix": matrix}, [Element("camera", settings)])

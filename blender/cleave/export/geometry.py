@@ -1,0 +1,188 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""Meshes, hair and point clouds as elements, in their objects' space."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from bpy.types import Mesh, Object, ParticleSystem
+
+from .attributes import (
+    DEFAULT_UV,
+    GENERATED,
+    ISLANDS,
+    POINTINESS,
+    attribute_element,
+    attribute_values,
+    bulk,
+    wanted_attributes,
+)
+from .topology import pointiness, random_per_island
+from .writer import Array, Element
+
+DEFAULT_RADIUS = {"CURVES": 0.005, "POINTCLOUD": 0.01}
+
+
+def positions(ob: Object) -> Array:
+    values = attribute_values(ob.data, "position")
+    return np.empty((0, 3), np.float32) if values is None else values
+
+
+def can_deform(ob: Object) -> bool:
+    return bool(ob.original.modifiers or getattr(ob.original.data, "shape_keys", None))
+
+
+def texture_space(mesh: Mesh) -> tuple[Array, Array]:
+    """The scale and the offset that make its box run from 0 to 1."""
+    size = np.array([mesh.texspace_size], np.float32)
+    scale = np.divide(0.5, size, out=np.zeros_like(size), where=size != 0)
+    return scale, 0.5 - np.array(mesh.texspace_location, np.float32) * scale
+
+
+def _generated(mesh: Mesh, points: Array) -> Array:
+    scale, offset = texture_space(mesh)
+    return np.asarray(points * scale + offset)
+
+
+def _derived_attributes(ob: Object, points: Array, wanted: set[str]) -> Iterator[Element]:
+    mesh = ob.data
+    if GENERATED in wanted:
+        rest = bulk(mesh.vertices, "undeformed_co", 3) if can_deform(ob) else points
+        yield attribute_element(GENERATED, "vertex", _generated(mesh, rest))
+    if POINTINESS in wanted:
+        yield attribute_element(POINTINESS, "vertex", pointiness(mesh, points))
+    if ISLANDS in wanted:
+        yield attribute_element(ISLANDS, "vertex", random_per_island(mesh))
+
+
+def _face_shaders(ob: Object) -> Array | None:
+    indices = attribute_values(ob.data, "material_index") if len(ob.material_slots) > 1 else None
+    return None if indices is None else indices.clip(0, len(ob.material_slots) - 1)
+
+
+def _mesh(ob: Object, wanted: set[str]) -> Element | None:
+    """Blender's own triangles are used, since a fan would be wrong for a concave polygon."""
+    mesh = ob.data
+    if not mesh.polygons:
+        return None
+    corners = bulk(mesh.loop_triangles, "loops", 3, np.uint32).ravel()
+    points = positions(ob)
+    vertices = bulk(mesh.attributes[".corner_vert"].data, "value", 1, np.int32)
+    order = {
+        "corner": corners,
+        "face": bulk(mesh.loop_triangle_polygons, "value", 1, np.int32)[:, 0],
+    }
+    shaders = _face_shaders(ob)
+    attributes = {
+        "P": points,
+        "nverts": np.full(len(corners) // 3, 3, np.uint32),
+        "verts": vertices.take(corners),
+        "face_shaders": None if shaders is None else shaders.take(order["face"]),
+    }
+    if mesh.normals_domain != "FACE":
+        attributes["face_smooth"] = np.ones(len(corners) // 3, np.uint32)
+    if mesh.normals_domain == "POINT" and not mesh.has_custom_normals:
+        attributes["N"] = bulk(mesh.vertex_normals, "vector", 3)
+    elif mesh.normals_domain != "FACE":
+        attributes["corner_N"] = bulk(mesh.corner_normals, "vector", 3).take(corners, axis=0)
+    children = [*_derived_attributes(ob, points, wanted), *wanted_attributes(mesh, wanted, order)]
+    return Element("mesh", attributes, children)
+
+
+def _strands_or_points(ob: Object, wanted: set[str], shape: str) -> Element | None:
+    points = positions(ob)
+    radii = attribute_values(ob.data, "radius")
+    attributes = {
+        "P": points,
+        "radius": DEFAULT_RADIUS[ob.type] if radii is None else np.abs(radii),
+        "face_shaders": _face_shaders(ob),
+    }
+    if not len(points):
+        return None
+    if ob.type == "POINTCLOUD":
+        return Element("points", attributes, list(wanted_attributes(ob.data, wanted, {})))
+    # A curve of one point has nothing to draw.
+    offsets = bulk(ob.data.curve_offset_data, "value", 1, np.int32)[:, 0]
+    sizes = np.diff(offsets)
+    order = {
+        "face": np.flatnonzero(sizes > 1),
+        "vertex": np.flatnonzero(np.repeat(sizes > 1, sizes)),
+    }
+    for name, domain in (("P", "vertex"), ("radius", "vertex"), ("face_shaders", "face")):
+        if isinstance(values := attributes[name], np.ndarray):
+            attributes[name] = values[order[domain]]
+    children = list(wanted_attributes(ob.data, wanted, order))
+    return Element(
+        "curves", attributes | {"nverts": sizes[order["face"]], "shape": shape}, children
+    )
+
+
+def geometry_element(ob: Object, wanted: set[str], curve_shape: str) -> Element | None:
+    """None when there is nothing to draw. `wanted` names the attributes that its shaders read."""
+    return _mesh(ob, wanted) if ob.type == "MESH" else _strands_or_points(ob, wanted, curve_shape)
+
+
+def hair_systems(ob: Object) -> Iterator[ParticleSystem]:
+    for modifier in ob.modifiers:
+        if modifier.type == "PARTICLE_SYSTEM" and modifier.show_render:
+            settings = modifier.particle_system.settings
+            if (settings.type, settings.render_type) == ("HAIR", "PATH"):
+                yield modifier.particle_system
+
+
+def _hair_radii(system: ParticleSystem, strands: Array) -> Array:
+    settings = system.settings
+    lengths = np.linalg.norm(np.diff(strands, axis=1, prepend=strands[:, :1]), axis=2).cumsum(
+        axis=1
+    )
+    remaining = (1 - lengths / np.maximum(lengths[:, -1:], 1e-20)).clip(0, 1)
+    power = 1 + settings.shape if settings.shape < 0 else 1 / max(1 - settings.shape, 1e-6)
+    widths = settings.tip_radius + remaining**power * (settings.root_radius - settings.tip_radius)
+    if settings.use_close_tip:
+        widths[:, -1] = 0
+    return np.asarray(widths * settings.radius_scale / 2)
+
+
+def hair_element(
+    ob: Object, system: ParticleSystem, wanted: set[str], shape: str
+) -> Element | None:
+    """The hair of a particle system, which Blender gives only point by point."""
+    settings = system.settings
+    parents, children = len(system.particles), len(system.child_particles)
+    numbers = range(
+        parents if children and settings.child_type != "NONE" else 0, parents + children
+    )
+    steps = 2**settings.render_step + 1
+    steps += settings.kink_extra_steps if settings.kink == "SPIRAL" else 0
+    if not numbers:
+        return None
+    world = np.array(
+        [[system.co_hair(ob, particle_no=n, step=s)[:] for s in range(steps)] for n in numbers]
+    )
+    for step in range(1, steps):  # A strand that ends early gives zeros.
+        has_ended = ~world[:, step].any(axis=1)
+        world[has_ended, step] = world[has_ended, step - 1]
+    inverse = np.array(ob.matrix_world.inverted_safe())
+    strands = world @ inverse[:3, :3].T + inverse[:3, 3]
+    extras = []
+    if GENERATED in wanted:
+        extras.append(attribute_element(GENERATED, "face", _generated(ob.data, strands[:, 0])))
+    maps = [index for index, layer in enumerate(ob.data.uv_layers) if layer.active_render]
+    if DEFAULT_UV in wanted and maps:
+        modifier = next(m for m in ob.modifiers if getattr(m, "particle_system", None) == system)
+        uvs = [
+            system.uv_on_emitter(
+                modifier,
+                particle=system.particles[min(n, parents - 1)],
+                particle_no=n,
+                uv_no=maps[0],
+            )[:]
+            for n in numbers
+        ]
+        extras.append(attribute_element(DEFAULT_UV, "face", np.array(uvs)))
+    attributes = {
+        "P": strands,
+        "radius": _hair_radii(system, strands),
+        "nverts": np.full(len(numbers), steps, np.uint32),
+        "shape": shape,
+    }
+    return Element("curves", attributes, extras)

@@ -1,0 +1,51 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""Lamps, and the rays that see a thing."""
+
+from bpy.types import Light, Object, PropertyGroup
+
+from .writer import Settings
+
+RAYS = {
+    "camera": 1,
+    "transmission": 2,
+    "diffuse": 4,
+    "glossy": 8,
+    "volume_scatter": 16,
+    "shadow": 96,
+}
+
+
+def object_visibility(ob: Object) -> int:
+    return sum(bits for ray, bits in RAYS.items() if getattr(ob, f"visible_{ray}"))
+
+
+def world_visibility(switches: PropertyGroup) -> int:
+    return sum(bits for ray, bits in RAYS.items() if getattr(switches, ray.removeprefix("volume_")))
+
+
+def _shape(light: Light) -> Settings:
+    if light.type == "SUN":
+        return {"angle": light.angle}
+    if light.type == "AREA":
+        return {
+            "sizeu": light.size,
+            "sizev": light.size_y if light.shape in ("RECTANGLE", "ELLIPSE") else light.size,
+            "ellipse": light.shape in ("DISK", "ELLIPSE"),
+            "spread": light.spread,
+            "is_portal": light.cycles.is_portal,
+        }
+    cone = {"angle": light.spot_size, "smooth": light.spot_blend} if light.type == "SPOT" else {}
+    return {"radius": light.shadow_soft_size, "is_sphere": not light.use_soft_falloff} | cone
+
+
+def light_settings(light: Light) -> Settings:
+    power = light.energy * 2 ** getattr(light, "exposure", 0)
+    tint = light.temperature_color if getattr(light, "use_temperature", False) else (1, 1, 1)
+    return {
+        "light_type": light.type,
+        "strength": [power * a * b for a, b in zip(light.color, tint, strict=True)],
+        "cast_shadow": light.use_shadow,
+        "use_mis": light.cycles.use_multiple_importance_sampling,
+        "max_bounces": light.cycles.max_bounces,
+        "normalize": getattr(light, "normalize", True),
+    } | _shape(light)

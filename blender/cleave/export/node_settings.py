@@ -1,0 +1,118 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""What a node holds besides its sockets, and which attributes it reads."""
+
+import bpy
+from bpy.types import ColorRamp, CurveMapping, Node, TexMapping
+
+from .attributes import (
+    DEFAULT_COLOR,
+    DEFAULT_UV,
+    GENERATED,
+    ISLANDS,
+    OBJECT_PREFIX,
+    PARTICLE,
+    POINTINESS,
+    safe_name,
+)
+from .images import Images
+from .node_table import CHOICES, Kind
+from .writer import Settings, rows
+
+TABLE_STEPS = 256  # As many as Cycles samples, so that sharp edges in a ramp fall alike.
+
+
+def _ramp(ramp: ColorRamp) -> Settings:
+    colors = [ramp.evaluate(step / TABLE_STEPS) for step in range(TABLE_STEPS + 1)]
+    return {
+        "ramp": [color[:3] for color in colors],
+        "ramp_alpha": [color[3] for color in colors],
+        "interpolate": ramp.interpolation != "CONSTANT",
+    }
+
+
+def _curves(mapping: CurveMapping) -> Settings:
+    mapping.initialize()
+    curves = list(mapping.curves)
+    low = min(curve.points[0].location[0] for curve in curves)
+    high = max(curve.points[-1].location[0] for curve in curves)
+    places = [low + (high - low) * step / TABLE_STEPS for step in range(TABLE_STEPS + 1)]
+    if len(curves) == 4:  # The last is for all channels, and comes first.
+        places = [mapping.evaluate(curves[3], place) for place in places]
+    table = [[mapping.evaluate(curve, place) for curve in curves[:3]] for place in places]
+    return {
+        "curve" if len(curves) == 1 else "curves": table,
+        "min_x": low,
+        "max_x": high,
+        "extrapolate": mapping.extend == "EXTRAPOLATED",
+    }
+
+
+def _texture_mapping(mapping: TexMapping) -> Settings:
+    parts = (*mapping.translation, *mapping.rotation, *mapping.scale)
+    if parts == (0, 0, 0, 0, 0, 0, 1, 1, 1):
+        return {}
+    names = ("translation", "rotation", "scale")
+    settings = {f"tex_mapping.{name}": getattr(mapping, name) for name in names}
+    return settings | {"tex_mapping.type": mapping.vector_type}
+
+
+def _own_settings(node: Node, kind: Kind, images: Images) -> Settings:
+    match kind.name:
+        case "rgb_ramp":
+            return _ramp(node.color_ramp)
+        case "rgb_curves" | "vector_curves" | "float_curve":
+            return _curves(node.mapping)
+        case "image_texture" | "environment_texture":
+            return images.settings(node.image, node.image_user) if node.image else {}
+        case "ies_light" if node.mode == "INTERNAL":
+            return {"ies": node.ies.as_string() if node.ies else None}
+        case "ies_light":
+            return {"filename": bpy.path.abspath(node.filepath, library=node.id_data.library)}
+        case "normal":
+            return {"direction": node.outputs[0].default_value}
+        case "texture_coordinate" if node.object:
+            return {"use_transform": True, "ob_tfm": rows(node.object.matrix_world)}
+        case "attribute" if node.attribute_type != "GEOMETRY":
+            return {"attribute": f"{OBJECT_PREFIX}{node.attribute_type}:{node.attribute_name}"}
+        case "attribute":
+            return {"attribute": safe_name(node.attribute_name)}
+        case "vertex_color":
+            return {"layer_name": safe_name(node.layer_name) or DEFAULT_COLOR}
+        case "uvmap" | "normal_map" | "tangent":
+            return {"attribute": safe_name(node.uv_map) or DEFAULT_UV}
+    return {}
+
+
+def node_settings(node: Node, kind: Kind, images: Images) -> Settings:
+    settings: Settings = {}
+    for word in kind.properties.split():
+        ours, _, theirs = word.partition("=")
+        value = getattr(node, theirs or ours, None)  # Some versions of Blender lack some.
+        settings[ours] = CHOICES.get((ours, value), value) if isinstance(value, str) else value
+    if hasattr(node, "texture_mapping") and kind.name not in ("white_noise_texture", "ies_light"):
+        settings |= _texture_mapping(node.texture_mapping)
+    return settings | _own_settings(node, kind, images)
+
+
+def reads_generated(kind: Kind, linked: set[str]) -> bool:
+    others = ("image_texture", "environment_texture", "white_noise_texture")
+    return kind.name.endswith("_texture") and kind.name not in others and "vector" not in linked
+
+
+def attributes_read(kind: Kind, settings: Settings, linked: set[str], used: set[str]) -> set[str]:
+    """`linked` names the node's linked inputs, and `used` its linked outputs."""
+    names = {settings.get("attribute"), settings.get("layer_name")}
+    if kind.name == "image_texture" and "vector" not in linked:
+        names.add(DEFAULT_UV)
+    if kind.name == "vector_displacement" or "uv" in used or settings.get("attribute") == "uv":
+        names.add(DEFAULT_UV)
+    # The default tangent circles the generated coordinates.
+    is_anisotropic = any(
+        settings.get(name) or name in linked for name in ("anisotropy", "anisotropic")
+    )
+    if is_anisotropic or reads_generated(kind, linked) or used & {"generated", "tangent"}:
+        names.add(GENERATED)
+    names |= used & {POINTINESS, ISLANDS}
+    if kind.name == "particle_info":
+        names.add(PARTICLE)
+    return {name for name in names if name}

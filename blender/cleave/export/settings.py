@@ -1,0 +1,119 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""The scene's own Cycles settings."""
+
+from collections.abc import Iterator
+
+from bpy.types import Depsgraph, World
+
+from .lights import world_visibility
+from .shaders import Shaders
+from .writer import Element, Settings
+
+# Ours, and where it differs the name in scene.cycles.
+INTEGRATOR = {
+    "min_bounce": "min_light_bounces",
+    "max_bounce": "max_bounces",
+    "max_diffuse_bounce": "diffuse_bounces",
+    "max_glossy_bounce": "glossy_bounces",
+    "max_transmission_bounce": "transmission_bounces",
+    "max_volume_bounce": "volume_bounces",
+    "transparent_min_bounce": "min_transparent_bounces",
+    "transparent_max_bounce": "transparent_max_bounces",
+    "volume_ray_marching": "volume_biased",
+    "filter_glossy": "blur_glossy",
+    "sample_subset_offset": "sample_offset",
+    "adaptive_min_samples": "",
+    "adaptive_threshold": "",
+    "caustics_reflective": "",
+    "caustics_refractive": "",
+    "direct_light_sampling_type": "",
+    "light_sampling_threshold": "",
+    "sample_clamp_direct": "",
+    "sample_clamp_indirect": "",
+    "sample_subset_length": "",
+    "use_adaptive_sampling": "",
+    "use_light_tree": "",
+    "use_sample_subset": "",
+    "volume_max_steps": "",
+    "volume_step_rate": "",
+}
+MIST_POWERS = {"QUADRATIC": 2.0, "LINEAR": 1.0, "INVERSE_QUADRATIC": 0.5}
+
+
+def _world(depsgraph: Depsgraph) -> World | None:
+    return getattr(depsgraph.view_layer_eval, "world_override", None) or depsgraph.scene_eval.world
+
+
+def _samples(depsgraph: Depsgraph) -> int:
+    cycles, own = depsgraph.scene_eval.cycles, depsgraph.view_layer_eval.samples
+    if not own or cycles.use_layer_samples == "IGNORE":
+        return int(cycles.samples)
+    return int(min(own, cycles.samples) if cycles.use_layer_samples == "BOUNDED" else own)
+
+
+def _integrator(depsgraph: Depsgraph, has_motion: bool) -> Settings:
+    scene, world = depsgraph.scene_eval, _world(depsgraph)
+    cycles = scene.cycles
+    settings = {ours: getattr(cycles, theirs or ours, None) for ours, theirs in INTEGRATOR.items()}
+    frame_seed = scene.frame_current * 1_000_003 if cycles.use_animated_seed else 0
+    settings["seed"] = (cycles.seed + frame_seed) % 2**31
+    if world:
+        settings["ao_distance"] = world.light_settings.distance
+    if world and cycles.use_fast_gi and cycles.fast_gi_method == "REPLACE":
+        settings["ao_bounces"] = cycles.ao_bounces_render
+        settings["ao_factor"] = world.light_settings.ao_factor
+    elif world and cycles.use_fast_gi:
+        settings["ao_additive_factor"] = world.light_settings.ao_factor
+    return settings | {"aa_samples": _samples(depsgraph), "motion_blur": has_motion}
+
+
+def _film(depsgraph: Depsgraph) -> Settings:
+    cycles, world = depsgraph.scene_eval.cycles, _world(depsgraph)
+    settings = {
+        "exposure": cycles.film_exposure,
+        "filter_type": cycles.pixel_filter_type,
+        "filter_width": 1.0 if cycles.pixel_filter_type == "BOX" else cycles.filter_width,
+        "pass_alpha_threshold": depsgraph.view_layer_eval.pass_alpha_threshold,
+        "use_approximate_shadow_catcher": True,
+    }
+    if world:
+        mist = world.mist_settings
+        settings["mist_start"], settings["mist_depth"] = mist.start, mist.depth
+        settings["mist_falloff"] = MIST_POWERS[mist.falloff]
+    return settings
+
+
+def _background(depsgraph: Depsgraph, shaders: Shaders) -> Iterator[Element]:
+    scene, world = depsgraph.scene_eval, _world(depsgraph)
+    settings = {
+        "transparent": scene.render.film_transparent,
+        "transparent_glass": scene.render.film_transparent and scene.cycles.film_transparent_glass,
+        "transparent_roughness_threshold": scene.cycles.film_transparent_roughness,
+        "use_shader": depsgraph.view_layer_eval.use_sky,
+    }
+    if not world:
+        yield Element("background", settings)
+        return
+    settings["visibility"] = world_visibility(world.cycles_visibility)
+    settings["lightgroup"] = world.lightgroup or None
+    yield Element("background", settings, shaders.world_nodes(world))
+    light = {
+        "light_type": "background",
+        "use_mis": world.cycles.sampling_method != "NONE",
+        "max_bounces": world.cycles.max_bounces,
+        "cast_shadow": getattr(world.cycles, "use_shadows", True),
+    }
+    yield Element("state", {"shader": "default_background"}, [Element("light", light)])
+
+
+def settings_elements(
+    depsgraph: Depsgraph, shaders: Shaders, has_motion: bool
+) -> Iterator[Element]:
+    scene = depsgraph.scene_eval
+    frame = scene.frame_current_final
+    yield Element(
+        "time", {"frame": frame, "seconds": frame * scene.render.fps_base / scene.render.fps}
+    )
+    yield Element("integrator", _integrator(depsgraph, has_motion))
+    yield Element("film", _film(depsgraph))
+    yield from _background(depsgraph, shaders)

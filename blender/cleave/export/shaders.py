@@ -1,0 +1,93 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""The shaders of materials, lights and the world, each written once."""
+
+from dataclasses import dataclass, field
+
+import bpy
+from bpy.types import ID, Depsgraph, NodeTree
+
+from .graph import Graph
+from .images import Images
+from .writer import Element, Settings, Writer
+
+DISPLACEMENT = {"BUMP": "bump", "DISPLACEMENT": "true", "BOTH": "both"}
+PLAIN_LAYOUT_NODES = ("FRAME", "REROUTE", "GROUP_INPUT", "GROUP_OUTPUT")
+
+
+@dataclass
+class Shader:
+    id: str
+    attributes: set[str] = field(default_factory=set)  # Those that it reads.
+
+
+def _needs_inlining(tree: NodeTree, seen: set[NodeTree]) -> bool:
+    """Whether it has repeat zones, bundles, closures or menus, which Blender unfolds for us."""
+    seen.add(tree)
+    for node in tree.nodes:
+        if inner := getattr(node, "node_tree", None):
+            if inner not in seen and _needs_inlining(inner, seen):
+                return True
+        elif not node.bl_idname.startswith("ShaderNode") and node.type not in PLAIN_LAYOUT_NODES:
+            return True
+    return False
+
+
+def uses_nodes(owner: ID) -> bool:
+    return bool(owner.node_tree) and (bpy.app.version >= (5, 1) or owner.use_nodes)
+
+
+def _single_node(tag: str, output: str, settings: Settings) -> list[Element]:
+    link = Element("connect", {"from": f"n {output}", "to": "output surface"})
+    return [Element(tag, {"id": "n"} | settings), link]
+
+
+class Shaders:
+    def __init__(self, depsgraph: Depsgraph, writer: Writer) -> None:
+        self._writer = writer
+        self._images = Images(writer)
+        self._override = depsgraph.view_layer_eval.material_override
+        self._written: dict[ID, Shader] = {}
+
+    def _graph(self, owner: ID) -> tuple[list[Element], set[str]]:
+        tree = owner.node_tree
+        if hasattr(owner, "inline_shader_nodes") and _needs_inlining(tree, set()):
+            inlined = owner.inline_shader_nodes()  # It owns the tree, so it must stay alive.
+            tree = inlined.node_tree
+        title = f'{owner.id_type.title()} "{owner.name}"'
+        graph = Graph(tree, title, self._writer, self._images)
+        return graph.elements(), graph.attributes()
+
+    def _write(self, owner: ID, settings: Settings, plain: list[Element]) -> Shader:
+        nodes, attributes = self._graph(owner) if uses_nodes(owner) else (plain, set())
+        shader = self._written[owner] = Shader(f"s{len(self._written)}", attributes)
+        self._writer.write(
+            Element("shader", {"id": shader.id, "name": owner.name} | settings, nodes)
+        )
+        return shader
+
+    def material(self, material: ID | None) -> Shader:
+        material = self._override or material
+        if not material:
+            return Shader("default_surface")
+        if material in self._written:
+            return self._written[material]
+        settings = {
+            "pass_id": material.pass_index,
+            "displacement_method": DISPLACEMENT[material.displacement_method],
+            "use_transparent_shadow": material.use_transparent_shadow,
+            "emission_sampling_method": material.cycles.emission_sampling,
+            "use_bump_map_correction": material.cycles.use_bump_map_correction,
+            "volume_step_rate": material.cycles.volume_step_rate,
+        }
+        plain = _single_node("diffuse_bsdf", "bsdf", {"color": material.diffuse_color[:3]})
+        return self._write(material, settings, plain)
+
+    def light(self, light: ID) -> Shader:
+        if not uses_nodes(light):
+            return Shader("default_light")
+        return self._written.get(light) or self._write(light, {}, [])
+
+    def world_nodes(self, world: ID) -> list[Element]:
+        if uses_nodes(world):
+            return self._graph(world)[0]
+        return _single_node("background", "background", {"color": world.color})

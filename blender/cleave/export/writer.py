@@ -1,0 +1,99 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""Cleave's XML, with its large arrays in one binary file beside it."""
+
+import math
+import re
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, BinaryIO, TextIO
+from xml.sax.saxutils import quoteattr
+
+import numpy as np
+from mathutils import Matrix
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+Settings = dict[str, Any]
+
+LARGEST_FLOAT = 3.4e38
+NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+@dataclass
+class Element:
+    """Attributes that are None are left out, and numpy arrays go into the binary file."""
+
+    tag: str
+    attributes: Settings = field(default_factory=dict)
+    children: list["Element"] = field(default_factory=list)
+
+
+def rows(matrix: Matrix) -> list[float]:
+    """The twelve numbers of an affine matrix, row by row."""
+    return [value for row in matrix[:3] for value in row]
+
+
+def _text(value: str | float | Iterable[Any]) -> str:
+    if isinstance(value, str):
+        return NOT_IN_XML.sub("\ufffd", value)
+    if isinstance(value, int):
+        return str(int(value))
+    if isinstance(value, float):
+        finite = 0 if math.isnan(value) else min(max(value, -LARGEST_FLOAT), LARGEST_FLOAT)
+        return f"{finite:.9g}"
+    return " ".join(map(_text, value))
+
+
+class Writer:
+    def __init__(
+        self, xml: TextIO, binary: BinaryIO, name: str, warn: Callable[[str], None]
+    ) -> None:
+        self._xml, self._binary, self._binary_name = xml, binary, name
+        self._warn = warn
+        self._warned: set[str] = set()
+
+    def warn(self, message: str) -> None:
+        if message not in self._warned:
+            self._warned.add(message)
+            self._warn(message)
+
+    def _store(self, array: Array) -> str:
+        if array.dtype.kind == "f":
+            array = array.astype(np.float32, copy=False)
+            if not np.isfinite(array).all():
+                self.warn("Some geometry or image holds NaN or infinity, which is taken as zero")
+                array = np.nan_to_num(array, posinf=0, neginf=0)
+        begin = self._binary.tell()
+        self._binary.write(np.ascontiguousarray(array).ravel().data)
+        return f"@{self._binary_name}[{begin}:{self._binary.tell()}]"
+
+    def write(self, element: Element, indent: str = "") -> None:
+        words = [element.tag]
+        for name, value in element.attributes.items():
+            if value is not None:
+                text = self._store(value) if isinstance(value, np.ndarray) else _text(value)
+                words.append(f"{name}={quoteattr(text)}")
+        self._xml.write(f"{indent}<{' '.join(words)}{'' if element.children else ' /'}>\n")
+        for child in element.children:
+            self.write(child, indent + "  ")
+        if element.children:
+            self._xml.write(f"{indent}</{element.tag}>\n")
+
+
+@contextmanager
+def open_writer(path: Path, warn: Callable[[str], None]) -> Iterator[Writer]:
+    """Both files appear by rename, so a failed export leaves an earlier one whole."""
+    targets = (path.with_name(path.name + ".bin"), path)
+    drafts = [target.with_name(target.name + ".tmp") for target in targets]
+    try:
+        with drafts[0].open("wb") as binary, drafts[1].open("w", encoding="utf-8") as xml:
+            xml.write('<cycles cleave="1">\n')
+            yield Writer(xml, binary, targets[0].name, warn)
+            xml.write("</cycles>\n")
+        for draft, target in zip(drafts, targets, strict=True):
+            draft.replace(target)
+    finally:
+        for draft in drafts:
+            draft.unlink(missing_ok=True)

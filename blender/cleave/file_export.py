@@ -1,0 +1,68 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""File > Export."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+import bpy
+from bpy.types import Context, Depsgraph, Menu, Scene, ViewLayer
+from bpy_extras.io_utils import ExportHelper
+
+from .export import ExportError, export_scene
+
+
+def export_file(
+    scene: Scene, view_layer: ViewLayer, path: Path, warn: Callable[[str], None]
+) -> None:
+    """Blender evaluates a scene with its render settings only for an engine, so one is lent."""
+    failures: list[Exception] = []
+
+    class Exporter(bpy.types.RenderEngine):
+        bl_idname = "CLEAVE_EXPORT"
+        bl_label = "Cleave export"
+        bl_use_shading_nodes_custom = False
+
+        def render(self, depsgraph: Depsgraph) -> None:
+            try:
+                export_scene(self, depsgraph, path, warn)
+            except Exception as failure:  # Blender would only print it.
+                failures.append(failure)
+
+    if not scene.camera:
+        raise ExportError("The scene has no camera")
+    changes = {"engine": Exporter.bl_idname, "use_compositing": False, "use_sequencer": False}
+    earlier = {name: getattr(scene.render, name) for name in changes}
+    bpy.utils.register_class(Exporter)
+    try:
+        for name, value in changes.items():
+            setattr(scene.render, name, value)
+        bpy.ops.render.render(scene=scene.name, layer=view_layer.name)
+    finally:
+        for name, value in earlier.items():
+            setattr(scene.render, name, value)
+        bpy.utils.unregister_class(Exporter)
+    if failures:
+        raise failures[0]
+
+
+class ExportOperator(bpy.types.Operator, ExportHelper):
+    """Write the current frame and view layer as a Cleave scene"""
+
+    bl_idname = "export_scene.cleave"
+    bl_label = "Export Cleave Scene"
+    filename_ext = ".xml"
+
+    def execute(self, context: Context) -> set[str]:
+        warnings: list[str] = []
+        try:
+            export_file(context.scene, context.view_layer, Path(self.filepath), warnings.append)
+        except (ExportError, OSError) as failure:
+            self.report({"ERROR"}, str(failure))
+            return {"CANCELLED"}
+        for warning in warnings:
+            self.report({"WARNING"}, warning)
+        return {"FINISHED"}
+
+
+def draw_menu_entry(menu: Menu, _context: Context) -> None:
+    menu.layout.operator(ExportOperator.bl_idname, text="Cleave Scene (.xml)")

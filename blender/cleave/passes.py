@@ -1,0 +1,89 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""A view layer's passes, and reading the renderer's picture into Blender's."""
+
+import importlib
+from collections.abc import Iterator
+from pathlib import Path
+from types import ModuleType
+from typing import NamedTuple
+
+import bpy
+import numpy as np
+from bpy.types import RenderResult, ViewLayer
+
+from .program import ProgramError, output_of
+
+
+class Pass(NamedTuple):
+    key: str  # What --passes takes.
+    name: str
+    channels: str
+
+    @property
+    def type(self) -> str:
+        return "VALUE" if len(self.channels) == 1 else "COLOR" if "R" in self.channels else "VECTOR"
+
+
+# By the view layer's switch after "use_pass_": the name in our files and since Blender 5.0, the
+# name before that, and the channels.
+PASSES = {
+    "z": ("Depth", "Depth", "Z"),
+    "mist": ("Mist", "Mist", "Z"),
+    "position": ("Position", "Position", "XYZ"),
+    "normal": ("Normal", "Normal", "XYZ"),
+    "vector": ("Vector", "Vector", "XYZW"),
+    "uv": ("UV", "UV", "UVA"),
+    "object_index": ("Object Index", "IndexOB", "X"),
+    "material_index": ("Material Index", "IndexMA", "X"),
+    "emit": ("Emission", "Emit", "RGB"),
+    "environment": ("Environment", "Env", "RGB"),
+    "ambient_occlusion": ("Ambient Occlusion", "AO", "RGB"),
+    "shadow_catcher": ("Shadow Catcher", "Shadow Catcher", "RGB"),
+} | {
+    f"{lobe}_{part}".lower(): (f"{lobe} {part}", short_lobe + short_part, "RGB")
+    for lobe, short_lobe in (
+        ("Diffuse", "Diff"),
+        ("Glossy", "Gloss"),
+        ("Transmission", "Trans"),
+        ("Volume", "Volume"),
+    )
+    for part, short_part in (("Direct", "Dir"), ("Indirect", "Ind"), ("Color", "Col"))
+}
+NAME_IN_FILES = {former: name for name, former, _ in PASSES.values()}
+
+
+def enabled_passes(view_layer: ViewLayer) -> Iterator[Pass]:
+    for switch, (name, former, channels) in PASSES.items():
+        owners = (view_layer, getattr(view_layer, "cycles", None))
+        if any(getattr(owner, f"use_pass_{switch}", False) for owner in owners):
+            key = name.lower().replace(" ", "_")
+            yield Pass(key, name if bpy.app.version >= (5, 0) else former, channels)
+
+
+def known_passes(program: str) -> set[str]:
+    return set(" ".join(output_of(program, "--help")).partition("Passes:")[2].split())
+
+
+def _image_library() -> ModuleType:
+    """Blender's own loader takes only files whose channels are named after its view layers."""
+    if not bpy.app.binary_path and hasattr(bpy.utils, "expose_bundled_modules"):
+        bpy.utils.expose_bundled_modules()
+    try:
+        return importlib.import_module("OpenImageIO")
+    except ImportError as failure:
+        raise ProgramError("This Blender lacks the OpenImageIO module for Python") from failure
+
+
+def fill_result(result: RenderResult, path: Path) -> None:
+    library = _image_library()
+    picture = library.ImageBuf(str(path))
+    pixels = picture.get_pixels(library.FLOAT)[::-1]
+    names = list(picture.spec().channelnames)
+    for target in result.layers[0].passes:
+        layer = (
+            "" if target.name == "Combined" else NAME_IN_FILES.get(target.name, target.name) + "."
+        )
+        wanted = [layer + channel for channel in target.channel_id]
+        if set(wanted) <= set(names):
+            values = pixels[..., [names.index(name) for name in wanted]]
+            target.rect.foreach_set(np.ascontiguousarray(values).ravel())

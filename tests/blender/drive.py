@@ -1,0 +1,43 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""Runs in Blender: ... -- SCENE TARGET...
+
+Builds one scene and makes each target in the current folder. A target is an engine, which renders
+ENGINE.exr, or "blend" or "xml", which save and export the scene."""
+
+import sys
+from pathlib import Path
+
+import bpy
+
+HERE = Path(__file__).resolve().parent
+sys.dont_write_bytecode = True
+sys.path[:0] = [str(HERE), str(HERE.parents[1] / "blender")]
+
+
+def make(target: str) -> None:
+    scene = bpy.context.scene
+    if target == "blend":
+        bpy.ops.wm.save_as_mainfile(filepath=str(Path("scene.blend").absolute()))
+    elif target == "xml":
+        bpy.ops.export_scene.cleave(filepath=str(Path("scene.xml").absolute()))
+    else:
+        scene.render.engine = target
+        scene.render.image_settings.file_format = "OPEN_EXR"
+        scene.render.image_settings.color_mode = "RGBA"
+        scene.render.filepath = str(Path(f"{target}.exr").absolute())
+        bpy.ops.render.render(write_still=True)
+
+
+def main(name: str, *targets: str) -> None:
+    for module in (*sorted(HERE.glob("scenes_*.py")), HERE / "special.py"):
+        __import__(module.stem)
+    __import__("cleave").register()
+    studio = __import__("studio")
+    studio.reset()
+    studio.SCENES[name]()
+    for target in targets:
+        if not target.startswith("-"):
+            make(target)
+
+
+main(*sys.argv[sys.argv.index("--") + 1 :])

@@ -1,0 +1,103 @@
+"""The add-on in a real Blender: CLEAVE_BLENDER, or the bpy that scripts/test installs."""
+
+import os
+import re
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from exr import read_exr
+from harness import PROGRAM, ROOT, TIMEOUT_SECONDS
+from likeness import errors
+
+SOURCES = ROOT / "tests" / "blender"
+BLENDER = os.environ.get("CLEAVE_BLENDER", str(ROOT / ".venv-blender" / "bin" / "python"))
+SCENES = [
+    name
+    for source in sorted(SOURCES.glob("scenes_*.py"))
+    for name in re.findall(r"@scene\ndef (\w+)", source.read_text())
+]
+
+pytestmark = pytest.mark.skipif(
+    "CLEAVE_BLENDER" not in os.environ and not Path(BLENDER).exists(),
+    reason="there is no bpy: scripts/test installs it where Python 3.13 or micromamba is at hand",
+)
+
+
+def drive(cleave, *arguments, status=0):
+    """Build a scene and make the targets of tests/blender/drive.py; give what Blender printed."""
+    start = [] if Path(BLENDER).name.startswith("python") else ["-b", "--factory-startup", "-P"]
+    done = subprocess.run(
+        [BLENDER, *start, SOURCES / "drive.py", "--", *arguments],
+        cwd=cleave.folder,
+        env={"CLEAVE_PROGRAM": str(PROGRAM)} | cleave.environment,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+        timeout=TIMEOUT_SECONDS,
+    )
+    assert done.returncode == status, done.stdout
+    return done.stdout
+
+
+def assert_alike(picture, reference):
+    found = errors(picture.rgba, reference.rgba)
+    assert found["bias"] < 0.02, found
+    assert found["block"] < 0.04, found
+    assert found["pixel"] < 0.05, found
+
+
+@pytest.mark.parametrize("name", SCENES)
+def test_f12_gives_cycles_picture(cleave, name):
+    printed = drive(cleave, name, "CLEAVE", "CYCLES")
+    assert "WARNING" not in printed.upper().replace("DEPRECATIONWARNING", "")
+    assert_alike(read_exr(cleave.folder / "CLEAVE.exr"), read_exr(cleave.folder / "CYCLES.exr"))
+
+
+def test_an_export_and_a_blend_file_render_as_f12_does(cleave):
+    drive(cleave, "udim_tiles", "CLEAVE", "xml", "blend")
+    cleave.environment["CLEAVE_BLENDER"] = BLENDER
+    f12 = read_exr(cleave.folder / "CLEAVE.exr").rgba
+    for name in ("scene.xml", "scene.blend"):
+        np.testing.assert_allclose(cleave.render(name, "--strict").rgba, f12, atol=1e-6)
+
+
+def test_a_blend_file_warns_of_what_is_unsupported_and_runs_no_script(cleave):
+    drive(cleave, "troublesome", "blend")
+    cleave.environment["CLEAVE_BLENDER"] = BLENDER
+    warning = 'Material "Material.001": the node "Odd one" is not supported'
+    assert cleave.render("scene.blend").stderr.count(warning) == 1
+    assert warning in cleave.refuse("scene.blend", "--strict")
+    assert not (cleave.folder / "ran").exists()
+
+
+def test_a_bad_blend_file_or_a_missing_blender_is_named(cleave):
+    cleave.write("bad.blend", "not a blend")
+    cleave.environment["CLEAVE_BLENDER"] = BLENDER
+    assert re.search(r"bad\.blend: .*format is not supported", cleave.refuse("bad.blend"))
+    cleave.environment["CLEAVE_BLENDER"] = str(cleave.folder / "absent")
+    assert "set CLEAVE_BLENDER" in cleave.refuse("bad.blend")
+
+
+def test_a_farm_job_fails_when_its_device_is_absent(cleave):
+    cleave.environment["CLEAVE_DEVICE"] = "opencl:99"
+    assert "Cleave: " in drive(cleave, "holdout", "CLEAVE", "-f", status=1)
+    assert not (cleave.folder / "CLEAVE.exr").exists()
+
+
+def test_a_crashing_renderer_is_only_a_message(cleave):
+    crash = cleave.write("crash", "#!/bin/sh\nkill -SEGV $$\n")
+    crash.chmod(0o755)
+    cleave.environment["CLEAVE_PROGRAM"] = str(crash)
+    assert "RuntimeError: Error: The renderer crashed" in drive(
+        cleave, "holdout", "CLEAVE", status=1
+    )
+
+
+def test_denoising_uses_blenders_library(cleave):
+    drive(cleave, "denoised", "CLEAVE")
+    drive(cleave, "principled", "CYCLES")
+    pictures = (read_exr(cleave.folder / f"{engine}.exr").rgba for engine in ("CLEAVE", "CYCLES"))
+    assert errors(*pictures)["pixel"] < 0.03
