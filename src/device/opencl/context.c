@@ -98,16 +98,30 @@ static bool retain(cl_program program, const Log *log)
     return code == CL_SUCCESS;
 }
 
+static bool holds(const KeptProgram *kept, ProgramKey key)
+{
+    return kept->program && !memcmp(&kept->key, &key, sizeof key);
+}
+
+/* The entry that holds the key, else the one that was used longest ago. */
+static KeptProgram *place_for(Context *context, ProgramKey key)
+{
+    KeptProgram *place = &context->programs[0];
+    for (size_t i = 1; i < KEPT_PROGRAMS && !holds(place, key); i++) {
+        KeptProgram *kept = &context->programs[i];
+        place = holds(kept, key) || kept->last_use < place->last_use ? kept : place;
+    }
+    return place;
+}
+
 cl_program context_find_program(Context *context, ProgramKey key, const Log *log)
 {
     cl_program found = NULL;
     pthread_mutex_lock(&lock);
-    for (size_t i = 0; i < KEPT_PROGRAMS && !found; i++) {
-        KeptProgram *kept = &context->programs[i];
-        if (kept->program && !memcmp(&kept->key, &key, sizeof key) && retain(kept->program, log)) {
-            kept->last_use = ++context->uses;
-            found = kept->program;
-        }
+    KeptProgram *place = place_for(context, key);
+    if (holds(place, key) && retain(place->program, log)) {
+        place->last_use = ++context->uses;
+        found = place->program;
     }
     pthread_mutex_unlock(&lock);
     return found;
@@ -116,17 +130,12 @@ cl_program context_find_program(Context *context, ProgramKey key, const Log *log
 void context_keep_program(Context *context, ProgramKey key, cl_program program, const Log *log)
 {
     pthread_mutex_lock(&lock);
-    KeptProgram *oldest = &context->programs[0];
-    for (size_t i = 1; i < KEPT_PROGRAMS; i++) {
-        if (context->programs[i].last_use < oldest->last_use) {
-            oldest = &context->programs[i];
-        }
-    }
+    KeptProgram *place = place_for(context, key);
     if (retain(program, log)) {
-        if (oldest->program) {
-            CL_UNDO(log, clReleaseProgram, oldest->program);
+        if (place->program) {
+            CL_UNDO(log, clReleaseProgram, place->program);
         }
-        *oldest = (KeptProgram){key, program, ++context->uses};
+        *place = (KeptProgram){key, program, ++context->uses};
     }
     pthread_mutex_unlock(&lock);
 }

@@ -170,6 +170,7 @@ static cl_uint list_devices(Hardware *platform, cl_device_id *devices)
                  platform->platform_name, NULL)) {
         return reject(platform, error.message, update_driver);
     }
+    platform->is_oclgrind = !strcmp(platform->platform_name, "Oclgrind");
     cl_uint count = 0;
     const cl_int code = opencl.clGetDeviceIDs(platform->platform, CL_DEVICE_TYPE_ALL,
                                               MAX_PLATFORM_DEVICES, devices, &count);

@@ -21,6 +21,7 @@ typedef struct Hardware {
     cl_uint compute_units, megahertz, vendor;
     cl_bool shares_host_memory;
     bool has_ptx, has_int64_atomics;
+    bool is_oclgrind;
     bool has_watchdog;           /* Or may have: only NVIDIA tells. */
     char problem[2 * TEXT_SIZE]; /* Empty if it is usable. */
     const char *advice;

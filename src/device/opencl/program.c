@@ -8,6 +8,8 @@
 #include <string.h>
 #include <sys/stat.h>
 
+enum { LOG_IN_MESSAGE = 1500 }; /* Bytes of a build log that an error has room for. */
+
 typedef struct Builder {
     const Queue *queue;
     ProgramSet *set;
@@ -132,7 +134,9 @@ static bool compile(const Queue *queue, Program *program, const char *source, co
     program->compiled = CL_CALL(&failure, clBuildProgram, program->handle, 1,
                                 &queue->hardware->device, options, NULL, NULL);
     char *log = read_log(queue, program);
-    if (log) {
+    /* Drivers chatter, so a success shows its log only to one who has asked for something. */
+    if (log && (program->compiled ? environment_text("CLEAVE_OPENCL_OPTIONS") != NULL
+                                  : strlen(log) > LOG_IN_MESSAGE)) {
         log_text(queue->log, CLEAVE_LOG_DETAIL, log);
     }
     if (program->compiled) {
@@ -189,7 +193,8 @@ bool programs_build(Queue *queue, ProgramSet *set, const Variant *variant, const
 {
     const double start = clock_seconds();
     Builder builder = {queue, set, variant, tuning};
-    if (!parallel_for(0, set->count, 1, build_one, &builder, error)) {
+    const int threads = queue->hardware->is_oclgrind ? 1 : 0; /* Its compiler is not thread-safe. */
+    if (!parallel_for(threads, set->count, 1, build_one, &builder, error)) {
         return false;
     }
     stats->compile_seconds += clock_seconds() - start;

@@ -8,6 +8,9 @@
  * so -cl-fast-relaxed-math is not here. Some drivers print warnings on the terminal, hence -w. */
 #define BASE_OPTIONS "-cl-std=CL1.2 -w -cl-mad-enable -cl-no-signed-zeros -cl-denorms-are-zero"
 
+/* Oclgrind cannot run what LLVM leaves behind when it inlines a function that returns a struct. */
+#define OCLGRIND_OPTIONS " -cl-opt-disable -Dalways_inline=unused"
+
 #define CLOSURE_FEATURES (~0UL << 32)
 #define LIGHT_FEATURES \
     (FEATURE_POINT_LIGHTS | FEATURE_AREA_LIGHTS | FEATURE_SUN_LIGHTS | FEATURE_MESH_LIGHTS)
@@ -76,15 +79,15 @@ char *variant_options(const Variant *variant, const char *program, const Hardwar
     }
     const char *extra = environment_text("CLEAVE_OPENCL_OPTIONS");
     const Requirements needs = variant_needs(variant, program);
-    return string_format(error,
-                         BASE_OPTIONS
-                         " -DFEATURES=0x%" PRIx64 "UL -DSPARE_FEATURES=%d -DNODE_TYPES_0=0x%xU"
-                         " -DNODE_TYPES_1=0x%xU -DNODE_TYPES_2=0x%xU -DNODE_TYPES_3=0x%xU"
-                         " -DMAX_LOBES=%u -DSTACK_SLOTS=%u -DLAYOUT_AOS=%d%s%s%s%s%s%s",
-                         needs.features, variant->rounding != ROUND_SLIGHTLY, needs.node_types[0],
-                         needs.node_types[1], needs.node_types[2], needs.node_types[3], needs.lobes,
-                         needs.stack_slots, variant->array_of_structures, paging,
-                         hardware->has_ptx && !portable ? " -DUSE_PTX" : "",
-                         hardware->has_int64_atomics && !portable ? " -DUSE_INT64_ATOMICS" : "",
-                         registers, extra ? " " : "", extra ? extra : "");
+    return string_format(
+        error,
+        BASE_OPTIONS " -DFEATURES=0x%" PRIx64 "UL -DSPARE_FEATURES=%d -DNODE_TYPES_0=0x%xU"
+                     " -DNODE_TYPES_1=0x%xU -DNODE_TYPES_2=0x%xU -DNODE_TYPES_3=0x%xU"
+                     " -DMAX_LOBES=%u -DSTACK_SLOTS=%u -DLAYOUT_AOS=%d%s%s%s%s%s%s%s",
+        needs.features, variant->rounding != ROUND_SLIGHTLY, needs.node_types[0],
+        needs.node_types[1], needs.node_types[2], needs.node_types[3], needs.lobes,
+        needs.stack_slots, variant->array_of_structures, paging,
+        hardware->has_ptx && !portable ? " -DUSE_PTX" : "",
+        hardware->has_int64_atomics && !portable ? " -DUSE_INT64_ATOMICS" : "", registers,
+        hardware->is_oclgrind ? OCLGRIND_OPTIONS : "", extra ? " " : "", extra ? extra : "");
 }

@@ -114,3 +114,13 @@ void assert_same_sums(Outcome *outcome, const Outcome *expected)
     assert_true(light > 0);
     ARRAY_FREE(&outcome->sums);
 }
+
+void assert_nearly_same_sums(const Outcome *outcome, const Outcome *expected)
+{
+    size_t different = 0;
+    for (size_t i = 0; i < expected->sums.count; i++) {
+        const double sum = (double)expected->sums.items[i];
+        different += fabs((double)outcome->sums.items[i] - sum) > 0.01 * sum + 1e-3 * FILM_ONE;
+    }
+    assert_in_range(different, 0, expected->sums.count / 50);
+}

@@ -28,4 +28,7 @@ Outcome rig_render(DeviceOptions options, const char *tuning, const CompiledScen
 /* Frees the outcome. */
 void assert_same_sums(Outcome *outcome, const Outcome *expected);
 
+/* For different builds, which round differently and so now and then send a path another way. */
+void assert_nearly_same_sums(const Outcome *outcome, const Outcome *expected);
+
 #endif

@@ -45,17 +45,6 @@ static void assert_renders(DeviceOptions options, const char *tuning, const Outc
     assert_same_sums(&outcome, expected);
 }
 
-/* Builds round differently, which now and then sends a path another way. */
-static void assert_nearly_same_sums(const Outcome *outcome, const Outcome *expected)
-{
-    size_t different = 0;
-    for (size_t i = 0; i < expected->sums.count; i++) {
-        const double sum = (double)expected->sums.items[i];
-        different += fabs((double)outcome->sums.items[i] - sum) > 0.01 * sum + 1e-3 * FILM_ONE;
-    }
-    assert_in_range(different, 0, expected->sums.count / 50);
-}
-
 TEST(both_kernels_trace_the_paths_that_the_cpu_does)
 {
     Outcome cpu;
@@ -92,12 +81,13 @@ TEST(a_memory_limit_holds_and_changes_no_bit)
 
 TEST(arrays_past_the_allocation_limit_are_paged)
 {
-    const size_t largest = MAX(room.bvh_items.count * sizeof(BvhItem), room.texels.count * 4);
-    char tuning[64];
-    snprintf(tuning, sizeof tuning, "allocation=%zu", largest / 2);
+    const size_t limit = 300 << 10; /* The albedo tables, which are not paged, must fit. */
+    assert_true(room.bvh_items.count * sizeof(BvhItem) > 2 * limit);
+    assert_true(room.bvh_nodes.count * sizeof(BvhNode) > limit);
+    assert_true(room.attribute_values.count * sizeof(float) > limit);
     faults_set((Faults){0});
-    assert_renders((DeviceOptions){MEGA}, tuning, &mega);
-    assert_in_range(driver_holdings().largest_buffer, largest / 8, largest / 2);
+    assert_renders((DeviceOptions){MEGA}, "allocation=300K", &mega);
+    assert_in_range(driver_holdings().largest_buffer, limit / 2, limit);
 }
 
 TEST(an_allocation_that_fails_late_shrinks_the_plan)
@@ -195,7 +185,7 @@ static void assert_pixels_match_picture(const char *device)
 {
     Error error;
     cleave_scene *scene = cleave_scene_load(ROOM_PATH, NULL, &error);
-    const cleave_session_options options = {sizeof options, device, .memory_limit = 2 * MB};
+    const cleave_session_options options = {sizeof options, device, .memory_limit = 4 * MB};
     cleave_session *session = cleave_session_create(&options, &error);
     const cleave_render_options render = {sizeof render, 64, 48, .samples = 2};
     static uint8_t bytes[2][64 * 48 * 4];
