@@ -8,12 +8,12 @@
 #include <glob.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 enum { SAMPLES = 2 };
 
 static HardwareArray found;
 static Queue queue;
+static Kernel fill;
 static CompiledScene room;
 
 static void choose_oclgrind(void)
@@ -29,42 +29,83 @@ static void choose_oclgrind(void)
     setenv("OCLGRIND_CHECK_API", "1", 1);
     setenv("OCLGRIND_DATA_RACES", "1", 1);
     setenv("OCLGRIND_UNINITIALIZED", "1", 1);
+    setenv("OCLGRIND_MAX_ERRORS", "100000", 1); /* Of all tests together. */
 }
 
-/* The check for uninitialised values crashes unless the host's calls come from the thread that made
- * the context. So the context is made here, and the devices share it. */
-static int set_up(void **state)
+static void create_kernel(const char *source, const char *name, Kernel *kernel)
+{
+    Error error;
+    cl_program program =
+        opencl.clCreateProgramWithSource(context_handle(queue.context), 1, &source, NULL, NULL);
+    assert_ok(CL_CALL(&error, clBuildProgram, program, 0, NULL, "-cl-opt-disable", NULL, NULL) &&
+                  kernel_create(&queue, kernel, program, name, 2, &error),
+              &error);
+    CL_UNDO(NULL, clReleaseProgram, program);
+}
+
+/* Oclgrind does not count a fill as initialising, so a kernel does the library's fills. */
+static cl_int fill_by_kernel(cl_command_queue handle, cl_mem buffer, const void *pattern,
+                             size_t pattern_size, size_t offset, size_t bytes, cl_uint waits,
+                             const cl_event *wait_list, cl_event *event)
+{
+    assert_int_equal(pattern_size, sizeof(cl_uint));
+    const size_t first = offset / pattern_size;
+    const size_t count = bytes / pattern_size;
+    opencl.clSetKernelArg(fill.handle, 0, sizeof(cl_mem), (const void *)&buffer);
+    opencl.clSetKernelArg(fill.handle, 1, pattern_size, pattern);
+    return opencl.clEnqueueNDRangeKernel(handle, fill.handle, 1, &first, &count, NULL, waits,
+                                         wait_list, event);
+}
+
+static int start_oclgrind(void **state)
 {
     rig_reset(state);
     choose_oclgrind();
     Error error;
     assert_ok(hardware_discover(&found, &error), &error);
     assert_true(found.items[0].is_oclgrind);
-    assert_ok(queue_open(&queue, &found.items[0], false, NULL, &error), &error);
-    rig_compile(8, 6, &room);
+    opencl.clEnqueueFillBuffer = fill_by_kernel;
+    rig_compile(6, 4, &room);
     return 0;
 }
 
-static int tear_down(void **state __attribute__((unused)))
+static int release_scene(void **state __attribute__((unused)))
 {
-    queue_close(&queue);
     ARRAY_FREE(&found);
     compiled_release(&room);
     return 0;
 }
 
-/* The start of what has been reported since the last call. */
-static const char *new_reports(void)
+/* The check for uninitialised values crashes unless the host's calls come from the thread that made
+ * the context, so the devices share one made here. Each test needs a new one, since a buffer
+ * inherits what was known of a released one. That also starts the log again. */
+static int open_context(void **state)
 {
-    static char reports[8192];
-    static size_t seen;
+    rig_reset(state);
+    Error error;
+    assert_ok(queue_open(&queue, &found.items[0], false, NULL, &error), &error);
+    create_kernel("__kernel void fill(__global uint *a, uint b) { a[get_global_id(0)] = b; }",
+                  "fill", &fill);
+    return 0;
+}
+
+static int close_context(void **state __attribute__((unused)))
+{
+    kernel_release(&queue, &fill);
+    queue_close(&queue);
+    return 0;
+}
+
+/* Their start. */
+static const char *reports(void)
+{
+    static char text[8192];
     ByteArray log = {0};
     Error error;
     assert_ok(file_read(scratch_path("oclgrind.log"), &log, &error), &error);
-    snprintf(reports, sizeof reports, "%s", (const char *)log.items + seen);
-    seen = log.count;
+    snprintf(text, sizeof text, "%s", (const char *)log.items);
     ARRAY_FREE(&log);
-    return reports;
+    return text;
 }
 
 static void assert_clean(DeviceOptions options, const char *tuning)
@@ -73,7 +114,7 @@ static void assert_clean(DeviceOptions options, const char *tuning)
     Error error;
     assert_ok(rig_try("cpu", (DeviceOptions){0}, &room, SAMPLES, &cpu, &error), &error);
     Outcome outcome = rig_render(options, tuning, &room, SAMPLES);
-    assert_string_equal(new_reports(), "");
+    assert_string_equal(reports(), "");
     assert_nearly_same_sums(&outcome, &cpu);
     ARRAY_FREE(&outcome.sums);
     ARRAY_FREE(&cpu.sums);
@@ -81,20 +122,19 @@ static void assert_clean(DeviceOptions options, const char *tuning)
 
 TEST(the_split_kernel_is_clean)
 {
-    assert_clean((DeviceOptions){.kernel = CLEAVE_KERNEL_SPLIT}, "capacity=40,group=8,groups=2");
+    assert_clean((DeviceOptions){.kernel = CLEAVE_KERNEL_SPLIT}, "capacity=24,group=8,groups=2");
 }
 
 TEST(the_megakernel_is_clean)
 {
-    assert_clean((DeviceOptions){.kernel = CLEAVE_KERNEL_MEGA}, "capacity=44,group=8");
+    assert_clean((DeviceOptions){.kernel = CLEAVE_KERNEL_MEGA}, "capacity=20,group=8");
 }
 
 TEST(the_other_layout_with_portable_atomics_is_clean)
 {
     setenv("CLEAVE_PORTABLE", "1", 1);
     assert_clean((DeviceOptions){.kernel = CLEAVE_KERNEL_SPLIT, .layout = CLEAVE_LAYOUT_AOS},
-                 "capacity=40,group=8,groups=2");
-    unsetenv("CLEAVE_PORTABLE");
+                 "capacity=24,group=8,groups=2");
 }
 
 TEST(evaluation_and_conversion_are_clean)
@@ -115,47 +155,43 @@ TEST(evaluation_and_conversion_are_clean)
                   &error);
     }
     devices_close(&devices);
-    assert_string_equal(new_reports(), "");
+    assert_string_equal(reports(), "");
 }
 
 TEST(the_checks_do_find_faults)
 {
-    const char *source = "__kernel void faulty(__global int *a, int b) {"
-                         "    int unset;"
-                         "    a[0] = get_global_id(0);"
-                         "    a[b] = 1;"
-                         "    if (unset) a[1] = 1;"
-                         "}";
-    Error error;
-    cl_program program =
-        opencl.clCreateProgramWithSource(context_handle(queue.context), 1, &source, NULL, NULL);
     Kernel kernel = {0};
+    create_kernel("__kernel void faulty(__global int *a, int b) {"
+                  "    a[0] = get_global_id(0);"
+                  "    a[b] = 1;"
+                  "    if (a[1]) b = 0;"
+                  "}",
+                  "faulty", &kernel);
     Buffer buffer = {0};
-    const cl_int past_the_end = 2;
-    assert_ok(CL_CALL(&error, clBuildProgram, program, 0, NULL, "-cl-opt-disable", NULL, NULL) &&
-                  kernel_create(&queue, &kernel, program, "faulty", 2, &error) &&
-                  buffer_create(&queue, &buffer, 2 * sizeof(cl_int), &error) &&
+    const cl_int past_the_end = 3;
+    Error error;
+    assert_ok(buffer_create(&queue, &buffer, 3 * sizeof(cl_int), &error) &&
                   kernel_bind(&kernel, &buffer, 1, &error) &&
                   kernel_launch(&queue, &kernel, 2, &past_the_end, sizeof(cl_int), NULL, &error) &&
                   queue_finish(&queue, &error),
               &error);
-    const char *reports = new_reports();
-    assert_contains(reports, "data race");
-    assert_contains(reports, "Invalid write");
-    assert_contains(reports, "uninitialized");
     buffer_release(&queue, &buffer);
     kernel_release(&queue, &kernel);
-    CL_UNDO(NULL, clReleaseProgram, program);
+    assert_contains(reports(), "data race");
+    assert_contains(reports(), "Invalid write");
+    assert_contains(reports(), "uninitialized");
 }
+
+#define CHECKED(test) cmocka_unit_test_setup_teardown(test, open_context, close_context)
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_checks_do_find_faults),
-        cmocka_unit_test(the_split_kernel_is_clean),
-        cmocka_unit_test(the_megakernel_is_clean),
-        cmocka_unit_test(the_other_layout_with_portable_atomics_is_clean),
-        cmocka_unit_test(evaluation_and_conversion_are_clean),
+        CHECKED(the_checks_do_find_faults),
+        CHECKED(the_split_kernel_is_clean),
+        CHECKED(the_megakernel_is_clean),
+        CHECKED(the_other_layout_with_portable_atomics_is_clean),
+        CHECKED(evaluation_and_conversion_are_clean),
     };
-    return cmocka_run_group_tests(tests, set_up, tear_down);
+    return cmocka_run_group_tests(tests, start_oclgrind, release_scene);
 }
