@@ -111,6 +111,13 @@ static Split best_split(const Emitter *emitters, size_t count, Bounds centers)
     return best;
 }
 
+static void swap_emitters(Emitter *a, Emitter *b)
+{
+    const Emitter moved = *a;
+    *a = *b;
+    *b = moved;
+}
+
 /* Reorders two or more emitters into two runs, and gives the length of the first. */
 static size_t divide(Emitter *emitters, size_t count)
 {
@@ -122,9 +129,7 @@ static size_t divide(Emitter *emitters, size_t count)
     size_t before = 0;
     for (size_t i = 0; i < count; i++) {
         if (bin_of(&emitters[i], centers, split.axis) < split.bin) {
-            const Emitter moved = emitters[i];
-            emitters[i] = emitters[before];
-            emitters[before++] = moved;
+            swap_emitters(&emitters[i], &emitters[before++]);
         }
     }
     return before ? before : count / 2;
@@ -152,11 +157,29 @@ static bool append_children(Emitter *emitters, Run run, Runs *runs, Error *error
     return ARRAY_APPEND(runs, parts, run.count ? WIDTH : 0, error);
 }
 
+/* Moves the guessed emitters to the end, and gives their number, unless they are all there is. */
+static size_t set_guesses_apart(Emitter *emitters, size_t count)
+{
+    size_t known = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (!(emitters[i].flags & NODE_GUESSED)) {
+            swap_emitters(&emitters[i], &emitters[known++]);
+        }
+    }
+    for (size_t i = 0; !known && i < count; i++) {
+        emitters[i].flags &= ~(uint)NODE_GUESSED;
+    }
+    return known ? count - known : 0;
+}
+
 /* Node i of the tree covers runs[i]. */
 static bool expand_node(CompiledScene *out, Emitter *emitters, Runs *runs, uint index, Error *error)
 {
     const size_t first = runs->count;
-    if (!append_children(emitters, runs->items[index], runs, error) ||
+    const Run run = runs->items[index];
+    const size_t guesses = index ? 0 : set_guesses_apart(emitters, run.count);
+    if (!append_children(emitters, (Run){run.first, run.count - guesses}, runs, error) ||
+        (guesses && !ARRAY_PUSH(runs, ((Run){run.count - guesses, guesses}), error)) ||
         !ARRAY_RESIZE(&out->light_tree, runs->count, error)) {
         return false;
     }

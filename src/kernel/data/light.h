@@ -43,6 +43,7 @@ enum {
     NODE_TWO_SIDED = 1 << 0,
     NODE_DISTANT = 1 << 1, /* The sun or the world: `power` is an irradiance. */
     NODE_WORLD = 1 << 3,
+    NODE_GUESSED = 1 << 4,  /* Triangles whose emission varies; they are the root's last child. */
     NODE_HAS_LAMPS = 1 << 2 /* Rays can hit a lamp below it. */
 };
 

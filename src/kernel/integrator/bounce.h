@@ -8,9 +8,7 @@
 
 /* Roulette starts when the throughput falls under the reciprocal of this. Starting sooner adds more
  * noise than it saves time, above all where the picture is dark. */
-#ifndef ROULETTE_GAIN
-#define ROULETTE_GAIN 5.0f
-#endif
+#define ROULETTE_GAIN 4.0f
 
 /* Counts one bounce; true if that was the last allowed. */
 INLINE bool count_bounce(uint *count, uint limit)

@@ -69,6 +69,30 @@ INLINE float node_importance(GLOBAL const LightNode *node, Receiver receiver)
                : closeness * emission * incidence(receiver, direction, size);
 }
 
+/* A child's weight, given the `total` of those before it. Where power is only a guess, half of the
+ * choice ignores the estimates, so that a wrong guess starves no light: at the root that half goes
+ * to the lights that are known, and further down it is shared evenly. Emission that depends on the
+ * type of ray differs between light samples and scattered rays, so these odds show in the picture;
+ * they are close to Cycles'. */
+INLINE float child_weight(GLOBAL const LightNode *child, Receiver receiver, float total, float even)
+{
+    const float weight = node_importance(child, receiver);
+    if ((child->flags & NODE_GUESSED) && child->parent == 0 && total > 0.0f) {
+        return total * fast_divide(weight, 2.0f * total + weight);
+    }
+    return weight > 0.0f ? weight + even : 0.0f;
+}
+
+/* What each of a node's children gets besides its own importance. */
+INLINE float even_weight(const KernelScene *scene, GLOBAL const LightNode *node, Receiver receiver)
+{
+    float total = 0;
+    for (uint i = 0; (node->flags & NODE_GUESSED) && i < node->children; i++) {
+        total += node_importance(&scene->light_tree[node->first + i], receiver);
+    }
+    return fast_divide(total, node->children);
+}
+
 INLINE LightChoice choose_light(const KernelScene *scene, Receiver receiver, float random)
 {
     LightChoice choice = {scene->params->lights.only, 1};
@@ -79,11 +103,12 @@ INLINE LightChoice choose_light(const KernelScene *scene, Receiver receiver, flo
     while (node->children && choice.probability > 0.0f) {
         GLOBAL const LightNode *first = &scene->light_tree[node->first];
         const uint children = node->children;
+        const float even = even_weight(scene, node, receiver);
         float total = 0;
         float kept = 0;
         node = first;
         for (uint i = 0; i < children; i++) { /* A reservoir that reuses its one number. */
-            const float weight = node_importance(first + i, receiver);
+            const float weight = child_weight(first + i, receiver, total, even);
             if (weight > 0.0f && choose_second(total, weight, &random)) {
                 node = first + i;
                 kept = weight;
@@ -105,10 +130,11 @@ INLINE float light_probability(const KernelScene *scene, Receiver receiver, uint
     float probability = 1;
     for (uint at = scene->lights[light].node; at != 0; at = scene->light_tree[at].parent) {
         GLOBAL const LightNode *parent = &scene->light_tree[scene->light_tree[at].parent];
+        const float even = even_weight(scene, parent, receiver);
         float total = 0;
         float own = 0;
         for (uint i = parent->first; i < parent->first + parent->children; i++) {
-            const float weight = node_importance(&scene->light_tree[i], receiver);
+            const float weight = child_weight(&scene->light_tree[i], receiver, total, even);
             own = i == at ? weight : own;
             total += weight;
         }
