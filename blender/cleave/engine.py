@@ -13,7 +13,7 @@ from bpy.types import Depsgraph, RenderResult, Scene, ViewLayer
 
 from .export import ExportError, export_scene
 from .export.camera import picture_spans
-from .passes import enabled_passes, fill_result, known_passes
+from .passes import enabled_passes, fill_result, matte_stamps
 from .preferences import ENGINE_ID, chosen_device, chosen_program
 from .program import Child, ProgramError, denoiser_environment
 
@@ -56,18 +56,14 @@ class CleaveEngine(bpy.types.RenderEngine):
                 scene, renderlayer, wanted.name, len(channels), channels, wanted.type
             )
 
-    def _add_passes(self, program: str, view_layer: ViewLayer) -> list[str]:
+    def _add_passes(self, view_layer: ViewLayer) -> list[str]:
         """Gives the flags that ask for them."""
-        keys = []
         passes = list(enabled_passes(view_layer))
-        known = known_passes(program) if passes else set()
         for wanted in passes:
             self.add_pass(wanted.name, len(wanted.channels), wanted.channels, layer=view_layer.name)
-            if wanted.key in known:
-                keys.append(wanted.key)
-            else:
-                self._warn(f'The pass "{wanted.name}" is not supported, and stays black')
-        return ["--passes", ",".join(keys)] if keys else []
+        if view_layer.cycles.use_pass_shadow_catcher:
+            self._warn("The Shadow Catcher pass is not supported")
+        return ["--passes", ",".join(sorted({wanted.key for wanted in passes}))] if passes else []
 
     def _fail(self, message: str) -> None:
         self.error_set(message)
@@ -86,7 +82,7 @@ class CleaveEngine(bpy.types.RenderEngine):
         self.update_stats("", "Exporting")
         export_scene(self, depsgraph, scene_file, self._warn)
         command += ["--output", str(picture), *_flags(depsgraph.scene_eval)]
-        command += self._add_passes(command[0], depsgraph.view_layer)
+        command += self._add_passes(depsgraph.view_layer)
         environment = None
         if depsgraph.scene.cycles.use_denoising and depsgraph.view_layer.cycles.use_denoising:
             if environment := denoiser_environment():
@@ -104,6 +100,8 @@ class CleaveEngine(bpy.types.RenderEngine):
         finally:
             if picture.exists():  # Also after Esc, or when only denoising failed.
                 fill_result(result, picture)
+                for key, text in matte_stamps(picture, depsgraph.view_layer):
+                    self.get_result().stamp_data_add_field(key, text)
             self.end_result(result)
 
     def _follow(self, child: Child, preview: Path, result: RenderResult) -> None:

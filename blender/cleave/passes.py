@@ -2,6 +2,7 @@
 """A view layer's passes, and reading the renderer's picture into Blender's."""
 
 import importlib
+import zlib
 from collections.abc import Iterator
 from pathlib import Path
 from types import ModuleType
@@ -11,7 +12,8 @@ import bpy
 import numpy as np
 from bpy.types import RenderResult, ViewLayer
 
-from .program import ProgramError, output_of
+from .export.settings import cryptomatte_layers
+from .program import ProgramError
 
 
 class Pass(NamedTuple):
@@ -21,7 +23,13 @@ class Pass(NamedTuple):
 
     @property
     def type(self) -> str:
-        return "VALUE" if len(self.channels) == 1 else "COLOR" if "R" in self.channels else "VECTOR"
+        return (
+            "VALUE"
+            if len(self.channels) == 1
+            else "COLOR"
+            if "R" in self.channels.upper()
+            else "VECTOR"
+        )
 
 
 # By the view layer's switch after "use_pass_": the name in our files and since Blender 5.0, the
@@ -38,7 +46,6 @@ PASSES = {
     "emit": ("Emission", "Emit", "RGB"),
     "environment": ("Environment", "Env", "RGB"),
     "ambient_occlusion": ("Ambient Occlusion", "AO", "RGB"),
-    "shadow_catcher": ("Shadow Catcher", "Shadow Catcher", "RGB"),
 } | {
     f"{lobe}_{part}".lower(): (f"{lobe} {part}", short_lobe + short_part, "RGB")
     for lobe, short_lobe in (
@@ -52,16 +59,28 @@ PASSES = {
 NAME_IN_FILES = {former: name for name, former, _ in PASSES.values()}
 
 
+def _named_passes(view_layer: ViewLayer) -> Iterator[Pass]:
+    for group in view_layer.lightgroups:
+        yield Pass("light_groups", f"Combined_{group.name}", "RGB")
+    for aov in view_layer.aovs:
+        if aov.is_valid:
+            yield Pass("aovs", aov.name, "RGBA" if aov.type == "COLOR" else "X")
+    for kind in ("object", "material", "asset"):
+        if getattr(view_layer, f"use_pass_cryptomatte_{kind}"):
+            for layer in range(cryptomatte_layers(view_layer)):
+                yield Pass(f"cryptomatte_{kind}", f"Crypto{kind.title()}{layer:02}", "rgba")
+
+
 def enabled_passes(view_layer: ViewLayer) -> Iterator[Pass]:
+    cycles = getattr(view_layer, "cycles", None)
     for switch, (name, former, channels) in PASSES.items():
-        owners = (view_layer, getattr(view_layer, "cycles", None))
-        if any(getattr(owner, f"use_pass_{switch}", False) for owner in owners):
+        if any(getattr(owner, f"use_pass_{switch}", False) for owner in (view_layer, cycles)):
             key = name.lower().replace(" ", "_")
             yield Pass(key, name if bpy.app.version >= (5, 0) else former, channels)
-
-
-def known_passes(program: str) -> set[str]:
-    return set(" ".join(output_of(program, "--help")).partition("Passes:")[2].split())
+    if cycles and cycles.denoising_store_passes:
+        yield Pass("denoising_albedo", "Denoising Albedo", "RGB")
+        yield Pass("denoising_normal", "Denoising Normal", "XYZ")
+    yield from _named_passes(view_layer)
 
 
 def _image_library() -> ModuleType:
@@ -72,6 +91,18 @@ def _image_library() -> ModuleType:
         return importlib.import_module("OpenImageIO")
     except ImportError as failure:
         raise ProgramError("This Blender lacks the OpenImageIO module for Python") from failure
+
+
+def matte_stamps(path: Path, view_layer: ViewLayer) -> Iterator[tuple[str, str]]:
+    """Cryptomatte's metadata. Blender finds it by a name that starts with the view layer's."""
+    picture = _image_library().ImageBuf(str(path))
+    notes = {note.name: note.value for note in picture.spec().extra_attribs}
+    for key, value in notes.items():
+        folder, _, field = key.rpartition("/")
+        if key.startswith("cryptomatte/"):
+            name = f"{view_layer.name}.{notes[folder + '/name']}"
+            stamp = f"cryptomatte/{zlib.crc32(name.encode()) >> 4:07x}/{field}"
+            yield stamp, name if field == "name" else value
 
 
 def fill_result(result: RenderResult, path: Path) -> None:

@@ -22,8 +22,9 @@ def make(target: str) -> None:
         bpy.ops.export_scene.cleave(filepath=str(Path("scene.xml").absolute()))
     else:
         scene.render.engine = target
-        scene.render.image_settings.file_format = "OPEN_EXR"
-        scene.render.image_settings.color_mode = "RGBA"
+        settings = scene.render.image_settings
+        if settings.file_format != "OPEN_EXR_MULTILAYER":
+            settings.file_format, settings.color_mode = "OPEN_EXR", "RGBA"
         scene.render.filepath = str(Path(f"{target}.exr").absolute())
         bpy.ops.render.render(write_still=True)
 

@@ -1,5 +1,6 @@
 """The add-on in a real Blender: CLEAVE_BLENDER, or the bpy that scripts/test installs."""
 
+import json
 import os
 import re
 import subprocess
@@ -101,3 +102,28 @@ def test_denoising_uses_blenders_library(cleave):
     drive(cleave, "principled", "CYCLES")
     pictures = (read_exr(cleave.folder / f"{engine}.exr").rgba for engine in ("CLEAVE", "CYCLES"))
     assert errors(*pictures)["pixel"] < 0.03
+
+
+def test_passes_have_cycles_names_and_values(cleave):
+    drive(cleave, "with_passes", "CLEAVE", "CYCLES")
+    ours, theirs = (read_exr(cleave.folder / f"{engine}.exr") for engine in ("CLEAVE", "CYCLES"))
+    assert ours.channels.keys() == theirs.channels.keys()
+    for name, wanted in theirs.channels.items():
+        found = ours.channels[name]
+        if name.endswith((".r", ".b", "Depth.Z", "Index.X")):  # One sample decides an edge.
+            assert np.isclose(found, wanted, rtol=0.02, atol=0).mean() > 0.9, name
+        elif "Indirect" in name:  # Too noisy to compare pixel by pixel.
+            assert found.mean() == pytest.approx(wanted.mean(), rel=0.2), name
+        else:
+            assert np.abs(found - wanted).mean() < 0.15 * np.abs(wanted).mean() + 0.002, name
+
+    def manifests(texts):
+        names = {key: name for key, name in texts.items() if re.fullmatch("crypto.*/name", key)}
+        return {name: json.loads(texts[key[:-4] + "manifest"]) for key, name in names.items()}
+
+    for name, manifest in manifests(theirs.texts).items():
+        assert (
+            manifests(ours.texts)[name]["Floor" if "Object" in name else "Material"]
+            in manifest.values()
+        )
+    assert len(manifests(ours.texts)) == 2

@@ -10,7 +10,14 @@ import numpy as np
 from bpy.types import Depsgraph, DepsgraphObjectInstance, Object
 from mathutils import Matrix
 
-from .attributes import OBJECT_PREFIX, PARTICLE, TEXTURE_OFFSET, TEXTURE_SCALE, attribute_element
+from .attributes import (
+    DEFAULT_UV,
+    OBJECT_PREFIX,
+    PARTICLE,
+    TEXTURE_OFFSET,
+    TEXTURE_SCALE,
+    attribute_element,
+)
 from .geometry import geometry_element, hair_element, hair_systems, texture_space
 from .hashing import MASK, hash_name
 from .lights import RAYS, light_settings, object_visibility
@@ -142,6 +149,8 @@ class Objects:
         materials = [slot.material for slot in ob.material_slots] or [None]
         shaders = [self._shaders.material(material) for material in materials]
         wanted = set().union(*(shader.attributes for shader in shaders))
+        if self._depsgraph.view_layer_eval.use_pass_uv:
+            wanted.add(DEFAULT_UV)
         geometries = list(filter(None, self._geometries(instance, shaders, wanted)))
         if not geometries:
             return None

@@ -3,7 +3,7 @@
 
 from collections.abc import Iterator
 
-from bpy.types import Depsgraph, World
+from bpy.types import Depsgraph, ViewLayer, World
 
 from .lights import world_visibility
 from .shaders import Shaders
@@ -67,6 +67,11 @@ def _integrator(depsgraph: Depsgraph, has_motion: bool) -> Settings:
     return settings | {"aa_samples": _samples(depsgraph), "motion_blur": has_motion}
 
 
+def cryptomatte_layers(view_layer: ViewLayer) -> int:
+    """Each holds two of a pixel's names."""
+    return int(view_layer.pass_cryptomatte_depth + 1) // 2
+
+
 def _film(depsgraph: Depsgraph) -> Settings:
     cycles, world = depsgraph.scene_eval.cycles, _world(depsgraph)
     settings = {
@@ -74,6 +79,7 @@ def _film(depsgraph: Depsgraph) -> Settings:
         "filter_type": cycles.pixel_filter_type,
         "filter_width": 1.0 if cycles.pixel_filter_type == "BOX" else cycles.filter_width,
         "pass_alpha_threshold": depsgraph.view_layer_eval.pass_alpha_threshold,
+        "cryptomatte_depth": cryptomatte_layers(depsgraph.view_layer_eval),
         "use_approximate_shadow_catcher": True,
     }
     if world:

@@ -3,6 +3,7 @@
 #include "scene/scene.h"
 #include "support/test.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 typedef struct Interleaved {
@@ -54,7 +55,10 @@ static Scene *furnished(void)
 {
     Error error;
     Scene *scene = cleave_scene_create(&error);
-    assert_ok(scene && furnish(scene, &error), &error);
+    if (!scene || !furnish(scene, &error)) {
+        fail_msg("%s", error.message);
+        abort(); /* Not reached, which the analyser cannot tell. */
+    }
     return scene;
 }
 
