@@ -116,7 +116,8 @@ CLEAVE_API cleave_session *cleave_session_create(const cleave_session_options *o
 CLEAVE_API void cleave_session_destroy(cleave_session *session);
 
 /* Cancels any earlier render, prepares the scene, and returns while rendering goes on. After that
- * the scene may be edited or destroyed; start again to see the edits. `options` may be NULL. */
+ * the scene may be edited or destroyed; start again to see the edits. `options` may be NULL.
+ * If only the camera has moved, an interactive session keeps all that it has prepared. */
 CLEAVE_API bool cleave_session_start(cleave_session *session, const cleave_scene *scene,
                                      const cleave_render_options *options, cleave_error *error);
 

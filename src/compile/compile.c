@@ -12,6 +12,8 @@
 #include "compile/tracer.h"
 #include "compile/volumes.h"
 
+#include <string.h>
+
 /* With any of these, the CPU traces our own tree too. */
 #define FEATURES_BEYOND_EMBREE                                                         \
     (FEATURE_CURVES | FEATURE_POINTS | FEATURE_OBJECT_MOTION | FEATURE_VERTEX_MOTION | \
@@ -62,4 +64,31 @@ bool compile_scene(const Scene *scene, const CompileOptions *options, CompiledSc
         compiled_release(compiled);
     }
     return ok;
+}
+
+/* Dicing follows the camera, and so does which volumes may hold it. */
+static bool depends_on_view(const Scene *scene, const CompiledScene *compiled)
+{
+    bool depends = compiled->needs.features & (FEATURE_VOLUME | FEATURE_CAMERA_MOTION);
+    for (size_t i = 0; i < scene->geometries.count; i++) {
+        depends |= scene->geometries.items[i].subdivision != SUBDIVISION_NONE;
+    }
+    return depends;
+}
+
+bool compile_camera_again(const Scene *scene, const CompileOptions *options,
+                          CompiledScene *compiled)
+{
+    CompiledScene fresh = {0};
+    const bool is_enough =
+        !depends_on_view(scene, compiled) && compile_camera(scene, options, &fresh, NULL) &&
+        fresh.needs.features == (compiled->needs.features & FEATURE_PANORAMA) &&
+        memcmp((const void *)fresh.camera_tables.items, (const void *)compiled->camera_tables.items,
+               fresh.camera_tables.count * sizeof(float)) == 0;
+    if (is_enough) {
+        compiled->params.camera = fresh.params.camera;
+        compiled->survey_seconds = 0;
+    }
+    compiled_release(&fresh);
+    return is_enough;
 }

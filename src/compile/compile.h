@@ -39,4 +39,9 @@ typedef struct CompileOptions {
 bool compile_scene(const Scene *scene, const CompileOptions *options, CompiledScene *compiled,
                    Error *error);
 
+/* Brings `compiled` up to date when only the camera has changed, by changing its Params alone.
+ * Returns false, and changes nothing, if that is not enough. */
+bool compile_camera_again(const Scene *scene, const CompileOptions *options,
+                          CompiledScene *compiled);
+
 #endif

@@ -71,6 +71,10 @@ typedef struct DeviceFunctions {
      * scene and tile in force. NULL on the CPU, where the caller does as well. */
     bool (*convert)(Device *device, Conversion conversion, const int64_t *sums,
                     const uint32_t *samples, void *pixels, Error *error);
+
+    /* Instead of `load`, when only the camera in the loaded scene's Params has changed, and not its
+     * size. NULL where loading again is the only way. */
+    bool (*refresh)(Device *device, const CompiledScene *compiled, Error *error);
 } DeviceFunctions;
 
 /* The first member of each kind of device. */

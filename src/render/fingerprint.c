@@ -47,23 +47,6 @@ static void mix_fields(uint64_t *hash, FieldTable table, const void *owner)
     }
 }
 
-static void mix_settings(uint64_t *hash, const Scene *scene)
-{
-    Integrator integrator = scene->integrator;
-    integrator.aa_samples = integrator.seed = integrator.adaptive_min_samples = 0;
-    integrator.sample_subset_offset = integrator.sample_subset_length = 0;
-    integrator.use_sample_subset = integrator.use_adaptive_sampling = false;
-    integrator.adaptive_threshold = 0;
-    Camera camera = scene->camera;
-    camera.width = camera.height = 0;
-    mix_fields(hash, integrator_fields, &integrator);
-    mix_fields(hash, camera_fields, &camera);
-    mix_fields(hash, film_fields, &scene->film);
-    mix_fields(hash, background_fields, &scene->background);
-    MIX_VALUE(hash, scene->frame);
-    MIX_VALUE(hash, scene->seconds);
-}
-
 static void mix_shader(uint64_t *hash, const Shader *shader)
 {
     mix_fields(hash, shader_fields, shader);
@@ -102,10 +85,9 @@ static void mix_geometry(uint64_t *hash, const Geometry *geometry)
     mix_attributes(hash, &geometry->attributes);
 }
 
-uint64_t scene_fingerprint(const Scene *scene, const CompiledScene *compiled)
+uint64_t contents_fingerprint(const Scene *scene, const CompiledScene *compiled)
 {
     uint64_t hash = 0;
-    mix_settings(&hash, scene);
     for (size_t i = 0; i < scene->shaders.count; i++) {
         mix_shader(&hash, &scene->shaders.items[i]);
     }
@@ -124,6 +106,25 @@ uint64_t scene_fingerprint(const Scene *scene, const CompiledScene *compiled)
     }
     MIX_ARRAY(&hash, compiled->texels);
     MIX_VALUE(&hash, compiled->params.film.bakes_tangent_space);
+    return hash;
+}
+
+uint64_t scene_fingerprint(const Scene *scene, uint64_t contents)
+{
+    uint64_t hash = contents;
+    Integrator integrator = scene->integrator;
+    integrator.aa_samples = integrator.seed = integrator.adaptive_min_samples = 0;
+    integrator.sample_subset_offset = integrator.sample_subset_length = 0;
+    integrator.use_sample_subset = integrator.use_adaptive_sampling = false;
+    integrator.adaptive_threshold = 0;
+    Camera camera = scene->camera;
+    camera.width = camera.height = 0;
+    mix_fields(&hash, integrator_fields, &integrator);
+    mix_fields(&hash, camera_fields, &camera);
+    mix_fields(&hash, film_fields, &scene->film);
+    mix_fields(&hash, background_fields, &scene->background);
+    MIX_VALUE(&hash, scene->frame);
+    MIX_VALUE(&hash, scene->seconds);
     return hash;
 }
 

@@ -6,9 +6,12 @@
 #include "film/film.h"
 #include "scene/scene.h"
 
-/* Hashes what the user described and the pixels of its textures. It leaves out where files lie,
- * what depends on the device, and the settings that a Plan takes over, such as the samples. */
-uint64_t scene_fingerprint(const Scene *scene, const CompiledScene *compiled);
+/* Hashes the shaders, geometry, objects, lights and the pixels of the textures. It leaves out where
+ * files lie and what depends on the device. */
+uint64_t contents_fingerprint(const Scene *scene, const CompiledScene *compiled);
+
+/* Adds the camera and the settings, but for those that a Plan takes over, such as the samples. */
+uint64_t scene_fingerprint(const Scene *scene, uint64_t contents);
 
 /* Devices whose frames agree in this can add to one film. */
 uint64_t frame_identity(const FilmFrame *frame);

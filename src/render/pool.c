@@ -94,10 +94,16 @@ static bool load_device(void *context, size_t index, size_t end, Error *error)
     (void)end;
     const Loading *loading = context;
     Worker *worker = &loading->pool->workers[index];
-    if (!worker->device->functions->load(worker->device, loading->compiled, error)) {
+    Device *device = worker->device;
+    if (worker->holds_scene && device->functions->refresh &&
+        device->functions->refresh(device, loading->compiled, error)) {
+        return true;
+    }
+    worker->holds_scene = device->functions->load(device, loading->compiled, error);
+    if (!worker->holds_scene) {
         retire(loading->pool, worker, error);
     }
-    worker->pace = pace_from_guess(worker->device->paths_per_second, loading->pool->piece_seconds);
+    worker->pace = pace_from_guess(device->paths_per_second, loading->pool->piece_seconds);
     return true;
 }
 
@@ -105,11 +111,20 @@ bool pool_load(Pool *pool, const CompiledScene *compiled, Error *error)
 {
     for (size_t i = 0; i < pool->worker_count; i++) {
         Worker *worker = &pool->workers[i];
-        *worker = (Worker){.device = worker->device};
+        worker->holds_scene &= !worker->has_failed;
+        worker->has_failed = false;
+        worker->whole_tile = (Tile){0};
     }
     Loading loading = {pool, compiled};
     parallel_for((int)pool->worker_count, pool->worker_count, 1, load_device, &loading, NULL);
     return has_workers(pool) || fail(pool, error);
+}
+
+void pool_forget_scene(Pool *pool)
+{
+    for (size_t i = 0; i < pool->worker_count; i++) {
+        pool->workers[i].holds_scene = false;
+    }
 }
 
 static bool run_worker(void *context, size_t index, size_t end, Error *error)

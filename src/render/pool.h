@@ -19,6 +19,7 @@ enum { PENDING_LIMIT = 256 };
 typedef struct Worker {
     Device *device;
     bool has_failed;
+    bool holds_scene;                /* It has loaded the scene as it is, but for the camera. */
     atomic_bool needs_smaller_tiles; /* It sits out the rest of the round. */
     Pace pace;
     RoundTile *tile; /* The one that the device has begun in this round, or NULL. */
@@ -60,6 +61,9 @@ void pool_release(Pool *pool);
 
 /* Gives every device the scene, all at once. This and pool_run fail when no device is left. */
 bool pool_load(Pool *pool, const CompiledScene *compiled, Error *error);
+
+/* The scene has been compiled anew, so no device may keep what it has. */
+void pool_forget_scene(Pool *pool);
 
 /* Of the devices that still work. */
 size_t pool_max_tile_pixels(const Pool *pool);

@@ -2,10 +2,6 @@
 
 #include "base/clock.h"
 #include "base/sized.h"
-#include "compile/compile.h"
-#include "render/bake.h"
-#include "render/fingerprint.h"
-#include "render/tables.h"
 
 #include <string.h>
 #include <time.h>
@@ -65,50 +61,6 @@ void cleave_session_destroy(cleave_session *session)
     memory_free(session);
 }
 
-/* The CPU needs no program built, so it goes first; if a device fails, the next is asked. */
-static bool evaluate(void *context, const CompiledScene *compiled, const ShaderQuery *queries,
-                     size_t count, float *results, Error *error)
-{
-    const Session *session = context;
-    for (int is_opencl = 0; is_opencl <= 1; is_opencl++) {
-        for (size_t i = 0; i < session->own_devices; i++) {
-            Device *device = session->devices.items[i];
-            if (device->needs_own_bvh == is_opencl &&
-                device->functions->evaluate(device, compiled, queries, count, results, error)) {
-                return true;
-            }
-        }
-    }
-    return false;
-}
-
-/* The length of the render is judged from the devices' guesses and never from a measurement, so
- * that the same command builds the same tree. */
-static CompileOptions compile_options(Session *session)
-{
-    const Plan *plan = &session->render.plan;
-    CompileOptions options = {.width = plan->frame.width,
-                              .height = plan->frame.height,
-                              .seed = plan->frame.seed,
-                              .film = plan->frame.layout.params,
-                              .aovs = plan->legend.aovs.items,
-                              .film_features = plan->frame.layout.features,
-                              .threads = session->options.threads,
-                              .evaluator = {evaluate, session},
-                              .log = &session->log};
-    double speed = 1;
-    for (size_t i = 0; i < session->own_devices; i++) {
-        options.own_bvh |= session->devices.items[i]->needs_own_bvh;
-        options.embree |= !session->devices.items[i]->needs_own_bvh;
-        speed += session->devices.items[i]->paths_per_second;
-    }
-    const double paths =
-        (double)plan->frame.region.width * plan->frame.region.height * plan->samples;
-    const double seconds = fmin(paths / speed, plan->time_limit > 0 ? plan->time_limit : INFINITY);
-    options.expected_seconds = session->options.interactive ? 0 : seconds;
-    return options;
-}
-
 static bool prepare(Session *session, const Scene *scene, const cleave_render_options *options,
                     bool with_film, Error *error)
 {
@@ -120,23 +72,12 @@ static bool prepare(Session *session, const Scene *scene, const cleave_render_op
     cleave_session_cancel(session);
     join(session);
     render_reset(render);
-    compiled_release(&session->compiled);
-    session->compiled = (CompiledScene){0};
     session->builds_before = session_count_builds(session);
     session->device_names[0] = session->kernel_names[0] = 0;
 
-    bool ok = plan_create(&render->plan, scene, options, &session->log, error);
-    if (ok) {
-        const CompileOptions compiling = compile_options(session);
-        ok = compile_scene(scene, &compiling, &session->compiled, error) &&
-             add_pass_tables(scene, &render->plan, &session->log, &session->compiled, error) &&
-             (!render->plan.legend.bake.type ||
-              add_bake_map(scene, &render->plan, &session->compiled, error));
-    }
-    if (ok) {
-        render->plan.frame.scene_hash = scene_fingerprint(scene, &session->compiled);
-        ok = !with_film || render_prepare(render, error);
-    }
+    const bool ok = plan_create(&render->plan, scene, options, &session->log, error) &&
+                    session_compile(session, scene, error) &&
+                    (!with_film || render_prepare(render, error));
     if (!ok) {
         render_reset(render);
     }

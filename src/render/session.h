@@ -11,12 +11,23 @@ typedef struct BuildCount {
     uint32_t built, cached;
 } BuildCount;
 
+/* What `compiled` was made from. */
+typedef struct Origin {
+    uint64_t serial; /* The scene's; 0 when nothing of it can be kept. */
+    uint64_t revisions[SCENE_PARTS];
+    float frame, seconds;
+    uint32_t width, height, seed;
+    PassSet passes;
+    uint64_t contents_hash;
+} Origin;
+
 typedef struct cleave_session {
     Log log;
     DeviceOptions options;
     DeviceArray devices;
     size_t own_devices; /* Those that come after them are servers. */
     CompiledScene compiled;
+    Origin origin;
     Render render;
 
     pthread_t thread;
@@ -28,6 +39,10 @@ typedef struct cleave_session {
     BuildCount builds_before;
     char device_names[1024], kernel_names[256];
 } Session;
+
+/* Compiles the scene for the render's plan, and fills in the plan's scene_hash. If only the camera
+ * of an interactive session has changed, all else is kept, on the devices too. */
+bool session_compile(Session *session, const Scene *scene, Error *error);
 
 /* Builds run side by side, so the seconds are those of the slowest device. */
 BuildCount session_count_builds(const Session *session);

@@ -1,5 +1,7 @@
 #include "scene/scene.h"
 
+#include <stdatomic.h>
+
 /* Appends a zeroed item. */
 #define GROW(array, error) ARRAY_RESIZE(array, (array)->count + 1, error)
 
@@ -37,6 +39,8 @@ Scene *scene_create(Error *error)
     if (!scene) {
         return NULL;
     }
+    static atomic_uint_least64_t scenes_made;
+    scene->serial = ++scenes_made;
     fields_initialize(integrator_fields, &scene->integrator);
     fields_initialize(film_fields, &scene->film);
     fields_initialize(camera_fields, &scene->camera);

@@ -74,6 +74,7 @@ typedef struct cleave_scene {
     bool camera_is_automatic; /* Then the animator leaves it alone. */
     /* Each edit through the public API counts here, so that a session can see what changed. */
     uint64_t revisions[SCENE_PARTS];
+    uint64_t serial; /* No two scenes of a process share one, though they may an address. */
 } Scene;
 
 extern const FieldTable shader_fields, light_fields, object_fields;

@@ -68,6 +68,13 @@ static bool load(Device *device, const CompiledScene *compiled, Error *error)
     return true;
 }
 
+/* The kernel reads the scene where it lies. */
+static bool refresh(Device *device, const CompiledScene *compiled, Error *error)
+{
+    return ((CpuDevice *)device)->target.compiled == compiled ||
+           FAIL(error, CLEAVE_ERROR_ARGUMENT, "the device has another scene");
+}
+
 static size_t row_sums(const CpuTarget *target)
 {
     return (size_t)target->tile.width * target->compiled->params.film.stride;
@@ -151,6 +158,7 @@ Device *cpu_device_create(const DeviceOptions *options, Error *error)
                                               .submit = submit,
                                               .collect = collect,
                                               .evaluate = evaluate,
+                                              .refresh = refresh,
                                               .destroy = destroy};
     CpuDevice *cpu = NEW(CpuDevice, 1, error);
     if (!cpu) {

@@ -67,6 +67,16 @@ static bool load(Device *base, const CompiledScene *compiled, Error *error)
     return conclude(device, ok, error);
 }
 
+static bool refresh(Device *base, const CompiledScene *compiled, Error *error)
+{
+    OpenclDevice *device = (OpenclDevice *)base;
+    return is_loaded(device, error) &&
+           conclude(device,
+                    buffer_write(&device->queue, &device->scene.buffers[0], &compiled->params,
+                                 sizeof(Params), error),
+                    error);
+}
+
 static bool evaluate(Device *base, const CompiledScene *compiled, const ShaderQuery *queries,
                      size_t count, float *results, Error *error)
 {
@@ -232,6 +242,7 @@ Device *opencl_device_create(const Hardware *hardware, const DeviceOptions *opti
                                               .collect = collect,
                                               .evaluate = evaluate,
                                               .convert = convert,
+                                              .refresh = refresh,
                                               .destroy = destroy};
     OpenclDevice *device = NEW(OpenclDevice, 1, error);
     if (!device) {

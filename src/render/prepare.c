@@ -1,0 +1,108 @@
+/* Compiling a session's scene, or as little of it as an edit calls for. */
+#include "render/bake.h"
+#include "render/fingerprint.h"
+#include "render/session.h"
+#include "render/tables.h"
+
+/* The CPU needs no program built, so it goes first; if a device fails, the next is asked. */
+static bool evaluate(void *context, const CompiledScene *compiled, const ShaderQuery *queries,
+                     size_t count, float *results, Error *error)
+{
+    const Session *session = context;
+    for (int is_opencl = 0; is_opencl <= 1; is_opencl++) {
+        for (size_t i = 0; i < session->own_devices; i++) {
+            Device *device = session->devices.items[i];
+            if (device->needs_own_bvh == is_opencl &&
+                device->functions->evaluate(device, compiled, queries, count, results, error)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+/* The length of the render is judged from the devices' guesses and never from a measurement, so
+ * that the same command builds the same tree. */
+static CompileOptions compile_options(Session *session)
+{
+    const Plan *plan = &session->render.plan;
+    CompileOptions options = {.width = plan->frame.width,
+                              .height = plan->frame.height,
+                              .seed = plan->frame.seed,
+                              .film = plan->frame.layout.params,
+                              .aovs = plan->legend.aovs.items,
+                              .film_features = plan->frame.layout.features,
+                              .threads = session->options.threads,
+                              .evaluator = {evaluate, session},
+                              .log = &session->log};
+    double speed = 1;
+    for (size_t i = 0; i < session->own_devices; i++) {
+        options.own_bvh |= session->devices.items[i]->needs_own_bvh;
+        options.embree |= !session->devices.items[i]->needs_own_bvh;
+        speed += session->devices.items[i]->paths_per_second;
+    }
+    const double paths =
+        (double)plan->frame.region.width * plan->frame.region.height * plan->samples;
+    const double seconds = fmin(paths / speed, plan->time_limit > 0 ? plan->time_limit : INFINITY);
+    options.expected_seconds = session->options.interactive ? 0 : seconds;
+    return options;
+}
+
+static Origin origin_of(const Scene *scene, const Plan *plan, const CompileOptions *options)
+{
+    const FilmLayout *layout = &plan->frame.layout;
+    /* These put tables into the compiled scene that are made for one render. */
+    const bool has_tables = (layout->features & (FEATURE_BAKE | FEATURE_CRYPTOMATTE)) ||
+                            passes_have(layout->passes, PASS_MOTION);
+    Origin origin = {.serial = has_tables ? 0 : scene->serial,
+                     .frame = scene->frame,
+                     .seconds = scene->seconds,
+                     .width = options->width,
+                     .height = options->height,
+                     .seed = options->seed,
+                     .passes = layout->passes};
+    for (size_t part = 0; part < SCENE_PARTS; part++) {
+        origin.revisions[part] = part == PART_CAMERA ? 0 : scene->revisions[part];
+    }
+    return origin;
+}
+
+static bool can_keep(const Origin *kept, const Origin *wanted)
+{
+    bool same = wanted->serial && kept->serial == wanted->serial && kept->frame == wanted->frame &&
+                kept->seconds == wanted->seconds && kept->width == wanted->width &&
+                kept->height == wanted->height && kept->seed == wanted->seed &&
+                kept->passes == wanted->passes;
+    for (size_t part = 0; part < SCENE_PARTS; part++) {
+        same &= kept->revisions[part] == wanted->revisions[part];
+    }
+    return same;
+}
+
+bool session_compile(Session *session, const Scene *scene, Error *error)
+{
+    Plan *plan = &session->render.plan;
+    CompiledScene *compiled = &session->compiled;
+    const CompileOptions options = compile_options(session);
+    const Origin wanted = origin_of(scene, plan, &options);
+    /* Sampling is tuned to the first view, so what is kept changes the noise: only a viewer may. */
+    if (session->options.interactive && can_keep(&session->origin, &wanted) &&
+        compiled->params.film.first_sample == plan->frame.first_sample &&
+        compile_camera_again(scene, &options, compiled)) {
+        plan->frame.scene_hash = scene_fingerprint(scene, session->origin.contents_hash);
+        return true;
+    }
+    session->origin = (Origin){0};
+    pool_forget_scene(&session->render.pool);
+    compiled_release(compiled);
+    *compiled = (CompiledScene){0};
+    if (!compile_scene(scene, &options, compiled, error) ||
+        !add_pass_tables(scene, plan, &session->log, compiled, error) ||
+        (plan->legend.bake.type && !add_bake_map(scene, plan, compiled, error))) {
+        return false;
+    }
+    session->origin = wanted;
+    session->origin.contents_hash = contents_fingerprint(scene, compiled);
+    plan->frame.scene_hash = scene_fingerprint(scene, session->origin.contents_hash);
+    return true;
+}

@@ -1,0 +1,238 @@
+/* Sessions as a program that embeds the library uses them, on the CPU. */
+#include "base/memory.h"
+#include "support/test.h"
+
+#include <cleave/cleave.h>
+#include <pthread.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+enum { SIDE = 16, VALUES = SIDE * SIDE * 4 };
+
+/* The missing texture warns each time that the scene is compiled. */
+static const char scene_text[] =
+    "<cycles><camera width='16' height='16'/><integrator aa_samples='4'/>"
+    "<background lightgroup='sky'><background name='b' color='1 1 1' strength='1'/>"
+    "<connect from='b background' to='output surface'/></background>"
+    "<shader name='s'><image_texture name='i' filename='missing.png'/><diffuse_bsdf name='d'/>"
+    "<aov_output name='a' value='1'/>"
+    "<connect from='i color' to='d color'/><connect from='d bsdf' to='output surface'/></shader>"
+    "<state shader='s'><mesh P='-1 -1 4  0 1 4  1 -1 4' nverts='3' verts='0 1 2'"
+    " UV='0 0  0.5 1  1 0'/></state></cycles>";
+
+static Error error;
+static int warnings;
+
+static void count_warning(void *user, cleave_log_level level, const char *message)
+{
+    (void)user;
+    (void)message;
+    warnings += level == CLEAVE_LOG_WARNING;
+}
+
+static const cleave_session_options on_cpu = {
+    .size = sizeof on_cpu, .devices = "cpu", .threads = 1, .log = count_warning};
+
+static cleave_scene *load_scene(void)
+{
+    cleave_scene *scene = cleave_scene_load(scratch_file("scene.xml", scene_text), NULL, &error);
+    assert_ok(scene, &error);
+    return scene;
+}
+
+typedef struct Pixels {
+    float values[VALUES];
+} Pixels;
+
+static Pixels take_pixels(cleave_session *session)
+{
+    Pixels pixels;
+    assert_ok(cleave_session_finish(session, &error), &error);
+    cleave_picture *picture = cleave_session_picture(session, &error);
+    memcpy(pixels.values, cleave_picture_find_pass(picture, "combined")->values, sizeof pixels);
+    cleave_picture_destroy(picture);
+    return pixels;
+}
+
+static Pixels render_afresh(const cleave_scene *scene, const cleave_render_options *options)
+{
+    cleave_session *session = cleave_session_create(&on_cpu, &error);
+    assert_ok(cleave_session_start(session, scene, options, &error), &error);
+    const Pixels pixels = take_pixels(session);
+    cleave_session_destroy(session);
+    return pixels;
+}
+
+TEST(an_edit_shows_and_a_camera_move_compiles_nothing)
+{
+    const struct {
+        cleave_item item;
+        const char *name, *value;
+        int compiles;
+    } edits[] = {{CLEAVE_CAMERA, "fov", "0.7", 1},
+                 {CLEAVE_CAMERA, "fov", "0.5", 0},
+                 {CLEAVE_FILM, "filter_width", "2", 1},
+                 {CLEAVE_CAMERA, "camera_type", "orthograph", 0},
+                 {CLEAVE_CAMERA, "camera_type", "panorama", 1},
+                 {CLEAVE_WORLD, "transparent", "true", 1}};
+    cleave_scene *scene = load_scene();
+    cleave_session_options options = on_cpu;
+    options.interactive = true;
+    cleave_session *session = cleave_session_create(&options, &error);
+    Pixels before = {0};
+    for (size_t i = 0; i < COUNT_OF(edits); i++) {
+        assert_ok(cleave_set(scene, edits[i].item, edits[i].name, edits[i].value, &error), &error);
+        warnings = 0;
+        assert_ok(cleave_session_start(session, scene, NULL, &error), &error);
+        assert_int_equal(warnings, edits[i].compiles);
+        const Pixels after = take_pixels(session);
+        const Pixels expected = render_afresh(scene, NULL);
+        assert_memory_equal(&after, &expected, sizeof after);
+        assert_memory_not_equal(&after, &before, sizeof after);
+        before = after;
+    }
+    cleave_session_destroy(session);
+    cleave_scene_destroy(scene);
+}
+
+TEST(sessions_run_side_by_side_and_cancel_alone)
+{
+    const cleave_render_options endless = {
+        .size = sizeof endless, .samples = 1 << 24, .noise_threshold = -1};
+    cleave_scene *scene = load_scene();
+    const Pixels expected = render_afresh(scene, NULL);
+    cleave_session *slow = cleave_session_create(&on_cpu, &error);
+    cleave_session *quick = cleave_session_create(&on_cpu, &error);
+    assert_null(cleave_session_picture(slow, &error));
+    assert_ok(cleave_session_start(slow, scene, &endless, &error), &error);
+    assert_ok(cleave_session_start(quick, scene, NULL, &error), &error);
+    cleave_scene_destroy(scene);
+    const Pixels pixels = take_pixels(quick);
+    assert_memory_equal(&pixels, &expected, sizeof pixels);
+
+    cleave_progress progress = {.size = sizeof progress};
+    while (!progress.samples_done) {
+        assert_false(cleave_session_wait(slow, 0.001));
+        cleave_session_progress(slow, &progress);
+    }
+    cleave_picture *picture = cleave_session_picture(slow, &error);
+    assert_near(cleave_picture_pass(picture, 0)->values[0], 1, 1e-6);
+    cleave_picture_destroy(picture);
+    cleave_session_cancel(slow);
+    assert_false(cleave_session_finish(slow, &error));
+    assert_int_equal(error.status, CLEAVE_ERROR_CANCELLED);
+    cleave_session_destroy(slow);
+    cleave_session_destroy(quick);
+}
+
+static bool render_and_write(const cleave_scene *scene, const cleave_render_options *options)
+{
+    cleave_session *session = cleave_session_create(&on_cpu, &error);
+    const bool ok = session && cleave_session_start(session, scene, options, &error) &&
+                    cleave_session_finish(session, &error);
+    cleave_picture *picture = ok ? cleave_session_picture(session, &error) : NULL;
+    cleave_session_destroy(session);
+    const bool written =
+        picture && cleave_picture_write(picture, scratch_path("a.exr"), NULL, &error);
+    cleave_picture_destroy(picture);
+    return written;
+}
+
+TEST(each_allocation_of_passes_and_bakes_may_fail)
+{
+    const cleave_render_options renders[] = {
+        {.size = sizeof renders[0],
+         .samples = 1,
+         .passes = "vector,aovs,light_groups,cryptomatte_object"},
+        {.size = sizeof renders[0],
+         .samples = 1,
+         .width = SIDE,
+         .bake = "normal",
+         .bake_margin = 2}};
+    cleave_scene *scene = load_scene();
+    const long live = memory_live_blocks();
+    for (size_t i = 0; i < COUNT_OF(renders); i++) {
+        bool has_failed = true;
+        for (long successes = 0; has_failed; successes++) {
+            memory_fail_after(successes);
+            const bool ok = render_and_write(scene, &renders[i]);
+            has_failed = !memory_failure_pending();
+            memory_fail_after(-1);
+            assert_ok(ok || (has_failed && error.status == CLEAVE_ERROR_MEMORY), &error);
+            assert_int_equal(memory_live_blocks(), live);
+        }
+    }
+    cleave_scene_destroy(scene);
+}
+
+/* One end of a pair of sockets, which breaks after a number of sends. */
+typedef struct End {
+    int socket;
+    int sends_left;
+    size_t bytes_sent;
+    const cleave_scene *scene;
+} End;
+
+static bool send_bytes(void *user, const void *bytes, size_t count)
+{
+    End *end = user;
+    end->bytes_sent += count;
+    return end->sends_left-- > 0 && send(end->socket, bytes, count, MSG_NOSIGNAL) == (ssize_t)count;
+}
+
+static bool receive_bytes(void *user, void *bytes, size_t count)
+{
+    return recv(((End *)user)->socket, bytes, count, MSG_WAITALL) == (ssize_t)count;
+}
+
+static const cleave_render_options shared = {
+    .size = sizeof shared, .samples = 600, .noise_threshold = -1};
+
+static void *serve(void *argument)
+{
+    End *end = argument;
+    const cleave_link link = {sizeof link, send_bytes, receive_bytes, end};
+    cleave_session *session = cleave_session_create(&on_cpu, NULL);
+    cleave_session_serve(session, end->scene, &shared, &link, NULL);
+    cleave_session_destroy(session);
+    close(end->socket);
+    return NULL;
+}
+
+TEST(a_server_takes_work_and_its_loss_changes_nothing)
+{
+    cleave_scene *scene = load_scene();
+    const Pixels expected = render_afresh(scene, &shared);
+    const int lifetimes[] = {0, 2, 3, 1000};
+    for (size_t i = 0; i < COUNT_OF(lifetimes); i++) {
+        int sockets[2];
+        assert_int_equal(socketpair(AF_UNIX, SOCK_STREAM, 0, sockets), 0);
+        End ours = {sockets[0], 1000, 0, NULL};
+        End theirs = {sockets[1], lifetimes[i], 0, scene};
+        pthread_t thread;
+        assert_int_equal(pthread_create(&thread, NULL, serve, &theirs), 0);
+        const cleave_link link = {sizeof link, send_bytes, receive_bytes, &ours};
+        cleave_session *session = cleave_session_create(&on_cpu, &error);
+        assert_ok(cleave_session_add_server(session, &link, &error), &error);
+        assert_ok(cleave_session_start(session, scene, &shared, &error), &error);
+        const Pixels pixels = take_pixels(session);
+        assert_memory_equal(&pixels, &expected, sizeof pixels);
+        cleave_session_destroy(session);
+        pthread_join(thread, NULL);
+        close(ours.socket);
+        assert_true(theirs.sends_left < 0 || theirs.bytes_sent > VALUES * sizeof(int64_t));
+    }
+    cleave_scene_destroy(scene);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(an_edit_shows_and_a_camera_move_compiles_nothing),
+        cmocka_unit_test(sessions_run_side_by_side_and_cancel_alone),
+        cmocka_unit_test(each_allocation_of_passes_and_bakes_may_fail),
+        cmocka_unit_test(a_server_takes_work_and_its_loss_changes_nothing),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
