@@ -34,11 +34,29 @@ INLINE float3 corners_magnitude(Corners corners)
     return fmax(fmax(fabs(corners.a), fabs(corners.b)), fabs(corners.c));
 }
 
+/* The place at (u, v), but a few units of rounding away from the edges. Far from the origin, a
+ * point on an edge could otherwise be rounded to the far side of the wall that meets it there. */
+INLINE float3 place_within(Corners corners, float u, float v)
+{
+    const float3 position = corners_blend(corners, u, v);
+    const float3 edges = vec3(sum3(fabs(corners.c - corners.b)), sum3(fabs(corners.c - corners.a)),
+                              sum3(fabs(corners.b - corners.a)));
+    const float3 margins =
+        edges * fast_divide(max3(fabs(position)) * 0x1p-21f, max3(fabs(corners_cross(corners))));
+    const float3 weights = vec3(1.0f - u - v, u, v);
+    if (!(min3(weights - margins) < 0.0f)) {
+        return position;
+    }
+    const float3 moved = fmax(weights, fmin(margins, splat3(0.25f)));
+    return corners_blend(corners, fast_divide(moved.y, sum3(moved)),
+                         fast_divide(moved.z, sum3(moved)));
+}
+
 /* Places a point on the front of its triangle, from its u and v. */
 INLINE void place_on_triangle(const KernelScene *scene, ShadePoint *point)
 {
     const Corners corners = triangle_corners(scene, point->object, point->primitive, point->time);
-    point->position = corners_blend(corners, point->u, point->v);
+    point->position = place_within(corners, point->u, point->v);
     point->true_normal = triangle_front(scene, point->object, corners);
     point->normal = point->true_normal;
     if (point->smooth) {

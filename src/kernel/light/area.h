@@ -113,7 +113,10 @@ INLINE LightSample area_light_along(GLOBAL const LightData *light, float3 from, 
         return no_light();
     }
     const AreaView view = area_view(light, from);
-    return view.height > 0.0f ? area_light_from(light, &view, place) : no_light();
+    const float2 inside = fmin(place - view.low, view.high - place);
+    return view.height > 0.0f && fmin(inside.x, inside.y) >= 0.0f
+               ? area_light_from(light, &view, place)
+               : no_light();
 }
 
 #endif

@@ -1,6 +1,7 @@
 #include "opencl/rig.h"
 
 #include "compile/compile.h"
+#include "support/compiling.h"
 #include "support/test.h"
 
 #include <cleave/cleave.h>
@@ -17,32 +18,10 @@ int rig_reset(void **state __attribute__((unused)))
     return setenv("CLEAVE_CACHE_DIR", scratch_path("cache"), 1);
 }
 
-static bool evaluate(void *user, const CompiledScene *compiled, const ShaderQuery *queries,
-                     size_t count, float *results, Error *error)
-{
-    Device *device = user;
-    return device->functions->evaluate(device, compiled, queries, count, results, error);
-}
-
 void rig_compile(uint32_t width, uint32_t height, CompiledScene *compiled)
 {
-    Error error;
-    cleave_scene *scene = cleave_scene_load(ROOM_PATH, NULL, &error);
-    assert_ok(scene, &error);
-    Device *cpu = cpu_device_create(&(DeviceOptions){0}, &error);
-    assert_ok(cpu, &error);
-    CompileOptions options = {.width = width,
-                              .height = height,
-                              .film.stride = 4,
-                              .own_bvh = true,
-                              .evaluator = {evaluate, cpu}};
-    for (size_t pass = 1; pass < PASS_COUNT; pass++) {
-        options.film.offset[pass] = NONE;
-    }
-    *compiled = (CompiledScene){0};
-    assert_ok(compile_scene(scene, &options, compiled, &error), &error);
-    cpu->functions->destroy(cpu);
-    cleave_scene_destroy(scene);
+    compile_file(ROOM_PATH, (CompileOptions){.width = width, .height = height, .own_bvh = true},
+                 compiled);
 }
 
 /* Two submits, so that paths of the first are in flight during the second. */
