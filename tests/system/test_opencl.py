@@ -1,6 +1,7 @@
 """OpenCL as a user meets it: absent, or cached."""
 
 import pytest
+
 from harness import ROOT
 
 ROOM = ROOT / "tests" / "unit" / "opencl" / "room.xml"

@@ -64,6 +64,8 @@ static bool query_limits(Hardware *hardware, Error *error)
     if (!QUERY(hardware, CL_DEVICE_TYPE, &type, error)) {
         return false;
     }
+    /* A simulator claims every type, and must not be taken for a GPU. */
+    type = hardware->is_oclgrind ? CL_DEVICE_TYPE_CPU : type;
     hardware->type = type & CL_DEVICE_TYPE_GPU   ? CLEAVE_DEVICE_GPU
                      : type & CL_DEVICE_TYPE_CPU ? CLEAVE_DEVICE_CPU
                                                  : CLEAVE_DEVICE_OTHER;
