@@ -107,7 +107,7 @@ def lint_commands() -> Iterator[tuple[str, ...]]:
     yield "shellcheck", "shellcheck", *SHELL_SCRIPTS
     yield (
         "clang-format",
-        "clang-format",
+        CLANG_FORMAT,
         "--dry-run",
         "--Werror",
         *sources(".c", ".cl", ".cpp", ".h"),
