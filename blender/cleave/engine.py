@@ -14,6 +14,7 @@ from bpy.types import Depsgraph, RenderResult, Scene, ViewLayer
 from .export import ExportError, export_scene
 from .export.camera import picture_spans
 from .passes import enabled_passes, fill_result, matte_stamps
+from .picture import Picture
 from .preferences import ENGINE_ID, chosen_device, chosen_program
 from .program import Child, ProgramError, denoiser_environment
 
@@ -99,8 +100,9 @@ class CleaveEngine(bpy.types.RenderEngine):
                 self._follow(child, preview, result)
         finally:
             if picture.exists():  # Also after Esc, or when only denoising failed.
-                fill_result(result, picture)
-                for key, text in matte_stamps(picture, depsgraph.view_layer):
+                final = Picture(picture)
+                fill_result(result, final)
+                for key, text in matte_stamps(final, depsgraph.view_layer):
                     self.get_result().stamp_data_add_field(key, text)
             self.end_result(result)
 
@@ -118,7 +120,7 @@ class CleaveEngine(bpy.types.RenderEngine):
             if progress := PROGRESS.match(line):
                 self.update_progress(int(progress[1]) / 100)
             if preview.exists():
-                fill_result(result, preview.replace(preview.with_stem("shown")))
+                fill_result(result, Picture(preview.replace(preview.with_stem("shown"))))
                 self.update_result(result)
         status = child.wait()
         if status < 0:

@@ -1,11 +1,8 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """A view layer's passes, and reading the renderer's picture into Blender's."""
 
-import importlib
 import zlib
 from collections.abc import Iterator
-from pathlib import Path
-from types import ModuleType
 from typing import NamedTuple
 
 import bpy
@@ -13,7 +10,7 @@ import numpy as np
 from bpy.types import RenderResult, ViewLayer
 
 from .export.settings import cryptomatte_layers
-from .program import ProgramError
+from .picture import Picture
 
 
 class Pass(NamedTuple):
@@ -83,38 +80,19 @@ def enabled_passes(view_layer: ViewLayer) -> Iterator[Pass]:
     yield from _named_passes(view_layer)
 
 
-def _image_library() -> ModuleType:
-    """Blender's own loader takes only files whose channels are named after its view layers."""
-    if not bpy.app.binary_path and hasattr(bpy.utils, "expose_bundled_modules"):
-        bpy.utils.expose_bundled_modules()
-    try:
-        return importlib.import_module("OpenImageIO")
-    except ImportError as failure:
-        raise ProgramError("This Blender lacks the OpenImageIO module for Python") from failure
-
-
-def matte_stamps(path: Path, view_layer: ViewLayer) -> Iterator[tuple[str, str]]:
+def matte_stamps(picture: Picture, view_layer: ViewLayer) -> Iterator[tuple[str, str]]:
     """Cryptomatte's metadata. Blender finds it by a name that starts with the view layer's."""
-    picture = _image_library().ImageBuf(str(path))
-    notes = {note.name: note.value for note in picture.spec().extra_attribs}
-    for key, value in notes.items():
+    for key, value in picture.notes.items():
         folder, _, field = key.rpartition("/")
         if key.startswith("cryptomatte/"):
-            name = f"{view_layer.name}.{notes[folder + '/name']}"
+            name = f"{view_layer.name}.{picture.notes[folder + '/name']}"
             stamp = f"cryptomatte/{zlib.crc32(name.encode()) >> 4:07x}/{field}"
             yield stamp, name if field == "name" else value
 
 
-def fill_result(result: RenderResult, path: Path) -> None:
-    library = _image_library()
-    picture = library.ImageBuf(str(path))
-    pixels = picture.get_pixels(library.FLOAT)[::-1]
-    names = list(picture.spec().channelnames)
+def fill_result(result: RenderResult, picture: Picture) -> None:
     for target in result.layers[0].passes:
-        layer = (
-            "" if target.name == "Combined" else NAME_IN_FILES.get(target.name, target.name) + "."
-        )
-        wanted = [layer + channel for channel in target.channel_id]
-        if set(wanted) <= set(names):
-            values = pixels[..., [names.index(name) for name in wanted]]
-            target.rect.foreach_set(np.ascontiguousarray(values).ravel())
+        name = NAME_IN_FILES.get(target.name, target.name)
+        wanted = [part if name == "Combined" else f"{name}.{part}" for part in target.channel_id]
+        if picture.channels.keys() >= set(wanted):
+            target.rect.foreach_set(np.dstack([picture.channels[part] for part in wanted]).ravel())

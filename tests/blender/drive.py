@@ -39,6 +39,7 @@ def main(name: str, *targets: str) -> None:
     for target in targets:
         if not target.startswith("-"):
             make(target)
+    __import__("cleave").unregister()
 
 
 main(*sys.argv[sys.argv.index("--") + 1 :])

@@ -79,4 +79,6 @@ class Images:
         settings = {"filename": name}
         if image.is_float and not image.colorspace_settings.is_data:
             settings["colorspace"] = "scene_linear"
+        if image.is_float and image.alpha_mode == "STRAIGHT" and bpy.app.version < (5, 1):
+            settings["alpha_type"] = "associated"  # Older Cycles takes floats as they are.
         return settings
