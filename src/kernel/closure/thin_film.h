@@ -42,8 +42,8 @@ INLINE float film_airy_sum(Tables response, float path_difference, float top, fl
     return sum;
 }
 
-OUTLINE float film_reflectance(Tables response, float cosine, float thickness, float film_eta,
-                               Substrate substrate)
+INLINE float film_reflectance(Tables response, float cosine, float thickness, float film_eta,
+                              Substrate substrate)
 {
     /* Wave optics fails under a nanometre, so the film fades away there. */
     const float t = saturate(thickness);
@@ -80,25 +80,24 @@ INLINE Substrate f82_substrate(float f0, float dip)
     return substrate;
 }
 
-/* One channel of the facets' reflectance; `f0` and `tint` are that channel's. */
-INLINE float film_channel(Tables response, uint kind, const Facets *facets, float cosine, float f0,
-                          float tint)
+/* One channel of the facets' reflectance. `film` is its thickness and its index. */
+OUTLINE float film_channel(Tables response, uint kind, float2 film, float eta, float cosine,
+                           float f0, float tint)
 {
     Substrate substrate = {vec2(f0, tint), -1.0f};
     if (kind & LOBE_F82) {
         substrate = f82_substrate(f0, tint);
     } else if (kind & LOBE_DIELECTRIC) {
-        substrate.index = vec2(facets->eta, 0);
+        substrate.index = vec2(eta, 0);
     }
-    const float reflectance =
-        film_reflectance(response, cosine, facets->film_thickness, facets->film_eta, substrate);
-    if (!(kind & LOBE_DIELECTRIC) || reflectance_head_on(facets->eta) <= 1e-5f) {
+    const float reflectance = film_reflectance(response, cosine, film.x, film.y, substrate);
+    if (!(kind & LOBE_DIELECTRIC) || reflectance_head_on(eta) <= 1e-5f) {
         return reflectance;
     }
     /* A film can reflect less than the bare dielectric, so its tint is a factor, which fades as
      * the reflectance rises. */
-    const float factor = fast_divide(f0, reflectance_head_on(facets->eta));
-    return reflectance * mix(factor, 1.0f, dielectric_rise(reflectance, facets->eta));
+    const float factor = fast_divide(f0, reflectance_head_on(eta));
+    return reflectance * mix(factor, 1.0f, dielectric_rise(reflectance, eta));
 }
 
 INLINE float3 fresnel_film(Tables tables, uint kind, const Facets *facets, float cosine)
@@ -106,9 +105,10 @@ INLINE float3 fresnel_film(Tables tables, uint kind, const Facets *facets, float
     const Tables red = tables + TABLE_FILM;
     const Tables green = red + FILM_STEPS;
     const Tables blue = green + FILM_STEPS;
-    return vec3(film_channel(red, kind, facets, cosine, facets->f0.x, facets->tint.x),
-                film_channel(green, kind, facets, cosine, facets->f0.y, facets->tint.y),
-                film_channel(blue, kind, facets, cosine, facets->f0.z, facets->tint.z));
+    const float2 film = vec2(facets->film_thickness, facets->film_eta);
+    return vec3(film_channel(red, kind, film, facets->eta, cosine, facets->f0.x, facets->tint.x),
+                film_channel(green, kind, film, facets->eta, cosine, facets->f0.y, facets->tint.y),
+                film_channel(blue, kind, film, facets->eta, cosine, facets->f0.z, facets->tint.z));
 }
 
 #endif
