@@ -5,6 +5,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+enum { LARGE_BLOCK = 4 << 20 };
 
 static atomic_long successes_left = -1;
 static atomic_long live_blocks;
@@ -15,6 +19,18 @@ static bool may_allocate(size_t count, size_t size)
         return false;
     }
     return size == 0 || count <= PTRDIFF_MAX / size;
+}
+
+/* Rays and shaders read large arrays at random, where small pages cost a table walk each time. */
+static void *prefer_large_pages(void *block, size_t bytes)
+{
+#ifdef MADV_HUGEPAGE
+    if (bytes >= LARGE_BLOCK) {
+        const size_t before = (uintptr_t)block % (size_t)sysconf(_SC_PAGESIZE);
+        madvise((char *)block - before, before + bytes, MADV_HUGEPAGE);
+    }
+#endif
+    return block;
 }
 
 static void *refuse(size_t count, size_t size, Error *error)
@@ -31,7 +47,7 @@ void *memory_new(size_t count, size_t size, Error *error)
         return refuse(count, size, error);
     }
     live_blocks++;
-    return block;
+    return prefer_large_pages(block, count * size);
 }
 
 void *memory_resize(void *block, size_t count, size_t size, Error *error)
@@ -42,7 +58,7 @@ void *memory_resize(void *block, size_t count, size_t size, Error *error)
         return refuse(count, size, error);
     }
     live_blocks += is_new;
-    return resized;
+    return prefer_large_pages(resized, count * size);
 }
 
 void *memory_copy(const void *source, size_t count, size_t size, Error *error)

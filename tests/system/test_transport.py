@@ -62,7 +62,10 @@ LIT_FLOORS = {
     "spot": (lamp('light_type="spot" angle="1" smooth="0.5"'), POINT),
     "sun": (lamp('light_type="sun"'), 1 / math.pi),
     "wide sun": (lamp('light_type="sun" angle="1"'), 1 / math.pi),
-    "square": (lamp('light_type="area" sizeu="2" sizev="2"'), square_form_factor(1, 2) / 4 / math.pi),
+    "square": (
+        lamp('light_type="area" sizeu="2" sizev="2"'),
+        square_form_factor(1, 2) / 4 / math.pi,
+    ),
     "round": (lamp('light_type="area" sizeu="2" sizev="2" ellipse="true"'), 0.2 / math.pi**2),
     "beam": (lamp('light_type="area" sizeu="2" sizev="2" spread="0"'), 1 / 4 / math.pi),
     "mesh": (placed(QUAD, "glow", translate="0 0 2"), square_form_factor(1, 2)),
@@ -109,7 +112,9 @@ def test_each_half_of_mis_gives_the_same_light(cleave, backend, strategy):
 @pytest.mark.parametrize(("scale", "away"), [(1e-3, 0), (1e3, 0), (1, 5e3)])
 def test_a_shut_box_is_dark_and_an_open_floor_even_at_any_scale(cleave, backend, scale, away):
     def render(body):
-        place = f'translate="{away} {away} {away}" rotate="31 1 2 3" scale="{scale} {scale} {scale}"'
+        place = (
+            f'translate="{away} {away} {away}" rotate="31 1 2 3" scale="{scale} {scale} {scale}"'
+        )
         camera = '<transform rotate="180 1 0 0"><camera width="16" height="16" /></transform>'
         scene = f"<cycles>{SHADERS}{SKY}<transform {place}>{camera}{body}</transform></cycles>"
         return cleave.render(cleave.write("scene.xml", scene), "--samples", 64, backend=backend).rgb
@@ -121,7 +126,9 @@ def test_a_shut_box_is_dark_and_an_open_floor_even_at_any_scale(cleave, backend,
 @pytest.mark.parametrize(("limit", "expected"), [(3, 0.125), (2, 0)])
 def test_shadows_cross_as_many_clear_surfaces_as_allowed(cleave, backend, limit, expected):
     sheets = "".join(placed(QUAD, "tinted", translate=f"0 0 {z}") for z in (1, 2, 3))
-    found = seen(cleave, backend, FLOOR + SUN + sheets, f'transparent_max_bounce="{limit}"', samples=4)
+    found = seen(
+        cleave, backend, FLOOR + SUN + sheets, f'transparent_max_bounce="{limit}"', samples=4
+    )
     assert found == pytest.approx(expected, abs=1e-5)
 
 
@@ -145,7 +152,9 @@ def test_linking_chooses_receivers_and_blockers(cleave, backend, lit, shadowed, 
 
 
 def test_a_portal_gives_no_light_of_its_own(cleave, backend):
-    found = seen(cleave, backend, SKY + FLOOR + lamp('light_type="area" is_portal="true"'), samples=4)
+    found = seen(
+        cleave, backend, SKY + FLOOR + lamp('light_type="area" is_portal="true"'), samples=4
+    )
     assert found == pytest.approx(1, rel=1e-4)
 
 
@@ -188,7 +197,9 @@ def test_a_white_cloud_in_a_white_sky_cannot_be_seen(cleave, backend):
 
 def test_instances_look_as_copies_do(cleave, backend):
     """So many spheres stay instances; the few in view, alone, are copied into the world."""
-    sphere = f'<state interpolation="smooth"><include src="{CONFORMANCE}/assets/sphere.xml" /></state>'
+    sphere = (
+        f'<state interpolation="smooth"><include src="{CONFORMANCE}/assets/sphere.xml" /></state>'
+    )
     near = placed(sphere, translate="0 0 -2", rotate="30 1 1 0", scale="-1 0.6 1.5")
     far = "".join(placed(sphere, translate=f"{9 * i} 1e4 -9") for i in range(80))
     alone, among_many = (seen(cleave, backend, SUN + near + more, view=2) for more in ("", far))

@@ -12,7 +12,7 @@ endfunction()
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
     add_cpu_kernel(baseline -O1)
-    add_cpu_kernel(avx2 -O2 -mavx2 -mfma -mbmi -mbmi2 -ffp-contract=on)
+    add_cpu_kernel(avx2 -O2 -mavx2 -mfma -mbmi -mbmi2 -ffp-contract=on -fno-signed-zeros)
 else()
     add_cpu_kernel(baseline -O2)
 endif()

@@ -47,7 +47,7 @@ static uint32_t power_of_two_from(uint32_t value)
 Requirements variant_needs(const Variant *variant, const char *program)
 {
     static const Requirements floors[] = {
-        [ROUND_SLIGHTLY] = {0, {0}, 1, 8},
+        [ROUND_SLIGHTLY] = {0, {0}, 4, 16},
         [ROUND_FOR_EDITS] = {EVERYDAY_FEATURES, {~0U, ~0U, ~0U, ~0U}, 16, 128},
         [ROUND_TO_ALL] = {~0UL, {~0U, ~0U, ~0U, ~0U}, LOBE_LIMIT, STACK_SLOT_LIMIT}};
     Requirements needs = variant->needs;

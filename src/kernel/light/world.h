@@ -74,8 +74,8 @@ INLINE void map_descend(GLOBAL const WorldCell *map, uint from, uint to, MapWalk
         const WorldCell cell = map[world_cell_index(level, walk->x, walk->y)];
         const bool right =
             choose_second(cell.share[0] + cell.share[2], cell.share[1] + cell.share[3], &walk->u);
-        const float lower = right ? cell.share[1] : cell.share[0];
-        const float upper = right ? cell.share[3] : cell.share[2];
+        const float lower = cell.share[0] * (float)!right + cell.share[1] * (float)right;
+        const float upper = cell.share[2] * (float)!right + cell.share[3] * (float)right;
         const bool up = choose_second(lower, upper, &walk->v);
         walk->x = 2 * walk->x + right;
         walk->y = 2 * walk->y + up;

@@ -4,13 +4,15 @@
 
 #include "kernel/math/vector.h"
 
-/* Chooses between two masses and stretches the number back over [0, 1). True for the second. */
+/* Chooses between two masses and stretches the number back over [0, 1). True for the second.
+ * It multiplies by 0 and 1 instead of branching, since no CPU can predict the choice. */
 INLINE bool choose_second(float first, float second, float *random)
 {
     const float target = *random * (first + second);
-    const bool chosen = target >= first && second > 0.0f;
+    const bool chosen = (target >= first) & (second > 0.0f);
+    const float way = (float)chosen;
     *random =
-        fmin(fast_divide(chosen ? target - first : target, chosen ? second : first), BELOW_ONE);
+        fmin(fast_divide(target - first * way, first * (1.0f - way) + second * way), BELOW_ONE);
     return chosen;
 }
 
