@@ -7,6 +7,13 @@
 #include <cleave/cleave.h>
 #include <stdlib.h>
 
+/* Drivers' compilers leak. What the library holds of a driver's is counted in faulty.c. */
+const char *__lsan_default_suppressions(void);
+const char *__lsan_default_suppressions(void)
+{
+    return "leak:libpocl\nleak:liboclgrind\nleak:libLLVM\nleak:libclang-cpp\nleak:libstdc++\n";
+}
+
 int rig_reset(void **state __attribute__((unused)))
 {
     setenv("POCL_WORK_GROUP_SPECIALIZATION", "0", 1); /* Else PoCL compiles each kernel twice. */
