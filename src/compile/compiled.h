@@ -11,9 +11,9 @@
 /* What a device's programs must be able to do. */
 typedef struct Requirements {
     uint64_t features;
-    uint32_t node_types[NODE_TYPE_WORDS]; /* A bit for each type of instruction. */
-    uint32_t lobes;                       /* At one point, at most; at least 1. */
-    uint32_t stack_slots;                 /* At least 1. */
+    ulong node_types[NODE_TYPE_WORDS]; /* A bit for each type of instruction. */
+    uint32_t lobes;                    /* At one point, at most; at least 1. */
+    uint32_t stack_slots;              /* At least 1. */
 } Requirements;
 
 #define DECLARE_ARRAY(type, name) ARRAY(type) name;

@@ -44,12 +44,14 @@ static bool build_program(Compiler *compiler, Job *job, ProgramKind kind, const 
                          .summaries = compiler->summaries,
                          .textures = &compiler->textures,
                          .code = code_begin(&compiler->programs, compiler->error)};
+    ulong *node_types =
+        compiled->needs.node_types + (kind == PROGRAM_SURFACE ? 0 : OTHER_PROGRAMS_BIT / 64);
     program->emission = lower_program(&lowering, job->shader, kind);
     const bool ok = !lowering.code.failed &&
                     (!link || ARRAY_PUSH(&compiler->programs, 0, compiler->error)) &&
                     code_emit(&lowering.code, &program->offset, &compiled->needs.stack_slots) &&
-                    program_needs(&lowering.code, compiled->needs.node_types, job->summary,
-                                  &compiler->textures, &program->needs);
+                    program_needs(&lowering.code, node_types, job->summary, &compiler->textures,
+                                  &program->needs);
     lowering_release(&lowering);
     if (ok && link) {
         compiler->programs.items[program->offset - THIN_PROGRAM_LINK] = *link;

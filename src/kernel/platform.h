@@ -32,9 +32,12 @@
 #else
 #define HAS(scene, feature) (((FEATURES) & (feature)) != 0)
 #endif
-#define NODE_TYPES_WORD(id) \
-    ((id) < 32 ? NODE_TYPES_0 : (id) < 64 ? NODE_TYPES_1 : (id) < 96 ? NODE_TYPES_2 : NODE_TYPES_3)
-#define HAS_NODE(id) (((NODE_TYPES_WORD(id) >> ((id)&31)) & 1) != 0)
+#define NODE_TYPES_WORD(id)      \
+    ((id) < 64    ? NODE_TYPES_0 \
+     : (id) < 128 ? NODE_TYPES_1 \
+     : (id) < 192 ? NODE_TYPES_2 \
+                  : NODE_TYPES_3)
+#define HAS_NODE(id) (((NODE_TYPES_WORD(id) >> ((id)&63)) & 1) != 0)
 
 #define vec2(x, y) ((float2)((float)(x), (float)(y)))
 #define vec3(x, y, z) ((float3)((float)(x), (float)(y), (float)(z)))

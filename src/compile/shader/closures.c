@@ -26,11 +26,24 @@ static float likely(Operand operand)
     return is_constant(operand) ? constant_value(operand) : 1;
 }
 
+/* The nodes that shape a lamp's light pass its strength on. */
+static float likely_strength(const Code *code, Operand strength)
+{
+    Op maker;
+    while (code_made_by(code, strength, OP_LIGHT_FALLOFF, &maker) ||
+           code_made_by(code, strength, OP_IES_LIGHT, &maker)) {
+        strength = op_code(&maker) == OP_IES_LIGHT ? maker.ies_light.strength
+                                                   : maker.light_falloff.strength;
+    }
+    return likely(strength);
+}
+
 static void note_emission(Walk *walk, Share share, Operand3 color, Operand strength, bool plain)
 {
     const Vec3 estimate = {likely(color.x), likely(color.y), likely(color.z)};
     walk->emission.estimate =
-        vec3_add(walk->emission.estimate, vec3_scale(estimate, share.likely * likely(strength)));
+        vec3_add(walk->emission.estimate,
+                 vec3_scale(estimate, share.likely * likely_strength(walk->code, strength)));
     walk->emission.exact &=
         plain && is_constant(share.weight) && is_constant3(color) && is_constant(strength);
 }

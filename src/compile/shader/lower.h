@@ -29,7 +29,7 @@ typedef struct Lowering {
 typedef struct Site {
     Lowering *lowering;
     Code *code;
-    const Node *node; /* NULL for an instruction that is no node's. */
+    const Node *node;
     NodeFacts *facts;
     Shift shift;
 } Site;

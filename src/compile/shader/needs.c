@@ -188,11 +188,11 @@ static void note_sun(const Code *code, const SkyTextureOp *op, ShaderSummary *su
     }
 }
 
-bool program_needs(const Code *code, uint32_t *node_types, ShaderSummary *summary,
+bool program_needs(const Code *code, ulong *node_types, ShaderSummary *summary,
                    TextureSet *textures, ProgramNeeds *needs)
 {
     *needs = (ProgramNeeds){0};
-    node_types[OP_SKIP / 32] |= (uint32_t)(code->regions.count > 1) << (OP_SKIP % 32);
+    node_types[OP_SKIP / 64] |= (ulong)(code->regions.count > 1) << (OP_SKIP % 64);
     for (size_t i = 0; i < code->steps.count; i++) {
         if (code->steps.items[i].region == NONE) {
             continue;
@@ -200,7 +200,7 @@ bool program_needs(const Code *code, uint32_t *node_types, ShaderSummary *summar
         const Op op = code_step(code, i);
         const uint32_t opcode = op_code(&op);
         const bool reads_point = opcode >= FIRST_POINT_OP && opcode < OP_SKIP;
-        node_types[opcode / 32] |= 1U << (opcode % 32);
+        node_types[opcode / 64] |= 1UL << (opcode % 64);
         needs->features |= op_features(&op);
         needs->lobes += op_lobes(&op);
         needs->varies |= reads_point;

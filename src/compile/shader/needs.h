@@ -14,7 +14,7 @@ typedef struct ProgramNeeds {
 } ProgramNeeds;
 
 /* Of code that has been emitted. Adds to `node_types`, `summary` and the textures that are used. */
-bool program_needs(const Code *code, uint32_t *node_types, ShaderSummary *summary,
+bool program_needs(const Code *code, ulong *node_types, ShaderSummary *summary,
                    TextureSet *textures, ProgramNeeds *needs);
 
 #endif

@@ -105,6 +105,7 @@ static LookupOp add_lookup(const Site *site, uint32_t attribute)
     Op op = op_new(OP_LOOKUP);
     op.lookup.shift = site->shift;
     op.lookup.attribute = attribute;
+    op.lookup.absent_alpha = node_opcode(site->node) == OP_VERTEX_COLOR ? 0 : 1;
     code_add(site->code, &op);
     if (attribute == ATTR_UV) {
         op.lookup.out_vector = add_source(site->code, OP_DEFAULT_UV, site->shift);

@@ -48,8 +48,8 @@ Requirements variant_needs(const Variant *variant, const char *program)
 {
     static const Requirements floors[] = {
         [ROUND_SLIGHTLY] = {0, {0}, 4, 16},
-        [ROUND_FOR_EDITS] = {EVERYDAY_FEATURES, {~0U, ~0U, ~0U, ~0U}, 16, 128},
-        [ROUND_TO_ALL] = {~0UL, {~0U, ~0U, ~0U, ~0U}, LOBE_LIMIT, STACK_SLOT_LIMIT}};
+        [ROUND_FOR_EDITS] = {EVERYDAY_FEATURES, {~0UL, ~0UL, ~0UL, ~0UL}, 16, 128},
+        [ROUND_TO_ALL] = {~0UL, {~0UL, ~0UL, ~0UL, ~0UL}, LOBE_LIMIT, STACK_SLOT_LIMIT}};
     Requirements needs = variant->needs;
     requirements_add(&needs, &floors[variant->rounding]);
     needs.lobes = power_of_two_from(needs.lobes);
@@ -81,8 +81,8 @@ char *variant_options(const Variant *variant, const char *program, const Hardwar
     const Requirements needs = variant_needs(variant, program);
     return string_format(
         error,
-        BASE_OPTIONS " -DFEATURES=0x%" PRIx64 "UL -DSPARE_FEATURES=%d -DNODE_TYPES_0=0x%xU"
-                     " -DNODE_TYPES_1=0x%xU -DNODE_TYPES_2=0x%xU -DNODE_TYPES_3=0x%xU"
+        BASE_OPTIONS " -DFEATURES=0x%" PRIx64 "UL -DSPARE_FEATURES=%d -DNODE_TYPES_0=0x%lxUL"
+                     " -DNODE_TYPES_1=0x%lxUL -DNODE_TYPES_2=0x%lxUL -DNODE_TYPES_3=0x%lxUL"
                      " -DMAX_LOBES=%u -DSTACK_SLOTS=%u -DLAYOUT_AOS=%d%s%s%s%s%s%s%s",
         needs.features, variant->rounding != ROUND_SLIGHTLY, needs.node_types[0],
         needs.node_types[1], needs.node_types[2], needs.node_types[3], needs.lobes,

@@ -67,7 +67,10 @@
 enum {
     LOBE_LIMIT = 64,         /* Scattering lobes at one point. */
     STACK_SLOT_LIMIT = 1024, /* Floats that a shader program holds at once. */
-    NODE_TYPE_WORDS = 4      /* Of the mask of node types that a scene uses. */
+    /* The mask of the instructions that a scene uses has 64 bits a word. Whole surface programs
+     * use its first half; the rest, which are mostly far simpler, have the second to themselves. */
+    NODE_TYPE_WORDS = 4,
+    OTHER_PROGRAMS_BIT = 128
 };
 
 #endif

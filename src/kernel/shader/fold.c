@@ -4,6 +4,7 @@
 
 void shader_fold(const uint32_t *programs, const uint32_t *words, float *stack)
 {
+    const uint mode = RUN_SURFACE;
     Machine machine = {.programs = programs};
     Machine *m = &machine;
     m->stack = stack;

@@ -64,7 +64,7 @@ INLINE void run_lookup(Machine *m, GLOBAL const LookupOp *op, const ShadePoint *
     const float4 value = attribute_read(m->scene, at, entry);
     put3(m, op->out_vector, value.xyz);
     put(m, op->out_fac, entry.components > 2 ? average3(value.xyz) : value.x);
-    put(m, op->out_alpha, value.w);
+    put(m, op->out_alpha, entry.id == NONE ? op->absent_alpha : value.w);
 }
 
 INLINE bool near_line(float3 p, float3 from, float3 to, float distance)

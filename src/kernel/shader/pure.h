@@ -10,13 +10,27 @@
 #include "kernel/shader/vector_nodes.h"
 #include "kernel/shader/voronoi.h"
 
-/* One case of a switch on the opcode of the instruction at `words`. It leaves no code in a program
- * for a scene that lacks the instruction. */
-#define RUN_CASE(opcode, call)  \
-    case opcode:                \
-        if (HAS_NODE(opcode)) { \
-            call;               \
-        }                       \
+/* What is wanted of a program. Pass a constant, so that the rest compiles away. */
+enum {
+    RUN_SURFACE,
+    RUN_EMISSION, /* Of a surface program, only emission and transparency. */
+    RUN_PASS,     /* As RUN_EMISSION, but its nodes may trace rays. */
+    RUN_VOLUME,
+    RUN_DISPLACEMENT
+};
+
+/* Whether any of the scene's programs for this mode has the instruction. */
+#define MAY_MEET(mode, opcode)                      \
+    ((HAS_NODE(opcode) && (mode) == RUN_SURFACE) || \
+     (HAS_NODE(OTHER_PROGRAMS_BIT + (opcode)) && (mode) != RUN_SURFACE))
+
+/* One case of a switch on the opcode of the instruction at `words`. On a device it leaves no code
+ * unless it may be met. */
+#define RUN_CASE(opcode, call)        \
+    case opcode:                      \
+        if (MAY_MEET(mode, opcode)) { \
+            call;                     \
+        }                             \
         break;
 
 #define PLAIN_CASE(ID, Name, name) RUN_CASE(OP_##ID, run_##name(m, (GLOBAL const Name##Op *)words))

@@ -12,15 +12,6 @@
 #include "kernel/shader/surface_nodes.h"
 #include "kernel/shader/volume_nodes.h"
 
-/* What is wanted of a program. Pass a constant, so that the rest compiles away. */
-enum {
-    RUN_SURFACE,
-    RUN_EMISSION, /* Of a surface program, only emission and transparency. */
-    RUN_PASS,     /* As RUN_EMISSION, but its nodes may trace rays. */
-    RUN_VOLUME,
-    RUN_DISPLACEMENT
-};
-
 #define PLACE_CASE(ID, Name, name) \
     RUN_CASE(OP_##ID, run_##name(m, (GLOBAL const Name##Op *)words, &at))
 #define RAY_CASE(ID, Name, name) \
@@ -28,7 +19,7 @@ enum {
 #define CLOSURE_CASE(ID, Name, name) \
     RUN_CASE(OP_##ID, run_##name(m, (GLOBAL const Name##Op *)words, closures, weight))
 
-INLINE void run_beside(Machine *m, uint opcode, GLOBAL const uint *words)
+INLINE void run_beside(Machine *m, uint opcode, GLOBAL const uint *words, uint mode)
 {
     const ShadePoint at = point_beside(m, ((GLOBAL const PositionOp *)words)->shift);
     switch (opcode) {
@@ -47,7 +38,7 @@ INLINE void run_value(Machine *m, uint opcode, GLOBAL const uint *words, uint mo
         POINT_OPS(PLAIN_CASE)
         RAY_NODES(RAY_CASE)
     default:
-        run_beside(m, opcode, words);
+        run_beside(m, opcode, words, mode);
     }
 }
 
@@ -94,7 +85,7 @@ INLINE_ON_DEVICES void interpret(const KernelScene *scene, const ShadePoint *poi
         while ((header & HEADER_OPCODE) < OP_END) {
             if ((header & HEADER_OPCODE) != OP_SKIP) {
                 run_value(&m, header & HEADER_OPCODE, words, mode);
-            } else if (HAS_NODE(OP_SKIP) &&
+            } else if (MAY_MEET(mode, OP_SKIP) &&
                        !(get(&m, ((GLOBAL const SkipOp *)words)->weight) > 0.0f)) {
                 words += ((GLOBAL const SkipOp *)words)->distance;
             }

@@ -12,7 +12,7 @@ static void finish(Sketch *sketch, size_t node, const char *output)
 
 static bool has_op(const Sketch *sketch, uint32_t opcode)
 {
-    return sketch->compiled.needs.node_types[opcode / 32] >> (opcode % 32) & 1;
+    return sketch->compiled.needs.node_types[opcode / 64] >> (opcode % 64) & 1;
 }
 
 static void a_plain_material_is_one_instruction(void **state)
@@ -52,6 +52,15 @@ static void constants_fold_into_exact_emission(void **state)
     assert_true(sketch_data(s)->flags & SHADER_LIGHTS_BACK);
     assert_near(sketch_data(s)->emission.y, 4, 1e-6);
     assert_color(sketch_run(s, SKETCH_THIN, probe).emission, 8, 4, 0);
+}
+
+static void a_falloff_lends_its_strength_to_the_estimate(void **state)
+{
+    Sketch *s = *state;
+    const size_t falloff = sketch_add(s, "light_falloff strength=40");
+    finish(s, sketch_add(s, "emission color=1,0.5,0 strength=@%zu:linear", falloff), "emission");
+    assert_near(sketch_data(s)->emission.y, 20, 1e-6);
+    assert_false(sketch_data(s)->flags & SHADER_CONSTANT_EMISSION);
 }
 
 static void duplicates_merge(void **state)
@@ -208,6 +217,9 @@ static void shadows_run_only_what_alpha_needs(void **state)
     assert_true(sketch_data(s)->flags & SHADER_TRANSPARENT_SHADOW);
     assert_int_equal(s->compiled.needs.features, FEATURE_TRANSPARENT | FEATURE_COAT);
     assert_int_equal(sketch_length(s, SKETCH_THIN), 2);
+    assert_true(has_op(s, OP_NOISE_TEXTURE));
+    assert_false(has_op(s, OTHER_PROGRAMS_BIT + OP_NOISE_TEXTURE));
+    assert_true(has_op(s, OTHER_PROGRAMS_BIT + OP_POSITION));
     assert_color(sketch_run(s, SKETCH_THIN, probe).transparency, 0.75, 0.75, 0.75);
 }
 
@@ -323,6 +335,7 @@ int main(void)
     const struct CMUnitTest tests[] = {WITH_SKETCH(a_plain_material_is_one_instruction),
                                        WITH_SKETCH(a_textured_material_is_two),
                                        WITH_SKETCH(constants_fold_into_exact_emission),
+                                       WITH_SKETCH(a_falloff_lends_its_strength_to_the_estimate),
                                        WITH_SKETCH(duplicates_merge),
                                        WITH_SKETCH(colours_and_vectors_convert_differently),
                                        WITH_SKETCH(branches_of_no_weight_are_skipped),

@@ -52,10 +52,11 @@
 #define PARAMETRIC_SOCKETS VECTOR_RESULT
 #define OBJECT_NORMAL_SOCKETS VECTOR_RESULT
 
-#define LOOKUP_SOCKETS(X)             \
-    X(PARAMETER, UINT, attribute, "") \
-    X(OUTPUT, VECTOR, vector, "")     \
-    X(OUTPUT, FLOAT, fac, "")         \
+#define LOOKUP_SOCKETS(X)                 \
+    X(PARAMETER, UINT, attribute, "")     \
+    X(PARAMETER, FLOAT, absent_alpha, "") \
+    X(OUTPUT, VECTOR, vector, "")         \
+    X(OUTPUT, FLOAT, fac, "")             \
     X(OUTPUT, FLOAT, alpha, "")
 
 #define PLACE_STEPS(STEP)                            \
