@@ -13,6 +13,7 @@ typedef struct Compiler {
     CompiledScene *compiled;
     ShaderSummaries *summaries;
     TextureSet textures;
+    SharedTables tables;
     UintArray programs;
     UintArray aov_programs;
     uint32_t volume_lobes;
@@ -43,6 +44,7 @@ static bool build_program(Compiler *compiler, Job *job, ProgramKind kind, const 
                          .options = compiler->options,
                          .summaries = compiler->summaries,
                          .textures = &compiler->textures,
+                         .tables = &compiler->tables,
                          .code = code_begin(&compiler->programs, compiler->error)};
     ulong *node_types =
         compiled->needs.node_types + (kind == PROGRAM_SURFACE ? 0 : OTHER_PROGRAMS_BIT / 64);
@@ -232,8 +234,10 @@ bool compile_shaders(const Scene *scene, const CompileOptions *options, Compiled
     bool *used = find_used_shaders(scene, error);
     bool ok = used && ARRAY_RESIZE(&compiled->shaders, scene->shaders.count, error) &&
               ARRAY_RESIZE(&summaries->shaders, scene->shaders.count, error);
-    for (size_t i = 0; ok && i < scene->shaders.count * options->film.aov_count; i++) {
-        ok = ARRAY_PUSH(&compiler.aov_programs, NONE, error);
+    ok = ok && ARRAY_RESIZE(&compiler.aov_programs, scene->shaders.count * options->film.aov_count,
+                            error);
+    for (size_t i = 0; ok && i < compiler.aov_programs.count; i++) {
+        compiler.aov_programs.items[i] = NONE;
     }
     for (size_t i = 0; ok && i < scene->shaders.count; i++) {
         const Shader *shader = &scene->shaders.items[i];

@@ -14,12 +14,18 @@ typedef struct View {
     uint32_t *first_result; /* For each node, where its outputs are in `results` plus one, or 0. */
 } View;
 
+/* The offsets in `programs`, plus one, of the tables that every shader shares; 0 until added. */
+typedef struct SharedTables {
+    uint32_t blackbody, wavelength;
+} SharedTables;
+
 typedef struct Lowering {
     const Graph *graph;
     GraphOrder *order;
     const CompileOptions *options;
     ShaderSummaries *summaries;
     TextureSet *textures;
+    SharedTables *tables;
     Code code;
     ARRAY(View) views;
     ARRAY(Operand3) results; /* A number is there three times. */
@@ -67,6 +73,9 @@ void apply_rule(const Site *site, Op *op);
 Operand add_dot(Code *code, Operand3 a, Operand3 b);
 Operand add_luminance(Code *code, Operand3 color);
 
+/* The offset of the table of OP_BLACKBODY or of OP_WAVELENGTH. */
+uint32_t add_spectrum_table(Lowering *lowering, uint32_t opcode);
+
 /* Applies a texture node's own mapping to its vector. */
 Operand3 add_texture_mapping(const Site *site, Operand3 vector);
 
@@ -100,5 +109,14 @@ typedef struct Emission {
 
 /* Adds one of a shader's programs to the code. */
 Emission lower_program(Lowering *lowering, const Shader *shader, ProgramKind kind);
+
+/* closure_rules.c */
+
+/* Puts an instruction into the form that the kernel wants. False when it would do nothing. */
+bool prepare_closure(Lowering *lowering, const Node *node, ProgramKind kind, Op *op);
+
+/* surface_normal.c */
+
+void lower_surface_normal(Lowering *lowering, const Shader *shader, const Node *output);
 
 #endif

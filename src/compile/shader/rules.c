@@ -141,6 +141,20 @@ static uint32_t add_derived_table(const Site *site, uint32_t opcode)
     return site->facts->table - 1;
 }
 
+uint32_t add_spectrum_table(Lowering *lowering, uint32_t opcode)
+{
+    Code *code = &lowering->code;
+    const bool blackbody = opcode == OP_BLACKBODY;
+    uint32_t *shared = blackbody ? &lowering->tables->blackbody : &lowering->tables->wavelength;
+    if (!*shared && !code->failed) {
+        FloatArray table = {0};
+        code_check(code, (blackbody ? blackbody_table : wavelength_table)(&table, code->error));
+        *shared = code_add_table(code, table.items, table.count) + 1;
+        ARRAY_FREE(&table);
+    }
+    return *shared - 1;
+}
+
 /* Finds the nodes that only pass values on, and those whose constants make them do so. */
 static bool pass_through(Code *code, Op *op)
 {
@@ -210,6 +224,16 @@ static void check_table(const Site *site, Table table, const char *name)
     }
 }
 
+/* So that one slip cannot make a device seem to hang. */
+static void check_samples(const Site *site, int samples)
+{
+    enum { MOST_SAMPLES = 1024 };
+    if (samples > MOST_SAMPLES && !site->code->failed) {
+        site_check(site, FAIL(site->code->error, CLEAVE_ERROR_INPUT,
+                              "it has %d samples, and can have at most %d", samples, MOST_SAMPLES));
+    }
+}
+
 void apply_rule(const Site *site, Op *op)
 {
     if (pass_through(site->code, op) || apply_source_rule(site, op)) {
@@ -232,10 +256,14 @@ void apply_rule(const Site *site, Op *op)
         op->ies_light.table = add_derived_table(site, OP_IES_LIGHT);
         break;
     case OP_BLACKBODY:
-        op->blackbody.table = add_derived_table(site, OP_BLACKBODY);
+        op->blackbody.table = add_spectrum_table(site->lowering, OP_BLACKBODY);
         break;
     case OP_WAVELENGTH:
-        op->wavelength.table = add_derived_table(site, OP_WAVELENGTH);
+        op->wavelength.table = add_spectrum_table(site->lowering, OP_WAVELENGTH);
+        break;
+    case OP_AMBIENT_OCCLUSION:
+    case OP_BEVEL:
+        check_samples(site, node_value(site->node, "samples")->integer);
         break;
     case OP_RGB_RAMP:
         check_table(site, op->rgb_ramp.ramp, "ramp");

@@ -119,8 +119,11 @@ static bool same_pictures(const Texture *a, const Texture *b)
     }
     const FloatArray ours = listed_tiles(a->node);
     const FloatArray theirs = listed_tiles(b->node);
-    return ours.count == theirs.count &&
-           (!ours.count || memcmp(ours.items, theirs.items, ours.count * sizeof(float)) == 0);
+    size_t same = 0;
+    while (same < ours.count && same < theirs.count && ours.items[same] == theirs.items[same]) {
+        same++;
+    }
+    return same == ours.count && same == theirs.count;
 }
 
 static bool add_pictures(TextureSet *set, Texture wanted, Error *error)

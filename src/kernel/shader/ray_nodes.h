@@ -88,7 +88,8 @@ INLINE float3 bevel_probe(const Machine *m, float radius, float2 random)
 INLINE void run_bevel(Machine *m, GLOBAL const BevelOp *op, bool tracing)
 {
     const float radius = get(m, op->radius);
-    const bool probing = tracing && radius > 0.0f && m->point.kind == PRIMITIVE_TRIANGLE;
+    const bool probing =
+        tracing && radius > 0.0f && radius < RAY_UNLIMITED && m->point.kind == PRIMITIVE_TRIANGLE;
     float3 sum = splat3(0);
     for (int i = 0; probing && i < op->samples; i++) {
         sum += bevel_probe(m, radius, node_random(m, i, op->samples));

@@ -171,9 +171,7 @@ static void what_cannot_be_rendered_is_named(void **state)
     Sketch *s = *state;
     refuse(s, sketch_add(s, "sky_texture sky_type=hosek_wilkie"), "color", "hosek_wilkie");
     refuse(s, sketch_add(s, "rgb_ramp"), "color", "`ramp` is empty");
-    sketch_add(s, "aov_output");
-    sketch_value(s, sketch_add(s, "value"), "value", (Vec3){0, 0, 0});
-    assert_contains(s->warning, "aov_output");
+    refuse(s, sketch_add(s, "bevel samples=5000"), "bevel", "at most 1024");
 }
 
 int main(void)
