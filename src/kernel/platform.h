@@ -22,8 +22,13 @@
  * a function takes by pointer leaves the registers, so pass and return values. */
 #define OUTLINE static __attribute__((noinline))
 
-/* For large functions with many callers whose constant arguments a device must see. */
-#define INLINE_ON_DEVICES INLINE
+/* For sizeable functions with many callers. A small program is quickest with them inlined; a large
+ * one, which the host marks, would take minutes to build. */
+#if LARGE_PROGRAM
+#define REPEATED OUTLINE
+#else
+#define REPEATED INLINE
+#endif
 
 /* The host defines FEATURES, NODE_TYPES_0 to _3, MAX_LOBES and STACK_SLOTS for each program.
  * With SPARE_FEATURES, FEATURES holds more than the scene uses, so the scene is asked too. */
@@ -64,7 +69,7 @@
 #define INLINE static inline __attribute__((unused))
 #define OVERLOAD INLINE __attribute__((always_inline, overloadable))
 #define OUTLINE static __attribute__((noinline, unused))
-#define INLINE_ON_DEVICES OUTLINE
+#define REPEATED INLINE
 
 /* The CPU's kernel is built once for every scene. */
 #define HAS(scene, feature) (((scene)->params->features & (feature)) != 0)

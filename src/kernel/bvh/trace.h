@@ -7,7 +7,7 @@
 #if HAS_EMBREE
 #include "kernel/native/embree.h"
 #else
-INLINE Hit trace_ray(const KernelScene *scene, const Ray *ray, bool shadow)
+REPEATED Hit trace_ray(const KernelScene *scene, const Ray *ray, bool shadow)
 {
     return walk_whole(scene, ray, shadow);
 }

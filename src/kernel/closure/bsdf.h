@@ -69,8 +69,8 @@ INLINE void bsdf_add(const KernelScene *scene, BsdfValue *sum, const Lobe *lobe,
 }
 
 /* `sampled` is the lobe that gave the direction, or NONE; `own` is what its sampler gave. */
-INLINE BsdfValue bsdf_sum(const KernelScene *scene, const ShadePoint *point,
-                          const Closures *closures, float3 direction, uint sampled, LobeValue own)
+REPEATED BsdfValue bsdf_sum(const KernelScene *scene, const ShadePoint *point,
+                            const Closures *closures, float3 direction, uint sampled, LobeValue own)
 {
     BsdfValue sum = no_bsdf_value();
     for (uint i = 0; i < closures->count; i++) {

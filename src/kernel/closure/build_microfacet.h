@@ -131,8 +131,8 @@ INLINE void layer_store(Lobe *lobe, uint kind, const Facets *from)
  *
  * The energy that single scattering loses is put back by scaling the lobe: Turquin 2019, "Practical
  * multiple scattering compensation for microfacet models". */
-INLINE float3 add_layer(const KernelScene *scene, Closures *closures, const ShadePoint *point,
-                        const Layer *layer, float3 weight, float3 color)
+REPEATED float3 add_layer(const KernelScene *scene, Closures *closures, const ShadePoint *point,
+                          const Layer *layer, float3 weight, float3 color)
 {
     const Facets *facets = &layer->facets;
     const uint kind = facet_kind(scene, layer->kind);

@@ -237,9 +237,9 @@ INLINE float3 principled_subsurface(const Principled *p, Closures *closures, flo
     return weight * (1.0f - amount);
 }
 
-INLINE void closure_add_principled(const KernelScene *scene, Closures *closures,
-                                   const ShadePoint *point, float weight,
-                                   const PrincipledInputs *in)
+REPEATED void closure_add_principled(const KernelScene *scene, Closures *closures,
+                                     const ShadePoint *point, float weight,
+                                     const PrincipledInputs *in)
 {
     const Principled p = {scene,
                           point,

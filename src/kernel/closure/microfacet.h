@@ -67,7 +67,7 @@ INLINE Split facet_split_of(uint kind, const Facets *facets, float3 reflectance)
     return split;
 }
 
-INLINE Split facet_split(const KernelScene *scene, uint kind, const Facets *facets, float cosine)
+REPEATED Split facet_split(const KernelScene *scene, uint kind, const Facets *facets, float cosine)
 {
     float3 reflectance = splat3(1);
     if (kind & LOBE_THIN_FILM) {

@@ -47,7 +47,7 @@ INLINE void film_add_number(const KernelScene *scene, uint pixel, uint pass, flo
     }
 }
 
-INLINE void film_add_vector(const KernelScene *scene, uint pixel, uint pass, float3 value)
+REPEATED void film_add_vector(const KernelScene *scene, uint pixel, uint pass, float3 value)
 {
     if (film_has(scene, pass) && is_finite(sum3(value))) {
         film_add3(film_pass(scene, pixel, pass), value);

@@ -16,8 +16,8 @@ INLINE float3 film_clamp(const KernelScene *scene, float3 light, bool indirect)
     return light * (sum > limit ? fast_divide(limit, sum) : 1.0f);
 }
 
-INLINE void film_add_light(const KernelScene *scene, const Path *path, float3 light, uint source,
-                           uint bounces)
+REPEATED void film_add_light(const KernelScene *scene, const Path *path, float3 light, uint source,
+                             uint bounces)
 {
     light = film_clamp(scene, light, bounces > 1);
     film_add3(film_pixel(scene, path->pixel), light);

@@ -62,8 +62,8 @@ INLINE uint attribute_index(const KernelScene *scene, const ShadePoint *point, u
 }
 
 /* Zeros for an attribute that was not found. */
-INLINE float4 attribute_read(const KernelScene *scene, const ShadePoint *point,
-                             AttributeEntry entry)
+REPEATED float4 attribute_read(const KernelScene *scene, const ShadePoint *point,
+                               AttributeEntry entry)
 {
     if (entry.id == NONE) {
         return vec4(0, 0, 0, 0);
@@ -81,7 +81,7 @@ INLINE float4 attribute_read(const KernelScene *scene, const ShadePoint *point,
 }
 
 /* The default UV map, or zeros. A shader that calls this lists ATTR_UV in its summary. */
-INLINE float2 point_uv(const KernelScene *scene, const ShadePoint *point)
+REPEATED float2 point_uv(const KernelScene *scene, const ShadePoint *point)
 {
     if (point->kind != PRIMITIVE_TRIANGLE) {
         if (HAS(scene, FEATURE_CURVES | FEATURE_POINTS) && point->kind != PRIMITIVE_NONE) {

@@ -10,7 +10,7 @@ typedef struct Segment {
 } Segment;
 
 /* As stored: see vertex_at. The ends of a curve count twice. */
-INLINE Segment segment_stored(const KernelScene *scene, uint object, uint primitive, float time)
+REPEATED Segment segment_stored(const KernelScene *scene, uint object, uint primitive, float time)
 {
     const Primitive stored = FETCH(scene, primitives, primitive);
     const uint first = stored.vertex[0];
@@ -37,8 +37,8 @@ INLINE float4 segment_slope(Segment segment, float u)
 }
 
 /* The unit direction of the strand, in world space. */
-INLINE float3 curve_tangent(const KernelScene *scene, uint object, uint primitive, float u,
-                            float time)
+REPEATED float3 curve_tangent(const KernelScene *scene, uint object, uint primitive, float u,
+                              float time)
 {
     float3 slope = segment_slope(segment_stored(scene, object, primitive, time), u).xyz;
     if (object_is_instanced(scene, object)) {

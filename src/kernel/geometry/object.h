@@ -24,7 +24,7 @@ INLINE Affine object_to_world(const KernelScene *scene, uint object, float time)
     return LOAD_AFFINE(data->to_world);
 }
 
-INLINE Affine object_to_local(const KernelScene *scene, uint object, float time)
+REPEATED Affine object_to_local(const KernelScene *scene, uint object, float time)
 {
     if (object_moves(scene, object)) {
         return affine_inverse(object_to_world(scene, object, time));

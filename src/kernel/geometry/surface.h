@@ -53,7 +53,7 @@ INLINE float3 place_within(Corners corners, float u, float v)
 }
 
 /* Places a point on the front of its triangle, from its u and v. */
-INLINE void place_on_triangle(const KernelScene *scene, ShadePoint *point)
+REPEATED void place_on_triangle(const KernelScene *scene, ShadePoint *point)
 {
     const Corners corners = triangle_corners(scene, point->object, point->primitive, point->time);
     point->position = place_within(corners, point->u, point->v);
@@ -114,7 +114,7 @@ INLINE ShadePoint point_on_primitive(const KernelScene *scene, const Ray *ray, H
     return point;
 }
 
-INLINE ShadePoint point_from_hit(const KernelScene *scene, const Ray *ray, Hit hit)
+REPEATED ShadePoint point_from_hit(const KernelScene *scene, const Ray *ray, Hit hit)
 {
     ShadePoint point = point_on_primitive(scene, ray, hit);
     if (point.kind == PRIMITIVE_TRIANGLE) {

@@ -31,7 +31,7 @@ INLINE float3 unpack_normal(uint packed)
 }
 
 /* As stored: see vertex_at. */
-INLINE Corners triangle_stored(const KernelScene *scene, uint object, uint primitive, float time)
+REPEATED Corners triangle_stored(const KernelScene *scene, uint object, uint primitive, float time)
 {
     const Primitive triangle = FETCH(scene, primitives, primitive);
     const Corners corners = {vertex_at(scene, object, triangle.vertex[0], time).xyz,
@@ -40,7 +40,7 @@ INLINE Corners triangle_stored(const KernelScene *scene, uint object, uint primi
     return corners;
 }
 
-INLINE Corners triangle_corners(const KernelScene *scene, uint object, uint primitive, float time)
+REPEATED Corners triangle_corners(const KernelScene *scene, uint object, uint primitive, float time)
 {
     Corners corners = triangle_stored(scene, object, primitive, time);
     if (object_is_instanced(scene, object)) {
@@ -74,7 +74,7 @@ INLINE float3 vertex_normal(const KernelScene *scene, uint object, uint index, f
 }
 
 /* The smooth normals at the corners, in the space that the vertices are stored in. */
-INLINE Corners triangle_normals(const KernelScene *scene, uint object, uint primitive, float time)
+REPEATED Corners triangle_normals(const KernelScene *scene, uint object, uint primitive, float time)
 {
     GLOBAL const ObjectData *data = &scene->objects[object];
     if (HAS(scene, FEATURE_CORNER_NORMALS) && data->corner_normals != NONE) {

@@ -78,8 +78,8 @@ INLINE void shorten_to_ambient(const KernelScene *scene, Path *path, uint object
 
 /* Sends the path on from `point`. `event` is the RAY_ flags of the new ray, with PATH_LIT_BEHIND or
  * PATH_SEES_FILM where they hold. Returns false if the path is over. */
-INLINE bool path_scatter(const KernelScene *scene, Path *path, const ShadePoint *point,
-                         float3 direction, uint event, float pdf, float random)
+REPEATED bool path_scatter(const KernelScene *scene, Path *path, const ShadePoint *point,
+                           float3 direction, uint event, float pdf, float random)
 {
     const uint flags =
         count_scattering(scene, path, event) | (path->ray.flags & PATH_NO_TRANSPARENCY);

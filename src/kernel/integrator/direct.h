@@ -13,8 +13,8 @@ typedef struct Illumination {
     uint light;
 } Illumination;
 
-INLINE Illumination sample_illumination(const KernelScene *scene, const Path *path,
-                                        const ShadePoint *point, bool every_side, float3 random)
+REPEATED Illumination sample_illumination(const KernelScene *scene, const Path *path,
+                                          const ShadePoint *point, bool every_side, float3 random)
 {
     Illumination lit = {no_light(), NONE};
     if (!scene->params->lights.count ||
@@ -51,8 +51,8 @@ INLINE float sample_share(const KernelScene *scene, Illumination lit, float scat
 }
 
 /* A shadow ray that brings `light` if it gets `distance` from the point. */
-INLINE Path shadow_from(const KernelScene *scene, const Path *path, const ShadePoint *point,
-                        float3 direction, float distance, float3 light)
+REPEATED Path shadow_from(const KernelScene *scene, const Path *path, const ShadePoint *point,
+                          float3 direction, float distance, float3 light)
 {
     Path shadow = *path;
     shadow.throughput = light;

@@ -52,8 +52,8 @@ INLINE Closures shade_unlit(const KernelScene *scene, const ShadePoint *point)
 }
 
 /* The factor that a light's shader puts on its radiance, `distance` along the path's ray. */
-INLINE float3 light_shading(const KernelScene *scene, const Path *path,
-                            GLOBAL const LightData *light, float distance)
+REPEATED float3 light_shading(const KernelScene *scene, const Path *path,
+                              GLOBAL const LightData *light, float distance)
 {
     if (!(light->flags & LIGHT_RUNS_SHADER)) {
         return splat3(1);

@@ -70,7 +70,7 @@ INLINE bool is_under_surface(const KernelScene *scene, uint ray_flags)
 }
 
 /* Tells a point about the path that has reached it. */
-INLINE void path_reaches(const KernelScene *scene, const Path *path, ShadePoint *point)
+REPEATED void path_reaches(const KernelScene *scene, const Path *path, ShadePoint *point)
 {
     point->ray_flags = path->ray.flags;
     point->bounces = path->bounces;

@@ -46,7 +46,7 @@ INLINE void shade_shadow(const KernelScene *scene, Path *shadow, Hit hit)
 }
 
 /* All of a shadow ray's work at once. */
-INLINE void follow_shadow(const KernelScene *scene, Path *shadow)
+REPEATED void follow_shadow(const KernelScene *scene, Path *shadow)
 {
     const Hit hit = trace_shadow(scene, &shadow->ray);
     const uint verdict = shadow_verdict(scene, shadow->ray.flags, hit);

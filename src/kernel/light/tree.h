@@ -122,7 +122,7 @@ INLINE LightChoice choose_light(const KernelScene *scene, Receiver receiver, flo
 }
 
 /* The probability that choose_light gives `light`. */
-INLINE float light_probability(const KernelScene *scene, Receiver receiver, uint light)
+REPEATED float light_probability(const KernelScene *scene, Receiver receiver, uint light)
 {
     if (scene->params->lights.count == 1) {
         return 1;

@@ -22,8 +22,8 @@ INLINE Corners corners_unit(Corners corners)
     return seen;
 }
 
-INLINE TriangleView triangle_view(const KernelScene *scene, GLOBAL const LightData *light,
-                                  float3 from, float time)
+REPEATED TriangleView triangle_view(const KernelScene *scene, GLOBAL const LightData *light,
+                                    float3 from, float time)
 {
     const Corners world = triangle_corners(scene, light->object, light->primitive, time);
     const Corners corners = {world.a - from, world.b - from, world.c - from};

@@ -44,7 +44,7 @@ INLINE float scrambled(uint reversed_point, uint seed)
 
 /* `sobol_table` gives the points of an index's low byte and of its high byte, bits reversed, two
  * dimensions a word. Every 65,536 samples start a newly scrambled sequence. */
-INLINE float4 sample_set(const KernelScene *scene, uint seed_of_pixel, uint sample, uint set)
+REPEATED float4 sample_set(const KernelScene *scene, uint seed_of_pixel, uint sample, uint set)
 {
     const uint seed = hash_combine(seed_of_pixel, set + (sample & 0xffff0000U));
     const uint index = reverse_bits(scramble_upwards(reverse_bits(sample), seed));

@@ -74,8 +74,8 @@ INLINE void run_closure(const Machine *m, uint opcode, GLOBAL const uint *words,
 
 /* There are two loops so that, on a GPU, threads whose materials need different numbers of values
  * meet again before each closure, which is the costly part, and build it together. */
-INLINE_ON_DEVICES void interpret(const KernelScene *scene, const ShadePoint *point, uint program,
-                                 uint mode, Closures *closures)
+REPEATED void interpret(const KernelScene *scene, const ShadePoint *point, uint program, uint mode,
+                        Closures *closures)
 {
     float stack[STACK_SLOTS];
     Machine m = {scene, scene->programs, stack, *point};

@@ -7,8 +7,8 @@
 #include "kernel/shader/machine.h"
 
 /* From `space` to the world, or back. */
-INLINE Affine space_map(const KernelScene *scene, const ShadePoint *point, uint space,
-                        bool to_world)
+REPEATED Affine space_map(const KernelScene *scene, const ShadePoint *point, uint space,
+                          bool to_world)
 {
     if (space == SPACE_CAMERA) {
         CONSTANT const CameraParams *camera = &scene->params->camera;
@@ -22,7 +22,7 @@ INLINE Affine space_map(const KernelScene *scene, const ShadePoint *point, uint 
 }
 
 /* Of unit length, or zero. */
-INLINE float3 normal_to_object(const KernelScene *scene, const ShadePoint *point, float3 normal)
+REPEATED float3 normal_to_object(const KernelScene *scene, const ShadePoint *point, float3 normal)
 {
     return unit_or_zero(affine_normal(space_map(scene, point, SPACE_OBJECT, true), normal));
 }

@@ -81,7 +81,7 @@ INLINE float3 decay(float3 depth)
 }
 
 /* What is left of light that crosses from the ray's start to `end`. */
-INLINE float3 medium_transmittance(const KernelScene *scene, const Path *path, float end)
+REPEATED float3 medium_transmittance(const KernelScene *scene, const Path *path, float end)
 {
     if (!in_volume(scene, path->volumes)) {
         return splat3(1);
