@@ -62,8 +62,6 @@ class CleaveEngine(bpy.types.RenderEngine):
         passes = list(enabled_passes(view_layer))
         for wanted in passes:
             self.add_pass(wanted.name, len(wanted.channels), wanted.channels, layer=view_layer.name)
-        if view_layer.cycles.use_pass_shadow_catcher:
-            self._warn("The Shadow Catcher pass is not supported")
         return ["--passes", ",".join(sorted({wanted.key for wanted in passes}))] if passes else []
 
     def _fail(self, message: str) -> None:

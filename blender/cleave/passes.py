@@ -43,6 +43,7 @@ PASSES = {
     "emit": ("Emission", "Emit", "RGB"),
     "environment": ("Environment", "Env", "RGB"),
     "ambient_occlusion": ("Ambient Occlusion", "AO", "RGB"),
+    "shadow_catcher": ("Shadow Catcher", "Shadow Catcher", "RGB"),
 } | {
     f"{lobe}_{part}".lower(): (f"{lobe} {part}", short_lobe + short_part, "RGB")
     for lobe, short_lobe in (

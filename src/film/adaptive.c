@@ -49,10 +49,13 @@ static float measure_pixel(const Look *look, size_t index)
     const Film *film = look->film;
     PixelNoise *noise = &film->noise[index];
     const double scale = film->frame.exposure / ((double)FILM_ONE * look->samples);
+    const int64_t *sums = film_sums(film, index);
+    const uint32_t caught = film->frame.layout.params.offset[PASS_CAUGHT];
     float change = 0;
     float brightness = 0;
     for (int channel = 0; channel < 3; channel++) {
-        const float mean = (float)((double)film_sums(film, index)[channel] * scale);
+        const double on_catchers = caught == NONE ? 0 : (double)sums[caught + channel];
+        const float mean = (float)(((double)sums[channel] + on_catchers) * scale);
         change += fabsf(mean - noise->mean[channel]);
         brightness += fabsf(mean);
         noise->mean[channel] = mean;

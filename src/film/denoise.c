@@ -1,7 +1,10 @@
+#include "film/catcher.h"
 #include "film/oidn.h"
 #include "film/part.h"
 
 #include <string.h>
+
+enum { SHADOW_REACH = 3 }; /* In pixels: how far denoising may spread a caught shadow. */
 
 typedef struct Denoiser {
     Oidn oidn;
@@ -61,15 +64,15 @@ static void set_image(const Oidn *oidn, void *filter, const char *role, const Pi
 }
 
 static bool filter_picture(const Denoiser *denoiser, const Picture *picture, const Layer *noisy,
-                           Error *error)
+                           const Layer *clean, bool is_guided, Error *error)
 {
     const Oidn *oidn = &denoiser->oidn;
     void *filter = oidn->NewFilter(denoiser->device, "RT");
     if (filter) {
-        const Layer *albedo = picture_find_layer(picture, "denoising_albedo");
+        const Layer *albedo = is_guided ? picture_find_layer(picture, "denoising_albedo") : NULL;
         const Layer *normal = picture_find_layer(picture, "denoising_normal");
         set_image(oidn, filter, "color", picture, noisy);
-        set_image(oidn, filter, "output", picture, &picture->layers.items[0]);
+        set_image(oidn, filter, "output", picture, clean);
         if (albedo) {
             set_image(oidn, filter, "albedo", picture, albedo);
         }
@@ -84,6 +87,53 @@ static bool filter_picture(const Denoiser *denoiser, const Picture *picture, con
     return check(denoiser, error);
 }
 
+/* Whether every factor near a pixel is exactly 1. */
+static bool is_untouched(const Picture *picture, const float *factors, size_t pixel)
+{
+    const size_t x = pixel % picture->width;
+    const size_t y = pixel / picture->width;
+    const size_t first = 3 * (MAX(x, SHADOW_REACH) - SHADOW_REACH);
+    const size_t end = 3 * MIN(x + SHADOW_REACH + 1, picture->width);
+    for (size_t row = MAX(y, SHADOW_REACH) - SHADOW_REACH;
+         row < MIN(y + SHADOW_REACH + 1, picture->height); row++) {
+        for (size_t i = first; i < end; i++) {
+            if (factors[3 * row * picture->width + i] != 1) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+/* The foreground and the shadows are denoised apart, and then put together again. A catcher's
+ * texture is not in its shadows, so the guides would only mislead. The filter does not quite keep a
+ * flat 1, which would stain the footage far from any shadow. */
+static bool filter_with_catchers(const Denoiser *denoiser, Picture *picture, Error *error)
+{
+    const size_t count = (size_t)picture->width * picture->height * 3;
+    float *factors = NEW(float, 2 * count, error);
+    if (!factors) {
+        return false;
+    }
+    const Layer *combined = &picture->layers.items[0];
+    const Layer noisy = {.pass.channel_count = 3, .values = factors};
+    const Layer clean = {.pass.channel_count = 3, .values = factors + count};
+    catcher_find_factors(picture, factors);
+    const bool ok =
+        filter_picture(denoiser, picture, &noisy, &clean, false, error) &&
+        filter_picture(denoiser, picture, catcher_foreground(picture), combined, true, error);
+    for (size_t i = 0; ok && i < count; i += 3) {
+        if (is_untouched(picture, factors, i / 3)) {
+            memcpy(clean.values + i, factors + i, 3 * sizeof *factors);
+        }
+    }
+    if (ok) {
+        catcher_compose(picture, combined, clean.values);
+    }
+    memory_free(factors);
+    return ok;
+}
+
 static bool denoise(const Denoiser *denoiser, Picture *picture, Error *error)
 {
     const Layer *noisy = picture_add_layer(picture, NOISY_LAYER, "RGBA", LAYER_COLOR, error);
@@ -93,7 +143,10 @@ static bool denoise(const Denoiser *denoiser, Picture *picture, Error *error)
     float *combined = picture->layers.items[0].values;
     const size_t bytes = (size_t)picture->width * picture->height * 4 * sizeof(float);
     memcpy(noisy->values, combined, bytes);
-    if (!filter_picture(denoiser, picture, noisy, error)) {
+    const bool ok = catcher_is_in(picture) ? filter_with_catchers(denoiser, picture, error)
+                                           : filter_picture(denoiser, picture, noisy,
+                                                            &picture->layers.items[0], true, error);
+    if (!ok) {
         memcpy(combined, noisy->values, bytes);
         picture_remove_last_layer(picture);
         return false;

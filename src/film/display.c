@@ -66,6 +66,7 @@ static Vec3 shown_color(const Display *display, const float *values, float alpha
     case LAYER_COUNT:
         return false_color(color.x * display->gain);
     case LAYER_DATA:
+    case LAYER_WORKING:
     case LAYER_MATTE:
         return color;
     default:

@@ -1,4 +1,5 @@
 /* Joins pictures of different samples of one render into the picture of all those samples. */
+#include "film/catcher.h"
 #include "film/cryptomatte.h"
 #include "film/part.h"
 
@@ -164,6 +165,7 @@ static bool add_piece(Piece *whole, const Piece *added, Error *error)
         }
     }
     cryptomatte_blend(whole->picture, added->picture, shares);
+    catcher_compose(whole->picture, catcher_foreground(whole->picture), NULL);
     memory_free(shares);
     return ARRAY_APPEND(&whole->part.ranges, added->part.ranges.items, added->part.ranges.count,
                         error);

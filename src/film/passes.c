@@ -59,6 +59,7 @@ static const PassType pass_types[] = {
     {"cryptomatte_material", "CryptoMaterial", "rgba", RULE_MATTE, PASS_MATTE_MATERIAL, MATTE,
      NULL},
     {"cryptomatte_asset", "CryptoAsset", "rgba", RULE_MATTE, PASS_MATTE_ASSET, MATTE, NULL},
+    {"shadow_catcher", "Shadow Catcher", "RGB", RULE_CATCHER, NONE, 0, NULL},
 };
 _Static_assert(COUNT_OF(pass_types) <= 64, "a PassSet has 64 bits");
 
@@ -149,9 +150,6 @@ static bool add_pass(const char *name, PassSet *set, Error *error)
     if (expansion_of(name)) {
         return passes_parse(expansion_of(name), set, error);
     }
-    if (pass_names_match(name, "shadow_catcher")) {
-        return FAIL(error, CLEAVE_ERROR_UNSUPPORTED, "the shadow_catcher pass is not supported");
-    }
     char known[1024] = "";
     for (size_t i = 0; i < COUNT_OF(pass_types); i++) {
         const PassType *type = &pass_types[i];
@@ -195,15 +193,25 @@ static PassSet with_divisors(PassSet passes)
     return passes;
 }
 
-FilmLayout film_layout(PassSet passes, uint32_t light_groups, uint32_t aovs)
+static bool catching_needs(Catching catching, uint32_t pass)
 {
-    FilmLayout layout = {.passes = with_divisors(passes) | 1, .params.aov_count = aovs};
+    return pass == PASS_BACKDROP ? catching == CATCH_ONTO_WORLD
+                                 : catching && (pass == PASS_CAUGHT || pass == PASS_BARE);
+}
+
+FilmLayout film_layout(PassSet passes, uint32_t light_groups, uint32_t aovs, Catching catching)
+{
+    FilmLayout layout = {.passes = with_divisors(passes) | 1,
+                         .catching = catching,
+                         .params.aov_count = aovs,
+                         .features = catching ? FEATURE_SHADOW_CATCHER : 0};
     FilmParams *params = &layout.params;
     for (uint32_t pass = 0; pass < PASS_COUNT; pass++) {
         const uint32_t copies = pass == PASS_LIGHT_GROUPS ? light_groups
                                 : pass == PASS_AOVS       ? aovs
                                                           : 1;
-        const bool is_wanted = copies && passes_have(layout.passes, pass);
+        const bool is_wanted =
+            copies && (passes_have(layout.passes, pass) || catching_needs(catching, pass));
         params->offset[pass] = is_wanted ? params->stride : NONE;
         params->stride += is_wanted ? copies * sums_of_pass[pass] : 0;
         params->has_colors |=

@@ -19,6 +19,7 @@ typedef enum PassRule {
     RULE_COUNT,    /* The mean, shown in false colours. */
     RULE_FIRST,    /* The bits of floats from the first sample, for what cannot be averaged. */
     RULE_SAMPLES,  /* The pixel's number of samples; it has no sums. */
+    RULE_CATCHER,  /* 1, until film/catcher.h sets it; it has no sums. */
     RULE_MATTE     /* Cryptomatte's slots. */
 } PassRule;
 
@@ -54,13 +55,22 @@ bool pass_names_match(const char *a, const char *b);
 /* Adds the passes in a list with commas between, which may be NULL. */
 bool passes_parse(const char *list, PassSet *set, Error *error);
 
+/* What becomes of the shadows that catchers catch. */
+typedef enum Catching {
+    CATCH_NOTHING,    /* The scene has no catcher. */
+    CATCH_APART,      /* Catchers are holes in the picture, and only their pass has shadows. */
+    CATCH_INTO_ALPHA, /* Shadows are black, and partly opaque. */
+    CATCH_ONTO_WORLD  /* They darken the world behind the catcher. */
+} Catching;
+
 typedef struct FilmLayout {
     PassSet passes;
+    Catching catching;
     FilmParams params;
     uint64_t features;
 } FilmLayout;
 
 /* Mattes come last in the row. */
-FilmLayout film_layout(PassSet passes, uint32_t light_groups, uint32_t aovs);
+FilmLayout film_layout(PassSet passes, uint32_t light_groups, uint32_t aovs, Catching catching);
 
 #endif

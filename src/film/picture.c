@@ -70,7 +70,7 @@ LayerKind layer_kind(PassRule rule)
     static const LayerKind kinds[] = {
         [RULE_COMBINED] = LAYER_COLOR, [RULE_LIGHT] = LAYER_COLOR, [RULE_COLOR] = LAYER_COLOR,
         [RULE_DATA] = LAYER_DATA,      [RULE_COUNT] = LAYER_COUNT, [RULE_FIRST] = LAYER_DATA,
-        [RULE_SAMPLES] = LAYER_COUNT,  [RULE_MATTE] = LAYER_MATTE};
+        [RULE_SAMPLES] = LAYER_COUNT,  [RULE_MATTE] = LAYER_MATTE, [RULE_CATCHER] = LAYER_COLOR};
     return kinds[rule];
 }
 
@@ -144,7 +144,12 @@ void picture_remove_note(Picture *picture, const char *name)
 
 const cleave_pass *cleave_picture_pass(const cleave_picture *picture, size_t index)
 {
-    return picture && index < picture->layers.count ? &picture->layers.items[index].pass : NULL;
+    for (size_t i = 0; picture && i < picture->layers.count; i++) {
+        if (picture->layers.items[i].kind != LAYER_WORKING && index-- == 0) {
+            return &picture->layers.items[i].pass;
+        }
+    }
+    return NULL;
 }
 
 const cleave_pass *cleave_picture_find_pass(const cleave_picture *picture, const char *name)

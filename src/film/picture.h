@@ -9,10 +9,11 @@
 #include <cleave/picture.h>
 
 typedef enum LayerKind {
-    LAYER_COLOR, /* Goes through the view, and may be stored in half floats. */
-    LAYER_COUNT, /* Shown in false colours. */
-    LAYER_DATA,  /* Shown as it is. */
-    LAYER_MATTE  /* Two ranks of a Cryptomatte. */
+    LAYER_COLOR,   /* Goes through the view, and may be stored in half floats. */
+    LAYER_COUNT,   /* Shown in false colours. */
+    LAYER_DATA,    /* Shown as it is. */
+    LAYER_WORKING, /* Only for making others again: files hold it, but users are not given it. */
+    LAYER_MATTE    /* Two ranks of a Cryptomatte. */
 } LayerKind;
 
 typedef struct Layer {

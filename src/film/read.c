@@ -1,4 +1,5 @@
 /* Reads back the layers of an EXR file that write.c made. */
+#include "film/catcher.h"
 #include "film/cryptomatte.h"
 #include "film/picture.h"
 #include "formats/image/image.h"
@@ -31,6 +32,9 @@ static LayerKind kind_of(const char *name, const char *letters)
     }
     if (cryptomatte_is_layer(name, letters)) {
         return LAYER_MATTE;
+    }
+    if (catcher_is_layer(name, letters)) {
+        return LAYER_WORKING;
     }
     return letters[0] == 'R' ? LAYER_COLOR : LAYER_DATA;
 }

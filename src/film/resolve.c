@@ -2,6 +2,7 @@
 #include "base/parallel.h"
 #include "compile/stored.h"
 #include "film/bake.h"
+#include "film/catcher.h"
 #include "film/cryptomatte.h"
 #include "film/part.h"
 
@@ -39,6 +40,8 @@ static float resolve_value(const Resolving *job, const int64_t *sums, uint32_t s
         return !sum && job->type->sums == PASS_DEPTH ? FARTHEST : float_of_bits((uint32_t)sum);
     case RULE_SAMPLES:
         return (float)samples;
+    case RULE_CATCHER:
+        return 1;
     default:
         return job->type->sums == PASS_MIST ? 1 - mean : mean;
     }
@@ -155,11 +158,13 @@ Picture *film_resolve(const Film *film, const Legend *legend, int threads, Error
         ok = !(film->frame.layout.passes >> i & 1) ||
              resolve_pass(film, legend, pass_type(i), picture, error);
     }
-    ok = ok && (legend->bake.type ? bake_compose(picture, &legend->bake, error)
-                                  : note_samples(film, picture, error));
+    ok = ok && catcher_add_layers(film, picture, error) &&
+         (legend->bake.type ? bake_compose(picture, &legend->bake, error)
+                            : note_samples(film, picture, error));
     if (!ok) {
         cleave_picture_destroy(picture);
         return NULL;
     }
+    catcher_compose(picture, catcher_foreground(picture), NULL);
     return picture;
 }

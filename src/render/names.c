@@ -1,6 +1,7 @@
 #include "render/names.h"
 
 #include "compile/context.h"
+#include "film/catcher.h"
 
 #include <string.h>
 
@@ -57,6 +58,7 @@ static bool find_light_groups(const Scene *scene, Legend *legend, Error *error)
 static bool is_taken(const char *name)
 {
     return pass_type_named(name) || strcmp(name, NOISY_LAYER) == 0 ||
+           catcher_is_layer(name, "RGBA") || catcher_is_layer(name, "RGB") ||
            strncmp(name, MATTE_PREFIX, strlen(MATTE_PREFIX)) == 0 ||
            strncmp(name, LIGHT_GROUP_PREFIX, strlen(LIGHT_GROUP_PREFIX)) == 0;
 }

@@ -110,6 +110,22 @@ static void choose_noise(Plan *plan, const Integrator *integrator, float thresho
     }
 }
 
+/* In a bake, catchers are ordinary objects. */
+static Catching choose_catching(const Plan *plan, const Scene *scene)
+{
+    bool has_catcher = false;
+    for (size_t i = 0; i < scene->objects.count; i++) {
+        has_catcher |= scene->objects.items[i].is_shadow_catcher;
+    }
+    if (!has_catcher || plan->legend.bake.type) {
+        return CATCH_NOTHING;
+    }
+    if (!scene->film.use_approximate_shadow_catcher) {
+        return CATCH_APART;
+    }
+    return scene->background.transparent ? CATCH_INTO_ALPHA : CATCH_ONTO_WORLD;
+}
+
 static bool choose_passes(Plan *plan, const Scene *scene, const char *asked, const Log *log,
                           Error *error)
 {
@@ -128,8 +144,8 @@ static bool choose_passes(Plan *plan, const Scene *scene, const char *asked, con
     legend->matte_layers = film->cryptomatte_depth > 0
                                ? (uint32_t)MIN(film->cryptomatte_depth, MAX_MATTE_LAYERS)
                                : DEFAULT_MATTE_LAYERS;
-    plan->frame.layout =
-        film_layout(passes, (uint32_t)legend->light_groups.count, (uint32_t)legend->aovs.count);
+    plan->frame.layout = film_layout(passes, (uint32_t)legend->light_groups.count,
+                                     (uint32_t)legend->aovs.count, choose_catching(plan, scene));
     return true;
 }
 

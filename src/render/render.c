@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "film/adaptive.h"
+#include "film/catcher.h"
 #include "film/checkpoint.h"
 #include "film/convert.h"
 
@@ -269,6 +270,21 @@ static bool convert_on_device(Render *render, Conversion conversion, void *pixel
     return false;
 }
 
+static bool convert_film(Render *render, Conversion conversion, void *pixels, Error *error)
+{
+    const Film *film = &render->film;
+    if (film->frame.layout.catching < CATCH_INTO_ALPHA) {
+        return convert_on_device(render, conversion, pixels) ||
+               film_convert(conversion, film->sums, film->samples, pixels, render->threads, error);
+    }
+    int64_t *sums = catcher_composed_sums(film, error);
+    conversion.stride = pass_sum_count(PASS_COMBINED);
+    const bool ok =
+        sums && film_convert(conversion, sums, film->samples, pixels, render->threads, error);
+    memory_free(sums);
+    return ok;
+}
+
 bool render_pixels(Render *render, bool to_halves, void *pixels, size_t size, Error *error)
 {
     if (!take_film_to_read(render, error)) {
@@ -281,9 +297,7 @@ bool render_pixels(Render *render, bool to_halves, void *pixels, size_t size, Er
                                    to_halves};
     bool ok = size == needed || FAIL(error, CLEAVE_ERROR_ARGUMENT,
                                      "the pixels take %zu bytes, not %zu", needed, size);
-    ok =
-        ok && (convert_on_device(render, conversion, pixels) ||
-               film_convert(conversion, film->sums, film->samples, pixels, render->threads, error));
+    ok = ok && convert_film(render, conversion, pixels, error);
     give_film_back(render);
     return ok;
 }

@@ -94,6 +94,15 @@ static bool move_to_tile(Worker *worker, RoundTile *next, Error *error)
     return true;
 }
 
+/* Shadow catchers need the twin of every sample. */
+static bool submit(Device *device, const Film *film, Work work, Error *error)
+{
+    Work twins = work;
+    twins.first_sample += SAMPLE_TWIN;
+    return device->functions->submit(device, work, error) &&
+           (!film->frame.layout.catching || device->functions->submit(device, twins, error));
+}
+
 bool worker_run(Pool *pool, Worker *worker, Error *error)
 {
     while (!worker->needs_smaller_tiles) {
@@ -105,7 +114,7 @@ bool worker_run(Pool *pool, Worker *worker, Error *error)
         pthread_mutex_unlock(&pool->lock);
         if (can_take) {
             const double start = clock_seconds();
-            if (!worker->device->functions->submit(worker->device, piece, error)) {
+            if (!submit(worker->device, pool->film, piece, error)) {
                 return false;
             }
             record_time(pool, worker, (uint64_t)piece.pixel_count * piece.sample_count, start);

@@ -117,3 +117,20 @@ def fisheye() -> None:
 def mirror_ball() -> None:
     equirectangular()
     bpy.context.scene.camera.data.panorama_type = "MIRRORBALL"
+
+
+@scene
+def catcher_over_world() -> None:
+    _subject()
+    bpy.data.objects["Floor"].is_shadow_catcher = True
+    shade(bpy.context.scene.world, lambda t: node(t, "Background", node(t, "TexChecker"), 0.5))
+
+
+@scene
+def catcher_on_clear_film() -> None:
+    """Through glass too, and beside a second catcher whose shadow is already in the footage."""
+    glass = paint((1, 1, 1), Transmission_Weight=1, Roughness=0)
+    balls(paint((0.8, 0.2, 0.1)), None, glass)[1].is_shadow_catcher = True
+    bpy.data.objects["Floor"].is_shadow_catcher = True
+    bpy.context.scene.render.film_transparent = True
+    bpy.context.scene.cycles.film_transparent_glass = True

@@ -2,8 +2,16 @@
 """Scenes for the tests that do more than compare two pictures."""
 
 import bpy
+from scenes_light import catcher_over_world
 from scenes_shading import principled
-from studio import assign, balls, material, node, paint, scene
+from studio import assign, balls, lamp, material, node, paint, scene
+
+
+def _save_layers() -> None:
+    settings = bpy.context.scene.render.image_settings
+    if bpy.app.version >= (5, 0):
+        assign(settings, media_type="MULTI_LAYER_IMAGE", use_exr_interleave=True)
+    settings.file_format = "OPEN_EXR_MULTILAYER"
 
 
 @scene
@@ -32,7 +40,17 @@ def with_passes() -> None:
     switches += "diffuse_color diffuse_direct glossy_direct transmission_indirect "
     for switch in (switches + "cryptomatte_object cryptomatte_material").split():
         setattr(layer, f"use_pass_{switch}", True)
-    settings = bpy.context.scene.render.image_settings
-    if bpy.app.version >= (5, 0):
-        assign(settings, media_type="MULTI_LAYER_IMAGE", use_exr_interleave=True)
-    settings.file_format = "OPEN_EXR_MULTILAYER"
+    _save_layers()
+
+
+@scene
+def catcher_pass() -> None:
+    """Light that bounces off a red ball, and from a lamp and a ball that are not in the footage."""
+    catcher_over_world()
+    balls(None, material(lambda t: node(t, "Emission", (0, 2, 0))), None)[1].location.y = -2.5
+    lamp("POINT", (3, -2, 2), energy=150, color=(0, 0, 1)).is_shadow_catcher = False
+    lamp("SUN", (3, 2, 2), energy=1, angle=0.5, color=(1, 0, 0)).is_shadow_catcher = False
+    bpy.context.view_layer.cycles.use_pass_shadow_catcher = True
+    bpy.context.view_layer.use_pass_environment = True
+    bpy.context.view_layer.use_pass_diffuse_direct = True
+    _save_layers()

@@ -104,6 +104,17 @@ def test_denoising_uses_blenders_library(cleave):
     assert errors(*pictures)["pixel"] < 0.03
 
 
+def test_the_shadow_catcher_pass_is_cycles(cleave):
+    drive(cleave, "catcher_pass", "CLEAVE", "CYCLES")
+    ours, theirs = (read_exr(cleave.folder / f"{engine}.exr") for engine in ("CLEAVE", "CYCLES"))
+    assert ours.channels.keys() == theirs.channels.keys()
+    assert "ViewLayer.Shadow Catcher.R" in ours.channels
+    for name, wanted in theirs.channels.items():
+        found = ours.channels[name]
+        assert found.mean() == pytest.approx(wanted.mean(), rel=0.02), name
+        assert np.abs(found - wanted).mean() < 0.1 * wanted.mean(), name
+
+
 def test_passes_have_cycles_names_and_values(cleave):
     drive(cleave, "with_passes", "CLEAVE", "CYCLES")
     ours, theirs = (read_exr(cleave.folder / f"{engine}.exr") for engine in ("CLEAVE", "CYCLES"))

@@ -7,6 +7,7 @@ import pytest
 from exr import read_exr
 from harness import ROOT
 from stage import write_stage
+from test_shadow_catcher import AWNING, SKY, write_catcher
 
 SIZE = ("--width", 96, "--height", 64)
 
@@ -35,6 +36,18 @@ def test_denoising_four_samples_cuts_the_error(cleave, denoiser):
     assert np.array_equal(denoised.stack(*(f"Noisy Image.{c}" for c in "RGB")), plain)
     assert error(denoised.rgb, reference) < 0.6 * error(plain, reference)
     assert "not be denoised" in cleave.refuse("merge", "render.exr")
+
+
+def test_caught_shadows_are_denoised(cleave, denoiser):
+    scene = write_catcher(cleave, AWNING + SKY, approximate=True, transparent=True)
+    flags = (*SIZE, "--passes", "shadow_catcher")
+    reference = cleave.render(scene, *flags, "--samples", 256, "--seed", 9)
+    plain = cleave.render(scene, *flags, "--samples", 4)
+    denoised = cleave.render(scene, *flags, "--samples", 4, "--denoise")
+    for name in ("A", "Shadow Catcher.G"):
+        wanted = reference.channels[name]
+        assert error(denoised.channels[name], wanted) < 0.6 * error(plain.channels[name], wanted)
+    assert (denoised.channels["Shadow Catcher.G"][:24] == 1).all(), "far from the shadow"
 
 
 def test_merged_parts_denoise_as_one_render_does(cleave, denoiser):

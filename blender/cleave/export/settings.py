@@ -80,7 +80,7 @@ def _film(depsgraph: Depsgraph) -> Settings:
         "filter_width": 1.0 if cycles.pixel_filter_type == "BOX" else cycles.filter_width,
         "pass_alpha_threshold": depsgraph.view_layer_eval.pass_alpha_threshold,
         "cryptomatte_depth": cryptomatte_layers(depsgraph.view_layer_eval),
-        "use_approximate_shadow_catcher": True,
+        "use_approximate_shadow_catcher": not depsgraph.view_layer.cycles.use_pass_shadow_catcher,
     }
     if world:
         mist = world.mist_settings

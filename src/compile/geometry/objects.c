@@ -59,10 +59,7 @@ static bool describe_object(Compiler *compiler, const Object *object, ObjectData
         data->flags |= OBJECT_HOLDOUT;
         out->needs.features |= FEATURE_HOLDOUT;
     }
-    if (object->is_shadow_catcher) {
-        data->flags |= OBJECT_SHADOW_CATCHER;
-        out->needs.features |= FEATURE_SHADOW_CATCHER;
-    }
+    data->flags |= object->is_shadow_catcher ? OBJECT_SHADOW_CATCHER : 0;
     if (motion_blurs(compiler->scene, &object->motion)) {
         out->needs.features |= FEATURE_OBJECT_MOTION;
         if (!motion_append(out, &object->motion, &data->motion, &data->motion_steps, error)) {
@@ -90,10 +87,11 @@ bool compile_objects(Compiler *compiler, Error *error)
         const Light *light = &scene->lights.items[i];
         ObjectData *data = &out->objects.items[object_of_light(scene, i)];
         *data = plain_object(light->tfm, light->visibility, light->random_id);
-        data->flags |= OBJECT_LAMP;
+        data->flags |= OBJECT_LAMP | (light->is_shadow_catcher ? OBJECT_SHADOW_CATCHER : 0);
         set_membership(out, data, light->light_set_membership, light->shadow_set_membership);
     }
     ARRAY_LAST(&out->objects) = plain_object(transform_identity(), scene->background.visibility, 0);
+    ARRAY_LAST(&out->objects).flags |= OBJECT_SHADOW_CATCHER;
     return true;
 }
 

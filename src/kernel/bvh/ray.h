@@ -61,6 +61,24 @@ INLINE bool in_set(GLOBAL const uint *sets, uint set)
     return (sets[set >> 5] >> (set & 31)) & 1;
 }
 
+INLINE bool is_twin(const KernelScene *scene, uint ray_flags)
+{
+    return HAS(scene, FEATURE_SHADOW_CATCHER) && (ray_flags & PATH_TWIN);
+}
+
+/* The flags that every ray takes over from the one before it, for shadow catchers. */
+INLINE uint catching_flags(const KernelScene *scene, uint ray_flags)
+{
+    return HAS(scene, FEATURE_SHADOW_CATCHER) ? ray_flags & PATH_CATCHING : 0;
+}
+
+/* Whether an object or a light is left out of the scene of catchers that the ray is in. */
+INLINE bool twin_ignores(const KernelScene *scene, uint ray_flags, uint object)
+{
+    return catching_flags(scene, ray_flags) == PATH_CATCHING &&
+           !(scene->objects[object].flags & OBJECT_SHADOW_CATCHER);
+}
+
 /* Whether the ray can see an object whose visibility is in the low bits of `flags`. */
 INLINE bool ray_sees(const KernelScene *scene, const Ray *ray, uint object, uint flags)
 {
@@ -71,7 +89,7 @@ INLINE bool ray_sees(const KernelScene *scene, const Ray *ray, uint object, uint
         !in_set(scene->objects[ray->light_object].shadow_sets, scene->objects[object].shadow_set)) {
         return false;
     }
-    return (flags & ray_visibility(ray->flags)) != 0;
+    return (flags & ray_visibility(ray->flags)) && !twin_ignores(scene, ray->flags, object);
 }
 
 /* Moves the start just past a hit. The origin stays, so the same hit would have the same t. */

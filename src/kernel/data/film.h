@@ -14,9 +14,15 @@ enum { FILM_BATCH = 4096 };  /* The most samples that a device adds before it is
 enum { MATTE_SLOTS = 16, MATTE_ONE = 255, MATTE_COUNT = 3 };
 
 /* X(name, sums a pixel). COMBINED is red, green, blue and transparency (1 - alpha). LIGHT_GROUPS
- * and AOVS have that many sums for each of their names. */
+ * and AOVS have that many sums for each of their names.
+ *
+ * Shadow catchers are holes in COMBINED. CAUGHT is their light, with the transparency of the whole
+ * scene; BARE is their light if nothing else were there; BACKDROP is the world behind them. */
 #define FILM_PASSES(X)             \
     X(COMBINED, 4)                 \
+    X(CAUGHT, 4)                   \
+    X(BARE, 3)                     \
+    X(BACKDROP, 3)                 \
     X(BVH_STEPS, 1)                \
     X(TRIANGLE_TESTS, 1)           \
     X(INSTANCES_ENTERED, 1)        \
@@ -77,6 +83,9 @@ typedef struct FilmParams {
 typedef struct Tile {
     uint x, y, width, height;
 } Tile;
+
+/* Added to a sample's number, this asks for its twin (see integrator/catcher.h). */
+enum { SAMPLE_TWIN = 1 << 30 };
 
 /* A run of a tile's pixels, in the order of film/pixel_order.h, and a run of samples of each. */
 typedef struct Work {

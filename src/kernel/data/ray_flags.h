@@ -28,6 +28,9 @@ enum {
     PATH_SUBSURFACE = 1 << 17,       /* It is under a surface, or just coming out. */
     PATH_AMBIENT = 1 << 18,          /* A short ray, after which the world stands in for bounces. */
     PATH_SHADED_SHADOW = 1 << 19,    /* A shadow ray that needs shaders even if it hits nothing. */
+    PATH_CAUGHT = 1 << 20,           /* The camera has seen a shadow catcher along it. */
+    PATH_TWIN = 1 << 21, /* A sample's second path: once caught, it sees only catchers. */
+    PATH_CATCHING = PATH_CAUGHT | PATH_TWIN,
 
     PATH_FLAG_BITS = 22 /* The split kernel keeps the path's step above these. */
 };

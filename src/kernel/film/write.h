@@ -20,7 +20,18 @@ REPEATED void film_add_light(const KernelScene *scene, const Path *path, float3 
                              uint bounces)
 {
     light = film_clamp(scene, light, bounces > 1);
+    const uint catching = catching_flags(scene, path->ray.flags);
+    if (catching) {
+        if (catching & PATH_CAUGHT) {
+            film_add_vector(scene, path->pixel, catching & PATH_TWIN ? PASS_BARE : PASS_CAUGHT,
+                            light);
+        }
+        return;
+    }
     film_add3(film_pixel(scene, path->pixel), light);
+    if (HAS(scene, FEATURE_SHADOW_CATCHER) && !bounces && source == scene->params->film.world) {
+        film_add_vector(scene, path->pixel, PASS_BACKDROP, light);
+    }
     if (HAS(scene, FEATURE_LIGHT_PASSES)) {
         film_sort_light(scene, path, light, source, bounces);
     }
@@ -44,10 +55,21 @@ INLINE void film_add_shadow(const KernelScene *scene, const Path *shadow)
                    shadow->bounces.total + 1);
 }
 
-INLINE void film_add_transparency(const KernelScene *scene, const Path *path, float3 weight)
+/* `sums` are red, green, blue and transparency. */
+INLINE void film_add_to_alpha(GLOBAL long *sums, float3 weight)
 {
     const float transparency = average3(weight);
-    film_add(film_pixel(scene, path->pixel) + 3, is_finite(transparency) ? transparency : 0.0f);
+    film_add(sums + 3, is_finite(transparency) ? transparency : 0.0f);
+}
+
+INLINE void film_add_transparency(const KernelScene *scene, const Path *path, float3 weight)
+{
+    if (!catching_flags(scene, path->ray.flags)) {
+        film_add_to_alpha(film_pixel(scene, path->pixel), weight);
+    }
+    if (HAS(scene, FEATURE_SHADOW_CATCHER) && !is_twin(scene, path->ray.flags)) {
+        film_add_to_alpha(film_pass(scene, path->pixel, PASS_CAUGHT), weight);
+    }
 }
 
 INLINE void film_count(const KernelScene *scene, uint pixel, uint pass, uint count)
@@ -61,7 +83,7 @@ INLINE void film_count(const KernelScene *scene, uint pixel, uint pass, uint cou
 /* The debug passes show the work of each camera ray. */
 INLINE void film_count_traversal(const KernelScene *scene, uint pixel, uint ray_flags, Hit hit)
 {
-    if (ray_flags & RAY_CAMERA) {
+    if ((ray_flags & RAY_CAMERA) && !is_twin(scene, ray_flags)) {
         film_count(scene, pixel, PASS_BVH_STEPS, hit.steps);
         film_count(scene, pixel, PASS_TRIANGLE_TESTS, hit.tests);
         film_count(scene, pixel, PASS_INSTANCES_ENTERED, hit.instances);

@@ -31,8 +31,11 @@ INLINE uint count_scattering(const KernelScene *scene, Path *path, uint event)
     } else {
         last |= count_bounce(&bounces->glossy, limits->max_glossy);
     }
-    film_count(scene, path->pixel, PASS_BOUNCES, 1);
-    return event | (path->ray.flags & PATH_DIFFUSE_ANCESTOR) |
+    if (!is_twin(scene, path->ray.flags)) {
+        film_count(scene, path->pixel, PASS_BOUNCES, 1);
+    }
+    return event | catching_flags(scene, path->ray.flags) |
+           (path->ray.flags & PATH_DIFFUSE_ANCESTOR) |
            (event & RAY_DIFFUSE ? PATH_DIFFUSE_ANCESTOR : 0) |
            (event & RAY_SINGULAR ? PATH_SKIP_MIS : 0) | (last ? PATH_ENDING : 0);
 }
@@ -81,6 +84,9 @@ INLINE void shorten_to_ambient(const KernelScene *scene, Path *path, uint object
 REPEATED bool path_scatter(const KernelScene *scene, Path *path, const ShadePoint *point,
                            float3 direction, uint event, float pdf, float random)
 {
+    if (is_idle_twin(scene, path) && !(event & PATH_SEES_FILM)) {
+        return false;
+    }
     const uint flags =
         count_scattering(scene, path, event) | (path->ray.flags & PATH_NO_TRANSPARENCY);
     path->ray = ray_leaving(point, direction, flags);

@@ -32,6 +32,7 @@ REPEATED Illumination sample_illumination(const KernelScene *scene, const Path *
                          ? scene->objects[point->object].light_set
                          : 0;
     if (path->bounces.total > light->max_bounces ||
+        twin_ignores(scene, path->ray.flags, light->object) ||
         (HAS(scene, FEATURE_LINKING) && !in_set(scene->objects[light->object].light_sets, set))) {
         return lit;
     }
@@ -57,7 +58,7 @@ REPEATED Path shadow_from(const KernelScene *scene, const Path *path, const Shad
     Path shadow = *path;
     shadow.throughput = light;
     shadow.light = NONE;
-    shadow.ray = ray_leaving(point, direction, RAY_SHADOW);
+    shadow.ray = ray_leaving(point, direction, RAY_SHADOW | catching_flags(scene, path->ray.flags));
     shadow.ray.origin += terminator_offset(scene, point, direction);
     if (distance < RAY_UNLIMITED) {
         const float3 span = direction * distance - (shadow.ray.origin - point->position);
@@ -83,7 +84,7 @@ INLINE Path shadow_to_light(const KernelScene *scene, const Path *path, const Sh
     shadow.light = lit.light;
     shadow.ray.light_object = light->object;
     if (!(light->flags & LIGHT_CASTS_SHADOW)) {
-        shadow.ray.flags = 0;
+        shadow.ray.flags = catching_flags(scene, path->ray.flags);
     }
     if (light->flags & LIGHT_RUNS_SHADER) {
         shadow.ray.flags |= PATH_SHADED_SHADOW;

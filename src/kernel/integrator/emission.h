@@ -37,7 +37,8 @@ INLINE bool path_sees_light(const KernelScene *scene, const Path *path,
                             GLOBAL const LightData *light)
 {
     return (light->flags & LIGHT_HITTABLE) && (light->flags & ray_visibility(path->ray.flags)) &&
-           linked_to_path(scene, path, light->object);
+           linked_to_path(scene, path, light->object) &&
+           !twin_ignores(scene, path->ray.flags, light->object);
 }
 
 /* Runs a shader for its emission and transparency alone. */
@@ -139,10 +140,10 @@ INLINE void gather_distant(const KernelScene *scene, const Path *path)
             continue;
         }
         const float3 brought = light_met(scene, path, index, met);
-        if (HAS(scene, FEATURE_LIGHT_PASSES) && is_hidden) {
-            film_add_vector(scene, path->pixel, PASS_ENVIRONMENT, brought);
-        } else {
+        if (!(HAS(scene, FEATURE_LIGHT_PASSES) && is_hidden)) {
             film_add_emission(scene, path, brought, light->object);
+        } else if (!catching_flags(scene, path->ray.flags)) {
+            film_add_vector(scene, path->pixel, PASS_ENVIRONMENT, brought);
         }
     }
 }

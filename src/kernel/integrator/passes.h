@@ -10,12 +10,21 @@
 /* A lobe that is smoother than this shows the denoiser what it reflects, and not itself. */
 #define GUIDE_ALPHA 0.075f
 
-/* One more copy of the interpreter serves both of the passes that run shaders. */
+/* One more copy of the interpreter serves all of the passes that run shaders. */
 OUTLINE Closures shade_for_pass(const KernelScene *scene, ShadePoint point, uint program)
 {
     Closures closures = closures_empty(0, 0);
     interpret(scene, &point, program, RUN_PASS, &closures);
     return closures;
+}
+
+/* A point's emission and transparency. */
+INLINE Closures shade_thinly(const KernelScene *scene, ShadePoint point)
+{
+    const uint program = scene->shaders[point.shader].surface;
+    return program == NONE
+               ? closures_empty(0, 0)
+               : shade_for_pass(scene, point, scene->programs[program - THIN_PROGRAM_LINK]);
 }
 
 /* An AOV's program gives its value as emission. */
@@ -48,11 +57,8 @@ INLINE float3 openness(const KernelScene *scene, Path probe)
         }
         ShadePoint point = point_from_hit(scene, &probe.ray, hit);
         path_reaches(scene, &probe, &point);
-        const uint program = scene->shaders[point.shader].surface;
-        if (program != NONE) {
-            probe.throughput *=
-                shade_for_pass(scene, point, scene->programs[program - THIN_PROGRAM_LINK])
-                    .transparency;
+        if (scene->shaders[point.shader].surface != NONE) {
+            probe.throughput *= shade_thinly(scene, point).transparency;
         }
         ray_pass(&probe.ray, hit);
     }
@@ -116,7 +122,7 @@ INLINE void film_add_albedos(const KernelScene *scene, const Path *path, const S
 INLINE void passes_at_surface(const KernelScene *scene, Path *path, const ShadePoint *point,
                               const Closures *closures)
 {
-    if (!HAS(scene, FEATURE_DATA_PASSES)) {
+    if (!HAS(scene, FEATURE_DATA_PASSES) || is_twin(scene, path->ray.flags)) {
         return;
     }
     const float3 opacity = fmin(fmax(1.0f - closures->transparency, splat3(0)), splat3(1));

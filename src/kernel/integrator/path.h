@@ -69,6 +69,12 @@ INLINE bool is_under_surface(const KernelScene *scene, uint ray_flags)
     return HAS(scene, FEATURE_SUBSURFACE) && (ray_flags & PATH_SUBSURFACE);
 }
 
+/* A twin that has not met a catcher adds nothing to the film. */
+INLINE bool is_idle_twin(const KernelScene *scene, const Path *path)
+{
+    return catching_flags(scene, path->ray.flags) == PATH_TWIN;
+}
+
 /* Tells a point about the path that has reached it. */
 REPEATED void path_reaches(const KernelScene *scene, const Path *path, ShadePoint *point)
 {
@@ -114,14 +120,15 @@ INLINE bool route_is_straight(const Path *path)
 INLINE bool route_needs_guides(const KernelScene *scene, const Path *path)
 {
     return HAS(scene, FEATURE_DATA_PASSES) && scene->params->film.has_guides &&
-           !(path->route.flags & ROUTE_GUIDED) && !path->bounces.volume;
+           !(path->route.flags & ROUTE_GUIDED) && !path->bounces.volume &&
+           !is_twin(scene, path->ray.flags);
 }
 
 /* Whether a hit can be dropped unshaded: the path only wants emission, and there is none. */
 INLINE bool hit_is_fruitless(const KernelScene *scene, uint ray_flags, Hit hit)
 {
     return (ray_flags & PATH_ENDING) && !(hit.flags & ITEM_GLOWS_OR_PASSES) &&
-           !(HAS(scene, FEATURE_HOLDOUT) && (ray_flags & PATH_SEES_FILM));
+           !(HAS(scene, FEATURE_HOLDOUT | FEATURE_SHADOW_CATCHER) && (ray_flags & PATH_SEES_FILM));
 }
 
 #endif

@@ -7,6 +7,8 @@
 
 INLINE Path path_start(const KernelScene *scene, uint pixel, uint sample)
 {
+    const bool twin = HAS(scene, FEATURE_SHADOW_CATCHER) && (sample & SAMPLE_TWIN);
+    sample -= twin ? SAMPLE_TWIN : 0;
     Path path = {.throughput = splat3(1),
                  .pixel = pixel,
                  .sample = sample,
@@ -26,7 +28,7 @@ INLINE Path path_start(const KernelScene *scene, uint pixel, uint sample)
     const CameraRay made = HAS(scene, FEATURE_BAKE) ? bake_ray(scene, pixel, film.xy)
                                                     : camera_ray(scene, pixel, film, lens);
     path.ray = made.ray;
-    path.ray.flags |= PATH_SKIP_MIS | PATH_SEES_FILM;
+    path.ray.flags |= PATH_SKIP_MIS | PATH_SEES_FILM | (twin ? PATH_TWIN : 0);
     path.width = made.width;
     path.spread = made.spread;
     if (made.ray.t_max <= 0.0f) { /* Outside a fisheye's circle: black. */

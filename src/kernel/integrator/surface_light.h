@@ -68,7 +68,7 @@ INLINE bool surface_ambient(const KernelScene *scene, const Path *path, const Su
                     integrator->ao_distance,
                     path->throughput * albedo * (2.0f * integrator->ao_additive_factor));
     route_by_lobes(scene, shadow, albedo, splat3(0), albedo);
-    return !is_zero3(albedo);
+    return !is_zero3(albedo) && !is_twin(scene, path->ray.flags); /* As in Cycles. */
 }
 
 INLINE Candidate light_candidate(const KernelScene *scene, const Path *path, const Surface *surface,
@@ -116,7 +116,7 @@ INLINE Candidate resample_lights(const KernelScene *scene, const Path *path, con
 INLINE bool surface_light(const KernelScene *scene, const Path *path, const Surface *surface,
                           Path *shadow)
 {
-    if (!closures_can_evaluate(&surface->closures)) {
+    if (!closures_can_evaluate(&surface->closures) || is_idle_twin(scene, path)) {
         return false;
     }
     const float4 random = path_random(scene, path, SET_LIGHT);

@@ -3,6 +3,7 @@
 #define CLEAVE_KERNEL_INTEGRATOR_SURFACE_SHADE_H
 
 #include "kernel/closure/bsdf.h"
+#include "kernel/integrator/catcher.h"
 #include "kernel/integrator/emission.h"
 #include "kernel/integrator/subsurface.h"
 
@@ -38,8 +39,9 @@ INLINE void filter_glossy(const KernelScene *scene, const Path *path, Closures *
 }
 
 /* Runs the shader and gathers its emission. `lobes` has room for MAX_LOBES. */
-INLINE Surface surface_shade(const KernelScene *scene, const Path *path, Hit hit, Lobe *lobes)
+INLINE Surface surface_shade(const KernelScene *scene, Path *path, Hit hit, Lobe *lobes)
 {
+    meet_catcher(scene, path, hit.object);
     const uint flags = path->ray.flags;
     Surface surface = {
         point_from_hit(scene, &path->ray, hit),

@@ -42,7 +42,8 @@ OUTLINE Medium medium_at(const KernelScene *scene, const Path *path, float t, Cl
         point.shader = scene->volumes[entry].shader;
         const uint seen_by = point.object == NONE ? scene->params->world.visibility | RAY_SHADOW
                                                   : scene->objects[point.object].visibility;
-        if (seen_by & ray_visibility(path->ray.flags)) {
+        if ((seen_by & ray_visibility(path->ray.flags)) &&
+            (point.object == NONE || !twin_ignores(scene, path->ray.flags, point.object))) {
             shader_run(scene, &point, scene->shaders[point.shader].volume, RUN_VOLUME, closures);
         }
     }

@@ -67,7 +67,7 @@ static Picture *flat_picture(const float mean[4], uint32_t first, uint32_t sampl
     const FilmFrame frame = {.width = SIDE,
                              .height = SIDE,
                              .region = {0, 0, SIDE, SIDE},
-                             .layout = film_layout(0, 0, 0),
+                             .layout = film_layout(0, 0, 0, CATCH_NOTHING),
                              .exposure = 2,
                              .first_sample = first};
     Film film;

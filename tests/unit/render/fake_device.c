@@ -115,7 +115,7 @@ void rig_create(Rig *rig, size_t devices, uint32_t samples)
     rig->render.plan = (Plan){.frame = {.width = FAKE_WIDTH,
                                         .height = FAKE_HEIGHT,
                                         .region = {0, 0, FAKE_WIDTH, FAKE_HEIGHT},
-                                        .layout = film_layout(0, 0, 0),
+                                        .layout = film_layout(0, 0, 0, CATCH_NOTHING),
                                         .exposure = 1},
                               .samples = samples,
                               .checkpoint_seconds = 1e6};
