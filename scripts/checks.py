@@ -32,6 +32,13 @@ PYTHON = (sys.executable, "-m")
 CLANG_FORMAT = shutil.which("clang-format-14") or "clang-format"
 CLANG_TIDY = shutil.which("clang-tidy-14") or "clang-tidy"
 
+# What src/device/opencl/variant.c defines for a kernel that has everything.
+KERNEL_MACROS = (
+    *(f"-D{name}=(~0UL)" for name in ("FEATURES", *(f"NODE_TYPES_{i}" for i in range(4)))),
+    *("-DSPARE_FEATURES=1", "-DLARGE_PROGRAM=1", "-DLAYOUT_AOS=0"),
+    *("-DMAX_LOBES=16", "-DSTACK_SLOTS=64"),
+)
+
 
 class Result(NamedTuple):
     name: str
@@ -114,7 +121,7 @@ def lint_commands() -> Iterator[tuple[str, ...]]:
     )
     opencl = ("clang", "-x", "cl", "-cl-std=CL1.2", "-Isrc", "-fsyntax-only", "-Wall", "-Werror")
     for source in sources(".cl"):
-        yield f"OpenCL syntax {source}", *opencl, "-Wno-unused-function", source
+        yield f"OpenCL syntax {source}", *opencl, "-Wno-unused-function", *KERNEL_MACROS, source
     entries = json.loads(Path("build/compile_commands.json").read_text())
     compiled = {Path(entry["file"]).resolve() for entry in entries}
     for source in sources(".c", ".cpp"):
