@@ -78,7 +78,8 @@ static void add_objects(RTCDevice device, const CompiledScene *compiled, const S
 }
 
 /* Embree answers a call on a missing handle with an error, so one check at the end is enough. */
-static bool build(RTCDevice device, const CompiledScene *compiled, EmbreeScene *tracer, Error *error)
+static bool build(RTCDevice device, const CompiledScene *compiled, EmbreeScene *tracer,
+                  Error *error)
 {
     SharedShape *shared = NEW(SharedShape, compiled->shapes.count, error);
     if (!shared) {

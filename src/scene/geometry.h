@@ -5,8 +5,8 @@
 #include "scene/field.h"
 
 /* Attribute names that the renderer gives a meaning. */
-#define ATTRIBUTE_NORMAL "N"            /* Three floats a vertex or corner; else computed. */
-#define ATTRIBUTE_UV "UV"               /* The map that nodes use when they name none. */
+#define ATTRIBUTE_NORMAL "N"    /* Three floats a vertex or corner; else computed. */
+#define ATTRIBUTE_UV "UV"       /* The map that nodes use when they name none. */
 #define ATTRIBUTE_COLOR "Color" /* What the Color Attribute node reads when it names none. */
 #define ATTRIBUTE_GENERATED "generated" /* Three floats a vertex; else the positions. */
 /* After a UV map's name: a tangent and a sign for each corner. */

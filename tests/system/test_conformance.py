@@ -1,6 +1,7 @@
 """Each conformance scene, on each back end, against the picture that Cycles 5.2 made of it."""
 
 import json
+import os
 
 import numpy as np
 import pytest
@@ -41,15 +42,29 @@ def excesses(name, picture):
 
 @pytest.mark.parametrize("name", sorted(CYCLES))
 def test_picture_is_that_of_cycles(cleave, name, backend):
-    flags = ("--samples", CYCLES[name]["samples"], "--seed", 7)
-    picture = cleave.render(CONFORMANCE / f"{name}.xml", *flags, backend=backend)
-    assert excesses(name, picture.rgba) == {}
+    """OpenCL on a CPU is too slow for all the samples, unless CLEAVE_TEST_IN_FULL asks for them.
+
+    But every back end draws the same random numbers, so it can be held to the CPU's few samples
+    far more closely than noise would allow."""
+    scene = CONFORMANCE / f"{name}.xml"
+    if backend == "cpu" or os.environ.get("CLEAVE_TEST_IN_FULL"):
+        flags = ("--samples", CYCLES[name]["samples"], "--seed", 7)
+        assert excesses(name, cleave.render(scene, *flags, backend=backend).rgba) == {}
+    else:
+        native, ours = (cleave.render(scene, "--samples", 4, backend=b) for b in ("cpu", backend))
+        assert share_that_differs(ours.rgba, native.rgba) < 0.05
+
+
+def share_that_differs(picture, reference):
+    """Rounding now and then sends a path another way, so a few pixels always do."""
+    return 1 - np.isclose(picture, reference, rtol=0.01, atol=0.001).all(axis=-1).mean()
 
 
 def test_the_comparison_sees_small_faults():
     name = "core-camera-ortho"
     reference = read_exr(CONFORMANCE / f"{name}.exr").rgba
     assert excesses(name, reference) == {}
+    assert share_that_differs(reference * 1.03, reference) > 0.5
     assert "bias" in excesses(name, reference * 1.03)
     assert "pixel" in excesses(name, np.roll(reference, 1, axis=1))
     reference[40:48, 64:72, :3] *= 1.5

@@ -119,10 +119,11 @@ typedef struct Frame {
     float3 x, y, z;
 } Frame;
 
-/* Duff et al. 2017, "Building an Orthonormal Basis, Revisited". */
+/* Duff et al. 2017, "Building an Orthonormal Basis, Revisited". The seam is a little below the
+ * horizon, so that rounding cannot decide the frame of an upright wall. */
 INLINE Frame frame_around(float3 z)
 {
-    const float side = copysign(1.0f, z.z);
+    const float side = z.z > -0.01f ? 1.0f : -1.0f;
     const float a = fast_divide(-1.0f, side + z.z);
     const float b = z.x * z.y * a;
     const Frame frame = {vec3(1.0f + side * z.x * z.x * a, side * b, -side * z.x),

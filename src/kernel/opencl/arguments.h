@@ -9,10 +9,11 @@
 #if PAGES == 1
 #define EACH_PAGE(X, type, name) X(type, name##_0)
 #else
-#define EACH_PAGE(X, type, name)                                                              \
-    X(type, name##_0)                                                                         \
-    X(type, name##_1) X(type, name##_2) X(type, name##_3) X(type, name##_4) X(type, name##_5) \
-        X(type, name##_6) X(type, name##_7)
+#define EACH_PAGE(X, type, name) \
+    X(type, name##_0)            \
+    X(type, name##_1)            \
+    X(type, name##_2)            \
+    X(type, name##_3) X(type, name##_4) X(type, name##_5) X(type, name##_6) X(type, name##_7)
 #endif
 
 #define WHOLE_PARAMETER(type, name) , GLOBAL const type *restrict name
