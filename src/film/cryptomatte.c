@@ -138,16 +138,16 @@ bool cryptomatte_is_layer(const char *name, const char *channels)
 
 static void ranking_add(Ranking *ranking, float id, float coverage)
 {
-    size_t at = 0;
-    while (at < ranking->count && ranking->ranks[at].id != id) {
-        at++;
+    if (!(coverage > 0)) {
+        return;
     }
-    if (coverage > 0 && at == ranking->count) {
-        ranking->ranks[ranking->count++] = (Rank){id, 0};
+    for (size_t i = 0; i < ranking->count; i++) {
+        if (ranking->ranks[i].id == id) {
+            ranking->ranks[i].coverage += coverage;
+            return;
+        }
     }
-    if (coverage > 0) {
-        ranking->ranks[at].coverage += coverage;
-    }
+    ranking->ranks[ranking->count++] = (Rank){id, coverage};
 }
 
 static Rank *rank_at(const Layer *layers, size_t pixel, size_t rank)
@@ -176,8 +176,7 @@ static void ranking_store(Ranking *ranking, const Layer *layers, size_t ranks, s
 void cryptomatte_resolve(const int64_t *slots, uint32_t samples, const Layer *layers,
                          size_t layer_count, size_t pixel)
 {
-    Ranking ranking;
-    ranking.count = 0;
+    Ranking ranking = {0};
     for (size_t i = 0; i < MATTE_SLOTS; i++) {
         ranking_add(&ranking, float_of_bits(slot_name(slots[i])),
                     (float)(slot_weight(slots[i]) / ((double)MATTE_ONE * samples)));
@@ -205,8 +204,7 @@ void cryptomatte_blend(Picture *whole, const Picture *added, const float *shares
         const Layer *ours = whole->layers.items + first;
         const size_t layers = ours->kind == LAYER_MATTE ? count_layers_of_matte(whole, first) : 0;
         for (size_t pixel = 0; layers && pixel < (size_t)whole->width * whole->height; pixel++) {
-            Ranking ranking;
-            ranking.count = 0;
+            Ranking ranking = {0};
             for (size_t rank = 0; rank < layers * RANKS_IN_A_LAYER; rank++) {
                 const Rank *a = rank_at(ours, pixel, rank);
                 const Rank *b = rank_at(added->layers.items + first, pixel, rank);

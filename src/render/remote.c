@@ -109,11 +109,14 @@ bool cleave_session_add_server(cleave_session *session, const cleave_link *link,
     remote->device =
         (Device){.functions = &functions, .stats = {.name = "a server", .kernel = remote->kernel}};
     remote->frame = &session->render.plan.frame;
-    if (!link_read(&remote->link, link, error) ||
-        !array_reserve(ARRAY_PARTS(&session->devices), 1, error) ||
-        !pool_add(&session->render.pool, &remote->device, error)) {
-        memory_free(remote);
-        return false;
+    DeviceArray *devices = &session->devices;
+    /* NOLINTNEXTLINE(bugprone-sizeof-expression): the items are pointers. */
+    if (link_read(&remote->link, link, error) && ARRAY_PUSH(devices, &remote->device, error)) {
+        if (pool_add(&session->render.pool, &remote->device, error)) {
+            return true;
+        }
+        devices->count--;
     }
-    return ARRAY_PUSH(&session->devices, &remote->device, error);
+    memory_free(remote);
+    return false;
 }

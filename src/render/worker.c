@@ -6,12 +6,17 @@
 
 #include <string.h>
 
+/* Of a submit, or with no paths of a collect. */
 static void record_time(Pool *pool, Worker *worker, uint64_t paths, double start)
 {
     const double seconds = clock_seconds() - start;
     pool->paths_traced += paths;
     pthread_mutex_lock(&pool->lock);
-    pace_record(&worker->pace, (double)paths, seconds, pool->piece_seconds);
+    if (paths) {
+        pace_record_submit(&worker->pace, (double)paths, seconds, pool->piece_seconds);
+    } else {
+        worker->pace.collect_seconds += seconds;
+    }
     pthread_mutex_unlock(&pool->lock);
 }
 

@@ -10,9 +10,17 @@ static void expect_whole_render(void)
     render_release(&rig.render);
 }
 
+/* Pieces so long that no stall of the machine can change their sizes. */
+static void ignore_the_clock(void)
+{
+    rig.render.pool.piece_seconds = 1500;
+    rig.fakes[0].device.paths_per_second = 1;
+}
+
 TEST(a_plain_render_collects_once)
 {
     rig_create(&rig, 1, 256);
+    ignore_the_clock();
     expect_whole_render();
     assert_int_equal(rig.fakes[0].collects, 1);
     assert_true(rig.fakes[0].calls < 20);
@@ -21,6 +29,7 @@ TEST(a_plain_render_collects_once)
 TEST(a_long_render_collects_before_sums_can_overflow)
 {
     rig_create(&rig, 1, 2 * FILM_BATCH + 5);
+    ignore_the_clock();
     rig.render.plan.frame.region = (Tile){20, 3, 5, 9};
     rig.render.plan.frame.first_sample = 77;
     expect_whole_render();
@@ -95,6 +104,7 @@ TEST(the_last_failure_is_the_error_and_counts_stay_true)
 TEST(a_cancelled_picture_is_evenly_refined)
 {
     rig_create(&rig, 1, 100000);
+    ignore_the_clock();
     rig.fakes[0].cancel_at = 5;
     assert_false(rig_run(&rig));
     assert_int_equal(rig.error.status, CLEAVE_ERROR_CANCELLED);
@@ -114,6 +124,20 @@ TEST(a_time_limit_still_gives_every_pixel_a_sample)
     render_release(&rig.render);
 }
 
+TEST(slow_calls_do_not_shrink_pieces_to_nothing)
+{
+    Pace pace = pace_from_guess(1e6, 0.02);
+    for (int piece = 0; piece < 50; piece++) {
+        pace_record_submit(&pace, pace.budget, pace.budget / 1e6, 0.02);
+        pace.collect_seconds += 0.1;
+    }
+    assert_near(pace.budget, 2e4, 1);
+    for (int piece = 0; piece < 50; piece++) {
+        pace_record_submit(&pace, pace.budget, 0.1, 0.02);
+    }
+    assert_true(pace.budget > 300);
+}
+
 static void *run_in_background(void *succeeded)
 {
     *(bool *)succeeded = render_run(&rig.render, NULL, &rig.error);
@@ -126,6 +150,7 @@ TEST(pictures_taken_on_the_way_do_not_change_the_film)
     rig_create(&rig, 2, 64);
     rig.fakes[0].path_seconds = rig.fakes[1].path_seconds = 1e-6;
     rig.render.pool.piece_seconds = 3e-4;
+    rig.fakes[0].device.paths_per_second = rig.fakes[1].device.paths_per_second = 5e7;
     assert_ok(render_prepare(&rig.render, &rig.error), &rig.error);
     pthread_t thread;
     bool succeeded = false;
@@ -159,6 +184,7 @@ int main(void)
         cmocka_unit_test(the_last_failure_is_the_error_and_counts_stay_true),
         cmocka_unit_test(a_cancelled_picture_is_evenly_refined),
         cmocka_unit_test(a_time_limit_still_gives_every_pixel_a_sample),
+        cmocka_unit_test(slow_calls_do_not_shrink_pieces_to_nothing),
         cmocka_unit_test(pictures_taken_on_the_way_do_not_change_the_film),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
