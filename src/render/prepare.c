@@ -97,7 +97,7 @@ bool session_compile(Session *session, const Scene *scene, Error *error)
     compiled_release(compiled);
     *compiled = (CompiledScene){0};
     if (!compile_scene(scene, &options, compiled, error) ||
-        !add_pass_tables(scene, plan, &session->log, compiled, error) ||
+        !add_pass_tables(scene, plan, compiled, error) ||
         (plan->legend.bake.type && !add_bake_map(scene, plan, compiled, error))) {
         return false;
     }

@@ -84,7 +84,13 @@ static bool add_motion_entry(const Scene *scene, const Object *object, CompiledS
     return ok;
 }
 
-static bool add_motions(const Scene *scene, const Log *log, CompiledScene *compiled, Error *error)
+static bool object_moves(const Scene *scene, const Object *object)
+{
+    return object->motion.count ||
+           (object->geometry >= 0 && scene->geometries.items[object->geometry].motion.count);
+}
+
+static bool add_motions(const Scene *scene, CompiledScene *compiled, Error *error)
 {
     const size_t still = compiled->programs.count;
     if (!add_motion_entry(scene, NULL, compiled, error)) {
@@ -94,22 +100,15 @@ static bool add_motions(const Scene *scene, const Log *log, CompiledScene *compi
     compiled->params.film.motions = (uint32_t)table;
     bool ok = ARRAY_RESIZE(&compiled->programs, table + compiled->objects.count, error);
     for (size_t i = 0; ok && i < compiled->objects.count; i++) {
-        const bool moves = i < scene->objects.count && scene->objects.items[i].motion.count;
+        const bool moves =
+            i < scene->objects.count && object_moves(scene, &scene->objects.items[i]);
         compiled->programs.items[table + i] = (uint32_t)(moves ? compiled->programs.count : still);
         ok = !moves || add_motion_entry(scene, &scene->objects.items[i], compiled, error);
-    }
-    for (size_t i = 0; ok && i < scene->geometries.count; i++) {
-        if (scene->geometries.items[i].motion.count) {
-            return log_warning(log, error,
-                               "the Vector pass follows objects and the camera, but not the "
-                               "vertices that move in this scene");
-        }
     }
     return ok;
 }
 
-bool add_pass_tables(const Scene *scene, Plan *plan, const Log *log, CompiledScene *compiled,
-                     Error *error)
+bool add_pass_tables(const Scene *scene, Plan *plan, CompiledScene *compiled, Error *error)
 {
     FilmParams *film = &compiled->params.film;
     film->first_sample = plan->frame.first_sample;
@@ -119,7 +118,7 @@ bool add_pass_tables(const Scene *scene, Plan *plan, const Log *log, CompiledSce
     film->mist_scale = scene->film.mist_depth > 0 ? 1 / scene->film.mist_depth : 0;
     film->mist_falloff = scene->film.mist_falloff;
     assign_light_groups(scene, &plan->legend, compiled);
-    bool ok = film->offset[PASS_MOTION] == NONE || add_motions(scene, log, compiled, error);
+    bool ok = film->offset[PASS_MOTION] == NONE || add_motions(scene, compiled, error);
     for (uint32_t pass = PASS_MATTE_OBJECT; ok && pass <= PASS_MATTE_ASSET; pass++) {
         ok = film->offset[pass] == NONE || add_matte(scene, pass, &plan->legend, compiled, error);
     }

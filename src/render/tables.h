@@ -5,7 +5,6 @@
 #include "render/plan.h"
 
 /* Fills in the film's parameters and tables, and the plan's manifests. */
-bool add_pass_tables(const Scene *scene, Plan *plan, const Log *log, CompiledScene *compiled,
-                     Error *error);
+bool add_pass_tables(const Scene *scene, Plan *plan, CompiledScene *compiled, Error *error);
 
 #endif

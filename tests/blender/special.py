@@ -4,7 +4,7 @@
 import bpy
 from scenes_light import catcher_over_world
 from scenes_shading import principled
-from studio import assign, balls, lamp, material, node, paint, scene
+from studio import assign, balls, lamp, material, node, paint, scene, shape
 
 
 def _save_layers() -> None:
@@ -53,4 +53,20 @@ def catcher_pass() -> None:
     bpy.context.view_layer.cycles.use_pass_shadow_catcher = True
     bpy.context.view_layer.use_pass_environment = True
     bpy.context.view_layer.use_pass_diffuse_direct = True
+    _save_layers()
+
+
+@scene
+def with_vectors() -> None:
+    """One cube slides, and a shape key stretches the other."""
+    sliding, stretching = (shape("cube", (x, 0, 1)) for x in (-1.5, 1.5))
+    stretching.shape_key_add()
+    key = stretching.shape_key_add()
+    for point in key.data:
+        point.co.z *= 2
+    for frame in (0, 2):
+        assign(sliding, location=(frame / 4 - 2, 0, 1)).keyframe_insert("location", frame=frame)
+        assign(key, value=frame / 4).keyframe_insert("value", frame=frame)
+    bpy.context.view_layer.use_pass_vector = True
+    bpy.context.scene.cycles.samples = 4
     _save_layers()

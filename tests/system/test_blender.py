@@ -115,6 +115,17 @@ def test_the_shadow_catcher_pass_is_cycles(cleave):
         assert np.abs(found - wanted).mean() < 0.1 * wanted.mean(), name
 
 
+def test_vectors_are_cycles(cleave):
+    drive(cleave, "with_vectors", "CLEAVE", "CYCLES")
+    ours, theirs = (
+        read_exr(cleave.folder / f"{engine}.exr").stack(*(f"ViewLayer.Vector.{c}" for c in "XYZW"))
+        for engine in ("CLEAVE", "CYCLES")
+    )
+    moving = np.abs(theirs).max(axis=-1) > 0.5
+    assert moving[:, :48].sum() > 300 and moving[:, 48:].sum() > 300
+    assert (np.abs(ours - theirs).max(axis=-1) < 0.2)[moving].mean() > 0.85
+
+
 def test_passes_have_cycles_names_and_values(cleave):
     drive(cleave, "with_passes", "CLEAVE", "CYCLES")
     ours, theirs = (read_exr(cleave.folder / f"{engine}.exr") for engine in ("CLEAVE", "CYCLES"))

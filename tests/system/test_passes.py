@@ -90,6 +90,22 @@ def test_vectors_are_the_motion_in_pixels(cleave, backend):
     assert not vectors[HEIGHT - 1].any(), "the floor stands still"
 
 
+@pytest.mark.sanitize
+def test_vectors_follow_vertices(cleave, backend):
+    """The wall's right edge comes from 0.5 to the left, and all of it goes up, at scale 2."""
+    now = "-2 -1 2  -2 0.5 2  2 0.5 2  2 -1 2"
+    steps = f"-2 -1 2  -2 0.5 2  1.75 0.5 2  1.75 -1 2  {now}  -2 -0.5 2  -2 1 2  2 1 2  2 -0.5 2"
+    scene = cleave.write(
+        "scene.xml",
+        f"""<cycles cleave="1"><camera width="48" height="32" fov="0.9273" />
+        <transform scale="2 2 2"><mesh P="{now}" motion="{steps}" nverts="4" verts="0 1 2 3" />
+        </transform></cycles>""",
+    )
+    vectors = layer(cleave.render(scene, "--passes", "vector", backend=backend), "Vector", "XYZW")
+    across = (WALL_POSITION[0] + 4) / 8
+    assert vectors[WALL] == pytest.approx((-4 * across, 0, 0, -8), abs=1e-3)
+
+
 @pytest.mark.parametrize(("cover", "expected"), [("", 1), (VEIL, 0.75)])
 def test_ambient_occlusion_sees_through_transparency(cleave, backend, cover, expected):
     scene = cleave.write(

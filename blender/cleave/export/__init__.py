@@ -32,6 +32,6 @@ def export_scene(
             writer.warn("Stereoscopy is not supported: every view is the camera's own")
         shaders = Shaders(depsgraph, writer)
         writer.write(camera_element(depsgraph.scene_eval, motion))
-        for element in settings_elements(depsgraph, shaders, bool(motion.moments)):
+        for element in settings_elements(depsgraph, shaders, motion.blurs):
             writer.write(element)
         Objects(depsgraph, writer, shaders, motion).write()

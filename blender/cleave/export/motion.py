@@ -54,7 +54,8 @@ def _capture(depsgraph: Depsgraph) -> Moment:
 
 @dataclass
 class Motion:
-    moments: list[Moment]  # Evenly spread over the shutter; none when motion blur is off.
+    moments: list[Moment]  # Evenly spread over the shutter; none when nothing needs them.
+    blurs: bool = False  # Otherwise they are the frames around this one, for the Vector pass.
 
     def matrices(self, key: Identity, now: Matrix) -> list[Matrix]:
         """A thing that is absent at some moment is taken to be where it is now."""
@@ -77,15 +78,18 @@ def open_shutter(engine: RenderEngine, depsgraph: Depsgraph) -> Iterator[Motion]
         return depsgraph
 
     scene = depsgraph.scene_eval
-    if not (scene.render.use_motion_blur and depsgraph.view_layer_eval.use_motion_blur):
+    blurs = scene.render.use_motion_blur and depsgraph.view_layer_eval.use_motion_blur
+    if not blurs and not depsgraph.view_layer_eval.use_pass_vector:
         yield Motion([])
         return
     frame, shutter = scene.frame_float, scene.render.motion_blur_shutter
     centre = frame + SHUTTER_CENTRE[scene.render.motion_blur_position] * shutter
     steps = 2 ** max(ob.cycles.motion_steps for ob in (scene.camera, *depsgraph.objects))
+    if not blurs:
+        centre, shutter, steps = frame, 2, 2
     times = [centre + (step / steps - 0.5) * shutter for step in range(steps + 1)]
     try:
-        motion = Motion([_capture(go_to(time)) for time in times])
+        motion = Motion([_capture(go_to(time)) for time in times], blurs)
         go_to(centre)
         yield motion
     finally:

@@ -17,6 +17,8 @@ static const char *attribute_name(const Compiler *compiler, uint id)
         [ATTR_CURVE_INTERCEPT] = "curve_intercept",
         [ATTR_CURVE_LENGTH] = "curve_length",
         [ATTR_RANDOM_PER_ELEMENT] = "random",
+        [ATTR_SHIFT_BEFORE] = "motion_shift_before",
+        [ATTR_SHIFT_AFTER] = "motion_shift_after",
     };
     return id < ATTR_NAMED ? standard[id]
                            : compiler->summaries.attribute_names.items[id - ATTR_NAMED];
@@ -146,6 +148,12 @@ bool gather_attributes(const Compiler *compiler, ShapeBuild *build, bool instanc
     if ((compiler->options->film_features & FEATURE_BAKE) &&
         compiler->options->film.offset[PASS_NORMAL] != NONE &&
         !gather_one(compiler, build, ATTR_UV_TANGENT, error)) {
+        return false;
+    }
+    if (build->source->motion.count && compiler->options->film.offset[PASS_MOTION] != NONE &&
+        (compiler->options->film_features & FEATURE_DATA_PASSES) &&
+        !(gather_one(compiler, build, ATTR_SHIFT_BEFORE, error) &&
+          gather_one(compiler, build, ATTR_SHIFT_AFTER, error))) {
         return false;
     }
     return gather_corner_normals(compiler, build, instanced, error);

@@ -130,6 +130,20 @@ static bool derive_random(const Geometry *geometry, Attribute *made, Error *erro
     return true;
 }
 
+static bool derive_shifts(const Geometry *geometry, bool is_after, Attribute *made, Error *error)
+{
+    const size_t floats = geometry->positions.count;
+    const float *moved = geometry->motion.items + (is_after ? geometry->motion.count - floats : 0);
+    *made = (Attribute){.domain = DOMAIN_VERTEX, .components = 3};
+    if (!ARRAY_RESIZE(&made->values, floats, error)) {
+        return false;
+    }
+    for (size_t i = 0; i < floats; i++) {
+        made->values.items[i] = moved[i] - geometry->positions.items[i];
+    }
+    return true;
+}
+
 bool derive_attribute(const Compiler *compiler, const ShapeBuild *build, uint id, const char *name,
                       Attribute *made, Error *error)
 {
@@ -141,6 +155,9 @@ bool derive_attribute(const Compiler *compiler, const ShapeBuild *build, uint id
         *made = (Attribute){.domain = DOMAIN_VERTEX, .components = 3};
         return ARRAY_APPEND(&made->values, geometry->positions.items, geometry->positions.count,
                             error);
+    }
+    if ((id == ATTR_SHIFT_BEFORE || id == ATTR_SHIFT_AFTER) && geometry->motion.count) {
+        return derive_shifts(geometry, id == ATTR_SHIFT_AFTER, made, error);
     }
     if (id == ATTR_UNDISPLACED_NORMAL && displaces) {
         return derive_normals(geometry, made, error);

@@ -86,6 +86,8 @@ enum {
     ATTR_CURVE_INTERCEPT,
     ATTR_CURVE_LENGTH,
     ATTR_RANDOM_PER_ELEMENT, /* Of a curve or a point. */
+    ATTR_SHIFT_BEFORE,       /* From a vertex to where its motion starts, in the object's space. */
+    ATTR_SHIFT_AFTER,
     ATTR_NAMED
 };
 

@@ -47,8 +47,13 @@ INLINE void film_keep_motion(const KernelScene *scene, uint pixel, const ShadePo
         position = affine_point(object_to_local(scene, point->object, point->time), position);
     }
     const float2 now = place_at_moment(scene, scene->programs + entry, 1, position);
-    const float2 before = place_at_moment(scene, scene->programs + entry, 0, position) - now;
-    const float2 after = now - place_at_moment(scene, scene->programs + entry, 2, position);
+    const float3 start =
+        position +
+        attribute_read(scene, point, attribute_find(scene, point, ATTR_SHIFT_BEFORE)).xyz;
+    const float3 end =
+        position + attribute_read(scene, point, attribute_find(scene, point, ATTR_SHIFT_AFTER)).xyz;
+    const float2 before = place_at_moment(scene, scene->programs + entry, 0, start) - now;
+    const float2 after = now - place_at_moment(scene, scene->programs + entry, 2, end);
     film_keep(scene, pixel, PASS_MOTION, 0, before.x);
     film_keep(scene, pixel, PASS_MOTION, 1, before.y);
     film_keep(scene, pixel, PASS_MOTION, 2, after.x);
