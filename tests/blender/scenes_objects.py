@@ -133,7 +133,7 @@ def hair_round() -> None:
 
 @scene
 def particle_hair() -> None:
-    head = shape("uv_sphere", (0, 0, 1.2), _colored_by("TexCoord", "UV"), radius=0.6)
+    head = shape("ico_sphere", (0, 0, 1.2), _colored_by("TexCoord", "UV"), radius=0.6)
     settings = head.modifiers.new("Hair", "PARTICLE_SYSTEM").particle_system.settings
     assign(settings, type="HAIR", count=30, hair_length=1, radius_scale=0.1, shape=0.3)
     assign(settings, child_type="INTERPOLATED", rendered_child_count=4)

@@ -12,6 +12,7 @@ from studio import (
     balls,
     darken,
     feed,
+    lamp,
     material,
     node,
     paint,
@@ -322,3 +323,11 @@ def texture_space_in_a_volume() -> None:
         lambda t: node(t, "Emission", node(t, "TexCoord"), node(t, "TexChecker", Scale=2)), "Volume"
     )
     shape("cube", (0, 0, 1), glow, size=1).scale = (3, 1, 2)
+
+
+@scene
+def picture_in_a_spot_light() -> None:
+    darken()
+    image = bpy.data.images.load(str(ASSETS / "chart.png"))
+    spot = lamp("SPOT", (0, -1, 5), energy=900, spot_size=1, shadow_soft_size=0)
+    shade(spot.data, partial(_picture, image=image))

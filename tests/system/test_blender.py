@@ -135,7 +135,7 @@ def test_passes_have_cycles_names_and_values(cleave):
         if name.endswith((".r", ".b", "Depth.Z", "Index.X")):  # One sample decides an edge.
             assert np.isclose(found, wanted, rtol=0.02, atol=0).mean() > 0.9, name
         elif re.search(r"Ind(irect)?\.", name):  # Too noisy to compare pixel by pixel.
-            assert found.mean() == pytest.approx(wanted.mean(), rel=0.2), name
+            assert found.clip(max=1).mean() == pytest.approx(wanted.clip(max=1).mean(), 0.1), name
         else:
             assert np.abs(found - wanted).mean() < 0.15 * np.abs(wanted).mean() + 0.002, name
 
