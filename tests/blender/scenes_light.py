@@ -133,4 +133,4 @@ def catcher_on_clear_film() -> None:
     balls(paint((0.8, 0.2, 0.1)), None, glass)[1].is_shadow_catcher = True
     bpy.data.objects["Floor"].is_shadow_catcher = True
     bpy.context.scene.render.film_transparent = True
-    bpy.context.scene.cycles.film_transparent_glass = True
+    assign(bpy.context.scene.cycles, film_transparent_glass=True, caustics_refractive=False)
