@@ -53,19 +53,24 @@ INLINE void run_camera_info(Machine *m, GLOBAL const CameraInfoOp *op)
 
 INLINE void run_object_info(Machine *m, GLOBAL const ObjectInfoOp *op)
 {
-    const bool present = m->point.object != NONE;
-    GLOBAL const ObjectData *object = &m->scene->objects[present ? m->point.object : 0];
     float3 color = splat3(0);
-    if (present) {
+    float alpha = 0;
+    float index = 0;
+    float random = 0;
+    if (m->point.object != NONE) {
+        GLOBAL const ObjectData *object = &m->scene->objects[m->point.object];
         color = LOAD3(object->color);
+        alpha = object->alpha;
+        index = object->pass_id;
+        random = object->random;
     }
     put3(m, op->out_location,
          affine_translation(space_map(m->scene, &m->point, SPACE_OBJECT, true)));
     put3(m, op->out_color, color);
-    put(m, op->out_alpha, present ? object->alpha : 0.0f);
-    put(m, op->out_object_index, present ? object->pass_id : 0.0f);
+    put(m, op->out_alpha, alpha);
+    put(m, op->out_object_index, index);
     put(m, op->out_material_index, m->scene->shaders[m->point.shader].pass_id);
-    put(m, op->out_random, present ? object->random : 0.0f);
+    put(m, op->out_random, random);
 }
 
 INLINE void put_attribute(Machine *m, Operand result, uint attribute)
