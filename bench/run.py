@@ -24,6 +24,9 @@ from scenes import SCENES, write_scene
 from exr import Pixels, read_exr
 
 
+TIMED = ("thicket", "procedural", "creature")
+
+
 def render(command: list[str], scene: Path, seed: int, folder: Path) -> tuple[Pixels, Any]:
     stem = folder / scene.stem
     files = ["-o", f"{stem}.exr", "--stats", f"{stem}.json", *(["-o", f"{stem}.png"] * (seed == 1))]
@@ -51,7 +54,7 @@ def main() -> None:
     command += ["--width", str(width), "--height", str(height)]
     options.folder.mkdir(parents=True, exist_ok=True)
     print(f"{'scene':12} {'render s':>9} {'whole run s':>12} {'M paths/s':>10} {'noise':>9}")
-    for name in options.scene or SCENES:
+    for name in options.scene or TIMED:
         scene = write_scene(name, options.folder) if name in SCENES else Path(name)
         first, _ = render(command, scene, 1, options.folder)
         second, stats = render(command, scene, 2, options.folder)

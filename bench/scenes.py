@@ -1,6 +1,7 @@
 """Writes the benchmark's scenes. Each is made from a seed, so none is stored."""
 
 import math
+import re
 from collections.abc import Callable
 from pathlib import Path
 
@@ -173,10 +174,29 @@ def creature() -> str:
     )
 
 
+def elements_of(scene: Path) -> str:
+    """A scene's contents, with names of their own and paths that hold anywhere."""
+    text = re.sub(r"</?cycles>", "", scene.read_text()).replace(
+        '"assets/', f'"{scene.parent}/assets/'
+    )
+    named = r'(<shader name|<object name| shader| object)="(?!default_)'
+    return re.sub(named, rf'\1="{scene.stem}-', text)
+
+
+def everything() -> str:
+    """Every conformance scene in one place, and what they lack. It is for timing a build."""
+    folder = Path(__file__).resolve().parents[1] / "tests" / "conformance"
+    scenes = "".join(elements_of(path) for path in sorted(folder.glob("*.xml")))
+    return f"""{scenes}{creature()}<integrator motion_blur="true" ao_bounces="3" ao_factor="1" />
+      <points P="0 0 3" radius="0.2" motion="0 0 3  0 1 3" />
+      <light light_set_membership="1" />"""
+
+
 SCENES: dict[str, Callable[[], str]] = {
     "thicket": thicket,
     "procedural": procedural,
     "creature": creature,
+    "everything": everything,
 }
 
 

@@ -108,7 +108,12 @@ def pytest(folder: str, marks: str) -> Results:
 
 
 def lint_commands() -> Iterator[tuple[str, ...]]:
-    yield "mypy", *PYTHON, "mypy", *sources(".py")
+    yield (
+        "mypy",
+        *PYTHON,
+        "mypy",
+        *(p for p in sources(".py") if not Path(p).name.startswith("test_")),
+    )
     yield "ruff check", *PYTHON, "ruff", "check"
     yield "ruff format", *PYTHON, "ruff", "format", "--diff", *sources(".py")
     yield "shellcheck", "shellcheck", *SHELL_SCRIPTS

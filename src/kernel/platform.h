@@ -22,8 +22,8 @@
  * a function takes by pointer leaves the registers, so pass and return values. */
 #define OUTLINE static __attribute__((noinline))
 
-/* For sizeable functions with many callers. A small program is quickest with them inlined; a large
- * one, which the host marks, would take minutes to build. */
+/* For sizeable functions with many callers, and for the interpreter's cases. A small program is
+ * quickest with them inlined; a large one, which the host marks, would take minutes to build. */
 #if LARGE_PROGRAM
 #define REPEATED OUTLINE
 #else

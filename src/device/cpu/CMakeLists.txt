@@ -10,9 +10,9 @@ function(add_cpu_kernel name)
         PROPERTIES COMPILE_OPTIONS "${ARGN}")
 endfunction()
 
+# -O3 takes far longer to build, and runs no faster.
+add_cpu_kernel(baseline $<$<CONFIG:Release>:-O2>)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-    add_cpu_kernel(baseline -O1)
-    add_cpu_kernel(avx2 -O2 -mavx2 -mfma -mbmi -mbmi2 -ffp-contract=on -fno-signed-zeros)
-else()
-    add_cpu_kernel(baseline -O2)
+    add_cpu_kernel(avx2 $<$<CONFIG:Release>:-O2>
+        -mavx2 -mfma -mbmi -mbmi2 -ffp-contract=on -fno-signed-zeros)
 endif()

@@ -61,13 +61,10 @@ INLINE LightSample point_light_sample(GLOBAL const LightData *light, float3 from
         return light_sample_of(axis, point_radiance(light, axis) * safe_divide(1.0f, squared),
                                sqrt(squared), 1);
     }
-    float3 aside = splat3(0);
-    if (light->flags & LIGHT_SPHERE) {
-        aside = warp_cap(random, ball_cap(radius, squared));
-    } else {
-        const float2 disk = warp_disk(random) * radius;
-        aside = unit(vec3(disk.x, disk.y, fast_sqrt(squared)));
-    }
+    const float2 disk = warp_disk(random) * radius;
+    const float3 aside = light->flags & LIGHT_SPHERE
+                             ? warp_cap(random, ball_cap(radius, squared))
+                             : unit(vec3(disk.x, disk.y, fast_sqrt(squared)));
     return point_light_along(light, from, frame_to_world(frame_around(axis), aside), true);
 }
 

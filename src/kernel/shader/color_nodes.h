@@ -35,7 +35,7 @@ INLINE float3 hsv_to_rgb(float3 hsv)
     return (1.0f - (1.0f - pure_color(hue)) * hsv.y) * hsv.z;
 }
 
-INLINE void run_separate_color(Machine *m, GLOBAL const SeparateColorOp *op)
+REPEATED void run_separate_color(Machine *m, GLOBAL const SeparateColorOp *op)
 {
     const float3 color = get3(m, op->color);
     float3 parts = rgb_to_hsv(color);
@@ -49,7 +49,7 @@ INLINE void run_separate_color(Machine *m, GLOBAL const SeparateColorOp *op)
     put(m, op->out_b, parts.z);
 }
 
-INLINE void run_combine_color(Machine *m, GLOBAL const CombineColorOp *op)
+REPEATED void run_combine_color(Machine *m, GLOBAL const CombineColorOp *op)
 {
     const float3 parts = vec3(get(m, op->r), get(m, op->g), get(m, op->b));
     if (op->color_type == MODEL_HSL) {
@@ -60,7 +60,7 @@ INLINE void run_combine_color(Machine *m, GLOBAL const CombineColorOp *op)
     }
 }
 
-INLINE void run_hsv(Machine *m, GLOBAL const HsvOp *op)
+REPEATED void run_hsv(Machine *m, GLOBAL const HsvOp *op)
 {
     const float3 color = get3(m, op->color);
     const float3 hsv = rgb_to_hsv(color);
@@ -70,7 +70,7 @@ INLINE void run_hsv(Machine *m, GLOBAL const HsvOp *op)
     put3(m, op->out_color, fmax(mix(color, changed, get(m, op->fac)), splat3(0)));
 }
 
-INLINE void run_invert(Machine *m, GLOBAL const InvertOp *op)
+REPEATED void run_invert(Machine *m, GLOBAL const InvertOp *op)
 {
     const float3 color = get3(m, op->color);
     put3(m, op->out_color, mix(color, 1.0f - color, get(m, op->fac)));
@@ -81,7 +81,7 @@ OUTLINE float gamma_channel(float x, float exponent)
     return x > 0.0f || exponent == 0.0f ? pow(x, exponent) : x;
 }
 
-INLINE void run_gamma(Machine *m, GLOBAL const GammaOp *op)
+REPEATED void run_gamma(Machine *m, GLOBAL const GammaOp *op)
 {
     const float3 c = get3(m, op->color);
     const float g = get(m, op->gamma);
@@ -89,7 +89,7 @@ INLINE void run_gamma(Machine *m, GLOBAL const GammaOp *op)
          vec3(gamma_channel(c.x, g), gamma_channel(c.y, g), gamma_channel(c.z, g)));
 }
 
-INLINE void run_brightness_contrast(Machine *m, GLOBAL const BrightnessContrastOp *op)
+REPEATED void run_brightness_contrast(Machine *m, GLOBAL const BrightnessContrastOp *op)
 {
     const float3 color = get3(m, op->color);
     const float3 changed = color + (color - 0.5f) * get(m, op->contrast) + get(m, op->bright);
@@ -145,7 +145,7 @@ OUTLINE float3 blend_colors(uint mode, float t, float3 base, float3 top)
     return mix(base, hsv_to_rgb(taken), t);
 }
 
-INLINE void run_mix_color(Machine *m, GLOBAL const MixColorOp *op)
+REPEATED void run_mix_color(Machine *m, GLOBAL const MixColorOp *op)
 {
     const float t = saturate_if(op->use_clamp, get(m, op->fac));
     const float3 base = get3(m, op->a);

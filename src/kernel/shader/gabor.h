@@ -67,7 +67,7 @@ OUTLINE float2 gabor_phasor(Gabor gabor, float4 p)
     return sum;
 }
 
-INLINE void run_gabor_texture(Machine *m, GLOBAL const GaborTextureOp *op)
+REPEATED void run_gabor_texture(Machine *m, GLOBAL const GaborTextureOp *op)
 {
     Gabor gabor = {op->type + 2, fmax(get(m, op->frequency), 0.001f),
                    1.0f - saturate(get(m, op->anisotropy)),

@@ -6,7 +6,7 @@
 #include "kernel/shader/spaces.h"
 #include "kernel/shader/texture.h"
 
-INLINE void run_plain_image(Machine *m, GLOBAL const PlainImageOp *op)
+REPEATED void run_plain_image(Machine *m, GLOBAL const PlainImageOp *op)
 {
     const TextureData texture = m->scene->textures[op->texture];
     float2 place = vec2(get(m, op->u), get(m, op->v));
@@ -65,7 +65,7 @@ INLINE float3 box_shares(float3 normal, float blend)
     return is_most * share + (1.0f - is_most - is_least) * (1.0f - share);
 }
 
-INLINE void run_image_texture(Machine *m, GLOBAL const ImageTextureOp *op)
+REPEATED void run_image_texture(Machine *m, GLOBAL const ImageTextureOp *op)
 {
     const float3 p = get3(m, op->vector);
     const bool box = op->projection == PROJECT_BOX;

@@ -9,7 +9,7 @@
 #include "kernel/shader/spaces.h"
 
 /* The compiler takes this node's other outputs from instructions of their own. */
-INLINE void run_geometry(Machine *m, GLOBAL const GeometryOp *op)
+REPEATED void run_geometry(Machine *m, GLOBAL const GeometryOp *op)
 {
     put3(m, op->out_normal, m->point.normal);
     put3(m, op->out_true_normal, m->point.true_normal);
@@ -18,7 +18,7 @@ INLINE void run_geometry(Machine *m, GLOBAL const GeometryOp *op)
 }
 
 /* Likewise. Its generated coordinates and UV are the instancer's. */
-INLINE void run_texture_coordinate(Machine *m, GLOBAL const TextureCoordinateOp *op)
+REPEATED void run_texture_coordinate(Machine *m, GLOBAL const TextureCoordinateOp *op)
 {
     const Affine to_camera = LOAD_AFFINE(m->scene->params->camera.to_camera);
     float3 seen = affine_direction(to_camera, get3(m, op->position));
@@ -42,7 +42,7 @@ INLINE void run_texture_coordinate(Machine *m, GLOBAL const TextureCoordinateOp 
     }
 }
 
-INLINE void run_camera_info(Machine *m, GLOBAL const CameraInfoOp *op)
+REPEATED void run_camera_info(Machine *m, GLOBAL const CameraInfoOp *op)
 {
     const float3 seen =
         affine_point(LOAD_AFFINE(m->scene->params->camera.to_camera), m->point.position);
@@ -51,7 +51,7 @@ INLINE void run_camera_info(Machine *m, GLOBAL const CameraInfoOp *op)
     put(m, op->out_view_distance, sqrt(length_squared(seen)));
 }
 
-INLINE void run_object_info(Machine *m, GLOBAL const ObjectInfoOp *op)
+REPEATED void run_object_info(Machine *m, GLOBAL const ObjectInfoOp *op)
 {
     float3 color = splat3(0);
     float alpha = 0;
@@ -81,7 +81,7 @@ INLINE void put_attribute(Machine *m, Operand result, uint attribute)
     }
 }
 
-INLINE void run_hair_info(Machine *m, GLOBAL const HairInfoOp *op)
+REPEATED void run_hair_info(Machine *m, GLOBAL const HairInfoOp *op)
 {
     const ShadePoint *p = &m->point;
     const bool strand = HAS(m->scene, FEATURE_CURVES) && p->kind == PRIMITIVE_CURVE;
@@ -100,7 +100,7 @@ INLINE void run_hair_info(Machine *m, GLOBAL const HairInfoOp *op)
     put_attribute(m, op->out_index, ATTR_RANDOM_PER_ELEMENT);
 }
 
-INLINE void run_point_info(Machine *m, GLOBAL const PointInfoOp *op)
+REPEATED void run_point_info(Machine *m, GLOBAL const PointInfoOp *op)
 {
     float4 sphere = vec4(0, 0, 0, 0);
     if (HAS(m->scene, FEATURE_POINTS) && m->point.kind == PRIMITIVE_POINT) {
@@ -111,7 +111,7 @@ INLINE void run_point_info(Machine *m, GLOBAL const PointInfoOp *op)
     put_attribute(m, op->out_random, ATTR_RANDOM_PER_ELEMENT);
 }
 
-INLINE void run_scene_time(Machine *m, GLOBAL const SceneTimeOp *op)
+REPEATED void run_scene_time(Machine *m, GLOBAL const SceneTimeOp *op)
 {
     put(m, op->out_seconds, m->scene->params->seconds);
     put(m, op->out_frame, m->scene->params->frame);
@@ -122,7 +122,7 @@ INLINE void put_ray_flag(Machine *m, Operand result, uint flag)
     put(m, result, m->point.ray_flags & flag ? 1.0f : 0.0f);
 }
 
-INLINE void run_light_path(Machine *m, GLOBAL const LightPathOp *op)
+REPEATED void run_light_path(Machine *m, GLOBAL const LightPathOp *op)
 {
     const Bounces bounces = m->point.bounces;
     put_ray_flag(m, op->out_is_camera_ray, RAY_CAMERA);
@@ -143,7 +143,7 @@ INLINE void run_light_path(Machine *m, GLOBAL const LightPathOp *op)
 }
 
 /* Light from the sun or the world has come no distance that it could fall off over. */
-INLINE void run_light_falloff(Machine *m, GLOBAL const LightFalloffOp *op)
+REPEATED void run_light_falloff(Machine *m, GLOBAL const LightFalloffOp *op)
 {
     const bool distant = m->point.ray_length >= 1e17f;
     const float distance = distant ? 1.0f : m->point.ray_length;
@@ -167,13 +167,13 @@ INLINE float front_fresnel(const Machine *m, float cosine, float ior)
     return fresnel_dielectric(cosine, m->point.backfacing ? 1.0f / ior : ior);
 }
 
-INLINE void run_fresnel(Machine *m, GLOBAL const FresnelOp *op)
+REPEATED void run_fresnel(Machine *m, GLOBAL const FresnelOp *op)
 {
     put(m, op->out_fac,
         front_fresnel(m, facing_cosine(m, op->normal), fmax(get(m, op->IOR), 1e-5f)));
 }
 
-INLINE void run_layer_weight(Machine *m, GLOBAL const LayerWeightOp *op)
+REPEATED void run_layer_weight(Machine *m, GLOBAL const LayerWeightOp *op)
 {
     const float cosine = facing_cosine(m, op->normal);
     const float blend = get(m, op->blend);

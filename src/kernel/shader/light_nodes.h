@@ -36,7 +36,7 @@ INLINE float3 sun_color(GLOBAL const SkyHeader *sky, float3 direction)
            (out < 1.0f ? darkening : 0.0f);
 }
 
-INLINE void run_sky_texture(Machine *m, GLOBAL const SkyTextureOp *op)
+REPEATED void run_sky_texture(Machine *m, GLOBAL const SkyTextureOp *op)
 {
     GLOBAL const SkyHeader *sky = (GLOBAL const SkyHeader *)table_at(m, op->table);
     const float3 direction = get3(m, op->vector);
@@ -94,7 +94,7 @@ OUTLINE float profile_intensity(GLOBAL const float *table, float3 direction)
     return fmax(sum, 0.0f);
 }
 
-INLINE void run_ies_light(Machine *m, GLOBAL const IesLightOp *op)
+REPEATED void run_ies_light(Machine *m, GLOBAL const IesLightOp *op)
 {
     const float3 direction = unit_or_zero(get3(m, op->vector));
     put(m, op->out_fac,

@@ -126,7 +126,7 @@ INLINE float saturate_if(uint condition, float x)
     return condition ? saturate(x) : x;
 }
 
-INLINE void run_math(Machine *m, GLOBAL const MathOp *op)
+REPEATED void run_math(Machine *m, GLOBAL const MathOp *op)
 {
     const float value =
         math_result(op->math_type, get(m, op->value1), get(m, op->value2), get(m, op->value3));
@@ -138,7 +138,7 @@ INLINE float clamp_between(float x, float a, float b)
     return fmin(fmax(x, fmin(a, b)), fmax(a, b));
 }
 
-INLINE void run_clamp(Machine *m, GLOBAL const ClampOp *op)
+REPEATED void run_clamp(Machine *m, GLOBAL const ClampOp *op)
 {
     const float value = get(m, op->value);
     const float low = get(m, op->min);
@@ -159,7 +159,7 @@ INLINE float into_range(uint type, uint clamped, float t, float steps, float low
     return mix(low, high, saturate_if(clamped, t));
 }
 
-INLINE void run_map_range(Machine *m, GLOBAL const MapRangeOp *op)
+REPEATED void run_map_range(Machine *m, GLOBAL const MapRangeOp *op)
 {
     const float start = get(m, op->from_min);
     const float span = get(m, op->from_max) - start;
@@ -173,7 +173,7 @@ INLINE void run_map_range(Machine *m, GLOBAL const MapRangeOp *op)
     put(m, op->out_result, result);
 }
 
-INLINE void run_vector_map_range(Machine *m, GLOBAL const VectorMapRangeOp *op)
+REPEATED void run_vector_map_range(Machine *m, GLOBAL const VectorMapRangeOp *op)
 {
     const float3 start = get3(m, op->from_min);
     const float3 t = safe_divide3(get3(m, op->vector) - start, get3(m, op->from_max) - start);
@@ -186,13 +186,13 @@ INLINE void run_vector_map_range(Machine *m, GLOBAL const VectorMapRangeOp *op)
               into_range(op->range_type, op->use_clamp, t.z, steps.z, low.z, high.z)));
 }
 
-INLINE void run_mix_float(Machine *m, GLOBAL const MixFloatOp *op)
+REPEATED void run_mix_float(Machine *m, GLOBAL const MixFloatOp *op)
 {
     const float t = saturate_if(op->use_clamp, get(m, op->fac));
     put(m, op->out_result, get(m, op->a) * (1.0f - t) + get(m, op->b) * t);
 }
 
-INLINE void run_mix_closure_weight(Machine *m, GLOBAL const MixClosureWeightOp *op)
+REPEATED void run_mix_closure_weight(Machine *m, GLOBAL const MixClosureWeightOp *op)
 {
     const float weight = get(m, op->weight);
     const float share = saturate(get(m, op->fac));

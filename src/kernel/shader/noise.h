@@ -149,7 +149,7 @@ OUTLINE float4 noise_elsewhere(uint dimensions, uint seed)
            axes_of(dimensions);
 }
 
-INLINE void run_noise_texture(Machine *m, GLOBAL const NoiseTextureOp *op)
+REPEATED void run_noise_texture(Machine *m, GLOBAL const NoiseTextureOp *op)
 {
     const uint dimensions = op->dimensions + 1;
     const Fractal fractal = {dimensions,

@@ -7,7 +7,7 @@
 #include "kernel/geometry/triangle.h"
 #include "kernel/shader/spaces.h"
 
-INLINE void run_use_normal(Machine *m, GLOBAL const UseNormalOp *op)
+REPEATED void run_use_normal(Machine *m, GLOBAL const UseNormalOp *op)
 {
     m->point.normal = unit_or(get3(m, op->normal), m->point.normal);
 }
@@ -17,7 +17,7 @@ INLINE float viewer_side(const ShadePoint *point)
     return point->backfacing ? -1.0f : 1.0f;
 }
 
-INLINE void run_undisplaced_normal(Machine *m, GLOBAL const UndisplacedNormalOp *op)
+REPEATED void run_undisplaced_normal(Machine *m, GLOBAL const UndisplacedNormalOp *op)
 {
     const AttributeEntry entry = attribute_find(m->scene, &m->point, ATTR_UNDISPLACED_NORMAL);
     const float3 stored = attribute_read(m->scene, &m->point, entry).xyz;
@@ -26,7 +26,7 @@ INLINE void run_undisplaced_normal(Machine *m, GLOBAL const UndisplacedNormalOp 
 }
 
 /* Mikkelsen 2010, "Bump Mapping Unparametrized Surfaces on the GPU". */
-INLINE void run_bump(Machine *m, GLOBAL const BumpOp *op)
+REPEATED void run_bump(Machine *m, GLOBAL const BumpOp *op)
 {
     const float3 center = get3(m, op->center);
     float3 step_x = get3(m, op->along_x) - center;
@@ -87,7 +87,7 @@ INLINE float3 from_tangent_space(const Machine *m, GLOBAL const NormalMapOp *op,
     return tangent.xyz * normal.x + cross(up, tangent.xyz) * (tangent.w * normal.y) + up * normal.z;
 }
 
-INLINE void run_normal_map(Machine *m, GLOBAL const NormalMapOp *op)
+REPEATED void run_normal_map(Machine *m, GLOBAL const NormalMapOp *op)
 {
     const bool directx = op->convention != 0;
     float3 normal = (get3(m, op->color) - 0.5f) * vec3(2, directx ? -2 : 2, 2);
@@ -123,7 +123,7 @@ INLINE float3 round_axis(float3 generated, uint axis)
     return vec3(axis == 1 ? -p.z : -p.y, axis == 1 ? 0.0f : p.x, axis == 1 ? p.x : 0.0f);
 }
 
-INLINE void run_tangent(Machine *m, GLOBAL const TangentOp *op)
+REPEATED void run_tangent(Machine *m, GLOBAL const TangentOp *op)
 {
     float3 direction = get3(m, op->source);
     if (op->direction_type == TANGENT_RADIAL) {
@@ -132,7 +132,7 @@ INLINE void run_tangent(Machine *m, GLOBAL const TangentOp *op)
     put3(m, op->out_tangent, along_surface(m, direction));
 }
 
-INLINE void run_default_tangent(Machine *m, GLOBAL const DefaultTangentOp *op)
+REPEATED void run_default_tangent(Machine *m, GLOBAL const DefaultTangentOp *op)
 {
     const ShadePoint *p = &m->point;
     float3 tangent = splat3(0);
@@ -144,7 +144,7 @@ INLINE void run_default_tangent(Machine *m, GLOBAL const DefaultTangentOp *op)
     put3(m, op->out_vector, tangent);
 }
 
-INLINE void run_displacement(Machine *m, GLOBAL const DisplacementOp *op)
+REPEATED void run_displacement(Machine *m, GLOBAL const DisplacementOp *op)
 {
     const bool in_object_space = op->space == 0;
     float3 direction = get_normal(m, op->normal);
@@ -157,7 +157,7 @@ INLINE void run_displacement(Machine *m, GLOBAL const DisplacementOp *op)
 }
 
 /* In tangent space y is up. Without a UV map, the tangent is the triangle's first edge. */
-INLINE void run_vector_displacement(Machine *m, GLOBAL const VectorDisplacementOp *op)
+REPEATED void run_vector_displacement(Machine *m, GLOBAL const VectorDisplacementOp *op)
 {
     const ShadePoint *p = &m->point;
     float3 offset = (get3(m, op->vector) - get(m, op->midlevel)) * get(m, op->scale);

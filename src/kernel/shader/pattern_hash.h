@@ -130,7 +130,7 @@ INLINE bool next_cell(float4 *offset, float4 reach)
     return next.w <= reach.w;
 }
 
-INLINE void run_white_noise_texture(Machine *m, GLOBAL const WhiteNoiseTextureOp *op)
+REPEATED void run_white_noise_texture(Machine *m, GLOBAL const WhiteNoiseTextureOp *op)
 {
     const uint dimensions = op->dimensions + 1;
     const float3 color =

@@ -10,7 +10,7 @@ INLINE float3 off_the_grid(float3 p)
     return (p + 0.000001f) * 0.999999f;
 }
 
-INLINE void run_checker_texture(Machine *m, GLOBAL const CheckerTextureOp *op)
+REPEATED void run_checker_texture(Machine *m, GLOBAL const CheckerTextureOp *op)
 {
     const float3 p = off_the_grid(get3(m, op->vector) * get(m, op->scale));
     const bool odd = (floor_to_int(p.x) ^ floor_to_int(p.y) ^ floor_to_int(p.z)) & 1;
@@ -26,7 +26,7 @@ INLINE float brick_shade(int row, int column)
     return (float)((n * (n * n * 60493 + 19990303) + 1376312589) & 0x7fffffffU) * 0x1p-31f;
 }
 
-INLINE void run_brick_texture(Machine *m, GLOBAL const BrickTextureOp *op)
+REPEATED void run_brick_texture(Machine *m, GLOBAL const BrickTextureOp *op)
 {
     float2 p = get3(m, op->vector).xy * get(m, op->scale);
     float2 size = vec2(get(m, op->brick_width), get(m, op->row_height));
@@ -73,14 +73,14 @@ INLINE float gradient_at(uint type, float3 p)
     }
 }
 
-INLINE void run_gradient_texture(Machine *m, GLOBAL const GradientTextureOp *op)
+REPEATED void run_gradient_texture(Machine *m, GLOBAL const GradientTextureOp *op)
 {
     const float value = saturate(gradient_at(op->gradient_type, get3(m, op->vector)));
     put3(m, op->out_color, splat3(value));
     put(m, op->out_fac, value);
 }
 
-INLINE void run_wave_texture(Machine *m, GLOBAL const WaveTextureOp *op)
+REPEATED void run_wave_texture(Machine *m, GLOBAL const WaveTextureOp *op)
 {
     const float3 p = off_the_grid(get3(m, op->vector) * get(m, op->scale));
     const bool rings = op->wave_type != 0;
@@ -129,7 +129,7 @@ OUTLINE float3 magic_color(float3 p, int depth, float distortion)
     return 0.5f - channels * (distortion != 0.0f ? 0.5f / distortion : 1.0f);
 }
 
-INLINE void run_magic_texture(Machine *m, GLOBAL const MagicTextureOp *op)
+REPEATED void run_magic_texture(Machine *m, GLOBAL const MagicTextureOp *op)
 {
     const float3 color =
         magic_color(get3(m, op->vector) * get(m, op->scale), op->depth, get(m, op->distortion));

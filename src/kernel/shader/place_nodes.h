@@ -24,28 +24,28 @@ INLINE ShadePoint point_beside(const Machine *m, Shift shift)
     return at;
 }
 
-INLINE void run_position(Machine *m, GLOBAL const PositionOp *op, const ShadePoint *at)
+REPEATED void run_position(Machine *m, GLOBAL const PositionOp *op, const ShadePoint *at)
 {
     put3(m, op->out_vector, at->position);
 }
 
-INLINE void run_default_uv(Machine *m, GLOBAL const DefaultUvOp *op, const ShadePoint *at)
+REPEATED void run_default_uv(Machine *m, GLOBAL const DefaultUvOp *op, const ShadePoint *at)
 {
     const float2 uv = point_uv(m->scene, at);
     put3(m, op->out_vector, vec3(uv.x, uv.y, 0));
 }
 
-INLINE void run_generated(Machine *m, GLOBAL const GeneratedOp *op, const ShadePoint *at)
+REPEATED void run_generated(Machine *m, GLOBAL const GeneratedOp *op, const ShadePoint *at)
 {
     put3(m, op->out_vector, point_generated(m->scene, at));
 }
 
-INLINE void run_parametric(Machine *m, GLOBAL const ParametricOp *op, const ShadePoint *at)
+REPEATED void run_parametric(Machine *m, GLOBAL const ParametricOp *op, const ShadePoint *at)
 {
     put3(m, op->out_vector, vec3(1.0f - at->u - at->v, at->u, 0));
 }
 
-INLINE void run_object_normal(Machine *m, GLOBAL const ObjectNormalOp *op, const ShadePoint *at)
+REPEATED void run_object_normal(Machine *m, GLOBAL const ObjectNormalOp *op, const ShadePoint *at)
 {
     float3 normal = at->normal;
     if (HAS(m->scene, FEATURE_DIFFERENTIALS) && op->shift.flags && at->smooth &&
@@ -58,7 +58,7 @@ INLINE void run_object_normal(Machine *m, GLOBAL const ObjectNormalOp *op, const
     put3(m, op->out_vector, normal_to_object(m->scene, at, normal));
 }
 
-INLINE void run_lookup(Machine *m, GLOBAL const LookupOp *op, const ShadePoint *at)
+REPEATED void run_lookup(Machine *m, GLOBAL const LookupOp *op, const ShadePoint *at)
 {
     const AttributeEntry entry = attribute_find(m->scene, at, op->attribute);
     const float4 value = attribute_read(m->scene, at, entry);
@@ -80,7 +80,7 @@ INLINE float seen_width(const ShadePoint *point)
                    fast_sqrt(length_squared(cross(footprint_side(point, 1), point->view))));
 }
 
-INLINE void run_wireframe(Machine *m, GLOBAL const WireframeOp *op, const ShadePoint *at)
+REPEATED void run_wireframe(Machine *m, GLOBAL const WireframeOp *op, const ShadePoint *at)
 {
     bool on_edge = false;
     if (at->kind == PRIMITIVE_TRIANGLE) {

@@ -80,7 +80,7 @@ OUTLINE float4 polygon_coordinates(float distance, float turn, float sides, floa
                 measure, middle);
 }
 
-INLINE void run_radial_tiling(Machine *m, GLOBAL const RadialTilingOp *op)
+REPEATED void run_radial_tiling(Machine *m, GLOBAL const RadialTilingOp *op)
 {
     const float2 p = get3(m, op->vector).xy;
     const float sides = fmax(get(m, op->r_gon_sides), 2.0f);

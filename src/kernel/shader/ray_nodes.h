@@ -16,7 +16,7 @@ INLINE float2 node_random(const Machine *m, int index, int count)
     return sample_set(m->scene, p->pixel_seed, p->sample * (uint)count + (uint)index, set).xy;
 }
 
-INLINE void run_ambient_occlusion(Machine *m, GLOBAL const AmbientOcclusionOp *op, bool tracing)
+REPEATED void run_ambient_occlusion(Machine *m, GLOBAL const AmbientOcclusionOp *op, bool tracing)
 {
     const float3 color = get3(m, op->color);
     /* A distance that is simply zero stands for the integrator's. */
@@ -85,7 +85,7 @@ INLINE float3 bevel_probe(const Machine *m, float radius, float2 random)
     return sum;
 }
 
-INLINE void run_bevel(Machine *m, GLOBAL const BevelOp *op, bool tracing)
+REPEATED void run_bevel(Machine *m, GLOBAL const BevelOp *op, bool tracing)
 {
     const float radius = get(m, op->radius);
     const bool probing =
@@ -99,7 +99,7 @@ INLINE void run_bevel(Machine *m, GLOBAL const BevelOp *op, bool tracing)
 }
 
 /* Distances are in lengths of the direction. */
-INLINE void run_raycast(Machine *m, GLOBAL const RaycastOp *op, bool tracing)
+REPEATED void run_raycast(Machine *m, GLOBAL const RaycastOp *op, bool tracing)
 {
     const float3 origin = get3(m, op->position);
     const float3 direction = get_normal(m, op->direction);

@@ -37,7 +37,7 @@ INLINE float3 direction_from_object(const KernelScene *scene, const ShadePoint *
     return affine_direction(space_map(scene, point, SPACE_OBJECT, true), v);
 }
 
-INLINE void run_vector_transform(Machine *m, GLOBAL const VectorTransformOp *op)
+REPEATED void run_vector_transform(Machine *m, GLOBAL const VectorTransformOp *op)
 {
     float3 v = get3(m, op->vector);
 #pragma nounroll

@@ -8,53 +8,55 @@
 #include "kernel/geometry/triangle.h"
 #include "kernel/shader/machine.h"
 
-INLINE void run_emission(const Machine *m, GLOBAL const EmissionOp *op, Closures *to, float weight)
+REPEATED void run_emission(const Machine *m, GLOBAL const EmissionOp *op, Closures *to,
+                           float weight)
 {
     to->emission += get3(m, op->color) * (get(m, op->strength) * weight);
 }
 
-INLINE void run_holdout(const Machine *m, GLOBAL const HoldoutOp *op, Closures *to, float weight)
+REPEATED void run_holdout(const Machine *m, GLOBAL const HoldoutOp *op, Closures *to, float weight)
 {
     (void)m;
     (void)op;
     to->holdout += weight;
 }
 
-INLINE void run_transparent_bsdf(const Machine *m, GLOBAL const TransparentBsdfOp *op, Closures *to,
-                                 float weight)
+REPEATED void run_transparent_bsdf(const Machine *m, GLOBAL const TransparentBsdfOp *op,
+                                   Closures *to, float weight)
 {
     closure_add_transparent(to, get3(m, op->color) * weight);
 }
 
-INLINE void run_ray_portal_bsdf(const Machine *m, GLOBAL const RayPortalBsdfOp *op, Closures *to,
-                                float weight)
+REPEATED void run_ray_portal_bsdf(const Machine *m, GLOBAL const RayPortalBsdfOp *op, Closures *to,
+                                  float weight)
 {
     closure_add_ray_portal(to, &m->point, weight, get3(m, op->color), get3(m, op->position),
                            get3(m, op->direction));
 }
 
-INLINE void run_diffuse_bsdf(const Machine *m, GLOBAL const DiffuseBsdfOp *op, Closures *to,
-                             float weight)
+REPEATED void run_diffuse_bsdf(const Machine *m, GLOBAL const DiffuseBsdfOp *op, Closures *to,
+                               float weight)
 {
     closure_add_diffuse(m->scene, to, &m->point, weight, get3(m, op->color),
                         get_normal(m, op->normal), get(m, op->roughness));
 }
 
-INLINE void run_translucent_bsdf(const Machine *m, GLOBAL const TranslucentBsdfOp *op, Closures *to,
-                                 float weight)
+REPEATED void run_translucent_bsdf(const Machine *m, GLOBAL const TranslucentBsdfOp *op,
+                                   Closures *to, float weight)
 {
     closure_add_translucent(m->scene, to, &m->point, weight, get3(m, op->color),
                             get_normal(m, op->normal));
 }
 
-INLINE void run_sheen_bsdf(const Machine *m, GLOBAL const SheenBsdfOp *op, Closures *to,
-                           float weight)
+REPEATED void run_sheen_bsdf(const Machine *m, GLOBAL const SheenBsdfOp *op, Closures *to,
+                             float weight)
 {
     closure_add_sheen(m->scene, to, &m->point, weight, get3(m, op->color),
                       get_normal(m, op->normal), get(m, op->roughness), op->distribution);
 }
 
-INLINE void run_toon_bsdf(const Machine *m, GLOBAL const ToonBsdfOp *op, Closures *to, float weight)
+REPEATED void run_toon_bsdf(const Machine *m, GLOBAL const ToonBsdfOp *op, Closures *to,
+                            float weight)
 {
     closure_add_toon(m->scene, to, &m->point, weight, get3(m, op->color), get_normal(m, op->normal),
                      get(m, op->size), get(m, op->smooth), op->component != 0);
@@ -78,8 +80,8 @@ INLINE ThinFilm get_film(const Machine *m, Operand thickness, Operand ior)
     return film;
 }
 
-INLINE void run_glossy_bsdf(const Machine *m, GLOBAL const GlossyBsdfOp *op, Closures *to,
-                            float weight)
+REPEATED void run_glossy_bsdf(const Machine *m, GLOBAL const GlossyBsdfOp *op, Closures *to,
+                              float weight)
 {
     closure_add_glossy(m->scene, to, &m->point, weight, get3(m, op->color),
                        get_normal(m, op->normal), get(m, op->roughness),
@@ -87,8 +89,8 @@ INLINE void run_glossy_bsdf(const Machine *m, GLOBAL const GlossyBsdfOp *op, Clo
                        op->distribution);
 }
 
-INLINE void run_metallic_bsdf(const Machine *m, GLOBAL const MetallicBsdfOp *op, Closures *to,
-                              float weight)
+REPEATED void run_metallic_bsdf(const Machine *m, GLOBAL const MetallicBsdfOp *op, Closures *to,
+                                float weight)
 {
     const MetallicInputs in = {.distribution = op->distribution,
                                .fresnel = op->fresnel_type,
@@ -104,24 +106,24 @@ INLINE void run_metallic_bsdf(const Machine *m, GLOBAL const MetallicBsdfOp *op,
     closure_add_metallic(m->scene, to, &m->point, weight, &in);
 }
 
-INLINE void run_glass_bsdf(const Machine *m, GLOBAL const GlassBsdfOp *op, Closures *to,
-                           float weight)
+REPEATED void run_glass_bsdf(const Machine *m, GLOBAL const GlassBsdfOp *op, Closures *to,
+                             float weight)
 {
     closure_add_glass(m->scene, to, &m->point, weight, get3(m, op->color),
                       get_normal(m, op->normal), get(m, op->roughness), get(m, op->IOR),
                       get_film(m, op->thin_film_thickness, op->thin_film_ior), op->distribution);
 }
 
-INLINE void run_refraction_bsdf(const Machine *m, GLOBAL const RefractionBsdfOp *op, Closures *to,
-                                float weight)
+REPEATED void run_refraction_bsdf(const Machine *m, GLOBAL const RefractionBsdfOp *op, Closures *to,
+                                  float weight)
 {
     closure_add_refraction(m->scene, to, &m->point, weight, get3(m, op->color),
                            get_normal(m, op->normal), get(m, op->roughness), get(m, op->IOR),
                            op->distribution);
 }
 
-INLINE void run_subsurface_scattering(const Machine *m, GLOBAL const SubsurfaceScatteringOp *op,
-                                      Closures *to, float weight)
+REPEATED void run_subsurface_scattering(const Machine *m, GLOBAL const SubsurfaceScatteringOp *op,
+                                        Closures *to, float weight)
 {
     const SubsurfaceInputs in = {.method = op->method,
                                  .color = get3(m, op->color),
@@ -161,8 +163,8 @@ INLINE void get_principled_layers(const Machine *m, GLOBAL const PrincipledBsdfO
     }
 }
 
-INLINE void run_principled_bsdf(const Machine *m, GLOBAL const PrincipledBsdfOp *op, Closures *to,
-                                float weight)
+REPEATED void run_principled_bsdf(const Machine *m, GLOBAL const PrincipledBsdfOp *op, Closures *to,
+                                  float weight)
 {
     PrincipledInputs in = {
         .distribution = op->distribution,
@@ -197,7 +199,8 @@ INLINE float3 strand_direction(const Machine *m, int corner)
     return corner == 1 ? corners.b - corners.a : corners.c - corners.a;
 }
 
-INLINE void run_hair_bsdf(const Machine *m, GLOBAL const HairBsdfOp *op, Closures *to, float weight)
+REPEATED void run_hair_bsdf(const Machine *m, GLOBAL const HairBsdfOp *op, Closures *to,
+                            float weight)
 {
     float3 tangent = get3(m, op->tangent);
     float offset = get(m, op->offset);
@@ -209,8 +212,8 @@ INLINE void run_hair_bsdf(const Machine *m, GLOBAL const HairBsdfOp *op, Closure
                      get(m, op->roughness_u), get(m, op->roughness_v), op->component != 0);
 }
 
-INLINE void run_principled_hair_bsdf(const Machine *m, GLOBAL const PrincipledHairBsdfOp *op,
-                                     Closures *to, float weight)
+REPEATED void run_principled_hair_bsdf(const Machine *m, GLOBAL const PrincipledHairBsdfOp *op,
+                                       Closures *to, float weight)
 {
     const ShadePoint *p = &m->point;
     const PrincipledHairInputs in = {

@@ -29,7 +29,7 @@ INLINE float3 color_at(GLOBAL const float *samples, uint count, float3 place, ui
                 sample_at(samples + 2, count, 3, place.z, mode));
 }
 
-INLINE void run_rgb_ramp(Machine *m, GLOBAL const RgbRampOp *op)
+REPEATED void run_rgb_ramp(Machine *m, GLOBAL const RgbRampOp *op)
 {
     const float place = get(m, op->fac);
     const uint mode = op->interpolate ? SAMPLES_LINEAR : SAMPLES_STEPPED;
@@ -44,7 +44,7 @@ INLINE void run_rgb_ramp(Machine *m, GLOBAL const RgbRampOp *op)
 }
 
 /* Curves that have no samples change nothing. */
-INLINE void run_rgb_curves(Machine *m, GLOBAL const RgbCurvesOp *op)
+REPEATED void run_rgb_curves(Machine *m, GLOBAL const RgbCurvesOp *op)
 {
     float3 value = get3(m, op->value);
     if (op->curves.count) {
@@ -57,12 +57,12 @@ INLINE void run_rgb_curves(Machine *m, GLOBAL const RgbCurvesOp *op)
 }
 
 /* Its sockets are laid out alike. */
-INLINE void run_vector_curves(Machine *m, GLOBAL const VectorCurvesOp *op)
+REPEATED void run_vector_curves(Machine *m, GLOBAL const VectorCurvesOp *op)
 {
     run_rgb_curves(m, (GLOBAL const RgbCurvesOp *)op);
 }
 
-INLINE void run_float_curve(Machine *m, GLOBAL const FloatCurveOp *op)
+REPEATED void run_float_curve(Machine *m, GLOBAL const FloatCurveOp *op)
 {
     float value = get(m, op->value);
     if (op->curve.count) {
@@ -74,7 +74,7 @@ INLINE void run_float_curve(Machine *m, GLOBAL const FloatCurveOp *op)
     put(m, op->out_value, value);
 }
 
-INLINE void run_blackbody(Machine *m, GLOBAL const BlackbodyOp *op)
+REPEATED void run_blackbody(Machine *m, GLOBAL const BlackbodyOp *op)
 {
     const float coolness = 1.0f / fmax(get(m, op->temperature), BLACKBODY_COOLEST);
     const float place = (coolness - 1.0f / BLACKBODY_HOTTEST) *
@@ -84,7 +84,7 @@ INLINE void run_blackbody(Machine *m, GLOBAL const BlackbodyOp *op)
     put3(m, op->out_color, fmax(color, splat3(0)));
 }
 
-INLINE void run_wavelength(Machine *m, GLOBAL const WavelengthOp *op)
+REPEATED void run_wavelength(Machine *m, GLOBAL const WavelengthOp *op)
 {
     const float place =
         (get(m, op->wavelength) - SHORTEST_WAVELENGTH) / (LONGEST_WAVELENGTH - SHORTEST_WAVELENGTH);

@@ -72,7 +72,7 @@ OUTLINE float3 vector_function(uint type, float3 a, float3 b, float3 c, float sc
     }
 }
 
-INLINE void run_vector_math(Machine *m, GLOBAL const VectorMathOp *op)
+REPEATED void run_vector_math(Machine *m, GLOBAL const VectorMathOp *op)
 {
     const float3 a = get3(m, op->vector1);
     const float3 b = get3(m, op->vector2);
@@ -110,17 +110,17 @@ INLINE void run_vector_math(Machine *m, GLOBAL const VectorMathOp *op)
     put3(m, op->out_vector, vector);
 }
 
-INLINE void run_dot(Machine *m, GLOBAL const DotOp *op)
+REPEATED void run_dot(Machine *m, GLOBAL const DotOp *op)
 {
     put(m, op->out_value, dot(get3(m, op->a), get3(m, op->b)));
 }
 
-INLINE void run_affine(Machine *m, GLOBAL const AffineOp *op)
+REPEATED void run_affine(Machine *m, GLOBAL const AffineOp *op)
 {
     put3(m, op->out_vector, affine_point(LOAD_AFFINE(op->map), get3(m, op->vector)));
 }
 
-INLINE void run_normal(Machine *m, GLOBAL const NormalOp *op)
+REPEATED void run_normal(Machine *m, GLOBAL const NormalOp *op)
 {
     const float3 direction = unit_or_zero(LOAD3(op->direction));
     put(m, op->out_dot, dot(direction, unit_or_zero(get3(m, op->normal))));
@@ -145,7 +145,7 @@ INLINE float3 turn_by_angles(float3 v, float3 angles, bool undo)
     return v;
 }
 
-INLINE void run_mapping(Machine *m, GLOBAL const MappingOp *op)
+REPEATED void run_mapping(Machine *m, GLOBAL const MappingOp *op)
 {
     const uint type = op->mapping_type;
     const float3 location = get3(m, op->location);
@@ -167,7 +167,7 @@ INLINE void run_mapping(Machine *m, GLOBAL const MappingOp *op)
     put3(m, op->out_vector, v);
 }
 
-INLINE void run_vector_rotate(Machine *m, GLOBAL const VectorRotateOp *op)
+REPEATED void run_vector_rotate(Machine *m, GLOBAL const VectorRotateOp *op)
 {
     const uint type = op->rotate_type;
     const float3 center = get3(m, op->center);
@@ -192,12 +192,12 @@ INLINE void put_mixture(Machine *m, Operand3 result, Operand3 a, Operand3 b, flo
     put3(m, result, get3(m, a) * (1.0f - t) + get3(m, b) * t);
 }
 
-INLINE void run_mix_vector(Machine *m, GLOBAL const MixVectorOp *op)
+REPEATED void run_mix_vector(Machine *m, GLOBAL const MixVectorOp *op)
 {
     put_mixture(m, op->out_result, op->a, op->b, splat3(get(m, op->fac)), op->use_clamp);
 }
 
-INLINE void run_mix_vector_non_uniform(Machine *m, GLOBAL const MixVectorNonUniformOp *op)
+REPEATED void run_mix_vector_non_uniform(Machine *m, GLOBAL const MixVectorNonUniformOp *op)
 {
     put_mixture(m, op->out_result, op->a, op->b, get3(m, op->fac), op->use_clamp);
 }
@@ -214,7 +214,7 @@ INLINE float latitude_of(float3 v)
 }
 
 /* Spheres and tubes surround the unit cube; the others take a direction. */
-INLINE void run_project(Machine *m, GLOBAL const ProjectOp *op)
+REPEATED void run_project(Machine *m, GLOBAL const ProjectOp *op)
 {
     float3 v = get3(m, op->vector);
     float2 place = vec2(0, 0);

@@ -19,22 +19,22 @@ INLINE void add_medium(const Machine *m, Closures *to, float3 scattering, float3
             get(m, (op)->backscatter), get(m, (op)->diameter)                          \
     }
 
-INLINE void run_absorption_volume(const Machine *m, GLOBAL const AbsorptionVolumeOp *op,
-                                  Closures *to, float weight)
+REPEATED void run_absorption_volume(const Machine *m, GLOBAL const AbsorptionVolumeOp *op,
+                                    Closures *to, float weight)
 {
     to->extinction += (1.0f - get3(m, op->color)) * (weight * fmax(get(m, op->density), 0.0f));
 }
 
-INLINE void run_scatter_volume(const Machine *m, GLOBAL const ScatterVolumeOp *op, Closures *to,
-                               float weight)
+REPEATED void run_scatter_volume(const Machine *m, GLOBAL const ScatterVolumeOp *op, Closures *to,
+                                 float weight)
 {
     const PhaseInputs phase = GET_PHASE(m, op);
     add_medium(m, to, get3(m, op->color) * (weight * fmax(get(m, op->density), 0.0f)), splat3(0),
                &phase);
 }
 
-INLINE void run_volume_coefficients(const Machine *m, GLOBAL const VolumeCoefficientsOp *op,
-                                    Closures *to, float weight)
+REPEATED void run_volume_coefficients(const Machine *m, GLOBAL const VolumeCoefficientsOp *op,
+                                      Closures *to, float weight)
 {
     const PhaseInputs phase = GET_PHASE(m, op);
     add_medium(m, to, get3(m, op->scatter_coeffs) * weight, get3(m, op->absorption_coeffs) * weight,
@@ -52,8 +52,8 @@ INLINE float3 volume_glow(const Machine *m, GLOBAL const PrincipledVolumeOp *op)
            (intensity > WEIGHT_CUTOFF ? glow : 0.0f);
 }
 
-INLINE void run_principled_volume(const Machine *m, GLOBAL const PrincipledVolumeOp *op,
-                                  Closures *to, float weight)
+REPEATED void run_principled_volume(const Machine *m, GLOBAL const PrincipledVolumeOp *op,
+                                    Closures *to, float weight)
 {
     const float density = weight * fmax(get(m, op->density), 0.0f);
     const float3 color = get3(m, op->color);

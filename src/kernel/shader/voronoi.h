@@ -175,7 +175,7 @@ OUTLINE Cell fractal_cells(Cells cells, float4 p)
     return sum;
 }
 
-INLINE void run_voronoi_texture(Machine *m, GLOBAL const VoronoiTextureOp *op)
+REPEATED void run_voronoi_texture(Machine *m, GLOBAL const VoronoiTextureOp *op)
 {
     const uint dimensions = op->dimensions + 1;
     const bool radius = op->feature == VORONOI_N_SPHERE_RADIUS;
