@@ -103,7 +103,8 @@ static bool build_surface(Compiler *compiler, Job *job)
     job->data->flags &= ~(uint32_t)SHADER_CONSTANT_EMISSION;
     job->data->flags |= SHADER_HAS_SURFACE | emission_flags(job->shader, whole.emission) |
                         (clear ? SHADER_TRANSPARENT_SHADOW : 0) |
-                        (thin.needs.features & FEATURE_TRANSPARENT ? SHADER_TRANSPARENT : 0);
+                        (thin.needs.features & FEATURE_TRANSPARENT ? SHADER_TRANSPARENT : 0) |
+                        (whole.needs.varies ? SHADER_HAS_BUMP : 0);
     job->summary->varies = whole.needs.varies;
     Requirements *needs = &compiler->compiled->needs;
     needs->lobes = MAX(needs->lobes, MIN(whole.needs.lobes, LOBE_LIMIT));

@@ -53,6 +53,16 @@ def test_a_backlit_slab_has_the_colour_that_cycles_gives_it(cleave, backend, cas
     assert found == pytest.approx(case["mean"], rel=0.025, abs=0.001)
 
 
+def test_light_leaves_by_the_normal_that_the_shader_gives(cleave, backend):
+    """A normal that is linked, but is the surface's own, changes nothing."""
+    case = CASES[0]
+    words = {name: " ".join(map(str, np.ravel(value))) for name, value in case.items()}
+    linked = """<geometry name="g" /><vector_math name="n" math_type="normalize" />
+    <connect from="g normal" to="n vector1" /><connect from="n vector" to="s normal" />"""
+    found = mean_color(cleave, backend, SUBSURFACE.format(**words) + linked, 512)
+    assert found == pytest.approx(case["mean"], rel=0.025, abs=0.001)
+
+
 def test_a_ray_portal_shows_another_place(cleave, backend):
     portal = """
     <ray_portal_bsdf name="p" color="0.9 0.5 0.1" direction="-1 0 0" />

@@ -151,6 +151,11 @@ def test_linking_chooses_receivers_and_blockers(cleave, backend, lit, shadowed, 
     assert seen(cleave, backend, body, samples=4) == pytest.approx(expected, abs=1e-5)
 
 
+def test_a_ray_portal_casts_a_shadow(cleave, backend):
+    door = shader("door", "ray_portal_bsdf") + placed(QUAD, "door", translate="0 0 1")
+    assert seen(cleave, backend, FLOOR + SUN + door, samples=4).max() == 0
+
+
 def test_a_portal_gives_no_light_of_its_own(cleave, backend):
     found = seen(
         cleave, backend, SKY + FLOOR + lamp('light_type="area" is_portal="true"'), samples=4

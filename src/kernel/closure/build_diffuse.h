@@ -131,14 +131,12 @@ INLINE void closure_add_toon(const KernelScene *scene, Closures *closures, const
     }
 }
 
-/* A zero direction keeps the ray's. To shadow rays a portal is simply transparent. */
+/* A zero direction keeps the ray's. Shadow rays do not go through. */
 INLINE void closure_add_ray_portal(Closures *closures, const ShadePoint *point, float weight,
                                    float3 color, float3 position, float3 direction)
 {
     const float3 tinted = color * weight;
-    if (point->ray_flags & RAY_SHADOW) {
-        closure_add_transparent(closures, tinted);
-    } else if (closures_accept(closures, tinted)) {
+    if (closures_accept(closures, tinted)) {
         Lobe *lobe = closures_append(closures, point, LOBE_RAY_PORTAL, tinted, average3(tinted),
                                      point->normal);
         lobe->as.portal.position = stored3(position);
