@@ -15,6 +15,29 @@ static float clamp_limit(float setting)
     return setting > 0 ? fminf(setting, 1e30f) * 3 : FLT_MAX;
 }
 
+/* Cycles has these for baking, where Cleave's types of bake do their work. */
+static bool warn_of_filters(const Integrator *from, const Log *log, Error *error)
+{
+    const struct {
+        const char *name;
+        bool on;
+    } filters[] = {{"use_direct_light", from->use_direct_light},
+                   {"use_indirect_light", from->use_indirect_light},
+                   {"use_diffuse", from->use_diffuse},
+                   {"use_glossy", from->use_glossy},
+                   {"use_transmission", from->use_transmission},
+                   {"use_emission", from->use_emission}};
+    bool ok = true;
+    for (size_t i = 0; ok && i < COUNT_OF(filters); i++) {
+        ok = filters[i].on ||
+             log_warning(
+                 log, error,
+                 "the integrator's %s cannot be switched off; render the light passes instead",
+                 filters[i].name);
+    }
+    return ok;
+}
+
 bool compile_integrator(const Scene *scene, const CompileOptions *options, CompiledScene *compiled,
                         Error *error)
 {
@@ -45,7 +68,7 @@ bool compile_integrator(const Scene *scene, const CompileOptions *options, Compi
     if (compiled->params.integrator.ao_bounces || from->ao_additive_factor != 0) {
         compiled->needs.features |= FEATURE_FAST_GI;
     }
-    return compile_sampler(compiled, error);
+    return warn_of_filters(from, options->log, error) && compile_sampler(compiled, error);
 }
 
 /* The direction numbers of one dimension, with their bits reversed. The primitive polynomials and

@@ -87,7 +87,7 @@ static bool note_aov(const Node *node, const char *name, Legend *legend, Error *
     return true;
 }
 
-static bool find_aovs(const Scene *scene, const Log *log, Legend *legend, Error *error)
+static bool find_aovs(const Scene *scene, Legend *legend, Error *error)
 {
     bool ok = true;
     for (size_t i = 0; ok && i < scene->shaders.count; i++) {
@@ -95,10 +95,7 @@ static bool find_aovs(const Scene *scene, const Log *log, Legend *legend, Error 
         for (size_t k = 0; ok && k < graph->nodes.count; k++) {
             const Node *node = &graph->nodes.items[k];
             const char *name = node_aov_name(node);
-            if (name && i == SHADER_DEFAULT_BACKGROUND) {
-                ok = log_warning(log, error, "the world does not write its AOV \"%s\"", name);
-            }
-            ok = ok && (!name || note_aov(node, name, legend, error));
+            ok = !name || note_aov(node, name, legend, error);
         }
     }
     return ok;
@@ -114,7 +111,7 @@ bool find_pass_names(const Scene *scene, PassSet passes, const Log *log, Legend 
         return false;
     }
     return !passes_have(passes, PASS_AOVS) ||
-           (find_aovs(scene, log, legend, error) &&
+           (find_aovs(scene, legend, error) &&
             (legend->aovs.count || log_warning(log, error, "the scene has no AOVs")));
 }
 

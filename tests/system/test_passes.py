@@ -143,6 +143,15 @@ def test_shaders_write_aovs(cleave, backend):
     assert "no AOVs" in cleave.refuse(write_stage(cleave), "--passes", "aovs", "--strict")
 
 
+def test_the_world_writes_aovs_where_no_surface_does(cleave, backend):
+    scene = write_stage(cleave)
+    node = '<aov_output name="open" value="0.7" />'
+    scene.write_text(scene.read_text().replace("<background>", f"<background>{node}"))
+    found = cleave.render(scene, "--passes", "aovs", "--strict", backend=backend).channels["open.X"]
+    assert found[0] == pytest.approx(0.7)
+    assert found[WALL] == 0
+
+
 def matte(render, kind, name):
     """The coverage of one name, found as a compositor would: through the manifest."""
     key = next(key for key, text in render.texts.items() if text == kind).removesuffix("name")

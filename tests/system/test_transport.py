@@ -210,3 +210,8 @@ def test_instances_look_as_copies_do(cleave, backend):
     alone, among_many = (seen(cleave, backend, SUN + near + more, view=2) for more in ("", far))
     assert alone.max() > 0.8
     assert among_many == pytest.approx(alone, abs=0.005)
+
+
+def test_a_light_filter_is_not_ignored_in_silence(cleave):
+    scene = cleave.write("scene.xml", '<cycles><integrator use_glossy="false" /></cycles>')
+    assert "use_glossy" in cleave.refuse(scene, "--strict")

@@ -34,6 +34,7 @@ INLINE void trace_path(const KernelScene *scene, uint pixel, uint sample)
         }
         if (hit.primitive == NONE) {
             gather_distant(scene, &path);
+            passes_at_world(scene, &path);
             return;
         }
         if (hit_is_fruitless(scene, path.ray.flags, hit)) {

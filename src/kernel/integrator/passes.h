@@ -119,6 +119,20 @@ INLINE void film_add_albedos(const KernelScene *scene, const Path *path, const S
     }
 }
 
+/* The world writes its AOVs where no surface has. */
+INLINE void passes_at_world(const KernelScene *scene, const Path *path)
+{
+    if (HAS(scene, FEATURE_SHADED_PASSES) && route_is_straight(path) &&
+        !(path->route.flags & ROUTE_DESCRIBED) && !is_twin(scene, path->ray.flags)) {
+        const float3 direction = path->ray.direction;
+        ShadePoint point =
+            point_in_space(direction, direction, scene->params->world.shader, path->ray.time);
+        point.ray_length = FLT_MAX;
+        path_reaches(scene, path, &point);
+        film_add_aovs(scene, path->pixel, &point);
+    }
+}
+
 INLINE void passes_at_surface(const KernelScene *scene, Path *path, const ShadePoint *point,
                               const Closures *closures)
 {

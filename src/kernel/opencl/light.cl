@@ -1,4 +1,5 @@
 /* The split kernel's stages that run shaders only for emission and transparency. */
+#include "kernel/integrator/passes.h"
 #include "kernel/integrator/shadow.h"
 #include "kernel/opencl/state.h"
 
@@ -17,6 +18,7 @@ __kernel void stage_miss(PATH_PARAMETERS)
     FOR_EACH (index, counters->queued[QUEUE_MISS]) {
         const Path path = load_path(scene, state, queue_slots(state, QUEUE_MISS)[index]);
         gather_distant(scene, &path);
+        passes_at_world(scene, &path);
     }
 }
 
