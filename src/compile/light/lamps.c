@@ -109,6 +109,7 @@ static bool compile_lamp(Compiler *compiler, size_t index, Emitters *emitters, E
                       : type == LIGHT_AREA ? describe_area(from, &light)
                                            : describe_point(from, &light);
     emitter.power *= light_brightness(compiler, &light);
+    emitter.flags |= light.flags & LIGHT_RUNS_SHADER ? NODE_GUESSED : 0;
     if (!from->use_mis || light.size[0] == 0) {
         light.flags &= ~(uint)LIGHT_HITTABLE;
     }

@@ -79,7 +79,8 @@ static bool add_triangles(Compiler *compiler, uint object, const Shape *shape, E
             light.flags |= (sides & SHADER_LIGHTS_FRONT ? LIGHT_FRONT : 0) |
                            (sides & SHADER_LIGHTS_BACK ? LIGHT_BACK : 0);
             emitter = triangle_emitter(out, shape, &out->objects.items[object], primitive);
-            emitter.flags |= light.flags & LIGHT_RUNS_SHADER ? NODE_GUESSED : 0;
+            emitter.flags |=
+                light.flags & LIGHT_RUNS_SHADER ? NODE_GUESSED | NODE_GUESSED_MESHES : 0;
             emitter.power *= light_brightness(compiler, &light);
         }
         const bool sampled = emitter.power > 0;

@@ -157,17 +157,17 @@ static bool append_children(Emitter *emitters, Run run, Runs *runs, Error *error
     return ARRAY_APPEND(runs, parts, run.count ? WIDTH : 0, error);
 }
 
-/* Moves the guessed emitters to the end, and gives their number, unless they are all there is. */
+/* Moves the guessed triangles to the end, and gives their number, unless they are all there is. */
 static size_t set_guesses_apart(Emitter *emitters, size_t count)
 {
     size_t known = 0;
     for (size_t i = 0; i < count; i++) {
-        if (!(emitters[i].flags & NODE_GUESSED)) {
+        if (!(emitters[i].flags & NODE_GUESSED_MESHES)) {
             swap_emitters(&emitters[i], &emitters[known++]);
         }
     }
     for (size_t i = 0; !known && i < count; i++) {
-        emitters[i].flags &= ~(uint)NODE_GUESSED;
+        emitters[i].flags &= ~(uint)(NODE_GUESSED | NODE_GUESSED_MESHES);
     }
     return known ? count - known : 0;
 }
@@ -188,6 +188,8 @@ static bool expand_node(CompiledScene *out, Emitter *emitters, Runs *runs, uint 
     nodes[index].children = (uint)(runs->count - first);
     for (size_t i = first; i < runs->count; i++) {
         nodes[i] = bound_emitters(emitters + runs->items[i].first, runs->items[i].count);
+        nodes[index].flags |=
+            nodes[i].flags & NODE_GUESSED_MESHES ? 0 : nodes[i].flags & NODE_GUESSED;
         nodes[i].parent = index;
         nodes[i].next = i + 1 < runs->count ? (uint)i + 1 : nodes[index].next;
     }

@@ -42,9 +42,10 @@ typedef struct ALIGNED LightData {
 enum {
     NODE_TWO_SIDED = 1 << 0,
     NODE_DISTANT = 1 << 1, /* The sun or the world: `power` is an irradiance. */
-    NODE_WORLD = 1 << 3,
-    NODE_GUESSED = 1 << 4,  /* Triangles whose emission varies; they are the root's last child. */
-    NODE_HAS_LAMPS = 1 << 2 /* Rays can hit a lamp below it. */
+    NODE_WORLD = 1 << 2,
+    NODE_HAS_LAMPS = 1 << 3, /* Rays can hit a lamp below it. */
+    NODE_GUESSED = 1 << 4,   /* Some light below has a shader that varies, so `power` is a guess. */
+    NODE_GUESSED_MESHES = 1 << 5 /* Triangles of that kind; together, the root's last child. */
 };
 
 /* Bounds on where the lights below are and where they shine. Children are next to each other.

@@ -70,14 +70,14 @@ INLINE float node_importance(GLOBAL const LightNode *node, Receiver receiver)
 }
 
 /* A child's weight, given the `total` of those before it. Where power is only a guess, half of the
- * choice ignores the estimates, so that a wrong guess starves no light: at the root that half goes
- * to the lights that are known, and further down it is shared evenly. Emission that depends on the
+ * choice ignores the estimates, so that a wrong guess starves no light: it is shared
+ * evenly, or between meshes and the other lights goes to those. Emission that depends on the
  * type of ray differs between light samples and scattered rays, so these odds show in the picture;
  * they are close to Cycles'. */
 INLINE float child_weight(GLOBAL const LightNode *child, Receiver receiver, float total, float even)
 {
     const float weight = node_importance(child, receiver);
-    if ((child->flags & NODE_GUESSED) && child->parent == 0 && total > 0.0f) {
+    if ((child->flags & NODE_GUESSED_MESHES) && child->parent == 0 && total > 0.0f) {
         return total * fast_divide(weight, 2.0f * total + weight);
     }
     return weight > 0.0f ? weight + even : 0.0f;

@@ -191,6 +191,20 @@ TEST(the_tree_chooses_lights_as_often_as_it_says_and_skips_none_that_shine)
     compiled_release(&compiled);
 }
 
+TEST(a_lamp_whose_shader_varies_is_not_starved)
+{
+    CompiledScene compiled;
+    compile_text(&compiled, "<shader name=\"far\"><light_falloff name=\"f\"/><emission name=\"e\"/>"
+                            "<connect from=\"f constant\" to=\"e strength\"/><connect from=\"e "
+                            "emission\" to=\"output surface\"/></shader>"
+                            "<transform translate=\"0 0 9\"><light strength=\"1e6 1e6 "
+                            "1e6\"/><state shader=\"far\"><light/></state></transform>");
+    const KernelScene scene = kernel_view(&compiled);
+    const Receiver receiver = receiver_at(&scene, splat3(0), vec3(0, 0, 1), false, 0);
+    assert_near(light_probability(&scene, receiver, (uint)compiled.lights.count - 1), 0.25, 0.01);
+    compiled_release(&compiled);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -198,6 +212,7 @@ int main(void)
         cmocka_unit_test(area_lights),
         cmocka_unit_test(triangles),
         cmocka_unit_test(the_world),
+        cmocka_unit_test(a_lamp_whose_shader_varies_is_not_starved),
         cmocka_unit_test(the_guided_world_favours_what_is_in_view_and_leaves_nothing_out),
         cmocka_unit_test(the_tree_chooses_lights_as_often_as_it_says_and_skips_none_that_shine),
     };
