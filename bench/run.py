@@ -23,7 +23,6 @@ from scenes import SCENES, write_scene
 
 from exr import Pixels, read_exr
 
-
 TIMED = ("thicket", "procedural", "creature")
 
 
