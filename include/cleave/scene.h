@@ -26,6 +26,13 @@ typedef struct cleave_load_options {
 CLEAVE_API cleave_scene *cleave_scene_load(const char *path, const cleave_load_options *options,
                                            cleave_error *error);
 
+/* Makes the scene what an XML file describes, in which <keep> stands for elements that have not
+ * changed; see docs/scene-format.md. A session then prepares only what differs. Earlier items of
+ * <cleave/edit.h> must be found again. A failure leaves the scene as it was. Of `options`, which
+ * may be NULL, the fields for model files are not used. */
+CLEAVE_API bool cleave_scene_update(cleave_scene *scene, const char *path,
+                                    const cleave_load_options *options, cleave_error *error);
+
 /* `scene` may be NULL. */
 CLEAVE_API void cleave_scene_destroy(cleave_scene *scene);
 

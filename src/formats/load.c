@@ -49,3 +49,17 @@ cleave_scene *cleave_scene_load(const char *path, const cleave_load_options *opt
     }
     return scene;
 }
+
+bool cleave_scene_update(cleave_scene *scene, const char *path, const cleave_load_options *options,
+                         cleave_error *error)
+{
+    if (!scene || !path) {
+        return FAIL(error, CLEAVE_ERROR_ARGUMENT, "the scene or the update's path is NULL");
+    }
+    cleave_load_options known = {0};
+    if (!sized_read(&known, sizeof known, options, error)) {
+        return false;
+    }
+    const Log log = {known.log, known.user, known.strict};
+    return xml_update(path, scene, &log, error);
+}

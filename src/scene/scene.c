@@ -67,6 +67,7 @@ void scene_destroy(Scene *scene)
     for (size_t i = 0; i < scene->shaders.count; i++) {
         fields_release(shader_fields, &scene->shaders.items[i]);
         graph_release(&scene->shaders.items[i].graph);
+        memory_free(scene->shaders.items[i].id);
     }
     for (size_t i = 0; i < scene->geometries.count; i++) {
         geometry_release(&scene->geometries.items[i]);
@@ -88,6 +89,7 @@ void scene_destroy(Scene *scene)
     ARRAY_FREE(&scene->objects);
     ARRAY_FREE(&scene->lights);
     ARRAY_FREE(&scene->images);
+    ARRAY_FREE(&scene->marks);
     memory_free(scene);
 }
 

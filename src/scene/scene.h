@@ -18,6 +18,7 @@ enum {
 typedef struct Shader {
     SHADER_FIELDS(DECLARE_FIELD)
     Graph graph;
+    char *id; /* What its file calls it; may be NULL. */
 } Shader;
 
 typedef struct Light {
@@ -53,6 +54,20 @@ typedef enum ScenePart {
     SCENE_PARTS
 } ScenePart;
 
+typedef enum SceneList {
+    LIST_SHADERS,
+    LIST_GEOMETRIES,
+    LIST_OBJECTS,
+    LIST_LIGHTS,
+    LIST_IMAGES,
+    SCENE_LISTS
+} SceneList;
+
+/* How long each list was at some place in the scene's file. */
+typedef struct Mark {
+    uint32_t counts[SCENE_LISTS];
+} Mark;
+
 /* What a reader leaves behind to pose the scene at another time. The scene owns it. */
 typedef struct Animator {
     bool (*pose)(struct Animator *animator, float seconds, Error *error);
@@ -69,6 +84,8 @@ typedef struct cleave_scene {
     ARRAY(Object) objects;
     ARRAY(Light) lights;
     ARRAY(EmbeddedImage) images;
+    /* Before each element in the root of an XML file, and after the last: what an update keeps. */
+    ARRAY(Mark) marks;
     float frame, seconds;     /* What the Scene Time node gives. */
     Animator *animator;       /* NULL when the file animates nothing. */
     bool camera_is_automatic; /* Then the animator leaves it alone. */

@@ -32,6 +32,11 @@ unsigned long reader_line(const Reader *reader)
     return XML_GetCurrentLineNumber(reader->document->parser);
 }
 
+bool reader_is_at_top(const Reader *reader)
+{
+    return reader->scopes.count == 2;
+}
+
 bool reader_warn(Reader *reader, const char *format, ...)
 {
     char text[1024];
@@ -76,7 +81,8 @@ static bool open_element(Reader *reader, const char *name, const char **attribut
     Scope scope = ARRAY_LAST(&reader->scopes);
     const Content content = scope.content;
     scope.content = CONTENT_NOTHING;
-    return read_element(reader, content, &element, &scope) &&
+    return (!reader_is_at_top(reader) || mark_element(reader)) &&
+           read_element(reader, content, &element, &scope) &&
            (scope.content == CONTENT_SKIPPED || element_warn_of_rest(reader, &element)) &&
            ARRAY_PUSH(&reader->scopes, scope, reader->error);
 }

@@ -125,24 +125,26 @@ static const struct {
     const char *name;
     ElementReader *read;
     bool is_geometry;
+    unsigned parts; /* Whose settings it gives. */
 } SCENE_ELEMENTS[] = {
-    {"transform", read_transform, false},
-    {"state", read_state, false},
-    {"include", read_include, false},
-    {"mesh", read_mesh, true},
-    {"object", read_object, false},
-    {"light", read_light, false},
-    {"shader", read_shader, false},
-    {"background", read_background, false},
-    {"camera", read_camera, false},
-    {"film", read_film, false},
-    {"integrator", read_integrator, false},
-    {"curves", read_curves, true},
-    {"points", read_points, true},
-    {"library", read_library, false},
-    {"instances", read_instances, false},
-    {"image", read_image, false},
-    {"time", read_time, false},
+    {"transform", read_transform, false, 0},
+    {"state", read_state, false, 0},
+    {"include", read_include, false, 0},
+    {"mesh", read_mesh, true, 0},
+    {"object", read_object, false, 0},
+    {"light", read_light, false, 0},
+    {"shader", read_shader, false, 0},
+    {"background", read_background, false, 1U << PART_BACKGROUND},
+    {"camera", read_camera, false, 1U << PART_CAMERA},
+    {"film", read_film, false, 1U << PART_FILM},
+    {"integrator", read_integrator, false, 1U << PART_INTEGRATOR},
+    {"curves", read_curves, true, 0},
+    {"points", read_points, true, 0},
+    {"library", read_library, false, 0},
+    {"instances", read_instances, false, 0},
+    {"image", read_image, false, 0},
+    {"time", read_time, false, 1U << PART_TIME},
+    {"keep", read_keep, false, 0},
 };
 
 static bool read_scene_element(Reader *reader, Element *element, Scope *scope)
@@ -150,6 +152,7 @@ static bool read_scene_element(Reader *reader, Element *element, Scope *scope)
     for (size_t i = 0; i < COUNT_OF(SCENE_ELEMENTS); i++) {
         if (name_equals(element->name, SCENE_ELEMENTS[i].name)) {
             reader->other_elements += !SCENE_ELEMENTS[i].is_geometry;
+            reader->given_parts |= SCENE_ELEMENTS[i].parts;
             return SCENE_ELEMENTS[i].read(reader, element, scope);
         }
     }

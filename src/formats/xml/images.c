@@ -27,18 +27,22 @@ static bool read_pixels(Reader *reader, Element *element, Image *image)
             REFUSE(reader, "pixels: %zu bytes are given, but %zu are needed", bytes.count, wanted));
 }
 
+bool declare_image(Reader *reader, const char *name)
+{
+    return name_map_find(&reader->images, name, NULL)
+               ? REFUSE(reader, "an image named \"%s\" is declared already", name)
+               : name_map_set(&reader->images, name, 0, reader->error);
+}
+
 bool read_image(Reader *reader, Element *element, Scope *scope)
 {
     (void)scope;
     const char *name = element_require(reader, element, "name");
-    if (!name) {
+    if (!name || !declare_image(reader, name)) {
         return false;
     }
-    if (name_map_find(&reader->images, name, NULL)) {
-        return REFUSE(reader, "an image named \"%s\" is declared already", name);
-    }
     EmbeddedImage *image = scene_add_image(reader->scene, name, reader->error);
-    if (!image || !name_map_set(&reader->images, name, 0, reader->error)) {
+    if (!image) {
         return false;
     }
     if (element_peek(element, "pixels")) {

@@ -6,7 +6,7 @@
 
 enum { MATRIX_FLOATS = sizeof(Transform) / sizeof(float) };
 
-static bool check_room(Reader *reader, size_t added)
+bool check_object_room(Reader *reader, size_t added)
 {
     return reader->scene->objects.count + added <= OBJECT_LIMIT ||
            REFUSE(reader, "the scene has more than %d objects", OBJECT_LIMIT);
@@ -18,7 +18,7 @@ bool place_geometry(Reader *reader, const Scope *scope, size_t geometry)
     if (scope->in_library) {
         return true;
     }
-    if (!check_room(reader, 1)) {
+    if (!check_object_room(reader, 1)) {
         return false;
     }
     Object *object = scope->object < 0 ? scene_add_object(scene, reader->error)
@@ -40,7 +40,8 @@ static Object *declare_object(Reader *reader, Element *element, Scope *scope)
     scope->content = CONTENT_OBJECT_ATTRIBUTES;
     scope->subject = reader->scene->objects.count;
     scope->subject_count = 1;
-    Object *object = check_room(reader, 1) ? scene_add_object(reader->scene, reader->error) : NULL;
+    Object *object =
+        check_object_room(reader, 1) ? scene_add_object(reader->scene, reader->error) : NULL;
     if (!object) {
         return NULL;
     }
@@ -96,7 +97,7 @@ static bool read_instance_arrays(Reader *reader, Element *element, InstanceArray
            check_length(reader, "generated", arrays->generated.count, 3 * count) &&
            check_length(reader, "uvs", arrays->uvs.count, 2 * count) &&
            check_length(reader, "random_ids", arrays->random_ids.count, count) &&
-           check_room(reader, count);
+           check_object_room(reader, count);
 }
 
 static Transform placed_matrix(const Scope *scope, const FloatArray *matrices, size_t index)

@@ -41,6 +41,14 @@ typedef struct Scope {
 
 typedef struct Document Document;
 
+/* A run of items that an update has copied from the earlier scene, which still owns them. */
+typedef struct Loan {
+    SceneList list;
+    size_t from, to, count;
+} Loan;
+
+enum { PART_TIME = SCENE_PARTS }; /* It has no revision, but is given or not like the others. */
+
 typedef struct Reader {
     Scene *scene;
     const Log *log;
@@ -54,6 +62,10 @@ typedef struct Reader {
     NameMap included; /* From a file and a state to the geometries that it gave. */
     size_t files_read;
     size_t other_elements; /* A count of all that are not geometry. */
+    unsigned given_parts;  /* A bit for each ScenePart whose settings the file has. */
+    Scene *earlier;        /* What is being updated; NULL when a scene is loaded. */
+    ARRAY(Loan) loans;
+    ByteArray is_kept; /* For each of the earlier scene's elements. */
 } Reader;
 
 /* Readers take the attributes that they know, and the rest are warned of. */
@@ -77,6 +89,7 @@ typedef bool ElementReader(Reader *reader, Element *element, Scope *scope);
 
 /* document.c */
 unsigned long reader_line(const Reader *reader);
+bool reader_is_at_top(const Reader *reader); /* Directly inside the first file's root. */
 bool reader_warn(Reader *reader, const char *format, ...) PRINTF_LIKE(2);
 bool read_document(Reader *reader, const char *path, const Scope *scope);
 
@@ -114,9 +127,18 @@ bool element_bytes(Reader *reader, Element *element, const char *name, ByteArray
 bool place_geometry(Reader *reader, const Scope *scope, size_t geometry);
 bool add_object_attribute(Reader *reader, const Scope *scope, const char *name, int components,
                           const FloatArray *values);
+bool check_object_room(Reader *reader, size_t added);
+
+/* images.c */
+bool declare_image(Reader *reader, const char *name);
+
+/* update.c. If it succeeds, finishing exchanges the contents of `scene` and `earlier`. Either way
+ * `scene` is then only fit to be destroyed. */
+bool mark_element(Reader *reader);
+bool update_finish(Reader *reader, const char *path, bool was_read);
 
 ElementReader read_include, read_shader, read_background, read_node, read_connect, read_image;
 ElementReader read_mesh, read_curves, read_points, read_attribute;
-ElementReader read_object, read_instances, read_light;
+ElementReader read_object, read_instances, read_light, read_keep;
 
 #endif

@@ -27,6 +27,10 @@ bool read_shader(Reader *reader, Element *element, Scope *scope)
     if (!id) {
         return reader_warn(reader, "this shader has no name, so nothing can use it");
     }
+    shader->id = string_copy(id, reader->error);
+    if (!shader->id) {
+        return false;
+    }
     return name_map_find(&reader->shaders, id, NULL)
                ? reader_warn(reader, "the name \"%s\" stays with the first shader that has it", id)
                : name_map_set(&reader->shaders, id, index, reader->error);

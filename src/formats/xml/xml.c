@@ -43,9 +43,9 @@ bool read_include(Reader *reader, Element *element, Scope *scope)
     return ok;
 }
 
-bool xml_read(const char *path, Scene *scene, const Log *log, Error *error)
+static bool read_scene(const char *path, Scene *scene, Scene *earlier, const Log *log, Error *error)
 {
-    Reader reader = {.scene = scene, .log = log, .error = error};
+    Reader reader = {.scene = scene, .log = log, .error = error, .earlier = earlier};
     const Scope scope = {.transform = transform_identity(),
                          .shader = SHADER_DEFAULT_SURFACE,
                          .object = -1,
@@ -54,7 +54,8 @@ bool xml_read(const char *path, Scene *scene, const Log *log, Error *error)
     for (size_t i = 0; ok && i < BUILT_IN_SHADERS; i++) {
         ok = name_map_set(&reader.shaders, scene->shaders.items[i].name, i, error);
     }
-    ok = ok && read_document(&reader, path, &scope);
+    ok = ok && read_document(&reader, path, &scope) && mark_element(&reader);
+    ok = earlier ? update_finish(&reader, path, ok) : ok;
 
     NameMap *const maps[] = {&reader.shaders, &reader.objects,  &reader.geometries, &reader.images,
                              &reader.nodes,   &reader.warnings, &reader.included};
@@ -62,5 +63,18 @@ bool xml_read(const char *path, Scene *scene, const Log *log, Error *error)
         name_map_release(maps[i]);
     }
     ARRAY_FREE(&reader.scopes);
+    return ok;
+}
+
+bool xml_read(const char *path, Scene *scene, const Log *log, Error *error)
+{
+    return read_scene(path, scene, NULL, log, error);
+}
+
+bool xml_update(const char *path, Scene *scene, const Log *log, Error *error)
+{
+    Scene *next = scene_create(error);
+    const bool ok = next && read_scene(path, next, scene, log, error);
+    scene_destroy(next);
     return ok;
 }

@@ -1,0 +1,299 @@
+/* Updates. The file is read into a new scene, in which <keep> borrows the earlier scene's items
+ * byte for byte. Only once nothing can fail do they change owners, so a bad update changes nothing.
+ */
+#include "formats/xml/reader.h"
+
+#include <string.h>
+
+#define NO_HEIR UINT32_MAX
+
+/* One of a scene's arrays, whatever its items are. */
+typedef struct List {
+    void *items; /* Points at the array's pointer. */
+    size_t *count, *capacity;
+    size_t size;
+} List;
+
+static const ScenePart LIST_PARTS[SCENE_LISTS] = {PART_SHADERS, PART_GEOMETRIES, PART_OBJECTS,
+                                                  PART_LIGHTS, PART_IMAGES};
+
+static List list_of(Scene *scene, SceneList list)
+{
+    const List lists[SCENE_LISTS] = {{ARRAY_PARTS(&scene->shaders)},
+                                     {ARRAY_PARTS(&scene->geometries)},
+                                     {ARRAY_PARTS(&scene->objects)},
+                                     {ARRAY_PARTS(&scene->lights)},
+                                     {ARRAY_PARTS(&scene->images)}};
+    return lists[list];
+}
+
+static char *item_at(List list, size_t index)
+{
+    char *items = NULL;
+    memcpy((void *)&items, list.items, sizeof items);
+    return items + index * list.size;
+}
+
+static Mark mark_now(Scene *scene)
+{
+    Mark mark;
+    for (int list = 0; list < SCENE_LISTS; list++) {
+        mark.counts[list] = (uint32_t)*list_of(scene, list).count;
+    }
+    return mark;
+}
+
+bool mark_element(Reader *reader)
+{
+    const Mark mark = mark_now(reader->scene);
+    return ARRAY_PUSH(&reader->scene->marks, mark, reader->error);
+}
+
+static bool borrow(Reader *reader, SceneList list, size_t begin, size_t end)
+{
+    const List from = list_of(reader->earlier, list);
+    const List to = list_of(reader->scene, list);
+    const Loan loan = {list, begin, *to.count, end - begin};
+    /* Room comes first, since an item that is copied and not noted would be freed twice. */
+    return !loan.count || (array_reserve(ARRAY_PARTS(&reader->loans), 1, reader->error) &&
+                           array_append(to.items, to.count, to.capacity, to.size,
+                                        item_at(from, begin), loan.count, reader->error) &&
+                           ARRAY_PUSH(&reader->loans, loan, reader->error));
+}
+
+/* What comes after may use the kept items' names, under the rules for new ones. */
+static bool declare_names(Reader *reader, const Mark *start)
+{
+    const Scene *scene = reader->scene;
+    bool ok = true;
+    for (size_t i = start->counts[LIST_SHADERS]; ok && i < scene->shaders.count; i++) {
+        const char *id = scene->shaders.items[i].id;
+        ok = !id || name_map_find(&reader->shaders, id, NULL) ||
+             name_map_set(&reader->shaders, id, i, reader->error);
+    }
+    for (size_t i = start->counts[LIST_GEOMETRIES]; ok && i < scene->geometries.count; i++) {
+        const char *name = scene->geometries.items[i].name;
+        ok = !name || name_map_set(&reader->geometries, name, i, reader->error);
+    }
+    for (size_t i = start->counts[LIST_IMAGES]; ok && i < scene->images.count; i++) {
+        ok = declare_image(reader, scene->images.items[i].name);
+    }
+    return ok;
+}
+
+static bool keep_elements(Reader *reader, size_t first, size_t count)
+{
+    const Mark *marks = &reader->earlier->marks.items[first];
+    const Mark start = mark_now(reader->scene);
+    bool ok = check_object_room(reader,
+                                marks[count].counts[LIST_OBJECTS] - marks[0].counts[LIST_OBJECTS]);
+    for (int list = 0; ok && list < SCENE_LISTS; list++) {
+        ok = borrow(reader, list, marks[0].counts[list], marks[count].counts[list]);
+    }
+    reader->scene->marks.count--; /* The kept elements are counted instead of this one. */
+    for (size_t i = 0; ok && i < count; i++) {
+        if (reader->is_kept.items[first + i]++) {
+            return REFUSE(reader, "element %zu is kept twice", first + i);
+        }
+        Mark mark = start;
+        for (int list = 0; list < SCENE_LISTS; list++) {
+            mark.counts[list] += marks[i].counts[list] - marks[0].counts[list];
+        }
+        ok = ARRAY_PUSH(&reader->scene->marks, mark, reader->error);
+    }
+    return ok && declare_names(reader, &start);
+}
+
+bool read_keep(Reader *reader, Element *element, Scope *scope)
+{
+    (void)scope;
+    if (!reader->earlier || !reader_is_at_top(reader)) {
+        return REFUSE(reader, "<keep> can stand only in an update, directly inside its root");
+    }
+    const size_t marks = reader->earlier->marks.count;
+    const size_t known = marks ? marks - 1 : 0;
+    int first = 0;
+    int count = 1;
+    if (!element_require(reader, element, "first") ||
+        !element_integer(reader, element, "first", 0, INT32_MAX, &first) ||
+        !element_integer(reader, element, "count", 1, INT32_MAX, &count)) {
+        return false;
+    }
+    const size_t end = (size_t)first + (size_t)count;
+    if (end > known) {
+        return REFUSE(reader, "element %zu cannot be kept: the scene has %zu", end - 1, known);
+    }
+    return ARRAY_RESIZE(&reader->is_kept, known, reader->error) &&
+           keep_elements(reader, (size_t)first, (size_t)count);
+}
+
+/* For each earlier shader or geometry: itself if it is kept, else the new one of its name. */
+static bool find_heirs(Reader *reader, SceneList list, UintArray *heirs)
+{
+    Scene *earlier = reader->earlier;
+    if (!ARRAY_RESIZE(heirs, *list_of(earlier, list).count, reader->error)) {
+        return false;
+    }
+    const bool of_shaders = list == LIST_SHADERS;
+    for (size_t i = 0; i < heirs->count; i++) {
+        const char *name =
+            of_shaders ? earlier->shaders.items[i].id : earlier->geometries.items[i].name;
+        size_t heir = of_shaders && i < BUILT_IN_SHADERS ? i : NO_HEIR;
+        if (name) {
+            name_map_find(of_shaders ? &reader->shaders : &reader->geometries, name, &heir);
+        }
+        heirs->items[i] = (uint32_t)heir;
+    }
+    for (size_t i = 0; i < reader->loans.count; i++) {
+        const Loan *loan = &reader->loans.items[i];
+        for (size_t k = 0; loan->list == list && k < loan->count; k++) {
+            heirs->items[loan->from + k] = (uint32_t)(loan->to + k);
+        }
+    }
+    return true;
+}
+
+typedef struct Relinking {
+    Reader *reader;
+    UintArray heirs[LIST_GEOMETRIES + 1];
+    bool is_final; /* The first pass only checks. */
+    bool has_changed[SCENE_LISTS];
+} Relinking;
+
+static bool relink(Relinking *job, SceneList user, SceneList used, uint32_t *index)
+{
+    const uint32_t heir = job->heirs[used].items[*index];
+    if (heir == NO_HEIR) {
+        const Scene *earlier = job->reader->earlier;
+        const char *name = used == LIST_SHADERS ? earlier->shaders.items[*index].id
+                                                : earlier->geometries.items[*index].name;
+        return REFUSE(job->reader, "what is kept uses the %s \"%s\", which is gone",
+                      used == LIST_SHADERS ? "shader" : "geometry", name ? name : "");
+    }
+    job->has_changed[user] |= heir != *index;
+    *index = job->is_final ? heir : *index;
+    return true;
+}
+
+static bool relink_item(Relinking *job, SceneList list, size_t index)
+{
+    Scene *scene = job->reader->scene;
+    if (list == LIST_LIGHTS) {
+        return relink(job, list, LIST_SHADERS, &scene->lights.items[index].shader);
+    }
+    if (list == LIST_OBJECTS) {
+        int32_t *geometry = &scene->objects.items[index].geometry;
+        return *geometry < 0 || relink(job, list, LIST_GEOMETRIES, (uint32_t *)geometry);
+    }
+    bool ok = true;
+    if (list == LIST_GEOMETRIES) {
+        const UintArray *shaders = &scene->geometries.items[index].shaders;
+        for (size_t i = 0; ok && i < shaders->count; i++) {
+            ok = relink(job, list, LIST_SHADERS, &shaders->items[i]);
+        }
+    }
+    return ok;
+}
+
+static bool relink_loans(Relinking *job)
+{
+    bool ok = true;
+    for (size_t i = 0; i < job->reader->loans.count; i++) {
+        const Loan *loan = &job->reader->loans.items[i];
+        for (size_t k = 0; ok && k < loan->count; k++) {
+            ok = relink_item(job, loan->list, loan->to + k);
+        }
+    }
+    return ok;
+}
+
+/* A list is unchanged only if all of it is kept, and in the same places. */
+static void count_revisions(const Reader *reader, const bool *has_changed)
+{
+    size_t in_place[SCENE_LISTS] = {[LIST_SHADERS] = BUILT_IN_SHADERS};
+    for (size_t i = 0; i < reader->loans.count; i++) {
+        const Loan *loan = &reader->loans.items[i];
+        in_place[loan->list] += loan->from == loan->to ? loan->count : 0;
+    }
+    unsigned parts = reader->given_parts;
+    for (int list = 0; list < SCENE_LISTS; list++) {
+        if (has_changed[list] || in_place[list] != *list_of(reader->scene, list).count ||
+            in_place[list] != *list_of(reader->earlier, list).count) {
+            parts |= 1U << LIST_PARTS[list];
+        }
+    }
+    parts |= parts & 1U << PART_BACKGROUND ? 1U << PART_SHADERS : 0;
+    for (int part = 0; part < SCENE_PARTS; part++) {
+        reader->scene->revisions[part] = reader->earlier->revisions[part] + (parts >> part & 1);
+    }
+}
+
+#define EXCHANGE(type, a, b)   \
+    do {                       \
+        const type held = (a); \
+        (a) = (b);             \
+        (b) = held;            \
+    } while (0)
+
+static void take_unsaid_settings(Scene *scene, Scene *earlier, unsigned given)
+{
+    if (!(given & 1U << PART_INTEGRATOR)) {
+        EXCHANGE(Integrator, scene->integrator, earlier->integrator);
+    }
+    if (!(given & 1U << PART_FILM)) {
+        EXCHANGE(FilmSettings, scene->film, earlier->film);
+    }
+    if (!(given & 1U << PART_CAMERA)) {
+        EXCHANGE(Camera, scene->camera, earlier->camera);
+    }
+    const bool keeps_world = !(given & 1U << PART_BACKGROUND);
+    if (keeps_world) {
+        EXCHANGE(Background, scene->background, earlier->background);
+    }
+    for (size_t i = 0; i < BUILT_IN_SHADERS; i++) {
+        if (keeps_world || i != SHADER_DEFAULT_BACKGROUND) {
+            EXCHANGE(Shader, scene->shaders.items[i], earlier->shaders.items[i]);
+        }
+    }
+    if (!(given & 1U << PART_TIME)) {
+        scene->frame = earlier->frame;
+        scene->seconds = earlier->seconds;
+    }
+}
+
+/* Whichever scene is about to be destroyed forgets the items that both hold. */
+static void end_loans(const Reader *reader, bool has_succeeded)
+{
+    for (size_t i = 0; i < reader->loans.count; i++) {
+        const Loan *loan = &reader->loans.items[i];
+        const List list = list_of(has_succeeded ? reader->earlier : reader->scene, loan->list);
+        memset(item_at(list, has_succeeded ? loan->from : loan->to), 0, loan->count * list.size);
+    }
+}
+
+bool update_finish(Reader *reader, const char *path, bool was_read)
+{
+    Relinking job = {.reader = reader};
+    const bool ok = was_read && find_heirs(reader, LIST_SHADERS, &job.heirs[LIST_SHADERS]) &&
+                    find_heirs(reader, LIST_GEOMETRIES, &job.heirs[LIST_GEOMETRIES]) &&
+                    relink_loans(&job);
+    if (was_read && !ok) {
+        error_prefix(reader->error, "%s: ", path);
+    }
+    if (ok) {
+        job.is_final = true;
+        relink_loans(&job);
+        count_revisions(reader, job.has_changed);
+        take_unsaid_settings(reader->scene, reader->earlier, reader->given_parts);
+    }
+    end_loans(reader, ok);
+    if (ok) {
+        reader->scene->serial = reader->earlier->serial;
+        EXCHANGE(Scene, *reader->scene, *reader->earlier);
+    }
+    ARRAY_FREE(&job.heirs[LIST_SHADERS]);
+    ARRAY_FREE(&job.heirs[LIST_GEOMETRIES]);
+    ARRAY_FREE(&reader->loans);
+    ARRAY_FREE(&reader->is_kept);
+    return ok;
+}
