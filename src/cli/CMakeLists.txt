@@ -2,6 +2,7 @@
 add_executable(cleave_program
     cluster.c device_test.c devices.c flags.c frames.c info.c job.c main.c merge.c options.c
     outputs.c render.c stats.c terminal.c values.c watch.c)
+target_sources(cleave_program PRIVATE channel.c feed.c refine.c serve.c)
 target_include_directories(cleave_program PRIVATE ..)
 target_link_libraries(cleave_program PRIVATE cleave cleave_settings Threads::Threads m
     ${CMAKE_DL_LIBS})

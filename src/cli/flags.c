@@ -5,9 +5,10 @@
 enum {
     TRACING = COMMAND_RENDER | COMMAND_BAKE,
     LOADING = TRACING | COMMAND_INFO,
-    ON_DEVICES = LOADING | COMMAND_DEVICES,
+    ON_DEVICES = LOADING | COMMAND_DEVICES | COMMAND_SERVE,
     WRITING = TRACING | COMMAND_MERGE,
     ANY = ON_DEVICES | WRITING,
+    ASKED = COMMAND_REQUEST,
     HELP_COLUMN = 26
 };
 
@@ -23,12 +24,14 @@ enum {
 /* clang-format off */
 static const Flag flags[] = {
     HEADING("Output"),
-    FLAG("output", "FILE", words, outputs, WRITING,
+    FLAG("output", "FILE", words, outputs, WRITING | ASKED,
          "or -o: .exr, .png or .jpg; may be repeated (NAME-render.png)"),
-    FLAG("o", "FILE", words, outputs, WRITING, NULL),
-    FLAG("passes", "A,B,C", text, render.passes, COMMAND_RENDER | COMMAND_INFO, "extra passes, listed below"),
-    FLAG("denoise", "", switch, denoise, WRITING, "with Open Image Denoise 2"),
-    FLAG("half", "", switch, output.half, WRITING, "store an EXR's colours as half floats"),
+    FLAG("o", "FILE", words, outputs, WRITING | ASKED, NULL),
+    FLAG("passes", "A,B,C", text, render.passes, COMMAND_RENDER | COMMAND_INFO | ASKED,
+         "extra passes, listed below"),
+    FLAG("denoise", "", switch, denoise, WRITING | ASKED, "with Open Image Denoise 2"),
+    FLAG("half", "", switch, output.half, WRITING | ASKED,
+         "store an EXR's colours as half floats"),
     FLAG("view", "V", view, output.view, WRITING, "for PNG and JPEG: standard, agx or neutral"),
     FLAG("exposure", "STOPS", stops, output.exposure, WRITING, "brighten a PNG or JPEG"),
     FLAG("dither", "X", amount, output.dither, WRITING, "hide banding in 8 bits; 1 is usual"),
@@ -38,17 +41,19 @@ static const Flag flags[] = {
     FLAG("stats", "FILE", text, stats, TRACING, "write times and sizes as JSON"),
 
     HEADING("Picture (the scene's own settings are the defaults)"),
-    FLAG("width", "W", count, render.width, LOADING, "in pixels"),
-    FLAG("height", "H", count, render.height, LOADING, "in pixels"),
+    FLAG("width", "W", count, render.width, LOADING | ASKED, "in pixels"),
+    FLAG("height", "H", count, render.height, LOADING | ASKED, "in pixels"),
     FLAG("region", "X,Y,W,H", region, render.region, COMMAND_RENDER | COMMAND_INFO,
          "render only this part, counted from the top left"),
-    FLAG("samples", "N", count, render.samples, LOADING,
+    FLAG("samples", "N", count, render.samples, LOADING | ASKED,
          "for each pixel, at most (128 if the scene names none)"),
-    FLAG("seed", "N", seed, render, LOADING, "another seed gives other noise"),
-    FLAG("noise-threshold", "X", threshold, render.noise_threshold, LOADING,
+    FLAG("seed", "N", seed, render, LOADING | ASKED, "another seed gives other noise"),
+    FLAG("noise-threshold", "X", threshold, render.noise_threshold, LOADING | ASKED,
          "stop sampling a pixel at this noise; 0 never does"),
-    FLAG("time-limit", "SECONDS", seconds, render.time_limit, TRACING, "stop rendering after this"),
-    FLAG("strict", "", switch, session.strict, LOADING, "any warning about the scene is an error"),
+    FLAG("time-limit", "SECONDS", seconds, render.time_limit, TRACING | ASKED,
+         "stop rendering after this"),
+    FLAG("strict", "", switch, session.strict, LOADING | COMMAND_SERVE,
+         "any warning about the scene is an error"),
 
     HEADING("Staging"),
     FLAG("camera", "NAME", text, camera, LOADING, "a model's camera, by name or index"),
@@ -87,6 +92,12 @@ static const Flag flags[] = {
     FLAG("test", "", switch, test, COMMAND_DEVICES,
          "with devices: render on each and compare with the CPU"),
     FLAG("list-devices", "", switch, list_devices, ANY, "the same as cleave devices"),
+
+    HEADING("Serving"),
+    FLAG("interactive", "", switch, session.interactive, COMMAND_SERVE,
+         "restart quickly, and use the CPU while a GPU's programs build"),
+    FLAG("pixels", "", switch, sends_pixels, ASKED, "in a request: send the picture as it refines"),
+    FLAG("drafts", "", switch, drafts, ASKED, "in a request: likewise, from a low resolution"),
 
     HEADING("Other"),
     FLAG("quiet", "", switch, quiet, ANY, "print only warnings and errors"),
@@ -166,6 +177,7 @@ void print_help(FILE *stream)
           "       cleave info SCENE [flags]        describe it, without rendering\n"
           "       cleave bake SCENE [flags]        render into an object's UV map\n"
           "       cleave merge -o OUT PART.exr...  join parts made with --sample-offset\n"
+          "       cleave serve [flags]             render for another program, through pipes\n"
           "       cleave devices [--test]          list the devices\n",
           stream);
     for (size_t i = 0; i < COUNT_OF(flags); i++) {

@@ -68,6 +68,14 @@ static void *open_session(void *argument)
     return NULL;
 }
 
+cleave_session *session_open(const cleave_session_options *options, cleave_error *error)
+{
+    Opening opening = {.options = *options};
+    open_session(&opening);
+    *error = opening.error;
+    return opening.session;
+}
+
 bool job_open(Job *job, const Options *options, cleave_error *error)
 {
     const double start = now_seconds();

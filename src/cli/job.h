@@ -14,6 +14,9 @@ typedef struct Job {
 bool job_open(Job *job, const Options *options, cleave_error *error);
 void job_close(Job *job);
 
+/* As cleave_session_create, but it takes Cycles' names for devices too. */
+cleave_session *session_open(const cleave_session_options *options, cleave_error *error);
+
 /* Whether it is one of Cycles' names for a kind of GPU, such as CUDA. */
 bool is_cycles_gpu(const char *name);
 

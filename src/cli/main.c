@@ -22,6 +22,8 @@ static int run(Options *options)
         return command_info(options);
     case COMMAND_MERGE:
         return command_merge(options);
+    case COMMAND_SERVE:
+        return command_serve(options);
     default:
         return command_render(options);
     }

@@ -13,11 +13,9 @@ typedef struct CommandName {
     Command command;
 } CommandName;
 
-static const CommandName command_names[] = {{"render", COMMAND_RENDER},
-                                            {"devices", COMMAND_DEVICES},
-                                            {"info", COMMAND_INFO},
-                                            {"merge", COMMAND_MERGE},
-                                            {"bake", COMMAND_BAKE}};
+static const CommandName command_names[] = {
+    {"render", COMMAND_RENDER}, {"devices", COMMAND_DEVICES}, {"info", COMMAND_INFO},
+    {"merge", COMMAND_MERGE},   {"bake", COMMAND_BAKE},       {"serve", COMMAND_SERVE}};
 
 typedef struct Parser {
     Options *options;
@@ -84,9 +82,8 @@ static void take_word(Parser *parser, const char *word, bool may_be_command)
 static bool check_inputs(const Options *options)
 {
     const Words *inputs = &options->inputs;
-    const size_t most = options->command == COMMAND_MERGE     ? SIZE_MAX
-                        : options->command == COMMAND_DEVICES ? 0
-                                                              : 1;
+    const bool takes_none = options->command & (COMMAND_DEVICES | COMMAND_SERVE | COMMAND_REQUEST);
+    const size_t most = options->command == COMMAND_MERGE ? SIZE_MAX : !takes_none;
     if (inputs->count > most) {
         print_error("one word too many: \"%s\"; cleave --help shows the usage",
                     inputs->items[most]);
@@ -105,11 +102,12 @@ static bool check_command(const Parser *parser)
     Options *options = parser->options;
     const CommandName *command = parser->command ? parser->command : &command_names[0];
     options->command = options->list_devices ? COMMAND_DEVICES : command->command;
-    if (options->help || options->version || options->list_devices) {
+    if (command->command != COMMAND_REQUEST &&
+        (options->help || options->version || options->list_devices)) {
         return true;
     }
     for (size_t i = 0; i < parser->used_count; i++) {
-        if (!(parser->used[i]->commands & options->command)) {
+        if (!(parser->used[i]->commands & command->command)) {
             print_error("--%s does not apply to cleave %s", parser->used[i]->name, command->name);
             return false;
         }
@@ -117,7 +115,7 @@ static bool check_command(const Parser *parser)
     return check_inputs(options);
 }
 
-bool options_parse(Options *options, int count, char **arguments)
+static bool parse(Options *options, const CommandName *command, int count, char **arguments)
 {
     const size_t room = (size_t)count + 1;
     *options = (Options){.inputs.items = calloc(room, sizeof(char *)),
@@ -128,6 +126,7 @@ bool options_parse(Options *options, int count, char **arguments)
     Parser parser = {.options = options,
                      .next = arguments + 1,
                      .end = arguments + count,
+                     .command = command,
                      .used = calloc(room, sizeof(Flag *))};
     bool ok = options->inputs.items && options->outputs.items && parser.used;
     if (!ok) {
@@ -147,6 +146,17 @@ bool options_parse(Options *options, int count, char **arguments)
     ok = ok && check_command(&parser);
     free((void *)parser.used);
     return ok;
+}
+
+bool options_parse(Options *options, int count, char **arguments)
+{
+    return parse(options, NULL, count, arguments);
+}
+
+bool options_parse_request(Options *options, int count, char **words)
+{
+    static const CommandName request = {"serve's requests", COMMAND_REQUEST};
+    return parse(options, &request, count, words);
 }
 
 void options_release(Options *options)

@@ -16,7 +16,9 @@ typedef enum Command {
     COMMAND_DEVICES = 2,
     COMMAND_INFO = 4,
     COMMAND_MERGE = 8,
-    COMMAND_BAKE = 16
+    COMMAND_BAKE = 16,
+    COMMAND_SERVE = 32,
+    COMMAND_REQUEST = 64 /* A render that `cleave serve` is asked for. */
 } Command;
 
 /* Points into the program's arguments. */
@@ -42,11 +44,14 @@ typedef struct Options {
     float frame_rate;
     int turntable;
     bool denoise, mpi;
+    bool sends_pixels, drafts;
     bool quiet, test, help, version, list_devices;
 } Options;
 
 /* Prints why when it fails. Release the options either way. */
 bool options_parse(Options *options, int count, char **arguments);
+/* Likewise for the words of a render request. */
+bool options_parse_request(Options *options, int count, char **words);
 void options_release(Options *options);
 
 void print_help(FILE *stream);

@@ -17,6 +17,12 @@ enum { BAR_WIDTH = 30, DEFAULT_COLUMNS = 80 };
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static bool is_quiet;
 static bool is_bar_shown;
+static Listener *message_listener;
+
+void terminal_set_listener(Listener *listener)
+{
+    message_listener = listener;
+}
 
 void terminal_set_quiet(bool quiet)
 {
@@ -59,6 +65,12 @@ Phrase phrase_bytes(uint64_t bytes)
 
 static void print_line(FILE *stream, const char *prefix, const char *format, va_list arguments)
 {
+    if (message_listener) {
+        char text[2 * sizeof(cleave_error)];
+        vsnprintf(text, sizeof text, format, arguments);
+        message_listener(stream == stdout ? "status" : "error", text);
+        return;
+    }
     pthread_mutex_lock(&lock);
     if (is_bar_shown) {
         fputs("\r\033[K", stdout);
@@ -101,6 +113,8 @@ void print_log(void *user, cleave_log_level level, const char *message)
     (void)user;
     if (level == CLEAVE_LOG_STATUS) {
         print_status("%s", message);
+    } else if (message_listener) {
+        message_listener(level == CLEAVE_LOG_WARNING ? "warning" : "detail", message);
     } else {
         print_error("%s%s", level == CLEAVE_LOG_WARNING ? "warning: " : "", message);
     }

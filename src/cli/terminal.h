@@ -9,6 +9,10 @@
 
 void terminal_set_quiet(bool quiet);
 
+/* Messages then go to the listener instead, as "status", "warning", "detail" or "error". */
+typedef void Listener(const char *kind, const char *text);
+void terminal_set_listener(Listener *listener);
+
 void print_status(const char *format, ...) PRINTS;
 void print_error(const char *format, ...) PRINTS;
 void print_progress(const cleave_progress *progress);
