@@ -9,6 +9,16 @@ static bool evaluate(void *context, const CompiledScene *compiled, const ShaderQ
                      size_t count, float *results, Error *error)
 {
     const Session *session = context;
+    if (session->options.interactive) {
+        /* A viewer must not wait for a build here, where the scene cannot be edited. */
+        Device *cpu = cpu_device_create(&session->options, error);
+        const bool ok =
+            cpu && cpu->functions->evaluate(cpu, compiled, queries, count, results, error);
+        if (cpu) {
+            cpu->functions->destroy(cpu);
+        }
+        return ok;
+    }
     for (int is_opencl = 0; is_opencl <= 1; is_opencl++) {
         for (size_t i = 0; i < session->own_devices; i++) {
             Device *device = session->devices.items[i];
