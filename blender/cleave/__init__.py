@@ -5,9 +5,9 @@ import bpy
 
 from .engine import CleaveEngine
 from .file_export import ExportOperator, draw_menu_entry
-from .preferences import ENGINE_ID, ListDevices, Preferences, cycles_panels
+from .preferences import ENGINE_ID, ChooseDevice, ListDevices, Preferences, cycles_panels
 
-CLASSES = (Preferences, ListDevices, CleaveEngine, ExportOperator)
+CLASSES = (Preferences, ListDevices, ChooseDevice, CleaveEngine, ExportOperator)
 
 
 def register() -> None:

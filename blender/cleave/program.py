@@ -87,8 +87,3 @@ class Child:
         except subprocess.TimeoutExpired:
             self._process.kill()
             self._process.wait()
-
-
-def output_of(program: str, *arguments: str) -> list[str]:
-    with Child([program, *arguments]) as child:
-        return [line for line in child.lines(patience=1) if line]

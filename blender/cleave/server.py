@@ -1,0 +1,166 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""The client of `cleave serve`; docs/serve.md has the protocol. Nothing here touches Blender."""
+
+import fcntl
+import queue
+import signal
+import subprocess
+import tempfile
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import IO, Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .program import ProgramError
+
+PROTOCOL = "1"
+ENDINGS = ("done", "failed", "cancelled")
+PIPE_BYTES = 1 << 20  # The most that Linux allows by default. A picture then takes few reads.
+STOP_SECONDS = 0.5
+LAST_WORDS = 3  # Lines of what the process printed, to explain an early end.
+
+
+class Reply(NamedTuple):
+    kind: str
+    words: list[str]
+
+    @property
+    def text(self) -> str:
+        return "\t".join(self.words)
+
+    def ends(self, request: int) -> bool:
+        return self.kind in ENDINGS and int(self.words[0]) == request
+
+
+class Pixels(NamedTuple):
+    request: int
+    rgba: NDArray[Any]  # Floats as (height, width, 4), from the bottom up as Blender has them.
+
+
+class Progress(NamedTuple):
+    fraction: float
+    text: str
+
+    @classmethod
+    def of(cls, reply: Reply) -> "Progress":
+        _, fraction, done, samples, left, who = reply.words[:6]
+        text = f"Sample {done}/{samples}"
+        if who == "stand-in":
+            text += ", on the CPU while the device gets ready"
+        elif float(left) >= 1:
+            text += ", {}:{:02} left".format(*divmod(round(float(left)), 60))
+        return cls(float(fraction), text)
+
+
+class Server:
+    """The process, and a folder for the files that pass between. Close it."""
+
+    def __init__(self, command: list[str], environment: dict[str, str] | None = None) -> None:
+        self.command = command
+        self._folder = tempfile.TemporaryDirectory(prefix="cleave-")
+        self.folder = Path(self._folder.name)
+        try:
+            with (self.folder / "printed").open("wb") as printed:
+                self._process = subprocess.Popen(
+                    [command[0], "serve", *command[1:]],
+                    env=environment,
+                    stdin=subprocess.PIPE,
+                    stdout=subprocess.PIPE,
+                    stderr=printed,
+                )
+        except OSError as failure:
+            self._folder.cleanup()
+            raise ProgramError(f"Cannot start {command[0]}: {failure.strerror}") from failure
+        self._requests = 0
+        self._errors: list[str] = []
+        self._replies: queue.Queue[Reply | None] = queue.Queue()
+        self.pixels: Pixels | None = None  # Only the newest picture is kept.
+        threading.Thread(target=self._listen, args=[self._process.stdout], daemon=True).start()
+
+    def _listen(self, stream: IO[bytes]) -> None:
+        try:
+            with stream:
+                with suppress(OSError):
+                    fcntl.fcntl(stream, fcntl.F_SETPIPE_SZ, PIPE_BYTES)
+                for line in stream:
+                    kind, *words = line.decode(errors="replace").removesuffix("\n").split("\t")
+                    if kind == "pixels":
+                        self.pixels = _read_pixels(stream, words)
+                    self._replies.put(Reply(kind, words))
+        except ValueError:
+            pass  # The process ended in the middle of a picture.
+        finally:
+            self._replies.put(None)
+
+    def send(self, *words: str) -> int:
+        """Gives the request's number. If the process has ended, `replies` will say why."""
+        assert self._process.stdin
+        with suppress(BrokenPipeError):
+            self._process.stdin.write("\t".join(words).encode(errors="surrogateescape") + b"\n")
+            self._process.stdin.flush()
+        self._requests += 1
+        return self._requests
+
+    def replies(self, patience: float = 0) -> Iterator[Reply]:
+        """Those that have come, after waiting for the first. A failure is raised instead."""
+        while True:
+            try:
+                reply = self._replies.get(timeout=patience)
+            except queue.Empty:
+                return
+            patience = 0
+            if reply is None:
+                self._replies.put(None)
+                raise ProgramError(self._cause_of_end())
+            if reply.kind == "cleave" and reply.words[:1] != [PROTOCOL]:
+                raise ProgramError(f"{self.command[0]} is of another release than the add-on")
+            if reply.kind == "failed":
+                errors, self._errors = self._errors, []
+                raise ProgramError("\n".join(errors))
+            if reply.kind == "error":
+                self._errors.append(reply.text)
+            else:
+                yield reply
+
+    def follow(
+        self, request: int, patience: float, gives_up: Callable[[], bool]
+    ) -> Iterator[Reply]:
+        """All replies until the request ends. `gives_up` is asked every `patience` seconds."""
+        while not gives_up():
+            for reply in self.replies(patience):
+                yield reply
+                if reply.ends(request):
+                    return
+
+    def _stop(self) -> int:
+        assert self._process.stdin
+        with suppress(BrokenPipeError):
+            self._process.stdin.close()
+        try:
+            return self._process.wait(STOP_SECONDS)
+        except subprocess.TimeoutExpired:
+            self._process.kill()
+            return self._process.wait()
+
+    def _cause_of_end(self) -> str:
+        status = self._stop()
+        if status < 0:
+            return f"The renderer crashed: {signal.strsignal(-status)}"
+        printed = (self.folder / "printed").read_text(errors="replace").splitlines()
+        lines = self._errors or [f"The renderer ended with status {status}", *printed[-LAST_WORDS:]]
+        return "\n".join(lines)
+
+    def close(self) -> None:
+        self._stop()
+        self._folder.cleanup()
+
+
+def _read_pixels(stream: IO[bytes], words: list[str]) -> Pixels:
+    request, size, kind, width, height = words[:5]
+    values = np.frombuffer(stream.read(int(size)), {"half": np.float16, "float": np.float32}[kind])
+    rows = values.reshape(int(height), int(width), 4)[::-1]
+    return Pixels(int(request), np.ascontiguousarray(rows, np.float32))
