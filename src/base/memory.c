@@ -1,5 +1,6 @@
 #include "base/memory.h"
 
+#include <malloc.h>
 #include <stdarg.h>
 #include <stdatomic.h>
 #include <stdio.h>
@@ -8,7 +9,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { LARGE_BLOCK = 4 << 20 };
+enum { LARGE_PAGE = 2 << 20, LINED_BLOCK = 16 << 10, CACHE_LINE = 64 };
 
 static atomic_long successes_left = -1;
 static atomic_long live_blocks;
@@ -25,12 +26,27 @@ static bool may_allocate(size_t count, size_t size)
 static void *prefer_large_pages(void *block, size_t bytes)
 {
 #ifdef MADV_HUGEPAGE
-    if (bytes >= LARGE_BLOCK) {
+    if (bytes >= LARGE_PAGE) {
         const size_t before = (uintptr_t)block % (size_t)sysconf(_SC_PAGESIZE);
         madvise((char *)block - before, before + bytes, MADV_HUGEPAGE);
     }
 #endif
     return block;
+}
+
+/* Sizeable arrays start on a cache line, so that a 64-byte record takes one line and not two. */
+static void *resize_lined(void *block, size_t bytes)
+{
+    const size_t kept = MIN(malloc_usable_size(block), bytes);
+    void *resized = realloc(block, bytes);
+    void *lined = NULL;
+    if (bytes < LINED_BLOCK || (uintptr_t)resized % CACHE_LINE == 0 ||
+        posix_memalign(&lined, CACHE_LINE, bytes) != 0) {
+        return resized;
+    }
+    memcpy(lined, resized, kept);
+    free(resized);
+    return lined;
 }
 
 static void *refuse(size_t count, size_t size, Error *error)
@@ -53,7 +69,7 @@ void *memory_new(size_t count, size_t size, Error *error)
 void *memory_resize(void *block, size_t count, size_t size, Error *error)
 {
     const bool is_new = !block;
-    void *resized = may_allocate(count, size) ? realloc(block, MAX(count * size, 16)) : NULL;
+    void *resized = may_allocate(count, size) ? resize_lined(block, MAX(count * size, 16)) : NULL;
     if (!resized) {
         return refuse(count, size, error);
     }

@@ -1,7 +1,7 @@
 add_subdirectory(mesh)
 add_subdirectory(shader)
 target_sources(cleave_core PRIVATE
-    camera.c compile.c compiled.c embree.c integrator.c motion.c shaders.c tracer.c volumes.c
+    camera.c compile.c compiled.c embree.c integrator.c motion.c shaders.c volumes.c
     bvh/builder.c bvh/bvh.c
     geometry/attributes.c geometry/derived.c geometry/dicing.c geometry/displace.c
     geometry/objects.c geometry/primitives.c geometry/shapes.c

@@ -9,15 +9,9 @@
 #include "compile/light/guide.h"
 #include "compile/light/lights.h"
 #include "compile/settings.h"
-#include "compile/tracer.h"
 #include "compile/volumes.h"
 
 #include <string.h>
-
-/* With any of these, the CPU traces our own tree too. */
-#define FEATURES_BEYOND_EMBREE                                                         \
-    (FEATURE_CURVES | FEATURE_POINTS | FEATURE_OBJECT_MOTION | FEATURE_VERTEX_MOTION | \
-     FEATURE_DEBUG_PASSES)
 
 static bool compile_geometry(Compiler *compiler, Error *error)
 {
@@ -26,16 +20,6 @@ static bool compile_geometry(Compiler *compiler, Error *error)
                     displace_shapes(compiler, builds.items, error);
     shape_builds_release(&builds);
     return ok;
-}
-
-static bool compile_trees(CompiledScene *compiled, const CompileOptions *options, Error *error)
-{
-    const bool embree = options->embree && !(compiled->needs.features & FEATURES_BEYOND_EMBREE);
-    if (embree) {
-        compiled->tracer = tracer_create(compiled, options->threads, error);
-    }
-    return (!embree || compiled->tracer) &&
-           ((embree && !options->own_bvh) || compile_bvh(compiled, options, error));
 }
 
 bool compile_scene(const Scene *scene, const CompileOptions *options, CompiledScene *compiled,
@@ -55,7 +39,7 @@ bool compile_scene(const Scene *scene, const CompileOptions *options, CompiledSc
               compile_geometry(&compiler, error) && compile_volumes(&compiler, error) &&
               compile_lights(&compiler, error);
     compiled->params.features = compiled->needs.features;
-    ok = ok && compile_trees(compiled, options, error);
+    ok = ok && compile_bvh(compiled, options, error);
     const double start = clock_seconds();
     ok = ok && compile_world_guide(compiled, options->threads, error);
     compiled->survey_seconds = clock_seconds() - start;

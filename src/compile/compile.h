@@ -26,8 +26,6 @@ typedef struct CompileOptions {
     FilmParams film;
     const Aov *aovs;        /* The film says how many. */
     uint64_t film_features; /* The FEATURE_ bits that the film's passes need. */
-    bool embree;            /* The CPU renders. */
-    bool own_bvh;           /* Some device traces our tree and not Embree's. */
     /* About how long the render will take. A long one repays a better tree. */
     double expected_seconds;
     int threads;

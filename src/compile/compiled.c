@@ -1,7 +1,5 @@
 #include "compile/compiled.h"
 
-#include "compile/tracer.h"
-
 uint32_t compiled_shader_item_flags(const CompiledScene *compiled, uint32_t shader)
 {
     const uint flags = compiled->shaders.items[shader].flags;
@@ -14,7 +12,6 @@ uint32_t compiled_shader_item_flags(const CompiledScene *compiled, uint32_t shad
 
 void compiled_release(CompiledScene *compiled)
 {
-    tracer_destroy(compiled->tracer);
     SCENE_ARRAYS(FREE_ARRAY, FREE_ARRAY)
     ARRAY_FREE(&compiled->shapes);
     ARRAY_FREE(&compiled->shape_of_object);

@@ -33,11 +33,10 @@ typedef struct CompiledScene {
     Requirements needs;
     SCENE_ARRAYS(DECLARE_ARRAY, DECLARE_ARRAY)
     ARRAY(Shape) shapes;
-    struct EmbreeScene *tracer; /* For the CPU; NULL if it traces our own tree, or is not used. */
-    double survey_seconds;      /* Spent on rays, which count as rendering. */
-    UintArray shape_of_object;  /* NONE for lamps and empty objects. */
-    uint64_t triangle_count;    /* Counting every instance, before subdivision. */
-    Bounds bounds;              /* In world space. */
+    double survey_seconds;     /* Spent on rays, which count as rendering. */
+    UintArray shape_of_object; /* NONE for lamps and empty objects. */
+    uint64_t triangle_count;   /* Counting every instance, before subdivision. */
+    Bounds bounds;             /* In world space. */
 } CompiledScene;
 
 /* The ITEM_ flags that depend on a primitive's shader. */

@@ -1,9 +1,14 @@
-/* Starting Embree, and its errors. */
+/* Starting Embree, which chooses the splits of trees, and its errors. */
 #ifndef CLEAVE_COMPILE_EMBREE_H
 #define CLEAVE_COMPILE_EMBREE_H
 
 #include "base/error.h"
-#include "kernel/native/tracer.h"
+
+#if EMBREE_VERSION >= 4
+#include <embree4/rtcore.h>
+#else
+#include <embree3/rtcore.h>
+#endif
 
 /* `threads` is for building trees; 0 is every core. */
 RTCDevice embree_start(int threads, Error *error);

@@ -11,7 +11,7 @@
 INLINE KernelScene kernel_view(const CompiledScene *compiled)
 {
     return (KernelScene){.params = &compiled->params,
-                         .tracer = compiled->tracer,
+
                          SCENE_ARRAYS(VIEW_WHOLE, VIEW_PAGED)};
 }
 

@@ -80,7 +80,7 @@ typedef struct DeviceFunctions {
 /* The first member of each kind of device. */
 struct Device {
     const DeviceFunctions *functions;
-    bool needs_own_bvh;
+    bool builds_programs;
     double paths_per_second; /* A rough guess, good until work has been timed. */
     size_t max_tile_pixels;
     DeviceStats stats;

@@ -11,7 +11,6 @@
 
 #ifdef __OPENCL_C_VERSION__
 
-#define HAS_EMBREE 0
 #define GLOBAL __global
 #define CONSTANT __constant
 #define TABLE __constant /* A small array of constants at file scope. */
@@ -62,7 +61,6 @@
 
 #else
 
-#define HAS_EMBREE 1
 #define GLOBAL
 #define CONSTANT
 #define TABLE static const __attribute__((unused))

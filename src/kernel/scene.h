@@ -28,7 +28,6 @@ typedef struct KernelScene {
     SCENE_ARRAYS(WHOLE_MEMBER, PAGED_MEMBER)
     GLOBAL long *film;
     Tile tile;
-    GLOBAL void *tracer; /* The CPU's Embree scene. */
 } KernelScene;
 
 #endif

@@ -22,7 +22,7 @@ static bool evaluate(void *context, const CompiledScene *compiled, const ShaderQ
     for (int is_opencl = 0; is_opencl <= 1; is_opencl++) {
         for (size_t i = 0; i < session->own_devices; i++) {
             Device *device = session->devices.items[i];
-            if (device->needs_own_bvh == is_opencl &&
+            if (device->builds_programs == is_opencl &&
                 device->functions->evaluate(device, compiled, queries, count, results, error)) {
                 return true;
             }
@@ -47,8 +47,6 @@ static CompileOptions compile_options(Session *session)
                               .log = &session->log};
     double speed = 1;
     for (size_t i = 0; i < session->own_devices; i++) {
-        options.own_bvh |= session->devices.items[i]->needs_own_bvh;
-        options.embree |= !session->devices.items[i]->needs_own_bvh;
         speed += session->devices.items[i]->paths_per_second;
     }
     const double paths =

@@ -3,7 +3,7 @@
 #define CLEAVE_COMPILE_BVH_BUILDER_H
 
 #include "compile/compiled.h"
-#include "kernel/native/tracer.h"
+#include "compile/embree.h"
 
 typedef struct BvhInput {
     const BvhItem *items;

@@ -11,14 +11,15 @@
 #include <xmmintrin.h>
 #endif
 
-enum { PATHS_A_RUN = 256, QUERIES_A_RUN = 1024 };
+enum { PATHS_A_RUN = 128, QUERIES_A_RUN = 1024 };
 
 typedef struct CpuDevice {
     Device base;
     const CpuKernel *kernel;
     int threads;
     CpuTarget target;
-    Work work;
+    SharedWork shared;
+    char *rooms; /* One a thread. */
 } CpuDevice;
 
 typedef struct Queries {
@@ -40,32 +41,34 @@ static const CpuKernel *best_kernel(void)
 }
 
 /* Denormal numbers are very slow on x86, and too small to matter. */
-static void render_without_denormals(const CpuDevice *cpu, Work work)
+static void render_without_denormals(CpuDevice *cpu, void *room)
 {
 #ifdef __x86_64__
     const unsigned mode = _mm_getcsr();
     _mm_setcsr(mode | 0x8040U);
-    cpu->kernel->render(&cpu->target, work);
+    cpu->kernel->render(&cpu->target, &cpu->shared, room);
     _mm_setcsr(mode);
 #else
-    cpu->kernel->render(&cpu->target, work);
+    cpu->kernel->render(&cpu->target, &cpu->shared, room);
 #endif
 }
 
 static void unload(CpuDevice *cpu)
 {
     memory_free(cpu->target.film);
+    memory_free(cpu->rooms);
     cpu->target = (CpuTarget){0};
+    cpu->rooms = NULL;
 }
 
 static bool load(Device *device, const CompiledScene *compiled, Error *error)
 {
-    (void)error;
     CpuDevice *cpu = (CpuDevice *)device;
     unload(cpu);
     cpu->target.compiled = compiled;
     device->max_tile_pixels = SIZE_MAX;
-    return true;
+    cpu->rooms = memory_new((size_t)cpu->threads, cpu->kernel->room_bytes, error);
+    return cpu->rooms != NULL;
 }
 
 /* The kernel reads the scene where it lies. */
@@ -95,23 +98,24 @@ static bool begin_tile(Device *device, Tile tile, const uint32_t *pixels, size_t
     return target->film != NULL;
 }
 
-static bool render_pixels(void *context, size_t begin, size_t end, Error *error)
+static bool render_share(void *context, size_t thread, size_t end, Error *error)
 {
+    (void)end;
     (void)error;
-    const CpuDevice *cpu = context;
-    Work work = cpu->work;
-    work.first_pixel += (uint)begin;
-    work.pixel_count = (uint)(end - begin);
-    render_without_denormals(cpu, work);
+    CpuDevice *cpu = context;
+    render_without_denormals(cpu, cpu->rooms + thread * cpu->kernel->room_bytes);
     return true;
 }
 
 static bool submit(Device *device, Work work, Error *error)
 {
     CpuDevice *cpu = (CpuDevice *)device;
-    cpu->work = work;
-    return parallel_for(cpu->threads, work.pixel_count, PATHS_A_RUN / MAX(work.sample_count, 1),
-                        render_pixels, cpu, error);
+    SharedWork *shared = &cpu->shared;
+    shared->work = work;
+    shared->run = MAX(PATHS_A_RUN / MAX(work.sample_count, 1), 1);
+    shared->taken = 0;
+    const size_t threads = MIN((size_t)cpu->threads, work.pixel_count / shared->run + 1);
+    return parallel_for(cpu->threads, threads, 1, render_share, cpu, error);
 }
 
 static bool collect(Device *device, int64_t *sums, size_t row_pixels, Error *error)

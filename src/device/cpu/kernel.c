@@ -3,20 +3,29 @@
 
 #include "compile/view.h"
 #include "kernel/film/pixel_order.h"
-#include "kernel/integrator/loop.h"
 #include "kernel/integrator/query.h"
+#include "kernel/native/batch.h"
 
-static void render(const CpuTarget *target, Work work)
+static void render(const CpuTarget *target, SharedWork *shared, void *room)
 {
     KernelScene scene = kernel_view(target->compiled);
     scene.film = target->film;
     scene.tile = target->tile;
-    for (uint place = work.first_pixel; place < work.first_pixel + work.pixel_count; place++) {
-        const uint pixel = target->pixels ? target->pixels[place] : tile_pixel(target->tile, place);
-        for (uint sample = 0; sample < work.sample_count; sample++) {
-            trace_path(&scene, pixel, work.first_sample + sample);
+    const Work work = shared->work;
+    Batch *batch = room;
+    batch_begin(batch);
+    for (uint first = 0;
+         (first = atomic_fetch_add(&shared->taken, shared->run)) < work.pixel_count;) {
+        for (uint i = first; i < min(first + shared->run, work.pixel_count); i++) {
+            const uint place = work.first_pixel + i;
+            const uint pixel =
+                target->pixels ? target->pixels[place] : tile_pixel(target->tile, place);
+            for (uint sample = 0; sample < work.sample_count; sample++) {
+                batch_add(&scene, batch, pixel, work.first_sample + sample);
+            }
         }
     }
+    batch_finish(&scene, batch);
 }
 
 static void answer(const CompiledScene *compiled, const ShaderQuery *queries, size_t count,
@@ -34,4 +43,4 @@ static void answer(const CompiledScene *compiled, const ShaderQuery *queries, si
     }
 }
 
-const CpuKernel CPU_KERNEL = {render, answer};
+const CpuKernel CPU_KERNEL = {sizeof(Batch), render, answer};

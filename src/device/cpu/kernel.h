@@ -5,6 +5,8 @@
 #include "compile/compiled.h"
 #include "kernel/data/query.h"
 
+#include <stdatomic.h>
+
 typedef struct CpuTarget {
     const CompiledScene *compiled;
     int64_t *film;
@@ -12,8 +14,17 @@ typedef struct CpuTarget {
     const uint32_t *pixels; /* As in begin_tile. */
 } CpuTarget;
 
+/* Threads take `run` pixels at a time. */
+typedef struct SharedWork {
+    Work work;
+    uint32_t run;
+    _Atomic uint32_t taken;
+} SharedWork;
+
 typedef struct CpuKernel {
-    void (*render)(const CpuTarget *target, Work work);
+    size_t room_bytes;
+    /* One thread's share. `room` is its own. */
+    void (*render)(const CpuTarget *target, SharedWork *shared, void *room);
     void (*answer)(const CompiledScene *compiled, const ShaderQuery *queries, size_t count,
                    float *results);
 } CpuKernel;

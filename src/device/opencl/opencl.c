@@ -255,7 +255,7 @@ Device *opencl_device_create(const Hardware *hardware, const DeviceOptions *opti
         return NULL;
     }
     device->base = (Device){.functions = &functions,
-                            .needs_own_bvh = true,
+                            .builds_programs = true,
                             .paths_per_second = hardware_speed(hardware),
                             .stats.kernel = device->method->name};
     snprintf(device->base.stats.name, sizeof device->base.stats.name, "%s", hardware->name);

@@ -4,14 +4,10 @@
 
 #include "kernel/bvh/walk.h"
 
-#if HAS_EMBREE
-#include "kernel/native/embree.h"
-#else
 REPEATED Hit trace_ray(const KernelScene *scene, const Ray *ray, bool shadow)
 {
     return walk_whole(scene, ray, shadow);
 }
-#endif
 
 INLINE Hit trace_closest(const KernelScene *scene, const Ray *ray)
 {

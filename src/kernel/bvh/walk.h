@@ -10,6 +10,9 @@
 #define WALK_DONE NONE
 #define WALK_LEAVE_INSTANCE (NONE - 1)
 
+/* Covers the rounding of a far node's offset (Ize 2013). */
+#define BOX_MARGIN 1.000001f
+
 enum { NODES_A_STEP = 2 };
 
 typedef struct Walk {
@@ -70,11 +73,10 @@ INLINE float4 side_distances(uint side, float slope, float offset)
     return biased_bytes(side) * slope + offset;
 }
 
-/* The distance at which a child is entered, ordered as an integer; NONE if it is missed. The
- * margin covers the rounding of a far node's offset (Ize 2013). */
+/* The distance at which a child is entered, ordered as an integer; NONE if it is missed. */
 INLINE uint entry_key(float enter, float leave)
 {
-    return enter <= leave * 1.000001f ? as_uint(enter) : NONE;
+    return enter <= leave * BOX_MARGIN ? as_uint(enter) : NONE;
 }
 
 INLINE void order_children(uint *near_key, uint *near_child, uint *far_key, uint *far_child)
@@ -206,6 +208,22 @@ INLINE void walk_record(const KernelScene *scene, Walk *walk, const BvhItem *ite
     }
 }
 
+/* Keeps what a test has `found`, if it is the best so far. */
+INLINE void walk_offer(const KernelScene *scene, const Ray *ray, Walk *walk, const BvhItem *item,
+                       float3 found, bool shadow)
+{
+    const bool inside = HAS(scene, FEATURE_INSTANCES) && walk->instance != NONE;
+    const uint object = inside ? walk->instance : item->object;
+    const bool is_source =
+        item->primitive == ray->source_primitive && (!inside || object == ray->source_object);
+    /* Ties go by number, so that the picture does not depend on the shape of the tree. */
+    const bool nearer =
+        found.x < walk->t_max || (found.x == walk->t_max && item->primitive < walk->hit.primitive);
+    if (found.x > ray->t_min && nearer && !is_source) {
+        walk_record(scene, walk, item, object, found, shadow);
+    }
+}
+
 /* Takes one item of a leaf. */
 INLINE void walk_item(const KernelScene *scene, const Ray *ray, Walk *walk, bool shadow)
 {
@@ -231,15 +249,7 @@ INLINE void walk_item(const KernelScene *scene, const Ray *ray, Walk *walk, bool
         return;
     }
     walk->hit.tests++;
-    const float3 found = intersect_item(scene, ray, walk, &item, object);
-    const bool is_source =
-        item.primitive == ray->source_primitive && (!inside || object == ray->source_object);
-    /* Ties go by number, so that the picture does not depend on the shape of the tree. */
-    const bool nearer =
-        found.x < walk->t_max || (found.x == walk->t_max && item.primitive < walk->hit.primitive);
-    if (found.x > ray->t_min && nearer && !is_source) {
-        walk_record(scene, walk, &item, object, found, shadow);
-    }
+    walk_offer(scene, ray, walk, &item, intersect_item(scene, ray, walk, &item, object), shadow);
 }
 
 /* Rays meet about two nodes for each item, so this keeps most of a GPU's lanes busy. */

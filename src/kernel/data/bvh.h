@@ -1,4 +1,4 @@
-/* The 4-wide bounding volume hierarchy that OpenCL devices trace. */
+/* The 4-wide bounding volume hierarchy that every device traces. */
 #ifndef CLEAVE_KERNEL_DATA_BVH_H
 #define CLEAVE_KERNEL_DATA_BVH_H
 

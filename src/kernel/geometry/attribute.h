@@ -80,6 +80,20 @@ REPEATED float4 attribute_read(const KernelScene *scene, const ShadePoint *point
     return a + (b - a) * point->u + (c - a) * point->v;
 }
 
+INLINE float2 triangle_uv(const KernelScene *scene, uint object, uint primitive, float u, float v)
+{
+    GLOBAL const ObjectData *data = &scene->objects[object];
+    if (data->uv == NONE) {
+        return vec2(0, 0);
+    }
+    /* The offset is even, so each pair is aligned and lies within one page. */
+    const uint first = data->uv + 6 * (primitive - data->first_primitive);
+    const float2 a = *(GLOBAL const float2 *)&FETCH(scene, attribute_values, first);
+    const float2 b = *(GLOBAL const float2 *)&FETCH(scene, attribute_values, first + 2);
+    const float2 c = *(GLOBAL const float2 *)&FETCH(scene, attribute_values, first + 4);
+    return a + (b - a) * u + (c - a) * v;
+}
+
 /* The default UV map, or zeros. A shader that calls this lists ATTR_UV in its summary. */
 REPEATED float2 point_uv(const KernelScene *scene, const ShadePoint *point)
 {
@@ -91,16 +105,7 @@ REPEATED float2 point_uv(const KernelScene *scene, const ShadePoint *point)
             point->object != NONE && (scene->objects[point->object].flags & OBJECT_LAMP);
         return on_lamp ? vec2(1.0f - point->u - point->v, point->u) : vec2(0, 0);
     }
-    GLOBAL const ObjectData *object = &scene->objects[point->object];
-    if (object->uv == NONE) {
-        return vec2(0, 0);
-    }
-    /* The offset is even, so each pair is aligned and lies within one page. */
-    const uint first = object->uv + 6 * (point->primitive - object->first_primitive);
-    const float2 a = *(GLOBAL const float2 *)&FETCH(scene, attribute_values, first);
-    const float2 b = *(GLOBAL const float2 *)&FETCH(scene, attribute_values, first + 2);
-    const float2 c = *(GLOBAL const float2 *)&FETCH(scene, attribute_values, first + 4);
-    return a + (b - a) * point->u + (c - a) * point->v;
+    return triangle_uv(scene, point->object, point->primitive, point->u, point->v);
 }
 
 /* Generated coordinates: the attribute, else the position in the object's space. In the world

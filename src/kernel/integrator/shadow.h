@@ -45,16 +45,21 @@ INLINE void shade_shadow(const KernelScene *scene, Path *shadow, Hit hit)
     film_add_shadow(scene, shadow);
 }
 
-/* All of a shadow ray's work at once. */
-REPEATED void follow_shadow(const KernelScene *scene, Path *shadow)
+/* `hit` is what trace_shadow gave. */
+INLINE void settle_shadow(const KernelScene *scene, Path *shadow, Hit hit)
 {
-    const Hit hit = trace_shadow(scene, &shadow->ray);
     const uint verdict = shadow_verdict(scene, shadow->ray.flags, hit);
     if (verdict == SHADOW_CLEAR) {
         film_add_shadow(scene, shadow);
     } else if (verdict == SHADOW_NEEDS_SHADERS) {
         shade_shadow(scene, shadow, hit);
     }
+}
+
+/* All of a shadow ray's work at once. */
+REPEATED void follow_shadow(const KernelScene *scene, Path *shadow)
+{
+    settle_shadow(scene, shadow, trace_shadow(scene, &shadow->ray));
 }
 
 #endif

@@ -31,8 +31,8 @@
         GLOBAL Counters *restrict counters, const Launch launch
 
 /* Declares `scene` from PATH_PARAMETERS. */
-#define OPEN_SCENE                                                       \
-    const KernelScene scene_value = {SCENE_VALUES film, launch.tile, 0}; \
+#define OPEN_SCENE                                                    \
+    const KernelScene scene_value = {SCENE_VALUES film, launch.tile}; \
     const KernelScene *const scene = &scene_value
 
 typedef struct Item {

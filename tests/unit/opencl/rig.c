@@ -27,8 +27,7 @@ int rig_reset(void **state __attribute__((unused)))
 
 void rig_compile(uint32_t width, uint32_t height, CompiledScene *compiled)
 {
-    compile_file(ROOM_PATH, (CompileOptions){.width = width, .height = height, .own_bvh = true},
-                 compiled);
+    compile_file(ROOM_PATH, (CompileOptions){.width = width, .height = height}, compiled);
 }
 
 /* Two submits, so that paths of the first are in flight during the second. */

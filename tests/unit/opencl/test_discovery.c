@@ -148,7 +148,7 @@ static void assert_opens(const char *names, const char *expected)
     for (size_t i = 0; i < devices.count; i++) {
         const Device *device = devices.items[i];
         snprintf(opened + strlen(opened), sizeof opened - strlen(opened), "%s;",
-                 device->needs_own_bvh ? device->stats.name : "cpu");
+                 device->builds_programs ? device->stats.name : "cpu");
     }
     devices_close(&devices);
     assert_string_equal(opened, expected);

@@ -44,9 +44,6 @@ void compile_text(CompiledScene *compiled, const char *format, ...)
     fputs("</cycles>", file.stream);
     va_end(arguments);
     assert_ok(output_commit(&file, &error), &error);
-    compile_file(
-        path,
-        (CompileOptions){
-            .width = 64, .height = 64, .embree = true, .own_bvh = true, .expected_seconds = 100},
-        compiled);
+    compile_file(path, (CompileOptions){.width = 64, .height = 64, .expected_seconds = 100},
+                 compiled);
 }

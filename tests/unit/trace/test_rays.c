@@ -1,8 +1,10 @@
-/* Our own tree against Embree's, and both against leaks and self-intersection. */
+/* One ray's walk and a stream's against trying every triangle, and both against leaks and
+ * self-intersection. */
 #include "compile/view.h"
 #include "kernel/bvh/trace.h"
 #include "kernel/geometry/surface.h"
 #include "kernel/math/warp.h"
+#include "kernel/native/stream.h"
 #include "support/compiling.h"
 #include "support/test.h"
 
@@ -56,30 +58,65 @@ static char *many_copies(const char *element, int copies)
     return text;
 }
 
-static void assert_trees_agree(const CompiledScene *compiled, float reach)
+static Hit try_every_triangle(const CompiledScene *compiled, const Ray *ray)
 {
     const KernelScene scene = kernel_view(compiled);
-    uint64_t seed = 5;
-    int hits = 0;
-    int different = 0;
-    for (int i = 0; i < 40000; i++) {
-        const float3 origin = random_direction(&seed) * reach * random_next(&seed);
-        const float3 direction = i % 8 ? random_direction(&seed) : vec3(0, i % 16 ? 1 : -1, 0);
-        const Ray ray = ray_from(origin, direction, reach, RAY_DIFFUSE, 0.5f);
-        const Hit theirs = trace_closest(&scene, &ray);
-        const Hit ours = walk_whole(&scene, &ray, false);
-        hits += theirs.primitive != NONE;
-        different += ours.primitive != theirs.primitive || ours.object != theirs.object ||
-                     fabs(ours.t - theirs.t) > 1e-3f ||
-                     fabs(ours.u - theirs.u) + fabs(ours.v - theirs.v) > 1e-2f ||
-                     (walk_whole(&scene, &ray, true).primitive == NONE) !=
-                         (trace_shadow(&scene, &ray).primitive == NONE);
+    Hit best = hit_nothing(ray->t_max);
+    for (uint object = 0; object < compiled->objects.count; object++) {
+        const uint index = compiled->shape_of_object.items[object];
+        const Shape shape = index == NONE ? (Shape){0} : compiled->shapes.items[index];
+        for (uint i = shape.first_primitive; i < shape.first_primitive + shape.primitive_count;
+             i++) {
+            const float3 found = intersect_triangle(ray->origin, ray->direction,
+                                                    triangle_corners(&scene, object, i, 0.5f));
+            if (found.x > 0 && found.x < best.t) {
+                best = (Hit){
+                    .t = found.x, .u = found.y, .v = found.z, .primitive = i, .object = object};
+            }
+        }
     }
-    assert_in_range(hits, 2000, 39000);
-    assert_in_range(different, 0, 4); /* Rays that graze an edge. */
+    return best;
 }
 
-TEST(our_tree_finds_what_embree_finds)
+static bool hits_differ(Hit a, Hit b)
+{
+    return a.primitive != b.primitive || a.object != b.object || fabs(a.t - b.t) > 1e-3f ||
+           fabs(a.u - b.u) + fabs(a.v - b.v) > 1e-2f;
+}
+
+static void assert_trees_agree(const CompiledScene *compiled, float reach)
+{
+    enum { RAYS = 20003, TRIANGLE_TESTS = 20000000 };
+    static Ray rays[RAYS];
+    static const Ray *listed[RAYS];
+    static Hit closest[RAYS];
+    static Hit blockers[RAYS];
+    const KernelScene scene = kernel_view(compiled);
+    uint64_t seed = 5;
+    for (int i = 0; i < RAYS; i++) {
+        const float3 origin = random_direction(&seed) * reach * random_next(&seed);
+        const float3 direction = i % 8 ? random_direction(&seed) : vec3(0, i % 16 ? 1 : -1, 0);
+        rays[i] = ray_from(origin, direction, reach, RAY_DIFFUSE, 0.5f);
+        listed[i] = &rays[i];
+    }
+    trace_stream(&scene, listed, RAYS, closest, false);
+    trace_stream(&scene, listed, RAYS, blockers, true);
+    int hits = 0;
+    int different = 0;
+    for (size_t i = 0; i < RAYS; i++) {
+        const Hit alone = trace_closest(&scene, &rays[i]);
+        const bool misses = alone.primitive == NONE;
+        hits += !misses;
+        different += hits_differ(alone, closest[i]) || misses != (blockers[i].primitive == NONE) ||
+                     misses != (trace_shadow(&scene, &rays[i]).primitive == NONE) ||
+                     (i < TRIANGLE_TESTS / compiled->triangle_count &&
+                      hits_differ(alone, try_every_triangle(compiled, &rays[i])));
+    }
+    assert_in_range(hits, 1000, RAYS - 500);
+    assert_in_range(different, 0, 2); /* Rays that graze an edge. */
+}
+
+TEST(the_tree_finds_the_nearest_triangle)
 {
     CompiledScene compiled;
     write_soup(3000, 1);
@@ -99,15 +136,19 @@ TEST(so_it_does_through_instances)
     compiled_release(&compiled);
 }
 
-static Hit trace_by(const KernelScene *scene, const Ray *ray, bool own_tree)
+static Hit trace_by(const KernelScene *scene, const Ray *ray, bool streamed)
 {
-    return own_tree ? walk_whole(scene, ray, false) : trace_closest(scene, ray);
+    Hit hit = trace_closest(scene, ray);
+    if (streamed) {
+        trace_stream(scene, &ray, 1, &hit, false);
+    }
+    return hit;
 }
 
 /* Aims exactly at edges, in the middle and near an end, from inside. From each hit, a ray outwards
  * must escape and a ray inwards must cross the ball. */
 static void assert_ball_is_sound(const CompiledScene *compiled, float3 center, float radius,
-                                 bool own_tree)
+                                 bool streamed)
 {
     const KernelScene scene = kernel_view(compiled);
     uint64_t seed = 3;
@@ -116,15 +157,15 @@ static void assert_ball_is_sound(const CompiledScene *compiled, float3 center, f
         const float3 from = center + random_direction(&seed) * (0.3f * radius);
         const float3 aim = corners_blend(corners, i % 2 ? 0.5f : 0.01f, 0) - from;
         const Ray ray = ray_from(from, aim / length(aim), RAY_UNLIMITED, RAY_DIFFUSE, 0.5f);
-        const Hit hit = trace_by(&scene, &ray, own_tree);
+        const Hit hit = trace_by(&scene, &ray, streamed);
         assert_int_equal(hit.object, 0);
         const ShadePoint point = point_from_hit(&scene, &ray, hit);
         assert_true(point.backfacing);
         const float3 aside = random_direction(&seed) * 0.8f;
         const Ray out = ray_leaving(&point, unit(aside - point.true_normal), RAY_DIFFUSE);
         const Ray in = ray_leaving(&point, unit(aside + point.true_normal), RAY_DIFFUSE);
-        assert_int_not_equal(trace_by(&scene, &out, own_tree).object, 0);
-        const Hit across = trace_by(&scene, &in, own_tree);
+        assert_int_not_equal(trace_by(&scene, &out, streamed).object, 0);
+        const Hit across = trace_by(&scene, &in, streamed);
         assert_int_equal(across.object, 0);
         assert_true(across.t > 0.5f * radius);
     }
@@ -207,7 +248,7 @@ TEST(a_turning_object_keeps_its_size_between_keys)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(our_tree_finds_what_embree_finds),
+        cmocka_unit_test(the_tree_finds_the_nearest_triangle),
         cmocka_unit_test(so_it_does_through_instances),
         cmocka_unit_test(rays_neither_leak_nor_hit_their_own_surface),
         cmocka_unit_test(nor_do_they_in_a_far_instance),
