@@ -3,6 +3,9 @@
 #include "compile/light/world_map.h"
 #include "compile/stored.h"
 
+/* The rise in a sample's mean square that a smaller map may cost. */
+#define COARSENING_ALLOWANCE 0.02
+
 enum { PROCEDURAL_LEVELS = 8, SUN_LEVELS = 9, LEAST_LEVELS = GUIDE_LEVELS, MOST_LEVELS = 10 };
 
 /* An equal-area square of half a panorama's width has cells a little larger than its texels. */
@@ -73,6 +76,42 @@ static double fill_map(CompiledScene *out, uint levels, const float *radiance)
     return total / side / side;
 }
 
+/* How much larger a sample's mean square is, within one square of the guide, if the map stops
+ * at `fewer` of its levels. */
+static double coarsening_cost(WorldCell *map, uint levels, uint fewer, uint guide_x, uint guide_y)
+{
+    const uint side = 1U << (levels - GUIDE_LEVELS);
+    const uint dropped = levels - fewer;
+    double sum = 0;
+    for (uint i = 0; i < side * side; i++) {
+        const uint x = guide_x * side + i % side;
+        const uint y = guide_y * side + i / side;
+        const double fine = *map_share(map, levels, x, y);
+        sum += fine > 0 ? fine * fine / *map_share(map, fewer, x >> dropped, y >> dropped) : 0;
+    }
+    const double whole = *map_share(map, GUIDE_LEVELS, guide_x, guide_y);
+    return whole > 0 ? sum * (1U << 2 * dropped) / whole - 1 : 0;
+}
+
+/* Each fine level is a miss in the cache, which a smooth sky does not repay. A window may see only
+ * a dim part of the sky, so the parts count both by their light and evenly. */
+static uint useful_levels(WorldCell *map, uint levels)
+{
+    const uint side = 1U << GUIDE_LEVELS;
+    uint kept = levels;
+    for (; kept > GUIDE_LEVELS; kept--) {
+        double cost = 0;
+        for (uint i = 0; i < side * side; i++) {
+            cost += coarsening_cost(map, levels, kept - 1, i % side, i / side) *
+                    (*map_share(map, GUIDE_LEVELS, i % side, i / side) + 1.0 / (side * side)) / 2;
+        }
+        if (cost > COARSENING_ALLOWANCE) {
+            break;
+        }
+    }
+    return kept;
+}
+
 static bool map_world(Compiler *compiler, const ShaderSummary *summary, Emitter *emitter,
                       Error *error)
 {
@@ -86,7 +125,8 @@ static bool map_world(Compiler *compiler, const ShaderSummary *summary, Emitter 
     }
     emitter->power = PI * (float)fill_map(out, levels, radiance);
     memory_free(radiance);
-    world->levels = emitter->power > 0 ? levels : 0;
+    world->levels = emitter->power > 0 ? useful_levels(out->world_map.items, levels) : 0;
+    out->world_map.count = world_cell_index(world->levels, 0, 0);
     if (summary->sun_radius > 0 && summary->sun_direction.z > -summary->sun_radius) {
         world->sun_direction = store_vector(vec3_normalize(summary->sun_direction));
         world->sun_cap = 2 * powf(sinf(summary->sun_radius / 2), 2);
