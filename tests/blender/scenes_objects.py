@@ -5,7 +5,7 @@ from typing import Any
 
 import bpy
 import numpy as np
-from studio import assign, balls, material, node, paint, place, scene, shape
+from studio import assign, balls, geometry_nodes, material, node, paint, place, scene, shape
 
 
 def _colored_by(kind: str, output: str) -> Any:
@@ -14,14 +14,6 @@ def _colored_by(kind: str, output: str) -> Any:
         return node(tree, "BsdfDiffuse", node(tree, "CombineColor", hue, 0.8, 0.8, mode="HSV"))
 
     return material(build)
-
-
-def _geometry_nodes(ob: Any, build: Any) -> None:
-    tree = bpy.data.node_groups.new("Nodes", "GeometryNodeTree")
-    for side in ("INPUT", "OUTPUT"):
-        tree.interface.new_socket("Geometry", in_out=side, socket_type="NodeSocketGeometry")
-    node(tree, "NodeGroupOutput", build(tree, node(tree, "NodeGroupInput")))
-    ob.modifiers.new("Nodes", "NODES").node_group = tree
 
 
 def _animate(target: Any, name: str, first: Any, last: Any) -> None:
@@ -81,7 +73,7 @@ def instances() -> None:
         painted = node(tree, "GeometryNodeSetMaterial", cone, Material=surface)
         return node(tree, "GeometryNodeInstanceOnPoints", points, Instance=painted)
 
-    _geometry_nodes(shape("grid", (-1.3, 0, 0), x_subdivisions=4, y_subdivisions=4), scatter)
+    geometry_nodes(shape("grid", (-1.3, 0, 0), x_subdivisions=4, y_subdivisions=4), scatter)
     group = bpy.data.collections.new("Group")
     member = shape("torus", (0, 0, 0.3), surface)
     bpy.context.scene.collection.objects.unlink(member)
@@ -94,6 +86,31 @@ def instances() -> None:
             instance_type="COLLECTION",
             instance_collection=group,
         )
+
+
+@scene
+def instancers_settings() -> None:
+    """One collection under instancers that differ, and linked duplicates that do not."""
+
+    def tinted(tree: Any) -> Any:
+        info = node(tree, "ObjectInfo").outputs
+        tint = node(tree, "Attribute", attribute_type="INSTANCER", attribute_name="tint")
+        return node(tree, "BsdfDiffuse", node(tree, "MixRGB", info["Random"], info["Color"], tint))
+
+    member = assign(shape("cube", (0, 0, 0.4), material(tinted), size=0.8), color=(0, 1, 0, 1))
+    member["tint"] = (1.0, 1.0, 0.0)
+    group = bpy.data.collections.new("Group")
+    group.objects.link(member)
+    copies = [
+        place("Copy", None, (x, 0, 1), instance_type="COLLECTION", instance_collection=group)
+        for x in (-2.4, -1.2, 0, 1.2, 2.4)
+    ]
+    copies[0].visible_camera = copies[1].visible_shadow = False
+    copies[2].color = (1, 0, 0, 1)
+    copies[3]["tint"] = (0.0, 0.0, 1.0)
+    copies[4].is_holdout = True
+    for x in (-2, -1, 1, 2):
+        bpy.context.scene.collection.objects.link(assign(member.copy(), location=(x, -1, 0.4)))
 
 
 @scene
@@ -147,7 +164,7 @@ def point_cloud() -> None:
         points = node(tree, "GeometryNodeMeshToPoints", mesh, Radius=0.2)
         return node(tree, "GeometryNodeSetMaterial", points, Material=surface)
 
-    _geometry_nodes(shape("ico_sphere", (0, 0, 1.2)), dots)
+    geometry_nodes(shape("ico_sphere", (0, 0, 1.2)), dots)
 
 
 @scene

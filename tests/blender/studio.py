@@ -85,6 +85,14 @@ def shape(kind: str, at: Triple, surface: Any = None, smooth: bool = False, **si
     return ob
 
 
+def geometry_nodes(ob: Any, build: Callable[[Any, Any], Any]) -> None:
+    tree = bpy.data.node_groups.new("Nodes", "GeometryNodeTree")
+    for side in ("INPUT", "OUTPUT"):
+        tree.interface.new_socket("Geometry", in_out=side, socket_type="NodeSocketGeometry")
+    node(tree, "NodeGroupOutput", build(tree, node(tree, "NodeGroupInput")))
+    ob.modifiers.new("Nodes", "NODES").node_group = tree
+
+
 def balls(*surfaces: Any) -> list[Any]:
     """Spheres in a row."""
     radius = min(2.4 / len(surfaces), 1)

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """Bulk arrays out of Blender, and the attributes that shaders ask for."""
 
+import ctypes
 from collections.abc import Iterator
 
 import numpy as np
@@ -14,6 +15,7 @@ GENERATED = "generated"
 POINTINESS, ISLANDS = "pointiness", "random_per_island"
 TEXTURE_SCALE, TEXTURE_OFFSET = "texture:scale", "texture:offset"  # From object space.
 PARTICLE = "particle"
+INSTANCE_ORIGIN = "instance:origin"  # Where on its instancer an instance sits.
 OBJECT_PREFIX = "object:"  # Then the Attribute node's type, a colon and the name.
 
 # For each data type: the property that holds it, its components, and how Blender stores them.
@@ -45,6 +47,20 @@ def bulk(
     return values
 
 
+def packed(
+    collection: bpy_prop_collection, name: str, width: int, dtype: type = np.float32
+) -> Array:
+    """As `bulk`, for items that hold that property and nothing else. Blender reads some of these
+    one by one, though they lie in one array; where their addresses prove that, it is copied."""
+    count, size = len(collection), width * np.dtype(dtype).itemsize
+    start = collection[0].as_pointer() if count else 0
+    if count < 2 or collection[count - 1].as_pointer() - start != (count - 1) * size:
+        return bulk(collection, name, width, dtype)
+    values: Array = np.empty((count, width), dtype)
+    ctypes.memmove(values.ctypes.data, start, values.nbytes)
+    return values
+
+
 def attribute_values(data: ID, name: str) -> Array | None:
     attribute = data.attributes.get(name)
     if not attribute or attribute.data_type not in LAYOUTS:
@@ -71,7 +87,9 @@ def _blender_names(data: ID) -> dict[str, str]:
     return names
 
 
-def wanted_attributes(data: ID, wanted: set[str], order: dict[str, Array]) -> Iterator[Element]:
+def wanted_attributes(
+    data: ID, wanted: frozenset[str], order: dict[str, Array]
+) -> Iterator[Element]:
     """`order` gives, for each domain that has been rearranged, the source of each element."""
     names = _blender_names(data)
     for name in sorted(wanted & names.keys()):
@@ -79,5 +97,5 @@ def wanted_attributes(data: ID, wanted: set[str], order: dict[str, Array]) -> It
         domain = None if values is None else DOMAINS.get(data.attributes[names[name]].domain)
         if values is not None and domain and (name != GENERATED or values.shape[1] == 3):
             yield attribute_element(
-                name, domain, values[order[domain]] if domain in order else values
+                name, domain, values.take(order[domain], axis=0) if domain in order else values
             )

@@ -14,6 +14,7 @@ from .attributes import (
     attribute_element,
     attribute_values,
     bulk,
+    packed,
     wanted_attributes,
 )
 from .topology import pointiness, random_per_island
@@ -43,7 +44,7 @@ def _generated(mesh: Mesh, points: Array) -> Array:
     return np.asarray(points * scale + offset)
 
 
-def _derived_attributes(ob: Object, points: Array, wanted: set[str]) -> Iterator[Element]:
+def _derived_attributes(ob: Object, points: Array, wanted: frozenset[str]) -> Iterator[Element]:
     mesh = ob.data
     if GENERATED in wanted:
         rest = bulk(mesh.vertices, "undeformed_co", 3) if can_deform(ob) else points
@@ -59,12 +60,12 @@ def _face_shaders(ob: Object) -> Array | None:
     return None if indices is None else indices.clip(0, len(ob.material_slots) - 1)
 
 
-def _mesh(ob: Object, wanted: set[str]) -> Element | None:
+def _mesh(ob: Object, wanted: frozenset[str]) -> Element | None:
     """Blender's own triangles are used, since a fan would be wrong for a concave polygon."""
     mesh = ob.data
     if not mesh.polygons:
         return None
-    corners = bulk(mesh.loop_triangles, "loops", 3, np.uint32).ravel()
+    corners = packed(mesh.loop_triangles, "loops", 3, np.int32).ravel().astype(np.intp)
     points = positions(ob)
     vertices = bulk(mesh.attributes[".corner_vert"].data, "value", 1, np.int32)
     order = {
@@ -81,14 +82,14 @@ def _mesh(ob: Object, wanted: set[str]) -> Element | None:
     if mesh.normals_domain != "FACE":
         attributes["face_smooth"] = np.ones(len(corners) // 3, np.uint32)
     if mesh.normals_domain == "POINT" and not mesh.has_custom_normals:
-        attributes["N"] = bulk(mesh.vertex_normals, "vector", 3)
+        attributes["N"] = packed(mesh.vertex_normals, "vector", 3)
     elif mesh.normals_domain != "FACE":
-        attributes["corner_N"] = bulk(mesh.corner_normals, "vector", 3).take(corners, axis=0)
+        attributes["corner_N"] = packed(mesh.corner_normals, "vector", 3).take(corners, axis=0)
     children = [*_derived_attributes(ob, points, wanted), *wanted_attributes(mesh, wanted, order)]
     return Element("mesh", attributes, children)
 
 
-def _strands_or_points(ob: Object, wanted: set[str], shape: str) -> Element | None:
+def _strands_or_points(ob: Object, wanted: frozenset[str], shape: str) -> Element | None:
     points = positions(ob)
     radii = attribute_values(ob.data, "radius")
     attributes = {
@@ -116,7 +117,7 @@ def _strands_or_points(ob: Object, wanted: set[str], shape: str) -> Element | No
     )
 
 
-def geometry_element(ob: Object, wanted: set[str], curve_shape: str) -> Element | None:
+def geometry_element(ob: Object, wanted: frozenset[str], curve_shape: str) -> Element | None:
     """None when there is nothing to draw. `wanted` names the attributes that its shaders read."""
     return _mesh(ob, wanted) if ob.type == "MESH" else _strands_or_points(ob, wanted, curve_shape)
 
@@ -143,7 +144,7 @@ def _hair_radii(system: ParticleSystem, strands: Array) -> Array:
 
 
 def hair_element(
-    ob: Object, system: ParticleSystem, wanted: set[str], shape: str
+    ob: Object, system: ParticleSystem, wanted: frozenset[str], shape: str
 ) -> Element | None:
     """The hair of a particle system, which Blender gives only point by point."""
     settings = system.settings

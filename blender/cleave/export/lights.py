@@ -1,7 +1,9 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """Lamps, and the rays that see a thing."""
 
-from bpy.types import Light, Object, PropertyGroup
+from collections.abc import Iterable
+
+from bpy.types import Light, PropertyGroup
 
 from .writer import Settings
 
@@ -15,12 +17,13 @@ RAYS = {
 }
 
 
-def object_visibility(ob: Object) -> int:
-    return sum(bits for ray, bits in RAYS.items() if getattr(ob, f"visible_{ray}"))
+def visibility_mask(switches: Iterable[bool]) -> int:
+    """They are in the order of RAYS."""
+    return sum(bits for bits, is_on in zip(RAYS.values(), switches, strict=True) if is_on)
 
 
 def world_visibility(switches: PropertyGroup) -> int:
-    return sum(bits for ray, bits in RAYS.items() if getattr(switches, ray.removeprefix("volume_")))
+    return visibility_mask(getattr(switches, ray.removeprefix("volume_")) for ray in RAYS)
 
 
 def _shape(light: Light) -> Settings:

@@ -1,9 +1,12 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """Light and shadow linking. Objects that the same lights reach form a numbered set."""
 
+from operator import attrgetter
+from typing import NamedTuple
+
 from bpy.types import Collection, Depsgraph, Object
 
-from .writer import Settings, Writer
+from .writer import Writer
 
 SET_LIMIT = 64
 
@@ -39,28 +42,27 @@ class _Sets:
         }
 
 
+class Links(NamedTuple):
+    """None where linking does not name the object."""
+
+    lit_sets: int | None = None  # As an emitter, a bit for each set that it reaches.
+    blocking_sets: int | None = None
+    receiver_set: int | None = None  # The set that it is in.
+    blocker_set: int | None = None
+
+
+UNLINKED = Links()
+
+
 class Linking:
     def __init__(self, depsgraph: Depsgraph, writer: Writer) -> None:
-        links = {ob.original: ob.original.light_linking for ob in depsgraph.objects}
-        self._light, self._shadow = (
+        links = {ob: ob.light_linking for ob in map(attrgetter("original"), depsgraph.objects)}
+        light, shadow = (
             _Sets({ob: c for ob, link in links.items() if (c := getattr(link, name))}, writer)
             for name in ("receiver_collection", "blocker_collection")
         )
+        tables = (light.membership, shadow.membership, light.set_of, shadow.set_of)
+        self._links = {ob: Links(*(t.get(ob) for t in tables)) for table in tables for ob in table}
 
-    def of_emitter(self, ob: Object, parent: Object) -> Settings:
-        return {
-            name: sets.membership.get(ob.original, sets.membership.get(parent.original))
-            for name, sets in (
-                ("light_set_membership", self._light),
-                ("shadow_set_membership", self._shadow),
-            )
-        }
-
-    def of_receiver(self, ob: Object, parent: Object) -> Settings:
-        return {
-            name: sets.set_of.get(ob.original, sets.set_of.get(parent.original))
-            for name, sets in (
-                ("receiver_light_set", self._light),
-                ("blocker_shadow_set", self._shadow),
-            )
-        }
+    def of(self, ob: Object) -> Links:
+        return self._links.get(ob.original, UNLINKED) if self._links else UNLINKED

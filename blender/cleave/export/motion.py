@@ -4,16 +4,15 @@
 import math
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 from bpy.types import Depsgraph, DepsgraphObjectInstance, RenderEngine
 from mathutils import Matrix
 
 from .geometry import can_deform, positions
+from .instances import Batch, Columns, Identity
 from .writer import Array
-
-Identity = tuple[object, ...]
 
 GEOMETRY_TYPES = ("MESH", "CURVES", "POINTCLOUD")
 SHUTTER_CENTRE = {"START": 0.5, "CENTER": 0.0, "END": -0.5}  # In shutter lengths from the frame.
@@ -21,35 +20,46 @@ SHUTTER_CENTRE = {"START": 0.5, "CENTER": 0.0, "END": -0.5}  # In shutter length
 
 def identity(instance: DepsgraphObjectInstance) -> Identity:
     """The same for one thing at every moment."""
-    if not instance.is_instance:
-        return (instance.object.name_full,)
-    return (instance.object.name_full, instance.parent.name_full, *instance.persistent_id)
+    if parent := instance.parent:
+        return (instance.object.name_full, parent.name_full, instance.persistent_id[:])
+    return (instance.object.name_full,)
 
 
 @dataclass
 class Moment:
     camera: Matrix
     lens: float
-    matrices: dict[Identity, Matrix] = field(default_factory=dict)
-    points: dict[Identity, Array] = field(default_factory=dict)
+    transforms: Array
+    rows: dict[Identity, int]  # In the transforms, for what may blur.
+    points: dict[Identity, Array]
 
 
 def _capture(depsgraph: Depsgraph) -> Moment:
-    camera = depsgraph.scene_eval.camera
-    moment = Moment(camera.matrix_world.copy(), getattr(camera.data, "lens", 0))
+    rows: dict[Identity, int] = {}
+    points: dict[Identity, Array] = {}
     shared: dict[int, Array] = {}
-    for instance in depsgraph.object_instances:
+    switches: dict[Identity, tuple[bool, bool]] = {}  # Whether it blurs, and deforms.
+    count = 0
+    for count, instance in enumerate(depsgraph.object_instances, 1):
         ob = instance.object
-        owner = instance.parent if instance.is_instance else ob
-        if ob.type in GEOMETRY_TYPES and ob.cycles.use_motion_blur and owner.cycles.use_motion_blur:
-            key = identity(instance)
-            moment.matrices[key] = instance.matrix_world.copy()
-            if ob.cycles.use_deform_motion and can_deform(ob):
-                pointer = ob.data.as_pointer()
-                if pointer not in shared:
-                    shared[pointer] = positions(ob)
-                moment.points[key] = shared[pointer]
-    return moment
+        if ob.type not in GEOMETRY_TYPES:
+            continue
+        key = identity(instance)
+        if key[:2] not in switches:
+            own = (instance.instance_object or ob).cycles
+            blurs = own.use_motion_blur and (instance.parent or ob).cycles.use_motion_blur
+            switches[key[:2]] = blurs, blurs and own.use_deform_motion and can_deform(ob)
+        blurs, deforms = switches[key[:2]]
+        if blurs:
+            rows[key] = count - 1
+        if deforms:
+            pointer = ob.data.as_pointer()
+            if pointer not in shared:
+                shared[pointer] = positions(ob)
+            points[key] = shared[pointer]
+    camera, transforms = depsgraph.scene_eval.camera, Columns(depsgraph, count).transforms()
+    lens = getattr(camera.data, "lens", 0)
+    return Moment(camera.matrix_world.copy(), lens, transforms, rows, points)
 
 
 @dataclass
@@ -57,9 +67,16 @@ class Motion:
     moments: list[Moment]  # Evenly spread over the shutter; none when nothing needs them.
     blurs: bool = False  # Otherwise they are the frames around this one, for the Vector pass.
 
-    def matrices(self, key: Identity, now: Matrix) -> list[Matrix]:
-        """A thing that is absent at some moment is taken to be where it is now."""
-        return [moment.matrices.get(key, now) for moment in self.moments]
+    def transforms(self, batch: Batch, columns: Columns) -> Array | None:
+        """None when all stay. A thing that is absent at some moment is then where it is now."""
+        if not self.moments:
+            return None
+        now = columns.transforms()[batch.rows][:, None]
+        steps = np.repeat(now, len(self.moments), axis=1)
+        for step, moment in enumerate(self.moments):
+            rows = np.array([moment.rows.get(key, -1) for key in batch.identities])
+            steps[rows >= 0, step] = moment.transforms[rows[rows >= 0]]
+        return steps if (steps != now).any() else None
 
     def points(self, key: Identity, now: Array) -> Array | None:
         """None when the vertices stay, or when their number changes."""

@@ -8,6 +8,7 @@ from .attributes import (
     DEFAULT_COLOR,
     DEFAULT_UV,
     GENERATED,
+    INSTANCE_ORIGIN,
     ISLANDS,
     OBJECT_PREFIX,
     PARTICLE,
@@ -113,6 +114,8 @@ def attributes_read(kind: Kind, settings: Settings, linked: set[str], used: set[
     if is_anisotropic or reads_generated(kind, linked) or used & {"generated", "tangent"}:
         names.add(GENERATED)
     names |= used & {POINTINESS, ISLANDS}
+    if settings.get("from_dupli"):
+        names.add(INSTANCE_ORIGIN)
     if kind.name == "particle_info":
         names.add(PARTICLE)
     return {name for name in names if name}

@@ -4,9 +4,18 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from bpy.types import DepsgraphObjectInstance
+import numpy as np
+from bpy.types import Depsgraph, DepsgraphObjectInstance, Object, ParticleSystem
 
+from .attributes import OBJECT_PREFIX, TEXTURE_OFFSET, TEXTURE_SCALE, bulk
+from .geometry import texture_space
 from .hashing import MASK, hash_words
+from .writer import Array, Writer
+
+Value = tuple[str, tuple[float, ...] | None]  # An attribute's name, and None if it has no value.
+Values = tuple[Value, ...]
+
+INSTANCER_PREFIX = f"{OBJECT_PREFIX}INSTANCER:"
 
 
 def _as_color(value: float | Iterable[float]) -> tuple[float, ...] | None:
@@ -31,15 +40,41 @@ def property_value(owners: list[Any], name: str) -> tuple[float, ...] | None:
     return None
 
 
-def particle_values(instance: DepsgraphObjectInstance, frame: float) -> Iterator[tuple[str, Any]]:
+def own_values(ob: Object, wanted: frozenset[str], depsgraph: Depsgraph) -> Iterator[Value]:
+    if TEXTURE_SCALE in wanted and ob.type == "MESH":
+        for name, part in zip((TEXTURE_SCALE, TEXTURE_OFFSET), texture_space(ob.data), strict=True):
+            yield name, tuple(part[0])
+    for name in sorted(name for name in wanted if name.startswith(OBJECT_PREFIX)):
+        kind, _, path = name.removeprefix(OBJECT_PREFIX).partition(":")
+        if kind == "VIEW_LAYER":
+            scene = depsgraph.scene_eval
+            yield name, property_value([depsgraph.view_layer_eval, scene, scene.world], path)
+        else:
+            yield name, property_value([ob, ob.data], path)
+
+
+def instancer_values(instance: DepsgraphObjectInstance, own: Values, writer: Writer) -> Values:
+    """An instancer's properties come before the object's own."""
+    parent, values = instance.parent, dict(own)
+    for name in values if parent else ():
+        if name.startswith(INSTANCER_PREFIX):
+            path = name.removeprefix(INSTANCER_PREFIX)
+            values[name] = property_value([parent], path) or values[name]
+            if not values[name]:
+                writer.warn(f'Object "{parent.name}": cannot read the instance attribute "{path}"')
+    return tuple(values.items())
+
+
+def particle_values(
+    system: ParticleSystem, numbers: Array, frame: float
+) -> Iterator[tuple[str, Array]]:
     """A child particle is shown as the first of the system's own."""
-    particles = instance.particle_system.particles
-    index = instance.persistent_id[0]
-    particle = particles[index if index < len(particles) else 0]
-    yield "index", (index,)
-    yield "random", (hash_words(index, 0) / MASK,)
-    yield "age", (frame - particle.birth_time,)
-    yield "lifetime", (particle.lifetime,)
-    yield "size", (particle.size,)
+    particles = system.particles
+    chosen = np.where(numbers < len(particles), numbers, 0)
+    yield "index", numbers[:, None]
+    yield "random", hash_words(numbers[:, None], 0) / MASK
+    yield "age", frame - bulk(particles, "birth_time")[chosen]
+    for name in ("lifetime", "size"):
+        yield name, bulk(particles, name)[chosen]
     for name in ("location", "velocity", "angular_velocity"):
-        yield name, getattr(particle, name)[:]
+        yield name, bulk(particles, name, 3)[chosen]

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """The shaders of materials, lights and the world, each written once."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import bpy
 from bpy.types import ID, Depsgraph, NodeTree
@@ -17,7 +17,7 @@ PLAIN_LAYOUT_NODES = ("FRAME", "REROUTE", "GROUP_INPUT", "GROUP_OUTPUT")
 @dataclass
 class Shader:
     id: str
-    attributes: set[str] = field(default_factory=set)  # Those that it reads.
+    attributes: frozenset[str] = frozenset()  # Those that it reads.
 
 
 def _needs_inlining(tree: NodeTree, seen: set[NodeTree]) -> bool:
@@ -59,7 +59,7 @@ class Shaders:
 
     def _write(self, owner: ID, settings: Settings, plain: list[Element]) -> Shader:
         nodes, attributes = self._graph(owner) if uses_nodes(owner) else (plain, set())
-        shader = self._written[owner] = Shader(f"s{len(self._written)}", attributes)
+        shader = self._written[owner] = Shader(f"s{len(self._written)}", frozenset(attributes))
         self._writer.write(
             Element("shader", {"id": shader.id, "name": owner.name} | settings, nodes)
         )

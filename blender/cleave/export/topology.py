@@ -50,5 +50,4 @@ def random_per_island(mesh: Mesh) -> Array:
         if upper != lower:
             parents[lower] = upper
             ranks[upper] += ranks[upper] == ranks[lower]
-    roots, islands = np.unique(list(map(root, range(len(parents)))), return_inverse=True)
-    return np.array([[hash_words(number) / MASK] for number in roots.tolist()])[islands]
+    return hash_words(np.array([[root(vertex)] for vertex in range(len(parents))])) / MASK

@@ -70,12 +70,23 @@ bool read_object(Reader *reader, Element *element, Scope *scope)
 typedef struct InstanceArrays {
     FloatArray transforms, motions, generated, uvs;
     UintArray random_ids;
+    ByteArray names, asset_names; /* Each name ends with a zero. */
 } InstanceArrays;
 
 static bool check_length(Reader *reader, const char *name, size_t given, size_t wanted)
 {
     return !given || given == wanted ||
            REFUSE(reader, "%s: %zu numbers are given, but %zu are needed", name, given, wanted);
+}
+
+static bool check_names(Reader *reader, const char *name, const ByteArray *names, size_t wanted)
+{
+    size_t given = 0;
+    for (size_t i = 0; i < names->count; i++) {
+        given += names->items[i] == 0;
+    }
+    return !names->count || (given == wanted && !ARRAY_LAST(names)) ||
+           REFUSE(reader, "%s: %zu names are needed, each ending with a zero byte", name, wanted);
 }
 
 static bool read_instance_arrays(Reader *reader, Element *element, InstanceArrays *arrays)
@@ -86,7 +97,9 @@ static bool read_instance_arrays(Reader *reader, Element *element, InstanceArray
         !element_floats(reader, element, "motions", MATRIX_FLOATS, &arrays->motions) ||
         !element_floats(reader, element, "generated", 3, &arrays->generated) ||
         !element_floats(reader, element, "uvs", 2, &arrays->uvs) ||
-        !element_indices(reader, element, "random_ids", &arrays->random_ids)) {
+        !element_indices(reader, element, "random_ids", &arrays->random_ids) ||
+        !element_bytes(reader, element, "names", &arrays->names) ||
+        !element_bytes(reader, element, "asset_names", &arrays->asset_names)) {
         return false;
     }
     const size_t floats = arrays->transforms.count;
@@ -97,6 +110,8 @@ static bool read_instance_arrays(Reader *reader, Element *element, InstanceArray
            check_length(reader, "generated", arrays->generated.count, 3 * count) &&
            check_length(reader, "uvs", arrays->uvs.count, 2 * count) &&
            check_length(reader, "random_ids", arrays->random_ids.count, count) &&
+           check_names(reader, "names", &arrays->names, count) &&
+           check_names(reader, "asset_names", &arrays->asset_names, count) &&
            check_object_room(reader, count);
 }
 
@@ -132,6 +147,19 @@ static bool describe_instance(Reader *reader, const Scope *scope, const Instance
     return true;
 }
 
+/* Replaces `*name` by the one at `*at` in the list, if there is a list, and moves on. */
+static bool take_name(Reader *reader, const ByteArray *names, size_t *at, char **name)
+{
+    if (!names->count) {
+        return true;
+    }
+    const char *next = (const char *)names->items + *at;
+    *at += strlen(next) + 1;
+    memory_free(*name);
+    *name = string_copy(next, reader->error);
+    return *name != NULL;
+}
+
 bool read_instances(Reader *reader, Element *element, Scope *scope)
 {
     InstanceArrays arrays = {0};
@@ -144,14 +172,21 @@ bool read_instances(Reader *reader, Element *element, Scope *scope)
     for (size_t i = 1; ok && i < scope->subject_count; i++) {
         ok = scene_copy_object(reader->scene, scope->subject, reader->error) != NULL;
     }
+    size_t name_at = 0;
+    size_t asset_at = 0;
     for (size_t i = 0; ok && i < scope->subject_count; i++) {
-        ok = describe_instance(reader, scope, &arrays, i);
+        Object *object = &reader->scene->objects.items[scope->subject + i];
+        ok = describe_instance(reader, scope, &arrays, i) &&
+             take_name(reader, &arrays.names, &name_at, &object->name) &&
+             take_name(reader, &arrays.asset_names, &asset_at, &object->asset_name);
     }
     ARRAY_FREE(&arrays.transforms);
     ARRAY_FREE(&arrays.motions);
     ARRAY_FREE(&arrays.generated);
     ARRAY_FREE(&arrays.uvs);
     ARRAY_FREE(&arrays.random_ids);
+    ARRAY_FREE(&arrays.names);
+    ARRAY_FREE(&arrays.asset_names);
     return ok;
 }
 

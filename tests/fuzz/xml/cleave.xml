@@ -9,6 +9,6 @@
 </library>
 <curves P="0 0 0 0 0 1" nverts="2" radius="0.1" shape="ribbon" motion="0 0 0 0 0 1 1 0 0 1 0 1" />
 <points P="@part.xml[0:24]" radius="1 2" />
-<instances geometry="g" name="n" transforms="1 0 0 0 0 1 0 0 0 0 1 0 1 0 0 1 0 1 0 0 0 0 1 0" random_ids="1 2"
+<instances geometry="g" name="n" transforms="1 0 0 0 0 1 0 0 0 0 1 0 1 0 0 1 0 1 0 0 0 0 1 0" random_ids="1 2" names="YQBiIGMA"
            motions="@part.xml[0:0]" generated="0 0 0 1 1 1" uvs="0 0 1 1"><attribute name="a" values="1 2" /></instances>
 </cycles>

@@ -103,7 +103,7 @@ TEST(instances_place_a_geometry_from_the_library)
     Scene *scene = xml_load(
         "<library><mesh name='leaf' " TRIANGLE "/></library><transform translate='0 0 1'>"
         "<instances geometry='leaf' name='bush' color='1 0 0' random_ids='7 8' uvs='0 0 .5 1' "
-        "transforms='1 0 0 0 0 1 0 0 0 0 1 0  1 0 0 5 0 1 0 0 0 0 1 0'>"
+        "asset_names='YQBiIGMA' transforms='1 0 0 0 0 1 0 0 0 0 1 0  1 0 0 5 0 1 0 0 0 0 1 0'>"
         "<attribute name='age' values='1 2'/><attribute name='kind' values='3'/></instances>"
         "</transform><object geometry='leaf' dupli_uv='1 2'/>");
     assert_int_equal(scene->objects.count, 3);
@@ -111,6 +111,7 @@ TEST(instances_place_a_geometry_from_the_library)
     assert_floats(&second->tfm, 1, 0, 0, 5, 0, 1, 0, 0, 0, 0, 1, 1);
     assert_floats(&second->dupli_uv, 0.5f, 1);
     assert_string_equal(second->name, "bush");
+    assert_string_equal(second->asset_name, "b c");
     assert_true(second->random_id == 8 && second->color.x == 1 && second->geometry == 0);
     assert_floats(attribute_find(&second->attributes, "age")->values.items, 2);
     assert_floats(attribute_find(&second->attributes, "kind")->values.items, 3);

@@ -1,0 +1,79 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""Things that look alike, placed in bulk."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+import numpy as np
+from bpy.types import Depsgraph, ParticleSystem
+
+from .attributes import INSTANCE_ORIGIN, PARTICLE, attribute_element
+from .hashing import hash_names
+from .object_values import particle_values
+from .writer import Array, Element, Settings
+
+Identity = tuple[object, ...]
+
+
+class Columns:
+    """Properties of all the depsgraph's instances at once, in the order in which it walks them."""
+
+    def __init__(self, depsgraph: Depsgraph, count: int) -> None:
+        self._depsgraph, self._count = depsgraph, count
+        self._read: dict[str, Array] = {}
+
+    def get(self, name: str, width: int, dtype: type = np.float32) -> Array:
+        if name not in self._read:
+            self._read[name] = np.empty((self._count, width), dtype)
+            self._depsgraph.object_instances.foreach_get(name, self._read[name].ravel())
+        return self._read[name]
+
+    def transforms(self) -> Array:
+        """As (instances, 3, 4)."""
+        return self.get("matrix_world", 16).reshape(-1, 4, 4).transpose(0, 2, 1)[:, :3]
+
+    def persistent_ids(self) -> Array:
+        """Each instance's number at every level of instancing, from the innermost."""
+        return self.get("persistent_id", 8, np.int32)
+
+
+@dataclass
+class Batch:
+    """Objects, or instances, that differ only in what the lists hold."""
+
+    geometries: tuple[str, ...]
+    settings: Settings
+    wanted: frozenset[str]
+    properties: list[Element]
+    are_instances: bool
+    particles: ParticleSystem | None
+    rows: list[int] = field(default_factory=list)  # In the columns.
+    names: list[str] = field(default_factory=list)
+    assets: list[str] = field(default_factory=list)
+    identities: list[Identity] = field(default_factory=list)  # Only when things may move.
+
+    def elements(self, columns: Columns, motions: Array | None, frame: float) -> Iterator[Element]:
+        rows = np.array(self.rows)
+        settings = self.settings | _names("name", self.names) | _names("asset_name", self.assets)
+        settings |= {"transforms": columns.transforms()[rows], "motions": motions}
+        if self.are_instances:
+            settings["random_ids"] = columns.get("random_id", 1, np.int32)[rows]
+        else:
+            settings["random_ids"] = hash_names(self.names)
+        if self.are_instances and INSTANCE_ORIGIN in self.wanted:
+            settings["generated"] = columns.get("orco", 3)[rows] / 2 - 0.5
+            settings["uvs"] = columns.get("uv", 2)[rows]
+        children = list(self.properties)
+        if self.particles:
+            values = particle_values(self.particles, columns.persistent_ids()[rows, 0], frame)
+            children += [attribute_element(f"{PARTICLE}.{n}", None, part) for n, part in values]
+        for geometry in self.geometries:
+            yield Element("instances", {"geometry": geometry} | settings, children)
+
+
+def _names(setting: str, names: list[str]) -> Settings:
+    if names.count(names[0]) == len(names):
+        return {setting: names[0]}
+    return {
+        f"{setting}s": np.frombuffer("\0".join([*names, ""]).encode(errors="replace"), np.uint8)
+    }
