@@ -3,11 +3,14 @@
 
 import bpy
 
+from .display import close_displays
 from .engine import CleaveEngine
 from .file_export import ExportOperator, draw_menu_entry
+from .frames import end_animation
 from .preferences import ENGINE_ID, ChooseDevice, ListDevices, Preferences, cycles_panels
 
 CLASSES = (Preferences, ListDevices, ChooseDevice, CleaveEngine, ExportOperator)
+ANIMATION_ENDS = (bpy.app.handlers.render_complete, bpy.app.handlers.render_cancel)
 
 
 def register() -> None:
@@ -16,9 +19,15 @@ def register() -> None:
     bpy.types.TOPBAR_MT_file_export.append(draw_menu_entry)
     for panel in cycles_panels():
         panel.COMPAT_ENGINES.add(ENGINE_ID)
+    for handlers in ANIMATION_ENDS:
+        handlers.append(end_animation)
 
 
 def unregister() -> None:
+    close_displays()
+    end_animation()
+    for handlers in ANIMATION_ENDS:
+        handlers.remove(end_animation)
     for panel in cycles_panels():
         panel.COMPAT_ENGINES.discard(ENGINE_ID)
     bpy.types.TOPBAR_MT_file_export.remove(draw_menu_entry)

@@ -27,11 +27,11 @@ pytestmark = pytest.mark.skipif(
 )
 
 
-def drive(cleave, *arguments, status=0):
+def drive(cleave, *arguments, status=0, script="drive.py"):
     """Build a scene and make the targets of tests/blender/drive.py; give what Blender printed."""
     start = [] if Path(BLENDER).name.startswith("python") else ["-b", "--factory-startup", "-P"]
     done = subprocess.run(
-        [BLENDER, *start, SOURCES / "drive.py", "--", *arguments],
+        [BLENDER, *start, SOURCES / script, "--", *arguments],
         cwd=cleave.folder,
         env={"CLEAVE_PROGRAM": str(PROGRAM)} | cleave.environment,
         stdout=subprocess.PIPE,
@@ -55,6 +55,11 @@ def test_f12_gives_cycles_picture(cleave, name):
     printed = drive(cleave, name, "CLEAVE", "CYCLES")
     assert "WARNING" not in printed.upper().replace("DEPRECATIONWARNING", "")
     assert_alike(read_exr(cleave.folder / "CLEAVE.exr"), read_exr(cleave.folder / "CYCLES.exr"))
+
+
+@pytest.mark.parametrize("check", ["edits", "cameras", "trouble", "animation"])
+def test_the_viewport_and_animations_follow_the_scene(cleave, check):
+    assert "The check has passed" in drive(cleave, check, script="live.py")
 
 
 def test_an_export_and_a_blend_file_render_as_f12_does(cleave):

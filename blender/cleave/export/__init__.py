@@ -11,7 +11,9 @@ from .motion import open_shutter
 from .objects import Objects
 from .settings import settings_elements
 from .shaders import Shaders
-from .writer import open_writer
+from .writer import Writer, open_writer
+
+NO_CYCLES = "Cleave uses Cycles' settings, so the Cycles add-on must be enabled"
 
 
 class ExportError(Exception):
@@ -21,13 +23,19 @@ class ExportError(Exception):
 def export_scene(
     engine: RenderEngine, depsgraph: Depsgraph, path: Path, warn: Callable[[str], None]
 ) -> None:
-    """Write `path`, and its arrays beside it. Only a render engine may move a scene in time."""
+    """Write `path`, and its arrays beside it."""
+    with open_writer(path, warn) as writer:
+        write_scene(engine, depsgraph, writer)
+
+
+def write_scene(engine: RenderEngine, depsgraph: Depsgraph, writer: Writer) -> None:
+    """Only a render engine may move a scene in time."""
     scene = depsgraph.scene_eval
     if not hasattr(scene, "cycles"):
-        raise ExportError("Cleave uses Cycles' settings, so the Cycles add-on must be enabled")
+        raise ExportError(NO_CYCLES)
     if not scene.camera or scene.camera.type != "CAMERA" or scene.camera.data.type not in TYPES:
         raise ExportError("The scene needs a perspective, orthographic or panoramic camera")
-    with open_writer(path, warn) as writer, open_shutter(engine, depsgraph) as motion:
+    with open_shutter(engine, depsgraph) as motion:
         if scene.render.use_multiview:
             writer.warn("Stereoscopy is not supported: every view is the camera's own")
         shaders = Shaders(depsgraph, writer)

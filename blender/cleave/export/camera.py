@@ -18,6 +18,7 @@ PANORAMA_SETTINGS = (
     *(f"fisheye_polynomial_k{power}" for power in range(5)),
 )
 SHUTTER_STEPS = 256
+VIEW_PLANE = [f"viewplane.{side}" for side in ("left", "right", "bottom", "top")]
 
 # From the axes of each kind of Cleave camera to those of Blender's, which looks along -Z.
 FLAT_AXES = ((1, 0, 0), (0, 1, 0), (0, 0, -1))
@@ -51,7 +52,7 @@ def picture_spans(scene: Scene) -> tuple[Span, Span]:
     return spans[0], spans[1]
 
 
-def _placement(matrix: Matrix, camera: Camera) -> Matrix:
+def placement(matrix: Matrix, camera: Camera) -> Matrix:
     axes = FLAT_AXES
     if camera.type == "PANO":
         axes = MIRROR_BALL_AXES if camera.panorama_type == "MIRRORBALL" else PANORAMA_AXES
@@ -74,10 +75,7 @@ def _projection(scene: Scene, camera: Camera, lenses: list[float]) -> Settings:
     settings: Settings = {"width": across.size, "height": up.size}
     if camera.type == "PANO":
         sides = across.part_of(0, 1) + up.part_of(0, 1)
-        settings |= _panorama(camera) | {
-            "sensorwidth": sensor * width,
-            "sensorheight": sensor * height,
-        }
+        settings |= panorama(scene, camera)
     else:
         # The field of view spans -1 to 1 on the view plane, and so does the sensor.
         scale = camera.ortho_scale if camera.type == "ORTHO" else 2
@@ -89,12 +87,13 @@ def _projection(scene: Scene, camera: Camera, lenses: list[float]) -> Settings:
         for name, lens in zip(("fov", "fov_pre", "fov_post"), (camera.lens, *lenses), strict=False):
             settings[name] = 2 * math.atan(sensor / 2 / lens)
         settings["use_perspective_motion"] = any(lens != camera.lens for lens in lenses)
-    names = ("left", "right", "bottom", "top")
-    return settings | {f"viewplane.{name}": side for name, side in zip(names, sides, strict=True)}
+    return settings | dict(zip(VIEW_PLANE, sides, strict=True))
 
 
-def _panorama(camera: Camera) -> Settings:
+def panorama(scene: Scene, camera: Camera) -> Settings:
+    width, height, sensor = _frame(scene, camera)
     settings = {name: getattr(camera, name) for name in PANORAMA_SETTINGS}
+    settings |= {"sensorwidth": sensor * width, "sensorheight": sensor * height}
     if camera.panorama_type != "CENTRAL_CYLINDRICAL":
         return settings | {"panorama_type": camera.panorama_type}
     for axis, unit in (("u", 1), ("v", camera.central_cylindrical_radius)):
@@ -103,7 +102,7 @@ def _panorama(camera: Camera) -> Settings:
     return settings | {"panorama_type": "panorama_central_cylindrical"}
 
 
-def _depth_of_field(ob: Object) -> Settings:
+def depth_of_field(ob: Object) -> Settings:
     camera, dof = ob.data, ob.data.dof
     if not dof.use_dof:
         return {}
@@ -128,7 +127,7 @@ def _shutter(scene: Scene, motion: Motion) -> Settings:
         return {}
     ob, mapping = scene.camera, scene.render.motion_blur_shutter_curve
     mapping.initialize()
-    steps = [rows(_placement(moment.camera, ob.data)) for moment in motion.moments]
+    steps = [rows(placement(moment.camera, ob.data)) for moment in motion.moments]
     places = [step / SHUTTER_STEPS for step in range(SHUTTER_STEPS + 1)]
     return {
         "shuttertime": scene.render.motion_blur_shutter,
@@ -147,6 +146,6 @@ def camera_element(scene: Scene, motion: Motion) -> Element:
         "nearclip": camera.clip_start,
         "farclip": camera.clip_end,
     }
-    settings |= _projection(scene, camera, lenses) | _depth_of_field(ob) | _shutter(scene, motion)
-    matrix = _placement(ob.matrix_world, camera).transposed()
+    settings |= _projection(scene, camera, lenses) | depth_of_field(ob) | _shutter(scene, motion)
+    matrix = placement(ob.matrix_world, camera).transposed()
     return Element("transform", {"matrix": matrix}, [Element("camera", settings)])

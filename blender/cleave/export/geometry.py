@@ -4,7 +4,7 @@
 from collections.abc import Iterator
 
 import numpy as np
-from bpy.types import Mesh, Object, ParticleSystem
+from bpy.types import ID, Mesh, Object, ParticleSystem
 
 from .attributes import (
     DEFAULT_UV,
@@ -44,8 +44,9 @@ def _generated(mesh: Mesh, points: Array) -> Array:
     return np.asarray(points * scale + offset)
 
 
-def _derived_attributes(ob: Object, points: Array, wanted: frozenset[str]) -> Iterator[Element]:
-    mesh = ob.data
+def _derived_attributes(
+    ob: Object, mesh: Mesh, points: Array, wanted: frozenset[str]
+) -> Iterator[Element]:
     if GENERATED in wanted:
         rest = bulk(mesh.vertices, "undeformed_co", 3) if can_deform(ob) else points
         yield attribute_element(GENERATED, "vertex", _generated(mesh, rest))
@@ -55,24 +56,23 @@ def _derived_attributes(ob: Object, points: Array, wanted: frozenset[str]) -> It
         yield attribute_element(ISLANDS, "vertex", random_per_island(mesh))
 
 
-def _face_shaders(ob: Object) -> Array | None:
-    indices = attribute_values(ob.data, "material_index") if len(ob.material_slots) > 1 else None
+def _face_shaders(ob: Object, data: ID) -> Array | None:
+    indices = attribute_values(data, "material_index") if len(ob.material_slots) > 1 else None
     return None if indices is None else indices.clip(0, len(ob.material_slots) - 1)
 
 
-def _mesh(ob: Object, wanted: frozenset[str]) -> Element | None:
+def _mesh(ob: Object, mesh: Mesh, wanted: frozenset[str]) -> Element | None:
     """Blender's own triangles are used, since a fan would be wrong for a concave polygon."""
-    mesh = ob.data
     if not mesh.polygons:
         return None
     corners = packed(mesh.loop_triangles, "loops", 3, np.int32).ravel().astype(np.intp)
-    points = positions(ob)
+    points = bulk(mesh.attributes["position"].data, "vector", 3)
     vertices = bulk(mesh.attributes[".corner_vert"].data, "value", 1, np.int32)
     order = {
         "corner": corners,
         "face": bulk(mesh.loop_triangle_polygons, "value", 1, np.int32)[:, 0],
     }
-    shaders = _face_shaders(ob)
+    shaders = _face_shaders(ob, mesh)
     attributes = {
         "P": points,
         "nverts": np.full(len(corners) // 3, 3, np.uint32),
@@ -85,7 +85,10 @@ def _mesh(ob: Object, wanted: frozenset[str]) -> Element | None:
         attributes["N"] = packed(mesh.vertex_normals, "vector", 3)
     elif mesh.normals_domain != "FACE":
         attributes["corner_N"] = packed(mesh.corner_normals, "vector", 3).take(corners, axis=0)
-    children = [*_derived_attributes(ob, points, wanted), *wanted_attributes(mesh, wanted, order)]
+    children = [
+        *_derived_attributes(ob, mesh, points, wanted),
+        *wanted_attributes(mesh, wanted, order),
+    ]
     return Element("mesh", attributes, children)
 
 
@@ -95,7 +98,7 @@ def _strands_or_points(ob: Object, wanted: frozenset[str], shape: str) -> Elemen
     attributes = {
         "P": points,
         "radius": DEFAULT_RADIUS[ob.type] if radii is None else np.abs(radii),
-        "face_shaders": _face_shaders(ob),
+        "face_shaders": _face_shaders(ob, ob.data),
     }
     if not len(points):
         return None
@@ -119,12 +122,20 @@ def _strands_or_points(ob: Object, wanted: frozenset[str], shape: str) -> Elemen
 
 def geometry_element(ob: Object, wanted: frozenset[str], curve_shape: str) -> Element | None:
     """None when there is nothing to draw. `wanted` names the attributes that its shaders read."""
-    return _mesh(ob, wanted) if ob.type == "MESH" else _strands_or_points(ob, wanted, curve_shape)
+    if ob.type != "MESH":
+        return _strands_or_points(ob, wanted, curve_shape)
+    if not ob.data.is_editmode:
+        return _mesh(ob, ob.data, wanted)
+    try:  # A mesh that is being edited has no arrays.
+        return _mesh(ob, ob.to_mesh(), wanted)
+    finally:
+        ob.to_mesh_clear()
 
 
-def hair_systems(ob: Object) -> Iterator[ParticleSystem]:
+def hair_systems(ob: Object, in_viewport: bool) -> Iterator[ParticleSystem]:
     for modifier in ob.modifiers:
-        if modifier.type == "PARTICLE_SYSTEM" and modifier.show_render:
+        is_shown = modifier.show_viewport if in_viewport else modifier.show_render
+        if modifier.type == "PARTICLE_SYSTEM" and is_shown:
             settings = modifier.particle_system.settings
             if (settings.type, settings.render_type) == ("HAIR", "PATH"):
                 yield modifier.particle_system
@@ -144,7 +155,7 @@ def _hair_radii(system: ParticleSystem, strands: Array) -> Array:
 
 
 def hair_element(
-    ob: Object, system: ParticleSystem, wanted: frozenset[str], shape: str
+    ob: Object, system: ParticleSystem, wanted: frozenset[str], shape: str, in_viewport: bool
 ) -> Element | None:
     """The hair of a particle system, which Blender gives only point by point."""
     settings = system.settings
@@ -152,7 +163,7 @@ def hair_element(
     numbers = range(
         parents if children and settings.child_type != "NONE" else 0, parents + children
     )
-    steps = 2**settings.render_step + 1
+    steps = 2 ** (settings.display_step if in_viewport else settings.render_step) + 1
     steps += settings.kink_extra_steps if settings.kink == "SPIRAL" else 0
     if not numbers:
         return None

@@ -7,7 +7,7 @@ import bpy
 import numpy as np
 from bpy.types import Image, ImageUser
 
-from .writer import Element, Settings, Writer
+from .writer import Element, Settings, Writer, id_number
 
 ALPHA_TYPES = {"STRAIGHT": "unassociated", "PREMUL": "associated", "NONE": "ignore"}
 LEFT_TO_BLENDER = {".avif", ".cin", ".dds", ".dpx", ".j2c", ".jp2", ".psd", ".rgb", ".sgi"}
@@ -28,7 +28,6 @@ def _needs_pixels(image: Image) -> bool:
 class Images:
     def __init__(self, writer: Writer) -> None:
         self._writer = writer
-        self._embedded: dict[Image, Settings] = {}
 
     def settings(self, image: Image, user: ImageUser) -> Settings:
         """The settings that make an image node show this picture."""
@@ -39,17 +38,17 @@ class Images:
             "alpha_type": ALPHA_TYPES.get(image.alpha_mode, image.alpha_mode),
             "tiles": [tile.number for tile in image.tiles] if image.source == "TILED" else None,
         }
-        if image not in self._embedded:
-            name = f"{len(self._embedded)}:{image.name}"
-            if _needs_pixels(image) and len(image.pixels):
-                self._embedded[image] = self._embed_pixels(image, name)
-            elif image.packed_files:
-                self._embedded[image] = self._embed_files(image, name)
-        if image in self._embedded:
-            return settings | self._embedded[image]
+        if embedded := self._writer.once(id_number(image), image, lambda: self._embed(image)):
+            return settings | embedded
         path = image.filepath_from_user(image_user=user) if image.source == "SEQUENCE" else None
         path = path or bpy.path.abspath(image.filepath, library=image.library)
         return settings | {"filename": str(Path(path).absolute())}
+
+    def _embed(self, image: Image) -> Settings | None:
+        name = f"{self._writer.number(id_number(image))}:{image.name}"
+        if _needs_pixels(image) and len(image.pixels):
+            return self._embed_pixels(image, name)
+        return self._embed_files(image, name) if image.packed_files else None
 
     def _embed_files(self, image: Image, name: str) -> Settings:
         is_tiled = image.source == "TILED"

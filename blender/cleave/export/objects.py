@@ -4,7 +4,8 @@
 The walk may meet millions of instances, so what it learns of an instanced object, or of an
 instancer, is kept, and an instance costs a few look-ups."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -19,8 +20,9 @@ from .linking import Linking
 from .looks import Look, Owner, asset_name, emitter_settings, look_of, object_settings, owner_of
 from .motion import GEOMETRY_TYPES, Motion, identity
 from .object_values import Values, instancer_values, own_values
+from .placements import Placements
 from .shaders import Shader, Shaders
-from .writer import Element, Writer, rows
+from .writer import Element, Writer, id_number, rows
 
 UNSUPPORTED_TYPES = {"VOLUME": "volume grids", "GREASEPENCIL": "Grease Pencil strokes"}
 
@@ -43,8 +45,15 @@ class Known(NamedTuple):
 
 class Objects:
     def __init__(
-        self, depsgraph: Depsgraph, writer: Writer, shaders: Shaders, motion: Motion
+        self,
+        depsgraph: Depsgraph,
+        writer: Writer,
+        shaders: Shaders,
+        motion: Motion,
+        placements: Placements | None = None,
     ) -> None:
+        """Only a viewport has `placements`."""
+        self._placements = placements
         self._depsgraph, self._writer = depsgraph, writer
         self._view_layer = depsgraph.view_layer
         self._shaders, self._motion = shaders, motion
@@ -52,16 +61,18 @@ class Objects:
         self._shape = "ribbon" if depsgraph.scene_eval.cycles_curves.shape == "RIBBONS" else "round"
         self._shared: dict[tuple[object, ...], str | None] = {}
         self._palettes: dict[tuple[Material | None, ...], tuple[list[Shader], frozenset[str]]] = {}
-        self._geometry_count = 0
+        self._parts: dict[int, dict[int, int]] = {}  # For each object, its data in the order met.
         self._numbers: dict[Hashable, int] = {}
         self._models: dict[tuple[int, int], tuple[Model, Known] | None] = {}
         self._owners: dict[int, tuple[Owner, Known]] = {}
         self._batches: dict[Hashable, Batch] = {}
 
     def write(self) -> None:
-        count = 0
+        count, placements = 0, self._placements
         for count, instance in enumerate(self._depsgraph.object_instances, 1):
             ob = instance.object
+            if placements and not placements.admits(instance, ob):
+                continue
             if ob.type in GEOMETRY_TYPES:
                 self._place(count - 1, instance, ob)
             elif ob.type == "LIGHT" and instance.show_self:
@@ -73,8 +84,11 @@ class Objects:
         columns, frame = Columns(self._depsgraph, count), self._depsgraph.scene_eval.frame_current
         for batch in self._batches.values():
             motions = self._motion.transforms(batch, columns)
-            for element in batch.elements(columns, motions, frame):
+            elements = list(batch.elements(columns, motions, frame))
+            for element in elements:
                 self._writer.write(element)
+            if placements and not batch.are_instances:
+                placements.add(batch.names, elements)
 
     def _known(self, thing: Hashable, name: str) -> Known:
         return Known(self._numbers.setdefault(thing, len(self._numbers)), name)
@@ -142,34 +156,54 @@ class Objects:
         model = Model(geometries, wanted, self._look(instance), values)
         return model, self._known(model, ob.name)
 
-    def _write_geometry(self, element: Element | None, shaders: list[Shader]) -> str | None:
-        if not element:
-            return None
-        self._geometry_count += 1
-        name = f"g{self._geometry_count}"
-        element.attributes |= {"name": name, "shaders": [shader.id for shader in shaders]}
-        self._writer.write(Element("library", {}, [element]))
-        return name
+    def _write_geometry(
+        self, ob: Object, part: Hashable, shaders: list[Shader], read: Callable[[], Element | None]
+    ) -> str | None:
+        """`part` tells it from the object's others, and holds what else `read` depends on."""
+        ids = tuple(shader.id for shader in shaders)
+        key = (id_number(ob), part, ids, self._shape)
+
+        def write() -> str | None:
+            if not (element := read()):
+                return None
+            name = f"g{self._writer.number(key)}"
+            element.attributes |= {"name": name, "shaders": ids}
+            self._writer.write(Element("library", {}, [element]))
+            return name
+
+        return self._writer.once(key, ob, write)
+
+    def _own_geometry(
+        self, instance: DepsgraphObjectInstance, wanted: frozenset[str]
+    ) -> Element | None:
+        element = geometry_element(instance.object, wanted, self._shape)
+        if element and self._motion.moments:
+            now = element.attributes["P"]
+            element.attributes["motion"] = self._motion.points(identity(instance), now)
+        return element
 
     def _geometries(
         self, instance: DepsgraphObjectInstance, shaders: list[Shader], wanted: frozenset[str]
     ) -> Iterator[str | None]:
         ob = instance.object
         if instance.show_self:
-            key = (ob.data.as_pointer(), *(shader.id for shader in shaders))
+            data = ob.data.as_pointer()
+            key = (data, *(shader.id for shader in shaders))
+            number = 0
+            if instance.parent:  # Geometry nodes give one object many.
+                parts = self._parts.setdefault(id_number(ob), {})
+                number = parts.setdefault(data, len(parts) + 1)
             if key not in self._shared:
-                element = geometry_element(ob, wanted, self._shape)
-                if element and self._motion.moments:
-                    now = element.attributes["P"]
-                    element.attributes["motion"] = self._motion.points(identity(instance), now)
-                self._shared[key] = self._write_geometry(element, shaders)
+                read = partial(self._own_geometry, instance, wanted)
+                self._shared[key] = self._write_geometry(ob, (number, wanted), shaders, read)
             yield self._shared[key]
         if not (ob.particle_systems and instance.show_particles and ob.type == "MESH"):
             return
-        for system in hair_systems(ob):
+        in_viewport = bool(self._placements)
+        for number, system in enumerate(hair_systems(ob, in_viewport)):
             shader = shaders[min(max(system.settings.material, 1), len(shaders)) - 1]
-            element = hair_element(ob, system, shader.attributes, self._shape)
-            yield self._write_geometry(element, [shader])
+            read = partial(hair_element, ob, system, shader.attributes, self._shape, in_viewport)
+            yield self._write_geometry(ob, ("hair", number, shader.attributes), [shader], read)
 
     def _write_light(self, instance: DepsgraphObjectInstance) -> None:
         ob, parent = instance.object, instance.parent
@@ -181,4 +215,7 @@ class Objects:
             instance.random_id & MASK if parent else hash_names([ob.name]).item()
         )
         shader = self._shaders.light(ob.data)
-        self._writer.write(Element("state", {"shader": shader.id}, [Element("light", settings)]))
+        element = Element("state", {"shader": shader.id}, [Element("light", settings)])
+        self._writer.write(element)
+        if self._placements and not parent:
+            self._placements.add([ob.name], [element])

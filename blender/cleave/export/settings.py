@@ -37,6 +37,12 @@ INTEGRATOR = {
     "volume_max_steps": "",
     "volume_step_rate": "",
 }
+IN_VIEWPORT = {
+    "adaptive_min_samples": "preview_adaptive_min_samples",
+    "adaptive_threshold": "preview_adaptive_threshold",
+    "use_adaptive_sampling": "use_preview_adaptive_sampling",
+}
+ENDLESS_SAMPLES = 2**24
 MIST_POWERS = {"QUADRATIC": 2.0, "LINEAR": 1.0, "INVERSE_QUADRATIC": 0.5}
 
 
@@ -46,6 +52,8 @@ def _world(depsgraph: Depsgraph) -> World | None:
 
 def _samples(depsgraph: Depsgraph) -> int:
     cycles, own = depsgraph.scene_eval.cycles, depsgraph.view_layer_eval.samples
+    if depsgraph.mode == "VIEWPORT":
+        return int(cycles.preview_samples or ENDLESS_SAMPLES)
     if not own or cycles.use_layer_samples == "IGNORE":
         return int(cycles.samples)
     return int(min(own, cycles.samples) if cycles.use_layer_samples == "BOUNDED" else own)
@@ -53,14 +61,17 @@ def _samples(depsgraph: Depsgraph) -> int:
 
 def _integrator(depsgraph: Depsgraph, has_motion: bool) -> Settings:
     scene, world = depsgraph.scene_eval, _world(depsgraph)
-    cycles = scene.cycles
-    settings = {ours: getattr(cycles, theirs or ours, None) for ours, theirs in INTEGRATOR.items()}
+    cycles, is_viewport = scene.cycles, depsgraph.mode == "VIEWPORT"
+    names = INTEGRATOR | IN_VIEWPORT if is_viewport else INTEGRATOR
+    settings = {ours: getattr(cycles, theirs or ours, None) for ours, theirs in names.items()}
+    if is_viewport:
+        settings = {name: value for name, value in settings.items() if "subset" not in name}
     frame_seed = scene.frame_current * 1_000_003 if cycles.use_animated_seed else 0
     settings["seed"] = (cycles.seed + frame_seed) % 2**31
     if world:
         settings["ao_distance"] = world.light_settings.distance
     if world and cycles.use_fast_gi and cycles.fast_gi_method == "REPLACE":
-        settings["ao_bounces"] = cycles.ao_bounces_render
+        settings["ao_bounces"] = cycles.ao_bounces if is_viewport else cycles.ao_bounces_render
         settings["ao_factor"] = world.light_settings.ao_factor
     elif world and cycles.use_fast_gi:
         settings["ao_additive_factor"] = world.light_settings.ao_factor
@@ -80,7 +91,8 @@ def _film(depsgraph: Depsgraph) -> Settings:
         "filter_width": 1.0 if cycles.pixel_filter_type == "BOX" else cycles.filter_width,
         "pass_alpha_threshold": depsgraph.view_layer_eval.pass_alpha_threshold,
         "cryptomatte_depth": cryptomatte_layers(depsgraph.view_layer_eval),
-        "use_approximate_shadow_catcher": not depsgraph.view_layer.cycles.use_pass_shadow_catcher,
+        "use_approximate_shadow_catcher": depsgraph.mode == "VIEWPORT"
+        or not depsgraph.view_layer.cycles.use_pass_shadow_catcher,
     }
     if world:
         mist = world.mist_settings
@@ -89,7 +101,14 @@ def _film(depsgraph: Depsgraph) -> Settings:
     return settings
 
 
-def _background(depsgraph: Depsgraph, shaders: Shaders) -> Iterator[Element]:
+def _world_light(settings: Settings) -> Element:
+    light = Element("light", {"light_type": "background"} | settings)
+    return Element("state", {"shader": "default_background"}, [light])
+
+
+def _background(
+    depsgraph: Depsgraph, shaders: Shaders, sky: list[Element] | None
+) -> Iterator[Element]:
     scene, world = depsgraph.scene_eval, _world(depsgraph)
     settings = {
         "transparent": scene.render.film_transparent,
@@ -97,24 +116,25 @@ def _background(depsgraph: Depsgraph, shaders: Shaders) -> Iterator[Element]:
         "transparent_roughness_threshold": scene.cycles.film_transparent_roughness,
         "use_shader": depsgraph.view_layer_eval.use_sky,
     }
-    if not world:
-        yield Element("background", settings)
+    if sky or not world:
+        yield Element("background", settings, sky or [])
+        yield from [_world_light({"use_mis": True})] if sky else []
         return
     settings["visibility"] = world_visibility(world.cycles_visibility)
     settings["lightgroup"] = world.lightgroup or None
     yield Element("background", settings, shaders.world_nodes(world))
     light = {
-        "light_type": "background",
         "use_mis": world.cycles.sampling_method != "NONE",
         "max_bounces": world.cycles.max_bounces,
         "cast_shadow": getattr(world.cycles, "use_shadows", True),
     }
-    yield Element("state", {"shader": "default_background"}, [Element("light", light)])
+    yield _world_light(light)
 
 
 def settings_elements(
-    depsgraph: Depsgraph, shaders: Shaders, has_motion: bool
+    depsgraph: Depsgraph, shaders: Shaders, has_motion: bool, sky: list[Element] | None = None
 ) -> Iterator[Element]:
+    """`sky` gives nodes that stand in for the world."""
     scene = depsgraph.scene_eval
     frame = scene.frame_current_final
     yield Element(
@@ -122,4 +142,4 @@ def settings_elements(
     )
     yield Element("integrator", _integrator(depsgraph, has_motion))
     yield Element("film", _film(depsgraph))
-    yield from _background(depsgraph, shaders)
+    yield from _background(depsgraph, shaders, sky)

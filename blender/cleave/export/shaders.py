@@ -8,7 +8,7 @@ from bpy.types import ID, Depsgraph, NodeTree
 
 from .graph import Graph
 from .images import Images
-from .writer import Element, Settings, Writer
+from .writer import Element, Settings, Writer, id_number
 
 DISPLACEMENT = {"BUMP": "bump", "DISPLACEMENT": "true", "BOTH": "both"}
 PLAIN_LAYOUT_NODES = ("FRAME", "REROUTE", "GROUP_INPUT", "GROUP_OUTPUT")
@@ -42,11 +42,12 @@ def _single_node(tag: str, output: str, settings: Settings) -> list[Element]:
 
 
 class Shaders:
+    PLAIN_LIGHT = Shader("default_light")
+
     def __init__(self, depsgraph: Depsgraph, writer: Writer) -> None:
         self._writer = writer
         self._images = Images(writer)
         self._override = depsgraph.view_layer_eval.material_override
-        self._written: dict[ID, Shader] = {}
 
     def _graph(self, owner: ID) -> tuple[list[Element], set[str]]:
         tree = owner.node_tree
@@ -59,7 +60,7 @@ class Shaders:
 
     def _write(self, owner: ID, settings: Settings, plain: list[Element]) -> Shader:
         nodes, attributes = self._graph(owner) if uses_nodes(owner) else (plain, set())
-        shader = self._written[owner] = Shader(f"s{len(self._written)}", frozenset(attributes))
+        shader = Shader(f"s{self._writer.number(id_number(owner))}", frozenset(attributes))
         self._writer.write(
             Element("shader", {"id": shader.id, "name": owner.name} | settings, nodes)
         )
@@ -69,8 +70,9 @@ class Shaders:
         material = self._override or material
         if not material:
             return Shader("default_surface")
-        if material in self._written:
-            return self._written[material]
+        return self._writer.once(id_number(material), material, lambda: self._material(material))
+
+    def _material(self, material: ID) -> Shader:
         settings = {
             "pass_id": material.pass_index,
             "displacement_method": DISPLACEMENT[material.displacement_method],
@@ -84,8 +86,8 @@ class Shaders:
 
     def light(self, light: ID) -> Shader:
         if not uses_nodes(light):
-            return Shader("default_light")
-        return self._written.get(light) or self._write(light, {}, [])
+            return self.PLAIN_LIGHT
+        return self._writer.once(id_number(light), light, lambda: self._write(light, {}, []))
 
     def world_nodes(self, world: ID) -> list[Element]:
         if uses_nodes(world):

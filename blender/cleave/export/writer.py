@@ -3,20 +3,23 @@
 
 import math
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, BinaryIO, TextIO
+from typing import Any, BinaryIO, TextIO, TypeVar
 from xml.sax.saxutils import quoteattr
 
 import numpy as np
+from bpy.types import ID
 from mathutils import Matrix
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
 Settings = dict[str, Any]
+T = TypeVar("T")
 
+ROOT_START, ROOT_END = '<cycles cleave="1">\n', "</cycles>\n"
 LARGEST_FLOAT = 3.4e38
 NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
@@ -46,6 +49,23 @@ def _text(value: str | float | Iterable[Any]) -> str:
     return " ".join(map(_text, value))
 
 
+def xml_text(element: Element, store: Callable[[Array], str], indent: str = "") -> str:
+    words = [element.tag]
+    for name, value in element.attributes.items():
+        if value is not None:
+            text = store(value) if isinstance(value, np.ndarray) else _text(value)
+            words.append(f"{name}={quoteattr(text)}")
+    if not element.children:
+        return f"{indent}<{' '.join(words)} />\n"
+    content = "".join(xml_text(child, store, indent + "  ") for child in element.children)
+    return f"{indent}<{' '.join(words)}>\n{content}{indent}</{element.tag}>\n"
+
+
+def id_number(owner: ID) -> int:
+    """The same for a data-block and its evaluated copies, in every depsgraph and after undo."""
+    return int(owner.original.session_uid)
+
+
 class Writer:
     def __init__(
         self, xml: TextIO, binary: BinaryIO, name: str, warn: Callable[[str], None]
@@ -53,6 +73,20 @@ class Writer:
         self._xml, self._binary, self._binary_name = xml, binary, name
         self._warn = warn
         self._warned: set[str] = set()
+        self._numbers: dict[Hashable, int] = {}
+        self._results: dict[Hashable, Any] = {}
+
+    def number(self, key: Hashable) -> int:
+        """For names: it stays the same when this writer describes the scene again."""
+        return self._numbers.setdefault(key, len(self._numbers))
+
+    def once(self, key: Hashable, source: ID | None, make: Callable[[], T]) -> T:
+        """Calls `make`, which may write, only the first time. It must depend only on the key and
+        on `source`, since a writer of updates goes on using it until `source` changes."""
+        if key not in self._results:
+            self._results[key] = make()
+        result: T = self._results[key]
+        return result
 
     def warn(self, message: str) -> None:
         if message not in self._warned:
@@ -69,17 +103,8 @@ class Writer:
         self._binary.write(np.ascontiguousarray(array).ravel().data)
         return f"@{self._binary_name}[{begin}:{self._binary.tell()}]"
 
-    def write(self, element: Element, indent: str = "") -> None:
-        words = [element.tag]
-        for name, value in element.attributes.items():
-            if value is not None:
-                text = self._store(value) if isinstance(value, np.ndarray) else _text(value)
-                words.append(f"{name}={quoteattr(text)}")
-        self._xml.write(f"{indent}<{' '.join(words)}{'' if element.children else ' /'}>\n")
-        for child in element.children:
-            self.write(child, indent + "  ")
-        if element.children:
-            self._xml.write(f"{indent}</{element.tag}>\n")
+    def write(self, element: Element) -> None:
+        self._xml.write(xml_text(element, self._store))
 
 
 @contextmanager
@@ -89,9 +114,9 @@ def open_writer(path: Path, warn: Callable[[str], None]) -> Iterator[Writer]:
     drafts = [target.with_name(target.name + ".tmp") for target in targets]
     try:
         with drafts[0].open("wb") as binary, drafts[1].open("w", encoding="utf-8") as xml:
-            xml.write('<cycles cleave="1">\n')
+            xml.write(ROOT_START)
             yield Writer(xml, binary, targets[0].name, warn)
-            xml.write("</cycles>\n")
+            xml.write(ROOT_END)
         for draft, target in zip(drafts, targets, strict=True):
             draft.replace(target)
     finally:

@@ -1,0 +1,153 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""Final renders. An animation keeps one renderer, and sends it only what differs in each frame."""
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+import bpy
+import numpy as np
+from bpy.types import Depsgraph, RenderEngine, RenderResult, Scene, ViewLayer
+
+from .export import export_scene, write_scene
+from .export.camera import picture_spans
+from .export.edits import unanimated_sources
+from .export.updates import Updates
+from .passes import enabled_passes, fill_result, matte_stamps
+from .picture import Picture
+from .preferences import chosen_program, device_flags
+from .program import denoiser_environment
+from .server import Progress, Reply, Server
+
+LOOK_SECONDS = 0.1
+CANCEL_LOOKS = 50  # How long the picture so far is waited for.
+PREVIEW_SAMPLES = 32
+
+
+class Animation:
+    """Blender makes a new engine for each frame, so this waits outside for the next."""
+
+    current: "Animation | None" = None
+
+    def __init__(self, command: list[str]) -> None:
+        self.server = Server(command, denoiser_environment())
+        self.warnings: list[str] = []
+        self.updates = Updates(self.server.folder / "scene.xml", self.warnings.append)
+        self.layer: tuple[str, str] | None = None
+
+    def export(self, engine: RenderEngine, depsgraph: Depsgraph) -> Path:
+        layer = (depsgraph.scene.name_full, depsgraph.view_layer.name)
+        still = unanimated_sources() if layer == self.layer else set()
+        self.layer = layer
+        self.updates.forget_sources(lambda source: source not in still)
+        with self.updates.update():
+            write_scene(engine, depsgraph, self.updates)
+        return self.updates.path
+
+
+@bpy.app.handlers.persistent
+def end_animation(*_: object) -> None:
+    animation, Animation.current = Animation.current, None
+    if animation:
+        animation.server.close()
+
+
+class Frame:
+    def __init__(self, engine: RenderEngine, depsgraph: Depsgraph) -> None:
+        self._engine, self._depsgraph = engine, depsgraph
+
+    def _warn(self, message: str) -> None:
+        self._engine.report({"WARNING"}, message)
+
+    @contextmanager
+    def _exported(self) -> Iterator[tuple[Server, Path]]:
+        """The process starts first, so that it opens its devices during the export."""
+        engine, depsgraph = self._engine, self._depsgraph
+        # A preview must not wait for a GPU's programs, nor take its memory from a render.
+        device = "cpu" if engine.is_preview else ""
+        command = [chosen_program(), *device_flags(depsgraph.scene_eval, device)]
+        engine.update_stats("", "Exporting")
+        if engine.is_preview or not engine.is_animation:
+            with closing(Server(command, denoiser_environment())) as server:
+                export_scene(engine, depsgraph, server.folder / "scene.xml", self._warn)
+                yield server, server.folder / "scene.xml"
+            return
+        if Animation.current and Animation.current.server.command != command:
+            end_animation()
+        animation = Animation.current = Animation.current or Animation(command)
+        try:
+            path = animation.export(engine, depsgraph)
+            while animation.warnings:
+                self._warn(animation.warnings.pop(0))
+            yield animation.server, path
+        except BaseException:
+            end_animation()
+            raise
+
+    def _flags(self, scene: Scene, view_layer: ViewLayer) -> list[str]:
+        engine = self._engine
+        flags = ["--time-limit", str(scene.cycles.time_limit)] if scene.cycles.time_limit else []
+        flags += ["--samples", str(PREVIEW_SAMPLES)] if engine.is_preview else []
+        flags += [] if bpy.app.background else ["--pixels"]
+        passes = list(enabled_passes(view_layer))
+        for wanted in passes:
+            engine.add_pass(
+                wanted.name, len(wanted.channels), wanted.channels, layer=view_layer.name
+            )
+        flags += ["--passes", ",".join(sorted({wanted.key for wanted in passes}))] if passes else []
+        if scene.cycles.use_denoising and view_layer.cycles.use_denoising:
+            if denoiser_environment():
+                flags.append("--denoise")
+            elif not engine.is_preview:
+                self._warn("This Blender has no Open Image Denoise, so the picture stays noisy")
+        return flags
+
+    def _tell(self, reply: Reply) -> None:
+        if reply.kind == "warning":
+            self._warn(reply.text)
+        elif reply.kind == "detail":
+            print(reply.text)
+        elif reply.kind == "status" and not reply.text.startswith("Wrote "):
+            self._engine.update_stats("", reply.text)
+        elif reply.kind == "progress":
+            progress = Progress.of(reply)
+            self._engine.update_stats("", progress.text)
+            self._engine.update_progress(progress.fraction)
+
+    def _trace(self, server: Server, flags: list[str], result: RenderResult) -> None:
+        request = server.send("render", *flags)
+        for reply in server.follow(request, LOOK_SECONDS, self._engine.test_break):
+            self._tell(reply)
+            pixels, server.pixels = server.pixels, None
+            if pixels:
+                result.layers[0].passes["Combined"].rect.foreach_set(np.ravel(pixels.rgba))
+                self._engine.update_result(result)
+            if reply.ends(request):
+                return
+        looks = iter(range(CANCEL_LOOKS, -1, -1))
+        for _ in server.follow(server.send("cancel"), LOOK_SECONDS, lambda: not next(looks)):
+            pass
+
+    def render(self) -> None:
+        engine, view_layer = self._engine, self._depsgraph.view_layer
+        with self._exported() as (server, path):
+            engine.update_stats("", "Loading")
+            loading = server.send("update", str(path))
+            for reply in server.follow(loading, LOOK_SECONDS, engine.test_break):
+                self._tell(reply)
+            if engine.test_break():
+                return
+            output = server.folder / "picture.exr"
+            output.unlink(missing_ok=True)
+            flags = ["--output", str(output), *self._flags(self._depsgraph.scene, view_layer)]
+            across, up = picture_spans(self._depsgraph.scene_eval)
+            result = engine.begin_result(0, 0, across.size, up.size, layer=view_layer.name)
+            try:
+                self._trace(server, flags, result)
+            finally:
+                if output.exists():  # Also after Esc, or when only denoising failed.
+                    final = Picture(output)
+                    fill_result(result, final)
+                    for key, text in matte_stamps(final, view_layer):
+                        engine.get_result().stamp_data_add_field(key, text)
+                engine.end_result(result)

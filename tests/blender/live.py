@@ -1,0 +1,304 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""Runs in Blender, without a window: ... -- CHECK
+
+Each check drives the viewport's logic or an animation, and fails by an assertion."""
+
+import os
+import re
+import signal
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+from types import SimpleNamespace
+from typing import Any
+
+import bpy
+import numpy as np
+
+HERE = Path(__file__).resolve().parent
+sys.dont_write_bytecode = True
+sys.path[:0] = [str(HERE), str(HERE.parents[1] / "blender")]
+
+import cleave  # noqa: E402
+from cleave import frames  # noqa: E402
+from cleave.export import objects  # noqa: E402
+from cleave.server import Server  # noqa: E402
+from cleave.viewport import Viewport  # noqa: E402
+from studio import assign, feed, lamp, material, node, paint, place, reset, shape  # noqa: E402
+
+WIDTH, HEIGHT = 96, 72
+PATIENCE_SECONDS = 300
+
+sent: list[list[str]] = []  # The tags in the root of each update.
+work: list[str] = []  # "walk", and the name of each object whose geometry was read.
+servers: list[Server] = []
+
+
+def spy(owner: Any, name: str, note: Callable[..., Any]) -> None:
+    real = getattr(owner, name)
+
+    def noted(*arguments: Any) -> Any:
+        note(*arguments)
+        return real(*arguments)
+
+    setattr(owner, name, noted)
+
+
+def note_request(_server: Server, verb: str, *words: str) -> None:
+    if verb == "update":
+        tags = re.findall(r"^<(\w+)", Path(words[0]).read_text(), re.MULTILINE)
+        sent.append([tag for tag in tags if tag not in ("cycles", "keep")])
+
+
+class Pane:
+    """A viewport that looks from the scene's camera, with Blender's calls made by hand."""
+
+    def __init__(self) -> None:
+        self.warnings: list[str] = []
+        self.viewport = Viewport(self.warnings.append)
+        area = next(area for area in bpy.context.screen.areas if area.type == "VIEW_3D")
+        area.spaces[0].shading.type = "RENDERED"
+        self.context = SimpleNamespace(
+            space_data=area.spaces[0],
+            preferences=bpy.context.preferences,
+            region=SimpleNamespace(width=WIDTH, height=HEIGHT),
+            region_data=SimpleNamespace(view_perspective="CAMERA"),
+        )
+        self.handlers = (bpy.app.handlers.depsgraph_update_post, bpy.app.handlers.frame_change_post)
+        for handlers in self.handlers:
+            handlers.append(self.note)
+
+    def note(self, _scene: Any, depsgraph: Any) -> None:
+        self.viewport.note_edits(depsgraph)
+
+    def step(self) -> None:
+        depsgraph, camera = bpy.context.evaluated_depsgraph_get(), bpy.context.scene.camera
+        window = camera.calc_matrix_camera(depsgraph, x=WIDTH, y=HEIGHT)
+        assign(self.context.region_data, window_matrix=window)
+        assign(self.context.region_data, view_matrix=camera.matrix_world.inverted())
+        count = len(sent)
+        self.viewport.advance(self.context, depsgraph, 1)
+        if len(sent) > count:
+            self.viewport.status = ""
+        self.viewport.listen()
+
+    def settle(self, status: str = "Rendering Done") -> Any:
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        self.step()
+        while not self.viewport.status.startswith(status):
+            assert time.monotonic() < deadline and "Error" not in self.viewport.status, (
+                self.warnings
+            )
+            time.sleep(0.002)
+            self.step()
+        return self.viewport.pixels and self.viewport.pixels.rgba
+
+    def close(self) -> None:
+        self.viewport.close()
+        for handlers in self.handlers:
+            handlers.remove(self.note)
+
+
+def fresh_picture() -> Any:
+    pane = Pane()
+    picture = pane.settle()
+    pane.close()
+    return picture
+
+
+def read_picture(path: str) -> Any:
+    image = bpy.data.images.load(str(Path(path).absolute()))
+    picture = np.array(image.pixels).reshape(image.size[1], image.size[0], 4)
+    bpy.data.images.remove(image)
+    return picture
+
+
+def f12() -> Any:
+    assign(bpy.context.scene.render, filepath=str(Path("still.exr").absolute()))
+    bpy.ops.render.render(write_still=True)
+    return read_picture("still.exr")
+
+
+def edits() -> None:
+    """After each edit the viewport shows what a new one would, and has sent only the change."""
+    scene, light = bpy.context.scene, bpy.data.objects["AREA"]
+    red, canvas = paint((0.8, 0.1, 0.1)), bpy.data.images.new("Canvas", 4, 4)
+    cube, ball = shape("cube", (-2, 0, 1), red), shape("uv_sphere", (2, 0, 1), paint((0, 0, 1)))
+    colour = red.node_tree.get_output_node("CYCLES").inputs[0].links[0].from_node.inputs[0]
+    group = bpy.data.collections.new("Group")
+    group.objects.link(ball)
+    pane = Pane()
+    before = pane.settle()
+
+    def check(edit: Callable[[], Any], tags: list[str] | None, done: list[str] | None) -> None:
+        nonlocal before
+        edit()
+        sent.clear()
+        work.clear()
+        after = pane.settle()
+        line = edit.__code__.co_firstlineno
+        assert tags is None or sent == [tags], (line, sent)
+        assert done is None or work == done, (line, work)
+        assert not np.array_equal(after, before), line
+        assert np.array_equal(after, fresh_picture()), line
+        before = after
+
+    def paint_canvas() -> None:
+        canvas.pixels = [0, 0, 1, 1] * 16
+        canvas.update_tag()
+
+    def pull_a_corner() -> None:
+        bpy.context.view_layer.objects.active = cube
+        bpy.ops.object.mode_set(mode="EDIT")
+        bpy.ops.transform.translate(value=(0, 0, 1))
+
+    def recolour_both() -> None:
+        feed(colour, node(red.node_tree, "ObjectInfo").outputs["Color"])
+        cube.color = (1, 1, 0, 1)
+
+    check(lambda: assign(scene.camera, location=(1, -8, 3.5)), ["transform"], [])
+    check(lambda: assign(cube, location=(-1, 0, 1)), ["instances"], [])
+    check(lambda: feed(colour, (0.1, 0.8, 0.1)), ["shader"], None)
+    check(lambda: feed(colour, (0.8, 0.8, 0.1)), ["shader"], [])
+    check(lambda: assign(light.data, energy=200), ["state"], None)
+    check(lambda: assign(light.data, energy=900), ["state"], [])
+    check(lambda: assign(light, location=(3, -3, 5)), ["state"], [])
+    check(lambda: assign(light.data, type="POINT"), ["state"], ["walk"])
+    sky = scene.world.node_tree.get_output_node("CYCLES").inputs[0].links[0].from_node
+    check(lambda: feed(sky.inputs[0], (0.5, 0.1, 0.1)), ["background"], [])
+    check(recolour_both, ["shader", "instances"], ["walk"])
+    check(
+        lambda: ball.modifiers.new("Less", "DECIMATE").__setattr__("ratio", 0.1),
+        ["library"],
+        ["walk", ball.name],
+    )
+    texture = node(red.node_tree, "TexImage", image=canvas)
+    check(lambda: feed(colour, texture), None, ["walk", cube.name])
+    check(paint_canvas, None, None)
+    check(lambda: cube.hide_set(True), [], ["walk"])
+    check(lambda: cube.hide_set(False), None, ["walk", cube.name])
+    check(
+        lambda: place(
+            "Copy", None, (-2, -2, 0), instance_type="COLLECTION", instance_collection=group
+        ),
+        ["instances"],
+        ["walk"],
+    )
+    check(lambda: assign(ball, location=(2, 1, 1)), ["instances", "instances"], ["walk"])
+    check(lambda: lamp("SUN", (1, 1, 3), energy=2), None, ["walk"])
+    check(lambda: bpy.data.objects.remove(ball), [], ["walk"])
+    check(
+        lambda: (assign(scene.cycles, preview_samples=3), scene.update_tag()), ["integrator"], None
+    )
+    cube.select_set(True)
+    check(pull_a_corner, ["library"], ["walk", cube.name])
+    check(lambda: assign(pane.context.space_data, show_object_viewport_mesh=False), [], ["walk"])
+    check(
+        lambda: assign(
+            pane.context.space_data.shading,
+            use_scene_lights_render=False,
+            use_scene_world_render=False,
+        ),
+        None,
+        None,
+    )
+
+    sent.clear()
+    light.select_set(True)
+    assert pane.settle() is before and not sent
+    assert not pane.warnings, pane.warnings
+    pane.close()
+
+
+def cameras() -> None:
+    """Through the camera, a viewport of the picture's size shows what F12 does."""
+    scene, camera = bpy.context.scene, bpy.context.scene.camera.data
+    shape("monkey", (0, 0, 1), paint((0.8, 0.4, 0.1)))
+    assign(scene.cycles, samples=8, preview_samples=8)
+    for edit in (
+        lambda: assign(camera, shift_x=0.1, shift_y=-0.05),
+        lambda: assign(camera.dof, use_dof=True, focus_distance=2, aperture_fstop=0.5),
+        lambda: assign(camera.dof, use_dof=False) and assign(camera, type="ORTHO"),
+        lambda: assign(camera, type="PANO", panorama_type="FISHEYE_EQUISOLID"),
+    ):
+        edit()
+        assert np.abs(fresh_picture() - f12()).mean() < 1e-3, edit.__code__.co_firstlineno
+    assign(camera, type="PERSP")
+    assign(
+        scene.render, use_border=True, use_crop_to_border=True, border_min_x=0.25, border_max_y=0.5
+    )
+    assert np.abs(fresh_picture() - f12()).mean() < 1e-3
+
+
+def trouble() -> None:
+    """A crash is a message, and the next edit starts a new renderer. A pause sends nothing."""
+    pane, cycles = Pane(), bpy.context.scene.cycles
+    before = pane.settle()
+    os.kill(servers[-1]._process.pid, signal.SIGSEGV)
+    assert pane.settle("Error: The renderer") is None
+    pane.step()
+    assert len(servers) == 1 and len(pane.warnings) == 1 and not servers[0].folder.exists()
+    bpy.context.scene.update_tag()
+    assert np.array_equal(pane.settle(), before)
+
+    cycles.preview_pause = True
+    bpy.data.objects["Floor"].location.z = -1
+    sent.clear()
+    pane.settle("Paused")
+    assert not sent
+    cycles.preview_pause = False
+    assert np.array_equal(pane.settle(), fresh_picture())
+    pane.close()
+
+
+def _key(owner: Any, name: str, *values: Any) -> None:
+    for frame, value in enumerate(values, 1):
+        assign(owner, **{name: value}).keyframe_insert(name, frame=frame)
+
+
+def animation() -> None:
+    """Each frame has the bits of a render of that frame alone, and sends only what differs."""
+    scene = assign(bpy.context.scene, frame_start=1, frame_end=5)
+    assign(scene.cycles, samples=2)
+    glow = material(lambda tree: node(tree, "Emission", (1, 0.5, 0)))
+    late = shape("cone", (0, -2, 1), paint((0, 1, 0)))
+    sliding, stretching = shape("cube", (-2, 0, 1), glow), shape("cube", (2, 0, 1))
+    stretching.shape_key_add()
+    stretch = stretching.shape_key_add()
+    stretch.data[1].co.z += 2
+    _key(sliding, "location", (-2, 0, 1), (-1, 0, 1))
+    _key(stretch, "value", 0, 0, 1)
+    _key(glow.node_tree.nodes["Emission"].inputs[1], "default_value", 1, 1, 1, 3)
+    _key(late, "hide_render", True, True, True, True, False)
+    for blurs in (False, True):
+        assign(scene.render, filepath=str(Path("frame-#").absolute()), use_motion_blur=blurs)
+        for record in (sent, work, servers):
+            record.clear()
+        bpy.ops.render.render(animation=True)
+        assert len(servers) == 1 and not servers[0].folder.exists() and not frames.Animation.current
+        assert work.count("Floor") == work.count(sliding.name) == 1, work
+        changes = [["instances"], ["library"], ["shader"], ["shader", "library", "instances"]]
+        assert blurs or sent[1:] == [["time", *tags] for tags in changes], sent
+        for frame in range(1, 6):
+            scene.frame_set(frame)
+            assert np.array_equal(read_picture(f"frame-{frame}.exr"), f12()), (blurs, frame)
+
+
+def main(check: str) -> None:
+    cleave.register()
+    reset()
+    scene = bpy.context.scene
+    assign(scene.render, engine="CLEAVE")
+    assign(scene.render.image_settings, file_format="OPEN_EXR", color_mode="RGBA")
+    assign(scene.cycles, preview_samples=2, use_preview_adaptive_sampling=False)
+    spy(Server, "__init__", lambda server, *_: servers.append(server))
+    spy(Server, "send", note_request)
+    spy(objects.Objects, "write", lambda _: work.append("walk"))
+    spy(objects, "geometry_element", lambda ob, *_: work.append(ob.name))
+    globals()[check]()
+    cleave.unregister()
+    print("The check has passed")
+
+
+main(sys.argv[-1])
