@@ -52,16 +52,17 @@ def main() -> None:
     command = [*options.command, "--samples", str(options.samples)]
     command += ["--width", str(width), "--height", str(height)]
     options.folder.mkdir(parents=True, exist_ok=True)
-    print(f"{'scene':12} {'render s':>9} {'whole run s':>12} {'M paths/s':>10} {'noise':>9}")
+    headings = ("render s", "whole run s", "M paths/s", "noise", "first build s")
+    print(f"{'scene':12}", *(f"{heading:>13}" for heading in headings))
     for name in options.scene or TIMED:
         scene = write_scene(name, options.folder) if name in SCENES else Path(name)
-        first, _ = render(command, scene, 1, options.folder)
+        first, cold = render(command, scene, 1, options.folder)
         second, stats = render(command, scene, 2, options.folder)
         seconds, total = stats["seconds"]["render"], stats["seconds"]["total"]
         rate = width * height * options.samples / seconds / 1e6
-        print(
-            f"{scene.stem:12} {seconds:9.2f} {total:12.2f} {rate:10.1f} {noise(first, second):9.2e}"
-        )
+        times = f"{seconds:13.2f} {total:13.2f} {rate:13.1f}"
+        building = cold["seconds"]["compile"]
+        print(f"{scene.stem:12} {times} {noise(first, second):13.2e} {building:13.1f}")
 
 
 if __name__ == "__main__":

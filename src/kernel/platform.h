@@ -58,6 +58,9 @@
 #define fast_log(x) native_log((float)(x))
 
 #include "kernel/opencl/vendor.h"
+#if LARGE_PROGRAM
+#include "kernel/opencl/shared_math.h"
+#endif
 
 #else
 
@@ -72,6 +75,7 @@
 /* The CPU's kernel is built once for every scene. */
 #define HAS(scene, feature) (((scene)->params->features & (feature)) != 0)
 #define HAS_NODE(id) true
+#define LARGE_PROGRAM 0
 #define MAX_LOBES LOBE_LIMIT
 #define STACK_SLOTS STACK_SLOT_LIMIT
 

@@ -9,8 +9,9 @@ static bool evaluate(void *context, const CompiledScene *compiled, const ShaderQ
                      size_t count, float *results, Error *error)
 {
     const Session *session = context;
-    if (session->options.interactive) {
-        /* A viewer must not wait for a build here, where the scene cannot be edited. */
+    /* A viewer must not wait for a build here, where the scene cannot be edited; and a large
+     * program takes longer to build than the CPU takes to answer. */
+    if (session->options.interactive || requirements_are_large(&compiled->needs)) {
         Device *cpu = cpu_device_create(&session->options, error);
         const bool ok =
             cpu && cpu->functions->evaluate(cpu, compiled, queries, count, results, error);

@@ -4,18 +4,25 @@
 
 #include <string.h>
 
+/* In interactive use, what an edit has removed stays, since it may well come back. */
+static Requirements specialise(OpenclDevice *device, const CompiledScene *compiled)
+{
+    Variant *variant = &device->variant;
+    if (!device->options.interactive) {
+        variant->needs = (Requirements){0};
+    }
+    requirements_add(&variant->needs, &compiled->needs);
+    return variant_needs(variant, NULL);
+}
+
 bool opencl_prepare(OpenclDevice *device, const CompiledScene *compiled, ProgramSet *set,
                     Error *error)
 {
     if (!scene_buffers_measure(&device->scene, compiled, device->limits, error)) {
         return false;
     }
-    /* In interactive use, what an edit has removed stays, since it may well come back. */
+    specialise(device, compiled);
     Variant *variant = &device->variant;
-    if (!device->options.interactive) {
-        variant->needs = (Requirements){0};
-    }
-    requirements_add(&variant->needs, &compiled->needs);
     variant->page_shift = device->scene.page_shift;
     return programs_build(&device->queue, set, variant, &device->tuning, &device->base.stats,
                           error);
@@ -116,7 +123,9 @@ bool opencl_load_scene(OpenclDevice *device, const CompiledScene *compiled, Erro
                        .profile = device->options.profile ? &device->base.stats : NULL};
     const uint64_t features = compiled->needs.features;
     ProgramSet set = {0};
-    device->method->list_programs(features, &set);
+    const Requirements needs = specialise(device, compiled);
+    tracer->shades_in_one = requirements_are_large(&needs);
+    device->method->list_programs(tracer, features, &set);
     const bool built = opencl_prepare(device, compiled, &set, error) &&
                        device->method->create_kernels(tracer, features, &set, error);
     programs_release(&device->queue, &set);
@@ -129,7 +138,7 @@ bool opencl_load_scene(OpenclDevice *device, const CompiledScene *compiled, Erro
     device->sums = compiled->params.film.stride;
     const Demand demand = {device->scene.bytes, pixels, device->sums,
                            device->method->wanted_paths(tracer, pixels),
-                           STATE_RECORDS(variant_needs(&device->variant, NULL).features)};
+                           STATE_RECORDS(needs.features)};
     Plan plan;
     device->loaded = plan_memory(&demand, device->limits, &plan, error) &&
                      scene_buffers_upload(&device->queue, &device->scene, compiled, error) &&

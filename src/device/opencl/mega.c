@@ -4,8 +4,9 @@
 
 enum { FIRST_PATHS_A_UNIT = 1024, LARGEST_LAUNCH = 1 << 26 };
 
-static void list_programs(uint64_t features, ProgramSet *set)
+static void list_programs(const Tracer *tracer, uint64_t features, ProgramSet *set)
 {
+    (void)tracer;
     (void)features;
     program_named(set, "mega");
 }

@@ -5,6 +5,7 @@
 #include "device/opencl/tracer.h"
 
 #include <stddef.h>
+#include <string.h>
 
 /* A batch should outlast a wake-up of the host and the queueing of the next one. */
 #define BATCH_SECONDS 0.6e-3
@@ -37,11 +38,21 @@ static bool is_needed(const Stage *stage, uint64_t features)
     return !stage->features || (stage->features & features);
 }
 
-static void list_programs(uint64_t features, ProgramSet *set)
+static Stage stage_of(const Tracer *tracer, size_t index)
+{
+    Stage stage = stages[index];
+    if (tracer->shades_in_one && stage.shape == SHAPE_WIDE && strcmp(stage.program, "trace") != 0) {
+        stage.kernel = "stage_any_shading";
+        stage.program = "shade";
+    }
+    return stage;
+}
+
+static void list_programs(const Tracer *tracer, uint64_t features, ProgramSet *set)
 {
     for (size_t i = 0; i < STAGE_COUNT; i++) {
         if (is_needed(&stages[i], features)) {
-            program_named(set, stages[i].program);
+            program_named(set, stage_of(tracer, i).program);
         }
     }
 }
@@ -69,7 +80,8 @@ static bool create_kernels(Tracer *tracer, uint64_t features, ProgramSet *set, E
 {
     const Hardware *hardware = tracer->queue->hardware;
     for (size_t i = 0; i < STAGE_COUNT; i++) {
-        const Stage *stage = &stages[i];
+        const Stage chosen = stage_of(tracer, i);
+        const Stage *stage = &chosen;
         Kernel *kernel = &tracer->kernels[i];
         if (!is_needed(stage, features)) {
             continue;
@@ -95,6 +107,7 @@ static bool create_kernels(Tracer *tracer, uint64_t features, ProgramSet *set, E
 static bool launch_stage(Tracer *tracer, size_t stage, cl_event *event, Error *error)
 {
     const Kernel *kernel = &tracer->kernels[stage];
+    tracer->launch.stage = (uint32_t)stage;
     return !kernel->handle ||
            kernel_launch(tracer->queue, kernel, MIN(tracer->grids[stage], tracer->launch.capacity),
                          &tracer->launch, sizeof tracer->launch, event, error);

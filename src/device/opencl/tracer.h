@@ -11,9 +11,6 @@
  * under. A display waits that long, and a cancelled render several times as long. */
 #define LAUNCH_SECONDS 0.04
 
-#define NUMBER_STAGE(kernel, ...) STAGE_##kernel,
-enum { SPLIT_STAGES(NUMBER_STAGE) STAGE_COUNT };
-
 /* In the order of the kernels' arguments, after the scene. */
 enum { BUFFER_FILM, BUFFER_PIXELS, BUFFER_STATE, BUFFER_QUEUES, BUFFER_COUNTERS, BUFFER_COUNT };
 
@@ -21,6 +18,7 @@ typedef struct Tracer {
     Queue *queue;
     const Tuning *tuning;
     DeviceStats *profile; /* NULL unless stages are timed. */
+    bool shades_in_one;   /* The stages that run shaders share the kernel of opencl/shade.cl. */
 
     Kernel kernels[STAGE_COUNT]; /* Zeroed where unused. The megakernel is the first. */
     size_t grids[STAGE_COUNT];   /* Work-items that fill the device. */
@@ -40,7 +38,7 @@ typedef struct TracerFunctions {
     const char *name;
 
     /* Adds the programs for a scene with these features. */
-    void (*list_programs)(uint64_t features, ProgramSet *set);
+    void (*list_programs)(const Tracer *tracer, uint64_t features, ProgramSet *set);
 
     /* The size of the pool that the device would like for a picture. */
     uint64_t (*wanted_paths)(const Tracer *tracer, uint64_t pixels);

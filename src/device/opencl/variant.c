@@ -23,8 +23,6 @@
 
 _Static_assert(NODE_TYPE_WORDS == 4, "the options name four words");
 
-enum { MOST_INLINED_PARTS = 56 };
-
 void requirements_add(Requirements *needs, const Requirements *added)
 {
     needs->features |= added->features;
@@ -60,23 +58,14 @@ Requirements variant_needs(const Variant *variant, const char *program)
     if (program && !strcmp(program, "trace")) {
         return (Requirements){needs.features & ~CLOSURE_FEATURES, {0}, 1, 1};
     }
-    if (program && strcmp(program, "surface") != 0 && strcmp(program, "mega") != 0) {
+    if (program && strcmp(program, "surface") != 0 && strcmp(program, "shade") != 0 &&
+        strcmp(program, "mega") != 0) {
         memset(needs.node_types, 0, OTHER_PROGRAMS_BIT / 8); /* They shade no surface in full. */
     }
     if (program && !strcmp(program, "query")) {
         needs.features &= ~(LIGHT_FEATURES | FILM_FEATURES);
     }
     return needs;
-}
-
-/* Each of these is code in every copy of the functions that have many callers. */
-static bool is_large(const Requirements *needs)
-{
-    int parts = __builtin_popcountl(needs->features);
-    for (size_t i = 0; i < NODE_TYPE_WORDS; i++) {
-        parts += __builtin_popcountl(needs->node_types[i]);
-    }
-    return parts > MOST_INLINED_PARTS;
 }
 
 char *variant_options(const Variant *variant, const char *program, const Hardware *hardware,
@@ -102,7 +91,7 @@ char *variant_options(const Variant *variant, const char *program, const Hardwar
                      " -DLAYOUT_AOS=%d%s%s%s%s%s%s%s",
         needs.features, variant->rounding != ROUND_SLIGHTLY, needs.node_types[0],
         needs.node_types[1], needs.node_types[2], needs.node_types[3], needs.lobes,
-        needs.stack_slots, is_large(&needs), variant->array_of_structures, paging,
+        needs.stack_slots, requirements_are_large(&needs), variant->array_of_structures, paging,
         hardware->has_ptx && !portable ? " -DUSE_PTX" : "",
         hardware->has_int64_atomics && !portable ? " -DUSE_INT64_ATOMICS" : "", registers,
         hardware->is_oclgrind ? OCLGRIND_OPTIONS : "", extra ? " " : "", extra ? extra : "");

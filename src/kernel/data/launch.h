@@ -25,6 +25,9 @@
     X(trace_shadow, trace, PERSISTENT, 0)                     \
     X(shade_shadow, light, WIDE, 0)
 
+#define NUMBER_STAGE(kernel, program, shape, features) STAGE_##kernel,
+enum { SPLIT_STAGES(NUMBER_STAGE) STAGE_COUNT };
+
 enum { SHAPE_SINGLE, SHAPE_WIDE, SHAPE_PERSISTENT };
 
 /* Each queue is `capacity` slot numbers; all share one buffer. */
@@ -52,6 +55,7 @@ typedef struct Launch {
     uint bank;
     uint first_item;
     uint has_pixel_list;
+    uint stage; /* For opencl/shade.cl. */
 } Launch;
 
 #endif

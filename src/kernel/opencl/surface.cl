@@ -1,62 +1,8 @@
-/* The split kernel's stage for hits on surfaces. */
-#include "kernel/integrator/surface.h"
-#include "kernel/opencl/state.h"
+#include "kernel/opencl/surface_stage.h"
 
-/* A work-group's claims on the next bank and on the shadow queue. */
-typedef struct Claims {
-    uint paths, shadows;
-    uint first_path, first_shadow;
-} Claims;
-
-/* Leaves a shadow ray in the slot if `has_shadow`; true if the path goes on. */
-INLINE bool shade_slot(const KernelScene *scene, State state, uint slot, Path *path,
-                       bool *has_shadow)
-{
-    const Hit hit = load_hit(state, slot);
-    *path = load_path(scene, state, slot);
-    Lobe lobes[MAX_LOBES];
-    const Surface surface = surface_shade(scene, path, hit, lobes);
-    Path shadow;
-    *has_shadow = surface_light(scene, path, &surface, &shadow);
-    if (*has_shadow) {
-        store_shadow(scene, state, slot, &shadow);
-    }
-    return surface_leave(scene, path, &surface, hit);
-}
-
-/* A device makes about one atomic a clock on one address, which is fewer than the paths that it
- * shades; so a group counts among itself, and claims its places all at once. */
 __kernel void stage_surface(PATH_PARAMETERS)
 {
     OPEN_STAGE;
     __local Claims claims;
-    const uint count = counters->queued[QUEUE_SURFACE];
-    const uint lane = (uint)get_local_id(0);
-    if (lane == 0) {
-        claims.paths = claims.shadows = 0;
-    }
-    barrier(CLK_LOCAL_MEM_FENCE);
-    for (uint first = (uint)(get_group_id(0) * get_local_size(0)); first < count;
-         first += (uint)get_global_size(0)) {
-        const uint slot =
-            first + lane < count ? queue_slots(state, QUEUE_SURFACE)[first + lane] : NONE;
-        Path path;
-        bool has_shadow = false;
-        const bool goes_on = slot != NONE && shade_slot(scene, state, slot, &path, &has_shadow);
-        const uint path_place = goes_on ? atomic_inc(&claims.paths) : 0;
-        const uint shadow_place = has_shadow ? atomic_inc(&claims.shadows) : 0;
-        barrier(CLK_LOCAL_MEM_FENCE);
-        if (lane == 0) {
-            claims.first_path = atomic_add(&counters->paths[launch.bank ^ 1], claims.paths);
-            claims.first_shadow = atomic_add(&counters->queued[QUEUE_SHADOW], claims.shadows);
-            claims.paths = claims.shadows = 0;
-        }
-        barrier(CLK_LOCAL_MEM_FENCE);
-        if (goes_on) {
-            keep_path_at(scene, state, claims.first_path + path_place, &path);
-        }
-        if (has_shadow) {
-            queue_slots(state, QUEUE_SHADOW)[claims.first_shadow + shadow_place] = slot;
-        }
-    }
+    surface_stage(scene, state, counters->queued[QUEUE_SURFACE], &claims);
 }

@@ -157,9 +157,9 @@ REPEATED void run_light_falloff(Machine *m, GLOBAL const LightFalloffOp *op)
     put(m, op->out_constant, strength * square(distance));
 }
 
-INLINE float facing_cosine(const Machine *m, Operand3 normal)
+INLINE float facing_cosine(const Machine *m, GLOBAL const Operand3 *normal)
 {
-    return fabs(dot(m->point.view, get_normal(m, normal)));
+    return fabs(dot(m->point.view, get_normal(m, *normal)));
 }
 
 INLINE float front_fresnel(const Machine *m, float cosine, float ior)
@@ -170,12 +170,12 @@ INLINE float front_fresnel(const Machine *m, float cosine, float ior)
 REPEATED void run_fresnel(Machine *m, GLOBAL const FresnelOp *op)
 {
     put(m, op->out_fac,
-        front_fresnel(m, facing_cosine(m, op->normal), fmax(get(m, op->IOR), 1e-5f)));
+        front_fresnel(m, facing_cosine(m, &op->normal), fmax(get(m, op->IOR), 1e-5f)));
 }
 
 REPEATED void run_layer_weight(Machine *m, GLOBAL const LayerWeightOp *op)
 {
-    const float cosine = facing_cosine(m, op->normal);
+    const float cosine = facing_cosine(m, &op->normal);
     const float blend = get(m, op->blend);
     const float rest = fmax(1.0f - blend, 1e-5f);
     put(m, op->out_fresnel, front_fresnel(m, cosine, 1.0f / rest));

@@ -13,42 +13,52 @@ typedef struct Machine {
     ShadePoint point; /* Displacement by bump changes its normal. */
 } Machine;
 
+/* A large program is slow to build for each branch that it has, so it reads a slot in any case. */
 INLINE float get(const Machine *m, Operand operand)
 {
+    if (LARGE_PROGRAM) {
+        const float stacked = m->stack[max(operand, OPERAND_SLOT) - OPERAND_SLOT];
+        return operand >= OPERAND_SLOT ? stacked : as_float(operand);
+    }
     return operand >= OPERAND_SLOT ? m->stack[operand - OPERAND_SLOT] : as_float(operand);
 }
 
-INLINE float3 get3(const Machine *m, Operand3 operand)
-{
-    return vec3(get(m, operand.x), get(m, operand.y), get(m, operand.z));
-}
-
-INLINE float3 get_normal(const Machine *m, Operand3 operand)
-{
-    if (operand.x == OPERAND_IMPLICIT) {
-        return m->point.normal;
-    }
-    return get3(m, operand);
-}
-
+/* For the same reason, it writes what is not wanted to a spare slot after the last. */
 INLINE void put(Machine *m, Operand result, float value)
 {
-    if (result != NONE) {
+    if (LARGE_PROGRAM) {
+        m->stack[min(result - OPERAND_SLOT, (uint)STACK_SLOTS)] = value;
+    } else if (result != NONE) {
         m->stack[result - OPERAND_SLOT] = value;
     }
 }
 
-INLINE void put3(Machine *m, Operand3 result, float3 value)
+INLINE float3 get_parts(const Machine *m, Operand x, Operand y, Operand z)
 {
-    put(m, result.x, value.x);
-    put(m, result.y, value.y);
-    put(m, result.z, value.z);
+    return vec3(get(m, x), get(m, y), get(m, z));
 }
 
-INLINE bool wanted3(Operand3 result)
+INLINE float3 get_normal_parts(const Machine *m, Operand x, Operand y, Operand z)
 {
-    return (result.x & result.y & result.z) != NONE;
+    if (x == OPERAND_IMPLICIT) {
+        return m->point.normal;
+    }
+    return get_parts(m, x, y, z);
 }
+
+INLINE void put_parts(Machine *m, Operand x, Operand y, Operand z, float3 value)
+{
+    put(m, x, value.x);
+    put(m, y, value.y);
+    put(m, z, value.z);
+}
+
+/* These take an Operand3. They are macros since NVIDIA's compiler reads a struct of global memory
+ * byte by byte to pass it by value. */
+#define get3(m, operand) get_parts(m, (operand).x, (operand).y, (operand).z)
+#define get_normal(m, operand) get_normal_parts(m, (operand).x, (operand).y, (operand).z)
+#define put3(m, result, value) put_parts(m, (result).x, (result).y, (result).z, value)
+#define wanted3(result) (((result).x & (result).y & (result).z) != NONE)
 
 INLINE GLOBAL const float *table_at(const Machine *m, uint offset)
 {

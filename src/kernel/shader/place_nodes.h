@@ -7,14 +7,14 @@
 #include "kernel/shader/spaces.h"
 
 /* With SHIFT_UNDISPLACED, the position is where it was before displacement moved the vertices. */
-INLINE ShadePoint point_beside(const Machine *m, Shift shift)
+INLINE ShadePoint point_beside(const Machine *m, GLOBAL const Shift *shift)
 {
     ShadePoint at = m->point;
-    if (!HAS(m->scene, FEATURE_DIFFERENTIALS) || !shift.flags) {
+    if (!HAS(m->scene, FEATURE_DIFFERENTIALS) || !shift->flags) {
         return at;
     }
-    at = point_shifted(m->scene, &at, shift.flags & SHIFT_Y ? 1 : 0, shift.distance);
-    if (HAS_NODE(OP_UNDISPLACED_NORMAL) && (shift.flags & SHIFT_UNDISPLACED)) {
+    at = point_shifted(m->scene, &at, shift->flags & SHIFT_Y ? 1 : 0, shift->distance);
+    if (HAS_NODE(OP_UNDISPLACED_NORMAL) && (shift->flags & SHIFT_UNDISPLACED)) {
         const AttributeEntry entry = attribute_find(m->scene, &at, ATTR_UNDISPLACED_POSITION);
         if (entry.id != NONE) {
             at.position = affine_point(object_to_world(m->scene, at.object, at.time),

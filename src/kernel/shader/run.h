@@ -21,7 +21,7 @@
 
 INLINE void run_beside(Machine *m, uint opcode, GLOBAL const uint *words, uint mode)
 {
-    const ShadePoint at = point_beside(m, ((GLOBAL const PositionOp *)words)->shift);
+    const ShadePoint at = point_beside(m, &((GLOBAL const PositionOp *)words)->shift);
     switch (opcode) {
         PLACE_OPS(PLACE_CASE)
     default:
@@ -77,7 +77,10 @@ INLINE void run_closure(const Machine *m, uint opcode, GLOBAL const uint *words,
 REPEATED void interpret(const KernelScene *scene, const ShadePoint *point, uint program, uint mode,
                         Closures *closures)
 {
-    float stack[STACK_SLOTS];
+    float stack[STACK_SLOTS + LARGE_PROGRAM];
+    if (LARGE_PROGRAM) {
+        stack[0] = 0;
+    }
     Machine m = {scene, scene->programs, stack, *point};
     GLOBAL const uint *words = scene->programs + program;
     for (;;) {

@@ -63,13 +63,13 @@ REPEATED void run_toon_bsdf(const Machine *m, GLOBAL const ToonBsdfOp *op, Closu
 }
 
 INLINE Anisotropy get_anisotropy(const Machine *m, Operand amount, Operand rotation,
-                                 Operand3 tangent)
+                                 GLOBAL const Operand3 *tangent)
 {
     Anisotropy anisotropy = {0, 0, splat3(0)};
     if (HAS(m->scene, FEATURE_ANISOTROPY) && amount) {
         anisotropy.amount = get(m, amount);
         anisotropy.rotation = get(m, rotation);
-        anisotropy.tangent = get3(m, tangent);
+        anisotropy.tangent = get3(m, *tangent);
     }
     return anisotropy;
 }
@@ -85,7 +85,7 @@ REPEATED void run_glossy_bsdf(const Machine *m, GLOBAL const GlossyBsdfOp *op, C
 {
     closure_add_glossy(m->scene, to, &m->point, weight, get3(m, op->color),
                        get_normal(m, op->normal), get(m, op->roughness),
-                       get_anisotropy(m, op->anisotropy, op->rotation, op->tangent),
+                       get_anisotropy(m, op->anisotropy, op->rotation, &op->tangent),
                        op->distribution);
 }
 
@@ -101,7 +101,7 @@ REPEATED void run_metallic_bsdf(const Machine *m, GLOBAL const MetallicBsdfOp *o
                                .normal = get_normal(m, op->normal),
                                .roughness = get(m, op->roughness),
                                .anisotropy =
-                                   get_anisotropy(m, op->anisotropy, op->rotation, op->tangent),
+                                   get_anisotropy(m, op->anisotropy, op->rotation, &op->tangent),
                                .film = get_film(m, op->thin_film_thickness, op->thin_film_ior)};
     closure_add_metallic(m->scene, to, &m->point, weight, &in);
 }
@@ -178,7 +178,7 @@ REPEATED void run_principled_bsdf(const Machine *m, GLOBAL const PrincipledBsdfO
         .diffuse_roughness = get(m, op->diffuse_roughness),
         .specular_ior_level = get(m, op->specular_ior_level),
         .specular_tint = get3(m, op->specular_tint),
-        .anisotropy = get_anisotropy(m, op->anisotropic, op->anisotropic_rotation, op->tangent),
+        .anisotropy = get_anisotropy(m, op->anisotropic, op->anisotropic_rotation, &op->tangent),
         .transmission_weight = get(m, op->transmission_weight),
         .film = get_film(m, op->thin_film_thickness, op->thin_film_ior)};
     get_principled_layers(m, op, &in);

@@ -184,22 +184,24 @@ REPEATED void run_vector_rotate(Machine *m, GLOBAL const VectorRotateOp *op)
     put3(m, op->out_vector, v + center);
 }
 
-INLINE void put_mixture(Machine *m, Operand3 result, Operand3 a, Operand3 b, float3 t, uint clamped)
+INLINE float3 vector_mixture(float3 a, float3 b, float3 t, uint clamped)
 {
     if (clamped) {
         t = clamp(t, 0.0f, 1.0f);
     }
-    put3(m, result, get3(m, a) * (1.0f - t) + get3(m, b) * t);
+    return a * (1.0f - t) + b * t;
 }
 
 REPEATED void run_mix_vector(Machine *m, GLOBAL const MixVectorOp *op)
 {
-    put_mixture(m, op->out_result, op->a, op->b, splat3(get(m, op->fac)), op->use_clamp);
+    put3(m, op->out_result,
+         vector_mixture(get3(m, op->a), get3(m, op->b), splat3(get(m, op->fac)), op->use_clamp));
 }
 
 REPEATED void run_mix_vector_non_uniform(Machine *m, GLOBAL const MixVectorNonUniformOp *op)
 {
-    put_mixture(m, op->out_result, op->a, op->b, get3(m, op->fac), op->use_clamp);
+    put3(m, op->out_result,
+         vector_mixture(get3(m, op->a), get3(m, op->b), get3(m, op->fac), op->use_clamp));
 }
 
 /* The turn about z, from 0 to 1 clockwise from -x. */

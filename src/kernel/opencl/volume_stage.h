@@ -1,0 +1,27 @@
+/* The split kernel's stage for paths inside volumes. */
+#ifndef CLEAVE_KERNEL_OPENCL_VOLUME_STAGE_H
+#define CLEAVE_KERNEL_OPENCL_VOLUME_STAGE_H
+
+#include "kernel/integrator/volume.h"
+#include "kernel/opencl/state.h"
+
+INLINE void volume_stage(const KernelScene *scene, State state)
+{
+    FOR_EACH (slot, scene->params->volume_count ? state.counters->paths[state.bank] : 0) {
+        Path path = load_path(scene, state, slot);
+        if (!in_volume(scene, path.volumes) && !scene->params->camera_in_volume) {
+            continue;
+        }
+        const uint outcome = cross_volumes(scene, &path, load_hit(state, slot));
+        if (outcome == VOLUME_CROSSED) {
+            store_path(scene, state, slot, &path);
+        } else {
+            HIT_RECORD(state, slot, OWNER).x = HIT_SPENT;
+        }
+        if (outcome == VOLUME_SCATTERED) {
+            keep_path_at(scene, state, atomic_inc(&state.counters->paths[state.bank ^ 1]), &path);
+        }
+    }
+}
+
+#endif
