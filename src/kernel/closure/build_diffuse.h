@@ -26,8 +26,8 @@ INLINE void closure_add_transparent(Closures *closures, float3 weight)
 }
 
 /* `side` is LOBE_REFLECTS or LOBE_FLIPPED. */
-INLINE void add_lambert(Closures *closures, const ShadePoint *point, uint side, float3 weight,
-                        float3 normal)
+REPEATED void add_lambert(Closures *closures, const ShadePoint *point, uint side, float3 weight,
+                          float3 normal)
 {
     if (closures->capacity == 0) {
         return;
@@ -48,8 +48,8 @@ INLINE void add_lambert(Closures *closures, const ShadePoint *point, uint side, 
 }
 
 /* `color` tints the light that a rough surface scatters more than once. */
-INLINE void add_diffuse(const KernelScene *scene, Closures *closures, const ShadePoint *point,
-                        uint side, float3 weight, float3 color, float3 normal, float roughness)
+REPEATED void add_diffuse(const KernelScene *scene, Closures *closures, const ShadePoint *point,
+                          uint side, float3 weight, float3 color, float3 normal, float roughness)
 {
     if (!HAS(scene, FEATURE_ROUGH_DIFFUSE) || !(roughness >= 1e-5f)) {
         add_lambert(closures, point, side, weight, normal);

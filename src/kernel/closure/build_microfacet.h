@@ -101,8 +101,8 @@ INLINE float3 layer_bounce_color(uint kind, const Facets *facets)
     return splat3(1);
 }
 
-INLINE SingleAlbedo single_albedo(const KernelScene *scene, uint kind, const Facets *facets,
-                                  float cosine)
+REPEATED SingleAlbedo single_albedo(const KernelScene *scene, uint kind, const Facets *facets,
+                                    float cosine)
 {
     const float roughness = facet_roughness(kind, facets);
     return kind & LOBE_REFRACTS ? glass_albedo(scene_tables(scene), roughness, cosine, facets->eta)

@@ -13,8 +13,8 @@ typedef struct PhaseInputs {
 } PhaseInputs;
 
 /* Thin media matter when they are large, so no weight is too small. Equal lobes are joined. */
-INLINE void add_phase(Closures *closures, const ShadePoint *point, uint type, float3 weight,
-                      Phase phase)
+REPEATED void add_phase(Closures *closures, const ShadePoint *point, uint type, float3 weight,
+                        Phase phase)
 {
     const float share = average3(weight);
     if (!(share > 1e-30f)) {
@@ -80,8 +80,8 @@ OUTLINE float4 mie_fit(float d)
 }
 
 /* `scattering` is the coefficient. The caller adds it to the extinction. */
-INLINE void closure_add_phase(Closures *closures, const ShadePoint *point, float3 scattering,
-                              const PhaseInputs *in)
+REPEATED void closure_add_phase(Closures *closures, const ShadePoint *point, float3 scattering,
+                                const PhaseInputs *in)
 {
     if (closures->capacity == 0) {
         return;

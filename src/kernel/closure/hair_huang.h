@@ -37,8 +37,8 @@ INLINE float huang_half_width(float minor_axis, float3 view)
     return length(vec2(flat.x * minor_axis, flat.z));
 }
 
-INLINE Meeting huang_meeting(Tables tables, const Hair *hair, float2 place, float3 view,
-                             float3 weight, bool inside)
+REPEATED Meeting huang_meeting(Tables tables, const Hair *hair, float2 place, float3 view,
+                               float3 weight, bool inside)
 {
     const float side = inside ? -1.0f : 1.0f;
     const float3 normal = unit(vec3(place.x * hair->primary, 0, place.y)) * side;

@@ -19,7 +19,7 @@ INLINE bool corrects_bumps(const KernelScene *scene, const ShadePoint *point)
  *
  * In the plane of the two normals, let the view have length r and angle v from the true normal. A
  * normal at angle n reflects it to a height of r cos(2n - v), which is solved for cos 2n. */
-INLINE float3 specular_normal(const KernelScene *scene, const ShadePoint *point, float3 normal)
+REPEATED float3 specular_normal(const KernelScene *scene, const ShadePoint *point, float3 normal)
 {
     const float3 up = point->true_normal;
     const float rise = dot(point->view, up);

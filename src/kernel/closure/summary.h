@@ -11,7 +11,7 @@ typedef struct Albedo {
 } Albedo;
 
 /* A lobe's weight before it was scaled up for the light that its facets lose. */
-INLINE float3 lobe_color(const KernelScene *scene, const ShadePoint *point, const Lobe *lobe)
+REPEATED float3 lobe_color(const KernelScene *scene, const ShadePoint *point, const Lobe *lobe)
 {
     if (!(lobe->kind & LOBE_COMPENSATED)) {
         return LOAD3(lobe->weight);
@@ -69,8 +69,8 @@ INLINE Albedo closures_albedo(const KernelScene *scene, const ShadePoint *point,
 }
 
 /* For the Normal pass. */
-INLINE float3 closures_normal(const KernelScene *scene, const ShadePoint *point,
-                              const Closures *closures)
+REPEATED float3 closures_normal(const KernelScene *scene, const ShadePoint *point,
+                                const Closures *closures)
 {
     float3 sum = point->normal * fabs(average3(closures->transparency));
     for (uint i = 0; i < closures->count; i++) {

@@ -103,7 +103,7 @@ INLINE SingleAlbedo reflection_albedo(Tables tables, float roughness, float cosi
     return albedo;
 }
 
-INLINE SingleAlbedo glass_albedo(Tables tables, float roughness, float cosine, float eta)
+REPEATED SingleAlbedo glass_albedo(Tables tables, float roughness, float cosine, float eta)
 {
     const uint seen = eta < 1.0f ? TABLE_GLASS + STACK_CELLS : TABLE_GLASS;
     const uint mean = eta < 1.0f ? TABLE_GLASS_MEAN + COARSE_CELLS : TABLE_GLASS_MEAN;

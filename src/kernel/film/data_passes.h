@@ -10,7 +10,7 @@
 #include "kernel/shader/normal_nodes.h"
 
 /* Only one sample writes these passes, so a sum can hold a float's own bits. */
-INLINE void film_keep(const KernelScene *scene, uint pixel, uint pass, uint channel, float value)
+REPEATED void film_keep(const KernelScene *scene, uint pixel, uint pass, uint channel, float value)
 {
     if (film_has(scene, pass)) {
         accumulate(film_pass(scene, pixel, pass) + channel, (long)as_uint(value));

@@ -15,7 +15,7 @@ INLINE AttributeEntry attribute_search(const KernelScene *scene, uint list, uint
 }
 
 /* The geometry's attribute, else the object's. The entry's id is NONE when there is neither. */
-INLINE AttributeEntry attribute_find(const KernelScene *scene, const ShadePoint *point, uint id)
+REPEATED AttributeEntry attribute_find(const KernelScene *scene, const ShadePoint *point, uint id)
 {
     AttributeEntry entry = {NONE, PER_OBJECT, 0, 0};
     if (point->object != NONE && point->primitive != NONE) {

@@ -15,7 +15,7 @@ INLINE bool object_is_instanced(const KernelScene *scene, uint object)
     return HAS(scene, FEATURE_INSTANCES) && (scene->objects[object].flags & OBJECT_INSTANCED);
 }
 
-INLINE Affine object_to_world(const KernelScene *scene, uint object, float time)
+REPEATED Affine object_to_world(const KernelScene *scene, uint object, float time)
 {
     GLOBAL const ObjectData *data = &scene->objects[object];
     if (object_moves(scene, object)) {

@@ -42,7 +42,7 @@ INLINE float incidence(Receiver receiver, float3 direction, float2 size)
 }
 
 /* Roughly the irradiance; zero only where none of the node's lights can reach. */
-INLINE float node_importance(GLOBAL const LightNode *node, Receiver receiver)
+REPEATED float node_importance(GLOBAL const LightNode *node, Receiver receiver)
 {
     if (node->flags & NODE_WORLD) {
         return node->power * receiver.openness;

@@ -10,7 +10,7 @@ INLINE float flipped_by(float x, uint hash, uint bit)
 }
 
 /* The dot product of an offset from a corner with the slope that the corner's hash picks. */
-INLINE float corner_slope(uint dimensions, uint hash, float x, float y, float z, float w)
+REPEATED float corner_slope(uint dimensions, uint hash, float x, float y, float z, float w)
 {
     if (dimensions == 3) {
         const uint h = hash & 15;

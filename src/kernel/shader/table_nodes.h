@@ -22,7 +22,7 @@ INLINE float sample_at(GLOBAL const float *samples, uint count, uint stride, flo
 }
 
 /* Each channel has its own place. */
-INLINE float3 color_at(GLOBAL const float *samples, uint count, float3 place, uint mode)
+REPEATED float3 color_at(GLOBAL const float *samples, uint count, float3 place, uint mode)
 {
     return vec3(sample_at(samples, count, 3, place.x, mode),
                 sample_at(samples + 1, count, 3, place.y, mode),

@@ -5,8 +5,8 @@
 #include "kernel/closure/build.h"
 #include "kernel/shader/machine.h"
 
-INLINE void add_medium(const Machine *m, Closures *to, float3 scattering, float3 absorption,
-                       const PhaseInputs *phase)
+REPEATED void add_medium(const Machine *m, Closures *to, float3 scattering, float3 absorption,
+                         const PhaseInputs *phase)
 {
     closure_add_phase(to, &m->point, scattering, phase);
     to->extinction += scattering + absorption;

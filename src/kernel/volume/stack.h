@@ -39,8 +39,8 @@ INLINE void volumes_push(VolumeStack *stack, uint entry)
 }
 
 /* After passing through a surface: entering by its front, or leaving by its back. */
-INLINE VolumeStack volumes_after(const KernelScene *scene, VolumeStack stack,
-                                 const ShadePoint *point)
+REPEATED VolumeStack volumes_after(const KernelScene *scene, VolumeStack stack,
+                                   const ShadePoint *point)
 {
     if (!HAS(scene, FEATURE_VOLUME) || !(scene->shaders[point->shader].flags & SHADER_HAS_VOLUME) ||
         point->kind != PRIMITIVE_TRIANGLE) {
