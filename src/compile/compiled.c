@@ -1,17 +1,5 @@
 #include "compile/compiled.h"
 
-enum { MOST_INLINED_PARTS = 56 };
-
-/* Each of these is code in every copy of the functions that have many callers. */
-bool requirements_are_large(const Requirements *needs)
-{
-    int parts = __builtin_popcountl(needs->features);
-    for (size_t i = 0; i < NODE_TYPE_WORDS; i++) {
-        parts += __builtin_popcountl(needs->node_types[i]);
-    }
-    return parts > MOST_INLINED_PARTS;
-}
-
 uint32_t compiled_shader_item_flags(const CompiledScene *compiled, uint32_t shader)
 {
     const uint flags = compiled->shaders.items[shader].flags;

@@ -39,9 +39,6 @@ typedef struct CompiledScene {
     Bounds bounds;             /* In world space. */
 } CompiledScene;
 
-/* Whether OpenCL programs for these would take long to build, unless they are kept compact. */
-bool requirements_are_large(const Requirements *needs);
-
 /* The ITEM_ flags that depend on a primitive's shader. */
 uint32_t compiled_shader_item_flags(const CompiledScene *compiled, uint32_t shader);
 

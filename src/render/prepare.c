@@ -4,14 +4,16 @@
 #include "render/session.h"
 #include "render/tables.h"
 
+/* A CPU answers this many sooner than a driver builds the program that would. */
+enum { FEW_QUERIES = 1 << 21 };
+
 /* The CPU needs no program built, so it goes first; if a device fails, the next is asked. */
 static bool evaluate(void *context, const CompiledScene *compiled, const ShaderQuery *queries,
                      size_t count, float *results, Error *error)
 {
     const Session *session = context;
-    /* A viewer must not wait for a build here, where the scene cannot be edited; and a large
-     * program takes longer to build than the CPU takes to answer. */
-    if (session->options.interactive || requirements_are_large(&compiled->needs)) {
+    /* A viewer must not wait for a build here, where the scene cannot be edited. */
+    if (session->options.interactive || count <= FEW_QUERIES) {
         Device *cpu = cpu_device_create(&session->options, error);
         const bool ok =
             cpu && cpu->functions->evaluate(cpu, compiled, queries, count, results, error);

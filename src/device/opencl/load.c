@@ -124,7 +124,7 @@ bool opencl_load_scene(OpenclDevice *device, const CompiledScene *compiled, Erro
     const uint64_t features = compiled->needs.features;
     ProgramSet set = {0};
     const Requirements needs = specialise(device, compiled);
-    tracer->shades_in_one = requirements_are_large(&needs);
+    tracer->bulk = variant_bulk(&device->variant);
     device->method->list_programs(tracer, features, &set);
     const bool built = opencl_prepare(device, compiled, &set, error) &&
                        device->method->create_kernels(tracer, features, &set, error);

@@ -41,7 +41,8 @@ static bool is_needed(const Stage *stage, uint64_t features)
 static Stage stage_of(const Tracer *tracer, size_t index)
 {
     Stage stage = stages[index];
-    if (tracer->shades_in_one && stage.shape == SHAPE_WIDE && strcmp(stage.program, "trace") != 0) {
+    const bool runs_shaders = stage.shape == SHAPE_WIDE && strcmp(stage.program, "trace") != 0;
+    if (runs_shaders && tracer->bulk.others && (index != STAGE_surface || tracer->bulk.surface)) {
         stage.kernel = "stage_any_shading";
         stage.program = "shade";
     }

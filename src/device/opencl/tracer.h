@@ -18,7 +18,7 @@ typedef struct Tracer {
     Queue *queue;
     const Tuning *tuning;
     DeviceStats *profile; /* NULL unless stages are timed. */
-    bool shades_in_one;   /* The stages that run shaders share the kernel of opencl/shade.cl. */
+    Bulk bulk;
 
     Kernel kernels[STAGE_COUNT]; /* Zeroed where unused. The megakernel is the first. */
     size_t grids[STAGE_COUNT];   /* Work-items that fill the device. */

@@ -23,6 +23,9 @@
 
 _Static_assert(NODE_TYPE_WORDS == 4, "the options name four words");
 
+/* Features and node types. At these limits NVIDIA's driver takes about 15 s for each side. */
+enum { MOST_SURFACE_PARTS = 60, MOST_OTHER_PARTS = 48 };
+
 void requirements_add(Requirements *needs, const Requirements *added)
 {
     needs->features |= added->features;
@@ -42,9 +45,7 @@ static uint32_t power_of_two_from(uint32_t value)
     return power;
 }
 
-/* The programs of a split kernel share path state, so none may drop a feature that changes
- * STATE_RECORDS. */
-Requirements variant_needs(const Variant *variant, const char *program)
+static Requirements rounded_needs(const Variant *variant)
 {
     static const Requirements floors[] = {
         [ROUND_SLIGHTLY] = {0, {0}, 4, 16},
@@ -54,13 +55,53 @@ Requirements variant_needs(const Variant *variant, const char *program)
     requirements_add(&needs, &floors[variant->rounding]);
     needs.lobes = power_of_two_from(needs.lobes);
     needs.stack_slots = power_of_two_from(needs.stack_slots);
+    return needs;
+}
 
+static int count_nodes(const Requirements *needs, size_t first_word)
+{
+    return __builtin_popcountl(needs->node_types[first_word]) +
+           __builtin_popcountl(needs->node_types[first_word + 1]);
+}
+
+/* The surface stage has one copy of the interpreter, and the other stages have several each. */
+Bulk variant_bulk(const Variant *variant)
+{
+    const Requirements needs = rounded_needs(variant);
+    const int features = __builtin_popcountl(needs.features);
+    const int others = count_nodes(&needs, NODE_TYPE_WORDS / 2);
+    const int surface =
+        count_nodes(&needs, 0) + (needs.features & FEATURE_SHADED_PASSES ? others : 0);
+    return (Bulk){features + surface > MOST_SURFACE_PARTS,
+                  features + 2 * others > MOST_OTHER_PARTS};
+}
+
+static bool shades_surfaces(const Variant *variant, const char *program)
+{
+    return !strcmp(program, "surface") || !strcmp(program, "mega") ||
+           (!strcmp(program, "shade") && variant_bulk(variant).surface);
+}
+
+static bool is_large(const Variant *variant, const char *program)
+{
+    const Bulk bulk = variant_bulk(variant);
+    if (!strcmp(program, "surface")) {
+        return bulk.surface;
+    }
+    return strcmp(program, "trace") != 0 &&
+           (bulk.others || (bulk.surface && !strcmp(program, "mega")));
+}
+
+/* The programs of a split kernel share path state, so none may drop a feature that changes
+ * STATE_RECORDS. */
+Requirements variant_needs(const Variant *variant, const char *program)
+{
+    Requirements needs = rounded_needs(variant);
     if (program && !strcmp(program, "trace")) {
         return (Requirements){needs.features & ~CLOSURE_FEATURES, {0}, 1, 1};
     }
-    if (program && strcmp(program, "surface") != 0 && strcmp(program, "shade") != 0 &&
-        strcmp(program, "mega") != 0) {
-        memset(needs.node_types, 0, OTHER_PROGRAMS_BIT / 8); /* They shade no surface in full. */
+    if (program && !shades_surfaces(variant, program)) {
+        memset(needs.node_types, 0, OTHER_PROGRAMS_BIT / 8);
     }
     if (program && !strcmp(program, "query")) {
         needs.features &= ~(LIGHT_FEATURES | FILM_FEATURES);
@@ -88,11 +129,12 @@ char *variant_options(const Variant *variant, const char *program, const Hardwar
         BASE_OPTIONS " -DFEATURES=0x%" PRIx64 "UL -DSPARE_FEATURES=%d -DNODE_TYPES_0=0x%lxUL"
                      " -DNODE_TYPES_1=0x%lxUL -DNODE_TYPES_2=0x%lxUL -DNODE_TYPES_3=0x%lxUL"
                      " -DMAX_LOBES=%u -DSTACK_SLOTS=%u -DLARGE_PROGRAM=%d"
+                     " -DSHADES_SURFACES=%d"
                      " -DLAYOUT_AOS=%d%s%s%s%s%s%s%s",
         needs.features, variant->rounding != ROUND_SLIGHTLY, needs.node_types[0],
         needs.node_types[1], needs.node_types[2], needs.node_types[3], needs.lobes,
-        needs.stack_slots, requirements_are_large(&needs), variant->array_of_structures, paging,
-        hardware->has_ptx && !portable ? " -DUSE_PTX" : "",
+        needs.stack_slots, is_large(variant, program), shades_surfaces(variant, program),
+        variant->array_of_structures, paging, hardware->has_ptx && !portable ? " -DUSE_PTX" : "",
         hardware->has_int64_atomics && !portable ? " -DUSE_INT64_ATOMICS" : "", registers,
         hardware->is_oclgrind ? OCLGRIND_OPTIONS : "", extra ? " " : "", extra ? extra : "");
 }

@@ -19,6 +19,15 @@ typedef struct Variant {
     bool array_of_structures;
 } Variant;
 
+/* Which stages would take too long to build with everything inlined. They share their functions
+ * instead, and shade several times more slowly. */
+typedef struct Bulk {
+    bool surface;
+    bool others; /* That run shaders. Those, and a bulky surface stage, become one kernel. */
+} Bulk;
+
+Bulk variant_bulk(const Variant *variant);
+
 /* Makes `needs` cover `added` too. */
 void requirements_add(Requirements *needs, const Requirements *added);
 

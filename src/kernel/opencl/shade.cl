@@ -1,4 +1,4 @@
-/* Every stage that runs shaders, as one kernel, for a scene whose interpreter is large. Drivers
+/* The stages that run shaders, as one kernel, for a scene whose interpreter is large. Drivers
  * assemble a function again for each kernel that calls it. */
 #include "kernel/opencl/light_stages.h"
 #include "kernel/opencl/surface_stage.h"
@@ -18,6 +18,8 @@ __kernel void stage_any_shading(PATH_PARAMETERS)
         shade_shadow_stage(scene, state);
     }
     /* Outside the choice, so that every work-item plainly reaches its barriers. */
-    surface_stage(scene, state, launch.stage == STAGE_surface ? counters->queued[QUEUE_SURFACE] : 0,
-                  &claims);
+    if (SHADES_SURFACES) {
+        surface_stage(scene, state,
+                      launch.stage == STAGE_surface ? counters->queued[QUEUE_SURFACE] : 0, &claims);
+    }
 }

@@ -80,6 +80,27 @@ TEST(an_edit_rebuilds_only_what_it_touches)
     assert_true(same_program(&plain, &foggy, "surface"));
 }
 
+static bool is_large(const Variant *variant, const char *program)
+{
+    char *options = options_for(variant, program);
+    const bool large = strstr(options, "-DLARGE_PROGRAM=1");
+    memory_free(options);
+    return large;
+}
+
+TEST(only_the_stages_with_many_nodes_share_their_functions)
+{
+    const Variant rich_surfaces = {.needs = {FEATURE_SUN_LIGHTS, {~0UL, 0, 7, 0}, 1, 1}};
+    const Variant rich_lights = {.needs = {FEATURE_SUN_LIGHTS, {7, 0, ~0U, 0}, 1, 1}};
+    assert_true(is_large(&rich_surfaces, "surface") && !is_large(&rich_surfaces, "light"));
+    assert_true(!is_large(&rich_lights, "surface") && is_large(&rich_lights, "shade"));
+    assert_true(is_large(&rich_surfaces, "mega") && is_large(&rich_lights, "mega"));
+    assert_int_equal(variant_needs(&rich_lights, "shade").node_types[0], 0);
+    const Variant all = {.rounding = ROUND_TO_ALL};
+    assert_int_equal(variant_needs(&all, "shade").node_types[0], ~0UL);
+    assert_false(is_large(&all, "trace"));
+}
+
 TEST(the_environment_shapes_the_options)
 {
     const Variant variant = {.page_shift = 20};
@@ -120,6 +141,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(includes_are_pasted_in_with_their_lines),
         cmocka_unit_test(an_edit_rebuilds_only_what_it_touches),
+        cmocka_unit_test(only_the_stages_with_many_nodes_share_their_functions),
         cmocka_unit_test(the_environment_shapes_the_options),
         cmocka_unit_test(overrides_are_read_or_refused),
     };
