@@ -35,6 +35,9 @@ typedef struct cleave_session_options {
     bool strict;           /* A warning about the scene is an error. */
     cleave_log_function log;
     void *log_user;
+    /* Things will move between renders. Where a frame is quick enough to repay it, each geometry
+     * then keeps a tree of its own, as it always does in an interactive session. */
+    bool animation;
 } cleave_session_options;
 
 /* In pixels, from the top left. */
@@ -94,10 +97,13 @@ typedef struct cleave_stats {
     double compile_seconds; /* Building or fetching kernels. */
     double render_seconds;  /* From the first ray until the film was in the host's memory. */
     uint64_t triangles;     /* Counting every instance. */
-    float bounds[2][3];     /* Lowest and highest corners; zero for an empty scene. */
+    float bounds[2][3];     /* Lowest and highest corners, or zero. Loose, if interactive. */
     uint64_t scene_bytes, film_bytes;
     uint32_t programs_built, programs_cached;
     uint64_t peak_device_bytes; /* On the device that used most. */
+    /* What this start had to make, because the last one had not left it. */
+    uint64_t shapes_built, trees_built, textures_read;
+    uint64_t uploaded_bytes; /* Of the scene, to all OpenCL devices. */
 } cleave_stats;
 
 typedef struct cleave_stage {
@@ -117,7 +123,8 @@ CLEAVE_API void cleave_session_destroy(cleave_session *session);
 
 /* Cancels any earlier render, prepares the scene, and returns while rendering goes on. After that
  * the scene may be edited or destroyed; start again to see the edits. `options` may be NULL.
- * If only the camera has moved, an interactive session keeps all that it has prepared. */
+ * Shapes, trees and textures that the last start prepared are kept if they are wanted again,
+ * whichever scene that was. */
 CLEAVE_API bool cleave_session_start(cleave_session *session, const cleave_scene *scene,
                                      const cleave_render_options *options, cleave_error *error);
 

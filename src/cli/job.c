@@ -80,6 +80,8 @@ bool job_open(Job *job, const Options *options, cleave_error *error)
 {
     const double start = now_seconds();
     Opening opening = {.options = options->session};
+    opening.options.animation |=
+        options->frames.is_given && options->frames.first < options->frames.last;
     pthread_t thread;
     const bool is_beside = pthread_create(&thread, NULL, open_session, &opening) == 0;
     const cleave_load_options load = {.size = sizeof load,

@@ -94,8 +94,11 @@ static void print_json(FILE *stream, const cleave_stats *stats, const Times *tim
     fputs(", ", stream);
     print_corner(stream, stats->bounds[1]);
     fprintf(stream,
-            "]},\n \"programs\": {\"built\": %u, \"cached\": %u}, \"peak_device_bytes\": %" PRIu64
-            "}\n",
+            "]},\n \"prepared\": {\"shapes\": %" PRIu64 ", \"trees\": %" PRIu64
+            ", \"textures\": %" PRIu64 ", \"uploaded_bytes\": %" PRIu64 "},\n",
+            stats->shapes_built, stats->trees_built, stats->textures_read, stats->uploaded_bytes);
+    fprintf(stream,
+            " \"programs\": {\"built\": %u, \"cached\": %u}, \"peak_device_bytes\": %" PRIu64 "}\n",
             stats->programs_built, stats->programs_cached, stats->peak_device_bytes);
 }
 

@@ -2,8 +2,9 @@ add_subdirectory(mesh)
 add_subdirectory(shader)
 target_sources(cleave_core PRIVATE
     camera.c compile.c compiled.c embree.c integrator.c motion.c shaders.c volumes.c
-    bvh/builder.c bvh/bvh.c
+    ages.c kept.c pictures.c shader_key.c trees.c
+    bvh/builder.c bvh/bvh.c bvh/keep.c
     geometry/attributes.c geometry/derived.c geometry/dicing.c geometry/displace.c
-    geometry/objects.c geometry/primitives.c geometry/shapes.c
+    geometry/objects.c geometry/primitives.c geometry/reuse.c geometry/shapes.c
     light/guide.c light/lamps.c light/lights.c light/meshes.c light/survey.c
     light/tree.c light/world.c)

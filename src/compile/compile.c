@@ -2,13 +2,14 @@
 
 #include "base/clock.h"
 #include "compile/albedo_tables.h"
-#include "compile/bvh/bvh.h"
+#include "compile/geometry/attributes.h"
 #include "compile/geometry/displace.h"
 #include "compile/geometry/objects.h"
 #include "compile/geometry/shapes.h"
 #include "compile/light/guide.h"
 #include "compile/light/lights.h"
 #include "compile/settings.h"
+#include "compile/trees.h"
 #include "compile/volumes.h"
 
 #include <string.h>
@@ -16,34 +17,68 @@
 static bool compile_geometry(Compiler *compiler, Error *error)
 {
     ShapeBuilds builds = {0};
-    const bool ok = compile_objects(compiler, error) && compile_shapes(compiler, &builds, error) &&
-                    displace_shapes(compiler, builds.items, error);
+    const bool ok = digests_update(&compiler->out->kept.geometries, compiler->scene,
+                                   PART_GEOMETRIES, compiler->options->threads, error) &&
+                    compile_objects(compiler, error) && compile_shapes(compiler, &builds, error) &&
+                    append_object_attributes(compiler, error) &&
+                    displace_shapes(compiler, &builds, error);
     shape_builds_release(&builds);
     return ok;
+}
+
+/* Answers from memory when the same is asked of the same world as last time. */
+static bool evaluate_world(void *context, const CompiledScene *compiled, const ShaderQuery *queries,
+                           size_t count, float *results, Error *error)
+{
+    const Compiler *compiler = context;
+    const Evaluator *device = &compiler->options->evaluator;
+    Kept *kept = &compiler->out->kept;
+    uint64_t key = compiler->summaries.shaders.items[SHADER_DEFAULT_BACKGROUND].key;
+    hash_bytes(&key, queries, count * sizeof *queries);
+    const bool is_kept = key == kept->world && queries->object == NONE;
+    if (is_kept) {
+        memcpy(results, kept->world_radiance.items, 3 * count * sizeof *results);
+        return true;
+    }
+    compiled_seal(compiler->out);
+    kept->world = key;
+    kept->world_radiance.count = 0;
+    return device->run(device->device, compiled, queries, count, results, error) &&
+           ARRAY_APPEND(&kept->world_radiance, results, 3 * count, error);
+}
+
+static bool compile_lights_with_kept_world(Compiler *compiler, Error *error)
+{
+    CompileOptions options = *compiler->options;
+    options.evaluator = (Evaluator){evaluate_world, compiler};
+    Compiler lighting = *compiler;
+    lighting.options = &options;
+    return compile_lights(&lighting, error);
 }
 
 bool compile_scene(const Scene *scene, const CompileOptions *options, CompiledScene *compiled,
                    Error *error)
 {
     Compiler compiler = {.scene = scene, .options = options, .out = compiled};
+    compiled_restart(compiled);
     compiled->needs =
         (Requirements){.features = options->film_features, .lobes = 1, .stack_slots = 1};
     compiled->params = (Params){
         .bvh_root = NONE, .frame = scene->frame, .seconds = scene->seconds, .film = options->film};
     compiled->triangle_count = scene_triangle_count(scene);
-    compiled->bounds = scene_bounds(scene);
     bool ok = compile_albedo_tables(compiled, error) &&
               compile_integrator(scene, options, compiled, error) &&
               compile_camera(scene, options, compiled, error) &&
               compile_shaders(scene, options, compiled, &compiler.summaries, error) &&
               compile_geometry(&compiler, error) && compile_volumes(&compiler, error) &&
-              compile_lights(&compiler, error);
+              compile_lights_with_kept_world(&compiler, error);
     compiled->params.features = compiled->needs.features;
-    ok = ok && compile_bvh(compiled, options, error);
+    ok = ok && compile_trees(&compiler, error);
     const double start = clock_seconds();
-    ok = ok && compile_world_guide(compiled, options->threads, error);
+    ok = ok && compile_world_guide(compiled, options, error);
     compiled->survey_seconds = clock_seconds() - start;
     shader_summaries_release(&compiler.summaries);
+    compiled_seal(compiled);
     if (!ok) {
         compiled_release(compiled);
     }
@@ -53,7 +88,8 @@ bool compile_scene(const Scene *scene, const CompileOptions *options, CompiledSc
 /* Dicing follows the camera, and so does which volumes may hold it. */
 static bool depends_on_view(const Scene *scene, const CompiledScene *compiled)
 {
-    bool depends = compiled->needs.features & (FEATURE_VOLUME | FEATURE_CAMERA_MOTION);
+    bool depends = compiled->follows_camera ||
+                   (compiled->needs.features & (FEATURE_VOLUME | FEATURE_CAMERA_MOTION));
     for (size_t i = 0; i < scene->geometries.count; i++) {
         depends |= scene->geometries.items[i].subdivision != SUBDIVISION_NONE;
     }
@@ -72,6 +108,7 @@ bool compile_camera_again(const Scene *scene, const CompileOptions *options,
     if (is_enough) {
         compiled->params.camera = fresh.params.camera;
         compiled->survey_seconds = 0;
+        compiled->work = (CompileWork){0};
     }
     compiled_release(&fresh);
     return is_enough;

@@ -5,7 +5,7 @@
 #include "base/log.h"
 #include "compile/compiled.h"
 #include "kernel/data/query.h"
-#include "scene/scene.h"
+#include "scene/digest.h"
 
 /* Runs shaders on some device: three floats out for each query. `compiled` is not finished yet. */
 typedef struct Evaluator {
@@ -28,12 +28,21 @@ typedef struct CompileOptions {
     uint64_t film_features; /* The FEATURE_ bits that the film's passes need. */
     /* About how long the render will take. A long one repays a better tree. */
     double expected_seconds;
+    bool meshes_apart; /* Each shape gets a tree of its own, which outlasts edits to the rest. */
+    bool interactive;  /* A quick start matters more than quick rays. */
     int threads;
     Evaluator evaluator;
     const Log *log;
 } CompileOptions;
 
-/* `compiled` must be zeroed, and is released on failure. It keeps no pointer into the scene. */
+/* How much of what has fallen out of use is kept anyway, since an edit may well bring it back. */
+static inline uint64_t compile_spare_bytes(const CompileOptions *options)
+{
+    return options->interactive ? 64 << 20 : 0;
+}
+
+/* `compiled` is zeroed, or is an earlier result, of which all that is
+ * still wanted is kept. It is released on failure, and keeps no pointer into the scene. */
 bool compile_scene(const Scene *scene, const CompileOptions *options, CompiledScene *compiled,
                    Error *error);
 

@@ -2,6 +2,7 @@
 
 #include "compile/shader/lower.h"
 #include "compile/shader/needs.h"
+#include "compile/shader_key.h"
 
 #include <string.h>
 
@@ -257,9 +258,15 @@ bool compile_shaders(const Scene *scene, const CompileOptions *options, Compiled
                       error) &&
          ARRAY_APPEND(&compiled->programs, compiler.programs.items, compiler.programs.count,
                       error) &&
-         textures_load(&compiler.textures, options->threads, compiled, error);
+         textures_load(&compiler.textures, options, compiled, error);
     for (size_t i = 0; ok && i < scene->shaders.count; i++) {
-        note_environment_width(&compiler, &scene->shaders.items[i], &summaries->shaders.items[i]);
+        const Shader *shader = &scene->shaders.items[i];
+        ShaderSummary *summary = &summaries->shaders.items[i];
+        note_environment_width(&compiler, shader, summary);
+        if (summary->displaces || i == SHADER_DEFAULT_BACKGROUND) {
+            summary->key = shader_key(shader, &compiler.textures, compiled);
+            compiled->follows_camera |= summary->displaces && shader_reads_camera(shader);
+        }
     }
     textures_release(&compiler.textures);
     ARRAY_FREE(&compiler.programs);

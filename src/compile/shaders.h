@@ -13,6 +13,7 @@ typedef struct ShaderSummary {
     /* A sky's sun disc, too small for a map to find. The radius is in radians, or 0. */
     Vec3 sun_direction;
     float sun_radius;
+    uint64_t key; /* If it displaces or is the world's: a hash of all that its results depend on. */
 } ShaderSummary;
 
 typedef struct ShaderSummaries {

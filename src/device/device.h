@@ -35,6 +35,7 @@ typedef struct DeviceStats {
     double compile_seconds;
     uint32_t programs_built, programs_cached;
     uint64_t peak_bytes;
+    uint64_t uploaded_bytes; /* Of scenes. */
     StageProfile stages[MAX_PROFILED_STAGES];
     size_t stage_count;
 } DeviceStats;

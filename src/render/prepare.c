@@ -34,9 +34,22 @@ static bool evaluate(void *context, const CompiledScene *compiled, const ShaderQ
     return false;
 }
 
+/* Entering instances slows rays by a sixth or so. For a frame with more paths than this for each
+ * vertex, that costs more than to build one tree of everything again. */
+enum { CPU_PATHS_A_VERTEX = 8, OPENCL_PATHS_A_VERTEX = 1024 };
+
+static bool is_quick_frame(const Scene *scene, double paths, bool on_opencl)
+{
+    size_t vertices = 0;
+    for (size_t i = 0; i < scene->geometries.count; i++) {
+        vertices += geometry_domain_size(&scene->geometries.items[i], DOMAIN_VERTEX);
+    }
+    return paths < (double)vertices * (on_opencl ? OPENCL_PATHS_A_VERTEX : CPU_PATHS_A_VERTEX);
+}
+
 /* The length of the render is judged from the devices' guesses and never from a measurement, so
  * that the same command builds the same tree. */
-static CompileOptions compile_options(Session *session)
+static CompileOptions compile_options(Session *session, const Scene *scene)
 {
     const Plan *plan = &session->render.plan;
     CompileOptions options = {.width = plan->frame.width,
@@ -45,17 +58,22 @@ static CompileOptions compile_options(Session *session)
                               .film = plan->frame.layout.params,
                               .aovs = plan->legend.aovs.items,
                               .film_features = plan->frame.layout.features,
+                              .interactive = session->options.interactive,
                               .threads = session->options.threads,
                               .evaluator = {evaluate, session},
                               .log = &session->log};
     double speed = 1;
+    bool on_opencl = false;
     for (size_t i = 0; i < session->own_devices; i++) {
+        on_opencl |= session->devices.items[i]->builds_programs;
         speed += session->devices.items[i]->paths_per_second;
     }
     const double paths =
         (double)plan->frame.region.width * plan->frame.region.height * plan->samples;
     const double seconds = fmin(paths / speed, plan->time_limit > 0 ? plan->time_limit : INFINITY);
     options.expected_seconds = session->options.interactive ? 0 : seconds;
+    options.meshes_apart =
+        options.interactive || (session->is_animation && is_quick_frame(scene, paths, on_opencl));
     return options;
 }
 
@@ -73,19 +91,20 @@ static Origin origin_of(const Scene *scene, const Plan *plan, const CompileOptio
                      .seed = options->seed,
                      .passes = layout->passes};
     for (size_t part = 0; part < SCENE_PARTS; part++) {
-        origin.revisions[part] = part == PART_CAMERA ? 0 : scene->revisions[part];
+        origin.revisions[part] = scene->revisions[part];
     }
     return origin;
 }
 
-static bool can_keep(const Origin *kept, const Origin *wanted)
+/* With no edit at all, the caller may be asking for files to be looked at again. */
+static bool is_camera_edit(const Origin *kept, const Origin *wanted)
 {
     bool same = wanted->serial && kept->serial == wanted->serial && kept->frame == wanted->frame &&
                 kept->seconds == wanted->seconds && kept->width == wanted->width &&
                 kept->height == wanted->height && kept->seed == wanted->seed &&
                 kept->passes == wanted->passes;
     for (size_t part = 0; part < SCENE_PARTS; part++) {
-        same &= kept->revisions[part] == wanted->revisions[part];
+        same &= (kept->revisions[part] != wanted->revisions[part]) == (part == PART_CAMERA);
     }
     return same;
 }
@@ -94,19 +113,18 @@ bool session_compile(Session *session, const Scene *scene, Error *error)
 {
     Plan *plan = &session->render.plan;
     CompiledScene *compiled = &session->compiled;
-    const CompileOptions options = compile_options(session);
+    const CompileOptions options = compile_options(session, scene);
     const Origin wanted = origin_of(scene, plan, &options);
     /* Sampling is tuned to the first view, so what is kept changes the noise: only a viewer may. */
-    if (session->options.interactive && can_keep(&session->origin, &wanted) &&
+    if (session->options.interactive && is_camera_edit(&session->origin, &wanted) &&
         compiled->params.film.first_sample == plan->frame.first_sample &&
         compile_camera_again(scene, &options, compiled)) {
+        session->origin.revisions[PART_CAMERA] = scene->revisions[PART_CAMERA];
         plan->frame.scene_hash = scene_fingerprint(scene, session->origin.contents_hash);
         return true;
     }
     session->origin = (Origin){0};
     pool_forget_scene(&session->render.pool);
-    compiled_release(compiled);
-    *compiled = (CompiledScene){0};
     if (!compile_scene(scene, &options, compiled, error) ||
         !add_pass_tables(scene, plan, compiled, error) ||
         (plan->legend.bake.type && !add_bake_map(scene, plan, compiled, error))) {

@@ -12,6 +12,7 @@ BuildCount session_count_builds(const Session *session)
         const DeviceStats *stats = &session->devices.items[i]->stats;
         count.seconds = fmax(count.seconds, stats->compile_seconds);
         count.built += stats->programs_built;
+        count.uploaded_bytes += stats->uploaded_bytes;
         count.cached += stats->programs_cached;
     }
     return count;
@@ -52,6 +53,9 @@ static void describe_scene(const CompiledScene *compiled, cleave_stats *stats)
 {
     SCENE_ARRAYS(ADD_BYTES, ADD_BYTES)
     stats->triangles = compiled->triangle_count;
+    stats->shapes_built = compiled->work.shapes;
+    stats->trees_built = compiled->work.trees;
+    stats->textures_read = compiled->work.pictures;
     const Bounds *bounds = &compiled->bounds;
     for (int axis = 0; axis < 3 && bounds->low.x <= bounds->high.x; axis++) {
         stats->bounds[0][axis] = vec3_component(bounds->low, axis);
@@ -67,18 +71,19 @@ void cleave_session_stats(cleave_session *session, cleave_stats *stats)
     const double compile_seconds = builds.seconds - session->builds_before.seconds;
     const double survey_seconds = session->compiled.survey_seconds;
     const SampleCensus census = film_census(&render->film);
-    cleave_stats whole = {.width = render->plan.frame.width,
-                          .height = render->plan.frame.height,
-                          .samples = census.most,
-                          .paths = census.total,
-                          .prepare_seconds = fmax(session->prepare_seconds + render->load_seconds -
-                                                      compile_seconds - survey_seconds,
-                                                  0),
-                          .compile_seconds = compile_seconds,
-                          .render_seconds = render->render_seconds + survey_seconds,
-                          .film_bytes = film_bytes(&render->plan.frame),
-                          .programs_built = builds.built - session->builds_before.built,
-                          .programs_cached = builds.cached - session->builds_before.cached};
+    cleave_stats whole = {
+        .width = render->plan.frame.width,
+        .height = render->plan.frame.height,
+        .samples = census.most,
+        .paths = census.total,
+        .prepare_seconds = fmax(
+            session->prepare_seconds + render->load_seconds - compile_seconds - survey_seconds, 0),
+        .compile_seconds = compile_seconds,
+        .render_seconds = render->render_seconds + survey_seconds,
+        .film_bytes = film_bytes(&render->plan.frame),
+        .uploaded_bytes = builds.uploaded_bytes - session->builds_before.uploaded_bytes,
+        .programs_built = builds.built - session->builds_before.built,
+        .programs_cached = builds.cached - session->builds_before.cached};
     describe_devices(session, &whole);
     describe_scene(&session->compiled, &whole);
     sized_write(stats, &whole, sizeof whole);

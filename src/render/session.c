@@ -29,6 +29,7 @@ cleave_session *cleave_session_create(const cleave_session_options *options, cle
                                        .interactive = checked.interactive,
                                        .profile = checked.profile,
                                        .log = &session->log};
+    session->is_animation = checked.animation;
     DeviceArray *devices = &session->devices;
     if (!devices_open(checked.devices, &session->options, devices, error) ||
         !render_create(&session->render, devices->items, devices->count, &session->options,

@@ -9,6 +9,7 @@
 typedef struct BuildCount {
     double seconds;
     uint32_t built, cached;
+    uint64_t uploaded_bytes;
 } BuildCount;
 
 /* What `compiled` was made from. */
@@ -24,6 +25,7 @@ typedef struct Origin {
 typedef struct cleave_session {
     Log log;
     DeviceOptions options;
+    bool is_animation;
     DeviceArray devices;
     size_t own_devices; /* Those that come after them are servers. */
     CompiledScene compiled;
@@ -40,8 +42,8 @@ typedef struct cleave_session {
     char device_names[1024], kernel_names[256];
 } Session;
 
-/* Compiles the scene for the render's plan, and fills in the plan's scene_hash. If only the camera
- * of an interactive session has changed, all else is kept, on the devices too. */
+/* Compiles the scene for the render's plan, and fills in the plan's scene_hash. What has not
+ * changed since the last time is kept. */
 bool session_compile(Session *session, const Scene *scene, Error *error);
 
 /* Builds run side by side, so the seconds are those of the slowest device. */

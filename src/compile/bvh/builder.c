@@ -249,7 +249,10 @@ static struct RTCBuildArguments build_arguments(const BvhInput *input)
 bool bvh_build(RTCDevice device, const BvhInput *input, CompiledScene *compiled, BvhTree *tree,
                Error *error)
 {
-    *tree = (BvhTree){NONE, 0};
+    *tree = (BvhTree){.is_built = true,
+                      .root = NONE,
+                      .nodes.first = compiled->bvh_nodes.count,
+                      .items.first = compiled->bvh_items.count};
     struct RTCBuildArguments arguments = build_arguments(input);
     char *block =
         memory_new(arguments.primitiveArrayCapacity + 1, sizeof *arguments.primitives, error);
@@ -267,5 +270,7 @@ bool bvh_build(RTCDevice device, const BvhInput *input, CompiledScene *compiled,
     if (arguments.bvh) {
         rtcReleaseBVH(arguments.bvh);
     }
+    tree->nodes.count = compiled->bvh_nodes.count - tree->nodes.first;
+    tree->items.count = compiled->bvh_items.count - tree->items.first;
     return ok;
 }

@@ -12,11 +12,6 @@ typedef struct BvhInput {
     bool split_items; /* Spatial splits (Stich et al. 2009): a slower build, for faster rays. */
 } BvhInput;
 
-typedef struct BvhTree {
-    uint root;       /* NONE if it is empty. */
-    uint stack_size; /* The most entries that a walk of it can stack. */
-} BvhTree;
-
 /* Appends to `bvh_nodes` and `bvh_items`. Items with empty or unbounded boxes are left out. */
 bool bvh_build(RTCDevice device, const BvhInput *input, CompiledScene *compiled, BvhTree *tree,
                Error *error);

@@ -4,7 +4,7 @@
 #include "compile/stored.h"
 #include "kernel/data/packing.h"
 
-static const char *attribute_name(const Compiler *compiler, uint id)
+const char *attribute_name(const Compiler *compiler, uint id)
 {
     static const char *const standard[ATTR_NAMED] = {
         [ATTR_UV] = ATTRIBUTE_UV,
@@ -62,48 +62,52 @@ static uint kernel_domain(const Geometry *geometry, Domain domain)
     return domains[domain];
 }
 
-static bool store_attribute(ShapeBuild *build, uint id, const Attribute *attribute, Error *error)
+/* Pairs of floats are read as one. */
+static bool pad_to_even(FloatArray *values, Error *error)
+{
+    return ARRAY_RESIZE(values, (values->count + 1) & ~(size_t)1, error);
+}
+
+static bool store_attribute(ShapeBuild *build, Shape *shape, uint place, const Attribute *attribute,
+                            Error *error)
 {
     const Geometry *geometry = build_geometry(build);
-    if (!ARRAY_RESIZE(&build->values, (build->values.count + 1) & ~(size_t)1, error)) {
+    if (!pad_to_even(&build->values, error)) {
         return false;
     }
-    AttributeEntry entry = {id, kernel_domain(geometry, attribute->domain),
+    AttributeEntry entry = {place, kernel_domain(geometry, attribute->domain),
                             (uint)attribute->components, (uint)build->values.count};
     const bool is_mesh = geometry->kind == GEOMETRY_MESH;
-    if (is_mesh && id == ATTR_UV) { /* Always in the one form that the kernel reads quickly. */
+    if (is_mesh && build->wanted.items[place] == ATTR_UV) { /* In the form that is read quickly. */
         entry.domain = PER_CORNER;
         entry.components = 2;
-        build->uv = entry.offset;
+        shape->uv = entry.offset;
     }
     const bool spreads = is_mesh && (entry.domain == PER_CORNER || entry.domain == PER_PRIMITIVE);
-    return ARRAY_PUSH(&build->entries, entry, error) &&
+    return ARRAY_PUSH(&shape->entries, entry, error) &&
            (spreads ? spread_over_triangles(geometry, attribute, &entry, &build->values, error)
                     : ARRAY_APPEND(&build->values, attribute->values.items, attribute->values.count,
                                    error));
 }
 
-static bool gather_one(const Compiler *compiler, ShapeBuild *build, uint id, Error *error)
+static bool gather_one(const Compiler *compiler, ShapeBuild *build, Shape *shape, uint place,
+                       Error *error)
 {
-    for (size_t i = 0; i < build->entries.count; i++) {
-        if (build->entries.items[i].id == id) {
-            return true;
-        }
-    }
+    const uint id = build->wanted.items[place];
     const char *name = attribute_name(compiler, id);
     const Attribute *given = attribute_find(&build_geometry(build)->attributes, name);
     if (given) {
-        return store_attribute(build, id, given, error);
+        return store_attribute(build, shape, place, given, error);
     }
     Attribute made = {0};
     const bool ok = derive_attribute(compiler, build, id, name, &made, error) &&
-                    (!made.values.count || store_attribute(build, id, &made, error));
+                    (!made.values.count || store_attribute(build, shape, place, &made, error));
     ARRAY_FREE(&made.values);
     return ok;
 }
 
 /* A displaced mesh gets new normals, at its vertices. */
-static bool gather_corner_normals(const Compiler *compiler, ShapeBuild *build, bool instanced,
+static bool gather_corner_normals(const Compiler *compiler, ShapeBuild *build, Shape *shape,
                                   Error *error)
 {
     const Geometry *mesh = build_geometry(build);
@@ -113,9 +117,9 @@ static bool gather_corner_normals(const Compiler *compiler, ShapeBuild *build, b
         return true;
     }
     const Transform to_object =
-        instanced ? transform_identity()
-                  : load_transform(&compiler->out->objects.items[build->object].to_object);
-    build->corner_normals = (uint)build->values.count;
+        build->instanced ? transform_identity()
+                         : load_transform(&compiler->out->objects.items[build->object].to_object);
+    shape->corner_normals = (uint)build->values.count;
     for (FanWalk walk = {0}; fan_next(mesh, &walk);) {
         for (int corner = 0; corner < 3; corner++) {
             const Vec3 n = transform_normal(&to_object,
@@ -128,35 +132,50 @@ static bool gather_corner_normals(const Compiler *compiler, ShapeBuild *build, b
     return true;
 }
 
-bool gather_attributes(const Compiler *compiler, ShapeBuild *build, bool instanced, Error *error)
+bool gather_attributes(const Compiler *compiler, ShapeBuild *build, Error *error)
 {
-    build->uv = build->corner_normals = NONE;
+    Shape *shape = &compiler->out->shapes.items[build->shape];
+    shape->uv = shape->corner_normals = NONE;
+    for (uint place = 0; place < build->wanted.count; place++) {
+        if (!gather_one(compiler, build, shape, place, error)) {
+            return false;
+        }
+    }
+    return gather_corner_normals(compiler, build, shape, error) &&
+           pad_to_even(&build->values, error);
+}
+
+static bool want(ShapeBuild *build, uint id, Error *error)
+{
+    for (size_t i = 0; i < build->wanted.count; i++) {
+        if (build->wanted.items[i] == id) {
+            return true;
+        }
+    }
+    return ARRAY_PUSH(&build->wanted, id, error);
+}
+
+bool list_wanted_attributes(const Compiler *compiler, ShapeBuild *build, Error *error)
+{
     const UintArray *shaders = &build->source->shaders;
     for (size_t i = 0; i < shaders->count; i++) {
-        const UintArray *wanted = &compiler->summaries.shaders.items[shaders->items[i]].attributes;
-        for (size_t j = 0; j < wanted->count; j++) {
-            if (!gather_one(compiler, build, wanted->items[j], error)) {
+        const UintArray *read = &compiler->summaries.shaders.items[shaders->items[i]].attributes;
+        for (size_t j = 0; j < read->count; j++) {
+            if (!want(build, read->items[j], error)) {
                 return false;
             }
         }
     }
     /* Passes and baking read the UV map whether or not a shader does. */
-    if ((compiler->options->film_features & (FEATURE_DATA_PASSES | FEATURE_BAKE)) &&
-        !gather_one(compiler, build, ATTR_UV, error)) {
-        return false;
-    }
-    if ((compiler->options->film_features & FEATURE_BAKE) &&
-        compiler->options->film.offset[PASS_NORMAL] != NONE &&
-        !gather_one(compiler, build, ATTR_UV_TANGENT, error)) {
-        return false;
-    }
-    if (build->source->motion.count && compiler->options->film.offset[PASS_MOTION] != NONE &&
-        (compiler->options->film_features & FEATURE_DATA_PASSES) &&
-        !(gather_one(compiler, build, ATTR_SHIFT_BEFORE, error) &&
-          gather_one(compiler, build, ATTR_SHIFT_AFTER, error))) {
-        return false;
-    }
-    return gather_corner_normals(compiler, build, instanced, error);
+    const uint64_t features = compiler->options->film_features;
+    const uint *passes = compiler->options->film.offset;
+    const bool tangents = (features & FEATURE_BAKE) && passes[PASS_NORMAL] != NONE;
+    const bool shifts = (features & FEATURE_DATA_PASSES) && passes[PASS_MOTION] != NONE &&
+                        build->source->motion.count;
+    return (!(features & (FEATURE_DATA_PASSES | FEATURE_BAKE)) || want(build, ATTR_UV, error)) &&
+           (!tangents || want(build, ATTR_UV_TANGENT, error)) &&
+           (!shifts ||
+            (want(build, ATTR_SHIFT_BEFORE, error) && want(build, ATTR_SHIFT_AFTER, error)));
 }
 
 static bool end_list(CompiledScene *out, Error *error)
@@ -171,24 +190,24 @@ static bool end_list(CompiledScene *out, Error *error)
 
 bool append_shape_attributes(CompiledScene *out, ShapeBuild *build, Error *error)
 {
-    const size_t start = (out->attribute_values.count + 1) & ~(size_t)1;
-    for (size_t i = 0; i < build->entries.count; i++) {
-        build->entries.items[i].offset += (uint)start;
+    Shape *shape = &out->shapes.items[build->shape];
+    if (build->is_new) {
+        shape->values = (Extent){out->attribute_values.count, build->values.count};
     }
-    build->uv += build->uv == NONE ? 0 : (uint)start;
-    build->corner_normals += build->corner_normals == NONE ? 0 : (uint)start;
-    build->first_entry = (uint)out->attributes.count;
-    const bool ok =
-        ARRAY_RESIZE(&out->attribute_values, start, error) &&
-        ARRAY_APPEND(&out->attribute_values, build->values.items, build->values.count, error) &&
-        ARRAY_APPEND(&out->attributes, build->entries.items, build->entries.count, error) &&
-        end_list(out, error);
+    bool ok = ARRAY_APPEND(&out->attribute_values, build->values.items, build->values.count, error);
     ARRAY_FREE(&build->values);
-    return ok;
+    build->first_entry = (uint)out->attributes.count;
+    for (size_t i = 0; ok && i < shape->entries.count; i++) {
+        AttributeEntry entry = shape->entries.items[i];
+        entry.id = build->wanted.items[entry.id];
+        entry.offset += (uint)shape->values.first;
+        ok = ARRAY_PUSH(&out->attributes, entry, error);
+    }
+    return ok && end_list(out, error);
 }
 
-bool append_object_attributes(Compiler *compiler, const AttributeArray *attributes, uint *list,
-                              Error *error)
+static bool append_own(const Compiler *compiler, const AttributeArray *attributes, uint *list,
+                       Error *error)
 {
     CompiledScene *out = compiler->out;
     if (!attributes->count) {
@@ -209,4 +228,14 @@ bool append_object_attributes(Compiler *compiler, const AttributeArray *attribut
         }
     }
     return end_list(out, error);
+}
+
+bool append_object_attributes(const Compiler *compiler, Error *error)
+{
+    bool ok = true;
+    for (size_t i = 0; ok && i < compiler->scene->objects.count; i++) {
+        ok = append_own(compiler, &compiler->scene->objects.items[i].attributes,
+                        &compiler->out->objects.items[i].own_attributes, error);
+    }
+    return ok;
 }

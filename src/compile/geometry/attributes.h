@@ -4,14 +4,18 @@
 
 #include "compile/geometry/build.h"
 
-/* Fills the build's own lists. Shapes can be done in parallel. */
-bool gather_attributes(const Compiler *compiler, ShapeBuild *build, bool instanced, Error *error);
+const char *attribute_name(const Compiler *compiler, uint id);
 
-/* Moves those lists to the end of the scene's. */
+/* Fills the build's `wanted`. */
+bool list_wanted_attributes(const Compiler *compiler, ShapeBuild *build, Error *error);
+
+/* Fills a new shape's entries, and its build's `values`. Shapes can be done in parallel. */
+bool gather_attributes(const Compiler *compiler, ShapeBuild *build, Error *error);
+
+/* Appends the shape's list to the scene's, and its values too if it is new. */
 bool append_shape_attributes(CompiledScene *out, ShapeBuild *build, Error *error);
 
-/* `list` gets the place of the new list, if any shader could read one of them. */
-bool append_object_attributes(Compiler *compiler, const AttributeArray *attributes, uint *list,
-                              Error *error);
+/* Those of the objects' own that some shader could read. They go after all the shapes'. */
+bool append_object_attributes(const Compiler *compiler, Error *error);
 
 #endif

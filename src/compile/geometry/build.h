@@ -4,21 +4,24 @@
 
 #include "compile/context.h"
 
-typedef ARRAY(AttributeEntry) EntryArray;
-
 typedef struct ShapeBuild {
     const Geometry *source;
     Geometry subdivided;  /* Stands in for `source` if it has any vertices. */
     FloatArray displaced; /* Object-space offsets of its vertices, or empty. */
     uint object;          /* The first that uses it. */
     uint vertex_steps;
+    bool instanced;
+    int levels;       /* Of subdivision. */
+    UintArray wanted; /* The ATTR_ numbers that shaders and passes may read, each once. */
+    uint64_t key;
 
-    /* Its attributes, with offsets from the start of `values`. */
-    FloatArray values;
-    EntryArray entries;
-    uint uv, corner_normals;
-    uint first_entry; /* In the scene's `attributes`, once they have been moved there. */
+    uint shape;        /* Its index in `shapes`. */
+    bool is_new;       /* Else it is kept, and complete. */
+    FloatArray values; /* Of a new shape's attributes, until they join the scene's. */
+    uint first_entry;  /* In the scene's `attributes`. */
 } ShapeBuild;
+
+typedef ARRAY(ShapeBuild) ShapeBuilds;
 
 static inline const Geometry *build_geometry(const ShapeBuild *build)
 {

@@ -37,11 +37,16 @@ static double edge_pixels(const Compiler *compiler, const Geometry *mesh, const 
     return sqrt(sum / (double)mesh->corners.count);
 }
 
-bool dice_shape(const Compiler *compiler, ShapeBuild *build, Error *error)
+static bool is_diced(const Geometry *geometry)
+{
+    return geometry->kind == GEOMETRY_MESH && geometry->subdivision;
+}
+
+int dicing_levels(const Compiler *compiler, const ShapeBuild *build)
 {
     const Geometry *mesh = build->source;
-    if (mesh->kind != GEOMETRY_MESH || !mesh->subdivision) {
-        return true;
+    if (!is_diced(mesh)) {
+        return 0;
     }
     const double wanted =
         edge_pixels(compiler, mesh, &compiler->scene->objects.items[build->object].tfm) /
@@ -51,5 +56,11 @@ bool dice_shape(const Compiler *compiler, ShapeBuild *build, Error *error)
            ldexp((double)mesh->corners.count, 2 * levels) <= MOST_FACES) {
         levels++;
     }
-    return mesh_subdivide(mesh, levels, &build->subdivided, error);
+    return levels;
+}
+
+bool dice_shape(ShapeBuild *build, Error *error)
+{
+    return !is_diced(build->source) ||
+           mesh_subdivide(build->source, build->levels, &build->subdivided, error);
 }

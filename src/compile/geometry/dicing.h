@@ -4,8 +4,10 @@
 
 #include "compile/geometry/build.h"
 
-/* Subdivides the build's source, if that asks for it, until its edges are about `dicing_rate`
- * pixels long in the picture. The camera must have been compiled. */
-bool dice_shape(const Compiler *compiler, ShapeBuild *build, Error *error);
+/* How often to subdivide, for edges of about the mesh's dicing rate in the picture. */
+int dicing_levels(const Compiler *compiler, const ShapeBuild *build);
+
+/* Fills `subdivided`, to the build's `levels`, if its geometry asks for that. */
+bool dice_shape(ShapeBuild *build, Error *error);
 
 #endif

@@ -27,8 +27,7 @@ static bool ask_for_shape(const Compiler *compiler, const Shape *shape, uint obj
     return ok;
 }
 
-static void keep_answer(const CompiledScene *out, ShapeBuild *builds, ShaderQuery query,
-                        Vec3 offset)
+static void keep_answer(const CompiledScene *out, ShapeBuild *build, ShaderQuery query, Vec3 offset)
 {
     const ObjectData *object = &out->objects.items[query.object];
     const Transform to_object = load_transform(&object->to_object);
@@ -37,41 +36,49 @@ static void keep_answer(const CompiledScene *out, ShapeBuild *builds, ShaderQuer
         out->primitives.items[query.primitive].vertex[(int)(query.u + 2 * query.v)] -
         object->first_vertex;
     if (isfinite(moved.x + moved.y + moved.z)) {
-        memcpy(builds[out->shape_of_object.items[query.object]].displaced.items + 3 * vertex,
-               &moved, sizeof moved);
+        memcpy(build->displaced.items + 3 * vertex, &moved, sizeof moved);
     }
 }
 
+/* The queries are in the order of the builds. */
 static bool answer(const Compiler *compiler, ShapeBuild *builds, const QueryArray *queries,
                    Error *error)
 {
     const Evaluator *evaluator = &compiler->options->evaluator;
     float *offsets = NEW(float, 3 * queries->count, error);
+    compiled_seal(compiler->out);
     const bool ok = offsets && evaluator->run(evaluator->device, compiler->out, queries->items,
                                               queries->count, offsets, error);
     for (size_t i = 0; ok && i < queries->count; i++) {
+        while (builds->object != queries->items[i].object) {
+            builds++;
+        }
         keep_answer(compiler->out, builds, queries->items[i], vector_at(offsets, i));
     }
     memory_free(offsets);
     return ok;
 }
 
-bool displace_shapes(Compiler *compiler, ShapeBuild *builds, Error *error)
+bool displace_shapes(Compiler *compiler, const ShapeBuilds *builds, Error *error)
 {
     CompiledScene *out = compiler->out;
     QueryArray queries = {0};
     bool ok = true;
-    for (size_t i = 0; ok && i < out->shapes.count; i++) {
-        const Shape *shape = &out->shapes.items[i];
-        ok = !shape_displaces(compiler, &builds[i]) ||
-             (ARRAY_RESIZE(&builds[i].displaced, 3 * (size_t)shape->vertex_count, error) &&
-              ask_for_shape(compiler, shape, builds[i].object, &queries, error));
+    for (size_t i = 0; ok && i < builds->count; i++) {
+        ShapeBuild *build = &builds->items[i];
+        const Shape *shape = &out->shapes.items[build->shape];
+        ok = !build->is_new || !shape_displaces(compiler, build) ||
+             (ARRAY_RESIZE(&build->displaced, 3 * (size_t)shape->vertex_count, error) &&
+              ask_for_shape(compiler, shape, build->object, &queries, error));
     }
-    ok = ok && (!queries.count || answer(compiler, builds, &queries, error));
+    ok = ok && (!queries.count || answer(compiler, builds->items, &queries, error));
     ARRAY_FREE(&queries);
-    for (size_t i = 0; ok && i < out->shapes.count; i++) {
-        ok = !builds[i].displaced.count ||
-             fill_vertices(compiler, &builds[i], &out->shapes.items[i], error);
+    for (size_t i = 0; ok && i < builds->count; i++) {
+        Shape *shape = &out->shapes.items[builds->items[i].shape];
+        if (builds->items[i].displaced.count) {
+            KEPT_TOUCH(out, vertices, shape->first_vertex);
+            ok = fill_vertices(compiler, &builds->items[i], shape, error);
+        }
     }
     return ok;
 }

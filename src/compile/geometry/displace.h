@@ -5,6 +5,6 @@
 #include "compile/geometry/build.h"
 
 /* Runs the displacement shaders, which need the shapes in place, and moves the vertices. */
-bool displace_shapes(Compiler *compiler, ShapeBuild *builds, Error *error);
+bool displace_shapes(Compiler *compiler, const ShapeBuilds *builds, Error *error);
 
 #endif

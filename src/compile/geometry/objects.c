@@ -1,6 +1,5 @@
 #include "compile/geometry/objects.h"
 
-#include "compile/geometry/attributes.h"
 #include "compile/motion.h"
 #include "compile/stored.h"
 #include "kernel/data/ray_flags.h"
@@ -62,11 +61,9 @@ static bool describe_object(Compiler *compiler, const Object *object, ObjectData
     data->flags |= object->is_shadow_catcher ? OBJECT_SHADOW_CATCHER : 0;
     if (motion_blurs(compiler->scene, &object->motion)) {
         out->needs.features |= FEATURE_OBJECT_MOTION;
-        if (!motion_append(out, &object->motion, &data->motion, &data->motion_steps, error)) {
-            return false;
-        }
+        return motion_append(out, &object->motion, &data->motion, &data->motion_steps, error);
     }
-    return append_object_attributes(compiler, &object->attributes, &data->own_attributes, error);
+    return true;
 }
 
 bool compile_objects(Compiler *compiler, Error *error)

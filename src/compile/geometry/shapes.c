@@ -4,6 +4,7 @@
 #include "compile/geometry/attributes.h"
 #include "compile/geometry/dicing.h"
 #include "compile/geometry/primitives.h"
+#include "compile/geometry/reuse.h"
 
 /* Entering an instance slows a ray, so shared geometry is copied into the world instead while that
  * adds no more than this many primitives. */
@@ -12,7 +13,7 @@ enum { COPY_BUDGET = 1 << 18 };
 typedef struct Usage {
     size_t objects;
     size_t primitives;
-    uint shared_shape; /* NONE until an instance needs it. */
+    uint shared_build; /* NONE until an instance needs it. */
 } Usage;
 
 typedef struct Job {
@@ -46,40 +47,39 @@ static bool count_usage(const Scene *scene, Usage *usage)
             copies += geometry->subdivision ? COPY_BUDGET + 1 : usage[index].primitives + 16;
         } else {
             usage[index].primitives = primitive_count(geometry);
-            usage[index].shared_shape = NONE;
+            usage[index].shared_build = NONE;
         }
     }
     return copies > COPY_BUDGET;
 }
 
+/* Until the shapes are found, `shape_of_object` holds the index of a build. */
 static bool assign_shape(Compiler *compiler, ShapeBuilds *builds, uint index, Usage *usage,
                          bool sharing, Error *error)
 {
     CompiledScene *out = compiler->out;
     const Object *object = &compiler->scene->objects.items[index];
     const Geometry *geometry = &compiler->scene->geometries.items[object->geometry];
-    const bool instanced = (sharing && usage->objects > 1) ||
+    const bool instanced = compiler->options->meshes_apart || (sharing && usage->objects > 1) ||
                            out->objects.items[index].motion_steps ||
                            (geometry->kind != GEOMETRY_MESH && !keeps_shape(&object->tfm));
-    if (instanced && usage->shared_shape != NONE) {
-        out->shape_of_object.items[index] = usage->shared_shape;
+    if (instanced && usage->shared_build != NONE) {
+        out->shape_of_object.items[index] = usage->shared_build;
         return true;
     }
-    out->shape_of_object.items[index] = (uint)out->shapes.count;
+    out->shape_of_object.items[index] = (uint)builds->count;
     if (instanced) {
-        usage->shared_shape = (uint)out->shapes.count;
+        usage->shared_build = (uint)builds->count;
     }
     const size_t steps = compiler->scene->integrator.motion_blur
                              ? geometry->motion.count / geometry->positions.count
                              : 0;
-    const uint kinds[] = {[GEOMETRY_MESH] = PRIMITIVE_TRIANGLE,
-                          [GEOMETRY_CURVES] = PRIMITIVE_CURVE,
-                          [GEOMETRY_POINTS] = PRIMITIVE_POINT};
-    const ShapeBuild build = {
-        .source = geometry, .object = index, .vertex_steps = steps > 1 ? (uint)steps : 0};
-    const Shape shape = {
-        .kind = kinds[geometry->kind], .vertex_steps = build.vertex_steps, .instanced = instanced};
-    return ARRAY_PUSH(builds, build, error) && ARRAY_PUSH(&out->shapes, shape, error);
+    const ShapeBuild build = {.source = geometry,
+                              .object = index,
+                              .vertex_steps = steps > 1 ? (uint)steps : 0,
+                              .instanced = instanced,
+                              .shape = NONE};
+    return ARRAY_PUSH(builds, build, error);
 }
 
 static bool assign_shapes(Compiler *compiler, ShapeBuilds *builds, Error *error)
@@ -100,13 +100,23 @@ static bool assign_shapes(Compiler *compiler, ShapeBuilds *builds, Error *error)
     return ok;
 }
 
-static bool lay_out_shapes(CompiledScene *out, const ShapeBuild *builds, Error *error)
+static bool lay_out_shapes(CompiledScene *out, const ShapeBuilds *builds, Error *error)
 {
-    uint64_t vertices = 0;
-    uint64_t primitives = 0;
-    for (size_t i = 0; i < out->shapes.count; i++) {
-        const Geometry *geometry = build_geometry(&builds[i]);
-        Shape *shape = &out->shapes.items[i];
+    const uint kinds[] = {[GEOMETRY_MESH] = PRIMITIVE_TRIANGLE,
+                          [GEOMETRY_CURVES] = PRIMITIVE_CURVE,
+                          [GEOMETRY_POINTS] = PRIMITIVE_POINT};
+    uint64_t vertices = out->vertices.count;
+    uint64_t primitives = out->primitives.count;
+    for (size_t i = 0; i < builds->count; i++) {
+        const ShapeBuild *build = &builds->items[i];
+        if (!build->is_new) {
+            continue;
+        }
+        const Geometry *geometry = build_geometry(build);
+        Shape *shape = &out->shapes.items[build->shape];
+        shape->kind = kinds[geometry->kind];
+        shape->vertex_steps = build->vertex_steps;
+        shape->instanced = build->instanced;
         shape->first_vertex = (uint32_t)vertices;
         shape->first_primitive = (uint32_t)primitives;
         shape->vertex_count = (uint32_t)geometry_vertices(geometry);
@@ -122,12 +132,25 @@ static bool lay_out_shapes(CompiledScene *out, const ShapeBuild *builds, Error *
            ARRAY_RESIZE(&out->primitives, primitives, error);
 }
 
+static bool identify_shapes(void *context, size_t begin, size_t end, Error *error)
+{
+    const Job *job = context;
+    for (ShapeBuild *build = job->builds + begin; build < job->builds + end; build++) {
+        if (!list_wanted_attributes(job->compiler, build, error)) {
+            return false;
+        }
+        build->levels = dicing_levels(job->compiler, build);
+        build->key = shape_key(job->compiler, build);
+    }
+    return true;
+}
+
 static bool dice_shapes(void *context, size_t begin, size_t end, Error *error)
 {
     const Job *job = context;
     bool ok = true;
-    for (size_t i = begin; ok && i < end; i++) {
-        ok = dice_shape(job->compiler, &job->builds[i], error);
+    for (ShapeBuild *build = job->builds + begin; ok && build < job->builds + end; build++) {
+        ok = !build->is_new || dice_shape(build, error);
     }
     return ok;
 }
@@ -136,15 +159,27 @@ static bool fill_shapes(void *context, size_t begin, size_t end, Error *error)
 {
     const Job *job = context;
     CompiledScene *out = job->compiler->out;
-    for (size_t i = begin; i < end; i++) {
-        Shape *shape = &out->shapes.items[i];
-        fill_primitives(build_geometry(&job->builds[i]), shape, out->primitives.items);
-        if (!fill_vertices(job->compiler, &job->builds[i], shape, error) ||
-            !gather_attributes(job->compiler, &job->builds[i], shape->instanced, error)) {
+    for (ShapeBuild *build = job->builds + begin; build < job->builds + end; build++) {
+        Shape *shape = &out->shapes.items[build->shape];
+        for (size_t i = 0; i < build->source->shaders.count; i++) {
+            shape->item_flags |= compiled_shader_item_flags(out, build->source->shaders.items[i]) &
+                                 SHADER_ITEM_FLAGS;
+        }
+        if (!build->is_new) {
+            continue;
+        }
+        fill_primitives(build_geometry(build), shape, out->primitives.items);
+        if (!fill_vertices(job->compiler, build, shape, error) ||
+            !gather_attributes(job->compiler, build, error)) {
             return false;
         }
     }
     return true;
+}
+
+static uint place_in_values(const Shape *shape, uint offset)
+{
+    return offset == NONE ? NONE : (uint)shape->values.first + offset;
 }
 
 static void tie_to_shape(CompiledScene *out, ObjectData *object, const Shape *shape,
@@ -159,12 +194,12 @@ static void tie_to_shape(CompiledScene *out, ObjectData *object, const Shape *sh
     object->first_vertex = shape->first_vertex;
     object->vertex_count = shape->vertex_count;
     object->vertex_steps = shape->vertex_steps;
-    object->uv = build->uv;
-    object->corner_normals = build->corner_normals;
+    object->uv = place_in_values(shape, shape->uv);
+    object->corner_normals = place_in_values(shape, shape->corner_normals);
     object->attributes = build->first_entry;
     out->needs.features |= kinds[shape->kind] | (shape->instanced ? FEATURE_INSTANCES : 0) |
                            (shape->vertex_steps ? FEATURE_VERTEX_MOTION : 0) |
-                           (build->corner_normals != NONE ? FEATURE_CORNER_NORMALS : 0);
+                           (shape->corner_normals != NONE ? FEATURE_CORNER_NORMALS : 0);
 }
 
 bool compile_shapes(Compiler *compiler, ShapeBuilds *builds, Error *error)
@@ -174,18 +209,22 @@ bool compile_shapes(Compiler *compiler, ShapeBuilds *builds, Error *error)
         return false;
     }
     Job job = {compiler, builds->items};
-    bool ok =
-        parallel_for(compiler->options->threads, builds->count, 1, dice_shapes, &job, error) &&
-        lay_out_shapes(out, builds->items, error) &&
-        parallel_for(compiler->options->threads, builds->count, 1, fill_shapes, &job, error);
+    const int threads = compiler->options->threads;
+    const size_t grain = 1 + builds->count / 1024;
+    bool ok = parallel_for(threads, builds->count, grain, identify_shapes, &job, error) &&
+              find_shapes(compiler, builds, error) &&
+              parallel_for(threads, builds->count, 1, dice_shapes, &job, error) &&
+              lay_out_shapes(out, builds, error) &&
+              parallel_for(threads, builds->count, 1, fill_shapes, &job, error);
     for (size_t i = 0; ok && i < builds->count; i++) {
         ok = append_shape_attributes(out, &builds->items[i], error);
     }
     for (size_t i = 0; ok && i < out->objects.count; i++) {
-        const uint shape = out->shape_of_object.items[i];
-        if (shape != NONE) {
-            tie_to_shape(out, &out->objects.items[i], &out->shapes.items[shape],
-                         &builds->items[shape]);
+        uint *shape = &out->shape_of_object.items[i];
+        if (*shape != NONE) {
+            const ShapeBuild *build = &builds->items[*shape];
+            *shape = build->shape;
+            tie_to_shape(out, &out->objects.items[i], &out->shapes.items[*shape], build);
         }
     }
     return ok;
@@ -197,7 +236,7 @@ void shape_builds_release(ShapeBuilds *builds)
         geometry_release(&builds->items[i].subdivided);
         ARRAY_FREE(&builds->items[i].displaced);
         ARRAY_FREE(&builds->items[i].values);
-        ARRAY_FREE(&builds->items[i].entries);
+        ARRAY_FREE(&builds->items[i].wanted);
     }
     ARRAY_FREE(builds);
 }

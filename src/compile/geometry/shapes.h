@@ -4,8 +4,6 @@
 
 #include "compile/geometry/build.h"
 
-typedef ARRAY(ShapeBuild) ShapeBuilds;
-
 /* Fills the shapes with their vertices, primitives and attributes, and ties objects to them.
  * Release `builds` even after a failure. */
 bool compile_shapes(Compiler *compiler, ShapeBuilds *builds, Error *error);

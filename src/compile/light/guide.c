@@ -168,20 +168,20 @@ static bool build_guide(Guide *guide, size_t paths, int threads, Error *error)
     return parallel_for(threads, regions, 4, weigh_regions, guide, error);
 }
 
-bool compile_world_guide(CompiledScene *compiled, int threads, Error *error)
+bool compile_world_guide(CompiledScene *compiled, const CompileOptions *options, Error *error)
 {
     if (!compiled->params.world.levels) {
         return true;
     }
     const CameraParams *camera = &compiled->params.camera;
     Guide guide = {.out = compiled, .depth = LEAST_DEPTH};
-    while (guide.depth < GUIDE_DEPTH_LIMIT &&
+    while (!options->interactive && guide.depth < GUIDE_DEPTH_LIMIT &&
            (uint64_t)PIXELS_A_REGION << guide.depth < (uint64_t)camera->width * camera->height) {
         guide.depth++;
     }
     const size_t paths = (size_t)PATHS_A_REGION << guide.depth;
     guide.points = NEW(SurveyPoint, paths * SURVEY_BOUNCES, error);
-    const bool ok = guide.points && build_guide(&guide, paths, threads, error);
+    const bool ok = guide.points && build_guide(&guide, paths, options->threads, error);
     memory_free(guide.points);
     return ok;
 }

@@ -8,6 +8,6 @@
 
 /* Needs a tree to trace. The result depends on the scene and the picture's size alone, so parts of
  * a render that are made apart agree. */
-bool compile_world_guide(CompiledScene *compiled, int threads, Error *error);
+bool compile_world_guide(CompiledScene *compiled, const CompileOptions *options, Error *error);
 
 #endif

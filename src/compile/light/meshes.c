@@ -14,7 +14,9 @@ static uint sampled_sides(const CompiledScene *out, uint primitive)
 
 static bool shape_has_lights(const CompiledScene *out, const Shape *shape)
 {
-    for (uint i = 0; shape->kind == PRIMITIVE_TRIANGLE && i < shape->primitive_count; i++) {
+    const bool may_glow = shape->item_flags & ITEM_GLOWS_OR_PASSES;
+    for (uint i = 0; may_glow && shape->kind == PRIMITIVE_TRIANGLE && i < shape->primitive_count;
+         i++) {
         if (sampled_sides(out, shape->first_primitive + i)) {
             return true;
         }

@@ -1,5 +1,6 @@
 /* Reads pictures, in parallel, and packs them as the kernel wants them. */
 #include "base/parallel.h"
+#include "compile/pictures.h"
 #include "compile/shader/order.h"
 #include "compile/shader/textures.h"
 #include "formats/image/image.h"
@@ -15,7 +16,7 @@ typedef struct Picture {
 } Picture;
 
 typedef struct Loading {
-    const TextureSet *set;
+    TextureSet *set;
     Picture *pictures;
     CompiledScene *compiled;
 } Loading;
@@ -43,7 +44,8 @@ static bool read_pictures(void *context, size_t begin, size_t end, Error *error)
     for (size_t i = begin; i < end; i++) {
         const Texture *texture = &loading->set->textures.items[i];
         Picture *picture = &loading->pictures[i];
-        if (texture->used && read_picture(loading->set->scene, texture->path, picture)) {
+        if (texture->picture != NONE ||
+            (texture->used && read_picture(loading->set->scene, texture->path, picture))) {
             continue;
         }
         picture->image = (Image){1, 1, 3, SAMPLE_UINT8, false, magenta};
@@ -75,10 +77,14 @@ static bool place_textures(const Loading *loading, Error *error)
                                            [TEXELS_SHORT4] = 8,
                                            [TEXELS_BYTE] = 1,
                                            [TEXELS_FLOAT] = 4};
-    uint64_t words = 0;
+    CompiledScene *compiled = loading->compiled;
+    uint64_t words = compiled->texels.count;
     for (size_t i = 0; i < loading->set->textures.count; i++) {
-        const Texture *texture = &loading->set->textures.items[i];
+        Texture *texture = &loading->set->textures.items[i];
         const Picture *picture = &loading->pictures[i];
+        if (texture->picture != NONE) {
+            continue;
+        }
         if (picture->missing && !log_warning(loading->set->log, error, "%s; it will be magenta",
                                              picture->problem.message)) {
             return false;
@@ -86,17 +92,25 @@ static bool place_textures(const Loading *loading, Error *error)
         const Image *image = &picture->image;
         const uint32_t format = texel_format(image);
         const bool encoded = texture->color_space <= COLOR_SRGB && image->type != SAMPLE_FLOAT;
-        loading->compiled->textures.items[i] = (TextureData){
-            image->width, image->height,
-            format | (encoded ? TEXTURE_SRGB : 0) | texture->tile << TEXTURE_TILE_SHIFT,
-            (uint32_t)words};
         /* On 16-byte boundaries, so that a texel is one read and lies within one page. */
-        words += ((uint64_t)image->width * image->height * texel_bytes[format] + 15) / 16 * 4;
+        const Extent texels = {
+            words, ((uint64_t)image->width * image->height * texel_bytes[format] + 15) / 16 * 4};
+        const KeptPicture kept = {.key = picture->missing ? 0 : texture->key,
+                                  .width = image->width,
+                                  .height = image->height,
+                                  .format = format | (encoded ? TEXTURE_SRGB : 0),
+                                  .texels = texels};
+        texture->picture = (uint32_t)compiled->kept.pictures.count;
+        compiled->work.pictures += kept.key != 0;
+        words += texels.count;
+        if (!ARRAY_PUSH(&compiled->kept.pictures, kept, error)) {
+            return false;
+        }
         if (words > UINT32_MAX) {
             return FAIL(error, CLEAVE_ERROR_UNSUPPORTED, "the textures take more than 16 GiB");
         }
     }
-    return ARRAY_RESIZE(&loading->compiled->texels, words, error);
+    return ARRAY_RESIZE(&compiled->texels, words, error);
 }
 
 /* How a picture's samples become texels. */
@@ -187,9 +201,13 @@ static bool pack_pictures(void *context, size_t begin, size_t end, Error *error)
     const Loading *loading = context;
     for (size_t i = begin; i < end; i++) {
         const Image image = loading->pictures[i].image;
-        const Recipe recipe = recipe_for(&loading->set->textures.items[i], &image);
-        uint32_t *texels =
-            loading->compiled->texels.items + loading->compiled->textures.items[i].offset;
+        const Texture *texture = &loading->set->textures.items[i];
+        if (!image.pixels) {
+            continue;
+        }
+        const Recipe recipe = recipe_for(texture, &image);
+        KeptPicture *kept = &loading->compiled->kept.pictures.items[texture->picture];
+        uint32_t *texels = loading->compiled->texels.items + kept->texels.first;
         for (size_t y = 0; y < image.height; y++) {
             for (size_t x = 0; x < image.width; x++) {
                 pack_texel(&image, (image.height - 1 - y) * image.width + x, recipe, texels,
@@ -197,21 +215,42 @@ static bool pack_pictures(void *context, size_t begin, size_t end, Error *error)
             }
         }
         picture_release(&loading->pictures[i]);
+        const uint32_t form[] = {kept->width, kept->height, kept->format};
+        HASH_VALUE(&kept->digest, form);
+        hash_bytes(&kept->digest, texels, kept->texels.count * sizeof *texels);
     }
     return true;
 }
 
-bool textures_load(const TextureSet *set, int threads, CompiledScene *compiled, Error *error)
+static void describe_textures(const TextureSet *set, CompiledScene *compiled)
 {
+    for (size_t i = 0; i < set->textures.count; i++) {
+        const Texture *texture = &set->textures.items[i];
+        const KeptPicture *kept = &compiled->kept.pictures.items[texture->picture];
+        compiled->textures.items[i] = (TextureData){
+            kept->width, kept->height, kept->format | texture->tile << TEXTURE_TILE_SHIFT,
+            (uint32_t)kept->texels.first};
+        HASH_VALUE(&compiled->pictures_digest, kept->digest);
+    }
+}
+
+bool textures_load(TextureSet *set, const CompileOptions *options, CompiledScene *compiled,
+                   Error *error)
+{
+    const int threads = options->threads;
     const size_t count = set->textures.count;
     Loading loading = {set, NEW(Picture, count, error), compiled};
     if (!loading.pictures) {
         return false;
     }
     const bool ok = ARRAY_RESIZE(&compiled->textures, count, error) &&
+                    pictures_find(set, options, compiled, error) &&
                     parallel_for(threads, count, 1, read_pictures, &loading, error) &&
                     place_textures(&loading, error) &&
                     parallel_for(threads, count, 1, pack_pictures, &loading, error);
+    if (ok) {
+        describe_textures(set, compiled);
+    }
     for (size_t i = 0; i < count; i++) {
         picture_release(&loading.pictures[i]);
     }

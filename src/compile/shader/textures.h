@@ -16,6 +16,8 @@ typedef struct Texture {
     uint32_t tile;       /* Its UDIM number, or 0. */
     uint32_t tile_count; /* Of the set that it begins, or 0. */
     bool used;
+    uint64_t key;     /* Of the file and the way it is read; 0 if it is unused or missing. */
+    uint32_t picture; /* Among those that the compiled scene keeps. */
 } Texture;
 
 /* In the order of the compiled scene's `textures`. */
@@ -38,7 +40,8 @@ bool textures_request(TextureSet *set, const Node *node, TextureRange *range, Er
 uint32_t textures_find(const TextureSet *set, const Node *node);
 
 /* Fills `textures` and `texels`. A missing file is a warning, and becomes magenta. */
-bool textures_load(const TextureSet *set, int threads, CompiledScene *compiled, Error *error);
+bool textures_load(TextureSet *set, const CompileOptions *options, CompiledScene *compiled,
+                   Error *error);
 
 void textures_release(TextureSet *set);
 

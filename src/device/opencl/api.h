@@ -32,6 +32,7 @@
     X(clEnqueueNDRangeKernel)      \
     X(clEnqueueReadBuffer)         \
     X(clEnqueueWriteBuffer)        \
+    X(clEnqueueCopyBuffer)         \
     X(clEnqueueFillBuffer)         \
     X(clEnqueueMapBuffer)          \
     X(clEnqueueUnmapMemObject)     \

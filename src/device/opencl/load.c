@@ -28,6 +28,12 @@ bool opencl_prepare(OpenclDevice *device, const CompiledScene *compiled, Program
                           error);
 }
 
+bool opencl_upload(OpenclDevice *device, const CompiledScene *compiled, Error *error)
+{
+    return scene_buffers_upload(&device->queue, &device->scene, compiled, device->limits,
+                                &device->base.stats.uploaded_bytes, error);
+}
+
 static void release_work_buffers(OpenclDevice *device)
 {
     Queue *queue = &device->queue;
@@ -141,7 +147,7 @@ bool opencl_load_scene(OpenclDevice *device, const CompiledScene *compiled, Erro
                            STATE_RECORDS(needs.features)};
     Plan plan;
     device->loaded = plan_memory(&demand, device->limits, &plan, error) &&
-                     scene_buffers_upload(&device->queue, &device->scene, compiled, error) &&
+                     opencl_upload(device, compiled, error) &&
                      allocate_shrinking(device, &demand, plan, error);
     return device->loaded;
 }
@@ -154,7 +160,6 @@ void opencl_unload(OpenclDevice *device)
     for (size_t i = 0; i < STAGE_COUNT; i++) {
         kernel_release(queue, &device->tracer.kernels[i]);
     }
-    scene_buffers_release(queue, &device->scene);
     device->loaded = device->film_used = false;
     device->base.max_tile_pixels = 0;
 }

@@ -63,6 +63,7 @@ static bool load(Device *base, const CompiledScene *compiled, Error *error)
     const bool ok = opencl_load_scene(device, compiled, error);
     if (!ok) {
         opencl_unload(device);
+        scene_buffers_release(&device->queue, &device->scene);
     }
     return conclude(device, ok, error);
 }
@@ -70,6 +71,7 @@ static bool load(Device *base, const CompiledScene *compiled, Error *error)
 static bool refresh(Device *base, const CompiledScene *compiled, Error *error)
 {
     OpenclDevice *device = (OpenclDevice *)base;
+    base->stats.uploaded_bytes += sizeof(Params);
     return is_loaded(device, error) &&
            conclude(device,
                     buffer_write(&device->queue, &device->scene.buffers[0], &compiled->params,
@@ -203,6 +205,7 @@ static void destroy(Device *base)
     OpenclDevice *device = (OpenclDevice *)base;
     is_working(device, NULL);
     opencl_unload(device);
+    scene_buffers_release(&device->queue, &device->scene);
     queue_close(&device->queue);
     memory_free(device);
 }

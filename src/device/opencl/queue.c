@@ -106,10 +106,9 @@ bool buffer_create(Queue *queue, Buffer *buffer, size_t bytes, Error *error)
                       buffer_zero(queue, buffer, bytes - sizeof(cl_uint), sizeof(cl_uint), error));
 }
 
-bool buffer_upload(Queue *queue, Buffer *buffer, const void *data, size_t bytes, Error *error)
+bool buffer_for_reading(Queue *queue, Buffer *buffer, size_t bytes, Error *error)
 {
-    return !bytes || (allocate(queue, buffer, CL_MEM_READ_ONLY, bytes, error) &&
-                      buffer_write(queue, buffer, data, bytes, error));
+    return !bytes || allocate(queue, buffer, CL_MEM_READ_ONLY, bytes, error);
 }
 
 bool buffer_pin(Queue *queue, Buffer *buffer, size_t bytes, Error *error)
@@ -145,10 +144,24 @@ bool buffer_zero(Queue *queue, const Buffer *buffer, size_t offset, size_t bytes
                              sizeof zero, offset, bytes, 0, NULL, NULL);
 }
 
+bool buffer_write_from(Queue *queue, const Buffer *buffer, const void *data, size_t start,
+                       size_t end, Error *error)
+{
+    return start == end ||
+           CL_CALL(error, clEnqueueWriteBuffer, queue->handle, buffer->handle, CL_TRUE, start,
+                   end - start, (const char *)data + start, 0, NULL, NULL);
+}
+
 bool buffer_write(Queue *queue, const Buffer *buffer, const void *data, size_t bytes, Error *error)
 {
-    return !bytes || CL_CALL(error, clEnqueueWriteBuffer, queue->handle, buffer->handle, CL_TRUE, 0,
-                             bytes, data, 0, NULL, NULL);
+    return buffer_write_from(queue, buffer, data, 0, bytes, error);
+}
+
+bool buffer_copy(Queue *queue, const Buffer *from, const Buffer *to, size_t bytes, Error *error)
+{
+    return !bytes || (CL_CALL(error, clEnqueueCopyBuffer, queue->handle, from->handle, to->handle,
+                              0, 0, bytes, 0, NULL, NULL) &&
+                      queue_finish(queue, error));
 }
 
 bool buffer_read(Queue *queue, const Buffer *buffer, void *data, size_t bytes, Error *error)

@@ -42,7 +42,7 @@ bool event_seconds(cl_event event, double *seconds, Error *error);
 bool buffer_create(Queue *queue, Buffer *buffer, size_t bytes, Error *error);
 
 /* A buffer that kernels only read. */
-bool buffer_upload(Queue *queue, Buffer *buffer, const void *data, size_t bytes, Error *error);
+bool buffer_for_reading(Queue *queue, Buffer *buffer, size_t bytes, Error *error);
 
 /* Host memory, at `mapped`, that the device can copy to at full speed and without the host. */
 bool buffer_pin(Queue *queue, Buffer *buffer, size_t bytes, Error *error);
@@ -54,6 +54,11 @@ bool buffer_zero(Queue *queue, const Buffer *buffer, size_t offset, size_t bytes
 
 /* These copy the first `bytes`, and are done when they return. */
 bool buffer_write(Queue *queue, const Buffer *buffer, const void *data, size_t bytes, Error *error);
+bool buffer_copy(Queue *queue, const Buffer *from, const Buffer *to, size_t bytes, Error *error);
 bool buffer_read(Queue *queue, const Buffer *buffer, void *data, size_t bytes, Error *error);
+
+/* As buffer_write, but it leaves the bytes before `start` as they are. */
+bool buffer_write_from(Queue *queue, const Buffer *buffer, const void *data, size_t start,
+                       size_t end, Error *error);
 
 #endif

@@ -23,12 +23,11 @@ bool opencl_evaluate(OpenclDevice *device, const CompiledScene *compiled,
     const bool ok = opencl_prepare(device, compiled, &set, error) &&
                     kernel_create(queue, &kernel, program->handle, "run_queries",
                                   default_group(&device->hardware), error) &&
-                    scene_buffers_upload(queue, &device->scene, compiled, error) &&
+                    opencl_upload(device, compiled, error) &&
                     kernel_bind(&kernel, device->scene.buffers, device->scene.count, error) &&
                     batch_run(queue, &kernel, &batch, device->limits, error);
     kernel_release(queue, &kernel);
     programs_release(queue, &set);
-    scene_buffers_release(queue, &device->scene);
     return ok;
 }
 

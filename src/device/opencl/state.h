@@ -35,6 +35,9 @@ typedef struct OpenclDevice {
 bool opencl_prepare(OpenclDevice *device, const CompiledScene *compiled, ProgramSet *set,
                     Error *error);
 
+/* Follows that. */
+bool opencl_upload(OpenclDevice *device, const CompiledScene *compiled, Error *error);
+
 /* These need the queue open and no scene in force. */
 bool opencl_load_scene(OpenclDevice *device, const CompiledScene *compiled, Error *error);
 bool opencl_evaluate(OpenclDevice *device, const CompiledScene *compiled,
@@ -44,7 +47,7 @@ bool opencl_evaluate(OpenclDevice *device, const CompiledScene *compiled,
 bool opencl_convert(OpenclDevice *device, Conversion conversion, const int64_t *sums,
                     const uint32_t *samples, void *pixels, Error *error);
 
-/* Releases the scene in force, or as much of one as was loaded. */
+/* Ends the scene in force, or as much of one as was loaded. Its arrays stay, for the next. */
 void opencl_unload(OpenclDevice *device);
 
 #endif

@@ -1,5 +1,7 @@
 #include "device/opencl/upload.h"
 
+#include "base/hash.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -91,34 +93,118 @@ bool scene_buffers_measure(SceneBuffers *scene, const CompiledScene *compiled, M
     return true;
 }
 
-static bool upload_array(Queue *queue, SceneBuffers *scene, const HostArray *array, Error *error)
+/* What one buffer is to hold, of which it may have the first bytes already. */
+typedef struct Page {
+    const HostArray *array;
+    const char *data;
+    size_t bytes, held;
+} Page;
+
+static size_t bytes_held(SceneBuffers *scene, const Kept *kept, const HostArray *array,
+                         size_t number)
 {
-    const bool paged = array->paged && scene->page_shift;
-    const size_t step = paged ? page_items(array, scene->page_shift) : array->count;
-    for (size_t page = 0; page < (paged ? MAX_PAGES : 1); page++) {
-        Buffer *buffer = &scene->buffers[scene->count++];
-        const size_t first = page * step;
-        if (first < array->count &&
-            !buffer_upload(queue, buffer, (const char *)array->items + first * array->item_size,
-                           MIN(step, array->count - first) * array->item_size, error)) {
-            error_prefix(error,
-                         "cannot store the %s (%.2f MB of the scene's %.2f MB): ", array->name,
-                         megabytes(array_bytes(array)), megabytes(scene->bytes));
+    if (array->paged) {
+        const bool is_related = kept->lineage && kept->lineage == scene->lineage;
+        return is_related
+                   ? ages_unchanged_since(&kept->ages[number], scene->moment) * array->item_size
+                   : 0;
+    }
+    const uint64_t before = scene->hashes[number];
+    scene->hashes[number] = 0;
+    hash_bytes(&scene->hashes[number], array->items, array_bytes(array));
+    return scene->hashes[number] == before ? array_bytes(array) : 0;
+}
+
+static size_t list_pages(SceneBuffers *scene, const Kept *kept, const HostArrays *list, Page *pages)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < SCENE_ARRAY_COUNT; i++) {
+        const HostArray *array = &list->arrays[i];
+        const bool paged = array->paged && scene->page_shift;
+        const size_t total = array_bytes(array);
+        const size_t step = paged ? page_items(array, scene->page_shift) * array->item_size : total;
+        const size_t held = bytes_held(scene, kept, array, i);
+        for (size_t page = 0; page < (paged ? MAX_PAGES : 1); page++) {
+            const size_t start = MIN(page * step, total);
+            const size_t bytes = MIN(step, total - start);
+            pages[count++] = (Page){array, bytes ? (const char *)array->items + start : NULL, bytes,
+                                    MIN(held - MIN(held, start), bytes)};
+        }
+    }
+    return count;
+}
+
+/* A buffer of another size takes over what is held by a copy on the device, if both fit there. */
+static bool update_buffer(Queue *queue, Buffer *buffer, Page *page, uint64_t limit, Error *error)
+{
+    if (buffer->bytes != page->bytes) {
+        Buffer old = *buffer;
+        *buffer = (Buffer){0};
+        if (queue->held_bytes + page->bytes > limit) {
+            page->held = 0;
+            buffer_release(queue, &old);
+        }
+        const bool ok = buffer_for_reading(queue, buffer, page->bytes, error) &&
+                        buffer_copy(queue, &old, buffer, page->held, error);
+        buffer_release(queue, &old);
+        if (!ok) {
             return false;
+        }
+    }
+    return buffer_write_from(queue, buffer, page->data, page->held, page->bytes, error);
+}
+
+static bool update_buffers(Queue *queue, SceneBuffers *scene, const CompiledScene *compiled,
+                           uint64_t limit, uint64_t *sent, Error *error)
+{
+    const HostArrays list = list_arrays(compiled);
+    const HostArray params = {"settings", &compiled->params, 1, sizeof(Params), false};
+    Page pages[COUNT_OF(scene->buffers)] = {{&params, params.items, sizeof(Params), 0}};
+    scene->count = 1 + list_pages(scene, &compiled->kept, &list, pages + 1);
+    for (size_t i = 0; i < scene->count; i++) {
+        pages[i].held = MIN(pages[i].held, scene->buffers[i].bytes);
+        if (!pages[i].held && pages[i].bytes != scene->buffers[i].bytes) {
+            buffer_release(queue, &scene->buffers[i]);
+        }
+    }
+    /* Those that shrink go first, so that the old and the new scene need not fit together. */
+    for (int grows = 0; grows <= 1; grows++) {
+        for (size_t i = 0; i < scene->count; i++) {
+            Page *page = &pages[i];
+            if (!grows && page->bytes > scene->buffers[i].bytes) {
+                continue;
+            }
+            if (!update_buffer(queue, &scene->buffers[i], page, limit, error)) {
+                error_prefix(error, "cannot store the %s (%.2f MB of the scene's %.2f MB): ",
+                             page->array->name, megabytes(array_bytes(page->array)),
+                             megabytes(scene->bytes));
+                return false;
+            }
+            *sent += page->bytes - page->held;
+            page->held = page->bytes;
         }
     }
     return true;
 }
 
 bool scene_buffers_upload(Queue *queue, SceneBuffers *scene, const CompiledScene *compiled,
-                          Error *error)
+                          MemoryLimits limits, uint64_t *sent, Error *error)
 {
-    const HostArrays list = list_arrays(compiled);
-    scene->count = 1;
-    bool ok = buffer_upload(queue, &scene->buffers[0], &compiled->params, sizeof(Params), error);
-    for (size_t i = 0; ok && i < SCENE_ARRAY_COUNT; i++) {
-        ok = upload_array(queue, scene, &list.arrays[i], error);
+    if (scene->page_shift != scene->held_page_shift) {
+        scene_buffers_release(queue, scene);
     }
+    const bool held_any = scene->count;
+    bool ok = update_buffers(queue, scene, compiled, limits.total, sent, error);
+    if (!ok && held_any) { /* Other programs may have left no room for a copy. */
+        scene_buffers_release(queue, scene);
+        ok = update_buffers(queue, scene, compiled, limits.total, sent, error);
+    }
+    if (!ok) {
+        scene_buffers_release(queue, scene);
+    }
+    scene->held_page_shift = scene->page_shift;
+    scene->lineage = compiled->kept.lineage;
+    scene->moment = compiled->kept.moment;
     return ok;
 }
 

@@ -6,23 +6,26 @@
 #include "device/opencl/plan.h"
 #include "device/opencl/queue.h"
 
-#define NUMBER_ARRAY(type, name) ARRAY_NUMBER_##name,
-enum { SCENE_ARRAYS(NUMBER_ARRAY, NUMBER_ARRAY) SCENE_ARRAY_COUNT };
-
 typedef struct SceneBuffers {
     uint64_t bytes;
     int page_shift; /* 0 if every array fits one buffer. */
     Buffer buffers[1 + SCENE_ARRAY_COUNT * MAX_PAGES];
     size_t count;
+
+    /* What the buffers hold. */
+    int held_page_shift;
+    uint64_t lineage, moment;           /* Of the paged arrays, as in Kept. */
+    uint64_t hashes[SCENE_ARRAY_COUNT]; /* Of the others. */
 } SceneBuffers;
 
 /* Sets `bytes` and `page_shift`, or says which arrays are too large. */
 bool scene_buffers_measure(SceneBuffers *scene, const CompiledScene *compiled, MemoryLimits limits,
                            Error *error);
 
-/* Follows a measure. Release the buffers whatever the result. */
+/* Follows a measure, and sends only what the buffers do not hold already. That is added to `sent`.
+ * A failure releases them. */
 bool scene_buffers_upload(Queue *queue, SceneBuffers *scene, const CompiledScene *compiled,
-                          Error *error);
+                          MemoryLimits limits, uint64_t *sent, Error *error);
 void scene_buffers_release(Queue *queue, SceneBuffers *scene);
 
 #endif

@@ -29,12 +29,7 @@ void sketch_open(Sketch *sketch)
 
 static void release_compiled(Sketch *sketch)
 {
-    ARRAY_FREE(&sketch->compiled.shaders);
-    ARRAY_FREE(&sketch->compiled.programs);
-    ARRAY_FREE(&sketch->compiled.textures);
-    ARRAY_FREE(&sketch->compiled.texels);
-    ARRAY_FREE(&sketch->compiled.albedo_tables);
-    sketch->compiled = (CompiledScene){0};
+    compiled_release(&sketch->compiled);
     shader_summaries_release(&sketch->summaries);
 }
 

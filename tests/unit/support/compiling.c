@@ -13,11 +13,9 @@ static bool evaluate(void *user, const CompiledScene *compiled, const ShaderQuer
     return device->functions->evaluate(device, compiled, queries, count, results, error);
 }
 
-void compile_file(const char *path, CompileOptions options, CompiledScene *compiled)
+void compile_again(const Scene *scene, CompileOptions options, CompiledScene *compiled)
 {
     Error error;
-    cleave_scene *scene = cleave_scene_load(path, NULL, &error);
-    assert_ok(scene, &error);
     Device *cpu = cpu_device_create(&(DeviceOptions){0}, &error);
     assert_ok(cpu, &error);
     options.evaluator = (Evaluator){evaluate, cpu};
@@ -25,9 +23,17 @@ void compile_file(const char *path, CompileOptions options, CompiledScene *compi
     for (size_t pass = 1; pass < PASS_COUNT; pass++) {
         options.film.offset[pass] = NONE;
     }
-    *compiled = (CompiledScene){0};
     assert_ok(compile_scene(scene, &options, compiled, &error), &error);
     cpu->functions->destroy(cpu);
+}
+
+void compile_file(const char *path, CompileOptions options, CompiledScene *compiled)
+{
+    Error error;
+    cleave_scene *scene = cleave_scene_load(path, NULL, &error);
+    assert_ok(scene, &error);
+    *compiled = (CompiledScene){0};
+    compile_again(scene, options, compiled);
     cleave_scene_destroy(scene);
 }
 

@@ -5,6 +5,9 @@
 #include "compile/compile.h"
 
 /* Sets the options' film, to the picture alone, and their evaluator. */
+void compile_again(const Scene *scene, CompileOptions options, CompiledScene *compiled);
+
+/* The same from a file, and afresh. */
 void compile_file(const char *path, CompileOptions options, CompiledScene *compiled);
 
 /* The same for the elements of a scene, given as for printf, with both kinds of tree. */

@@ -1,0 +1,51 @@
+#include "compile/trees.h"
+
+#include "compile/bvh/bvh.h"
+#include "compile/geometry/objects.h"
+
+/* All that the top of a tree depends on. */
+static uint64_t placement_key(const CompiledScene *out)
+{
+    uint64_t key = 1;
+    for (size_t i = 0; i < out->objects.count; i++) {
+        const uint shape = out->shape_of_object.items[i];
+        const ObjectData *object = &out->objects.items[i];
+        if (shape != NONE) {
+            const uint64_t facts[] = {i, shape, out->shapes.items[shape].key, object->visibility};
+            HASH_VALUE(&key, facts);
+            HASH_VALUE(&key, object->to_world);
+            if (object->motion_steps) {
+                hash_bytes(&key, out->motion_keys.items + object->motion,
+                           object->motion_steps * sizeof(MotionKey));
+            }
+        }
+    }
+    return key;
+}
+
+/* Looser than scene_bounds, but it reads no vertex. */
+static Bounds bounds_of_boxes(const CompiledScene *out)
+{
+    Bounds bounds = bounds_empty();
+    for (size_t i = 0; i < out->objects.count; i++) {
+        if (out->shape_of_object.items[i] != NONE) {
+            bounds = bounds_merge(bounds, object_bounds(out, i));
+        }
+    }
+    return bounds;
+}
+
+bool compile_trees(const Compiler *compiler, Error *error)
+{
+    const CompileOptions *options = compiler->options;
+    CompiledScene *out = compiler->out;
+    Kept *kept = &out->kept;
+    const uint64_t placement = placement_key(out);
+    if (placement != kept->placement) {
+        kept->placement = placement;
+        kept->bounds = options->interactive ? bounds_of_boxes(out) : scene_bounds(compiler->scene);
+        bvh_cut_after_shapes(out);
+    }
+    out->bounds = kept->bounds;
+    return compile_bvh(out, options, error);
+}

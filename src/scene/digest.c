@@ -1,0 +1,139 @@
+#include "scene/digest.h"
+
+#include "base/parallel.h"
+
+#include <string.h>
+
+enum { GATHERED_BYTES = 512 };
+
+typedef struct Job {
+    const Scene *scene;
+    ScenePart part;
+    uint64_t *digests;
+} Job;
+
+static void digest_list_or_text(uint64_t *hash, const Field *field, const void *value)
+{
+    if (field->type == FIELD_STRING) {
+        const char *text = *(const FieldSTRING *)value;
+        hash_text(hash, text && strstr(field->name, "filename") ? NULL : text);
+    } else if (field->type != FIELD_CLOSURE) {
+        HASH_ARRAY(hash, *(const FloatArray *)value);
+    }
+}
+
+/* Small values are gathered and hashed together, since a scene may have millions of objects. */
+void digest_fields(uint64_t *hash, FieldTable table, const void *owner)
+{
+    static const size_t sizes[FIELD_CLOSURE + 1] = {
+        [FIELD_BOOL] = sizeof(FieldBOOL),          [FIELD_INT] = sizeof(FieldINT),
+        [FIELD_UINT] = sizeof(FieldUINT),          [FIELD_UINT64] = sizeof(FieldUINT64),
+        [FIELD_ENUM] = sizeof(FieldENUM),          [FIELD_FLOAT] = sizeof(FieldFLOAT),
+        [FIELD_COLOR] = sizeof(FieldCOLOR),        [FIELD_VECTOR] = sizeof(FieldVECTOR),
+        [FIELD_TRANSFORM] = sizeof(FieldTRANSFORM)};
+    char gathered[GATHERED_BYTES];
+    size_t used = 0;
+    for (size_t i = 0; i < table.count; i++) {
+        const Field *field = &table.fields[i];
+        const void *value = (const char *)owner + field->offset;
+        const size_t size = sizes[field->type];
+        if (!size) {
+            digest_list_or_text(hash, field, value);
+            continue;
+        }
+        if (used + size > sizeof gathered) {
+            hash_bytes(hash, gathered, used);
+            used = 0;
+        }
+        memcpy(gathered + used, value, size);
+        used += size;
+    }
+    hash_bytes(hash, gathered, used);
+}
+
+void digest_shader(uint64_t *hash, const Shader *shader)
+{
+    digest_fields(hash, shader_fields, shader);
+    for (size_t i = 0; i < shader->graph.nodes.count; i++) {
+        const Node *node = &shader->graph.nodes.items[i];
+        hash_text(hash, node->type->name);
+        digest_fields(hash, node->type->sockets, node->values);
+        hash_bytes(hash, node->links, node->type->sockets.count * sizeof *node->links);
+    }
+}
+
+static void digest_attributes(uint64_t *hash, const AttributeArray *attributes)
+{
+    for (size_t i = 0; i < attributes->count; i++) {
+        const Attribute *attribute = &attributes->items[i];
+        hash_text(hash, attribute->name);
+        HASH_VALUE(hash, attribute->domain);
+        HASH_ARRAY(hash, attribute->values);
+    }
+}
+
+void digest_object(uint64_t *hash, const Object *object)
+{
+    digest_fields(hash, object_fields, object);
+    digest_attributes(hash, &object->attributes);
+}
+
+static void digest_geometry(uint64_t *hash, const Geometry *geometry)
+{
+    const int choices[] = {(int)geometry->kind, geometry->smooth, (int)geometry->subdivision,
+                           geometry->max_subdivisions, (int)geometry->curve_shape};
+    HASH_VALUE(hash, choices);
+    HASH_VALUE(hash, geometry->dicing_rate);
+    HASH_ARRAY(hash, geometry->positions);
+    HASH_ARRAY(hash, geometry->radii);
+    HASH_ARRAY(hash, geometry->motion);
+    HASH_ARRAY(hash, geometry->face_sizes);
+    HASH_ARRAY(hash, geometry->corners);
+    HASH_ARRAY(hash, geometry->face_shaders);
+    HASH_ARRAY(hash, geometry->face_smooth);
+    digest_attributes(hash, &geometry->attributes);
+}
+
+static void digest_image(uint64_t *hash, const EmbeddedImage *embedded)
+{
+    static const size_t sizes[] = {[SAMPLE_UINT8] = 1, [SAMPLE_UINT16] = 2, [SAMPLE_FLOAT] = 4};
+    const Image *image = &embedded->pixels;
+    HASH_ARRAY(hash, embedded->encoded);
+    if (image->pixels) {
+        const size_t form[] = {image->width, image->height, (size_t)image->channels,
+                               sizes[image->type], image->premultiplied};
+        HASH_VALUE(hash, form);
+        hash_bytes(hash, image->pixels, form[0] * form[1] * form[2] * form[3]);
+    }
+}
+
+static bool digest_items(void *context, size_t begin, size_t end, Error *error)
+{
+    (void)error;
+    const Job *job = context;
+    for (size_t i = begin; i < end; i++) {
+        job->digests[i] = 0;
+        if (job->part == PART_GEOMETRIES) {
+            digest_geometry(&job->digests[i], &job->scene->geometries.items[i]);
+        } else {
+            digest_image(&job->digests[i], &job->scene->images.items[i]);
+        }
+    }
+    return true;
+}
+
+bool digests_update(Digests *digests, const Scene *scene, ScenePart part, int threads, Error *error)
+{
+    const size_t count = part == PART_GEOMETRIES ? scene->geometries.count : scene->images.count;
+    if (digests->serial == scene->serial && digests->revision == scene->revisions[part] &&
+        digests->of.count == count) {
+        return true;
+    }
+    if (!ARRAY_RESIZE(&digests->of, count, error)) {
+        return false;
+    }
+    digests->serial = scene->serial;
+    digests->revision = scene->revisions[part];
+    Job job = {scene, part, digests->of.items};
+    return parallel_for(threads, count, 1 + count / 1024, digest_items, &job, error);
+}
