@@ -5,8 +5,9 @@ import os
 import sys
 
 import bpy
-from bpy.types import Context, Depsgraph, Scene, ViewLayer
+from bpy.types import Context, Depsgraph, Object, Scene, ViewLayer
 
+from .bake import bake
 from .display import Display
 from .export import ExportError
 from .frames import Frame
@@ -44,6 +45,14 @@ class CleaveEngine(bpy.types.RenderEngine):
         self._display = self._display or Display(self)
         self._display.advance(self, context, depsgraph)
         self._display.draw()
+
+    def bake(
+        self, depsgraph: Depsgraph, ob: Object, kind: str, filters: int, width: int, height: int
+    ) -> None:
+        try:
+            bake(self, depsgraph, ob, kind, filters, (width, height))
+        except (ProgramError, OSError) as failure:
+            self._fail(str(failure))
 
     def update_render_passes(self, scene: Scene = None, renderlayer: ViewLayer = None) -> None:
         self.register_pass(scene, renderlayer, "Combined", 4, "RGBA", "COLOR")

@@ -117,16 +117,74 @@ static bool draw_targets(const Scene *scene, const char *name, const CompiledSce
     return chosen || draw_object(scene, last_mapped, compiled, map, error);
 }
 
+static bool add_room(CompiledScene *compiled, size_t words, Error *error)
+{
+    const size_t start = compiled->texels.count;
+    if (start + words > NONE) {
+        return FAIL(error, CLEAVE_ERROR_UNSUPPORTED, "the textures and the map are over 16 GB");
+    }
+    compiled->params.film.bake_map = (uint32_t)start;
+    return ARRAY_RESIZE(&compiled->texels, start + words, error);
+}
+
+static uint32_t first_target(const Scene *scene, const CompiledScene *compiled)
+{
+    for (uint32_t i = 0; i < scene->objects.count; i++) {
+        const Object *object = &scene->objects.items[i];
+        if (object->is_bake_target && mesh_of(scene, object) &&
+            compiled->shape_of_object.items[i] != NONE) {
+            return i;
+        }
+    }
+    return NONE;
+}
+
+/* A point gives its triangle's number in two parts, since a float would round a large one. */
+static bool add_points(const Scene *scene, size_t pixels, CompiledScene *compiled, Error *error)
+{
+    const FloatArray *points = &scene->camera.bake_points;
+    const uint32_t target = first_target(scene, compiled);
+    if (target == NONE) {
+        return FAIL(error, CLEAVE_ERROR_INPUT, "bake_points: no mesh has is_bake_target set");
+    }
+    if (points->count != BAKE_POINT_WORDS * pixels) {
+        return FAIL(error, CLEAVE_ERROR_INPUT,
+                    "bake_points: %zu numbers are given, but %zu are needed", points->count,
+                    BAKE_POINT_WORDS * pixels);
+    }
+    if (!add_room(compiled, points->count, error)) {
+        return false;
+    }
+    FilmParams *film = &compiled->params.film;
+    uint32_t *entries = compiled->texels.items + film->bake_map;
+    const uint32_t triangles =
+        compiled->shapes.items[compiled->shape_of_object.items[target]].primitive_count;
+    memcpy(entries, points->items, points->count * sizeof *entries);
+    for (size_t at = 0; at < points->count; at += BAKE_POINT_WORDS) {
+        const double triangle = 65536.0 * points->items[at] + points->items[at + 1];
+        if (!(triangle < triangles)) {
+            return FAIL(error, CLEAVE_ERROR_INPUT,
+                        "bake_points: there is no triangle %.0f, as the target has %u", triangle,
+                        triangles);
+        }
+        entries[at] = triangle < 0 ? NONE : target;
+        entries[at + 1] =
+            compiled->objects.items[target].first_primitive + (uint32_t)fmax(triangle, 0);
+    }
+    film->bakes_points = true;
+    film->bake_view = (uint32_t)scene->camera.bake_view;
+    return true;
+}
+
 bool add_bake_map(const Scene *scene, Plan *plan, CompiledScene *compiled, Error *error)
 {
     const size_t pixels = (size_t)plan->frame.width * plan->frame.height;
     const size_t start = compiled->texels.count;
     Bake *bake = &plan->legend.bake;
-    if (start + 2 * pixels > NONE) {
-        return FAIL(error, CLEAVE_ERROR_UNSUPPORTED, "the textures and the map are over 16 GB");
+    if (!bake->type) {
+        return add_points(scene, pixels, compiled, error);
     }
-    if (!ARRAY_RESIZE(&compiled->texels, start + 2 * pixels, error) ||
-        !ARRAY_RESIZE(&bake->covered, pixels, error)) {
+    if (!add_room(compiled, 2 * pixels, error) || !ARRAY_RESIZE(&bake->covered, pixels, error)) {
         return false;
     }
     const BakeMap map = {plan->frame.width, plan->frame.height, compiled->texels.items + start};
@@ -140,7 +198,6 @@ bool add_bake_map(const Scene *scene, Plan *plan, CompiledScene *compiled, Error
         is_any_covered |= bake->covered.items[i];
     }
     FilmParams *film = &compiled->params.film;
-    film->bake_map = (uint32_t)start;
     film->bakes_tangent_space = strcmp(bake->type->name, "normal") == 0;
     if (strcmp(bake->type->name, "combined") != 0 && film->offset[PASS_DIFFUSE_DIRECT] == NONE &&
         film->offset[PASS_GLOSSY_DIRECT] == NONE) {

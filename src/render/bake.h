@@ -4,7 +4,8 @@
 
 #include "render/plan.h"
 
-/* Appends the table to the compiled scene, and fills in which pixels the plan's bake covers. */
+/* Appends the table to the compiled scene, and fills in which pixels the plan's bake covers.
+ * Without a type of bake, the table is made of the camera's `bake_points`. */
 bool add_bake_map(const Scene *scene, Plan *plan, CompiledScene *compiled, Error *error);
 
 #endif

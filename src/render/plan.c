@@ -205,7 +205,8 @@ bool plan_create(Plan *plan, const Scene *scene, const cleave_render_options *gi
         return false;
     }
     choose_noise(plan, &scene->integrator, options.noise_threshold);
-    plan->frame.layout.features |= options.bake ? FEATURE_BAKE : 0;
+    plan->frame.layout.features |=
+        options.bake || scene->camera.bake_points.count ? FEATURE_BAKE : 0;
     plan->frame.exposure = options.bake ? 1 : scene->film.exposure;
     plan->frame.seed = options.use_seed ? options.seed : (uint32_t)scene->integrator.seed;
     plan->tile_size = options.tile_size;

@@ -127,7 +127,8 @@ bool session_compile(Session *session, const Scene *scene, Error *error)
     pool_forget_scene(&session->render.pool);
     if (!compile_scene(scene, &options, compiled, error) ||
         !add_pass_tables(scene, plan, compiled, error) ||
-        (plan->legend.bake.type && !add_bake_map(scene, plan, compiled, error))) {
+        ((plan->frame.layout.features & FEATURE_BAKE) &&
+         !add_bake_map(scene, plan, compiled, error))) {
         return false;
     }
     session->origin = wanted;

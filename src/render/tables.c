@@ -113,7 +113,8 @@ bool add_pass_tables(const Scene *scene, Plan *plan, CompiledScene *compiled, Er
     FilmParams *film = &compiled->params.film;
     film->first_sample = plan->frame.first_sample;
     film->world = object_of_world(scene);
-    film->alpha_threshold = plan->legend.bake.type ? 0 : scene->film.pass_alpha_threshold;
+    film->alpha_threshold =
+        plan->frame.layout.features & FEATURE_BAKE ? 0 : scene->film.pass_alpha_threshold;
     film->mist_start = scene->film.mist_start;
     film->mist_scale = scene->film.mist_depth > 0 ? 1 / scene->film.mist_depth : 0;
     film->mist_falloff = scene->film.mist_falloff;

@@ -109,6 +109,8 @@
     X(FLOAT, central_cylindrical_range_u_max, "3.14159265")                       \
     X(FLOAT, central_cylindrical_range_v_min, "-1")                               \
     X(FLOAT, central_cylindrical_range_v_max, "1")                                \
+    X(FLOATS, bake_points, "")                                                    \
+    X(ENUM, bake_view, "*normal|camera|world")                                    \
     X(FLOAT, sensorwidth, "0.036")                                                \
     X(FLOAT, sensorheight, "0.024")                                               \
     X(FLOAT, offscreen_dicing_scale, "1")

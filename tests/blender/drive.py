@@ -2,7 +2,7 @@
 """Runs in Blender: ... -- SCENE TARGET...
 
 Builds one scene and makes each target in the current folder. A target is an engine, which renders
-ENGINE.exr, or "blend" or "xml", which save and export the scene."""
+ENGINE.exr, or "blend" or "xml", which save and export the scene, or "bakes"."""
 
 import sys
 from pathlib import Path
@@ -20,6 +20,8 @@ def make(target: str) -> None:
         bpy.ops.wm.save_as_mainfile(filepath=str(Path("scene.blend").absolute()))
     elif target == "xml":
         bpy.ops.export_scene.cleave(filepath=str(Path("scene.xml").absolute()))
+    elif target == "bakes":
+        __import__("bakes").bake_all()
     else:
         scene.render.engine = target
         settings = scene.render.image_settings
@@ -30,7 +32,7 @@ def make(target: str) -> None:
 
 
 def main(name: str, *targets: str) -> None:
-    for module in (*sorted(HERE.glob("scenes_*.py")), HERE / "special.py"):
+    for module in (*sorted(HERE.glob("scenes_*.py")), HERE / "special.py", HERE / "bakes.py"):
         __import__(module.stem)
     __import__("cleave").register()
     studio = __import__("studio")

@@ -96,3 +96,37 @@ def test_the_margin_carries_the_edge_outwards(cleave):
 )
 def test_a_bake_with_no_target_is_refused(cleave, more, flags, message, status):
     assert message in cleave.refuse("bake", write_floor(cleave, more=more), *flags, status=status)
+
+
+def write_points(cleave, points, view="normal", target="true"):
+    """The floor glows with its own coordinates, under a world that shows directions."""
+    shown = '<texture_coordinate name="t" /><connect from="t object" to="b color" />'
+    more = f'<camera width="3" height="1" bake_view="{view}" bake_points="{points}" />'
+    more += '<background><background name="b" color="1 2 3" strength="1" />'
+    more += '<connect from="b background" to="output surface" /></background>'
+    text = SCENE.format(
+        nodes='<emission name="b" strength="1" />' + shown, output="emission", more=more
+    )
+    marked = f'<object name="floor" is_bake_target="{target}" />'
+    return cleave.write("points.xml", text.replace('<object name="floor" />', marked))
+
+
+POINTS = "0 0 0.1 0.7 0 0 0 0  -1 0 0 0 0 0 0 0  0 1 0.6 0.3 0 0 0 0"
+
+
+def test_given_points_are_baked(cleave, backend):
+    flags = ("--samples", 4, "--passes", "normal", *BACKENDS[backend])
+    picture = cleave.render(write_points(cleave, POINTS), *flags)
+    np.testing.assert_allclose(picture.rgb[0], [[0.6, 0.4, 0], [0, 0, 0], [0.2, 0.8, 0]], atol=1e-4)
+    np.testing.assert_allclose(picture.channels["Normal.Z"][0], [1, 0, 1], atol=1e-4)
+
+
+def test_points_can_bake_the_world(cleave):
+    picture = cleave.render(write_points(cleave, POINTS, "world"), "--samples", 1)
+    np.testing.assert_allclose(picture.rgb[0, ::2], [[1, 2, 3]] * 2, atol=1e-4)
+
+
+def test_bad_points_are_refused(cleave):
+    assert "23 numbers are given, but 24" in cleave.refuse(write_points(cleave, POINTS[:-2]))
+    assert "no triangle 65536" in cleave.refuse(write_points(cleave, "1" + POINTS[1:]))
+    assert "is_bake_target" in cleave.refuse(write_points(cleave, POINTS, target="false"))

@@ -120,6 +120,18 @@ def test_the_shadow_catcher_pass_is_cycles(cleave):
         assert np.abs(found - wanted).mean() < 0.1 * wanted.mean(), name
 
 
+def test_the_bake_button_gives_cycles_maps(cleave):
+    drive(cleave, "bakery", "bakes")
+    ours, theirs = (np.load(cleave.folder / f"{engine}.npz") for engine in ("CLEAVE", "CYCLES"))
+    assert len(theirs) == 30
+    for name, wanted in theirs.items():
+        found, level = ours[name][..., :3], np.abs(wanted[..., :3]).mean()
+        assert abs(found.mean() - wanted[..., :3].mean()) < 0.04 * level, name
+        is_noisy = re.search("DIRECT|AO|SHADOW|vertices|camera|unseen|two", name)
+        assert np.abs(found - wanted[..., :3]).mean() < (0.2 if is_noisy else 0.03) * level, name
+    assert np.abs(ours["two images"] - theirs["two images"])[..., 3].mean() < 0.01
+
+
 def test_vectors_are_cycles(cleave):
     drive(cleave, "with_vectors", "CLEAVE", "CYCLES")
     ours, theirs = (

@@ -32,6 +32,7 @@ class Look(NamedTuple):
     ao_distance: float
     casts_caustics: bool
     links: Links
+    is_baked: bool = False
 
 
 class Owner(NamedTuple):
@@ -102,6 +103,7 @@ def object_settings(look: Look, owner: Owner) -> Settings:
         "shadow_terminator_geometry_offset": look.terminator[1],
         "ao_distance": look.ao_distance or owner.look.ao_distance,
         "is_caustics_caster": look.casts_caustics or None,
+        "is_bake_target": look.is_baked or None,
         "receiver_light_set": links.receiver_set,
         "blocker_shadow_set": links.blocker_set,
     }

@@ -40,7 +40,11 @@ static bool read_camera(Reader *reader, Element *element, Scope *scope)
         return false;
     }
     camera->matrix = scope->transform;
-    return element_settings(reader, element, "camera", camera_fields, camera) &&
+    if (element_peek(element, "bake_points")) {
+        ARRAY_FREE(&camera->bake_points);
+    }
+    return element_floats(reader, element, "bake_points", 1, &camera->bake_points) &&
+           element_settings(reader, element, "camera", camera_fields, camera) &&
            camera_check(camera, reader->error);
 }
 

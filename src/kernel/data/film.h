@@ -61,6 +61,8 @@ enum { MATTE_SLOTS = 16, MATTE_ONE = 255, MATTE_COUNT = 3 };
 #define DECLARE_PASS(name, sums) PASS_##name,
 enum { FILM_PASSES(DECLARE_PASS) PASS_COUNT };
 
+enum { BAKE_POINT_WORDS = 8 };
+
 typedef struct FilmParams {
     uint stride;                 /* Sums a pixel. */
     uint offset[PASS_COUNT];     /* Within the row, or NONE. COMBINED is always first. */
@@ -75,8 +77,9 @@ typedef struct FilmParams {
     /* For each object, where its three maps into the camera's space are: before, now and after.
      * They are from its own space; but the world's, which all that stands still shares, are not. */
     uint motions;
-    uint bake_map; /* In `texels`: for each pixel an object, or NONE, and a triangle of it. */
-    uint bakes_tangent_space;
+    uint bake_map;     /* In `texels`: for each pixel an object, or NONE, and a triangle of it. */
+    uint bakes_points; /* An entry has BAKE_POINT_WORDS: also u, v, and their slopes in x and y. */
+    uint bake_view, bakes_tangent_space;
 } FilmParams;
 
 /* The rectangle of the picture that a device's film covers, row by row from the top. */

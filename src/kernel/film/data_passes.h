@@ -101,7 +101,7 @@ INLINE void film_add_surface(const KernelScene *scene, const Path *path, const S
     }
     if (film_has(scene, PASS_NORMAL)) {
         float3 normal = closures_normal(scene, point, closures);
-        if (HAS(scene, FEATURE_BAKE)) {
+        if (HAS(scene, FEATURE_BAKE) && !scene->params->film.bakes_points) {
             normal = baked_normal(scene, point, normal);
         }
         film_add_vector(scene, path->pixel, PASS_NORMAL, normal);

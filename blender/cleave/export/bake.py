@@ -1,0 +1,73 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""A scene whose camera looks at given points on one object."""
+
+from typing import NamedTuple
+
+from bpy.types import Depsgraph, DepsgraphObjectInstance, Object
+
+from .camera import TYPES, camera_element
+from .looks import Look, Owner
+from .motion import Motion
+from .objects import Known, Objects
+from .settings import settings_elements
+from .shaders import Shaders
+from .writer import Array, Element, Settings, Writer
+
+
+class Target(NamedTuple):
+    ob: Object  # The original.
+    points: Array  # As the camera's `bake_points`: (height, width, 8), with rows from the top.
+    view: str  # Its `bake_view`.
+    catches_shadows: bool
+    needs_light: bool
+
+
+class _Objects(Objects):
+    """Only the target is seen, so that no surface which touches it is baked in its stead."""
+
+    target: Target
+
+    def _look(self, instance: DepsgraphObjectInstance) -> Look:
+        look, ob, target = super()._look(instance), instance.object, self.target
+        if ob.type == "LIGHT":
+            return look
+        # The mesh of a curve or a text comes as an instance of its own object.
+        stands_alone = not instance.parent or (
+            instance.parent.original == target.ob and target.ob.type != "MESH"
+        )
+        is_target = stands_alone and ob.original == target.ob
+        return look._replace(
+            rays=(is_target, *look.rays[1:]),
+            is_catcher=is_target and target.catches_shadows,
+            is_baked=is_target,
+        )
+
+    def _owner(self, ob: Object, look: Look) -> tuple[Owner, Known]:
+        if ob.original != self.target.ob:
+            return super()._owner(ob, look)
+        owner, known = super()._owner(ob, look._replace(rays=(True, *look.rays[1:])))
+        owner = owner._replace(is_indirect_only=False)
+        return owner, self._known(owner, known.name)
+
+
+def write_bake(depsgraph: Depsgraph, writer: Writer, target: Target) -> None:
+    scene, still = depsgraph.scene_eval, Motion([])
+    has_camera = scene.camera and getattr(scene.camera.data, "type", None) in TYPES
+    placed = camera_element(scene, still) if has_camera else None  # Shaders may ask where it is.
+    camera = placed.children[0] if placed else Element("camera")
+    height, width, _ = target.points.shape
+    camera.attributes |= {"width": width, "height": height, "bake_points": target.points}
+    camera.attributes["bake_view"] = target.view
+    writer.write(placed or camera)
+    shaders = Shaders(depsgraph, writer)
+    changes: dict[str, Settings] = {
+        "background": {"transparent": True},
+        "film": {"use_approximate_shadow_catcher": False},
+        "integrator": {} if target.needs_light else {"max_bounce": 0},
+    }
+    for element in settings_elements(depsgraph, shaders, has_motion=False):
+        element.attributes |= changes.get(element.tag, {})
+        writer.write(element)
+    objects = _Objects(depsgraph, writer, shaders, still)
+    objects.target = target
+    objects.write()
