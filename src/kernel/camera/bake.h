@@ -67,7 +67,11 @@ INLINE float3 bake_viewer(const KernelScene *scene, const ShadePoint *point)
     const float3 back = scene->params->camera.type == CAMERA_ORTHOGRAPHIC
                             ? affine_direction(to_world, vec3(0, 0, -1))
                             : affine_point(to_world, splat3(0)) - point->position;
-    const float3 viewer = lifted(unit_or(back, point->normal), point->normal);
+    const float3 toward = unit_or(back, point->normal);
+    /* The further a surface is turned away, the more it is seen along its normal. */
+    const float away = fmax(-dot(toward, point->normal), 0.0f);
+    const float3 viewer = unit_or(
+        lifted(toward, point->normal) * (1.0f - away) + point->normal * away, point->normal);
     return dot(viewer, point->true_normal) < 0.05f ? lifted(viewer, point->true_normal) : viewer;
 }
 
