@@ -100,6 +100,22 @@ static void cut_triangle(const BvhItem *item, unsigned axis, float position, Bou
     }
 }
 
+/* The same for a strand, which stays within c.x of the chord from a to b. */
+static void cut_strand(const BvhItem *item, unsigned axis, float position, Bounds sides[2])
+{
+    const Vec3 from = load_vector(item->a);
+    const Vec3 chord = vec3_subtract(load_vector(item->b), from);
+    const float reach = item->c.x + 0x1p-21f * (vec3_length(from) + vec3_length(chord));
+    const float rise = vec3_component(chord, (int)axis);
+    for (int side = 0; side < 2 && rise != 0; side++) {
+        const float limit = position + (side ? -reach : reach);
+        const float along = (limit - vec3_component(from, (int)axis)) / rise;
+        const Vec3 cut = vec3_add(from, vec3_scale(chord, fminf(fmaxf(along, 0), 1)));
+        const Vec3 end = load_vector((rise > 0) == side ? item->b : item->a);
+        sides[side] = bounds_widen(bounds_grow((Bounds){cut, cut}, end), reach);
+    }
+}
+
 static void split_item(const struct RTCBuildPrimitive *primitive, unsigned axis, float position,
                        struct RTCBounds *left, struct RTCBounds *right, void *user)
 {
@@ -107,8 +123,11 @@ static void split_item(const struct RTCBuildPrimitive *primitive, unsigned axis,
     const Bounds whole = {{primitive->lower_x, primitive->lower_y, primitive->lower_z},
                           {primitive->upper_x, primitive->upper_y, primitive->upper_z}};
     Bounds sides[2] = {whole, whole};
-    if (!(item->flags & (ITEM_MOVES | OBJECT_KIND << ITEM_KIND_SHIFT))) {
+    const uint kind = item->flags & (ITEM_MOVES | OBJECT_KIND << ITEM_KIND_SHIFT);
+    if (kind == PRIMITIVE_TRIANGLE << ITEM_KIND_SHIFT) {
         cut_triangle(item, axis, position, sides);
+    } else if (kind == PRIMITIVE_CURVE << ITEM_KIND_SHIFT) {
+        cut_strand(item, axis, position, sides);
     }
     write_box(
         bounds_overlap(

@@ -2,6 +2,7 @@
 
 #include "base/parallel.h"
 #include "compile/bvh/builder.h"
+#include "compile/bvh/strand.h"
 #include "compile/geometry/objects.h"
 #include "compile/geometry/primitives.h"
 #include "compile/stored.h"
@@ -24,22 +25,6 @@ typedef struct Builder {
     RTCDevice device;
     ItemList list;
 } Builder;
-
-/* A still segment's chord, and how far its strand strays from that line. */
-static void describe_segment(const CompiledScene *out, const Shape *shape, BvhItem *item)
-{
-    Vec3 hull[4];
-    const float radius = segment_hull(out, item->primitive, 0, hull);
-    const Vec3 axis = vec3_subtract(hull[3], hull[0]);
-    float stray = 0;
-    for (int i = 1; i < 3; i++) {
-        stray = fmaxf(
-            stray, vec3_length(vec3_cross(vec3_subtract(hull[i], hull[0]), vec3_normalize(axis))));
-    }
-    item->a = store_vector(hull[0]);
-    item->b = store_vector(shape->vertex_steps ? hull[0] : hull[3]); /* No chord refuses no ray. */
-    item->c.x = (stray + radius) * 1.001f;
-}
 
 static bool list_shape(Builder *builder, const Shape *shape, uint object, uint visibility,
                        Error *error)

@@ -3,6 +3,7 @@
 #ifndef CLEAVE_KERNEL_BVH_INTERSECT_H
 #define CLEAVE_KERNEL_BVH_INTERSECT_H
 
+#include "kernel/data/bvh.h"
 #include "kernel/geometry/curve.h"
 #include "kernel/geometry/triangle.h"
 
@@ -29,6 +30,23 @@ INLINE float3 intersect_triangle(float3 origin, float3 direction, Corners corner
     const float3 normal = corners_cross(corners);
     return vec3(fast_divide(dot(a, normal), dot(direction, normal)), fast_divide(weights.y, sum),
                 fast_divide(weights.z, sum));
+}
+
+/* Whether the ray can touch a segment, by its item alone. Across both the ray and the chord, a
+ * Bezier curve gets at most three quarters as far as its handles. */
+INLINE bool ray_nears_strand(float3 origin, float3 direction, const BvhItem *item)
+{
+    const float3 across = cross(direction, LOAD3(item->b) - LOAD3(item->a));
+    const float unit_length = item->c.x * (1.0f / STRAND_UNITS);
+    const float gap = dot(origin - LOAD3(item->a), across);
+    const float first =
+        dot(biased_bytes(as_uint(item->c.y)).xyz - (BYTE_BIAS + STRAND_UNITS), across);
+    const float second =
+        dot(biased_bytes(as_uint(item->c.z)).xyz - (BYTE_BIAS + STRAND_UNITS), across);
+    const float beyond = fmax(gap - fmax(fmax(first, second), 0.0f) * (0.75f * unit_length),
+                              fmin(fmin(first, second), 0.0f) * (0.75f * unit_length) - gap);
+    const float radius = (float)(as_uint(item->c.x) & 255) * unit_length;
+    return !(beyond > 0.0f && square(beyond) > square(radius) * dot(across, across));
 }
 
 /* Where a ray from the origin enters a ball, or negative. Measured from its nearest approach,

@@ -145,13 +145,10 @@ INLINE void walk_enter(const KernelScene *scene, const Ray *ray, Walk *walk, uin
     walk->hit.instances++;
 }
 
-/* A curve's item has its chord in a and b, and in c.x how far the strand strays from that line. */
 INLINE float3 intersect_curve(const KernelScene *scene, const Ray *ray, const Walk *walk,
                               const BvhItem *item, uint object)
 {
-    const float3 across = cross(walk->direction, LOAD3(item->b) - LOAD3(item->a));
-    if (square(dot(LOAD3(item->a) - walk->origin, across)) >
-        square(item->c.x) * dot(across, across)) {
+    if (!ray_nears_strand(walk->origin, walk->direction, item)) {
         return NO_INTERSECTION;
     }
     /* The segments on either side of a ray's source overlap it at their joints. */

@@ -30,8 +30,14 @@ enum {
     ITEM_SHADER_SHIFT = 16          /* The low bits of its shader's index, to sort hits by. */
 };
 
+enum { STRAND_UNITS = 127 };
+
 /* What a leaf holds: a triangle with its corners, or another kind of primitive. An instance has
- * its tree's root as `primitive`. */
+ * its tree's root as `primitive`.
+ *
+ * A curve's segment has its chord in a and b, and in c.x how far the strand strays from that. The
+ * rest is in STRAND_UNITS of c.x: its low byte is the radius, and the low bytes of c.y and c.z are
+ * the offsets of the two Bezier handles from the chord, plus STRAND_UNITS. */
 typedef struct ALIGNED BvhItem {
     Stored3 a;
     uint primitive;

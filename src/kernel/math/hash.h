@@ -4,11 +4,17 @@
 #include "kernel/platform.h"
 
 /* A bijection with low bias, found by Wellons' hash prospector. */
-INLINE uint hash_mix(uint x)
+INLINE uint4 hash_mix4(uint4 x)
 {
     x = (x ^ (x >> 16)) * 0x21f0aaadU;
     x = (x ^ (x >> 15)) * 0x735a2d97U;
     return x ^ (x >> 15);
+}
+
+/* Compilers drop the unused lanes. */
+INLINE uint hash_mix(uint x)
+{
+    return hash_mix4((uint4)x).x;
 }
 
 INLINE uint hash_combine(uint seed, uint value)

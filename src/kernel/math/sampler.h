@@ -28,18 +28,13 @@ INLINE uint pixel_seed(const KernelScene *scene, uint pixel)
 
 /* Flips each bit by a hash of the bits below it. The constants are Vegdahl's, from "Building a
  * Better LK Hash" (2021). */
-INLINE uint scramble_upwards(uint x, uint seed)
+INLINE uint4 scramble_upwards(uint4 x, uint4 seed)
 {
     x ^= x * 0x3d20adeaU;
     x += seed;
-    x *= (seed >> 16) | 1;
+    x *= (seed >> 16) | 1U;
     x ^= x * 0x05526c56U;
     return x ^ (x * 0x53a22864U);
-}
-
-INLINE float scrambled(uint reversed_point, uint seed)
-{
-    return unit_float(reverse_bits(scramble_upwards(reversed_point, seed)));
 }
 
 /* `sobol_table` gives the points of an index's low byte and of its high byte, bits reversed, two
@@ -47,15 +42,17 @@ INLINE float scrambled(uint reversed_point, uint seed)
 REPEATED float4 sample_set(const KernelScene *scene, uint seed_of_pixel, uint sample, uint set)
 {
     const uint seed = hash_combine(seed_of_pixel, set + (sample & 0xffff0000U));
-    const uint index = reverse_bits(scramble_upwards(reverse_bits(sample), seed));
+    const uint index = reverse_bits(scramble_upwards((uint4)reverse_bits(sample), (uint4)seed).x);
     GLOBAL const ulong *table = (GLOBAL const ulong *)scene->sobol_table;
     const ulong point = table[index & 255] ^ table[256 + ((index >> 8) & 255)];
     const uint first = (uint)point;
     const uint second = (uint)(point >> 32);
-    return vec4(scrambled(first & 0xffffU, hash_mix(seed + 1)),
-                scrambled(first >> 16, hash_mix(seed + 2)),
-                scrambled(second & 0xffffU, hash_mix(seed + 3)),
-                scrambled(second >> 16, hash_mix(seed + 4)));
+    const uint4 parts = {first & 0xffffU, first >> 16, second & 0xffffU, second >> 16};
+    const uint4 dimensions = {1, 2, 3, 4};
+    const uint4 bits = scramble_upwards(parts, hash_mix4(seed + dimensions));
+    const uint4 turned = {reverse_bits(bits.x), reverse_bits(bits.y), reverse_bits(bits.z),
+                          reverse_bits(bits.w)};
+    return convert_float4(as_int4(turned >> 8)) * 0x1p-24f;
 }
 
 /* Independent numbers, for walks whose length has no bound. */

@@ -59,20 +59,35 @@ INLINE uint shade_batch(const KernelScene *scene, Batch *batch)
     return shadows;
 }
 
+/* As follow_shadow, for the first `count` shadow rays. */
+INLINE void follow_shadows(const KernelScene *scene, Batch *batch, uint count)
+{
+    Path *going[BATCH_PATHS];
+    for (uint i = 0; i < count; i++) {
+        going[i] = &batch->shadows[i];
+        batch->rays[i] = &going[i]->ray;
+    }
+    for (bool first = true; count; first = false) {
+        trace_stream(scene, batch->rays, count, batch->hits, first);
+        uint left = 0;
+        for (uint i = 0; i < count; i++) {
+            if ((!first || settle_shadow(scene, going[i], batch->hits[i])) &&
+                shadow_turn(scene, going[i], batch->hits[i])) {
+                batch->rays[left] = batch->rays[i];
+                going[left++] = going[i];
+            }
+        }
+        count = left;
+    }
+}
+
 INLINE void advance_batch(const KernelScene *scene, Batch *batch)
 {
     for (uint i = 0; i < batch->alive; i++) {
         batch->rays[i] = &batch->order[i]->ray;
     }
     trace_stream(scene, batch->rays, batch->alive, batch->hits, false);
-    const uint shadows = shade_batch(scene, batch);
-    for (uint i = 0; i < shadows; i++) {
-        batch->rays[i] = &batch->shadows[i].ray;
-    }
-    trace_stream(scene, batch->rays, shadows, batch->hits, true);
-    for (uint i = 0; i < shadows; i++) {
-        settle_shadow(scene, &batch->shadows[i], batch->hits[i]);
-    }
+    follow_shadows(scene, batch, shade_batch(scene, batch));
 }
 
 INLINE void batch_begin(Batch *batch)

@@ -11,6 +11,7 @@ typedef float float2 __attribute__((ext_vector_type(2)));
 typedef float float3 __attribute__((ext_vector_type(3)));
 typedef float float4 __attribute__((ext_vector_type(4)));
 typedef uint uint4 __attribute__((ext_vector_type(4)));
+typedef int int4 __attribute__((ext_vector_type(4)));
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names of types and functions. */
 #define UNARY(name, expression)                                  \
@@ -153,6 +154,19 @@ INLINE float as_float(uint bits)
     float x = 0;
     __builtin_memcpy(&x, &bits, sizeof x);
     return x;
+}
+
+/* A cast between vectors keeps their bits. */
+#define as_uint4(v) ((uint4)(v))
+#define as_int4(v) ((int4)(v))
+#define as_float4(v) ((float4)(v))
+#define convert_int4(v) __builtin_convertvector(v, int4)
+#define convert_float4(v) __builtin_convertvector(v, float4)
+
+/* `mask` is the result of a comparison. */
+OVERLOAD float4 select(float4 otherwise, float4 chosen, int4 mask)
+{
+    return as_float4((as_int4(chosen) & mask) | (as_int4(otherwise) & ~mask));
 }
 
 INLINE uint clz(uint x)

@@ -9,7 +9,6 @@
 #endif
 
 /* Casts between these keep the bits. A comparison gives -1 in the lanes where it holds. */
-typedef int int4 __attribute__((ext_vector_type(4)));
 typedef int int8 __attribute__((ext_vector_type(8)));
 typedef float float8 __attribute__((ext_vector_type(8)));
 

@@ -1,12 +1,12 @@
 /* Traces many rays on a CPU. One ray alone mostly waits: for the next node to come from memory, or
  * after a branch that could not be predicted. So a few dozen take steps in turn, eight at a time.
- * A step has no branch, and asks for what the ray's next step will read. Items other than still
- * triangles are left to bvh/walk.h. */
+ * A step has no branch, and asks for what the ray's next step will read. Rarer items are left to
+ * bvh/walk.h. */
 #ifndef CLEAVE_KERNEL_NATIVE_STREAM_H
 #define CLEAVE_KERNEL_NATIVE_STREAM_H
 
+#include "kernel/native/wide_items.h"
 #include "kernel/native/wide_nodes.h"
-#include "kernel/native/wide_triangles.h"
 
 #include <stdint.h>
 
@@ -89,7 +89,7 @@ LANE_FUNCTION void start_walker(const KernelScene *scene, Walker *walker, Waitin
     copy_aim(walker);
 }
 
-/* A step for a walker that has finished, or is at anything but a node or a still triangle. */
+/* A step for a walker that has finished, or is at a point, an instance or a moving triangle. */
 LANE_FUNCTION void stream_other(const KernelScene *scene, Walker *walker, Waiting *waiting,
                                 Turns *turns, bool shadow)
 {
@@ -106,13 +106,28 @@ LANE_FUNCTION void stream_other(const KernelScene *scene, Walker *walker, Waitin
     queue_walker(turns, walker, walker->walk.next);
 }
 
+LANE_FUNCTION void stream_all_primitives(const KernelScene *scene, WalkerList list, Turns *turns,
+                                         bool strands, bool shadow)
+{
+    pad_list(list);
+    for (size_t first = 0; first < list.count; first += LANES) {
+        stream_primitives(scene, list.items + first, min((uint)(list.count - first), (uint)LANES),
+                          strands, shadow);
+    }
+    for (size_t i = 0; i < list.count; i++) {
+        queue_walker(turns, list.items[i], list.items[i]->walk.next);
+    }
+}
+
 LANE_FUNCTION void stream_items(const KernelScene *scene, Waiting *waiting, Turns *turns,
                                 bool shadow)
 {
     static const BvhItem no_triangle = {.flags = ITEM_MOVES};
     Walker *triangle_room[WALKERS + LANES];
+    Walker *strand_room[WALKERS + LANES];
     Walker *other_room[WALKERS + 1];
     WalkerList triangles = {triangle_room, 0};
+    WalkerList strands = {strand_room, 0};
     WalkerList others = {other_room, 0};
     for (size_t i = 0; i < turns->at_item.count; i++) {
         Walker *walker = turns->at_item.items[i];
@@ -121,18 +136,14 @@ LANE_FUNCTION void stream_items(const KernelScene *scene, Waiting *waiting, Turn
                                   ? &no_triangle
                                   : &FETCH(scene, bvh_items, next & ~BVH_LEAF);
         const bool other = item->flags & (ITEM_MOVES | OBJECT_KIND << ITEM_KIND_SHIFT);
+        const bool strand = ((item->flags >> ITEM_KIND_SHIFT) & OBJECT_KIND) == PRIMITIVE_CURVE;
         list_if(&triangles, walker, !other);
-        list_if(&others, walker, other);
+        list_if(&strands, walker, strand);
+        list_if(&others, walker, other - strand);
     }
     turns->at_item.count = 0;
-    pad_list(triangles);
-    for (size_t first = 0; first < triangles.count; first += LANES) {
-        stream_triangles(scene, triangles.items + first,
-                         min((uint)(triangles.count - first), (uint)LANES), shadow);
-    }
-    for (size_t i = 0; i < triangles.count; i++) {
-        queue_walker(turns, triangles.items[i], triangles.items[i]->walk.next);
-    }
+    stream_all_primitives(scene, triangles, turns, false, shadow);
+    stream_all_primitives(scene, strands, turns, true, shadow);
     for (size_t i = 0; i < others.count; i++) {
         stream_other(scene, others.items[i], waiting, turns, shadow);
     }

@@ -4,31 +4,29 @@
 
 #include "kernel/shader/pattern_hash.h"
 
-INLINE float flipped_by(float x, uint hash, uint bit)
+INLINE float4 flipped_by(float4 x, uint4 hash, uint bit)
 {
-    return as_float(as_uint(x) ^ ((hash >> bit) << 31));
+    return as_float4(as_uint4(x) ^ ((hash >> bit) << 31));
 }
 
-/* The dot product of an offset from a corner with the slope that the corner's hash picks. */
-REPEATED float corner_slope(uint dimensions, uint hash, float x, float y, float z, float w)
+/* For four corners, the dot product of the offset with the slope that the corner's hash picks. */
+INLINE float4 corner_slopes(uint dimensions, uint4 hash, float4 x, float4 y, float4 z, float4 w)
 {
+    const int4 h = as_int4(hash) & (dimensions == 4 ? 31 : 15);
     if (dimensions == 3) {
-        const uint h = hash & 15;
-        return flipped_by(h < 8 ? x : y, h, 0) + flipped_by(h < 4            ? y
-                                                            : (h & 13) == 12 ? x
-                                                                             : z,
-                                                            h, 1);
+        return flipped_by(select(y, x, h < 8), hash, 0) +
+               flipped_by(select(select(z, x, (h & 13) == 12), y, h < 4), hash, 1);
     }
     if (dimensions == 2) {
-        return flipped_by(hash & 4 ? y : x, hash, 0) +
-               flipped_by(2.0f * (hash & 4 ? x : y), hash, 1);
+        const int4 swapped = (h & 4) != 0;
+        return flipped_by(select(x, y, swapped), hash, 0) +
+               flipped_by(2.0f * select(y, x, swapped), hash, 1);
     }
     if (dimensions == 1) {
-        return flipped_by(x * (float)((hash & 7) + 1), hash, 3);
+        return flipped_by(x * convert_float4((h & 7) + 1), hash, 3);
     }
-    const uint h = hash & 31;
-    return flipped_by(h < 24 ? x : y, h, 0) + flipped_by(h < 16 ? y : z, h, 1) +
-           flipped_by(h < 8 ? z : w, h, 2);
+    return flipped_by(select(y, x, h < 24), hash, 0) + flipped_by(select(z, y, h < 16), hash, 1) +
+           flipped_by(select(w, z, h < 8), hash, 2);
 }
 
 /* The pattern repeats every 100,000 units, so that it keeps some precision far away. */
@@ -42,25 +40,23 @@ INLINE float perlin_in(uint dimensions, float4 p)
 {
     const uint4 right = {0, 1, 0, 1};
     const uint4 above = {0, 0, 1, 1};
-    const float4 f = p - floor(p);
-    const float4 t = vec4(ease_more(f.x), ease_more(f.y), ease_more(f.z), ease_more(f.w));
-    const uint4 xs = right + (uint)floor_to_int(p.x);
-    const uint4 ys = (above + (uint)floor_to_int(p.y)) * (uint)(dimensions > 1);
-    float sum = 0;
+    const float4 home = floor(p);
+    const float4 f = p - home;
+    const float4 t = f * f * f * (f * (f * 6.0f - 15.0f) + 10.0f);
+    const uint4 cell = as_uint4(convert_int4(clamp(home, -0x1p30f, 0x1p30f)));
+    const uint4 ys = (above + cell.y) * (uint)(dimensions > 1);
+    float4 sum = vec4(0, 0, 0, 0);
     for (uint square = 0; square < (dimensions > 2 ? 2 * dimensions - 4 : 1); square++) {
         const uint deep = square & 1;
         const uint late = square >> 1;
-        const uint4 hash = lookup3(dimensions, xs, ys, (uint4)((uint)floor_to_int(p.z) + deep),
-                                   (uint4)((uint)floor_to_int(p.w) + late));
-        const float z = f.z - (float)deep;
-        const float w = f.w - (float)late;
-        const float low = mix(corner_slope(dimensions, hash.x, f.x, f.y, z, w),
-                              corner_slope(dimensions, hash.y, f.x - 1.0f, f.y, z, w), t.x);
-        const float high = mix(corner_slope(dimensions, hash.z, f.x, f.y - 1.0f, z, w),
-                               corner_slope(dimensions, hash.w, f.x - 1.0f, f.y - 1.0f, z, w), t.x);
-        sum += mix(low, high, t.y) * (deep ? t.z : 1.0f - t.z) * (late ? t.w : 1.0f - t.w);
+        const uint4 hash =
+            lookup3(dimensions, right + cell.x, ys, (uint4)(cell.z + deep), (uint4)(cell.w + late));
+        sum += corner_slopes(dimensions, hash, f.x - vec4(0, 1, 0, 1), f.y - vec4(0, 0, 1, 1),
+                             (float4)(f.z - (float)deep), (float4)(f.w - (float)late)) *
+               ((deep ? t.z : 1.0f - t.z) * (late ? t.w : 1.0f - t.w));
     }
-    return sum;
+    const float2 rows = mix(sum.xz, sum.yw, t.x);
+    return mix(rows.x, rows.y, t.y);
 }
 
 /* From about -1 to 1. The unused components of `p` must be zero. */

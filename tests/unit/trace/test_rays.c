@@ -228,6 +228,42 @@ TEST(strands_and_points_have_their_radii)
     compiled_release(&compiled);
 }
 
+/* The tree, its splits and ray_nears_strand must lose nothing that the full test finds. */
+TEST(no_curly_strand_is_missed)
+{
+    enum { STRANDS = 150, KEYS = 4, RAYS = 3000 };
+    static char points[STRANDS * KEYS * 40];
+    static char sizes[STRANDS * 2 + 1];
+    uint64_t seed = 9;
+    size_t used = 0;
+    for (size_t i = 0; i < (size_t)STRANDS * KEYS; i++) {
+        const float3 p = random_direction(&seed) * random_next(&seed);
+        used += (size_t)snprintf(points + used, sizeof points - used, "%g %g %g ", p.x, p.y, p.z);
+        snprintf(sizes + i / KEYS * 2, 3, "%d ", KEYS);
+    }
+    CompiledScene compiled;
+    compile_text(&compiled, "<curves P=\"%s\" nverts=\"%s\" radius=\"0.004\" shape=\"round\"/>",
+                 points, sizes);
+    assert_true(compiled.bvh_items.count > compiled.primitives.count); /* Some were split. */
+    const KernelScene scene = kernel_view(&compiled);
+    int hits = 0;
+    for (int i = 0; i < RAYS; i++) {
+        const float3 origin = random_direction(&seed) * 0.7f;
+        const Ray ray = ray_from(origin, random_direction(&seed), 9, RAY_DIFFUSE, 0.5f);
+        const Walk walk = walk_begin(&scene, &ray, NULL);
+        float nearest = ray.t_max;
+        for (uint segment = 0; segment < compiled.primitives.count; segment++) {
+            const BvhItem chordless = {.primitive = segment};
+            const float t = intersect_curve(&scene, &ray, &walk, &chordless, 0).x;
+            nearest = t > 0 ? fmin(t, nearest) : nearest;
+        }
+        hits += nearest < ray.t_max;
+        assert_near(trace_by(&scene, &ray, i % 2).t, nearest, 1e-5);
+    }
+    assert_in_range(hits, RAYS / 10, RAYS - RAYS / 10);
+    compiled_release(&compiled);
+}
+
 TEST(a_turning_object_keeps_its_size_between_keys)
 {
     CompiledScene compiled;
@@ -253,6 +289,7 @@ int main(void)
         cmocka_unit_test(rays_neither_leak_nor_hit_their_own_surface),
         cmocka_unit_test(nor_do_they_in_a_far_instance),
         cmocka_unit_test(strands_and_points_have_their_radii),
+        cmocka_unit_test(no_curly_strand_is_missed),
         cmocka_unit_test(a_turning_object_keeps_its_size_between_keys),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

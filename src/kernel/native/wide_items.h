@@ -1,6 +1,6 @@
-/* Eight rays, each against its own triangle. */
-#ifndef CLEAVE_KERNEL_NATIVE_WIDE_TRIANGLES_H
-#define CLEAVE_KERNEL_NATIVE_WIDE_TRIANGLES_H
+/* Eight rays, each against its own triangle or strand. */
+#ifndef CLEAVE_KERNEL_NATIVE_WIDE_ITEMS_H
+#define CLEAVE_KERNEL_NATIVE_WIDE_ITEMS_H
 
 #include "kernel/native/walker.h"
 
@@ -37,15 +37,31 @@ LANE_FUNCTION WideFound intersect_triangles(const void *const *walkers, const vo
     return (WideFound){t, u / sum, v / sum, sign_bits(inside & (sum != 0.0f) & (t > 0.0f))};
 }
 
-/* A step for `count` walkers that are at still triangles. All LANES must be readable. */
-LANE_FUNCTION void stream_triangles(const KernelScene *scene, Walker *const *walkers, uint count,
-                                    bool shadow)
+/* A rougher ray_nears_strand, which still refuses most rays. */
+LANE_FUNCTION uint near_chords(const void *const *walkers, const void *const *items)
+{
+    const Wide3 origin = gather_lanes(walkers, offsetof(Walker, walk.origin)).xyz;
+    const Wide3 direction = gather_lanes(walkers, offsetof(Walker, walk.direction)).xyz;
+    const Wide3 from = gather_lanes(items, offsetof(BvhItem, a)).xyz;
+    const Wide3 to = gather_lanes(items, offsetof(BvhItem, b)).xyz;
+    const float8 stray = gather_lanes(items, offsetof(BvhItem, c)).xyz.x;
+    const Wide3 across = wide_cross(direction, wide_subtract(to, from));
+    const float8 gap = wide_dot(wide_subtract(from, origin), across);
+    return sign_bits(gap * gap <= stray * stray * wide_dot(across, across));
+}
+
+/* A step for `count` walkers that are all at still triangles, or all at strands. All LANES must be
+ * readable. */
+LANE_FUNCTION void stream_primitives(const KernelScene *scene, Walker *const *walkers, uint count,
+                                     bool strands, bool shadow)
 {
     const void *items[LANES];
     for (uint i = 0; i < LANES; i++) {
         items[i] = &FETCH(scene, bvh_items, walkers[i]->walk.next & ~BVH_LEAF);
     }
-    const WideFound found = intersect_triangles((const void *const *)walkers, items);
+    const WideFound found =
+        strands ? (WideFound){.lanes = near_chords((const void *const *)walkers, items)}
+                : intersect_triangles((const void *const *)walkers, items);
     for (uint i = 0; i < count; i++) {
         Walk *walk = &walkers[i]->walk;
         const uint last = (((const BvhItem *)items[i])->flags & ITEM_LAST) != 0;
@@ -57,10 +73,11 @@ LANE_FUNCTION void stream_triangles(const KernelScene *scene, Walker *const *wal
         const int i = __builtin_ctz(left);
         Walker *walker = walkers[i];
         const BvhItem *item = items[i];
-        if (walker->walk.instance != NONE ||
-            ray_sees(scene, walker->ray, item->object, item->flags)) {
-            walk_offer(scene, walker->ray, &walker->walk, item,
-                       vec3(found.t[i], found.u[i], found.v[i]), shadow);
+        Walk *walk = &walker->walk;
+        const uint object = walk->instance != NONE ? walk->instance : item->object;
+        if (walk->instance != NONE || ray_sees(scene, walker->ray, object, item->flags)) {
+            const float3 place = strands ? intersect_curve(scene, walker->ray, walk, item, object) : vec3(found.t[i], found.u[i], found.v[i]);
+            walk_offer(scene, walker->ray, walk, item, place, shadow);
             walker->inverse.w = walker->walk.t_max;
         }
     }
