@@ -30,12 +30,19 @@ LANE_FUNCTION void list_if(WalkerList *list, Walker *walker, size_t wanted)
     list->count += wanted;
 }
 
+/* The first item stands in for what is neither a node nor an item: even asking for an address that
+ * is not mapped is slow. */
+LANE_FUNCTION uint readable(uint next)
+{
+    return next & (next >= WALK_LEAVE_INSTANCE ? BVH_LEAF : NONE);
+}
+
 LANE_FUNCTION void queue_walker(Turns *turns, Walker *walker, uint next)
 {
     static const size_t sizes[2] = {sizeof(BvhNode), sizeof(BvhItem)};
     const size_t leaf = next >> 31;
-    const uintptr_t address = turns->starts[leaf] + next * sizes[leaf];
-    /* NOLINTBEGIN(performance-no-int-to-ptr): after a walk's end it is no object's address. */
+    const uintptr_t address = turns->starts[leaf] + readable(next) * sizes[leaf];
+    /* NOLINTBEGIN(performance-no-int-to-ptr): the choice of array must not be a branch. */
     __builtin_prefetch((const void *)address);
     __builtin_prefetch((const void *)(address + sizeof(BvhItem) - 1));
     /* NOLINTEND(performance-no-int-to-ptr) */
@@ -122,7 +129,6 @@ LANE_FUNCTION void stream_all_primitives(const KernelScene *scene, WalkerList li
 LANE_FUNCTION void stream_items(const KernelScene *scene, Waiting *waiting, Turns *turns,
                                 bool shadow)
 {
-    static const BvhItem no_triangle = {.flags = ITEM_MOVES};
     Walker *triangle_room[WALKERS + LANES];
     Walker *strand_room[WALKERS + LANES];
     Walker *other_room[WALKERS + 1];
@@ -132,11 +138,10 @@ LANE_FUNCTION void stream_items(const KernelScene *scene, Waiting *waiting, Turn
     for (size_t i = 0; i < turns->at_item.count; i++) {
         Walker *walker = turns->at_item.items[i];
         const uint next = walker->walk.next;
-        const BvhItem *item = __builtin_unpredictable(next >= WALK_LEAVE_INSTANCE)
-                                  ? &no_triangle
-                                  : &FETCH(scene, bvh_items, next & ~BVH_LEAF);
-        const bool other = item->flags & (ITEM_MOVES | OBJECT_KIND << ITEM_KIND_SHIFT);
-        const bool strand = ((item->flags >> ITEM_KIND_SHIFT) & OBJECT_KIND) == PRIMITIVE_CURVE;
+        const uint flags = FETCH(scene, bvh_items, readable(next) & ~BVH_LEAF).flags |
+                           (next >= WALK_LEAVE_INSTANCE ? NONE : 0);
+        const bool other = flags & (ITEM_MOVES | OBJECT_KIND << ITEM_KIND_SHIFT);
+        const bool strand = ((flags >> ITEM_KIND_SHIFT) & OBJECT_KIND) == PRIMITIVE_CURVE;
         list_if(&triangles, walker, !other);
         list_if(&strands, walker, strand);
         list_if(&others, walker, other - strand);
@@ -154,6 +159,12 @@ LANE_FUNCTION void stream_items(const KernelScene *scene, Waiting *waiting, Turn
 OUTLINE void trace_stream(const KernelScene *scene, const Ray *const *rays, size_t count, Hit *hits,
                           bool shadow)
 {
+    if (scene->params->bvh_root == NONE) { /* There is no first item. */
+        for (size_t i = 0; i < count; i++) {
+            hits[i] = hit_nothing(rays[i]->t_max);
+        }
+        return;
+    }
     Walker walkers[WALKERS];
     Walker *node_room[WALKERS + LANES];
     Walker *item_room[WALKERS + 1];
