@@ -20,6 +20,7 @@ SOURCE_FOLDERS = ("bench", "blender", "examples", "include", "scripts", "src", "
 SHELL_SCRIPTS = (
     ".ci/run",
     "scripts/blender-addon",
+    "scripts/blender-window",
     "scripts/bundle",
     "scripts/common.sh",
     "scripts/demo",
