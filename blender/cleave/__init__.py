@@ -3,7 +3,7 @@
 
 import bpy
 
-from .display import close_displays
+from .display import close_displays, draw_pause_button
 from .engine import CleaveEngine
 from .file_export import ExportOperator, draw_menu_entry
 from .frames import end_animation
@@ -17,6 +17,7 @@ def register() -> None:
     for cls in CLASSES:
         bpy.utils.register_class(cls)
     bpy.types.TOPBAR_MT_file_export.append(draw_menu_entry)
+    bpy.types.VIEW3D_HT_header.append(draw_pause_button)
     for panel in cycles_panels():
         panel.COMPAT_ENGINES.add(ENGINE_ID)
     for handlers in ANIMATION_ENDS:
@@ -31,5 +32,6 @@ def unregister() -> None:
     for panel in cycles_panels():
         panel.COMPAT_ENGINES.discard(ENGINE_ID)
     bpy.types.TOPBAR_MT_file_export.remove(draw_menu_entry)
+    bpy.types.VIEW3D_HT_header.remove(draw_pause_button)
     for cls in reversed(CLASSES):
         bpy.utils.unregister_class(cls)

@@ -6,9 +6,10 @@ from typing import Any
 
 import bpy
 import gpu
-from bpy.types import Context, Depsgraph, RenderEngine
+from bpy.types import Context, Depsgraph, Header, RenderEngine
 from gpu_extras.presets import draw_texture_2d
 
+from .preferences import ENGINE_ID
 from .server import Pixels
 from .viewport import Viewport
 
@@ -72,6 +73,14 @@ class Display:
         _displays.discard(self)
         self.viewport.close()
         self._texture = None
+
+
+def draw_pause_button(header: Header, context: Context) -> None:
+    """Cycles draws its own only while it is the engine."""
+    cycles = getattr(context.scene, "cycles", None)
+    if cycles and context.engine == ENGINE_ID and context.space_data.shading.type == "RENDERED":
+        icon = "PLAY" if cycles.preview_pause else "PAUSE"
+        header.layout.prop(cycles, "preview_pause", icon=icon, text="")
 
 
 def close_displays() -> None:

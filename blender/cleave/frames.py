@@ -55,6 +55,7 @@ def end_animation(*_: object) -> None:
 class Frame:
     def __init__(self, engine: RenderEngine, depsgraph: Depsgraph) -> None:
         self._engine, self._depsgraph = engine, depsgraph
+        self._samples = ""
 
     def _warn(self, message: str) -> None:
         self._engine.report({"WARNING"}, message)
@@ -72,6 +73,7 @@ class Frame:
                 export_scene(engine, depsgraph, server.folder / "scene.xml", self._warn)
                 yield server, server.folder / "scene.xml"
             return
+        command.append("--animation")
         if Animation.current and Animation.current.server.command != command:
             end_animation()
         animation = Animation.current = Animation.current or Animation(command)
@@ -111,7 +113,10 @@ class Frame:
             self._engine.update_stats("", reply.text)
         elif reply.kind == "progress":
             progress = Progress.of(reply)
-            self._engine.update_stats("", progress.text)
+            # On a farm each is a line of the log.
+            if not bpy.app.background or reply.words[2] != self._samples:
+                self._engine.update_stats("", progress.text)
+            self._samples = reply.words[2]
             self._engine.update_progress(progress.fraction)
 
     def _trace(self, server: Server, flags: list[str], result: RenderResult) -> None:

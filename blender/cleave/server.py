@@ -9,6 +9,7 @@ import tempfile
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from datetime import timedelta
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
@@ -52,7 +53,7 @@ class Progress(NamedTuple):
         if who == "stand-in":
             text += ", on the CPU while the device gets ready"
         elif float(left) >= 1:
-            text += ", {}:{:02} left".format(*divmod(round(float(left)), 60))
+            text += f", {timedelta(seconds=round(float(left)))} left"
         return cls(float(fraction), text)
 
 

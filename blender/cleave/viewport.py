@@ -85,6 +85,7 @@ class Viewport:
         if update or flags != link.flags:
             link.flags, link.is_busy = flags, True
             link.request = link.server.send("render", *flags)
+            self.status = self.status if self.status == "Loading" else "Restarting"
 
     def listen(self) -> bool:
         """Takes what the renderer has sent, and tells whether there is anything new to draw."""
@@ -109,7 +110,7 @@ class Viewport:
             return
         elif reply.kind == "status":
             self.status = reply.text
-        elif reply.kind == "progress":
+        elif reply.kind == "progress" and int(reply.words[0]) == link.request:
             self.status = Progress.of(reply).text
         elif reply.ends(link.request):
             self.status = "Rendering Done"

@@ -96,6 +96,8 @@ static const Flag flags[] = {
     HEADING("Serving"),
     FLAG("interactive", "", switch, session.interactive, COMMAND_SERVE,
          "restart quickly, and use the CPU while a GPU's programs build"),
+    FLAG("animation", "", switch, session.animation, COMMAND_SERVE,
+         "things will move between renders"),
     FLAG("pixels", "", switch, sends_pixels, ASKED, "in a request: send the picture as it refines"),
     FLAG("drafts", "", switch, drafts, ASKED, "in a request: likewise, from a low resolution"),
 

@@ -77,10 +77,7 @@ class Pane:
         window = camera.calc_matrix_camera(depsgraph, x=WIDTH, y=HEIGHT)
         assign(self.context.region_data, window_matrix=window)
         assign(self.context.region_data, view_matrix=camera.matrix_world.inverted())
-        count = len(sent)
         self.viewport.advance(self.context, depsgraph, 1)
-        if len(sent) > count:
-            self.viewport.status = ""
         self.viewport.listen()
 
     def settle(self, status: str = "Rendering Done") -> Any:

@@ -85,7 +85,9 @@ def viewports() -> list[Any]:
 
 def settle() -> Steps:
     yield from pause(0.3)
-    yield from until(lambda: [v for v in viewports() if v.status.startswith(("Rendering D", "Err"))])
+    yield from until(
+        lambda: [v for v in viewports() if v.status.startswith(("Rendering D", "Err"))]
+    )
     assert [viewport.status for viewport in viewports()] == ["Rendering Done"]
     yield from pause(0.1)
 
@@ -114,6 +116,7 @@ def portrait() -> Steps:
     assign(bpy.context.scene.cycles, preview_samples=int(os.environ.get("PORTRAIT_SAMPLES", "8")))
     assign(space.region_3d, view_location=(0, 0, 0.8), view_distance=9)
     space.region_3d.view_rotation = bpy.context.scene.camera.rotation_euler.to_quaternion()
+    space.overlay.show_extras = False
     space.shading.type = "RENDERED"
     yield from settle()
     screenshot("viewport")
@@ -178,7 +181,10 @@ def like_cycles() -> Steps:
             difference = np.abs(screenshot(f"{name}-cycles") - ours)
             if is_alike := difference.mean() < 0.005 and difference.max() < 0.1:
                 break
-        print(f"{name}: blocks differ by {difference.mean():.4f}, at most {difference.max():.3f}", flush=True)
+        print(
+            f"{name}: blocks differ by {difference.mean():.4f}, at most {difference.max():.3f}",
+            flush=True,
+        )
         assert is_alike or os.environ.get("LOOK"), name
         scene.render.engine = "CLEAVE"
         yield from settle()

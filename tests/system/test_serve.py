@@ -141,3 +141,15 @@ def test_devices_are_listed_with_the_reason_for_an_unusable_one(cleave):
     assert (cpu[1], cpu[3], opencl[3]) == ("cpu", "default", "unusable")
     assert opencl[4] and opencl[5]
     assert "\nerror\t" in cleave.run("serve", "--device", "opencl", status=1).stdout
+
+
+@pytest.mark.opencl
+def test_the_cpu_renders_and_follows_edits_while_programs_build(cleave):
+    for name in ("CLEAVE_CACHE_DIR", "POCL_CACHE_DIR"):
+        cleave.environment[name] = str(cleave.folder / name)
+    with serving(cleave, "--interactive", "--device", "opencl") as client:
+        assert client.ask("render", "--samples", "2", "--drafts") == "done"
+        assert client.update(CAMERA, SKY, GREEN, SHAPE) == "done"
+        assert client.ask("render", "--samples", "2", "--drafts") == "done"
+    assert {words[6] for words in client.heard if words[0] == "progress"} == {"stand-in"}
+    assert client.pictures[0][16, 24, 0] > 0.3 and client.pictures[-1][16, 24, 1] > 0.3
