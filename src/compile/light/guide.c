@@ -11,6 +11,7 @@ enum {
     PIXELS_A_REGION = 512,
     LEAST_DEPTH = 5,
     PATHS_A_REGION = 16,
+    SUN_RAYS = 128,  /* A region. */
     LEAST_RAYS = 6,  /* A cell. */
     SPARE_RAYS = 512 /* A region; they go to its cells by their brightness. */
 };
@@ -103,6 +104,22 @@ static float largest_neighbour(const float *cells, int x, int y)
     return largest;
 }
 
+/* Fills in the REGION_ values that follow a region's own map. */
+static void weigh_sun(const Guide *guide, size_t region, WorldCell *own)
+{
+    const size_t first = part_start(guide, guide->depth, region);
+    const size_t count = part_start(guide, guide->depth, region + 1) - first;
+    const float power = guide->out->params.world.sun_power;
+    const float sun = power > 0 ? power * sqrtf(survey_sun(guide->out, guide->points + first, count,
+                                                           SUN_RAYS, (uint)region))
+                                : 0;
+    const float rest =
+        (1 - power) * (own->share[0] + own->share[1] + own->share[2] + own->share[3]);
+    own[GUIDE_CELLS].share[REGION_SUN_SHARE] = sun_sample_share(sun, rest);
+    /* In the open these weights, which are cosines, average about a third. */
+    own[GUIDE_CELLS].share[REGION_OPENNESS] = 3 * (sun + rest);
+}
+
 /* Variance is least when a cell's share follows the root mean square of what it gives. */
 static void weigh_region(const Guide *guide, size_t region)
 {
@@ -129,6 +146,7 @@ static void weigh_region(const Guide *guide, size_t region)
             *map_share(world, GUIDE_LEVELS, i % SIDE, i / SIDE) * (weight + floor);
     }
     map_sum_upwards(own, GUIDE_LEVELS);
+    weigh_sun(guide, region, own);
 }
 
 static bool weigh_regions(void *context, size_t begin, size_t end, Error *error)

@@ -39,28 +39,71 @@ void survey_path(const CompiledScene *compiled, uint index, SurveyPoint points[S
     }
 }
 
+/* The squared cosine with which one of the points sees the world in that direction. */
+static float view_from(const KernelScene *scene, const SurveyPoint *points, size_t count,
+                       float choice, float3 direction)
+{
+    const SurveyPoint *point = &points[(size_t)(choice * (float)count)];
+    const float cosine = dot(direction, LOAD3(point->normal));
+    if (!(cosine > 0)) {
+        return 0;
+    }
+    Ray ray = ray_from(LOAD3(point->position), direction, RAY_UNLIMITED, RAY_SHADOW, 0.5f);
+    ray.source_primitive = point->primitive;
+    ray.source_object = point->object;
+    const Hit hit = trace_shadow(scene, &ray);
+    return square(cosine) * (hit.primitive == NONE ? 1 : hit.flags & ITEM_SEE_THROUGH ? 0.5f : 0);
+}
+
 float survey_cell(const CompiledScene *compiled, const SurveyPoint *points, size_t count, uint x,
                   uint y, uint rays, uint seed)
 {
     const KernelScene scene = kernel_view(compiled);
+    const uint levels = compiled->params.world.levels;
     float sum = 0;
     for (uint i = 0; i < rays; i++) {
         const float4 random = sample_set(&scene, seed, i, 0);
-        const SurveyPoint *point = &points[(size_t)(random.z * (float)count)];
         MapWalk walk = {x, y, random.x, random.y};
-        map_descend(scene.world_map, GUIDE_LEVELS, compiled->params.world.levels, &walk);
-        Ray ray =
-            ray_from(LOAD3(point->position), map_direction(walk, compiled->params.world.levels),
-                     RAY_UNLIMITED, RAY_SHADOW, 0.5f);
-        ray.source_primitive = point->primitive;
-        ray.source_object = point->object;
-        const float cosine = dot(ray.direction, LOAD3(point->normal));
-        if (cosine > 0) {
-            const Hit hit = trace_shadow(&scene, &ray);
-            sum += square(cosine) * (hit.primitive == NONE          ? 1
-                                     : hit.flags & ITEM_SEE_THROUGH ? 0.5f
-                                                                    : 0);
-        }
+        map_descend(scene.world_map, GUIDE_LEVELS, levels, &walk);
+        sum += view_from(&scene, points, count, random.z, map_direction(walk, levels));
     }
     return sum / (float)rays;
+}
+
+float survey_sun(const CompiledScene *compiled, const SurveyPoint *points, size_t count, uint rays,
+                 uint seed)
+{
+    const KernelScene scene = kernel_view(compiled);
+    const WorldParams *world = &compiled->params.world;
+    float sum = 0;
+    for (uint i = 0; i < rays; i++) {
+        const float4 random = sample_set(&scene, seed, i, 1);
+        sum += view_from(&scene, points, count, random.z,
+                         sample_cap(LOAD3(world->sun_direction), world->sun_cap, random.xy));
+    }
+    return sum / (float)rays;
+}
+
+static ShaderQuery query_towards(float3 direction)
+{
+    const float2 place = sphere_to_square(direction);
+    return (ShaderQuery){NONE, NONE, place.x, place.y};
+}
+
+ShaderQuery query_beside_sun(const WorldParams *world, float u, float v)
+{
+    const float3 sun = LOAD3(world->sun_direction);
+    const float wider = fmin(1.2f * world->sun_cap + 1e-8f, 2.0f);
+    if (world->sun_cap > 0 && within_cap(square_to_sphere(vec2(u, v)), sun, wider)) {
+        /* The sides of the square go to the rim of the cap. */
+        return query_towards(sample_cap(sun, wider, vec2(0.5f, 1)));
+    }
+    return (ShaderQuery){NONE, NONE, u, v};
+}
+
+ShaderQuery query_on_sun(const WorldParams *world, uint index, uint count)
+{
+    const float2 place = vec2(((float)index + 0.5f) / (float)count,
+                              unit_float(reverse_bits(index)) + 0.5f / (float)count);
+    return query_towards(sample_cap(LOAD3(world->sun_direction), world->sun_cap, place));
 }

@@ -3,6 +3,7 @@
 #define CLEAVE_COMPILE_LIGHT_SURVEY_H
 
 #include "compile/compiled.h"
+#include "kernel/data/query.h"
 
 enum { SURVEY_BOUNCES = 4 };
 
@@ -20,5 +21,15 @@ void survey_path(const CompiledScene *compiled, uint index, SurveyPoint points[S
  * squared cosine with which the world is seen. `seed` picks the directions. */
 float survey_cell(const CompiledScene *compiled, const SurveyPoint *points, size_t count, uint x,
                   uint y, uint rays, uint seed);
+
+/* The same for the sky's sun. */
+float survey_sun(const CompiledScene *compiled, const SurveyPoint *points, size_t count, uint rays,
+                 uint seed);
+
+/* The query for the world at a place of its map; just beside the sun, if the place is on it. */
+ShaderQuery query_beside_sun(const WorldParams *world, float u, float v);
+
+/* The query for one of `count` places that are spread evenly over the sun. */
+ShaderQuery query_on_sun(const WorldParams *world, uint index, uint count);
 
 #endif

@@ -1,12 +1,14 @@
 /* The world as a light, and the map by which its directions are sampled. */
 #include "compile/light/emitters.h"
+#include "compile/light/survey.h"
 #include "compile/light/world_map.h"
 #include "compile/stored.h"
 
 /* The rise in a sample's mean square that a smaller map may cost. */
 #define COARSENING_ALLOWANCE 0.02
 
-enum { PROCEDURAL_LEVELS = 8, SUN_LEVELS = 9, LEAST_LEVELS = GUIDE_LEVELS, MOST_LEVELS = 10 };
+enum { PROCEDURAL_LEVELS = 8, LEAST_LEVELS = GUIDE_LEVELS, MOST_LEVELS = 10 };
+enum { SUN_QUERIES = 32 };
 
 /* An equal-area square of half a panorama's width has cells a little larger than its texels. */
 static uint map_levels(const Compiler *compiler, const ShaderSummary *summary)
@@ -18,24 +20,29 @@ static uint map_levels(const Compiler *compiler, const ShaderSummary *summary)
             width = (uint32_t)light->map_resolution;
         }
     }
-    uint levels = summary->sun_radius > 0 ? SUN_LEVELS : width ? LEAST_LEVELS : PROCEDURAL_LEVELS;
+    uint levels = width ? LEAST_LEVELS : PROCEDURAL_LEVELS;
     while (levels < MOST_LEVELS && 2U << levels < width) {
         levels++;
     }
     return levels;
 }
 
-/* The world's radiance at the corners of the map's cells, row by row. */
+/* The world's radiance at the corners of the map's cells, row by row, and then over its sun. */
 static float *measure_corners(const Compiler *compiler, size_t side, Error *error)
 {
-    const size_t count = (side + 1) * (side + 1);
+    const WorldParams *world = &compiler->out->params.world;
+    const size_t corners = (side + 1) * (side + 1);
+    const size_t count = corners + (world->sun_cap > 0 ? SUN_QUERIES : 0);
     ShaderQuery *queries = NEW(ShaderQuery, count, error);
     float *radiance = queries ? NEW(float, 3 * count, error) : NULL;
     for (size_t y = 0; radiance && y <= side; y++) {
         for (size_t x = 0; x <= side; x++) {
             queries[y * (side + 1) + x] =
-                (ShaderQuery){NONE, NONE, (float)x / (float)side, (float)y / (float)side};
+                query_beside_sun(world, (float)x / (float)side, (float)y / (float)side);
         }
+    }
+    for (size_t i = corners; radiance && i < count; i++) {
+        queries[i] = query_on_sun(world, (uint)(i - corners), SUN_QUERIES);
     }
     const Evaluator *evaluator = &compiler->options->evaluator;
     if (radiance &&
@@ -47,14 +54,31 @@ static float *measure_corners(const Compiler *compiler, size_t side, Error *erro
     return radiance;
 }
 
+static float brightness_at(const float *radiance, size_t index)
+{
+    const Vec3 color = vector_at(radiance, index);
+    const float sum = fabsf(color.x) + fabsf(color.y) + fabsf(color.z);
+    return isfinite(sum) ? sum / 3 : 0;
+}
+
 static float cell_brightness(const float *radiance, size_t side, size_t x, size_t y)
 {
-    float sum = 0;
+    float mean = 0;
     for (size_t corner = 0; corner < 4; corner++) {
-        const Vec3 color = vector_at(radiance, (y + corner / 2) * (side + 1) + x + corner % 2);
-        sum += fabsf(color.x) + fabsf(color.y) + fabsf(color.z);
+        mean += brightness_at(radiance, (y + corner / 2) * (side + 1) + x + corner % 2) / 4;
     }
-    return isfinite(sum) ? sum / 12 : 0;
+    return mean;
+}
+
+/* What the sun adds to the world's mean brightness. */
+static double sun_brightness(const WorldParams *world, uint levels, const float *radiance)
+{
+    const size_t side = ((size_t)1 << levels) + 1;
+    double mean = 0;
+    for (size_t i = 0; world->sun_cap > 0 && i < SUN_QUERIES; i++) {
+        mean += brightness_at(radiance, side * side + i) / SUN_QUERIES;
+    }
+    return mean * world->sun_cap / 2;
 }
 
 /* Fills the map and gives the world's mean brightness. */
@@ -117,20 +141,25 @@ static bool map_world(Compiler *compiler, const ShaderSummary *summary, Emitter 
 {
     CompiledScene *out = compiler->out;
     WorldParams *world = &out->params.world;
+    if (summary->sun_radius > 0 && summary->sun_direction.z > -summary->sun_radius) {
+        world->sun_direction = store_vector(vec3_normalize(summary->sun_direction));
+        world->sun_cap = 2 * powf(sinf(summary->sun_radius / 2), 2);
+    }
     const uint levels = map_levels(compiler, summary);
     float *radiance = measure_corners(compiler, (size_t)1 << levels, error);
     if (!radiance || !ARRAY_RESIZE(&out->world_map, world_cell_index(levels, 0, 0), error)) {
         memory_free(radiance);
         return false;
     }
-    emitter->power = PI * (float)fill_map(out, levels, radiance);
+    const double rest = fill_map(out, levels, radiance);
+    const double sun = sun_brightness(world, levels, radiance);
+    emitter->power = PI * (float)(rest + sun);
     memory_free(radiance);
     world->levels = emitter->power > 0 ? useful_levels(out->world_map.items, levels) : 0;
     out->world_map.count = world_cell_index(world->levels, 0, 0);
-    if (summary->sun_radius > 0 && summary->sun_direction.z > -summary->sun_radius) {
-        world->sun_direction = store_vector(vec3_normalize(summary->sun_direction));
-        world->sun_cap = 2 * powf(sinf(summary->sun_radius / 2), 2);
-        world->sun_share = 0.6f;
+    if (sun > 0) {
+        world->sun_power = (float)(sun / (sun + rest));
+        world->sun_share = sun_sample_share(sun, rest);
     }
     return true;
 }

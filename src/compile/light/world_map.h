@@ -4,6 +4,8 @@
 
 #include "kernel/data/light.h"
 
+#include <math.h>
+
 /* The share of one square of the grid that is 2^levels wide. */
 static inline float *map_share(WorldCell *map, uint levels, uint x, uint y)
 {
@@ -20,6 +22,13 @@ static inline void map_sum_upwards(WorldCell *map, uint levels)
                 parts[0] + parts[1] + parts[2] + parts[3];
         }
     }
+}
+
+/* The part of the world's samples that go to a sky's sun, given the light that is expected of it
+ * and of the rest. A small patch of sunlight is easily missed, and very noisy if it is starved. */
+static inline float sun_sample_share(double sun, double rest)
+{
+    return (float)fmin(fmax(sun / (sun + rest), 0.3), 0.9);
 }
 
 #endif

@@ -75,13 +75,19 @@ static inline uint world_cell_index(uint level, uint x, uint y)
     return (0x55555555U & ((1U << (2 * level)) - 1)) + (y << level) + x;
 }
 
-enum { GUIDE_LEVELS = 4, GUIDE_DEPTH_LIMIT = 10 };
+enum { GUIDE_LEVELS = 4, GUIDE_CELLS = 1 + 4 + 16 + 64, GUIDE_DEPTH_LIMIT = 10 };
 
-/* After the map, each region of space has its own version of the first GUIDE_LEVELS. Those shares
- * are weighted by how well the region sees each cell, and so add up to about how open it is. */
+/* The shares of the cell that follows a guide's. */
+enum {
+    REGION_SUN_SHARE, /* Of the world's samples. */
+    REGION_OPENNESS   /* How much of the world's light gets there; about 1 in the open. */
+};
+
+/* After the map, each region of space has its own version of the first GUIDE_LEVELS, weighted by
+ * how well the region sees each cell, and then one cell of REGION_ values. */
 static inline uint world_guide_index(uint levels, uint region)
 {
-    return world_cell_index(levels, 0, 0) + region * world_cell_index(GUIDE_LEVELS, 0, 0);
+    return world_cell_index(levels, 0, 0) + region * (GUIDE_CELLS + 1);
 }
 
 /* Regions are the leaves of a complete k-d tree. The root is 1; node i has 2i and 2i + 1. */
@@ -106,9 +112,11 @@ typedef struct WorldParams {
     uint region_depth; /* Of the tree of regions; 0 when there is none. */
     uint transparent;
     float transparent_roughness; /* Glass up to this alpha shows the film through it; else -1. */
-    /* A sky's sun is sampled apart from the map. */
+    /* A sky's sun is sampled apart from the map, which leaves it out. */
     Stored3 sun_direction;
-    float sun_cap, sun_share;
+    float sun_cap;
+    float sun_power; /* As a part of the world's. */
+    float sun_share; /* Of the samples, where there are no regions; 0 without a sun. */
 } WorldParams;
 
 #endif

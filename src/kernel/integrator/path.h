@@ -91,10 +91,10 @@ REPEATED void path_reaches(const KernelScene *scene, const Path *path, ShadePoin
 INLINE Receiver receiver_at(const KernelScene *scene, float3 position, float3 normal,
                             bool every_side, uint region)
 {
-    /* In the open a guide's weights, which are cosines, average about a third. */
     const bool guided = scene->params->world.region_depth && scene->params->lights.count > 1;
-    const Receiver receiver = {position, normal * (every_side ? 0.0f : 1.0f),
-                               guided ? 3.0f * map_total(world_guide(scene, region)) : 1.0f};
+    const Receiver receiver = {
+        position, normal * (every_side ? 0.0f : 1.0f),
+        guided ? world_guide(scene, region)[GUIDE_CELLS].share[REGION_OPENNESS] : 1.0f};
     return receiver;
 }
 

@@ -50,6 +50,14 @@ INLINE GLOBAL const WorldCell *world_guide(const KernelScene *scene, uint region
     return scene->world_map + (world->region_depth ? world_guide_index(world->levels, region) : 0);
 }
 
+INLINE float sun_share_in(const KernelScene *scene, uint region)
+{
+    CONSTANT const WorldParams *world = &scene->params->world;
+    return world->sun_share > 0.0f && world->region_depth
+               ? world_guide(scene, region)[GUIDE_CELLS].share[REGION_SUN_SHARE]
+               : world->sun_share;
+}
+
 INLINE float map_total(GLOBAL const WorldCell *map)
 {
     return map->share[0] + map->share[1] + map->share[2] + map->share[3];
@@ -93,6 +101,7 @@ INLINE float world_square_pdf(const KernelScene *scene, uint region, float3 dire
                               uint y)
 {
     CONSTANT const WorldParams *world = &scene->params->world;
+    const float sun_share = sun_share_in(scene, region);
     GLOBAL const WorldCell *guide = world_guide(scene, region);
     const uint finer = world->levels - GUIDE_LEVELS;
     const float guided = map_share_at(guide, GUIDE_LEVELS, x >> finer, y >> finer);
@@ -102,10 +111,9 @@ INLINE float world_square_pdf(const KernelScene *scene, uint region, float3 dire
                                            fast_divide(guided, plain)
                                      : 0.0f;
     const float pdf =
-        share * (float)(1U << (2 * world->levels)) * (INV_PI_F / 4.0f) * (1.0f - world->sun_share);
-    if (world->sun_share > 0.0f &&
-        within_cap(direction, LOAD3(world->sun_direction), world->sun_cap)) {
-        return pdf + world->sun_share * cap_pdf(world->sun_cap);
+        share * (float)(1U << (2 * world->levels)) * (INV_PI_F / 4.0f) * (1.0f - sun_share);
+    if (sun_share > 0.0f && within_cap(direction, LOAD3(world->sun_direction), world->sun_cap)) {
+        return pdf + sun_share * cap_pdf(world->sun_cap);
     }
     return pdf;
 }
@@ -122,15 +130,15 @@ INLINE LightSample world_light_sample(const KernelScene *scene, GLOBAL const Lig
                                       uint region, float2 random)
 {
     CONSTANT const WorldParams *world = &scene->params->world;
+    const float sun_share = sun_share_in(scene, region);
     MapWalk walk = {0, 0, random.x, random.y};
-    if (world->sun_share > 0.0f &&
-        choose_second(1.0f - world->sun_share, world->sun_share, &walk.u)) {
+    if (sun_share > 0.0f && choose_second(1.0f - sun_share, sun_share, &walk.u)) {
         const float3 direction =
             sample_cap(LOAD3(world->sun_direction), world->sun_cap, vec2(walk.u, walk.v));
         /* Rounding may have put it just outside the cap, where the density has no part of the sun.
          */
-        const float pdf = fmax(world_light_pdf(scene, region, direction),
-                               world->sun_share * cap_pdf(world->sun_cap));
+        const float pdf =
+            fmax(world_light_pdf(scene, region, direction), sun_share * cap_pdf(world->sun_cap));
         return light_sample_of(direction, LOAD3(light->radiance), RAY_UNLIMITED, pdf);
     }
     map_descend(world_guide(scene, region), 0, GUIDE_LEVELS, &walk);

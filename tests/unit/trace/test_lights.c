@@ -141,6 +141,31 @@ TEST(the_guided_world_favours_what_is_in_view_and_leaves_nothing_out)
     compiled_release(&compiled);
 }
 
+#define SUNNY(elevation)                                                                   \
+    "<background><sky_texture name=\"s\" sky_type=\"single_scattering\" sun_size=\"0.2\" " \
+    "sun_rotation=\"-1.57\" sun_elevation=\"" elevation "\"/><background name=\"b\"/>"     \
+    "<connect from=\"s color\" to=\"b color\"/>"                                           \
+    "<connect from=\"b background\" to=\"output surface\"/></background>"
+
+static float sun_share_at_origin(const char *text)
+{
+    assert_light_is_consistent(text, 0);
+    CompiledScene compiled;
+    compile_text(&compiled, "%s", text);
+    const KernelScene scene = kernel_view(&compiled);
+    const float share = sun_share_in(&scene, world_region(&scene, splat3(0)));
+    compiled_release(&compiled);
+    return share;
+}
+
+TEST(a_sky_s_sun_gets_most_samples_only_where_it_shines)
+{
+    assert_true(sun_share_at_origin(SUNNY("0.8")) > 0.8f);
+    const float lit = sun_share_at_origin(SUNNY("2.34") SHELTER);
+    const float shaded = sun_share_at_origin(SUNNY("0.8") SHELTER);
+    assert_true(lit > 0.8f && shaded < 0.4f);
+}
+
 static char *many_lights(void)
 {
     static char text[1 << 15];
@@ -214,6 +239,7 @@ int main(void)
         cmocka_unit_test(the_world),
         cmocka_unit_test(a_lamp_whose_shader_varies_is_not_starved),
         cmocka_unit_test(the_guided_world_favours_what_is_in_view_and_leaves_nothing_out),
+        cmocka_unit_test(a_sky_s_sun_gets_most_samples_only_where_it_shines),
         cmocka_unit_test(the_tree_chooses_lights_as_often_as_it_says_and_skips_none_that_shine),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
