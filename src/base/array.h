@@ -22,6 +22,10 @@ typedef ARRAY(uint8_t) ByteArray;
 /* Sets the count. New items are zeroed. */
 #define ARRAY_RESIZE(array, new_count, error) array_resize(ARRAY_PARTS(array), new_count, error)
 
+/* Appends items that the caller must fill. Their pages are first touched by whoever does. */
+#define ARRAY_EXTEND(array, added, error) \
+    (array_reserve(ARRAY_PARTS(array), added, error) && ((array)->count += (added), true))
+
 /* Appends copies of `added` items. */
 #define ARRAY_APPEND(array, source, added, error) \
     array_append(ARRAY_PARTS(array), source, added, error)

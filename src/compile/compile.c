@@ -1,18 +1,34 @@
 #include "compile/compile.h"
 
 #include "base/clock.h"
+#include "base/parallel.h"
 #include "compile/albedo_tables.h"
+#include "compile/bvh/bvh.h"
 #include "compile/geometry/attributes.h"
 #include "compile/geometry/displace.h"
 #include "compile/geometry/objects.h"
 #include "compile/geometry/shapes.h"
 #include "compile/light/guide.h"
 #include "compile/light/lights.h"
+#include "compile/placement.h"
 #include "compile/settings.h"
-#include "compile/trees.h"
 #include "compile/volumes.h"
 
 #include <string.h>
+
+/* A tree of fewer primitives is built too soon for anything to gain by not waiting. */
+enum { LARGE_TREE = 1 << 17 };
+
+/* What follows the shapes: three tasks that write to different parts of the compiled scene. */
+enum { TASK_LIGHTING, TASK_TREES, TASK_BOUNDS, TASKS };
+
+typedef struct Finishing {
+    Compiler *compiler;
+    bool has_textures;
+    bool has_moved; /* The top of the tree is not kept. */
+    /* What the world's shader runs on: the scene without the trees, which are changing. */
+    CompiledScene treeless;
+} Finishing;
 
 static bool compile_geometry(Compiler *compiler, Error *error)
 {
@@ -30,7 +46,8 @@ static bool compile_geometry(Compiler *compiler, Error *error)
 static bool evaluate_world(void *context, const CompiledScene *compiled, const ShaderQuery *queries,
                            size_t count, float *results, Error *error)
 {
-    const Compiler *compiler = context;
+    Finishing *job = context;
+    const Compiler *compiler = job->compiler;
     const Evaluator *device = &compiler->options->evaluator;
     Kept *kept = &compiler->out->kept;
     uint64_t key = compiler->summaries.shaders.items[SHADER_DEFAULT_BACKGROUND].key;
@@ -40,20 +57,77 @@ static bool evaluate_world(void *context, const CompiledScene *compiled, const S
         memcpy(results, kept->world_radiance.items, 3 * count * sizeof *results);
         return true;
     }
-    compiled_seal(compiler->out);
+    job->treeless.params = compiled->params;
+    job->treeless.textures = compiled->textures;
+    job->treeless.texels = compiled->texels;
     kept->world = key;
     kept->world_radiance.count = 0;
-    return device->run(device->device, compiled, queries, count, results, error) &&
+    return device->run(device->device, &job->treeless, queries, count, results, error) &&
            ARRAY_APPEND(&kept->world_radiance, results, 3 * count, error);
 }
 
-static bool compile_lights_with_kept_world(Compiler *compiler, Error *error)
+static bool compile_lighting(Finishing *job, Error *error)
 {
-    CompileOptions options = *compiler->options;
-    options.evaluator = (Evaluator){evaluate_world, compiler};
+    Compiler *compiler = job->compiler;
+    CompiledScene *out = compiler->out;
+    const CompileOptions *options = compiler->options;
+    if (!job->has_textures && !compile_textures(options, out, &compiler->summaries, error)) {
+        return false;
+    }
+    CompileOptions remembering = *options;
+    remembering.evaluator = (Evaluator){evaluate_world, job};
     Compiler lighting = *compiler;
-    lighting.options = &options;
-    return compile_lights(&lighting, error);
+    lighting.options = &remembering;
+    if (!compile_lights(&lighting, error)) {
+        return false;
+    }
+    if (options->announce && job->has_moved &&
+        out->primitives.count + out->objects.count > LARGE_TREE) {
+        options->announce(options->evaluator.device, &out->needs);
+    }
+    return true;
+}
+
+static bool run_task(void *context, size_t task, size_t end, Error *error)
+{
+    (void)end;
+    Finishing *job = context;
+    if (task == TASK_BOUNDS && job->has_moved) {
+        measure_placement(job->compiler);
+    }
+    return task == TASK_BOUNDS ||
+           (task == TASK_TREES ? compile_bvh(job->compiler->out, job->compiler->options, error)
+                               : compile_lighting(job, error));
+}
+
+static bool anything_displaces(const ShaderSummaries *summaries)
+{
+    bool displaces = false;
+    for (size_t i = 0; i < summaries->shaders.count; i++) {
+        displaces |= summaries->shaders.items[i].displaces;
+    }
+    return displaces;
+}
+
+/* Pictures are decoded while the trees are built, unless the shapes depend on them. */
+static bool compile_contents(Compiler *compiler, Error *error)
+{
+    CompiledScene *out = compiler->out;
+    Finishing job = {.compiler = compiler,
+                     .has_textures = anything_displaces(&compiler->summaries)};
+    if ((job.has_textures &&
+         !compile_textures(compiler->options, out, &compiler->summaries, error)) ||
+        !compile_geometry(compiler, error) || !compile_volumes(compiler, error)) {
+        return false;
+    }
+    job.has_moved = update_placement(out);
+    job.treeless = *out;
+    job.treeless.bvh_nodes.count = job.treeless.bvh_items.count = job.treeless.kept.lineage = 0;
+    const bool ok = parallel_for(compiler->options->threads, TASKS, 1, run_task, &job, error);
+    out->params.features = out->needs.features;
+    out->params.bvh_root = out->kept.top.root;
+    out->bounds = out->kept.bounds;
+    return ok;
 }
 
 bool compile_scene(const Scene *scene, const CompileOptions *options, CompiledScene *compiled,
@@ -70,10 +144,7 @@ bool compile_scene(const Scene *scene, const CompileOptions *options, CompiledSc
               compile_integrator(scene, options, compiled, error) &&
               compile_camera(scene, options, compiled, error) &&
               compile_shaders(scene, options, compiled, &compiler.summaries, error) &&
-              compile_geometry(&compiler, error) && compile_volumes(&compiler, error) &&
-              compile_lights_with_kept_world(&compiler, error);
-    compiled->params.features = compiled->needs.features;
-    ok = ok && compile_trees(&compiler, error);
+              compile_contents(&compiler, error);
     const double start = clock_seconds();
     ok = ok && compile_world_guide(compiled, options, error);
     compiled->survey_seconds = clock_seconds() - start;

@@ -32,6 +32,9 @@ typedef struct CompileOptions {
     bool interactive;  /* A quick start matters more than quick rays. */
     int threads;
     Evaluator evaluator;
+    /* If not NULL, it is told, with the evaluator's device and from any thread, what the scene
+     * needs while a large tree is still being built. */
+    void (*announce)(void *device, const Requirements *needs);
     const Log *log;
 } CompileOptions;
 

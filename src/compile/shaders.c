@@ -13,7 +13,6 @@ typedef struct Compiler {
     const CompileOptions *options;
     CompiledScene *compiled;
     ShaderSummaries *summaries;
-    TextureSet textures;
     SharedTables tables;
     UintArray programs;
     UintArray aov_programs;
@@ -44,7 +43,7 @@ static bool build_program(Compiler *compiler, Job *job, ProgramKind kind, const 
                          .order = &job->order,
                          .options = compiler->options,
                          .summaries = compiler->summaries,
-                         .textures = &compiler->textures,
+                         .textures = &compiler->summaries->textures,
                          .tables = &compiler->tables,
                          .code = code_begin(&compiler->programs, compiler->error)};
     ulong *node_types =
@@ -53,8 +52,8 @@ static bool build_program(Compiler *compiler, Job *job, ProgramKind kind, const 
     const bool ok = !lowering.code.failed &&
                     (!link || ARRAY_PUSH(&compiler->programs, 0, compiler->error)) &&
                     code_emit(&lowering.code, &program->offset, &compiled->needs.stack_slots) &&
-                    program_needs(&lowering.code, node_types, job->summary, &compiler->textures,
-                                  &program->needs);
+                    program_needs(&lowering.code, node_types, job->summary,
+                                  &compiler->summaries->textures, &program->needs);
     lowering_release(&lowering);
     if (ok && link) {
         compiler->programs.items[program->offset - THIN_PROGRAM_LINK] = *link;
@@ -209,16 +208,16 @@ static bool *find_used_shaders(const Scene *scene, Error *error)
 }
 
 /* The world's light is sampled from a map as fine as its pictures. */
-static void note_environment_width(Compiler *compiler, const Shader *shader, ShaderSummary *summary)
+static void note_environment_width(const TextureSet *textures, const CompiledScene *compiled,
+                                   const Shader *shader, ShaderSummary *summary)
 {
     for (size_t i = 0; i < shader->graph.nodes.count; i++) {
         const Node *node = &shader->graph.nodes.items[i];
-        const uint32_t texture = node_opcode(node) == OP_ENVIRONMENT_TEXTURE
-                                     ? textures_find(&compiler->textures, node)
-                                     : NONE;
+        const uint32_t texture =
+            node_opcode(node) == OP_ENVIRONMENT_TEXTURE ? textures_find(textures, node) : NONE;
         if (texture != NONE) {
             summary->environment_width =
-                MAX(summary->environment_width, compiler->compiled->textures.items[texture].width);
+                MAX(summary->environment_width, compiled->textures.items[texture].width);
         }
     }
 }
@@ -226,11 +225,9 @@ static void note_environment_width(Compiler *compiler, const Shader *shader, Sha
 bool compile_shaders(const Scene *scene, const CompileOptions *options, CompiledScene *compiled,
                      ShaderSummaries *summaries, Error *error)
 {
-    Compiler compiler = {.options = options,
-                         .compiled = compiled,
-                         .summaries = summaries,
-                         .textures = {.scene = scene, .log = options->log},
-                         .error = error};
+    Compiler compiler = {
+        .options = options, .compiled = compiled, .summaries = summaries, .error = error};
+    summaries->textures = (TextureSet){.scene = scene, .log = options->log};
     compiled->needs.lobes = MAX(compiled->needs.lobes, 1);
     compiled->needs.stack_slots = MAX(compiled->needs.stack_slots, 1);
     bool *used = find_used_shaders(scene, error);
@@ -256,27 +253,35 @@ bool compile_shaders(const Scene *scene, const CompileOptions *options, Compiled
     ok = ok &&
          ARRAY_APPEND(&compiler.programs, compiler.aov_programs.items, compiler.aov_programs.count,
                       error) &&
-         ARRAY_APPEND(&compiled->programs, compiler.programs.items, compiler.programs.count,
-                      error) &&
-         textures_load(&compiler.textures, options, compiled, error);
-    for (size_t i = 0; ok && i < scene->shaders.count; i++) {
-        const Shader *shader = &scene->shaders.items[i];
-        ShaderSummary *summary = &summaries->shaders.items[i];
-        note_environment_width(&compiler, shader, summary);
-        if (summary->displaces || i == SHADER_DEFAULT_BACKGROUND) {
-            summary->key = shader_key(shader, &compiler.textures, compiled);
-            compiled->follows_camera |= summary->displaces && shader_reads_camera(shader);
-        }
-    }
-    textures_release(&compiler.textures);
+         ARRAY_APPEND(&compiled->programs, compiler.programs.items, compiler.programs.count, error);
     ARRAY_FREE(&compiler.programs);
     ARRAY_FREE(&compiler.aov_programs);
     memory_free(used);
     return ok;
 }
 
+bool compile_textures(const CompileOptions *options, CompiledScene *compiled,
+                      ShaderSummaries *summaries, Error *error)
+{
+    TextureSet *textures = &summaries->textures;
+    if (!textures_load(textures, options, compiled, error)) {
+        return false;
+    }
+    for (size_t i = 0; i < summaries->shaders.count; i++) {
+        const Shader *shader = &textures->scene->shaders.items[i];
+        ShaderSummary *summary = &summaries->shaders.items[i];
+        note_environment_width(textures, compiled, shader, summary);
+        if (summary->displaces || i == SHADER_DEFAULT_BACKGROUND) {
+            summary->key = shader_key(shader, textures, compiled);
+            compiled->follows_camera |= summary->displaces && shader_reads_camera(shader);
+        }
+    }
+    return true;
+}
+
 void shader_summaries_release(ShaderSummaries *summaries)
 {
+    textures_release(&summaries->textures);
     for (size_t i = 0; i < summaries->shaders.count; i++) {
         ARRAY_FREE(&summaries->shaders.items[i].attributes);
     }

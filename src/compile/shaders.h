@@ -2,7 +2,7 @@
 #ifndef CLEAVE_COMPILE_SHADERS_H
 #define CLEAVE_COMPILE_SHADERS_H
 
-#include "compile/compile.h"
+#include "compile/shader/textures.h"
 
 /* What the rest of compilation must know of one shader. */
 typedef struct ShaderSummary {
@@ -19,12 +19,17 @@ typedef struct ShaderSummary {
 typedef struct ShaderSummaries {
     ARRAY(ShaderSummary) shaders;
     ARRAY(char *) attribute_names; /* Of ATTR_NAMED and onwards. */
+    TextureSet textures;
 } ShaderSummaries;
 
-/* Fills `shaders` (in the scene's order), `programs`, `textures` and `texels`, and adds to
- * `needs`. Shaders that nothing uses are left empty. Release `summaries` even after a failure. */
+/* Fills `shaders` (in the scene's order) and `programs`, and adds to `needs`.
+ * Shaders that nothing uses are left empty. Release `summaries` even after a failure. */
 bool compile_shaders(const Scene *scene, const CompileOptions *options, CompiledScene *compiled,
                      ShaderSummaries *summaries, Error *error);
+
+/* Follows that. Fills `textures` and `texels`, and the summaries' keys and widths. */
+bool compile_textures(const CompileOptions *options, CompiledScene *compiled,
+                      ShaderSummaries *summaries, Error *error);
 
 void shader_summaries_release(ShaderSummaries *summaries);
 

@@ -33,6 +33,7 @@ typedef struct DeviceStats {
     char name[256];
     const char *kernel; /* "native", "split" or "mega". */
     double compile_seconds;
+    double early_seconds; /* The part of those that passed before the load. */
     uint32_t programs_built, programs_cached;
     uint64_t peak_bytes;
     uint64_t uploaded_bytes; /* Of scenes. */
@@ -76,6 +77,9 @@ typedef struct DeviceFunctions {
     /* Instead of `load`, when only the camera in the loaded scene's Params has changed, and not its
      * size. NULL where loading again is the only way. */
     bool (*refresh)(Device *device, const CompiledScene *compiled, Error *error);
+
+    /* Starts to build, in the background, what the next `load` will probably need. May be NULL. */
+    void (*expect)(Device *device, const Requirements *needs);
 } DeviceFunctions;
 
 /* The first member of each kind of device. */

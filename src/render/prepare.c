@@ -34,6 +34,17 @@ static bool evaluate(void *context, const CompiledScene *compiled, const ShaderQ
     return false;
 }
 
+static void announce(void *context, const Requirements *needs)
+{
+    const Session *session = context;
+    for (size_t i = 0; i < session->own_devices; i++) {
+        Device *device = session->devices.items[i];
+        if (device->functions->expect) {
+            device->functions->expect(device, needs);
+        }
+    }
+}
+
 /* Entering instances slows rays by a sixth or so. For a frame with more paths than this for each
  * vertex, that costs more than to build one tree of everything again. */
 enum { CPU_PATHS_A_VERTEX = 8, OPENCL_PATHS_A_VERTEX = 1024 };
@@ -109,11 +120,12 @@ static bool is_camera_edit(const Origin *kept, const Origin *wanted)
     return same;
 }
 
-bool session_compile(Session *session, const Scene *scene, Error *error)
+bool session_compile(Session *session, const Scene *scene, bool will_render, Error *error)
 {
     Plan *plan = &session->render.plan;
     CompiledScene *compiled = &session->compiled;
-    const CompileOptions options = compile_options(session, scene);
+    CompileOptions options = compile_options(session, scene);
+    options.announce = will_render ? announce : NULL;
     const Origin wanted = origin_of(scene, plan, &options);
     /* Sampling is tuned to the first view, so what is kept changes the noise: only a viewer may. */
     if (session->options.interactive && is_camera_edit(&session->origin, &wanted) &&

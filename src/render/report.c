@@ -11,6 +11,7 @@ BuildCount session_count_builds(const Session *session)
     for (size_t i = 0; i < session->devices.count; i++) {
         const DeviceStats *stats = &session->devices.items[i]->stats;
         count.seconds = fmax(count.seconds, stats->compile_seconds);
+        count.early_seconds = fmax(count.early_seconds, stats->early_seconds);
         count.built += stats->programs_built;
         count.uploaded_bytes += stats->uploaded_bytes;
         count.cached += stats->programs_cached;
@@ -69,6 +70,8 @@ void cleave_session_stats(cleave_session *session, cleave_stats *stats)
     const Render *render = &session->render;
     const BuildCount builds = session_count_builds(session);
     const double compile_seconds = builds.seconds - session->builds_before.seconds;
+    const double waited =
+        compile_seconds - (builds.early_seconds - session->builds_before.early_seconds);
     const double survey_seconds = session->compiled.survey_seconds;
     const SampleCensus census = film_census(&render->film);
     cleave_stats whole = {
@@ -76,8 +79,8 @@ void cleave_session_stats(cleave_session *session, cleave_stats *stats)
         .height = render->plan.frame.height,
         .samples = census.most,
         .paths = census.total,
-        .prepare_seconds = fmax(
-            session->prepare_seconds + render->load_seconds - compile_seconds - survey_seconds, 0),
+        .prepare_seconds =
+            fmax(session->prepare_seconds + render->load_seconds - waited - survey_seconds, 0),
         .compile_seconds = compile_seconds,
         .render_seconds = render->render_seconds + survey_seconds,
         .film_bytes = film_bytes(&render->plan.frame),

@@ -77,7 +77,7 @@ static bool prepare(Session *session, const Scene *scene, const cleave_render_op
     session->device_names[0] = session->kernel_names[0] = 0;
 
     const bool ok = plan_create(&render->plan, scene, options, &session->log, error) &&
-                    session_compile(session, scene, error) &&
+                    session_compile(session, scene, with_film, error) &&
                     (!with_film || render_prepare(render, error));
     if (!ok) {
         render_reset(render);

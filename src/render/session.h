@@ -7,7 +7,7 @@
 
 /* A device's counters, which run on from one render to the next. */
 typedef struct BuildCount {
-    double seconds;
+    double seconds, early_seconds;
     uint32_t built, cached;
     uint64_t uploaded_bytes;
 } BuildCount;
@@ -44,7 +44,7 @@ typedef struct cleave_session {
 
 /* Compiles the scene for the render's plan, and fills in the plan's scene_hash. What has not
  * changed since the last time is kept. */
-bool session_compile(Session *session, const Scene *scene, Error *error);
+bool session_compile(Session *session, const Scene *scene, bool will_render, Error *error);
 
 /* Builds run side by side, so the seconds are those of the slowest device. */
 BuildCount session_count_builds(const Session *session);

@@ -34,35 +34,47 @@ static Bounds placed_bounds(const Geometry *geometry, const Transform *transform
     return bounds;
 }
 
+/* A geometry that has been met lately: instances of a few kinds are often interleaved. */
+typedef struct Recent {
+    const Geometry *geometry;
+    bool has_box;
+    Bounds box; /* In its own space. */
+} Recent;
+
+static bool bounds_hold(Bounds outer, Bounds inner)
+{
+    const Bounds both = bounds_merge(outer, inner);
+    return vec3_length(vec3_subtract(both.low, outer.low)) == 0 &&
+           vec3_length(vec3_subtract(both.high, outer.high)) == 0;
+}
+
 Bounds scene_bounds(const Scene *scene)
 {
     const Transform identity = transform_identity();
     Bounds bounds = bounds_empty();
     size_t visited = 0;
-    /* The boxes of recent geometries: instances of a few kinds are often interleaved. */
-    struct {
-        const Geometry *geometry;
-        Bounds bounds;
-    } boxes[1024] = {0};
+    Recent recents[1024] = {0};
     for (size_t i = 0; i < scene->objects.count; i++) {
         const Object *object = &scene->objects.items[i];
         const Geometry *geometry = geometry_of(scene, i);
         if (!geometry) {
             continue;
         }
-        const size_t slot = (size_t)object->geometry % COUNT_OF(boxes);
-        visited += MAX(geometry->corners.count, geometry->radii.count);
-        if (visited <= EXACT_VERTEX_BUDGET) {
-            bounds = bounds_merge(bounds, placed_bounds(geometry, &object->tfm));
-            continue;
+        const size_t vertices = MAX(geometry->corners.count, geometry->radii.count);
+        Recent *recent = &recents[(size_t)object->geometry % COUNT_OF(recents)];
+        if (recent->geometry != geometry) {
+            *recent = (Recent){.geometry = geometry};
+        } else {
+            recent->box = recent->has_box ? recent->box : placed_bounds(geometry, &identity);
+            recent->has_box = true;
+            const Bounds around = transform_bounds(&object->tfm, recent->box);
+            if (visited + vertices > EXACT_VERTEX_BUDGET || bounds_hold(bounds, around)) {
+                bounds = bounds_merge(bounds, around);
+                continue;
+            }
         }
-        if (boxes[slot].geometry != geometry) {
-            boxes[slot].geometry = geometry;
-            boxes[slot].bounds = placed_bounds(geometry, &identity);
-        }
-        if (boxes[slot].bounds.low.x <= boxes[slot].bounds.high.x) {
-            bounds = bounds_merge(bounds, transform_bounds(&object->tfm, boxes[slot].bounds));
-        }
+        visited += vertices;
+        bounds = bounds_merge(bounds, placed_bounds(geometry, &object->tfm));
     }
     return bounds;
 }

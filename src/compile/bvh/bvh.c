@@ -1,12 +1,7 @@
 #include "compile/bvh/bvh.h"
 
 #include "base/parallel.h"
-#include "compile/bvh/builder.h"
-#include "compile/bvh/strand.h"
-#include "compile/geometry/objects.h"
-#include "compile/geometry/primitives.h"
-#include "compile/stored.h"
-#include "kernel/data/ray_flags.h"
+#include "compile/bvh/writer.h"
 
 /* Spatial splits take about this long a primitive on one core, and save a fifth or so of the
  * render. */
@@ -15,106 +10,108 @@
 /* Trees that are kept are given up for split ones only if that repays itself this many times. */
 #define REBUILD_MARGIN 4
 
-typedef struct ItemList {
-    ARRAY(BvhItem) items;
-    ARRAY(Bounds) bounds;
-} ItemList;
+/* Small trees are built side by side, a batch at a time. A large one has the threads to itself. */
+enum { BATCH_TREES = 128, SMALL_SHAPE = 1 << 15 };
 
-typedef struct Builder {
+typedef struct Batch {
     CompiledScene *out;
     RTCDevice device;
-    ItemList list;
-} Builder;
+    int threads;
+    size_t count;
+    uint shapes[BATCH_TREES]; /* NONE stands for the top. */
+    DraftTree drafts[BATCH_TREES];
+} Batch;
 
-static bool list_shape(Builder *builder, const Shape *shape, uint object, uint visibility,
-                       Error *error)
+static BvhTree *tree_of(const Batch *batch, size_t index)
 {
-    const CompiledScene *out = builder->out;
-    for (uint index = shape->first_primitive;
-         index < shape->first_primitive + shape->primitive_count; index++) {
-        const Primitive *primitive = &out->primitives.items[index];
-        BvhItem item = {.primitive = index,
-                        .object = object,
-                        .flags =
-                            visibility | shape->kind << ITEM_KIND_SHIFT |
-                            (shape->vertex_steps ? ITEM_MOVES : 0) |
-                            out->kept.shader_flags.items[primitive->material & MATERIAL_SHADER]};
-        if (shape->kind == PRIMITIVE_TRIANGLE) {
-            item.a = out->vertices.items[primitive->vertex[0]].position;
-            item.b = out->vertices.items[primitive->vertex[1]].position;
-            item.c = out->vertices.items[primitive->vertex[2]].position;
-        } else if (shape->kind == PRIMITIVE_CURVE) {
-            describe_segment(out, shape, &item);
-        }
-        if (!ARRAY_PUSH(&builder->list.items, item, error) ||
-            !ARRAY_PUSH(&builder->list.bounds, primitive_bounds(out, shape, index), error)) {
-            return false;
-        }
-    }
-    return true;
+    const uint shape = batch->shapes[index];
+    return shape == NONE ? &batch->out->kept.top : &batch->out->shapes.items[shape].tree;
 }
 
-static bool list_object(Builder *builder, uint object, Error *error)
+static int threads_a_tree(const Batch *batch)
 {
-    const CompiledScene *out = builder->out;
-    const uint shape = out->shape_of_object.items[object];
-    const uint visibility = out->objects.items[object].visibility;
-    if (shape == NONE || !visibility) {
-        return true;
-    }
-    if (!out->shapes.items[shape].instanced) {
-        return list_shape(builder, &out->shapes.items[shape], object, visibility, error);
-    }
-    const BvhItem item = {.primitive = out->shapes.items[shape].tree.root,
-                          .object = object,
-                          .flags = visibility | PRIMITIVE_INSTANCE << ITEM_KIND_SHIFT};
-    const Bounds bounds = object_bounds(out, object);
-    const float rounding = 0x1p-21f * (vec3_length(bounds.low) + vec3_length(bounds.high));
-    return item.primitive == NONE ||
-           (ARRAY_PUSH(&builder->list.items, item, error) &&
-            ARRAY_PUSH(&builder->list.bounds, bounds_widen(bounds, rounding), error));
+    return batch->count > 1 ? 1 : batch->threads;
 }
 
-/* Builds a tree of what has been listed, and empties the list. */
-static bool build_listed(Builder *builder, BvhTree *tree, Error *error)
+static bool draft_one(void *context, size_t index, size_t end, Error *error)
 {
-    ItemList *list = &builder->list;
-    const BvhInput input = {list->items.items, list->bounds.items, list->items.count,
-                            builder->out->kept.trees_are_split};
-    list->items.count = list->bounds.count = 0;
-    builder->out->work.trees++;
-    return bvh_build(builder->device, &input, builder->out, tree, error);
+    (void)end;
+    Batch *batch = context;
+    DraftTree *draft = &batch->drafts[index];
+    const uint shape = batch->shapes[index];
+    return (shape == NONE ? items_of_top(batch->out, &draft->list, error)
+                          : items_of_shape(batch->out, shape, &draft->list, error)) &&
+           bvh_draft(batch->device, batch->out->kept.trees_are_split, threads_a_tree(batch), draft,
+                     error);
+}
+
+static bool write_one(void *context, size_t index, size_t end, Error *error)
+{
+    (void)end;
+    const Batch *batch = context;
+    return bvh_write(&batch->drafts[index], tree_of(batch, index), threads_a_tree(batch),
+                     batch->out, error);
+}
+
+/* Builds the batch's trees, and empties it. */
+static bool build_batch(Batch *batch, Error *error)
+{
+    bool ok = parallel_for(batch->threads, batch->count, 1, draft_one, batch, error);
+    for (size_t i = 0; ok && i < batch->count; i++) {
+        ok = bvh_place(&batch->drafts[i], batch->out, tree_of(batch, i), error);
+    }
+    ok = ok && parallel_for(batch->threads, batch->count, 1, write_one, batch, error);
+    batch->out->work.trees += (uint32_t)batch->count;
+    while (batch->count) {
+        draft_release(&batch->drafts[--batch->count]);
+    }
+    return ok;
+}
+
+static bool add_to_batch(Batch *batch, uint shape, bool is_alone, Error *error)
+{
+    if (is_alone && !build_batch(batch, error)) {
+        return false;
+    }
+    batch->shapes[batch->count++] = shape;
+    return (!is_alone && batch->count < BATCH_TREES) || build_batch(batch, error);
+}
+
+static bool fits_the_stack(const CompiledScene *out, Error *error)
+{
+    uint deepest = 0;
+    for (size_t i = 0; i < out->shapes.count; i++) {
+        const Shape *shape = &out->shapes.items[i];
+        deepest = MAX(deepest, shape->is_used ? shape->tree.stack_size : 0);
+    }
+    return out->kept.top.stack_size + 2 + deepest <= BVH_STACK_SIZE ||
+           FAIL(error, CLEAVE_ERROR_UNSUPPORTED,
+                "the scene's geometry is nested at too many scales to be traced");
 }
 
 /* An unused shape gets a tree too, so that the trees stay in order if it comes back. */
-static bool build_trees(Builder *builder, Error *error)
+static bool build_trees(CompiledScene *out, int threads, Error *error)
 {
-    CompiledScene *out = builder->out;
-    uint deepest = 0;
-    for (size_t i = 0; i < out->shapes.count; i++) {
-        Shape *shape = &out->shapes.items[i];
-        if (shape->instanced && !shape->tree.is_built &&
-            !(list_shape(builder, shape, NONE, RAY_VISIBILITY, error) &&
-              build_listed(builder, &shape->tree, error))) {
-            return false;
-        }
-        deepest = MAX(deepest, shape->is_used ? shape->tree.stack_size : 0);
+    Batch batch = {.out = out, .device = embree_start(threads, error), .threads = threads};
+    if (!batch.device) {
+        return false;
     }
-    for (uint object = 0; object < out->objects.count; object++) {
-        if (!list_object(builder, object, error)) {
-            return false;
-        }
+    bool ok = true;
+    for (uint i = 0; ok && i < out->shapes.count; i++) {
+        const Shape *shape = &out->shapes.items[i];
+        ok = !shape->instanced || shape->tree.is_built ||
+             add_to_batch(&batch, i, shape->primitive_count > SMALL_SHAPE, error);
     }
-    return build_listed(builder, &out->kept.top, error) &&
-           (out->kept.top.stack_size + 2 + deepest <= BVH_STACK_SIZE ||
-            FAIL(error, CLEAVE_ERROR_UNSUPPORTED,
-                 "the scene's geometry is nested at too many scales to be traced"));
+    ok = ok && add_to_batch(&batch, NONE, true, error) && fits_the_stack(out, error);
+    rtcReleaseDevice(batch.device);
+    return ok;
 }
 
 bool compile_bvh(CompiledScene *compiled, const CompileOptions *options, Error *error)
 {
     const int threads = options->threads > 0 ? options->threads : core_count();
-    const double split_seconds = (double)compiled->primitives.count * SPLIT_SECONDS / threads;
+    const size_t items = compiled->primitives.count + compiled->objects.count;
+    const double split_seconds = (double)items * SPLIT_SECONDS / threads;
     const double saved_seconds = options->expected_seconds * SPLIT_SAVING;
     Kept *kept = &compiled->kept;
     if (saved_seconds > REBUILD_MARGIN * split_seconds && !kept->trees_are_split) {
@@ -123,17 +120,6 @@ bool compile_bvh(CompiledScene *compiled, const CompileOptions *options, Error *
     if (!compiled->bvh_items.count) {
         kept->trees_are_split = saved_seconds > split_seconds;
     }
-    Builder builder = {.out = compiled};
-    bool ok = bvh_follow_shaders(compiled, error);
-    if (ok && !kept->top.is_built) {
-        builder.device = embree_start(options->threads, error);
-        ok = builder.device && build_trees(&builder, error);
-    }
-    if (builder.device) {
-        rtcReleaseDevice(builder.device);
-    }
-    compiled->params.bvh_root = kept->top.root;
-    ARRAY_FREE(&builder.list.items);
-    ARRAY_FREE(&builder.list.bounds);
-    return ok;
+    return bvh_follow_shaders(compiled, error) &&
+           (kept->top.is_built || build_trees(compiled, threads, error));
 }

@@ -7,7 +7,7 @@
 
 #include "compile/compile.h"
 
-/* Builds those that are not kept. */
+/* Builds those that are not kept. The root is that of `kept.top`. */
 bool compile_bvh(CompiledScene *compiled, const CompileOptions *options, Error *error);
 
 /* Drops all that follows the trees of the present shapes, the top included. */

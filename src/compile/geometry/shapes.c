@@ -128,8 +128,8 @@ static bool lay_out_shapes(CompiledScene *out, const ShapeBuilds *builds, Error 
         return FAIL(error, CLEAVE_ERROR_UNSUPPORTED,
                     "the scene has over a billion vertices or primitives that are not instanced");
     }
-    return ARRAY_RESIZE(&out->vertices, vertices, error) &&
-           ARRAY_RESIZE(&out->primitives, primitives, error);
+    return ARRAY_EXTEND(&out->vertices, vertices - out->vertices.count, error) &&
+           ARRAY_EXTEND(&out->primitives, primitives - out->primitives.count, error);
 }
 
 static bool identify_shapes(void *context, size_t begin, size_t end, Error *error)

@@ -8,6 +8,9 @@
 
 #include <string.h>
 
+/* Tasks start on whole words of texels. */
+enum { PIXELS_A_TASK = 1 << 18 };
+
 typedef struct Picture {
     Image image;
     bool owned;   /* Else its pixels are the scene's, or static. */
@@ -19,6 +22,7 @@ typedef struct Loading {
     TextureSet *set;
     Picture *pictures;
     CompiledScene *compiled;
+    int threads_a_picture;
 } Loading;
 
 static bool read_picture(const Scene *scene, const char *path, Picture *picture)
@@ -110,7 +114,7 @@ static bool place_textures(const Loading *loading, Error *error)
             return FAIL(error, CLEAVE_ERROR_UNSUPPORTED, "the textures take more than 16 GiB");
         }
     }
-    return ARRAY_RESIZE(&compiled->texels, words, error);
+    return ARRAY_EXTEND(&compiled->texels, words - compiled->texels.count, error);
 }
 
 /* How a picture's samples become texels. */
@@ -168,7 +172,7 @@ static void pack_texel(const Image *image, size_t pixel, Recipe recipe, uint32_t
     if (image->type == SAMPLE_UINT8) {
         integer_texel(image, pixel, recipe, UINT8_MAX, whole);
         if (grey) {
-            texels[at / 4] |= whole[0] << (at % 4 * 8);
+            texels[at / 4] = (at % 4 ? texels[at / 4] : 0) | whole[0] << (at % 4 * 8);
         } else {
             texels[at] = whole[0] | whole[1] << 8 | whole[2] << 16 | whole[3] << 24;
         }
@@ -195,6 +199,26 @@ static void picture_release(Picture *picture)
     }
 }
 
+typedef struct Packing {
+    Image image;
+    Recipe recipe;
+    uint32_t *texels;
+} Packing;
+
+static bool pack_pixels(void *context, size_t begin, size_t end, Error *error)
+{
+    (void)error;
+    const Packing job = *(const Packing *)context;
+    const size_t width = job.image.width;
+    for (size_t y = begin / width; y * width < end; y++) {
+        const size_t row = (job.image.height - 1 - y) * width;
+        for (size_t at = MAX(begin, y * width); at < MIN(end, (y + 1) * width); at++) {
+            pack_texel(&job.image, row + at - y * width, job.recipe, job.texels, at);
+        }
+    }
+    return true;
+}
+
 static bool pack_pictures(void *context, size_t begin, size_t end, Error *error)
 {
     (void)error;
@@ -205,15 +229,12 @@ static bool pack_pictures(void *context, size_t begin, size_t end, Error *error)
         if (!image.pixels) {
             continue;
         }
-        const Recipe recipe = recipe_for(texture, &image);
         KeptPicture *kept = &loading->compiled->kept.pictures.items[texture->picture];
         uint32_t *texels = loading->compiled->texels.items + kept->texels.first;
-        for (size_t y = 0; y < image.height; y++) {
-            for (size_t x = 0; x < image.width; x++) {
-                pack_texel(&image, (image.height - 1 - y) * image.width + x, recipe, texels,
-                           y * image.width + x);
-            }
-        }
+        Packing job = {image, recipe_for(texture, &image), texels};
+        memset(texels + kept->texels.count - 4, 0, 4 * sizeof *texels); /* The padding. */
+        parallel_for(loading->threads_a_picture, (size_t)image.width * image.height, PIXELS_A_TASK,
+                     pack_pixels, &job, NULL);
         picture_release(&loading->pictures[i]);
         const uint32_t form[] = {kept->width, kept->height, kept->format};
         HASH_VALUE(&kept->digest, form);
@@ -237,9 +258,10 @@ static void describe_textures(const TextureSet *set, CompiledScene *compiled)
 bool textures_load(TextureSet *set, const CompileOptions *options, CompiledScene *compiled,
                    Error *error)
 {
-    const int threads = options->threads;
+    const int threads = options->threads > 0 ? options->threads : core_count();
     const size_t count = set->textures.count;
-    Loading loading = {set, NEW(Picture, count, error), compiled};
+    Loading loading = {set, NEW(Picture, count, error), compiled,
+                       count < (size_t)threads * 2 ? threads : 1};
     if (!loading.pictures) {
         return false;
     }

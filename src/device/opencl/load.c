@@ -5,13 +5,13 @@
 #include <string.h>
 
 /* In interactive use, what an edit has removed stays, since it may well come back. */
-static Requirements specialise(OpenclDevice *device, const CompiledScene *compiled)
+static Requirements specialise(OpenclDevice *device, const Requirements *needs)
 {
     Variant *variant = &device->variant;
     if (!device->options.interactive) {
         variant->needs = (Requirements){0};
     }
-    requirements_add(&variant->needs, &compiled->needs);
+    requirements_add(&variant->needs, needs);
     return variant_needs(variant, NULL);
 }
 
@@ -21,11 +21,22 @@ bool opencl_prepare(OpenclDevice *device, const CompiledScene *compiled, Program
     if (!scene_buffers_measure(&device->scene, compiled, device->limits, error)) {
         return false;
     }
-    specialise(device, compiled);
+    specialise(device, &compiled->needs);
     Variant *variant = &device->variant;
     variant->page_shift = device->scene.page_shift;
     return programs_build(&device->queue, set, variant, &device->tuning, &device->base.stats,
                           error);
+}
+
+void opencl_build_early(OpenclDevice *device)
+{
+    specialise(device, &device->expected);
+    const Tracer tracer = {
+        .queue = &device->queue, .tuning = &device->tuning, .bulk = variant_bulk(&device->variant)};
+    ProgramSet set = {0};
+    device->method->list_programs(&tracer, device->expected.features, &set);
+    programs_build(&device->queue, &set, &device->variant, &device->tuning, &device->early, NULL);
+    programs_release(&device->queue, &set);
 }
 
 bool opencl_upload(OpenclDevice *device, const CompiledScene *compiled, Error *error)
@@ -129,7 +140,7 @@ bool opencl_load_scene(OpenclDevice *device, const CompiledScene *compiled, Erro
                        .profile = device->options.profile ? &device->base.stats : NULL};
     const uint64_t features = compiled->needs.features;
     ProgramSet set = {0};
-    const Requirements needs = specialise(device, compiled);
+    const Requirements needs = specialise(device, &compiled->needs);
     tracer->bulk = variant_bulk(&device->variant);
     device->method->list_programs(tracer, features, &set);
     const bool built = opencl_prepare(device, compiled, &set, error) &&

@@ -1,5 +1,6 @@
 #include "device/opencl/opencl.h"
 
+#include "base/clock.h"
 #include "base/parallel.h"
 #include "device/opencl/state.h"
 
@@ -16,6 +17,47 @@ static void *open_queue(void *argument)
         error_prefix(&device->failure, "%s: ", device->hardware.name);
     }
     return NULL;
+}
+
+static void *build_early(void *argument)
+{
+    OpenclDevice *device = argument;
+    if (device->has_forerunner) {
+        pthread_join(device->forerunner, NULL);
+    }
+    if (!device->failure.status) {
+        opencl_build_early(device);
+    }
+    return NULL;
+}
+
+/* Only once: later scenes seldom need other programs, and the caller must never wait here. */
+static void expect(Device *base, const Requirements *needs)
+{
+    OpenclDevice *device = (OpenclDevice *)base;
+    if (device->expected.lobes) {
+        return;
+    }
+    pthread_t builder;
+    device->expected = *needs;
+    device->forerunner = device->opener;
+    device->has_forerunner = device->opening;
+    if (!pthread_create(&builder, NULL, build_early, device)) {
+        device->opener = builder;
+        device->opening = true;
+    }
+}
+
+/* What was built early is not also counted as fetched. */
+static void count_early_builds(OpenclDevice *device, double waited)
+{
+    DeviceStats *stats = &device->base.stats;
+    const DeviceStats *early = &device->early;
+    stats->compile_seconds += early->compile_seconds;
+    stats->early_seconds += fmax(early->compile_seconds - waited, 0);
+    stats->programs_built += early->programs_built;
+    stats->programs_cached -= MIN(stats->programs_cached, early->programs_built);
+    device->early = (DeviceStats){0};
 }
 
 /* Waits for the queue, and repeats an earlier failure. */
@@ -56,11 +98,14 @@ static bool conclude(OpenclDevice *device, bool ok, Error *error)
 static bool load(Device *base, const CompiledScene *compiled, Error *error)
 {
     OpenclDevice *device = (OpenclDevice *)base;
+    const double start = clock_seconds();
     if (!is_working(device, error)) {
         return false;
     }
+    const double waited = clock_seconds() - start;
     opencl_unload(device);
     const bool ok = opencl_load_scene(device, compiled, error);
+    count_early_builds(device, waited);
     if (!ok) {
         opencl_unload(device);
         scene_buffers_release(&device->queue, &device->scene);
@@ -246,6 +291,7 @@ Device *opencl_device_create(const Hardware *hardware, const DeviceOptions *opti
                                               .evaluate = evaluate,
                                               .convert = convert,
                                               .refresh = refresh,
+                                              .expect = expect,
                                               .destroy = destroy};
     OpenclDevice *device = NEW(OpenclDevice, 1, error);
     if (!device) {

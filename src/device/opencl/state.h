@@ -16,9 +16,12 @@ typedef struct OpenclDevice {
     const TracerFunctions *method;
     Variant variant;
 
-    pthread_t opener; /* Opens the queue, and owns it and `failure` while `opening`. */
-    bool opening;
+    pthread_t opener;     /* Opens the queue, and owns it and `failure` while `opening`. */
+    pthread_t forerunner; /* The opener that it must wait for first, if `has_forerunner`. */
+    bool opening, has_forerunner;
     Queue queue;
+    Requirements expected; /* The opener may go on to build these programs, counted in `early`. */
+    DeviceStats early;
     Error failure; /* The first that lost work. Every later call repeats it. */
 
     /* The scene in force. */
@@ -35,8 +38,11 @@ typedef struct OpenclDevice {
 bool opencl_prepare(OpenclDevice *device, const CompiledScene *compiled, ProgramSet *set,
                     Error *error);
 
-/* Follows that. */
+/* Follows a prepare. */
 bool opencl_upload(OpenclDevice *device, const CompiledScene *compiled, Error *error);
+
+/* Leaves the programs for `expected` in the context. A failure is left for the load to meet. */
+void opencl_build_early(OpenclDevice *device);
 
 /* These need the queue open and no scene in force. */
 bool opencl_load_scene(OpenclDevice *device, const CompiledScene *compiled, Error *error);

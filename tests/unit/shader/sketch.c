@@ -106,9 +106,11 @@ bool sketch_compile(Sketch *sketch)
 {
     release_compiled(sketch);
     const CompileOptions options = {.threads = 1, .log = &sketch->log};
-    const bool ok = compile_albedo_tables(&sketch->compiled, &sketch->error) &&
-                    compile_shaders(sketch->scene, &options, &sketch->compiled, &sketch->summaries,
-                                    &sketch->error);
+    const bool ok =
+        compile_albedo_tables(&sketch->compiled, &sketch->error) &&
+        compile_shaders(sketch->scene, &options, &sketch->compiled, &sketch->summaries,
+                        &sketch->error) &&
+        compile_textures(&options, &sketch->compiled, &sketch->summaries, &sketch->error);
     sketch->compiled.params.features = sketch->compiled.needs.features;
     sketch->compiled.params.camera = (CameraParams){.width = 1, .height = 1, .pixel_step = {1, 1}};
     return ok;

@@ -1,9 +1,8 @@
-#include "compile/trees.h"
+#include "compile/placement.h"
 
 #include "compile/bvh/bvh.h"
 #include "compile/geometry/objects.h"
 
-/* All that the top of a tree depends on. */
 static uint64_t placement_key(const CompiledScene *out)
 {
     uint64_t key = 1;
@@ -35,17 +34,19 @@ static Bounds bounds_of_boxes(const CompiledScene *out)
     return bounds;
 }
 
-bool compile_trees(const Compiler *compiler, Error *error)
+bool update_placement(CompiledScene *out)
 {
-    const CompileOptions *options = compiler->options;
-    CompiledScene *out = compiler->out;
-    Kept *kept = &out->kept;
     const uint64_t placement = placement_key(out);
-    if (placement != kept->placement) {
-        kept->placement = placement;
-        kept->bounds = options->interactive ? bounds_of_boxes(out) : scene_bounds(compiler->scene);
-        bvh_cut_after_shapes(out);
+    if (placement == out->kept.placement) {
+        return false;
     }
-    out->bounds = kept->bounds;
-    return compile_bvh(out, options, error);
+    out->kept.placement = placement;
+    bvh_cut_after_shapes(out);
+    return true;
+}
+
+void measure_placement(const Compiler *compiler)
+{
+    compiler->out->kept.bounds = compiler->options->interactive ? bounds_of_boxes(compiler->out)
+                                                                : scene_bounds(compiler->scene);
 }

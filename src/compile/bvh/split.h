@@ -1,0 +1,11 @@
+/* Cutting an item's box in two, for Embree's spatial splits. */
+#ifndef CLEAVE_COMPILE_BVH_SPLIT_H
+#define CLEAVE_COMPILE_BVH_SPLIT_H
+
+#include "compile/embree.h"
+
+/* Gives the bounds of what lies in `piece` below and above a plane. `list` is the ItemList. */
+void split_item(const struct RTCBuildPrimitive *piece, unsigned axis, float position,
+                struct RTCBounds *below, struct RTCBounds *above, void *list);
+
+#endif
