@@ -11,10 +11,12 @@
 
 #ifdef __OPENCL_C_VERSION__
 
+#define IS_NATIVE 0
 #define GLOBAL __global
 #define CONSTANT __constant
 #define TABLE __constant /* A small array of constants at file scope. */
 #define INLINE static inline __attribute__((always_inline))
+#define ALWAYS_INLINE INLINE
 #define OVERLOAD INLINE __attribute__((overloadable))
 
 /* For large, rare functions, to keep programs small and quick to build. On a GPU, whatever such
@@ -64,11 +66,13 @@
 
 #else
 
+#define IS_NATIVE 1
 #define GLOBAL
 #define CONSTANT
 #define TABLE static const __attribute__((unused))
 #define INLINE static inline __attribute__((unused))
-#define OVERLOAD INLINE __attribute__((always_inline, overloadable))
+#define ALWAYS_INLINE INLINE __attribute__((always_inline))
+#define OVERLOAD ALWAYS_INLINE __attribute__((overloadable))
 #define OUTLINE static __attribute__((noinline, unused))
 #define REPEATED INLINE
 

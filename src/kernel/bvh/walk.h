@@ -57,6 +57,15 @@ INLINE void walk_push(Walk *walk, uint entry)
     walk->stack[walk->depth++] = entry;
 }
 
+/* A CPU would rather store for nothing than guess at a branch. */
+INLINE void walk_push_if(Walk *walk, uint entry, bool wanted)
+{
+    if (IS_NATIVE || wanted) {
+        walk->stack[walk->depth] = entry;
+        walk->depth += wanted;
+    }
+}
+
 INLINE void walk_pop(Walk *walk)
 {
     walk->next = walk->depth ? walk->stack[--walk->depth] : WALK_DONE;
@@ -117,15 +126,9 @@ INLINE void walk_node(const KernelScene *scene, const Ray *ray, Walk *walk)
     order_children(&key[0], &child[0], &key[2], &child[2]);
     order_children(&key[1], &child[1], &key[3], &child[3]);
     order_children(&key[1], &child[1], &key[2], &child[2]);
-    if (key[3] != NONE) {
-        walk_push(walk, child[3]);
-    }
-    if (key[2] != NONE) {
-        walk_push(walk, child[2]);
-    }
-    if (key[1] != NONE) {
-        walk_push(walk, child[1]);
-    }
+    walk_push_if(walk, child[3], key[3] != NONE);
+    walk_push_if(walk, child[2], key[2] != NONE);
+    walk_push_if(walk, child[1], key[1] != NONE);
     walk->next = child[0];
     if (key[0] == NONE) {
         walk_pop(walk);
@@ -163,8 +166,8 @@ INLINE float3 intersect_curve(const KernelScene *scene, const Ray *ray, const Wa
                              scene->objects[object].flags & OBJECT_RIBBONS, ends & SEGMENT_FIRST);
 }
 
-INLINE float3 intersect_item(const KernelScene *scene, const Ray *ray, const Walk *walk,
-                             const BvhItem *item, uint object)
+ALWAYS_INLINE float3 intersect_item(const KernelScene *scene, const Ray *ray, const Walk *walk,
+                                    const BvhItem *item, uint object)
 {
     const uint kind = (item->flags >> ITEM_KIND_SHIFT) & OBJECT_KIND;
     if (HAS(scene, FEATURE_CURVES) && kind == PRIMITIVE_CURVE) {
@@ -222,7 +225,7 @@ INLINE void walk_offer(const KernelScene *scene, const Ray *ray, Walk *walk, con
 }
 
 /* Takes one item of a leaf. */
-INLINE void walk_item(const KernelScene *scene, const Ray *ray, Walk *walk, bool shadow)
+ALWAYS_INLINE void walk_item(const KernelScene *scene, const Ray *ray, Walk *walk, bool shadow)
 {
     const bool instancing = HAS(scene, FEATURE_INSTANCES);
     if (instancing && walk->next == WALK_LEAVE_INSTANCE) {
@@ -252,7 +255,7 @@ INLINE void walk_item(const KernelScene *scene, const Ray *ray, Walk *walk, bool
 /* Rays meet about two nodes for each item, so this keeps most of a GPU's lanes busy. */
 INLINE void walk_step(const KernelScene *scene, const Ray *ray, Walk *walk, bool shadow)
 {
-    for (int i = 0; i < NODES_A_STEP && walk_at_node(walk); i++) {
+    for (int i = 0; (IS_NATIVE || i < NODES_A_STEP) && walk_at_node(walk); i++) {
         walk_node(scene, ray, walk);
     }
     if (!walk_at_node(walk) && walk->next != WALK_DONE) {

@@ -19,10 +19,8 @@ typedef float float8 __attribute__((ext_vector_type(8)));
 
 enum { LANES = 8 };
 
-#define LANE_FUNCTION INLINE __attribute__((always_inline))
-
 /* Four floats at any address that a float may have. */
-LANE_FUNCTION float4 load_float4(const void *address)
+ALWAYS_INLINE float4 load_float4(const void *address)
 {
     float4 loaded;
     __builtin_memcpy(&loaded, address, sizeof loaded);
@@ -30,7 +28,7 @@ LANE_FUNCTION float4 load_float4(const void *address)
 }
 
 /* Bit i is set if lane i is negative. */
-LANE_FUNCTION uint sign_bits(int8 v)
+ALWAYS_INLINE uint sign_bits(int8 v)
 {
 #ifdef __AVX2__
     return (uint)_mm256_movemask_ps((__m256)v);
@@ -42,14 +40,14 @@ LANE_FUNCTION uint sign_bits(int8 v)
 }
 
 /* `negative` in the lanes where `sign` is, and `other` elsewhere. */
-LANE_FUNCTION float8 by_sign(float8 sign, float8 negative, float8 other)
+ALWAYS_INLINE float8 by_sign(float8 sign, float8 negative, float8 other)
 {
     const int8 mask = (int8)sign >> 31;
     return (float8)(((int8)negative & mask) | ((int8)other & ~mask));
 }
 
 /* Each half's lanes, in the order that the two low bits of each of `order` give. */
-LANE_FUNCTION float8 pick_in_halves(float8 v, int8 order)
+ALWAYS_INLINE float8 pick_in_halves(float8 v, int8 order)
 {
 #ifdef __AVX2__
     return _mm256_permutevar_ps(v, (__m256i)order);
@@ -60,18 +58,18 @@ LANE_FUNCTION float8 pick_in_halves(float8 v, int8 order)
 }
 
 /* As fmin and fmax: a NaN in the first gives the second. */
-LANE_FUNCTION float8 wide_min(float8 a, float8 b)
+ALWAYS_INLINE float8 wide_min(float8 a, float8 b)
 {
     return by_sign((float8)(a < b), a, b);
 }
 
-LANE_FUNCTION float8 wide_max(float8 a, float8 b)
+ALWAYS_INLINE float8 wide_max(float8 a, float8 b)
 {
     return by_sign((float8)(a > b), a, b);
 }
 
 /* Puts the larger of each lane first. */
-LANE_FUNCTION void order_lanes(int8 *first, int8 *second)
+ALWAYS_INLINE void order_lanes(int8 *first, int8 *second)
 {
     const int8 less = __builtin_elementwise_min(*first, *second);
     *first = __builtin_elementwise_max(*first, *second);
@@ -89,7 +87,7 @@ typedef struct Wide4 {
 } Wide4;
 
 /* Four floats of record `low`, and four of record `low + 4`. */
-LANE_FUNCTION float8 load_pair(const void *const *records, int low, uint offset)
+ALWAYS_INLINE float8 load_pair(const void *const *records, int low, uint offset)
 {
     return __builtin_shufflevector(load_float4((const char *)records[low] + offset),
                                    load_float4((const char *)records[low + 4] + offset), 0, 1, 2, 3,
@@ -97,7 +95,7 @@ LANE_FUNCTION float8 load_pair(const void *const *records, int low, uint offset)
 }
 
 /* Swaps rows and columns, in each half. */
-LANE_FUNCTION Wide4 transpose_halves(float8 a, float8 b, float8 c, float8 d)
+ALWAYS_INLINE Wide4 transpose_halves(float8 a, float8 b, float8 c, float8 d)
 {
     const float8 ab_xy = __builtin_shufflevector(a, b, 0, 8, 1, 9, 4, 12, 5, 13);
     const float8 cd_xy = __builtin_shufflevector(c, d, 0, 8, 1, 9, 4, 12, 5, 13);
@@ -110,33 +108,33 @@ LANE_FUNCTION Wide4 transpose_halves(float8 a, float8 b, float8 c, float8 d)
 }
 
 /* The four floats that lie `offset` bytes into each of LANES records. */
-LANE_FUNCTION Wide4 gather_lanes(const void *const *records, uint offset)
+ALWAYS_INLINE Wide4 gather_lanes(const void *const *records, uint offset)
 {
     return transpose_halves(load_pair(records, 0, offset), load_pair(records, 1, offset),
                             load_pair(records, 2, offset), load_pair(records, 3, offset));
 }
 
-LANE_FUNCTION Wide3 wide_multiply(Wide3 a, Wide3 b)
+ALWAYS_INLINE Wide3 wide_multiply(Wide3 a, Wide3 b)
 {
     return (Wide3){a.x * b.x, a.y * b.y, a.z * b.z};
 }
 
-LANE_FUNCTION Wide3 wide_add(Wide3 a, Wide3 b)
+ALWAYS_INLINE Wide3 wide_add(Wide3 a, Wide3 b)
 {
     return (Wide3){a.x + b.x, a.y + b.y, a.z + b.z};
 }
 
-LANE_FUNCTION Wide3 wide_subtract(Wide3 a, Wide3 b)
+ALWAYS_INLINE Wide3 wide_subtract(Wide3 a, Wide3 b)
 {
     return (Wide3){a.x - b.x, a.y - b.y, a.z - b.z};
 }
 
-LANE_FUNCTION Wide3 wide_cross(Wide3 a, Wide3 b)
+ALWAYS_INLINE Wide3 wide_cross(Wide3 a, Wide3 b)
 {
     return (Wide3){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
 }
 
-LANE_FUNCTION float8 wide_dot(Wide3 a, Wide3 b)
+ALWAYS_INLINE float8 wide_dot(Wide3 a, Wide3 b)
 {
     return a.x * b.x + a.y * b.y + a.z * b.z;
 }

@@ -24,7 +24,7 @@ typedef struct Turns {
 } Turns;
 
 /* Adds the walker if `wanted` is 1, without a branch. */
-LANE_FUNCTION void list_if(WalkerList *list, Walker *walker, size_t wanted)
+ALWAYS_INLINE void list_if(WalkerList *list, Walker *walker, size_t wanted)
 {
     list->items[list->count] = walker;
     list->count += wanted;
@@ -32,12 +32,12 @@ LANE_FUNCTION void list_if(WalkerList *list, Walker *walker, size_t wanted)
 
 /* The first item stands in for what is neither a node nor an item: even asking for an address that
  * is not mapped is slow. */
-LANE_FUNCTION uint readable(uint next)
+ALWAYS_INLINE uint readable(uint next)
 {
     return next & (next >= WALK_LEAVE_INSTANCE ? BVH_LEAF : NONE);
 }
 
-LANE_FUNCTION void queue_walker(Turns *turns, Walker *walker, uint next)
+ALWAYS_INLINE void queue_walker(Turns *turns, Walker *walker, uint next)
 {
     static const size_t sizes[2] = {sizeof(BvhNode), sizeof(BvhItem)};
     const size_t leaf = next >> 31;
@@ -51,7 +51,7 @@ LANE_FUNCTION void queue_walker(Turns *turns, Walker *walker, uint next)
 }
 
 /* Fills the lanes after a list's end with its last walker. */
-LANE_FUNCTION void pad_list(WalkerList list)
+ALWAYS_INLINE void pad_list(WalkerList list)
 {
     for (size_t i = 0; list.count && i < LANES - 1; i++) {
         list.items[list.count + i] = list.items[list.count - 1];
@@ -60,7 +60,7 @@ LANE_FUNCTION void pad_list(WalkerList list)
 
 /* A step for every walker that is at a node. Each group is queued after the next group's boxes have
  * been tested, so that its requests to memory overlap arithmetic. */
-LANE_FUNCTION void stream_all_nodes(const BvhNode *tree, Turns *turns)
+ALWAYS_INLINE void stream_all_nodes(const BvhNode *tree, Turns *turns)
 {
     const WalkerList list = turns->at_node;
     pad_list(list);
@@ -86,7 +86,7 @@ typedef struct Waiting {
     size_t count;
 } Waiting;
 
-LANE_FUNCTION void start_walker(const KernelScene *scene, Walker *walker, Waiting *waiting)
+ALWAYS_INLINE void start_walker(const KernelScene *scene, Walker *walker, Waiting *waiting)
 {
     walker->ray = *waiting->rays++;
     walker->result = waiting->hits++;
@@ -97,7 +97,7 @@ LANE_FUNCTION void start_walker(const KernelScene *scene, Walker *walker, Waitin
 }
 
 /* A step for a walker that has finished, or is at a point, an instance or a moving triangle. */
-LANE_FUNCTION void stream_other(const KernelScene *scene, Walker *walker, Waiting *waiting,
+ALWAYS_INLINE void stream_other(const KernelScene *scene, Walker *walker, Waiting *waiting,
                                 Turns *turns, bool shadow)
 {
     if (walker->walk.next != WALK_DONE) {
@@ -113,7 +113,7 @@ LANE_FUNCTION void stream_other(const KernelScene *scene, Walker *walker, Waitin
     queue_walker(turns, walker, walker->walk.next);
 }
 
-LANE_FUNCTION void stream_all_primitives(const KernelScene *scene, WalkerList list, Turns *turns,
+ALWAYS_INLINE void stream_all_primitives(const KernelScene *scene, WalkerList list, Turns *turns,
                                          bool strands, bool shadow)
 {
     pad_list(list);
@@ -126,7 +126,7 @@ LANE_FUNCTION void stream_all_primitives(const KernelScene *scene, WalkerList li
     }
 }
 
-LANE_FUNCTION void stream_items(const KernelScene *scene, Waiting *waiting, Turns *turns,
+ALWAYS_INLINE void stream_items(const KernelScene *scene, Waiting *waiting, Turns *turns,
                                 bool shadow)
 {
     Walker *triangle_room[WALKERS + LANES];

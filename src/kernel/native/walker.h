@@ -16,7 +16,7 @@ typedef struct Walker {
     uint stack[1 + BVH_STACK_SIZE + BVH_WIDTH];
 } Walker;
 
-LANE_FUNCTION void copy_aim(Walker *walker)
+ALWAYS_INLINE void copy_aim(Walker *walker)
 {
     const Walk *walk = &walker->walk;
     walker->origin = vec4(walk->origin.x, walk->origin.y, walk->origin.z, walker->ray->t_min);

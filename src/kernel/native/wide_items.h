@@ -4,7 +4,7 @@
 
 #include "kernel/native/walker.h"
 
-LANE_FUNCTION float8 edge_weight(Wide3 from, Wide3 to, Wide3 direction)
+ALWAYS_INLINE float8 edge_weight(Wide3 from, Wide3 to, Wide3 direction)
 {
     return wide_dot(wide_cross(wide_subtract(from, to), wide_add(from, to)), direction);
 }
@@ -15,7 +15,7 @@ typedef struct WideFound {
 } WideFound;
 
 /* As intersect_triangle. */
-LANE_FUNCTION WideFound intersect_triangles(const void *const *walkers, const void *const *items)
+ALWAYS_INLINE WideFound intersect_triangles(const void *const *walkers, const void *const *items)
 {
     const Wide3 origin = gather_lanes(walkers, offsetof(Walker, walk.origin)).xyz;
     const Wide3 direction = gather_lanes(walkers, offsetof(Walker, walk.direction)).xyz;
@@ -38,7 +38,7 @@ LANE_FUNCTION WideFound intersect_triangles(const void *const *walkers, const vo
 }
 
 /* A rougher ray_nears_strand, which still refuses most rays. */
-LANE_FUNCTION uint near_chords(const void *const *walkers, const void *const *items)
+ALWAYS_INLINE uint near_chords(const void *const *walkers, const void *const *items)
 {
     const Wide3 origin = gather_lanes(walkers, offsetof(Walker, walk.origin)).xyz;
     const Wide3 direction = gather_lanes(walkers, offsetof(Walker, walk.direction)).xyz;
@@ -52,7 +52,7 @@ LANE_FUNCTION uint near_chords(const void *const *walkers, const void *const *it
 
 /* A step for `count` walkers that are all at still triangles, or all at strands. All LANES must be
  * readable. */
-LANE_FUNCTION void stream_primitives(const KernelScene *scene, Walker *const *walkers, uint count,
+ALWAYS_INLINE void stream_primitives(const KernelScene *scene, Walker *const *walkers, uint count,
                                      bool strands, bool shadow)
 {
     const void *items[LANES];
@@ -76,7 +76,8 @@ LANE_FUNCTION void stream_primitives(const KernelScene *scene, Walker *const *wa
         Walk *walk = &walker->walk;
         const uint object = walk->instance != NONE ? walk->instance : item->object;
         if (walk->instance != NONE || ray_sees(scene, walker->ray, object, item->flags)) {
-            const float3 place = strands ? intersect_curve(scene, walker->ray, walk, item, object) : vec3(found.t[i], found.u[i], found.v[i]);
+            const float3 place = strands ? intersect_curve(scene, walker->ray, walk, item, object)
+                                         : vec3(found.t[i], found.u[i], found.v[i]);
             walk_offer(scene, walker->ray, walk, item, place, shadow);
             walker->inverse.w = walker->walk.t_max;
         }

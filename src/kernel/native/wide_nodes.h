@@ -9,12 +9,12 @@ typedef struct Spans {
     float8 enter[BVH_WIDTH], leave[BVH_WIDTH];
 } Spans;
 
-LANE_FUNCTION float8 byte_lanes(float8 words, int byte)
+ALWAYS_INLINE float8 byte_lanes(float8 words, int byte)
 {
     return __builtin_convertvector(((int8)words >> (8 * byte)) & 255, float8);
 }
 
-LANE_FUNCTION void clip_spans(Spans *spans, float8 lows, float8 highs, float8 slope, float8 offset)
+ALWAYS_INLINE void clip_spans(Spans *spans, float8 lows, float8 highs, float8 slope, float8 offset)
 {
     const float8 firsts = by_sign(slope, highs, lows);
     const float8 lasts = by_sign(slope, lows, highs);
@@ -25,7 +25,7 @@ LANE_FUNCTION void clip_spans(Spans *spans, float8 lows, float8 highs, float8 sl
     }
 }
 
-LANE_FUNCTION Spans intersect_boxes(const void *const *walkers, const void *const *nodes)
+ALWAYS_INLINE Spans intersect_boxes(const void *const *walkers, const void *const *nodes)
 {
     const Wide4 origin = gather_lanes(walkers, offsetof(Walker, origin));
     const Wide4 inverse = gather_lanes(walkers, offsetof(Walker, inverse));
@@ -44,7 +44,7 @@ LANE_FUNCTION Spans intersect_boxes(const void *const *walkers, const void *cons
 
 /* As walk_node, but it only stacks the children, the nearest on top. A walker may be listed
  * more than once. */
-LANE_FUNCTION void stream_nodes(const BvhNode *tree, Walker *const *walkers)
+ALWAYS_INLINE void stream_nodes(const BvhNode *tree, Walker *const *walkers)
 {
     const void *nodes[LANES];
     for (uint i = 0; i < LANES; i++) {
