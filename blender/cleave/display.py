@@ -24,6 +24,7 @@ class Display:
     def __init__(self, engine: RenderEngine) -> None:
         self._engine = weakref.ref(engine)
         self.viewport = Viewport(self._warn)
+        self._warnings = 0
         self._shown: Pixels | None = None
         self._texture: Any = None
         _displays.add(self)
@@ -39,6 +40,11 @@ class Display:
     def _warn(self, message: str) -> None:
         """Blender shows no reports of a viewport's engine."""
         print(f"Cleave: {message}", flush=True)
+        self._warnings += 1
+
+    def _show_status(self, engine: RenderEngine) -> None:
+        note = f"Messages in the system console: {self._warnings}" if self._warnings else ""
+        engine.update_stats(note, self.viewport.status)
 
     def _listen(self) -> float | None:
         engine = self._live_engine()
@@ -46,13 +52,13 @@ class Display:
             self.close()
             return None
         if self.viewport.listen():
-            engine.update_stats("", self.viewport.status)
+            self._show_status(engine)
             engine.tag_redraw()
         return LISTEN_SECONDS
 
     def advance(self, engine: RenderEngine, context: Context, depsgraph: Depsgraph) -> None:
         self.viewport.advance(context, depsgraph, engine.get_preview_pixel_size(depsgraph.scene))
-        engine.update_stats("", self.viewport.status)
+        self._show_status(engine)
 
     def draw(self) -> None:
         """The picture stays linear: Blender applies the view transform to what was drawn."""

@@ -63,8 +63,9 @@ static bool is_due(const Feed *feed, uint32_t divider, const cleave_progress *pr
         return progress->samples_done && (!feed->divider || divider < feed->divider);
     }
     const uint32_t enough = feed->denoises ? 2 * feed->samples : feed->samples + 1;
-    return progress->state == CLEAVE_STATE_ENDED ||
-           (progress->samples_done >= enough && now_seconds() >= feed->next_time);
+    return progress->state == CLEAVE_STATE_ENDED
+               ? feed->samples < progress->samples
+               : progress->samples_done >= enough && now_seconds() >= feed->next_time;
 }
 
 bool feed_offer(Feed *feed, cleave_session *session, Scale scale, const cleave_progress *progress,

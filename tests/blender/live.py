@@ -202,9 +202,76 @@ def edits() -> None:
     )
 
     sent.clear()
+    work.clear()
     light.select_set(True)
-    assert pane.settle() is before and not sent
+    assert pane.settle() is before and not sent and not work
     assert not pane.warnings, pane.warnings
+    pane.close()
+
+
+def indirect_edits() -> None:
+    """Those that reach an object through something else, and those of other kinds of object."""
+    scene, cube = bpy.context.scene, shape("cube", (-2, 0, 1), paint((0.8, 0.1, 0.1)))
+    file = bpy.data.images.new("File", 4, 4)
+    file.save(filepath=str(Path("file.png").absolute()))
+    loaded = bpy.data.images.load(str(Path("file.png").absolute()))
+    group = bpy.data.node_groups.new("Group", "ShaderNodeTree")
+    group.interface.new_socket("Shader", in_out="OUTPUT", socket_type="NodeSocketShader")
+    glow = node(group, "Emission", node(group, "TexImage", image=loaded))
+    node(group, "NodeGroupOutput", glow)
+    ball = shape("uv_sphere", (2, 0, 1), material(lambda t: node(t, "Group", node_tree=group)))
+    hair = ball.modifiers.new("Hair", "PARTICLE_SYSTEM").particle_system.settings
+    assign(hair, type="HAIR", count=20, hair_length=1, radius_scale=0.1)
+    text = place("Text", assign(bpy.data.curves.new("Text", "FONT"), body="A"), (0, -3, 0.1))
+    scene.collection.children.link(letters := bpy.data.collections.new("Letters"))
+    scene.collection.objects.unlink(text)
+    letters.objects.link(text)
+    gain = node(group, "Attribute", attribute_type="VIEW_LAYER", attribute_name="gain")
+    holder = place("Holder", None)
+    cube.parent = holder
+    _key(text.data, "size", 1, 2)
+    scene.frame_set(1)
+
+    def repaint_the_file() -> None:
+        file.pixels = [1, 0, 0, 1] * 16
+        file.save(filepath=loaded.filepath)
+        with bpy.context.temp_override(edit_image=loaded):
+            bpy.ops.image.reload()
+
+    def set_gain(value: float) -> None:
+        scene["gain"] = value
+        scene.update_tag()
+
+    def rename_and_move() -> None:
+        cube.name = "Renamed"
+        pane.settle()
+        cube.location.z += 1
+
+    pane = Pane()
+    before = pane.settle()
+    for edit in (
+        repaint_the_file,
+        lambda: feed(glow.inputs[1], 4),
+        lambda: assign(hair, hair_length=2),
+        lambda: assign(ball, location=(1, 0, 1)),
+        lambda: assign(text.data, body="AB"),
+        lambda: assign(text, location=(-1, -3, 0.1)),
+        lambda: assign(holder, location=(-1, 0, 0)),
+        rename_and_move,
+        lambda: assign(cube.material_slots[0], material=ball.active_material),
+        lambda: assign(cube, visible_camera=False),
+        lambda: scene.frame_set(2),
+        lambda: assign(bpy.context.view_layer.layer_collection.children[0], holdout=True),
+        lambda: assign(bpy.context.view_layer.layer_collection.children[0], exclude=True),
+        lambda: feed(glow.inputs[1], gain.outputs[2]) or set_gain(1),
+        lambda: set_gain(8),
+        lambda: assign(bpy.context.view_layer, material_override=paint((0, 1, 0))),
+    ):
+        edit()
+        after = pane.settle()
+        assert np.array_equal(after, fresh_picture()), edit.__code__.co_firstlineno
+        assert not np.array_equal(after, before), edit.__code__.co_firstlineno
+        before = after
     pane.close()
 
 
@@ -226,6 +293,14 @@ def cameras() -> None:
         scene.render, use_border=True, use_crop_to_border=True, border_min_x=0.25, border_max_y=0.5
     )
     assert np.abs(fresh_picture() - f12()).mean() < 1e-3
+
+
+def denoising() -> None:
+    cycles = bpy.context.scene.cycles
+    noisy = fresh_picture()
+    assign(cycles, samples=2, use_denoising=True, use_preview_denoising=True)
+    denoised = f12()
+    assert np.abs(fresh_picture() - denoised).mean() < 0.2 * np.abs(noisy - denoised).mean()
 
 
 def trouble() -> None:
@@ -270,6 +345,7 @@ def animation() -> None:
     _key(late, "hide_render", True, True, True, True, False)
     for blurs in (False, True):
         assign(scene.render, filepath=str(Path("frame-#").absolute()), use_motion_blur=blurs)
+        assign(scene.render, use_persistent_data=blurs)
         for record in (sent, work, servers):
             record.clear()
         bpy.ops.render.render(animation=True)

@@ -3,13 +3,13 @@
 
 Each check is a generator, which yields to let Blender handle events and draw."""
 
-import os
 import struct
 import subprocess
 import sys
 import time
 import traceback
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +19,7 @@ import numpy as np
 sys.dont_write_bytecode = True
 sys.path.insert(0, str(Path(__file__).resolve().parent))
 
-from studio import assign, feed, lamp, material, node, paint, shade, shape
+from studio import assign, feed, lamp, material, node, paint, shade, shape  # noqa: E402
 
 Steps = Iterator[None]
 
@@ -55,7 +55,7 @@ def largest_area() -> Any:
 
 
 def press(key: str) -> None:
-    subprocess.run(["xdotool", "mousemove", "400", "400", "sleep", "0.2", "key", key], check=True)
+    subprocess.run(["xdotool", "mousemove", "200", "650", "sleep", "0.2", "key", key], check=True)
 
 
 def in_viewport(operator: Any, **arguments: Any) -> None:
@@ -112,8 +112,8 @@ def build_scene() -> None:
 
 def portrait() -> Steps:
     space = area().spaces[0]
-    assign(area("PROPERTIES").spaces[0], context="MATERIAL")
-    assign(bpy.context.scene.cycles, preview_samples=int(os.environ.get("PORTRAIT_SAMPLES", "8")))
+    assign(area("PROPERTIES").spaces[0], context="RENDER")
+    assign(bpy.context.scene.cycles, preview_samples=24)
     assign(space.region_3d, view_location=(0, 0, 0.8), view_distance=9)
     space.region_3d.view_rotation = bpy.context.scene.camera.rotation_euler.to_quaternion()
     space.overlay.show_extras = False
@@ -123,6 +123,7 @@ def portrait() -> Steps:
 
 
 def preview() -> Steps:
+    assign(area("PROPERTIES").spaces[0], context="MATERIAL")
     icon = bpy.data.objects["Suzanne"].active_material.preview_ensure()
 
     def middle() -> Any:
@@ -131,6 +132,23 @@ def preview() -> Steps:
 
     yield from until(lambda: middle()[3] > 0.9 and not bpy.app.is_job_running("RENDER_PREVIEW"))
     assert middle()[0] > 1.5 * middle()[1], middle()
+
+
+def undo() -> Steps:
+    """Undoing replaces Blender's data under the viewport."""
+    assign(bpy.context.scene.render, preview_pixel_size="4")
+    assign(bpy.context.scene.cycles, preview_samples=16, use_preview_denoising=False)
+    in_viewport(bpy.ops.ed.undo_push)
+    yield from settle()
+    before = viewports()[0].pixels.rgba
+    press("Delete")
+    yield from until(lambda: "Suzanne" not in bpy.context.scene.objects)
+    yield from settle()
+    assert not np.array_equal(viewports()[0].pixels.rgba, before)
+    press("ctrl+z")
+    yield from until(lambda: "Suzanne" in bpy.context.scene.objects)
+    yield from settle()
+    assert np.array_equal(viewports()[0].pixels.rgba, before)
 
 
 def views() -> Iterator[str]:
@@ -164,8 +182,6 @@ def views() -> Iterator[str]:
 def like_cycles() -> Steps:
     """Our viewport follows each change, and then Cycles' shows the same view."""
     scene = bpy.context.scene
-    assign(scene.render, preview_pixel_size="4")
-    assign(scene.cycles, preview_samples=16, use_preview_denoising=False)
     area().spaces[0].overlay.show_overlays = False
     yield from settle()
     earlier = screenshot("plain")
@@ -176,7 +192,7 @@ def like_cycles() -> Steps:
         earlier = ours
         scene.render.engine = "CYCLES"
         yield from until(lambda: not viewports())
-        for _ in range(4 if os.environ.get("LOOK") else 30):  # Cycles does not say when it is done.
+        for _ in range(30):  # Cycles does not say when it is done.
             yield from pause(2)
             difference = np.abs(screenshot(f"{name}-cycles") - ours)
             if is_alike := difference.mean() < 0.005 and difference.max() < 0.1:
@@ -185,7 +201,7 @@ def like_cycles() -> Steps:
             f"{name}: blocks differ by {difference.mean():.4f}, at most {difference.max():.3f}",
             flush=True,
         )
-        assert is_alike or os.environ.get("LOOK"), name
+        assert is_alike, name
         scene.render.engine = "CLEAVE"
         yield from settle()
     in_viewport(bpy.ops.object.mode_set, mode="OBJECT")
@@ -203,7 +219,7 @@ def f12_and_escape() -> Steps:
     tell = frames.Frame._tell
     frames.Frame._tell = lambda frame, reply: (lines.append(reply.kind), tell(frame, reply))
     press("F12")
-    yield from until(lambda: lines.count("pixels") > 3 and "progress" in lines)
+    yield from until(lambda: lines.count("pixels") > 1 and "progress" in lines)
     yield from pause(0.5)
     screenshot("f12", largest_area())
     press("Escape")
@@ -232,13 +248,13 @@ def all_checks() -> Steps:
     yield from pause(0.5)
     with bpy.context.temp_override(window=window(), area=area()):
         build_scene()
-    for check in (portrait, preview, like_cycles, f12_and_escape, preferences):
+    for check in (portrait, preview, undo, like_cycles, f12_and_escape, preferences):
         print(f"Checking {check.__name__}", flush=True)
         yield from check()
     Path("passed").touch()
 
 
-def step(steps: Steps = all_checks()) -> float | None:
+def step(steps: Steps) -> float | None:
     try:
         next(steps)
     except Exception as ending:
@@ -250,4 +266,4 @@ def step(steps: Steps = all_checks()) -> float | None:
 
 
 bpy.context.preferences.view.use_save_prompt = False
-bpy.app.timers.register(step, first_interval=1)
+bpy.app.timers.register(partial(step, all_checks()), first_interval=1)

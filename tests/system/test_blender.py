@@ -57,7 +57,9 @@ def test_f12_gives_cycles_picture(cleave, name):
     assert_alike(read_exr(cleave.folder / "CLEAVE.exr"), read_exr(cleave.folder / "CYCLES.exr"))
 
 
-@pytest.mark.parametrize("check", ["edits", "cameras", "trouble", "animation"])
+@pytest.mark.parametrize(
+    "check", ["edits", "indirect_edits", "cameras", "denoising", "trouble", "animation"]
+)
 def test_the_viewport_and_animations_follow_the_scene(cleave, check):
     assert "The check has passed" in drive(cleave, check, script="live.py")
 

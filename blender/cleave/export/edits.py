@@ -8,13 +8,14 @@ from pathlib import Path
 import bpy
 from bpy.types import ID, Depsgraph, Object, SpaceView3D
 
+from .attributes import OBJECT_PREFIX
 from .linking import Linking
 from .looks import look_of
 from .motion import Motion
 from .objects import Objects
 from .placements import Placements
 from .settings import settings_elements
-from .shaders import Shaders
+from .shaders import Shader, Shaders
 from .updates import Updates
 from .view import View, studio_nodes
 from .writer import id_number
@@ -29,7 +30,7 @@ FRAME_HANDLERS = (
     "render_write",
 )
 # Their edits show in the objects and materials that use them.
-INDIRECT_TYPES = {"NODETREE", "WORLD", "CAMERA", "MESH", "ACTION"}
+INDIRECT_TYPES = {"NODETREE", "CAMERA", "MESH", "ACTION"}
 
 
 def _is_unanimated(ob: Object) -> bool:
@@ -60,6 +61,8 @@ class Noted:
     shaded: set[int] = field(default_factory=set)  # Objects; often only their material has changed.
     shaders: set[int] = field(default_factory=set)
     images: set[int] = field(default_factory=set)
+    in_scene: bool = False  # Its settings, what is hidden, or merely what is selected.
+    may_reload: bool = False  # A picture's file may be new, which only the renderer can see.
     needs_walk: bool = False
 
 
@@ -67,6 +70,24 @@ def _among(owners: list[ID], numbers: set[int], depsgraph: Depsgraph) -> Iterato
     for owner in owners if numbers else ():
         if owner.session_uid in numbers:
             yield owner.evaluated_get(depsgraph)
+
+
+def _census(depsgraph: Depsgraph, space: SpaceView3D) -> object:
+    """What the walk over the objects takes from the scene, at a small part of its cost."""
+    scene, layer = depsgraph.scene, depsgraph.view_layer
+    others = [
+        owner and id_number(owner) for owner in (layer.material_override, scene.background_set)
+    ]
+    objects = [
+        (
+            ob.session_uid,
+            ob.visible_get(view_layer=layer, viewport=space),
+            ob.holdout_get(view_layer=layer),
+            ob.indirect_only_get(view_layer=layer),
+        )
+        for ob in layer.objects
+    ]
+    return scene.cycles_curves.shape, others, objects
 
 
 class Edits:
@@ -79,6 +100,7 @@ class Edits:
         self._view: View | None = None
         self._placements: Placements | None = None
         self._traits: dict[int, object] = {}
+        self._census: object = None
         self._graph, self._frame = 0, 0.0
 
     def note(self, depsgraph: Depsgraph) -> None:
@@ -86,6 +108,7 @@ class Edits:
         noted = self._noted = self._noted or Noted()
         for update in depsgraph.updates:
             kind, number = update.id.id_type, id_number(update.id)
+            noted.may_reload |= kind in ("MATERIAL", "LIGHT", "WORLD", "IMAGE")
             if kind == "OBJECT":
                 if update.is_updated_geometry and update.id.type not in ("LIGHT", "CAMERA"):
                     noted.reshaped.add(number)
@@ -98,6 +121,8 @@ class Edits:
                 noted.shaders.add(number)
             elif kind == "IMAGE":
                 noted.images.add(number)
+            elif kind in ("SCENE", "WORLD"):
+                noted.in_scene = True
             else:
                 noted.needs_walk |= kind not in INDIRECT_TYPES
 
@@ -106,17 +131,20 @@ class Edits:
         if depsgraph.as_pointer() != self._graph:
             updates.forget_sources(lambda _: True)
         moving = [image for image in bpy.data.images if image.source in MOVING_PICTURES]
-        stale = noted.reshaped | set(map(id_number, moving if frame != self._frame else []))
+        stale = (
+            noted.reshaped
+            | noted.images
+            | set(map(id_number, moving if frame != self._frame else []))
+        )
         noted.needs_walk |= (depsgraph.as_pointer(), frame) != (self._graph, self._frame)
         self._graph, self._frame = depsgraph.as_pointer(), frame
         updates.forget_sources(stale.__contains__)
-        updates.forget_sources(noted.images.__contains__, resend=True)
         updates.forget("settings")
 
     def _renew_shaders(self, depsgraph: Depsgraph, noted: Noted, shaders: Shaders) -> bool:
         """False if one now reads other attributes, which the geometry must then be given."""
         owners = [*bpy.data.materials, *bpy.data.lights]
-        earlier = {number: self._updates.results_from(number) for number in noted.shaders}
+        earlier = {number: self._updates.results(number) for number in noted.shaders}
         self._updates.forget_sources(noted.shaders.__contains__)
         is_enough = True
         for owner in _among(owners, noted.shaders, depsgraph):
@@ -151,6 +179,11 @@ class Edits:
                 self._updates.amend(element)
         return True
 
+    def _shaders_read_the_scene(self) -> bool:
+        shaders = (result for result in self._updates.results() if isinstance(result, Shader))
+        prefix = f"{OBJECT_PREFIX}VIEW_LAYER"
+        return any(name.startswith(prefix) for shader in shaders for name in shader.attributes)
+
     def _apply(self, depsgraph: Depsgraph, noted: Noted, shaders: Shaders) -> None:
         self._forget(depsgraph, noted)
         checks = [
@@ -171,6 +204,9 @@ class Edits:
             noted.needs_walk = True
         self._view, updates = view, self._updates
         shaders = Shaders(depsgraph, updates)
+        if noted and noted.in_scene and not noted.needs_walk:
+            is_same = self._census == _census(depsgraph, space)
+            noted.needs_walk = not is_same or self._shaders_read_the_scene()
 
         def write_settings() -> None:
             sky = studio_nodes(studio) if (studio := view.switches.studio) else None
@@ -178,6 +214,7 @@ class Edits:
                 updates.write(element)
 
         def walk() -> None:
+            self._census = _census(depsgraph, space)
             self._placements = Placements(space, view.switches.shows_lights)
             Objects(depsgraph, updates, shaders, Motion([]), self._placements).write()
 
@@ -187,7 +224,7 @@ class Edits:
             updates.write(view.camera)
             updates.once("settings", None, write_settings)
             updates.once("objects", None, walk)
-        return updates.path if updates.has_changed else None
+        return updates.path if updates.has_changed or (noted and noted.may_reload) else None
 
 
 def _plain(value: object) -> object:

@@ -6,6 +6,7 @@ from collections import defaultdict
 from bpy.types import DepsgraphObjectInstance, Object, SpaceView3D
 
 from .lights import light_settings
+from .motion import GEOMETRY_TYPES
 from .writer import Element, rows
 
 
@@ -31,8 +32,10 @@ class Placements:
         places = self._written.get(ob.name, [])
         if ob.as_pointer() in self._entangled or len(places) > 1:
             return None
-        elements, row = places[0] if places else ([], 0)
-        if elements and (elements[0].tag == "state") != (ob.type == "LIGHT"):
+        if not places:  # Nothing is drawn of it, or else it has been renamed.
+            return None if ob.type in (*GEOMETRY_TYPES, "LIGHT") else []
+        elements, row = places[0]
+        if (elements[0].tag == "state") != (ob.type == "LIGHT"):
             return None
         for element in elements:
             if ob.type == "LIGHT":

@@ -95,8 +95,8 @@ class Updates(Writer):
         result: T = self._record(None, lambda: make(owner)).result
         return result
 
-    def results_from(self, source: int) -> list[Any]:
-        return [memo.result for memo in self._memos.values() if memo.source == source]
+    def results(self, source: int | None = None) -> list[Any]:
+        return [memo.result for memo in self._memos.values() if source in (None, memo.source)]
 
     def is_whole(self, key: Hashable) -> bool:
         memo = self._memos.get(key)
@@ -105,17 +105,13 @@ class Updates(Writer):
     def forget(self, key: Hashable) -> None:
         self._memos.pop(key, None)
 
-    def forget_sources(self, has_changed: Callable[[int], bool], resend: bool = False) -> None:
-        """A shader goes with its pictures. Sending it anyway has their files read again."""
+    def forget_sources(self, has_changed: Callable[[int], bool]) -> None:
+        """A shader goes with its pictures."""
         memos = [(key, memo) for key, memo in self._memos.items() if memo.source is not None]
         gone = {key for key, memo in memos if has_changed(memo.source or 0)}
         for key, memo in memos if gone else ():
-            uses_gone = not gone.isdisjoint(memo.items)
-            if key in gone or uses_gone:
+            if key in gone or not gone.isdisjoint(memo.items):
                 del self._memos[key]
-            for item in memo.items if uses_gone and resend else ():
-                if isinstance(item, Entry):
-                    self._held.pop(item.digest, None)
 
     def _flatten(self, memo: Memo, reached: dict[Hashable, Memo]) -> Iterator[Entry]:
         for item in memo.items:
