@@ -10,12 +10,22 @@ from bpy.types import Context, Depsgraph, Object, Scene, ViewLayer
 from .bake import bake
 from .display import Display
 from .export import ExportError
-from .frames import Frame
+from .frames import DenoiserError, Frame
 from .passes import enabled_passes
 from .preferences import ENGINE_ID
 from .program import ProgramError
 
 FARM_FLAGS = {"-f", "--render-frame", "-a", "--render-anim"}
+
+
+def _is_farm_job() -> bool:
+    return bool(bpy.app.background and FARM_FLAGS & set(sys.argv))
+
+
+def _end_farm_job(message: str) -> None:
+    """Farms go by the exit status, which Blender leaves at zero when an engine fails."""
+    print(f"Cleave: {message}", file=sys.stderr, flush=True)
+    os._exit(1)
 
 
 class CleaveEngine(bpy.types.RenderEngine):
@@ -30,6 +40,11 @@ class CleaveEngine(bpy.types.RenderEngine):
     def render(self, depsgraph: Depsgraph) -> None:
         try:
             Frame(self, depsgraph).render()
+        except DenoiserError as failure:
+            # After an error Blender would not save the frame.
+            self.report({"WARNING"}, message := str(failure))
+            if _is_farm_job():
+                bpy.app.handlers.render_write.append(lambda *_: _end_farm_job(message))
         except (ExportError, ProgramError, OSError) as failure:
             self._fail(str(failure))
         except Exception as failure:
@@ -56,7 +71,7 @@ class CleaveEngine(bpy.types.RenderEngine):
 
     def update_render_passes(self, scene: Scene = None, renderlayer: ViewLayer = None) -> None:
         self.register_pass(scene, renderlayer, "Combined", 4, "RGBA", "COLOR")
-        for wanted in enabled_passes(renderlayer):
+        for wanted in enabled_passes(scene, renderlayer):
             channels = wanted.channels
             self.register_pass(
                 scene, renderlayer, wanted.name, len(channels), channels, wanted.type
@@ -65,7 +80,5 @@ class CleaveEngine(bpy.types.RenderEngine):
     def _fail(self, message: str) -> None:
         self.error_set(message)
         self.report({"ERROR"}, message)
-        if bpy.app.background and FARM_FLAGS & set(sys.argv):
-            # Farms go by the exit status, which Blender leaves at zero when an engine fails.
-            print(f"Cleave: {message}", file=sys.stderr, flush=True)
-            os._exit(1)
+        if _is_farm_job():
+            _end_farm_job(message)

@@ -16,12 +16,16 @@ from .export.updates import Updates
 from .passes import enabled_passes, fill_result, matte_stamps
 from .picture import Picture
 from .preferences import chosen_program, device_flags
-from .program import denoiser_environment
+from .program import ProgramError, denoiser_environment
 from .server import Progress, Reply, Server
 
 LOOK_SECONDS = 0.1
 CANCEL_LOOKS = 50  # How long the picture so far is waited for.
 PREVIEW_SAMPLES = 32
+
+
+class DenoiserError(ProgramError):
+    """The render result holds the whole picture, but it is noisy."""
 
 
 class Animation:
@@ -55,6 +59,7 @@ def end_animation(*_: object) -> None:
 class Frame:
     def __init__(self, engine: RenderEngine, depsgraph: Depsgraph) -> None:
         self._engine, self._depsgraph = engine, depsgraph
+        self._is_denoising = False
         self._samples = ""
 
     def _warn(self, message: str) -> None:
@@ -91,7 +96,7 @@ class Frame:
         flags = ["--time-limit", str(scene.cycles.time_limit)] if scene.cycles.time_limit else []
         flags += ["--samples", str(PREVIEW_SAMPLES)] if engine.is_preview else []
         flags += [] if bpy.app.background else ["--pixels"]
-        passes = list(enabled_passes(view_layer))
+        passes = list(enabled_passes(scene, view_layer))
         for wanted in passes:
             engine.add_pass(
                 wanted.name, len(wanted.channels), wanted.channels, layer=view_layer.name
@@ -111,6 +116,7 @@ class Frame:
             print(reply.text)
         elif reply.kind == "status" and not reply.text.startswith("Wrote "):
             self._engine.update_stats("", reply.text)
+            self._is_denoising |= reply.text == "Denoising"
         elif reply.kind == "progress":
             progress = Progress.of(reply)
             # On a farm each is a line of the log.
@@ -149,6 +155,10 @@ class Frame:
             result = engine.begin_result(0, 0, across.size, up.size, layer=view_layer.name)
             try:
                 self._trace(server, flags, result)
+            except ProgramError as failure:
+                if self._is_denoising:
+                    raise DenoiserError(f"The picture is not denoised. {failure}") from failure
+                raise
             finally:
                 if output.exists():  # Also after Esc, or when only denoising failed.
                     final = Picture(output)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import bpy
 import numpy as np
-from bpy.types import RenderResult, ViewLayer
+from bpy.types import RenderResult, Scene, ViewLayer
 
 from .export.settings import cryptomatte_layers
 from .picture import Picture
@@ -54,6 +54,9 @@ PASSES = {
     )
     for part, short_part in (("Direct", "Dir"), ("Indirect", "Ind"), ("Color", "Col"))
 }
+SAMPLE_COUNT = "Debug Sample Count"
+# What a pass holds when the picture has not been denoised after all.
+UNDENOISED = {"Noisy Image": "Combined", "Noisy Shadow Catcher": "Shadow Catcher"}
 NAME_IN_FILES = {former: name for name, former, _ in PASSES.values()}
 
 
@@ -69,7 +72,7 @@ def _named_passes(view_layer: ViewLayer) -> Iterator[Pass]:
                 yield Pass(f"cryptomatte_{kind}", f"Crypto{kind.title()}{layer:02}", "rgba")
 
 
-def enabled_passes(view_layer: ViewLayer) -> Iterator[Pass]:
+def enabled_passes(scene: Scene, view_layer: ViewLayer) -> Iterator[Pass]:
     cycles = getattr(view_layer, "cycles", None)
     for switch, (name, former, channels) in PASSES.items():
         if any(getattr(owner, f"use_pass_{switch}", False) for owner in (view_layer, cycles)):
@@ -78,6 +81,12 @@ def enabled_passes(view_layer: ViewLayer) -> Iterator[Pass]:
     if cycles and cycles.denoising_store_passes:
         yield Pass("denoising_albedo", "Denoising Albedo", "RGB")
         yield Pass("denoising_normal", "Denoising Normal", "XYZ")
+    if cycles and cycles.pass_debug_sample_count:
+        yield Pass("sample_count", SAMPLE_COUNT, "X")
+    if cycles and cycles.use_denoising and scene.cycles.use_denoising:
+        yield Pass("combined", "Noisy Image", "RGBA")
+        if cycles.use_pass_shadow_catcher:
+            yield Pass("shadow_catcher", "Noisy Shadow Catcher", "RGB")
     yield from _named_passes(view_layer)
 
 
@@ -94,6 +103,11 @@ def matte_stamps(picture: Picture, view_layer: ViewLayer) -> Iterator[tuple[str,
 def fill_result(result: RenderResult, picture: Picture) -> None:
     for target in result.layers[0].passes:
         name = NAME_IN_FILES.get(target.name, target.name)
+        if f"{name}.R" not in picture.channels:
+            name = UNDENOISED.get(name, name)
         wanted = [part if name == "Combined" else f"{name}.{part}" for part in target.channel_id]
         if picture.channels.keys() >= set(wanted):
-            target.rect.foreach_set(np.dstack([picture.channels[part] for part in wanted]).ravel())
+            values = np.dstack([picture.channels[part] for part in wanted]).ravel()
+            target.rect.foreach_set(
+                values / max(values.max(), 1) if name == SAMPLE_COUNT else values
+            )

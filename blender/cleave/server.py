@@ -3,6 +3,7 @@
 
 import fcntl
 import queue
+import re
 import signal
 import subprocess
 import tempfile
@@ -83,13 +84,16 @@ class Server:
         threading.Thread(target=self._listen, args=[self._process.stdout], daemon=True).start()
 
     def _listen(self, stream: IO[bytes]) -> None:
+        place_in_scene = re.escape(str(self.folder)) + r"/\w+\.xml:\d+: "
         try:
             with stream:
                 with suppress(OSError):
                     fcntl.fcntl(stream, fcntl.F_SETPIPE_SZ, PIPE_BYTES)
                 for line in stream:
                     kind, *words = line.decode(errors="replace").removesuffix("\n").split("\t")
-                    if kind == "pixels":
+                    if kind in ("warning", "error"):  # The user has never seen these files.
+                        words = [re.sub(place_in_scene, "", word) for word in words]
+                    elif kind == "pixels":
                         self.pixels = _read_pixels(stream, words)
                     self._replies.put(Reply(kind, words))
         except ValueError:

@@ -8,7 +8,7 @@ import numpy as np
 from studio import assign, balls, geometry_nodes, material, node, paint, place, scene, shape
 
 
-def _colored_by(kind: str, output: str) -> Any:
+def colored_by(kind: str, output: str) -> Any:
     def build(tree: Any) -> Any:
         hue = node(tree, kind).outputs[output]
         return node(tree, "BsdfDiffuse", node(tree, "CombineColor", hue, 0.8, 0.8, mode="HSV"))
@@ -16,7 +16,7 @@ def _colored_by(kind: str, output: str) -> Any:
     return material(build)
 
 
-def _animate(target: Any, name: str, first: Any, last: Any) -> None:
+def animate(target: Any, name: str, first: Any, last: Any) -> None:
     for frame, value in ((0, first), (2, last)):
         setattr(target, name, value)
         target.keyframe_insert(name, frame=frame)
@@ -66,7 +66,7 @@ def text_curves_and_metaballs() -> None:
 
 @scene
 def instances() -> None:
-    surface = _colored_by("ObjectInfo", "Random")
+    surface = colored_by("ObjectInfo", "Random")
 
     def scatter(tree: Any, points: Any) -> Any:
         cone = node(tree, "GeometryNodeMeshCone", Radius_Bottom=0.25, Depth=0.7)
@@ -115,7 +115,7 @@ def instancers_settings() -> None:
 
 @scene
 def particles() -> None:
-    bead = shape("ico_sphere", (0, 0, -5), _colored_by("ParticleInfo", "Random"))
+    bead = shape("ico_sphere", (0, 0, -5), colored_by("ParticleInfo", "Random"))
     emitter = assign(shape("plane", (0, 0, 0.5), size=4), show_instancer_for_render=False)
     settings = emitter.modifiers.new("Particles", "PARTICLE_SYSTEM").particle_system.settings
     assign(settings, count=30, frame_start=0, frame_end=0, physics_type="NO", particle_size=0.3)
@@ -137,8 +137,8 @@ def _hair(surface: Any, at: float) -> None:
 
 @scene
 def hair_ribbons() -> None:
-    _hair(_colored_by("HairInfo", "Intercept"), -1.8)
-    _hair(_colored_by("HairInfo", "Random"), 0)
+    _hair(colored_by("HairInfo", "Intercept"), -1.8)
+    _hair(colored_by("HairInfo", "Random"), 0)
     _hair(material(lambda t: node(t, "BsdfHairPrincipled", (0.6, 0.3, 0.1), model="CHIANG")), 1.8)
 
 
@@ -150,7 +150,19 @@ def hair_round() -> None:
 
 @scene
 def particle_hair() -> None:
-    head = shape("ico_sphere", (0, 0, 1.2), _colored_by("TexCoord", "UV"), radius=0.6)
+    def painted(tree: Any) -> Any:
+        uvs = (node(tree, "UVMap", uv_map=name) for name in ("", "Second"))
+        both = node(tree, "MixRGB", 0.5, *uvs)
+        return node(
+            tree,
+            "BsdfDiffuse",
+            node(tree, "MixRGB", 0.5, both, node(tree, "VertexColor", layer_name="Dye")),
+        )
+
+    head = shape("ico_sphere", (0, 0, 1.2), material(painted), radius=0.6)
+    head.data.uv_layers.new(name="Second")
+    for corner in head.data.color_attributes.new("Dye", "BYTE_COLOR", "CORNER").data:
+        corner.color = (0.8, 0.2, 0.5, 1)
     settings = head.modifiers.new("Hair", "PARTICLE_SYSTEM").particle_system.settings
     assign(settings, type="HAIR", count=30, hair_length=1, radius_scale=0.1, shape=0.3)
     assign(settings, child_type="INTERPOLATED", rendered_child_count=4)
@@ -158,7 +170,7 @@ def particle_hair() -> None:
 
 @scene
 def point_cloud() -> None:
-    surface = _colored_by("PointInfo", "Random")
+    surface = colored_by("PointInfo", "Random")
 
     def dots(tree: Any, mesh: Any) -> Any:
         points = node(tree, "GeometryNodeMeshToPoints", mesh, Radius=0.2)
@@ -195,13 +207,13 @@ def material_override() -> None:
 
 @scene
 def object_motion() -> None:
-    _animate(
+    animate(
         shape("cube", (0, 0, 0), paint((0.8, 0.1, 0.1)), size=1),
         "location",
         (-3, 0, 0.5),
         (0, 0, 2),
     )
-    _animate(shape("cube", (1.5, 0, 1), size=1.3), "rotation_euler", (0, 0, 0), (0, 2, 0))
+    animate(shape("cube", (1.5, 0, 1), size=1.3), "rotation_euler", (0, 0, 0), (0, 2, 0))
     bpy.context.scene.render.motion_blur_position = "START"
 
 
@@ -212,10 +224,10 @@ def vertex_motion() -> None:
     key = ball.shape_key_add()
     for point in key.data:
         point.co.x += 3 * point.co.z
-    _animate(key, "value", 0, 1)
+    animate(key, "value", 0, 1)
 
 
 @scene
 def camera_motion() -> None:
     balls(paint((0.8, 0.1, 0.1)), None)
-    _animate(bpy.context.scene.camera, "location", (-0.5, -8, 3.5), (1.5, -8, 3.5))
+    animate(bpy.context.scene.camera, "location", (-0.5, -8, 3.5), (1.5, -8, 3.5))

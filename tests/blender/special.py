@@ -1,10 +1,13 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """Scenes for the tests that do more than compare two pictures."""
 
+from pathlib import Path
+
 import bpy
+import numpy as np
 from scenes_light import catcher_over_world
 from scenes_shading import principled
-from studio import assign, balls, lamp, material, node, paint, scene, shape
+from studio import assign, balls, lamp, material, node, paint, scene, shade, shape
 
 
 def _save_layers() -> None:
@@ -20,6 +23,45 @@ def troublesome() -> None:
     script = bpy.data.texts.new("start.py")
     script.write("open('ran', 'w').close()")
     script.use_module = True
+
+
+@scene
+def missing_files() -> None:
+    Path("junk.png").write_text("not a picture")
+    junk, gone = (bpy.data.images.load(str(Path("junk.png").absolute())) for _ in range(2))
+    gone.filepath = "//gone.png"
+    for image, ball in zip((junk, gone), balls(paint((1, 1, 1)), paint((1, 1, 1))), strict=True):
+        shade(ball.active_material, lambda t, image=image: node(t, "TexImage", image=image))
+    profiled = lamp("POINT", (0, -2, 3), energy=1).data
+    shade(profiled, lambda t: node(t, "Emission", Strength=node(t, "TexIES", mode="EXTERNAL")))
+
+
+@scene
+def without_camera() -> None:
+    bpy.context.scene.camera = None
+
+
+@scene
+def view_layers() -> None:
+    """The second layer treats each ball in another way, and the third has no meshes."""
+    current = bpy.context.scene
+    layers = [current.view_layers.new(name) for name in ("Front, and more", "Bare", "Off")]
+    switches = ("holdout", "indirect_only", "exclude")
+    for ball, switch in zip(balls(*map(paint, np.eye(3))), switches, strict=True):
+        group = bpy.data.collections.new(switch)
+        current.collection.children.link(group)
+        current.collection.objects.unlink(ball)
+        group.objects.link(ball)
+        setattr(layers[0].layer_collection.children[switch], switch, True)
+    layers[0].use_pass_normal, layers[0].use_sky = True, False
+    layers[1].use_solid = layers[2].use = False
+    _save_layers()
+
+
+@scene
+def denoised_layers() -> None:
+    denoised()
+    _save_layers()
 
 
 @scene

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """Builds small Blender scenes for the comparisons. Each scene function starts from `reset`."""
 
+import os
 from collections.abc import Callable
 from typing import Any
 
@@ -8,12 +9,19 @@ import bpy
 
 Triple = tuple[float, float, float]
 
+SKIPPED = 77
 SCENES: dict[str, Callable[[], None]] = {}
 
 
 def scene(build: Callable[[], None]) -> Callable[[], None]:
     SCENES[build.__name__] = build
     return build
+
+
+def require(is_met: bool) -> None:
+    """Has the test skipped where this Blender lacks something that the scene is about."""
+    if not is_met:
+        os._exit(SKIPPED)
 
 
 def assign(target: Any, **properties: Any) -> Any:

@@ -15,6 +15,7 @@ from likeness import errors
 
 SOURCES = ROOT / "tests" / "blender"
 BLENDER = os.environ.get("CLEAVE_BLENDER", str(ROOT / ".venv-blender" / "bin" / "python"))
+SKIPPED = 77  # The status of studio.require.
 SCENES = [
     name
     for source in sorted(SOURCES.glob("scenes_*.py"))
@@ -39,6 +40,8 @@ def drive(cleave, *arguments, status=0, script="drive.py"):
         text=True,
         timeout=TIMEOUT_SECONDS,
     )
+    if done.returncode == SKIPPED:
+        pytest.skip("this Blender lacks what the scene is about")
     assert done.returncode == status, done.stdout
     return done.stdout
 
@@ -55,6 +58,24 @@ def test_f12_gives_cycles_picture(cleave, name):
     printed = drive(cleave, name, "CLEAVE", "CYCLES")
     assert "WARNING" not in printed.upper().replace("DEPRECATIONWARNING", "")
     assert_alike(read_exr(cleave.folder / "CLEAVE.exr"), read_exr(cleave.folder / "CYCLES.exr"))
+    assert not (cleave.folder / "ran").exists()
+
+
+def test_missing_files_are_named_and_look_as_in_cycles(cleave):
+    printed = drive(cleave, "missing_files", "CLEAVE", "CYCLES")
+    assert 'Image "junk.png" cannot be read' in printed
+    assert re.search(r'Material\.002: Image Texture": \S*gone\.png: cannot read', printed)
+    assert 'Light "POINT": the node "IES Texture" has no profile' in printed
+    assert_alike(read_exr(cleave.folder / "CLEAVE.exr"), read_exr(cleave.folder / "CYCLES.exr"))
+
+
+def test_each_view_layer_is_cycles(cleave):
+    drive(cleave, "view_layers", "CLEAVE", "CYCLES")
+    ours, theirs = (read_exr(cleave.folder / f"{engine}.exr") for engine in ("CLEAVE", "CYCLES"))
+    assert ours.channels.keys() == theirs.channels.keys()
+    assert "Front, and more.Normal.X" in ours.channels
+    for name, wanted in theirs.channels.items():
+        assert np.abs(ours.channels[name] - wanted).mean() < 0.05 * np.abs(wanted).mean(), name
 
 
 @pytest.mark.parametrize(
@@ -85,6 +106,8 @@ def test_a_bad_blend_file_or_a_missing_blender_is_named(cleave):
     cleave.write("bad.blend", "not a blend")
     cleave.environment["CLEAVE_BLENDER"] = BLENDER
     assert re.search(r"bad\.blend: .*format is not supported", cleave.refuse("bad.blend"))
+    drive(cleave, "without_camera", "blend")
+    assert "no camera" in cleave.refuse("scene.blend")
     cleave.environment["CLEAVE_BLENDER"] = str(cleave.folder / "absent")
     assert "set CLEAVE_BLENDER" in cleave.refuse("bad.blend")
 
@@ -109,6 +132,26 @@ def test_denoising_uses_blenders_library(cleave):
     drive(cleave, "principled", "CYCLES")
     pictures = (read_exr(cleave.folder / f"{engine}.exr").rgba for engine in ("CLEAVE", "CYCLES"))
     assert errors(*pictures)["pixel"] < 0.03
+
+
+def test_the_noisy_picture_is_a_pass_and_outlives_a_crashing_denoiser(cleave):
+    def picture(name):
+        layers = read_exr(cleave.folder / "CLEAVE.exr")
+        return layers.stack(*(f"ViewLayer.{name}.{channel}" for channel in "RGBA"))
+
+    drive(cleave, "denoised_layers", "CLEAVE")
+    noisy = picture("Noisy Image")
+    assert errors(picture("Combined"), noisy)["pixel"] > 0.02
+    (cleave.folder / "CLEAVE.exr").unlink()
+    names = re.findall(r"^ +X\([^,]+, (\w+),", (ROOT / "src/film/oidn.h").read_text(), re.MULTILINE)
+    bodies = {"ExecuteFilter": "__builtin_trap();", "GetDeviceError": "return 0;"}
+    source = "".join(f"long oidn{name}() {{ {bodies.get(name, 'return 1;')} }}" for name in names)
+    library = cleave.environment["CLEAVE_OIDN_LIBRARY"] = str(cleave.folder / "crashing.so")
+    subprocess.run(["cc", "-shared", "-o", library, cleave.write("crashing.c", source)], check=True)
+    assert "The picture is not denoised" in drive(
+        cleave, "denoised_layers", "CLEAVE", "-f", status=1
+    )
+    np.testing.assert_array_equal(picture("Combined"), noisy)
 
 
 def test_the_shadow_catcher_pass_is_cycles(cleave):

@@ -15,6 +15,7 @@ GENERATED = "generated"
 POINTINESS, ISLANDS = "pointiness", "random_per_island"
 TEXTURE_SCALE, TEXTURE_OFFSET = "texture:scale", "texture:offset"  # From object space.
 PARTICLE = "particle"
+DISPLACED = "shader:displaces"  # Not an attribute, but likewise something that geometry must know.
 INSTANCE_ORIGIN = "instance:origin"  # Where on its instancer an instance sits.
 OBJECT_PREFIX = "object:"  # Then the Attribute node's type, a colon and the name.
 
@@ -27,10 +28,12 @@ LAYOUTS: dict[str, tuple[str, int, type]] = {
     "FLOAT_COLOR": ("color", 4, np.float32),
     "FLOAT_VECTOR": ("vector", 3, np.float32),
     "INT": ("value", 1, np.int32),
+    "INT16_2D": ("value", 2, np.int32),
+    "INT32_2D": ("value", 2, np.int32),
     "INT8": ("value", 1, np.int32),
     "QUATERNION": ("value", 4, np.float32),
 }
-DOMAINS = {"POINT": "vertex", "FACE": "face", "CURVE": "face", "CORNER": "corner"}
+DOMAINS = {"POINT": "vertex", "FACE": "face", "CURVE": "face", "CORNER": "corner", "EDGE": "vertex"}
 
 
 def safe_name(name: str) -> str:
@@ -74,7 +77,7 @@ def attribute_element(name: str, domain: str | None, values: Array) -> Element:
     return Element("attribute", settings)
 
 
-def _blender_names(data: ID) -> dict[str, str]:
+def blender_names(data: ID) -> dict[str, str]:
     names = {safe_name(name): name for name in data.attributes.keys()}  # noqa: SIM118
     if hasattr(data, "uv_layers"):
         maps = [layer.name for layer in data.uv_layers if layer.active_render]
@@ -87,15 +90,26 @@ def _blender_names(data: ID) -> dict[str, str]:
     return names
 
 
+def sums_by_index(indices: Array, values: Array, count: int) -> Array:
+    return np.stack([np.bincount(indices, column, count) for column in values.T], axis=1)
+
+
+def _at_vertices(mesh: ID, edge_values: Array) -> Array:
+    ends, count = bulk(mesh.edges, "vertices", 2, np.int32).ravel(), len(mesh.vertices)
+    sums = sums_by_index(ends, edge_values.repeat(2, axis=0), count)
+    return np.asarray(sums / np.bincount(ends, minlength=count).clip(min=1)[:, None])
+
+
 def wanted_attributes(
     data: ID, wanted: frozenset[str], order: dict[str, Array]
 ) -> Iterator[Element]:
     """`order` gives, for each domain that has been rearranged, the source of each element."""
-    names = _blender_names(data)
+    names = blender_names(data)
     for name in sorted(wanted & names.keys()):
-        values = attribute_values(data, names[name])
-        domain = None if values is None else DOMAINS.get(data.attributes[names[name]].domain)
+        values, own = attribute_values(data, names[name]), data.attributes.get(names[name])
+        domain = None if values is None else DOMAINS.get(own.domain)
         if values is not None and domain and (name != GENERATED or values.shape[1] == 3):
+            values = _at_vertices(data, values) if own.domain == "EDGE" else values
             yield attribute_element(
                 name, domain, values.take(order[domain], axis=0) if domain in order else values
             )

@@ -25,6 +25,7 @@ class Target(NamedTuple):
 class _Objects(Objects):
     """Only the target is seen, so that no surface which touches it is baked in its stead."""
 
+    subdivides = False  # Blender has numbered the triangles as they are.
     target: Target
 
     def _look(self, instance: DepsgraphObjectInstance) -> Look:

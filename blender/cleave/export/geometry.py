@@ -2,21 +2,23 @@
 """Meshes, hair and point clouds as elements, in their objects' space."""
 
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 from bpy.types import ID, Mesh, Object, ParticleSystem
 
 from .attributes import (
-    DEFAULT_UV,
     GENERATED,
     ISLANDS,
     POINTINESS,
     attribute_element,
     attribute_values,
+    blender_names,
     bulk,
     packed,
     wanted_attributes,
 )
+from .colors import from_srgb
 from .topology import pointiness, random_per_island
 from .writer import Array, Element
 
@@ -61,26 +63,31 @@ def _face_shaders(ob: Object, data: ID) -> Array | None:
     return None if indices is None else indices.clip(0, len(ob.material_slots) - 1)
 
 
-def _mesh(ob: Object, mesh: Mesh, wanted: frozenset[str]) -> Element | None:
+def mesh_element(
+    ob: Object, mesh: Mesh, wanted: frozenset[str], keeps_polygons: bool = False
+) -> Element | None:
     """Blender's own triangles are used, since a fan would be wrong for a concave polygon."""
     if not mesh.polygons:
         return None
-    corners = packed(mesh.loop_triangles, "loops", 3, np.int32).ravel().astype(np.intp)
+    if keeps_polygons:
+        sizes = bulk(mesh.polygons, "loop_total", 1, np.int32)
+        corners, faces = np.arange(len(mesh.loops)), np.arange(len(sizes))
+    else:
+        corners = packed(mesh.loop_triangles, "loops", 3, np.int32).ravel().astype(np.intp)
+        faces = bulk(mesh.loop_triangle_polygons, "value", 1, np.int32)[:, 0]
+        sizes = np.full(len(faces), 3, np.int32)
     points = bulk(mesh.attributes["position"].data, "vector", 3)
     vertices = bulk(mesh.attributes[".corner_vert"].data, "value", 1, np.int32)
-    order = {
-        "corner": corners,
-        "face": bulk(mesh.loop_triangle_polygons, "value", 1, np.int32)[:, 0],
-    }
+    order = {"corner": corners, "face": faces}
     shaders = _face_shaders(ob, mesh)
     attributes = {
         "P": points,
-        "nverts": np.full(len(corners) // 3, 3, np.uint32),
+        "nverts": sizes,
         "verts": vertices.take(corners),
         "face_shaders": None if shaders is None else shaders.take(order["face"]),
     }
     if mesh.normals_domain != "FACE":
-        attributes["face_smooth"] = np.ones(len(corners) // 3, np.uint32)
+        attributes["face_smooth"] = np.ones(len(faces), np.uint32)
     if mesh.normals_domain == "POINT" and not mesh.has_custom_normals:
         attributes["N"] = packed(mesh.vertex_normals, "vector", 3)
     elif mesh.normals_domain != "FACE":
@@ -125,9 +132,9 @@ def geometry_element(ob: Object, wanted: frozenset[str], curve_shape: str) -> El
     if ob.type != "MESH":
         return _strands_or_points(ob, wanted, curve_shape)
     if not ob.data.is_editmode:
-        return _mesh(ob, ob.data, wanted)
+        return mesh_element(ob, ob.data, wanted)
     try:  # A mesh that is being edited has no arrays.
-        return _mesh(ob, ob.to_mesh(), wanted)
+        return mesh_element(ob, ob.to_mesh(), wanted)
     finally:
         ob.to_mesh_clear()
 
@@ -154,6 +161,25 @@ def _hair_radii(system: ParticleSystem, strands: Array) -> Array:
     return np.asarray(widths * settings.radius_scale / 2)
 
 
+def _emitter_attributes(
+    ob: Object, system: ParticleSystem, numbers: range, wanted: frozenset[str]
+) -> Iterator[Element]:
+    """The UV maps and byte colours at each strand's root."""
+    modifier = next(m for m in ob.modifiers if getattr(m, "particle_system", None) == system)
+    particles = list(system.particles)
+    roots = [(particles[min(number, len(particles) - 1)], number) for number in numbers]
+    maps, colors = ob.data.uv_layers.keys(), ob.data.vertex_colors.keys()
+    for name, own in sorted(item for item in blender_names(ob.data).items() if item[0] in wanted):
+        if own in maps:
+            read = partial(system.uv_on_emitter, modifier, uv_no=maps.index(own))
+        elif own in colors:
+            read = partial(system.mcol_on_emitter, modifier, vcol_no=colors.index(own))
+        else:
+            continue
+        values = np.array([read(particle=root, particle_no=number)[:] for root, number in roots])
+        yield attribute_element(name, "face", values if own in maps else from_srgb(values))
+
+
 def hair_element(
     ob: Object, system: ParticleSystem, wanted: frozenset[str], shape: str, in_viewport: bool
 ) -> Element | None:
@@ -178,19 +204,7 @@ def hair_element(
     extras = []
     if GENERATED in wanted:
         extras.append(attribute_element(GENERATED, "face", _generated(ob.data, strands[:, 0])))
-    maps = [index for index, layer in enumerate(ob.data.uv_layers) if layer.active_render]
-    if DEFAULT_UV in wanted and maps:
-        modifier = next(m for m in ob.modifiers if getattr(m, "particle_system", None) == system)
-        uvs = [
-            system.uv_on_emitter(
-                modifier,
-                particle=system.particles[min(n, parents - 1)],
-                particle_no=n,
-                uv_no=maps[0],
-            )[:]
-            for n in numbers
-        ]
-        extras.append(attribute_element(DEFAULT_UV, "face", np.array(uvs)))
+    extras += _emitter_attributes(ob, system, numbers, wanted)
     attributes = {
         "P": strands,
         "radius": _hair_radii(system, strands),

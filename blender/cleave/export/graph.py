@@ -1,21 +1,26 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """Flattens a node tree: groups, reroutes and muted nodes go, and only what is used stays."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import bpy
+import numpy as np
 from bpy.types import Node, NodeSocket, NodeTree, bpy_prop_collection
 
 from .attributes import TEXTURE_OFFSET, TEXTURE_SCALE
+from .colors import matrix_from_rec_709
 from .images import Images
-from .node_settings import attributes_read, node_settings, reads_generated
-from .node_table import KINDS, UNREAD_INPUTS, Kind, socket_name
-from .writer import Element, Settings, Writer
+from .node_settings import attributes_read, has_profile, node_settings, reads_generated
+from .node_table import KINDS, SPECTRAL_NODES, UNREAD_INPUTS, Kind, socket_name
+from .writer import Array, Element, Settings, Writer
 
 Groups = tuple[Node, ...]  # The group nodes that lead to a tree, from the outermost.
 
 LUMINANCE = (0.2126729, 0.7151522, 0.0721750)
+HOSEK_BRIGHTNESS = 0.17  # Cycles' sky of Hosek and Wilkie against its Preetham's: 0.1 to 0.26.
+NO_PROFILE = 100.0  # What Cycles' IES node then gives.
 SCALARS = ("VALUE", "INT", "BOOLEAN")
 
 # For each socket type, a node that passes such a value on: its name, input, output and settings.
@@ -50,6 +55,7 @@ class Output(NamedTuple):
 
 
 Source = Constant | Output | None
+ONE = Constant("VALUE", 1.0)
 
 
 def _constant(socket: NodeSocket, is_default: bool) -> Constant | None:
@@ -83,9 +89,13 @@ def _matching(sockets: bpy_prop_collection, socket: NodeSocket) -> NodeSocket | 
 
 
 class Graph:
-    """`owner` names the material, light or world in warnings."""
+    """`owner` names the material, light or world in warnings. `border` is the part of the frame
+    that is rendered, if not all: left, right, bottom and top."""
 
-    def __init__(self, tree: NodeTree, owner: str, writer: Writer, images: Images) -> None:
+    def __init__(
+        self, tree: NodeTree, owner: str, writer: Writer, images: Images, border: list[float] | None
+    ) -> None:
+        self._border = border
         self._owner, self._writer, self._images = owner, writer, images
         self._nodes: list[Placed] = []
         self._links: list[Element] = []
@@ -117,13 +127,17 @@ class Graph:
         self._nodes.append(Placed(Element(name, {"id": f"n{len(self._nodes)}"} | settings), kind))
         return self._nodes[-1]
 
+    def _warn(self, node: Node, problem: str) -> None:
+        self._writer.warn(f'{self._owner}: the node "{node.name}" {problem}')
+
     def _place(self, groups: Groups, node: Node) -> Placed | None:
         kind = _kind(node)
         if not kind:
-            self._writer.warn(f'{self._owner}: the node "{node.name}" is not supported')
+            self._warn(node, "is not supported")
             return None
         if (groups, node) not in self._placed:
-            settings = {"name": node.name} | node_settings(node, kind, self._images)
+            title = self._owner.replace('"', "") + f": {node.name}"  # For the renderer's warnings.
+            settings = {"name": title} | node_settings(node, kind, self._images)
             self._placed[groups, node] = self._add(kind.name, settings, kind)
             self._waiting.append((groups, node, self._placed[groups, node]))
         return self._placed[groups, node]
@@ -154,6 +168,31 @@ class Graph:
             lookup = self._add("attribute", {"attribute": name}, KINDS["Attribute"])
             self._feed(sum_, socket, Output("VECTOR", lookup, "vector"))
         return Output("VECTOR", sum_, "vector")
+
+    def _mapped(self, vector: Output, matrix: Array, offset: Sequence[float] = (0, 0, 0)) -> Output:
+        joined = self._add("combine_xyz", {})
+        for axis, row in zip("xyz", matrix.tolist(), strict=True):
+            product = self._add("vector_math", {"math_type": "dot_product", "vector2": row})
+            self._feed(product, "vector1", vector)
+            self._feed(joined, axis, Output("VALUE", product, "value"))
+        moved = self._add("vector_math", {"vector2": offset})
+        self._feed(moved, "vector1", Output("VECTOR", joined, "vector"))
+        if vector.type == "VECTOR":
+            return Output("VECTOR", moved, "vector")
+        return self._carry(Output("VECTOR", moved, "vector"), vector.type)
+
+    def _corrected(self, node: Node, output: Output) -> Output:
+        """For the few outputs that the renderer cannot give as Cycles does."""
+        is_spectral = node.type in SPECTRAL_NODES
+        if output.socket == "window" and self._border:
+            left, right, bottom, top = self._border
+            return self._mapped(output, np.diag((right - left, top - bottom, 1)), (left, bottom, 0))
+        if getattr(node, "sky_type", "") == "HOSEK_WILKIE":
+            self._warn(node, "has Preetham's sky, as Hosek and Wilkie's is not supported")
+            output.node.element.attributes["sky_type"] = "preetham"
+            output = self._mapped(output, np.eye(3) * HOSEK_BRIGHTNESS)
+        matrix = matrix_from_rec_709() if is_spectral else None
+        return output if matrix is None else self._mapped(output, matrix)
 
     def _convert(self, source: Source, to: str) -> Source:
         if source is None or source.type == to:
@@ -219,7 +258,13 @@ class Graph:
             return _constant(socket, is_default=False)
         if self._fills_mesh and socket.identifier == "Generated" and not node.from_instancer:
             return self._texture_space()
+        if node.type == "TEX_IES" and not has_profile(node):
+            self._warn(node, "has no profile that can be read")
+            product = self._add("math", {"math_type": "multiply", "value2": NO_PROFILE})
+            self._feed(product, "value1", self._input(groups, node.inputs["Strength"]) or ONE)
+            return Output("VALUE", product, "value")
         placed = self._place(groups, node)
         if not placed or not placed.kind:
             return None
-        return Output(socket.type, placed, socket_name(placed.kind.outputs, socket.identifier))
+        output = Output(socket.type, placed, socket_name(placed.kind.outputs, socket.identifier))
+        return self._corrected(node, output)

@@ -1,28 +1,78 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """Pictures: files are named, and the rest are embedded."""
 
+import tempfile
+from functools import partial
 from pathlib import Path
 
 import bpy
 import numpy as np
-from bpy.types import Image, ImageUser
+from bpy.types import Image, ImageUser, UDIMTile
 
-from .writer import Element, Settings, Writer, id_number
+from .colors import REC_709, from_srgb, read_picture, to_working_space, working_space
+from .writer import Array, Element, Settings, Writer, id_number
 
 ALPHA_TYPES = {"STRAIGHT": "unassociated", "PREMUL": "associated", "NONE": "ignore"}
-LEFT_TO_BLENDER = {".avif", ".cin", ".dds", ".dpx", ".j2c", ".jp2", ".psd", ".rgb", ".sgi"}
-KNOWN_SPACES = {"sRGB", "Linear Rec.709", "Non-Color"}
+# How the formats that the renderer reads begin. Nothing marks a TGA file.
+SIGNATURES = (b"\x89PNG", b"\xff\xd8", b"v/1\x01", b"#?", b"II*", b"II+", b"MM\0", b"RIFF", b"BM")
+CONVERTED = {"colorspace": "scene_linear"}
 
 
-def _needs_pixels(image: Image) -> bool:
-    """Whether Blender holds the only copy, or must decode the file or convert its colours."""
+def _needs_converting(image: Image) -> bool:
+    """Whether its colours are in a space that the renderer does not know."""
     space = image.colorspace_settings
-    return image.source != "TILED" and (
-        image.is_dirty
-        or image.source in ("GENERATED", "MOVIE", "VIEWER")
-        or Path(image.filepath).suffix.lower() in LEFT_TO_BLENDER
-        or (space.name not in KNOWN_SPACES and not space.is_data and image.is_float)
-    )
+    known = ("sRGB", REC_709) if working_space() == REC_709 else (working_space(),)
+    return not space.is_data and space.name not in (*known, "Working Space", "")
+
+
+def _needs_decoding(image: Image, path: str) -> bool:
+    """Whether it is there, but in a format that the renderer does not read."""
+    if image.packed_files:
+        start = image.packed_files[0].packed_file.data[:4]
+    else:
+        try:
+            with Path(_tile_path(path, image.tiles[0].number)).open("rb") as file:
+                start = file.read(4)
+        except OSError:
+            return False
+    return not start.startswith(SIGNATURES) and not path.lower().endswith(".tga")
+
+
+def _tile_path(path: str, number: int) -> str:
+    row, column = divmod(number - 1001, 10)
+    return path.replace("<UDIM>", str(number)).replace("<UVTILE>", f"u{column + 1}_v{row + 1}")
+
+
+def _read_packed(data: bytes, suffix: str) -> Array | None:
+    with tempfile.NamedTemporaryFile(suffix=suffix) as file:
+        file.write(data)
+        file.flush()
+        return read_picture(file.name)
+
+
+def _blenders_pixels(image: Image) -> Array:
+    """With rows from the top. Floats are in the working space, and bytes as they are stored."""
+    width, height = image.size
+    pixels = np.empty((height, width, image.channels), np.float32)
+    image.pixels.foreach_get(pixels.ravel())
+    return np.ascontiguousarray(pixels[::-1])
+
+
+def _read_tile(image: Image, tile: UDIMTile, path: str) -> tuple[Array | None, bool]:
+    """Also says whether the values are still in the image's own colour space."""
+    if image.source != "TILED":
+        return read_picture(path), True
+    if tile == image.tiles[0] and (image.is_dirty or tile.is_generated_tile):
+        return _blenders_pixels(image), not image.is_float
+    if tile.is_generated_tile:
+        color = np.array([[tile.generated_color]], np.float32)
+        if tile.use_generated_float and not image.colorspace_settings.is_data:
+            color[..., :3] = from_srgb(color[..., :3])
+        return color, not tile.use_generated_float
+    for packed in image.packed_files:
+        if packed.tile_number == tile.number:
+            return _read_packed(packed.packed_file.data, Path(path).suffix), True
+    return read_picture(_tile_path(path, tile.number)), True
 
 
 class Images:
@@ -33,22 +83,39 @@ class Images:
         """The settings that make an image node show this picture."""
         image = image.original
         space = image.colorspace_settings
+        path = image.filepath_from_user(image_user=user) if image.source == "SEQUENCE" else None
+        path = str(Path(path or bpy.path.abspath(image.filepath, library=image.library)).absolute())
         settings = {
+            "filename": path,
             "colorspace": "data" if space.is_data else space.name,
             "alpha_type": ALPHA_TYPES.get(image.alpha_mode, image.alpha_mode),
             "tiles": [tile.number for tile in image.tiles] if image.source == "TILED" else None,
         }
-        if embedded := self._writer.once(id_number(image), image, lambda: self._embed(image)):
-            return settings | embedded
-        path = image.filepath_from_user(image_user=user) if image.source == "SEQUENCE" else None
-        path = path or bpy.path.abspath(image.filepath, library=image.library)
-        return settings | {"filename": str(Path(path).absolute())}
+        if space.name == working_space():
+            settings |= CONVERTED
+        key = (id_number(image), path)
+        name = f"{self._writer.number(key)}:{image.name.replace('<', '(')}"
+        return settings | self._writer.once(key, image, partial(self._embed, image, name, path))
 
-    def _embed(self, image: Image) -> Settings | None:
-        name = f"{self._writer.number(id_number(image))}:{image.name}"
-        if _needs_pixels(image) and len(image.pixels):
+    def _embed(self, image: Image, name: str, path: str) -> Settings:
+        """Gives the settings that change if it is embedded."""
+        needs_decoding = _needs_decoding(image, path)
+        is_foreign = needs_decoding or _needs_converting(image)
+        if image.source in ("TILED", "SEQUENCE"):  # Blender shows only their first picture.
+            is_unsaved = image.is_dirty or any(tile.is_generated_tile for tile in image.tiles)
+            if image.is_dirty and len(image.tiles) > 1:
+                self._writer.warn(
+                    f'Image "{image.name}": only its first tile shows unsaved changes'
+                )
+            is_wanted = is_foreign or (is_unsaved and image.source == "TILED")
+            if is_wanted and (settings := self._embed_decoded(image, name, path)):
+                return settings
+        elif (is_foreign or image.is_dirty or image.source != "FILE") and len(image.pixels):
             return self._embed_pixels(image, name)
-        return self._embed_files(image, name) if image.packed_files else None
+        if needs_decoding:
+            self._writer.warn(f'Image "{image.name}" cannot be read')
+            return {"filename": "", "tiles": None}
+        return self._embed_files(image, name) if image.packed_files else {}
 
     def _embed_files(self, image: Image, name: str) -> Settings:
         is_tiled = image.source == "TILED"
@@ -58,26 +125,38 @@ class Images:
             self._writer.write(Element("image", {"name": name + tile, "data": data}))
         return {"filename": name + (".<UDIM>" if is_tiled else "")}
 
+    def _embed_decoded(self, image: Image, name: str, path: str) -> Settings:
+        """Every tile, or the one frame of a sequence."""
+        is_tiled, is_any_read = image.source == "TILED", False
+        converts = _needs_converting(image)
+        for tile in image.tiles if is_tiled else image.tiles[:1]:
+            rgba, is_as_stored = _read_tile(image, tile, path)
+            needs_converting = converts and is_as_stored
+            if rgba is not None and (
+                not needs_converting or to_working_space(rgba, image.colorspace_settings.name)
+            ):
+                self._write_pixels(f"{name}.{tile.number}" if is_tiled else name, rgba)
+                is_any_read = True
+        settings = {"filename": name + (".<UDIM>" if is_tiled else "")}
+        return settings | (CONVERTED if converts else {}) if is_any_read else {}
+
+    def _write_pixels(self, name: str, pixels: Array) -> None:
+        height, width, channels = pixels.shape
+        kind = "uint8" if pixels.dtype == np.uint8 else "float"
+        sizes = {"width": width, "height": height, "channels": channels}
+        self._writer.write(
+            Element("image", {"name": name, **sizes, "type": kind, "pixels": pixels})
+        )
+
     def _embed_pixels(self, image: Image, name: str) -> Settings:
-        """Blender keeps floats linear, and bytes as the file has them."""
-        if image.source in ("MOVIE", "SEQUENCE"):
+        if image.source == "MOVIE":
             self._writer.warn(f'Image "{image.name}": only one frame of it is used')
-        width, height = image.size
-        pixels = np.empty((height, width, image.channels), np.float32)
-        image.pixels.foreach_get(pixels.ravel())
-        flipped = pixels[::-1] if image.is_float else (pixels[::-1] * 255 + 0.5).astype(np.uint8)
-        attributes = {
-            "name": name,
-            "width": width,
-            "height": height,
-            "channels": image.channels,
-            "type": "float" if image.is_float else "uint8",
-            "pixels": flipped,
-        }
-        self._writer.write(Element("image", attributes))
-        settings = {"filename": name}
-        if image.is_float and not image.colorspace_settings.is_data:
-            settings["colorspace"] = "scene_linear"
+        space, pixels = image.colorspace_settings, _blenders_pixels(image)
+        is_float = image.is_float or (
+            _needs_converting(image) and to_working_space(pixels, space.name)
+        )
+        self._write_pixels(name, pixels if is_float else (pixels * 255 + 0.5).astype(np.uint8))
+        settings = {"filename": name} | (CONVERTED if is_float and not space.is_data else {})
         if image.is_float and image.alpha_mode == "STRAIGHT" and bpy.app.version < (5, 1):
             settings["alpha_type"] = "associated"  # Older Cycles takes floats as they are.
         return settings

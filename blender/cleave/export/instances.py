@@ -9,7 +9,8 @@ from bpy.types import Depsgraph, ParticleSystem
 
 from .attributes import INSTANCE_ORIGIN, PARTICLE, attribute_element
 from .hashing import hash_names
-from .object_values import particle_values
+from .instance_attributes import IS_READABLE, instance_colors
+from .object_values import INSTANCER_PREFIX, Values, particle_values
 from .writer import Array, Element, Settings
 
 Identity = tuple[object, ...]
@@ -36,6 +37,13 @@ class Columns:
         """Each instance's number at every level of instancing, from the innermost."""
         return self.get("persistent_id", 8, np.int32)
 
+    def attribute(self, name: str) -> Array:
+        """One that geometry nodes have put on instances; NaN for those that lack it."""
+        key = INSTANCER_PREFIX + name
+        if key not in self._read:
+            self._read[key] = instance_colors(self._depsgraph, name, self.persistent_ids())
+        return self._read[key]
+
 
 @dataclass
 class Batch:
@@ -44,13 +52,23 @@ class Batch:
     geometries: tuple[str, ...]
     settings: Settings
     wanted: frozenset[str]
-    properties: list[Element]
+    values: Values
     are_instances: bool
     particles: ParticleSystem | None
     rows: list[int] = field(default_factory=list)  # In the columns.
     names: list[str] = field(default_factory=list)
     assets: list[str] = field(default_factory=list)
     identities: list[Identity] = field(default_factory=list)  # Only when things may move.
+
+    def _properties(self, columns: Columns, rows: Array) -> Iterator[Element]:
+        for name, value in self.values:
+            colors = None
+            if self.are_instances and IS_READABLE and name.startswith(INSTANCER_PREFIX):
+                colors = columns.attribute(name.removeprefix(INSTANCER_PREFIX))[rows]
+            if colors is not None and not np.isnan(colors).all():
+                yield attribute_element(name, None, np.where(np.isnan(colors), value or 0, colors))
+            elif value:
+                yield attribute_element(name, None, np.array([value]))
 
     def elements(self, columns: Columns, motions: Array | None, frame: float) -> Iterator[Element]:
         rows = np.array(self.rows)
@@ -63,7 +81,7 @@ class Batch:
         if self.are_instances and INSTANCE_ORIGIN in self.wanted:
             settings["generated"] = columns.get("orco", 3)[rows] / 2 - 0.5
             settings["uvs"] = columns.get("uv", 2)[rows]
-        children = list(self.properties)
+        children = list(self._properties(columns, rows))
         if self.particles:
             values = particle_values(self.particles, columns.persistent_ids()[rows, 0], frame)
             children += [attribute_element(f"{PARTICLE}.{n}", None, part) for n, part in values]

@@ -10,6 +10,7 @@ import numpy as np
 from bpy.types import Depsgraph, DepsgraphObjectInstance, RenderEngine
 from mathutils import Matrix
 
+from .attributes import attribute_values
 from .geometry import can_deform, positions
 from .instances import Batch, Columns, Identity
 from .writer import Array
@@ -66,6 +67,7 @@ def _capture(depsgraph: Depsgraph) -> Moment:
 class Motion:
     moments: list[Moment]  # Evenly spread over the shutter; none when nothing needs them.
     blurs: bool = False  # Otherwise they are the frames around this one, for the Vector pass.
+    seconds: float = 0  # From the first to the last.
 
     def transforms(self, batch: Batch, columns: Columns) -> Array | None:
         """None when all stay. A thing that is absent at some moment is then where it is now."""
@@ -78,8 +80,17 @@ class Motion:
             steps[rows >= 0, step] = moment.transforms[rows[rows >= 0]]
         return steps if (steps != now).any() else None
 
-    def points(self, key: Identity, now: Array) -> Array | None:
-        """None when the vertices stay, or when their number changes."""
+    def is_fleeting(self, key: Identity) -> bool:
+        """Whether it blurs, but is not there all the time. Cycles hides such a particle."""
+        return 0 < sum(key in moment.rows for moment in self.moments) < len(self.moments)
+
+    def points(self, instance: DepsgraphObjectInstance, now: Array) -> Array | None:
+        """None when the vertices stay. If their number changes, only velocities can say more."""
+        key = identity(instance)
+        velocities = attribute_values(instance.object.data, "velocity")
+        blurs = key in self.moments[len(self.moments) // 2].rows
+        if blurs and velocities is not None and velocities.shape == now.shape and velocities.any():
+            return np.stack([now + velocities * (side * self.seconds) for side in (-0.5, 0, 0.5)])
         steps = [moment.points.get(key, now) for moment in self.moments]
         if any(step.shape != now.shape for step in steps):
             return None
@@ -105,8 +116,9 @@ def open_shutter(engine: RenderEngine, depsgraph: Depsgraph) -> Iterator[Motion]
     if not blurs:
         centre, shutter, steps = frame, 2, 2
     times = [centre + (step / steps - 0.5) * shutter for step in range(steps + 1)]
+    seconds = shutter * scene.render.fps_base / scene.render.fps
     try:
-        motion = Motion([_capture(go_to(time)) for time in times], blurs)
+        motion = Motion([_capture(go_to(time)) for time in times], blurs, seconds)
         go_to(centre)
         yield motion
     finally:

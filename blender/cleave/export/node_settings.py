@@ -1,6 +1,8 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """What a node holds besides its sockets, and which attributes it reads."""
 
+from pathlib import Path
+
 import bpy
 from bpy.types import ColorRamp, CurveMapping, Node, TexMapping
 
@@ -57,6 +59,18 @@ def _texture_mapping(mapping: TexMapping) -> Settings:
     return settings | {"tex_mapping.type": mapping.vector_type}
 
 
+def _profile_path(node: Node) -> Path:
+    return Path(bpy.path.abspath(node.filepath, library=node.id_data.library)).absolute()
+
+
+def has_profile(node: Node) -> bool:
+    return (
+        bool(node.ies and node.ies.as_string())
+        if node.mode == "INTERNAL"
+        else _profile_path(node).is_file()
+    )
+
+
 def _own_settings(node: Node, kind: Kind, images: Images) -> Settings:
     match kind.name:
         case "rgb_ramp":
@@ -66,9 +80,9 @@ def _own_settings(node: Node, kind: Kind, images: Images) -> Settings:
         case "image_texture" | "environment_texture":
             return images.settings(node.image, node.image_user) if node.image else {}
         case "ies_light" if node.mode == "INTERNAL":
-            return {"ies": node.ies.as_string() if node.ies else None}
+            return {"ies": node.ies.as_string()}
         case "ies_light":
-            return {"filename": bpy.path.abspath(node.filepath, library=node.id_data.library)}
+            return {"filename": str(_profile_path(node))}
         case "normal":
             return {"direction": node.outputs[0].default_value}
         case "texture_coordinate" if node.object:

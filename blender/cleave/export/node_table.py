@@ -68,6 +68,7 @@ KINDS = {
     "FloatCurve": Kind("float_curve", "", _CURVE),
     "Fresnel": Kind("fresnel"),
     "Gamma": Kind("gamma"),
+    "GeometryNodeInputSceneTime": Kind("scene_time"),
     "HairInfo": Kind("hair_info", "", {}, {"Length": "size", "Random": "index"}),
     "Holdout": Kind("holdout"),
     "HueSaturation": Kind("hsv"),
@@ -187,6 +188,9 @@ CHOICES = {
     ("profile", "SIN"): "sine",
     ("rotate_type", "AXIS_ANGLE"): "axis",
 }
+
+# Their colours are in Rec.709, whatever the working space.
+SPECTRAL_NODES = {"BLACKBODY", "TEX_SKY", "WAVELENGTH"}
 
 # Inputs that Cycles does not read.
 UNREAD_INPUTS = {"Weight", "Thickness", "__extend__"}

@@ -5,12 +5,12 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
-from bpy.types import Depsgraph, DepsgraphObjectInstance, Object, ParticleSystem
+from bpy.types import Depsgraph, Object, ParticleSystem
 
 from .attributes import OBJECT_PREFIX, TEXTURE_OFFSET, TEXTURE_SCALE, bulk
 from .geometry import texture_space
 from .hashing import MASK, hash_words
-from .writer import Array, Writer
+from .writer import Array
 
 Value = tuple[str, tuple[float, ...] | None]  # An attribute's name, and None if it has no value.
 Values = tuple[Value, ...]
@@ -53,15 +53,14 @@ def own_values(ob: Object, wanted: frozenset[str], depsgraph: Depsgraph) -> Iter
             yield name, property_value([ob, ob.data], path)
 
 
-def instancer_values(instance: DepsgraphObjectInstance, own: Values, writer: Writer) -> Values:
-    """An instancer's properties come before the object's own."""
-    parent, values = instance.parent, dict(own)
-    for name in values if parent else ():
+def instancer_values(own: Values, parent: Object, particles: ParticleSystem | None) -> Values:
+    """The properties of a particle system and of an instancer come before the object's own."""
+    owners, values = [particles and particles.settings, parent], dict(own)
+    for name in values:
         if name.startswith(INSTANCER_PREFIX):
-            path = name.removeprefix(INSTANCER_PREFIX)
-            values[name] = property_value([parent], path) or values[name]
-            if not values[name]:
-                writer.warn(f'Object "{parent.name}": cannot read the instance attribute "{path}"')
+            values[name] = (
+                property_value(owners, name.removeprefix(INSTANCER_PREFIX)) or values[name]
+            )
     return tuple(values.items())
 
 

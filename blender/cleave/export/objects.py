@@ -8,20 +8,21 @@ from collections.abc import Callable, Hashable, Iterator
 from functools import partial
 from typing import NamedTuple
 
-import numpy as np
 from bpy.types import Depsgraph, DepsgraphObjectInstance, Material, Object
 
-from .attributes import DEFAULT_UV, PARTICLE, attribute_element
+from .attributes import DEFAULT_UV, DISPLACED, PARTICLE
 from .geometry import geometry_element, hair_element, hair_systems
 from .hashing import MASK, hash_names
+from .instance_attributes import IS_READABLE
 from .instances import Batch, Columns
 from .lights import light_settings
 from .linking import Linking
 from .looks import Look, Owner, asset_name, emitter_settings, look_of, object_settings, owner_of
 from .motion import GEOMETRY_TYPES, Motion, identity
-from .object_values import Values, instancer_values, own_values
+from .object_values import INSTANCER_PREFIX, Values, instancer_values, own_values
 from .placements import Placements
 from .shaders import Shader, Shaders
+from .subdivision import adaptive_element
 from .writer import Element, Writer, id_number, rows
 
 UNSUPPORTED_TYPES = {"VOLUME": "volume grids", "GREASEPENCIL": "Grease Pencil strokes"}
@@ -44,6 +45,8 @@ class Known(NamedTuple):
 
 
 class Objects:
+    subdivides = True
+
     def __init__(
         self,
         depsgraph: Depsgraph,
@@ -58,13 +61,18 @@ class Objects:
         self._view_layer = depsgraph.view_layer
         self._shaders, self._motion = shaders, motion
         self._linking = Linking(depsgraph, writer)
-        self._shape = "ribbon" if depsgraph.scene_eval.cycles_curves.shape == "RIBBONS" else "round"
+        shape = depsgraph.scene_eval.cycles_curves.shape
+        self._shape = "ribbon" if shape == "RIBBONS" else "round"
+        self._wants_straight_curves = shape == "THICK_LINEAR"
+        self._shows_surfaces: bool = depsgraph.view_layer_eval.use_solid
+        self._shows_hair: bool = depsgraph.view_layer_eval.use_strand
         self._shared: dict[tuple[object, ...], str | None] = {}
         self._palettes: dict[tuple[Material | None, ...], tuple[list[Shader], frozenset[str]]] = {}
         self._parts: dict[int, dict[int, int]] = {}  # For each object, its data in the order met.
         self._numbers: dict[Hashable, int] = {}
         self._models: dict[tuple[int, int], tuple[Model, Known] | None] = {}
         self._owners: dict[int, tuple[Owner, Known]] = {}
+        self._instancer_values: dict[Hashable, Values] = {}
         self._batches: dict[Hashable, Batch] = {}
 
     def write(self) -> None:
@@ -94,7 +102,9 @@ class Objects:
         return Known(self._numbers.setdefault(thing, len(self._numbers)), name)
 
     def _place(self, row: int, instance: DepsgraphObjectInstance, ob: Object) -> None:
-        parent = instance.parent
+        parent, moves = instance.parent, bool(self._motion.moments)
+        if moves and instance.particle_system and self._motion.is_fleeting(identity(instance)):
+            return
         if parent is None:
             drawn = self._model(instance)
         else:
@@ -107,20 +117,31 @@ class Objects:
         model, known = drawn
         owner, asset = self._owner(ob, model.look) if parent is None else self._instancer(parent)
         particles = instance.particle_system if PARTICLE in model.wanted else None
-        values = model.values and instancer_values(instance, model.values, self._writer)
+        values = self._values(instance, model) if model.values and parent else model.values
         key = (known.number, asset.number, parent is None, particles, values)
         batch = self._batches.get(key)
         if not batch:
             settings = object_settings(model.look, owner)
-            properties = [attribute_element(n, None, np.array([v])) for n, v in values if v]
             batch = self._batches[key] = Batch(
-                model.geometries, settings, model.wanted, properties, bool(parent), particles
+                model.geometries, settings, model.wanted, values, bool(parent), particles
             )
         batch.rows.append(row)
         batch.names.append(known.name)
         batch.assets.append(asset.name)
-        if self._motion.moments:
+        if moves:
             batch.identities.append(identity(instance))
+
+    def _values(self, instance: DepsgraphObjectInstance, model: Model) -> Values:
+        key = (model.values, instance.parent, instance.particle_system)
+        if key not in self._instancer_values:
+            self._instancer_values[key] = instancer_values(*key)
+            for name, value in () if IS_READABLE else self._instancer_values[key]:
+                if name.startswith(INSTANCER_PREFIX) and not value:
+                    self._writer.warn(
+                        f'Object "{instance.parent.name}": the instance attribute '
+                        f'"{name.removeprefix(INSTANCER_PREFIX)}" needs Blender 4.5'
+                    )
+        return self._instancer_values[key]
 
     def _look(self, instance: DepsgraphObjectInstance) -> Look:
         """An instance's `object` is a passing copy, mixed with its instancer's settings."""
@@ -167,6 +188,8 @@ class Objects:
             if not (element := read()):
                 return None
             name = f"g{self._writer.number(key)}"
+            if element.tag == "curves" and self._wants_straight_curves:
+                self._writer.warn("Linear 3D curves are drawn as smooth ones")
             element.attributes |= {"name": name, "shaders": ids}
             self._writer.write(Element("library", {}, [element]))
             return name
@@ -176,17 +199,30 @@ class Objects:
     def _own_geometry(
         self, instance: DepsgraphObjectInstance, wanted: frozenset[str]
     ) -> Element | None:
-        element = geometry_element(instance.object, wanted, self._shape)
-        if element and self._motion.moments:
-            now = element.attributes["P"]
-            element.attributes["motion"] = self._motion.points(identity(instance), now)
+        ob, moves = instance.object, bool(self._motion.moments)
+        element = None
+        if self.subdivides:
+            element = adaptive_element(ob, wanted, self._depsgraph, DISPLACED in wanted, moves)
+        element = element or geometry_element(ob, wanted, self._shape)
+        if element and moves:
+            element.attributes["motion"] = self._motion.points(instance, element.attributes["P"])
         return element
+
+    def _shows_own_geometry(self, ob: Object) -> bool:
+        if ob.type != "MESH":
+            return ob.type != "CURVES" or self._shows_hair
+        for modifier in ob.modifiers:
+            domain = getattr(modifier, "domain_settings", None)
+            if domain and modifier.fluid_type == "DOMAIN" and domain.domain_type == "GAS":
+                self._writer.warn(f'Object "{ob.name}": smoke and fire are not supported')
+                return False
+        return self._shows_surfaces
 
     def _geometries(
         self, instance: DepsgraphObjectInstance, shaders: list[Shader], wanted: frozenset[str]
     ) -> Iterator[str | None]:
         ob = instance.object
-        if instance.show_self:
+        if instance.show_self and self._shows_own_geometry(ob):
             data = ob.data.as_pointer()
             key = (data, *(shader.id for shader in shaders))
             number = 0
@@ -198,6 +234,8 @@ class Objects:
                 self._shared[key] = self._write_geometry(ob, (number, wanted), shaders, read)
             yield self._shared[key]
         if not (ob.particle_systems and instance.show_particles and ob.type == "MESH"):
+            return
+        if not self._shows_hair:
             return
         in_viewport = bool(self._placements)
         for number, system in enumerate(hair_systems(ob, in_viewport)):

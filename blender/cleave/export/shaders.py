@@ -6,6 +6,8 @@ from dataclasses import dataclass
 import bpy
 from bpy.types import ID, Depsgraph, NodeTree
 
+from .attributes import DISPLACED
+from .camera import picture_spans
 from .graph import Graph
 from .images import Images
 from .writer import Element, Settings, Writer, id_number
@@ -47,6 +49,10 @@ class Shaders:
     def __init__(self, depsgraph: Depsgraph, writer: Writer) -> None:
         self._writer = writer
         self._images = Images(writer)
+        self._border = None
+        if depsgraph.mode == "RENDER" and depsgraph.scene_eval.render.use_border:
+            across, up = picture_spans(depsgraph.scene_eval)
+            self._border = across.part_of(0, 1) + up.part_of(0, 1)
         self._override = depsgraph.view_layer_eval.material_override
 
     def _graph(self, owner: ID) -> tuple[list[Element], set[str]]:
@@ -55,11 +61,13 @@ class Shaders:
             inlined = owner.inline_shader_nodes()  # It owns the tree, so it must stay alive.
             tree = inlined.node_tree
         title = f'{owner.id_type.title()} "{owner.name}"'
-        graph = Graph(tree, title, self._writer, self._images)
+        graph = Graph(tree, title, self._writer, self._images, self._border)
         return graph.elements(), graph.attributes()
 
     def _write(self, owner: ID, settings: Settings, plain: list[Element]) -> Shader:
         nodes, attributes = self._graph(owner) if uses_nodes(owner) else (plain, set())
+        if settings.get("displacement_method", "bump") != "bump":
+            attributes.add(DISPLACED)
         shader = Shader(f"s{self._writer.number(id_number(owner))}", frozenset(attributes))
         self._writer.write(
             Element("shader", {"id": shader.id, "name": owner.name} | settings, nodes)

@@ -4,7 +4,7 @@
 import numpy as np
 from bpy.types import Mesh
 
-from .attributes import bulk
+from .attributes import bulk, sums_by_index
 from .hashing import MASK, hash_words
 from .writer import Array
 
@@ -17,10 +17,6 @@ def _unit(vectors: Array) -> Array:
     return np.asarray(vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(min=1e-30))
 
 
-def _sums(indices: Array, values: Array, count: int) -> Array:
-    return np.stack([np.bincount(indices, column, count) for column in values.T], axis=1)
-
-
 def pointiness(mesh: Mesh, points: Array) -> Array:
     """For each vertex: the angle between its normal and the mean of its edges, in half turns,
     averaged with its neighbours'. Vertices in one place count as one."""
@@ -29,10 +25,12 @@ def pointiness(mesh: Mesh, points: Array) -> Array:
     edges = np.unique(np.sort(welded[_edges(mesh)], axis=1), axis=0)
     here, there = edges.ravel(), edges[:, ::-1].ravel()
     valences = np.bincount(here, minlength=count)[:, None]
-    normals = _unit(_sums(welded, bulk(mesh.vertex_normals, "vector", 3), count))
-    mean_edges = _sums(here, _unit(places[there] - places[here]), count) / valences.clip(min=1)
+    normals = _unit(sums_by_index(welded, bulk(mesh.vertex_normals, "vector", 3), count))
+    mean_edges = sums_by_index(here, _unit(places[there] - places[here]), count) / valences.clip(
+        min=1
+    )
     angles = np.arccos((normals * mean_edges).sum(axis=1, keepdims=True).clip(-1, 1)) / np.pi
-    return np.asarray((angles + _sums(here, angles[there], count)) / (valences + 1))[welded]
+    return np.asarray((angles + sums_by_index(here, angles[there], count)) / (valences + 1))[welded]
 
 
 def random_per_island(mesh: Mesh) -> Array:
