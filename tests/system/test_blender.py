@@ -75,7 +75,7 @@ def test_each_view_layer_is_cycles(cleave):
     assert ours.channels.keys() == theirs.channels.keys()
     assert "Front, and more.Normal.X" in ours.channels
     for name, wanted in theirs.channels.items():
-        assert np.abs(ours.channels[name] - wanted).mean() < 0.05 * np.abs(wanted).mean(), name
+        assert np.abs(ours.channels[name] - wanted).mean() <= 0.05 * np.abs(wanted).mean(), name
 
 
 @pytest.mark.parametrize(

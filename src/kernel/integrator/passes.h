@@ -139,6 +139,10 @@ INLINE void passes_at_surface(const KernelScene *scene, Path *path, const ShadeP
     if (!HAS(scene, FEATURE_DATA_PASSES) || is_twin(scene, path->ray.flags)) {
         return;
     }
+    if (HAS(scene, FEATURE_HOLDOUT) && (path->ray.flags & PATH_SEES_FILM) &&
+        min3(closures->holdout) >= 1.0f) {
+        return; /* As in Cycles, a whole holdout is a hole in every pass. */
+    }
     const float3 opacity = fmin(fmax(1.0f - closures->transparency, splat3(0)), splat3(1));
     const float coverage = average3(path->throughput * opacity);
     film_add_albedos(scene, path, point, closures, coverage);

@@ -24,6 +24,7 @@ INLINE void hold_out(const KernelScene *scene, const Path *path, Surface *surfac
         weight = splat3(1) - transparency;
         *closures = closures_empty(closures->lobes, 0);
         closures->transparency = transparency;
+        closures->holdout = weight;
         surface->is_boundary = false;
     }
     film_add_transparency(scene, path, path_gathering(path) * weight);
