@@ -36,7 +36,7 @@ static Share film_share(const Demand *demand, uint64_t allocation)
 static Share pool_share(const Demand *demand, uint64_t allocation)
 {
     const uint64_t records = MAX(demand->records, 1);
-    const uint64_t queue_bytes = QUEUE_COUNT * sizeof(uint32_t);
+    const uint64_t queue_bytes = QUEUE_ROOMS * sizeof(uint32_t);
     const uint64_t indexable = MIN(MIN(INT32_MAX, allocation / RECORD_BYTES) / records,
                                    MIN(INT32_MAX, allocation) / queue_bytes);
     return (Share){records * RECORD_BYTES + queue_bytes, MIN(demand->paths, indexable),
@@ -77,7 +77,7 @@ bool plan_memory(const Demand *demand, MemoryLimits limits, Plan *plan, Error *e
                    .film_bytes = pixels * (film.each - sizeof(uint32_t)),
                    .list_bytes = pixels * sizeof(uint32_t),
                    .state_bytes = paths * demand->records * RECORD_BYTES,
-                   .queue_bytes = paths * QUEUE_COUNT * sizeof(uint32_t)};
+                   .queue_bytes = paths * QUEUE_ROOMS * sizeof(uint32_t)};
     plan->pin_film = plan->film_bytes <= MIN(spare, LARGEST_PINNED_BYTES);
     plan->bytes = limits.total - for_conversion - spare + (plan->pin_film ? plan->film_bytes : 0);
     return true;

@@ -140,6 +140,10 @@ static uint32_t queue_length(size_t stage, const Counters *counters, uint32_t ba
         return 0;
     case STAGE_camera:
         return counters->next_item - counters->first_new_item;
+    case STAGE_subsurface:
+        return counters->queued[QUEUE_BURIED];
+    case STAGE_volume:
+        return counters->queued[QUEUE_VOLUME];
     case STAGE_miss:
         return counters->queued[QUEUE_MISS];
     case STAGE_surface:

@@ -118,6 +118,9 @@ char *variant_options(const Variant *variant, const char *program, const Hardwar
     if (hardware->has_ptx && register_limit) {
         snprintf(registers, sizeof registers, " -cl-nv-maxrregcount=%" PRIu64, register_limit);
     }
+    /* A tenth quicker to build, and a fiftieth slower to run. */
+    const bool hurried =
+        hardware->has_ptx && !strcmp(program, "shade") && shades_surfaces(variant, program);
     char paging[32] = "";
     if (variant->page_shift) {
         snprintf(paging, sizeof paging, " -DPAGE_SHIFT=%d", variant->page_shift);
@@ -130,11 +133,12 @@ char *variant_options(const Variant *variant, const char *program, const Hardwar
                      " -DNODE_TYPES_1=0x%lxUL -DNODE_TYPES_2=0x%lxUL -DNODE_TYPES_3=0x%lxUL"
                      " -DMAX_LOBES=%u -DSTACK_SLOTS=%u -DLARGE_PROGRAM=%d"
                      " -DSHADES_SURFACES=%d"
-                     " -DLAYOUT_AOS=%d%s%s%s%s%s%s%s",
+                     " -DLAYOUT_AOS=%d%s%s%s%s%s%s%s%s",
         needs.features, variant->rounding != ROUND_SLIGHTLY, needs.node_types[0],
         needs.node_types[1], needs.node_types[2], needs.node_types[3], needs.lobes,
         needs.stack_slots, is_large(variant, program), shades_surfaces(variant, program),
         variant->array_of_structures, paging, hardware->has_ptx && !portable ? " -DUSE_PTX" : "",
         hardware->has_int64_atomics && !portable ? " -DUSE_INT64_ATOMICS" : "", registers,
-        hardware->is_oclgrind ? OCLGRIND_OPTIONS : "", extra ? " " : "", extra ? extra : "");
+        hurried ? " -cl-nv-opt-level=1" : "", hardware->is_oclgrind ? OCLGRIND_OPTIONS : "",
+        extra ? " " : "", extra ? extra : "");
 }

@@ -16,8 +16,10 @@
     X(plan, trace, SINGLE, 0)                                 \
     X(camera, trace, WIDE, 0)                                 \
     X(trace, trace, PERSISTENT, 0)                            \
+    X(find_buried, trace, WIDE, FEATURE_SUBSURFACE)           \
     X(subsurface, subsurface, PERSISTENT, FEATURE_SUBSURFACE) \
     X(lamps, light, WIDE, FEATURE_LAMPS)                      \
+    X(find_volume, trace, WIDE, FEATURE_VOLUME)               \
     X(volume, volume, WIDE, FEATURE_VOLUME)                   \
     X(sort, trace, WIDE, 0)                                   \
     X(miss, light, WIDE, 0)                                   \
@@ -30,8 +32,18 @@ enum { SPLIT_STAGES(NUMBER_STAGE) STAGE_COUNT };
 
 enum { SHAPE_SINGLE, SHAPE_WIDE, SHAPE_PERSISTENT };
 
-/* Each queue is `capacity` slot numbers; all share one buffer. */
-enum { QUEUE_MISS, QUEUE_SURFACE, QUEUE_SHADOW, QUEUE_SHADE_SHADOW, QUEUE_COUNT };
+/* Each queue is `capacity` slot numbers; all share one buffer. The last two are used up before the
+ * first two are filled, and so share their room. */
+enum {
+    QUEUE_MISS,
+    QUEUE_SURFACE,
+    QUEUE_SHADOW,
+    QUEUE_SHADE_SHADOW,
+    QUEUE_BURIED,
+    QUEUE_VOLUME,
+    QUEUE_COUNT
+};
+enum { QUEUE_ROOMS = QUEUE_BURIED };
 
 /* Zeroed before the first iteration. For each new Work the host zeroes `next_item`. */
 typedef struct Counters {

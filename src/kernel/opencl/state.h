@@ -209,7 +209,7 @@ INLINE Hit load_hit(State state, uint slot)
 
 INLINE GLOBAL uint *queue_slots(State state, uint queue)
 {
-    return state.queues + queue * state.capacity;
+    return state.queues + queue % QUEUE_ROOMS * state.capacity;
 }
 
 INLINE void enqueue(State state, uint queue, uint slot)

@@ -4,17 +4,11 @@
 #include "kernel/opencl/state.h"
 
 /* The next slot whose path is under a surface, or NONE. */
-INLINE uint next_buried_slot(const KernelScene *scene, State state)
+INLINE uint next_buried_slot(State state)
 {
-    for (;;) {
-        const uint slot = atomic_inc(&state.counters->next_passage);
-        if (slot >= state.counters->paths[state.bank]) {
-            return NONE;
-        }
-        if (is_under_surface(scene, HIT_RECORD(state, slot, OWNER).w)) {
-            return slot;
-        }
-    }
+    const uint place = atomic_inc(&state.counters->next_passage);
+    return place < state.counters->queued[QUEUE_BURIED] ? queue_slots(state, QUEUE_BURIED)[place]
+                                                        : NONE;
 }
 
 /* Persistent threads, since one walk may take a hundred times as many rays as the next. */
@@ -26,7 +20,7 @@ __kernel void stage_subsurface(PATH_PARAMETERS)
     Passage passage;
     for (;;) {
         if (slot == NONE) {
-            slot = next_buried_slot(scene, state);
+            slot = next_buried_slot(state);
             if (slot == NONE) {
                 return;
             }

@@ -3,15 +3,12 @@
 #include "kernel/film/write.h"
 #include "kernel/integrator/start.h"
 #include "kernel/integrator/verdict.h"
-#include "kernel/opencl/state.h"
+#include "kernel/opencl/queue_stages.h"
 
 enum {
     STEPS_A_TURN = 4, /* Of a walk, between looks for a new ray. */
-    RAY_RUN = 128,    /* Neighbouring rays that go to one group. */
-    SORT_RUN = 4096   /* Neighbouring hits that are sorted together. */
+    RAY_RUN = 128     /* Neighbouring rays that go to one group. */
 };
-
-enum { SORT_KEYS = 64, KEY_MISS = SORT_KEYS, KEY_DROPPED };
 
 /* Empties the queues, and gives the free slots to the next items of the work. */
 __kernel void stage_plan(PATH_PARAMETERS)
@@ -120,69 +117,24 @@ __kernel void stage_trace_shadow(PATH_PARAMETERS)
     trace_queue(scene, state, true, &taken);
 }
 
-INLINE uint sort_key(const KernelScene *scene, State state, uint slot)
+__kernel void stage_find_buried(PATH_PARAMETERS)
 {
-    const Hit hit = load_hit(state, slot);
-    const uint ray_flags = HIT_RECORD(state, slot, OWNER).w;
-    if (hit.primitive == NONE) {
-        return KEY_MISS;
-    }
-    if (hit.primitive == HIT_SPENT || hit_is_fruitless(scene, ray_flags, hit)) {
-        return KEY_DROPPED;
-    }
-    return (hit.flags >> ITEM_SHADER_SHIFT) % SORT_KEYS;
+    OPEN_STAGE;
+    __local Found found;
+    find_stage(scene, state, QUEUE_BURIED, &found);
 }
 
-/* Turns the count of each key into its first place in its queue: one atomic a queue. */
-INLINE void reserve_places(State state, __local uint *places)
+__kernel void stage_find_volume(PATH_PARAMETERS)
 {
-    uint surfaces = 0;
-    for (uint key = 0; key < SORT_KEYS; key++) {
-        surfaces += places[key];
-    }
-    uint place = atomic_add(&state.counters->queued[QUEUE_SURFACE], surfaces);
-    for (uint key = 0; key < SORT_KEYS; key++) {
-        const uint count = places[key];
-        places[key] = place;
-        place += count;
-    }
-    places[KEY_MISS] = atomic_add(&state.counters->queued[QUEUE_MISS], places[KEY_MISS]);
+    OPEN_STAGE;
+    __local Found found;
+    find_stage(scene, state, QUEUE_VOLUME, &found);
 }
 
-/* Queues misses, and hits by shader. Only short runs are sorted, so that the lanes of a group run
- * one shader, and yet read slots that are close together. */
 __kernel void stage_sort(PATH_PARAMETERS)
 {
     OPEN_STAGE;
     __local uchar keys[SORT_RUN];
     __local uint places[KEY_DROPPED + 1];
-    const uint count = counters->paths[launch.bank];
-    const uint lane = (uint)get_local_id(0);
-    const uint lanes = (uint)get_local_size(0);
-    for (uint run = (uint)get_group_id(0) * SORT_RUN; run < count;
-         run += (uint)get_num_groups(0) * SORT_RUN) {
-        const uint size = min(count - run, (uint)SORT_RUN);
-        for (uint key = lane; key <= KEY_DROPPED; key += lanes) {
-            places[key] = 0;
-        }
-        barrier(CLK_LOCAL_MEM_FENCE);
-        for (uint i = lane; i < size; i += lanes) {
-            keys[i] = (uchar)sort_key(scene, state, run + i);
-            atomic_inc(&places[keys[i]]);
-        }
-        barrier(CLK_LOCAL_MEM_FENCE);
-        if (lane == 0) {
-            reserve_places(state, places);
-        }
-        barrier(CLK_LOCAL_MEM_FENCE);
-        for (uint i = lane; i < size; i += lanes) {
-            const uint key = keys[i];
-            if (key != KEY_DROPPED) {
-                queue_slots(state, key == KEY_MISS ? QUEUE_MISS
-                                                   : QUEUE_SURFACE)[atomic_inc(&places[key])] =
-                    run + i;
-            }
-        }
-        barrier(CLK_LOCAL_MEM_FENCE);
-    }
+    sort_stage(scene, state, keys, places);
 }

@@ -7,11 +7,9 @@
 
 INLINE void volume_stage(const KernelScene *scene, State state)
 {
-    FOR_EACH (slot, scene->params->volume_count ? state.counters->paths[state.bank] : 0) {
+    FOR_EACH (index, state.counters->queued[QUEUE_VOLUME]) {
+        const uint slot = queue_slots(state, QUEUE_VOLUME)[index];
         Path path = load_path(scene, state, slot);
-        if (!in_volume(scene, path.volumes) && !scene->params->camera_in_volume) {
-            continue;
-        }
         const uint outcome = cross_volumes(scene, &path, load_hit(state, slot));
         if (outcome == VOLUME_CROSSED) {
             store_path(scene, state, slot, &path);
