@@ -111,7 +111,8 @@ typedef struct cleave_stage {
     const char *device, *name;
     double seconds;
     uint64_t launches;
-    double fill; /* The mean share of the path pool that its queue held. */
+    double fill;    /* The mean share of the path pool that its queue held. */
+    uint64_t paths; /* The sum of its queue's lengths: for a tracing stage, its rays. */
 } cleave_stage;
 
 /* Opens the devices. One that is named and absent is an error. `options` may be NULL. */

@@ -126,11 +126,12 @@ void print_profile(cleave_session *session)
     for (size_t i = 0; cleave_session_stage(session, i, &stage); i++) {
         if (stage.device != device) {
             device = stage.device;
-            printf("%s\n  %-16s %10s %10s %11s\n", device, "stage", "seconds", "launches",
-                   "queue fill");
+            printf("%s\n  %-16s %10s %10s %11s %10s\n", device, "stage", "seconds", "launches",
+                   "queue fill", "M paths/s");
         }
-        printf("  %-16s %10.4f %10" PRIu64 " %10.1f%%\n", stage.name, stage.seconds, stage.launches,
-               stage.fill * 100);
+        printf("  %-16s %10.4f %10" PRIu64 " %10.1f%% %10.0f\n", stage.name, stage.seconds,
+               stage.launches, stage.fill * 100,
+               stage.seconds > 0 ? (double)stage.paths / stage.seconds / 1e6 : 0);
     }
     if (!device) {
         puts("There is no profile: only OpenCL devices work in stages.");

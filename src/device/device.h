@@ -27,6 +27,7 @@ typedef struct StageProfile {
     double seconds;
     uint64_t launches;
     double fill; /* The mean share of the path pool that its queue held. */
+    uint64_t paths;
 } StageProfile;
 
 typedef struct DeviceStats {

@@ -103,7 +103,8 @@ bool cleave_session_stage(cleave_session *session, size_t index, cleave_stage *s
                                         .name = profile->name,
                                         .seconds = profile->seconds,
                                         .launches = profile->launches,
-                                        .fill = profile->fill};
+                                        .fill = profile->fill,
+                                        .paths = profile->paths};
             sized_write(stage, &whole, sizeof whole);
             return true;
         }

@@ -50,7 +50,8 @@ static bool drain(Tracer *tracer, Error *error)
     const bool ok =
         !tracer->pending ||
         (queue_wait(tracer->queue, tracer->pending, error) &&
-         (!tracer->profile || profile_launch(tracer->profile, "mega", tracer->pending, 1, error)));
+         (!tracer->profile || profile_launch(tracer->profile, "mega", tracer->pending,
+                                             tracer->pending_items, tracer->pending_items, error)));
     event_release(tracer->queue, &tracer->pending);
     return ok;
 }

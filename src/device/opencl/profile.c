@@ -4,8 +4,8 @@
 
 _Static_assert(STAGE_COUNT < (int)MAX_PROFILED_STAGES, "the stages and the megakernel must fit");
 
-bool profile_launch(DeviceStats *profile, const char *name, cl_event event, double fill,
-                    Error *error)
+bool profile_launch(DeviceStats *profile, const char *name, cl_event event, uint32_t paths,
+                    uint32_t capacity, Error *error)
 {
     double seconds = 0;
     if (!event_seconds(event, &seconds, error)) {
@@ -20,6 +20,7 @@ bool profile_launch(DeviceStats *profile, const char *name, cl_event event, doub
     stage->name = name;
     stage->seconds += seconds;
     stage->launches++;
-    stage->fill += (fill - stage->fill) / (double)stage->launches;
+    stage->paths += paths;
+    stage->fill += ((double)paths / capacity - stage->fill) / (double)stage->launches;
     return true;
 }

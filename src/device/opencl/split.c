@@ -168,9 +168,9 @@ static bool run_profiled_iteration(Tracer *tracer, cl_event *seen, Error *error)
     ok = ok && read_counters(tracer, seen, error) && queue_wait(tracer->queue, *seen, error);
     for (size_t i = 0; i < STAGE_COUNT; i++) {
         if (ok && events[i]) {
-            const double length = queue_length(i, tracer->seen.mapped, tracer->launch.bank);
-            ok = profile_launch(tracer->profile, stages[i].name, events[i],
-                                length / tracer->launch.capacity, error);
+            const uint32_t length = queue_length(i, tracer->seen.mapped, tracer->launch.bank);
+            ok = profile_launch(tracer->profile, stages[i].name, events[i], length,
+                                tracer->launch.capacity, error);
         }
         event_release(tracer->queue, &events[i]);
     }

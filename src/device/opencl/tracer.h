@@ -58,8 +58,8 @@ typedef struct TracerFunctions {
 
 extern const TracerFunctions split_tracer, mega_tracer;
 
-/* Counts a finished launch in the profile. `fill` is the share of the pool that it worked on. */
-bool profile_launch(DeviceStats *profile, const char *name, cl_event event, double fill,
-                    Error *error);
+/* Counts a finished launch in the profile. It worked on `paths` of a pool of `capacity`. */
+bool profile_launch(DeviceStats *profile, const char *name, cl_event event, uint32_t paths,
+                    uint32_t capacity, Error *error);
 
 #endif

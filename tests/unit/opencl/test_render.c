@@ -176,6 +176,7 @@ TEST(a_profile_has_every_stage_and_changes_no_bit)
         assert_true(stage->fill > 0 || !strcmp(stage->name, "plan"));
         if (!strcmp(stage->name, "camera")) {
             assert_near(stage->fill * (double)stage->launches * 512, WIDTH * HEIGHT * SAMPLES, 0.5);
+            assert_int_equal(stage->paths, WIDTH * HEIGHT * SAMPLES);
         }
     }
     assert_same_sums(&outcome, &split);
