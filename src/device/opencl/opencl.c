@@ -275,6 +275,7 @@ static bool configure(OpenclDevice *device, Error *error)
                            ? device->hardware.type != CLEAVE_DEVICE_CPU
                            : options->kernel == CLEAVE_KERNEL_SPLIT;
     device->method = split ? &split_tracer : &mega_tracer;
+    device->variant.patient = environment_flag("CLEAVE_KERNEL_INLINE");
     device->variant.array_of_structures = split && options->layout == CLEAVE_LAYOUT_AOS;
     device->limits = memory_limits(&device->hardware, options->memory_limit);
     device->limits.allocation =

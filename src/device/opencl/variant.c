@@ -72,7 +72,7 @@ Bulk variant_bulk(const Variant *variant)
     const int others = count_nodes(&needs, NODE_TYPE_WORDS / 2);
     const int surface =
         count_nodes(&needs, 0) + (needs.features & FEATURE_SHADED_PASSES ? others : 0);
-    return (Bulk){features + surface > MOST_SURFACE_PARTS,
+    return (Bulk){!variant->patient && features + surface > MOST_SURFACE_PARTS,
                   features + 2 * others > MOST_OTHER_PARTS};
 }
 

@@ -17,6 +17,7 @@ typedef struct Variant {
     Rounding rounding;
     int page_shift; /* 0 if nothing is paged. */
     bool array_of_structures;
+    bool patient; /* The surface stage is inlined however long that takes to build. */
 } Variant;
 
 /* Which stages would take too long to build with everything inlined. They share their functions
