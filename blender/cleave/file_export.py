@@ -30,7 +30,16 @@ def export_file(
 
     if not scene.camera:
         raise ExportError("The scene has no camera")
-    changes = {"engine": Exporter.bl_idname, "use_compositing": False, "use_sequencer": False}
+    # Blender itself draws these over an engine's picture.
+    if scene.render.use_freestyle and view_layer.use_freestyle:
+        warn("Freestyle's lines are left out")
+    for ob in view_layer.objects:
+        if ob.type in ("GREASEPENCIL", "GPENCIL") and not ob.hide_render:
+            warn(f'Object "{ob.name}": Grease Pencil strokes are left out')
+    changes: dict[str, object] = dict.fromkeys(
+        ("use_compositing", "use_sequencer", "use_freestyle"), False
+    )
+    changes |= {"engine": Exporter.bl_idname}
     earlier = {name: getattr(scene.render, name) for name in changes}
     bpy.utils.register_class(Exporter)
     try:

@@ -255,12 +255,14 @@ def odd_names() -> None:
         *(partial(_shows, image) for image in (named, packed)),
         lambda t: node(t, "Attribute", attribute_type="OBJECT", attribute_name=ODD_NAME),
         lambda t: node(t, "Attribute", attribute_name="on edges"),
+        lambda t: node(t, "Attribute", attribute_name="Group"),
     )
-    for tile, name in zip(tiles, (*names, "default_surface", "g1", "s1", "\\"), strict=True):
+    for tile, name in zip(tiles, (*names, "default_surface", "g1", "s1", "\\", "-f"), strict=True):
         tile.name = tile.data.name = tile.active_material.name = name
         tile[ODD_NAME] = (0.2, 0.4, 0.9)
     for tile, name in zip(tiles, names, strict=False):
         tile.data.attributes.new(name, "FLOAT", "POINT").data.foreach_set("value", (0, 1, 0.3, 1))
+    tiles[8].vertex_groups.new(name="Group").add([0, 3], 0.7, "REPLACE")
     tiles[7].data.attributes.new("on edges", "FLOAT", "EDGE").data.foreach_set(
         "value", (0, 1, 0, 1)
     )

@@ -16,6 +16,7 @@ from .attributes import (
     blender_names,
     bulk,
     packed,
+    safe_name,
     wanted_attributes,
 )
 from .colors import from_srgb
@@ -46,6 +47,15 @@ def _generated(mesh: Mesh, points: Array) -> Array:
     return np.asarray(points * scale + offset)
 
 
+def _weights(mesh: Mesh, group: int) -> Array:
+    weights = np.zeros((len(mesh.vertices), 1), np.float32)
+    for number, vertex in enumerate(mesh.vertices):
+        for member in vertex.groups:
+            if member.group == group:
+                weights[number] = member.weight
+    return weights
+
+
 def _derived_attributes(
     ob: Object, mesh: Mesh, points: Array, wanted: frozenset[str]
 ) -> Iterator[Element]:
@@ -56,6 +66,9 @@ def _derived_attributes(
         yield attribute_element(POINTINESS, "vertex", pointiness(mesh, points))
     if ISLANDS in wanted:
         yield attribute_element(ISLANDS, "vertex", random_per_island(mesh))
+    for group in ob.vertex_groups:
+        if safe_name(group.name) in wanted and group.name not in mesh.attributes:
+            yield attribute_element(safe_name(group.name), "vertex", _weights(mesh, group.index))
 
 
 def _face_shaders(ob: Object, data: ID) -> Array | None:

@@ -25,8 +25,6 @@ from .shaders import Shader, Shaders
 from .subdivision import adaptive_element
 from .writer import Element, Writer, id_number, rows
 
-UNSUPPORTED_TYPES = {"VOLUME": "volume grids", "GREASEPENCIL": "Grease Pencil strokes"}
-
 
 class Model(NamedTuple):
     """What is drawn. Objects with equal models share a batch."""
@@ -85,10 +83,8 @@ class Objects:
                 self._place(count - 1, instance, ob)
             elif ob.type == "LIGHT" and instance.show_self:
                 self._write_light(instance)
-            elif ob.type in UNSUPPORTED_TYPES:
-                self._writer.warn(
-                    f'Object "{ob.name}": {UNSUPPORTED_TYPES[ob.type]} are not supported'
-                )
+            elif ob.type == "VOLUME":
+                self._writer.warn(f'Object "{ob.name}": volume grids are not supported')
         columns, frame = Columns(self._depsgraph, count), self._depsgraph.scene_eval.frame_current
         for batch in self._batches.values():
             motions = self._motion.transforms(batch, columns)
