@@ -83,6 +83,8 @@ def _values(given: RenderPass, width: int, height: int) -> Array:
 
 def _points(primitives: Array, slopes: Array) -> Array:
     """Blender weighs a triangle's first two corners, and the renderer its last two."""
+    if primitives.shape[-1] == 4:  # Older versions have a seed and the triangle before the weights.
+        primitives = primitives[..., [2, 3, 1]]
     triangles = np.ascontiguousarray(primitives[..., 2]).view(np.int32)
     covered = triangles >= 0
     points = np.zeros((*triangles.shape, 8), np.float32)

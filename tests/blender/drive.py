@@ -38,10 +38,12 @@ def main(name: str, *targets: str) -> None:
     studio = __import__("studio")
     studio.reset()
     studio.SCENES[name]()
-    for target in targets:
-        if not target.startswith("-"):
-            make(target)
-    __import__("cleave").unregister()
+    try:
+        for target in targets:
+            if not target.startswith("-"):
+                make(target)
+    finally:
+        __import__("cleave").unregister()  # Or bpy 4.2 crashes as it ends.
 
 
 main(*sys.argv[sys.argv.index("--") + 1 :])

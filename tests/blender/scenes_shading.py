@@ -17,6 +17,7 @@ from studio import (
     node,
     paint,
     place,
+    require,
     scene,
     shade,
     shape,
@@ -61,12 +62,14 @@ def principled() -> None:
 
 @scene
 def closures() -> None:
+    require(bpy.app.version >= (4, 3))
     kinds = ("BsdfAnisotropic", "BsdfMetallic", "BsdfSheen", "BsdfToon", "BsdfTranslucent")
     balls(*(material(partial(node, kind=kind)) for kind in kinds))
 
 
 @scene
 def procedural_textures() -> None:
+    require(bpy.app.version >= (4, 3))
     kinds = ("Noise", "Voronoi", "Wave", "Magic", "Brick", "Gradient", "Gabor", "Checker")
     swatches(
         *(partial(node, kind="Tex" + kind) for kind in kinds),

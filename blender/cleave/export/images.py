@@ -58,13 +58,18 @@ def _blenders_pixels(image: Image) -> Array:
     return np.ascontiguousarray(pixels[::-1])
 
 
+def _is_generated(image: Image, tile: UDIMTile) -> bool:
+    """Older versions of Blender do not say, so there it is one of an image that has no files."""
+    return bool(getattr(tile, "is_generated_tile", not image.filepath and not image.packed_files))
+
+
 def _read_tile(image: Image, tile: UDIMTile, path: str) -> tuple[Array | None, bool]:
     """Also says whether the values are still in the image's own colour space."""
     if image.source != "TILED":
         return read_picture(path), True
-    if tile == image.tiles[0] and (image.is_dirty or tile.is_generated_tile):
+    if tile == image.tiles[0] and (image.is_dirty or _is_generated(image, tile)):
         return _blenders_pixels(image), not image.is_float
-    if tile.is_generated_tile:
+    if _is_generated(image, tile):
         color = np.array([[tile.generated_color]], np.float32)
         if tile.use_generated_float and not image.colorspace_settings.is_data:
             color[..., :3] = from_srgb(color[..., :3])
@@ -102,7 +107,7 @@ class Images:
         needs_decoding = _needs_decoding(image, path)
         is_foreign = needs_decoding or _needs_converting(image)
         if image.source in ("TILED", "SEQUENCE"):  # Blender shows only their first picture.
-            is_unsaved = image.is_dirty or any(tile.is_generated_tile for tile in image.tiles)
+            is_unsaved = image.is_dirty or any(_is_generated(image, tile) for tile in image.tiles)
             if image.is_dirty and len(image.tiles) > 1:
                 self._writer.warn(
                     f'Image "{image.name}": only its first tile shows unsaved changes'

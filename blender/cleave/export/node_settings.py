@@ -98,6 +98,17 @@ def _own_settings(node: Node, kind: Kind, images: Images) -> Settings:
     return {}
 
 
+def _former_meanings(node: Node, settings: Settings) -> Settings:
+    """What a node did in older versions of Blender, in the terms of 5.2."""
+    if node.type == "BUMP" and "Filter Width" not in node.inputs:
+        return {"filter_width": 1.0}
+    for ours, theirs in (("subsurface_method",) * 2, ("method", "falloff")):
+        is_walk = settings.get(ours) == "RANDOM_WALK"
+        if is_walk and "RANDOM_WALK_LEGACY" not in node.bl_rna.properties[theirs].enum_items:
+            return {ours: "random_walk_legacy"}
+    return {}
+
+
 def node_settings(node: Node, kind: Kind, images: Images) -> Settings:
     settings: Settings = {}
     for word in kind.properties.split():
@@ -106,7 +117,7 @@ def node_settings(node: Node, kind: Kind, images: Images) -> Settings:
         settings[ours] = CHOICES.get((ours, value), value) if isinstance(value, str) else value
     if hasattr(node, "texture_mapping") and kind.name not in ("white_noise_texture", "ies_light"):
         settings |= _texture_mapping(node.texture_mapping)
-    return settings | _own_settings(node, kind, images)
+    return settings | _former_meanings(node, settings) | _own_settings(node, kind, images)
 
 
 def reads_generated(kind: Kind, linked: set[str]) -> bool:
