@@ -127,6 +127,9 @@ def pictures() -> Iterator[str]:
 
 def skies() -> Iterator[str]:
     yield "sky_texture sky_type=preetham sun_direction=0.48,0.6,0.64 turbidity=3 vector=@a color"
+    hazy = "sky_texture sky_type=hosek_wilkie sun_direction={} vector=@a color"
+    yield hazy.format("0.48,0.6,0.64 turbidity=2.2 ground_albedo=0.3")
+    yield hazy.format("0.96,0,0.28 turbidity=4.5 ground_albedo=0.8")
     sky = "sky_texture sky_type={} sun_disc=false sun_rotation=1 vector=@a {} color"
     yield from each(sky, "single_scattering multiple_scattering", "sun_elevation=0.4")
     air = "sun_elevation=0.02 altitude=3000 air_density=1.5 aerosol_density=3 ozone_density=2"

@@ -36,6 +36,18 @@ static inline float rayleigh_phase(double cosine)
     return (float)(3 / (16 * PI) * (1 + cosine * cosine));
 }
 
+/* sky_hazy.c: a fit to the sky that Cycles calls `hosek_wilkie`. */
+
+enum { HAZY_DEGREES = 11 };
+
+/* The weights of polynomials in a sight's height, and in its angle from the sun. */
+typedef struct HazySky {
+    double weights[HAZY_DEGREES][HAZY_DEGREES][3];
+} HazySky;
+
+void hazy_sky_initialize(HazySky *sky, double sun_up, double turbidity, double ground_albedo);
+Vec3 hazy_sky_radiance(const HazySky *sky, Sight sight);
+
 /* sky_single.c: light that scatters once. */
 
 enum { SINGLE_BANDS = 21 };

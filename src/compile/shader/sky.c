@@ -12,6 +12,7 @@ typedef struct Sky {
     int type;
     double sun_up;
     double turbidity;
+    HazySky hazy;
     SingleSky single;
     MultipleSky multiple;
     float *colors;
@@ -82,6 +83,9 @@ static Vec3 sky_radiance(const Sky *sky, Sight sight)
     if (sky->type == SKY_PREETHAM) {
         return preetham_radiance(sky, sight);
     }
+    if (sky->type == SKY_HOSEK_WILKIE) {
+        return hazy_sky_radiance(&sky->hazy, sight);
+    }
     return sky->type == SKY_SINGLE_SCATTERING ? single_sky_radiance(&sky->single, sight)
                                               : multiple_sky_radiance(&sky->multiple, sight);
 }
@@ -151,8 +155,10 @@ static void set_up_atmosphere(const Node *node, Sky *sky, SkyHeader *header)
 
 static Vec3 sun_direction(const Node *node, int type)
 {
-    if (type == SKY_PREETHAM) {
-        return vec3_normalize(node_value(node, "sun_direction")->vector);
+    if (type == SKY_PREETHAM || type == SKY_HOSEK_WILKIE) {
+        Vec3 given = vec3_normalize(node_value(node, "sun_direction")->vector);
+        given.z = type == SKY_HOSEK_WILKIE ? fmaxf(given.z, 0) : given.z; /* This sun never sets. */
+        return vec3_normalize(given);
     }
     const float elevation = number(node, "sun_elevation");
     const float rotation = number(node, "sun_rotation");
@@ -163,11 +169,6 @@ static Vec3 sun_direction(const Node *node, int type)
 bool sky_table(const Node *node, int threads, FloatArray *table, Error *error)
 {
     const int type = node_value(node, "sky_type")->integer;
-    if (type == SKY_HOSEK_WILKIE) {
-        return FAIL(error, CLEAVE_ERROR_UNSUPPORTED,
-                    "the hosek_wilkie sky is not supported; use preetham, single_scattering or "
-                    "multiple_scattering");
-    }
     const size_t header_floats = sizeof(SkyHeader) / sizeof(float);
     Sky *sky = NEW(Sky, 1, error);
     bool ok = sky && ARRAY_RESIZE(table, header_floats + (size_t)3 * SKY_ROWS * SKY_COLUMNS, error);
@@ -178,7 +179,9 @@ bool sky_table(const Node *node, int threads, FloatArray *table, Error *error)
         sky->sun_up = sun.z;
         sky->turbidity = number(node, "turbidity");
         sky->colors = table->items + header_floats;
-        if (type != SKY_PREETHAM) {
+        if (type == SKY_HOSEK_WILKIE) {
+            hazy_sky_initialize(&sky->hazy, sun.z, sky->turbidity, number(node, "ground_albedo"));
+        } else if (type != SKY_PREETHAM) {
             set_up_atmosphere(node, sky, &header);
         }
         memcpy(table->items, &header, sizeof header);

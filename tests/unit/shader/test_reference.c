@@ -14,7 +14,8 @@ static float tolerance_of(const char *description)
     static const struct {
         const char *type;
         float tolerance;
-    } looser[] = {{"sky_texture", 0.01f},
+    } looser[] = {{"sky_texture sky_type=hosek_wilkie", 0.02f},
+                  {"sky_texture", 0.01f},
                   {"blackbody", 0.005f},
 
                   {"magic_texture", 0.002f},

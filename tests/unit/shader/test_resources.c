@@ -169,7 +169,6 @@ static void a_turned_sky_reports_where_its_sun_is(void **state)
 static void what_cannot_be_rendered_is_named(void **state)
 {
     Sketch *s = *state;
-    refuse(s, sketch_add(s, "sky_texture sky_type=hosek_wilkie"), "color", "hosek_wilkie");
     refuse(s, sketch_add(s, "rgb_ramp"), "color", "`ramp` is empty");
     refuse(s, sketch_add(s, "bevel samples=5000"), "bevel", "at most 1024");
 }
