@@ -145,6 +145,7 @@ def camera_element(scene: Scene, motion: Motion) -> Element:
         "camera_type": TYPES[camera.type],
         "nearclip": camera.clip_start,
         "farclip": camera.clip_end,
+        "offscreen_dicing_scale": scene.cycles.offscreen_dicing_scale,
     }
     settings |= _projection(scene, camera, lenses) | depth_of_field(ob) | _shutter(scene, motion)
     matrix = placement(ob.matrix_world, camera).transposed()

@@ -11,8 +11,9 @@ typedef struct ShapeBuild {
     uint object;          /* The first that uses it. */
     uint vertex_steps;
     bool instanced;
-    int levels;       /* Of subdivision. */
-    UintArray wanted; /* The ATTR_ numbers that shaders and passes may read, each once. */
+    int levels;        /* Of subdivision. */
+    uint64_t view_key; /* Of the view that it is then refined for; else 0. */
+    UintArray wanted;  /* The ATTR_ numbers that shaders and passes may read, each once. */
     uint64_t key;
 
     uint shape;        /* Its index in `shapes`. */

@@ -1,40 +1,109 @@
+/* A mesh whose edges are all about as long in the picture is subdivided evenly. Any other, such as
+ * ground that runs from the camera to the horizon, is subdivided only until it is smooth, and then
+ * refined edge by edge. */
 #include "compile/geometry/dicing.h"
 
+#include "base/hash.h"
+#include "compile/geometry/primitives.h"
+#include "compile/mesh/refine.h"
 #include "compile/mesh/subdivide.h"
 #include "compile/stored.h"
 
-/* Every face gets the same level, so a mesh that reaches close to the camera needs a limit. */
-enum { MOST_FACES = 1 << 22 };
+enum { MOST_QUADS = 1 << 22, SMOOTH_QUADS = 1 << 16, LINEAR_LEVELS = 2 };
 
-/* The width of a pixel at a point of the world. */
-static float pixel_width(const CameraParams *camera, Vec3 point)
+/* How many times more than its usual part a part of an even mesh may ask for. */
+#define MOST_UNEVENNESS 2
+
+/* In dicing rates. Refined edges are from half this to this long, and some are diagonals. */
+#define LONGEST_EDGE 1.5f
+
+typedef struct View {
+    Transform to_camera;   /* From the mesh's space. */
+    float low[2], high[2]; /* The picture's edges on the view plane. */
+    float pixel;           /* Its angle; or its width, if that is fixed. */
+    float offscreen_scale;
+    float longest; /* In pixels. */
+    uint type;
+} View;
+
+static View view_of(const Compiler *compiler, const ShapeBuild *build)
 {
-    if (camera->type == CAMERA_ORTHOGRAPHIC) {
-        return camera->orthographic_pixel;
+    const CameraParams *camera = &compiler->out->params.camera;
+    const Transform to_camera = load_transform(&camera->to_camera);
+    const Transform *to_world = &compiler->scene->objects.items[build->object].tfm;
+    View view = {.to_camera = transform_multiply(&to_camera, to_world),
+                 .pixel = fabsf(camera->pixel_step[1]) * (camera->type == CAMERA_PANORAMA ? PI : 1),
+                 .offscreen_scale = fmaxf(compiler->scene->camera.offscreen_dicing_scale, 1),
+                 .longest = LONGEST_EDGE * build->source->dicing_rate,
+                 .type = camera->type};
+    for (int axis = 0; axis < 2; axis++) {
+        const float start = camera->plane_origin[axis];
+        const float end =
+            start + camera->pixel_step[axis] * (float)(axis ? camera->height : camera->width);
+        view.low[axis] = fminf(start, end);
+        view.high[axis] = fmaxf(start, end);
     }
-    const Transform to_world = load_transform(&camera->to_world);
-    const float angle = fabsf(camera->pixel_step[1]) * (camera->type == CAMERA_PANORAMA ? PI : 1);
-    return angle * vec3_length(vec3_subtract(point, transform_column(&to_world, 3)));
+    return view;
 }
 
-/* The root mean square of the edges' lengths, in pixels. */
-static double edge_pixels(const Compiler *compiler, const Geometry *mesh, const Transform *to_world)
+/* In the camera's space, where a point's own distance from the picture may widen it. */
+static float pixel_width(const View *view, Vec3 seen)
 {
-    double sum = 0;
+    const bool is_parallel = view->type == CAMERA_ORTHOGRAPHIC;
+    const float depth = is_parallel ? 1 : MAX(seen.z, 0);
+    const Vec3 inside = {MIN(MAX(seen.x, view->low[0] * depth), view->high[0] * depth),
+                         MIN(MAX(seen.y, view->low[1] * depth), view->high[1] * depth),
+                         MAX(seen.z, 0)};
+    const float outside =
+        view->type == CAMERA_PANORAMA ? 0 : vec3_length(vec3_subtract(seen, inside));
+    const float distance = is_parallel ? 1 : vec3_length(seen);
+    return MAX(view->pixel * (distance + outside * (view->offscreen_scale - 1)), 1e-20f);
+}
+
+static float edge_pixels(const View *view, Vec3 a, Vec3 b)
+{
+    const Vec3 middle = transform_point(&view->to_camera, vec3_scale(vec3_add(a, b), 0.5f));
+    return vec3_length(transform_direction(&view->to_camera, vec3_subtract(a, b))) /
+           pixel_width(view, middle);
+}
+
+static bool is_too_long(const void *view, Vec3 a, Vec3 b)
+{
+    return edge_pixels(view, a, b) > ((const View *)view)->longest;
+}
+
+/* The lengths of a mesh's edges in pixels. */
+typedef struct Demand {
+    double usual; /* The root mean square. */
+    double least, most;
+    double nearness; /* How many times further its far side is than its near side. */
+} Demand;
+
+static Demand demand_of(const View *view, const Geometry *mesh)
+{
+    Demand demand = {.least = INFINITY, .nearness = 1};
+    Bounds box = bounds_empty();
     const uint32_t *corners = mesh->corners.items;
     for (size_t face = 0; face < mesh->face_sizes.count;
          corners += mesh->face_sizes.items[face++]) {
         const uint32_t size = mesh->face_sizes.items[face];
         for (uint32_t i = 0; i < size; i++) {
-            const Vec3 a = transform_point(to_world, vector_at(mesh->positions.items, corners[i]));
-            const Vec3 b = transform_point(
-                to_world, vector_at(mesh->positions.items, corners[(i + 1) % size]));
-            const float pixel =
-                pixel_width(&compiler->out->params.camera, vec3_scale(vec3_add(a, b), 0.5f));
-            sum += pow(vec3_length(vec3_subtract(a, b)) / fmax(pixel, 1e-20), 2);
+            const Vec3 start = vector_at(mesh->positions.items, corners[i]);
+            const double pixels =
+                edge_pixels(view, start, vector_at(mesh->positions.items, corners[(i + 1) % size]));
+            demand.usual += pixels * pixels;
+            demand.least = fmin(demand.least, pixels);
+            demand.most = fmax(demand.most, pixels);
+            box = bounds_grow(box, transform_point(&view->to_camera, start));
         }
     }
-    return sqrt(sum / (double)mesh->corners.count);
+    demand.usual = sqrt(demand.usual / (double)mesh->corners.count);
+    if (view->type != CAMERA_ORTHOGRAPHIC) {
+        const Vec3 nearest = vec3_min(vec3_max((Vec3){0}, box.low), box.high);
+        const Vec3 furthest = vec3_max(box.high, vec3_scale(box.low, -1));
+        demand.nearness = vec3_length(furthest) / fmax(vec3_length(nearest), 1e-20);
+    }
+    return demand;
 }
 
 static bool is_diced(const Geometry *geometry)
@@ -42,25 +111,79 @@ static bool is_diced(const Geometry *geometry)
     return geometry->kind == GEOMETRY_MESH && geometry->subdivision;
 }
 
-int dicing_levels(const Compiler *compiler, const ShapeBuild *build)
+static int even_levels(const Geometry *mesh, double pixels, int most_quads)
 {
-    const Geometry *mesh = build->source;
-    if (!is_diced(mesh)) {
-        return 0;
-    }
-    const double wanted =
-        edge_pixels(compiler, mesh, &compiler->scene->objects.items[build->object].tfm) /
-        mesh->dicing_rate;
     int levels = 0;
-    while (ldexp(1, levels) < wanted && levels < mesh->max_subdivisions &&
-           ldexp((double)mesh->corners.count, 2 * levels) <= MOST_FACES) {
+    while (ldexp(mesh->dicing_rate, levels) < pixels && levels < mesh->max_subdivisions &&
+           ldexp((double)mesh->corners.count, 2 * levels) <= most_quads) {
         levels++;
     }
     return levels;
 }
 
-bool dice_shape(ShapeBuild *build, Error *error)
+void plan_dicing(const Compiler *compiler, ShapeBuild *build)
 {
-    return !is_diced(build->source) ||
-           mesh_subdivide(build->source, build->levels, &build->subdivided, error);
+    const Geometry *mesh = build->source;
+    if (!is_diced(mesh)) {
+        return;
+    }
+    const View view = view_of(compiler, build);
+    const Demand demand = demand_of(&view, mesh);
+    build->levels = even_levels(mesh, demand.usual, MOST_QUADS);
+    const bool is_even = fmax(demand.most / demand.usual, demand.nearness) <= MOST_UNEVENNESS ||
+                         even_levels(mesh, demand.least, MOST_QUADS) == mesh->max_subdivisions;
+    if (!is_even) {
+        /* Refinement has only triangles, which cannot follow a quad that is not a parallelogram. */
+        build->levels =
+            mesh->subdivision == SUBDIVISION_LINEAR
+                ? MIN(even_levels(mesh, demand.usual, SMOOTH_QUADS), LINEAR_LEVELS)
+                : MIN(MAX(even_levels(mesh, demand.usual, SMOOTH_QUADS), 1), build->levels);
+        HASH_VALUE(&build->view_key, view);
+    }
+}
+
+/* Coarsens the view until the triangles fit. Their number is judged from ever finer trials. */
+static bool fit_budget(const Geometry *mesh, const Refinement *how, View *view, Error *error)
+{
+    const Geometry bare = {
+        .positions = mesh->positions, .face_sizes = mesh->face_sizes, .corners = mesh->corners};
+    const double given = (double)geometry_triangle_count(mesh);
+    const float wanted = view->longest;
+    for (int halvings = 12; halvings >= 2; halvings--) {
+        view->longest = ldexpf(wanted, halvings);
+        Geometry trial;
+        if (!mesh_refine(&bare, how, &trial, error)) {
+            return false;
+        }
+        const double share = ((double)trial.face_sizes.count - given) / (2 * MOST_QUADS);
+        geometry_release(&trial);
+        if (share > 1.0 / 32) {
+            view->longest = fmaxf(wanted, view->longest * (float)sqrt(share));
+            return true;
+        }
+    }
+    view->longest = wanted;
+    return true;
+}
+
+bool dice_shape(const Compiler *compiler, ShapeBuild *build, Error *error)
+{
+    const Geometry *source = build->source;
+    if (!build->view_key) {
+        return !is_diced(source) ||
+               mesh_subdivide(source, build->levels, &build->subdivided, error);
+    }
+    Geometry even;
+    if (!mesh_subdivide(source, build->levels, &even, error)) {
+        return false;
+    }
+    const bool is_curved = source->subdivision == SUBDIVISION_CATMULL_CLARK;
+    Vec3 *normals = is_curved ? mesh_vertex_normals(&even, even.positions.items, error) : NULL;
+    View view = view_of(compiler, build);
+    const Refinement how = {is_too_long, &view, source->max_subdivisions - build->levels, normals};
+    const bool ok = (normals || !is_curved) && fit_budget(&even, &how, &view, error) &&
+                    mesh_refine(&even, &how, &build->subdivided, error);
+    memory_free(normals);
+    geometry_release(&even);
+    return ok;
 }

@@ -4,10 +4,10 @@
 
 #include "compile/geometry/build.h"
 
-/* How often to subdivide, for edges of about the mesh's dicing rate in the picture. */
-int dicing_levels(const Compiler *compiler, const ShapeBuild *build);
+/* Sets `levels` and `view_key`, for edges of about the mesh's dicing rate in the picture. */
+void plan_dicing(const Compiler *compiler, ShapeBuild *build);
 
-/* Fills `subdivided`, to the build's `levels`, if its geometry asks for that. */
-bool dice_shape(ShapeBuild *build, Error *error);
+/* Fills `subdivided`, as planned, if its geometry asks for that. */
+bool dice_shape(const Compiler *compiler, ShapeBuild *build, Error *error);
 
 #endif

@@ -28,6 +28,7 @@ uint64_t shape_key(const Compiler *compiler, const ShapeBuild *build)
     uint64_t key = compiler->out->kept.geometries.of.items[object->geometry];
     const uint choices[] = {build->instanced, build->vertex_steps, (uint)build->levels};
     HASH_VALUE(&key, choices);
+    HASH_VALUE(&key, build->view_key);
     if (!build->instanced) {
         HASH_VALUE(&key, object->tfm);
     }

@@ -139,7 +139,7 @@ static bool identify_shapes(void *context, size_t begin, size_t end, Error *erro
         if (!list_wanted_attributes(job->compiler, build, error)) {
             return false;
         }
-        build->levels = dicing_levels(job->compiler, build);
+        plan_dicing(job->compiler, build);
         build->key = shape_key(job->compiler, build);
     }
     return true;
@@ -150,7 +150,7 @@ static bool dice_shapes(void *context, size_t begin, size_t end, Error *error)
     const Job *job = context;
     bool ok = true;
     for (ShapeBuild *build = job->builds + begin; ok && build < job->builds + end; build++) {
-        ok = !build->is_new || dice_shape(build, error);
+        ok = !build->is_new || dice_shape(job->compiler, build, error);
     }
     return ok;
 }
@@ -188,8 +188,7 @@ static void tie_to_shape(CompiledScene *out, ObjectData *object, const Shape *sh
     const uint64_t kinds[] = {[PRIMITIVE_TRIANGLE] = 0,
                               [PRIMITIVE_CURVE] = FEATURE_CURVES,
                               [PRIMITIVE_POINT] = FEATURE_POINTS};
-    object->flags |= shape->kind | (shape->instanced ? OBJECT_INSTANCED : 0) |
-                     (build->source->curve_shape == CURVES_RIBBON ? OBJECT_RIBBONS : 0);
+    object->flags |= shape->kind | (shape->instanced ? OBJECT_INSTANCED : 0);
     object->first_primitive = shape->first_primitive;
     object->first_vertex = shape->first_vertex;
     object->vertex_count = shape->vertex_count;

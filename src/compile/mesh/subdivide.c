@@ -5,6 +5,7 @@
 #include "compile/mesh/subdivide.h"
 
 #include "compile/mesh/edges.h"
+#include "compile/mesh/smooth_uv.h"
 
 #include <string.h>
 
@@ -191,18 +192,21 @@ static bool carry_attribute(const Level *level, const Attribute *from, Geometry 
         const bool smooth = is_curved && strcmp(from->name, ATTRIBUTE_GENERATED) == 0;
         return carry_vertices(level, &from->values, width, smooth, &to->values, error);
     }
-    if (from->domain == DOMAIN_CONSTANT || level->pass == PASS_LIMIT) {
-        return ARRAY_APPEND(&to->values, from->values.items, from->values.count, error);
-    }
     if (!ARRAY_RESIZE(&to->values, geometry_domain_size(out, from->domain) * width, error)) {
         return false;
     }
-    if (from->domain == DOMAIN_FACE) {
+    if (from->domain == DOMAIN_CONSTANT || level->pass == PASS_LIMIT) {
+        for (size_t i = 0; i < to->values.count; i++) {
+            to->values.items[i] = from->values.items[i];
+        }
+    } else if (from->domain == DOMAIN_FACE) {
         inherit(level, from->values.items, width * sizeof(float), to->values.items);
     } else {
         split_corner_values(level->mesh, from->values.items, width, to->values.items);
     }
-    return true;
+    return !is_curved || from->domain != DOMAIN_CORNER || width != 2 ||
+           smooth_uv_map(level->mesh, &level->topology, level->pass == PASS_LIMIT,
+                         from->values.items, to->values.items, error);
 }
 
 static bool carry_polygons(const Level *level, Geometry *out, Error *error)

@@ -1,3 +1,5 @@
+#include "compile/mesh/edges.h"
+#include "compile/mesh/refine.h"
 #include "compile/mesh/subdivide.h"
 #include "mesh/shapes.h"
 #include "scene/number.h"
@@ -102,6 +104,86 @@ TEST(attributes_and_motion_follow)
     geometry_release(&cage);
 }
 
+/* Four squares about a raised middle, which is the only vertex that is on no border. */
+TEST(a_uv_map_is_smoothed_within_its_borders)
+{
+    Geometry cage = mesh_from_text("0 0 0  1 0 0  2 0 0  0 1 0  1 1 1  2 1 0  0 2 0  1 2 0  2 2 0",
+                                   "4 4 4 4", "0 1 4 3  1 2 5 4  3 4 7 6  4 5 8 7",
+                                   "0 0 1 0 1 1.9 0 1  1 0 2 0 2 1 1 1.9 "
+                                   "0 1 1 1.9 1 2 0 2  1 1.9 2 1 2 2 1 2");
+    cage.subdivision = SUBDIVISION_CATMULL_CLARK;
+    Geometry mesh = subdivided(&cage, 2);
+    const float *uvs = attribute_find(&mesh.attributes, ATTRIBUTE_UV)->values.items;
+    for (size_t i = 0; i < mesh.corners.count; i++) {
+        const float *position = &mesh.positions.items[3 * mesh.corners.items[i]];
+        assert_near(uvs[2 * i], position[0], 1e-6);
+        assert_near(uvs[2 * i + 1], position[1] + 0.9 * position[2], 1e-6);
+    }
+    geometry_release(&mesh);
+    geometry_release(&cage);
+}
+
+static bool is_longer_than_near(const void *eye, Vec3 a, Vec3 b)
+{
+    const Vec3 middle = vec3_scale(vec3_add(a, b), 0.5f);
+    return vec3_length(vec3_subtract(a, b)) >
+           0.2f * vec3_length(vec3_subtract(middle, *(const Vec3 *)eye));
+}
+
+static const Vec3 near_eye = {0.7f, 0.3f, 1.01f};
+static const Refinement near_to_far = {is_longer_than_near, &near_eye, 20, NULL};
+
+TEST(a_refined_cube_is_fine_enough_and_has_no_cracks)
+{
+    Geometry cage = cube(SUBDIVISION_NONE);
+    Geometry mesh;
+    MeshEdges topology = {0};
+    Error error;
+    assert_ok(mesh_refine(&cage, &near_to_far, &mesh, &error) && geometry_validate(&mesh, &error) &&
+                  mesh_edges_find(&mesh, &topology, &error),
+              &error);
+    const Vec3 *positions = (const Vec3 *)mesh.positions.items;
+    for (size_t i = 0; i < topology.edges.count; i++) {
+        const MeshEdge edge = topology.edges.items[i];
+        assert_int_equal(edge.faces, 2);
+        assert_false(
+            is_longer_than_near(&near_eye, positions[edge.ends[0]], positions[edge.ends[1]]));
+    }
+    assert_in_range(mesh.face_sizes.count, 1000, 20000); /* Evenly, it would take 50 million. */
+    mesh_edges_release(&topology);
+    geometry_release(&mesh);
+    geometry_release(&cage);
+}
+
+TEST(refining_carries_attributes_and_survives_failed_allocations)
+{
+    Geometry cage = furnished_squares();
+    Geometry mesh;
+    Error error;
+    const long live = memory_live_blocks();
+    long successes = 0;
+    do {
+        assert_int_equal(memory_live_blocks(), live);
+        memory_fail_after(successes++);
+    } while (!mesh_refine(&cage, &near_to_far, &mesh, &error));
+    assert_true(memory_failure_pending());
+    memory_fail_after(-1);
+    assert_ok(geometry_validate(&mesh, &error), &error);
+    const float *uvs = attribute_find(&mesh.attributes, ATTRIBUTE_UV)->values.items;
+    const float *xs = attribute_find(&mesh.attributes, "x")->values.items;
+    const float *sides = attribute_find(&mesh.attributes, "side")->values.items;
+    for (size_t i = 0; i < mesh.corners.count; i++) {
+        const uint32_t vertex = mesh.corners.items[i];
+        const float x = mesh.positions.items[3 * vertex];
+        assert_true(uvs[2 * i] == x && xs[vertex] == x);
+        assert_true(mesh.motion.items[mesh.positions.count + 3 * vertex + 2] == 3);
+        assert_true(x == 1 ||
+                    (sides[i / 3] == 5 + (x > 1) && mesh.face_shaders.items[i / 3] == (x > 1)));
+    }
+    geometry_release(&mesh);
+    geometry_release(&cage);
+}
+
 TEST(too_many_levels_are_refused)
 {
     Geometry cage = cube(SUBDIVISION_LINEAR);
@@ -138,6 +220,9 @@ int main(void)
         cmocka_unit_test(cube_reaches_its_known_limit),
         cmocka_unit_test(limit_does_not_depend_on_level_for_any_polygons),
         cmocka_unit_test(attributes_and_motion_follow),
+        cmocka_unit_test(a_uv_map_is_smoothed_within_its_borders),
+        cmocka_unit_test(a_refined_cube_is_fine_enough_and_has_no_cracks),
+        cmocka_unit_test(refining_carries_attributes_and_survives_failed_allocations),
         cmocka_unit_test(too_many_levels_are_refused),
         cmocka_unit_test(failed_allocations_leak_nothing),
     };
