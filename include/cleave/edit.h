@@ -73,7 +73,8 @@ typedef enum cleave_shape {
     CLEAVE_SHAPE_MESH = 0,
     CLEAVE_SHAPE_CURVES = 1,
     CLEAVE_SHAPE_RIBBONS = 2, /* Curves that are flat and face the ray. */
-    CLEAVE_SHAPE_POINTS = 3
+    CLEAVE_SHAPE_POINTS = 3,
+    CLEAVE_SHAPE_LINEAR_CURVES = 4 /* Round, and straight from each vertex to the next. */
 } cleave_shape;
 
 typedef enum cleave_subdivision {

@@ -3,11 +3,12 @@
 #include "compile/geometry/objects.h"
 #include "compile/motion.h"
 #include "compile/stored.h"
+#include "compile/volume_grids.h"
 
-/* At a step rate of one: steps across an object's diagonal, and the length of a step in the world.
- */
-#define STEPS_ACROSS 64.0f
-#define WORLD_STEP 0.25f
+/* Cycles' steps for ray marching at a step rate of one: across an object's mean side, and their
+ * length in the world. */
+#define STEPS_ACROSS 10.0f
+#define WORLD_STEP 1.0f
 #define UNIFORM 1e18f
 
 static bool append_volume(Compiler *compiler, uint object, uint shader, float step, Error *error)
@@ -19,7 +20,9 @@ static bool append_volume(Compiler *compiler, uint object, uint shader, float st
     const float rate = compiler->scene->integrator.volume_step_rate *
                        compiler->scene->shaders.items[shader].volume_step_rate;
     const bool varies = out->shaders.items[shader].flags & SHADER_VARYING_VOLUME;
-    const VolumeData volume = {object, shader, varies ? fmaxf(step * rate, 1e-12f) : UNIFORM};
+    const VolumeData volume = {
+        .object = object, .shader = shader, .step = varies ? fmaxf(step * rate, 1e-12f) : UNIFORM};
+    out->needs.features |= varies ? FEATURE_VARYING_VOLUME : 0;
     return ARRAY_PUSH(&out->volumes, volume, error);
 }
 
@@ -55,11 +58,12 @@ static bool append_object_volumes(Compiler *compiler, uint object, Error *error)
             continue;
         }
         const Bounds bounds = object_bounds(out, object);
+        const Vec3 size = vec3_subtract(bounds.high, bounds.low);
         data->flags |= OBJECT_HAS_VOLUME;
         data->holds_camera = !bounds_are_empty(bounds_overlap(bounds, camera_bounds(out)));
         out->params.camera_in_volume |= data->holds_camera;
-        if (!append_volume(compiler, object, shader, bounds_diagonal(bounds) / STEPS_ACROSS,
-                           error)) {
+        if (!append_volume(compiler, object, shader,
+                           (size.x + size.y + size.z) / (3 * STEPS_ACROSS), error)) {
             return false;
         }
     }
@@ -86,5 +90,7 @@ bool compile_volumes(Compiler *compiler, Error *error)
     /* Where volumes overlap, their lobes are held together. */
     const uint32_t overlapping = MIN(MAX(out->params.volume_count, 2) - 1, 4);
     out->needs.lobes = MIN(out->needs.lobes * overlapping, LOBE_LIMIT);
-    return ok;
+    const bool needs_grids = (out->needs.features & FEATURE_VARYING_VOLUME) &&
+                             !compiler->scene->integrator.volume_ray_marching;
+    return ok && (!needs_grids || compile_volume_grids(compiler, error));
 }

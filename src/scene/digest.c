@@ -80,8 +80,9 @@ void digest_object(uint64_t *hash, const Object *object)
 
 static void digest_geometry(uint64_t *hash, const Geometry *geometry)
 {
-    const int choices[] = {(int)geometry->kind, geometry->smooth, (int)geometry->subdivision,
-                           geometry->max_subdivisions, (int)geometry->curve_shape};
+    const int choices[] = {(int)geometry->kind,        geometry->smooth,
+                           (int)geometry->subdivision, geometry->max_subdivisions,
+                           (int)geometry->curve_shape, geometry->ribbon_pieces};
     HASH_VALUE(hash, choices);
     HASH_VALUE(hash, geometry->dicing_rate);
     HASH_ARRAY(hash, geometry->positions);

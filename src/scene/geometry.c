@@ -8,7 +8,7 @@
 
 Geometry geometry_empty(GeometryKind kind)
 {
-    return (Geometry){.kind = kind, .dicing_rate = 1, .max_subdivisions = 12};
+    return (Geometry){.kind = kind, .dicing_rate = 1, .max_subdivisions = 12, .ribbon_pieces = 4};
 }
 
 const Attribute *attribute_find(const AttributeArray *attributes, const char *name)

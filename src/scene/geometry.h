@@ -20,7 +20,7 @@ typedef enum Subdivision {
     SUBDIVISION_CATMULL_CLARK
 } Subdivision;
 
-typedef enum CurveShape { CURVES_ROUND, CURVES_RIBBON } CurveShape;
+typedef enum CurveShape { CURVES_ROUND, CURVES_RIBBON, CURVES_LINEAR } CurveShape;
 
 typedef enum Domain {
     DOMAIN_CONSTANT,
@@ -57,6 +57,7 @@ typedef struct Geometry {
     float dicing_rate; /* Pixels an edge, after subdivision. */
     int max_subdivisions;
     CurveShape curve_shape;
+    int ribbon_pieces; /* The flat strips that a segment is drawn as. */
     AttributeArray attributes;
 } Geometry;
 

@@ -12,6 +12,7 @@ from .writer import Array, Element
 DEFAULT_UV = "UV"
 DEFAULT_COLOR = "default:color"
 GENERATED = "generated"
+CURVE_NORMAL = "curve_normal"
 POINTINESS, ISLANDS = "pointiness", "random_per_island"
 TEXTURE_SCALE, TEXTURE_OFFSET = "texture:scale", "texture:offset"  # From object space.
 PARTICLE = "particle"

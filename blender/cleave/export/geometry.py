@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
-from bpy.types import ID, Mesh, Object, ParticleSystem
+from bpy.types import ID, Mesh, Object, ParticleSystem, Scene
 
 from .attributes import (
+    CURVE_NORMAL,
     GENERATED,
     ISLANDS,
     POINTINESS,
@@ -21,9 +22,15 @@ from .attributes import (
 )
 from .colors import from_srgb
 from .topology import pointiness, random_per_island
-from .writer import Array, Element
+from .writer import Array, Element, Settings
 
 DEFAULT_RADIUS = {"CURVES": 0.005, "POINTCLOUD": 0.01}
+POLY_CURVE = 1
+
+
+def curve_shape(scene: Scene) -> Settings:
+    shape = {"RIBBONS": "ribbon", "THICK_LINEAR": "linear"}.get(scene.cycles_curves.shape, "round")
+    return {"shape": shape, "pieces": 2 ** min(scene.cycles_curves.subdivisions, 4) + 1}
 
 
 def positions(ob: Object) -> Array:
@@ -112,7 +119,7 @@ def mesh_element(
     return Element("mesh", attributes, children)
 
 
-def _strands_or_points(ob: Object, wanted: frozenset[str], shape: str) -> Element | None:
+def _strands_or_points(ob: Object, wanted: frozenset[str], shape: Settings) -> Element | None:
     points = positions(ob)
     radii = attribute_values(ob.data, "radius")
     attributes = {
@@ -135,15 +142,20 @@ def _strands_or_points(ob: Object, wanted: frozenset[str], shape: str) -> Elemen
         if isinstance(values := attributes[name], np.ndarray):
             attributes[name] = values[order[domain]]
     children = list(wanted_attributes(ob.data, wanted, order))
-    return Element(
-        "curves", attributes | {"nverts": sizes[order["face"]], "shape": shape}, children
-    )
+    if CURVE_NORMAL in wanted:
+        # One by one, since Blender has freed these by the time that it reads them in bulk.
+        normals = np.array([normal.vector[:] for normal in ob.data.normals])[order["vertex"]]
+        children.append(attribute_element(CURVE_NORMAL, "vertex", normals))
+    kinds = ob.data.attributes.get("curve_type")
+    if kinds and kinds.data[0].value == POLY_CURVE:  # Cycles asks only the first.
+        shape = {"shape": "linear"}
+    return Element("curves", attributes | shape | {"nverts": sizes[order["face"]]}, children)
 
 
-def geometry_element(ob: Object, wanted: frozenset[str], curve_shape: str) -> Element | None:
+def geometry_element(ob: Object, wanted: frozenset[str], shape: Settings) -> Element | None:
     """None when there is nothing to draw. `wanted` names the attributes that its shaders read."""
     if ob.type != "MESH":
-        return _strands_or_points(ob, wanted, curve_shape)
+        return _strands_or_points(ob, wanted, shape)
     if not ob.data.is_editmode:
         return mesh_element(ob, ob.data, wanted)
     try:  # A mesh that is being edited has no arrays.
@@ -194,7 +206,7 @@ def _emitter_attributes(
 
 
 def hair_element(
-    ob: Object, system: ParticleSystem, wanted: frozenset[str], shape: str, in_viewport: bool
+    ob: Object, system: ParticleSystem, wanted: frozenset[str], shape: Settings, in_viewport: bool
 ) -> Element | None:
     """The hair of a particle system, which Blender gives only point by point."""
     settings = system.settings
@@ -222,6 +234,5 @@ def hair_element(
         "P": strands,
         "radius": _hair_radii(system, strands),
         "nverts": np.full(len(numbers), steps, np.uint32),
-        "shape": shape,
     }
-    return Element("curves", attributes, extras)
+    return Element("curves", attributes | shape, extras)

@@ -19,7 +19,6 @@ from .writer import Array, Element, Settings, Writer
 Groups = tuple[Node, ...]  # The group nodes that lead to a tree, from the outermost.
 
 LUMINANCE = (0.2126729, 0.7151522, 0.0721750)
-HOSEK_BRIGHTNESS = 0.17  # Cycles' sky of Hosek and Wilkie against its Preetham's: 0.1 to 0.26.
 NO_PROFILE = 100.0  # What Cycles' IES node then gives.
 SCALARS = ("VALUE", "INT", "BOOLEAN")
 
@@ -187,10 +186,6 @@ class Graph:
         if output.socket == "window" and self._border:
             left, right, bottom, top = self._border
             return self._mapped(output, np.diag((right - left, top - bottom, 1)), (left, bottom, 0))
-        if getattr(node, "sky_type", "") == "HOSEK_WILKIE":
-            self._warn(node, "has Preetham's sky, as Hosek and Wilkie's is not supported")
-            output.node.element.attributes["sky_type"] = "preetham"
-            output = self._mapped(output, np.eye(3) * HOSEK_BRIGHTNESS)
         matrix = matrix_from_rec_709() if is_spectral else None
         return output if matrix is None else self._mapped(output, matrix)
 

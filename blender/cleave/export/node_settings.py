@@ -7,6 +7,7 @@ import bpy
 from bpy.types import ColorRamp, CurveMapping, Node, TexMapping
 
 from .attributes import (
+    CURVE_NORMAL,
     DEFAULT_COLOR,
     DEFAULT_UV,
     GENERATED,
@@ -141,6 +142,8 @@ def attributes_read(kind: Kind, settings: Settings, linked: set[str], used: set[
     names |= used & {POINTINESS, ISLANDS}
     if settings.get("from_dupli"):
         names.add(INSTANCE_ORIGIN)
+    if settings.get("model") == "HUANG":
+        names.add(CURVE_NORMAL)
     if kind.name == "particle_info":
         names.add(PARTICLE)
     return {name for name in names if name}

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from bpy.types import Depsgraph, DepsgraphObjectInstance, Material, Object
 
 from .attributes import DEFAULT_UV, DISPLACED, PARTICLE
-from .geometry import geometry_element, hair_element, hair_systems
+from .geometry import curve_shape, geometry_element, hair_element, hair_systems
 from .hashing import MASK, hash_names
 from .instance_attributes import IS_READABLE
 from .instances import Batch, Columns
@@ -59,9 +59,7 @@ class Objects:
         self._view_layer = depsgraph.view_layer
         self._shaders, self._motion = shaders, motion
         self._linking = Linking(depsgraph, writer)
-        shape = depsgraph.scene_eval.cycles_curves.shape
-        self._shape = "ribbon" if shape == "RIBBONS" else "round"
-        self._wants_straight_curves = shape == "THICK_LINEAR"
+        self._shape = curve_shape(depsgraph.scene_eval)
         self._shows_surfaces: bool = depsgraph.view_layer_eval.use_solid
         self._shows_hair: bool = depsgraph.view_layer_eval.use_strand
         self._shared: dict[tuple[object, ...], str | None] = {}
@@ -178,14 +176,12 @@ class Objects:
     ) -> str | None:
         """`part` tells it from the object's others, and holds what else `read` depends on."""
         ids = tuple(shader.id for shader in shaders)
-        key = (id_number(ob), part, ids, self._shape)
+        key = (id_number(ob), part, ids, *self._shape.values())
 
         def write() -> str | None:
             if not (element := read()):
                 return None
             name = f"g{self._writer.number(key)}"
-            if element.tag == "curves" and self._wants_straight_curves:
-                self._writer.warn("Linear 3D curves are drawn as smooth ones")
             element.attributes |= {"name": name, "shaders": ids}
             self._writer.write(Element("library", {}, [element]))
             return name

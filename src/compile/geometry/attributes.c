@@ -16,6 +16,7 @@ const char *attribute_name(const Compiler *compiler, uint id)
         [ATTR_RANDOM_PER_ISLAND] = "random_per_island",
         [ATTR_CURVE_INTERCEPT] = "curve_intercept",
         [ATTR_CURVE_LENGTH] = "curve_length",
+        [ATTR_CURVE_NORMAL] = "curve_normal",
         [ATTR_RANDOM_PER_ELEMENT] = "random",
         [ATTR_SHIFT_BEFORE] = "motion_shift_before",
         [ATTR_SHIFT_AFTER] = "motion_shift_after",

@@ -3,6 +3,8 @@
 #include "compile/stored.h"
 #include "kernel/data/packing.h"
 
+enum { ROUND_PIECES = 8 };
+
 size_t primitive_count(const Geometry *geometry)
 {
     if (geometry->kind == GEOMETRY_POINTS) {
@@ -35,11 +37,16 @@ static void fill_triangles(const Geometry *mesh, uint first_vertex, Primitive *n
 
 static void fill_segments(const Geometry *curves, uint vertex, Primitive *next)
 {
+    const uint styles[] = {[CURVES_ROUND] = ROUND_PIECES << SEGMENT_PIECES_SHIFT,
+                           [CURVES_RIBBON] = SEGMENT_RIBBON | (uint)curves->ribbon_pieces
+                                                                  << SEGMENT_PIECES_SHIFT,
+                           [CURVES_LINEAR] = SEGMENT_STRAIGHT | 1 << SEGMENT_PIECES_SHIFT};
+    const uint style = styles[curves->curve_shape];
     for (uint curve = 0; curve < curves->face_sizes.count; curve++) {
         const uint size = curves->face_sizes.items[curve];
         for (uint i = 0; i + 1 < size; i++) {
             const uint ends = (i == 0 ? SEGMENT_FIRST : 0) | (i + 2 == size ? SEGMENT_LAST : 0);
-            *next++ = (Primitive){{vertex + i, ends, curve}, face_shader(curves, curve)};
+            *next++ = (Primitive){{vertex + i, style | ends, curve}, face_shader(curves, curve)};
         }
         vertex += size;
     }
@@ -167,6 +174,7 @@ float segment_hull(const CompiledScene *compiled, uint primitive, uint step_offs
     const Vertex *start = &compiled->vertices.items[segment->vertex[0] + step_offset];
     const Vertex *keys[4] = {start - (segment->vertex[1] & SEGMENT_FIRST ? 0 : 1), start, start + 1,
                              start + (segment->vertex[1] & SEGMENT_LAST ? 1 : 2)};
+    const float handle = segment->vertex[1] & SEGMENT_STRAIGHT ? 0 : 1.0f / 6;
     float largest = 0;
     for (size_t end = 0; end < 2; end++) {
         const Vertex *key = keys[1 + end];
@@ -175,11 +183,11 @@ float segment_hull(const CompiledScene *compiled, uint primitive, uint step_offs
         const Vec3 slope =
             vec3_subtract(load_vector(ahead->position), load_vector(behind->position));
         hull[3 * end] = load_vector(key->position);
-        hull[1 + end] = vec3_add(hull[3 * end], vec3_scale(slope, 1.0f / 6));
-        const float growth = (float_of_bits(ahead->extra) - float_of_bits(behind->extra)) / 6;
+        hull[1 + end] = vec3_add(hull[3 * end], vec3_scale(slope, handle));
+        const float growth = (float_of_bits(ahead->extra) - float_of_bits(behind->extra)) * handle;
         largest = fmaxf(largest, float_of_bits(key->extra) + fmaxf(growth, 0));
     }
-    return largest;
+    return largest * (segment->vertex[1] & (SEGMENT_RIBBON | SEGMENT_STRAIGHT) ? 1 : MITRE_REACH);
 }
 
 Bounds primitive_bounds(const CompiledScene *compiled, const Shape *shape, uint primitive)

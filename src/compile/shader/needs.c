@@ -148,6 +148,9 @@ static bool need_attributes(const Op *op, ShaderSummary *summary, Error *error)
         return need_attribute(summary, ATTR_CURVE_INTERCEPT, error) &&
                need_attribute(summary, ATTR_CURVE_LENGTH, error) &&
                need_attribute(summary, ATTR_RANDOM_PER_ELEMENT, error);
+    case OP_PRINCIPLED_HAIR_BSDF:
+        return op->principled_hair_bsdf.model != HAIR_HUANG ||
+               need_attribute(summary, ATTR_CURVE_NORMAL, error);
     case OP_POINT_INFO:
         return need_attribute(summary, ATTR_RANDOM_PER_ELEMENT, error);
     default:

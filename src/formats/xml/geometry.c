@@ -168,7 +168,8 @@ bool read_curves(Reader *reader, Element *element, Scope *scope)
 {
     int32_t shape = CURVES_ROUND;
     Geometry *curves = begin_geometry(reader, element, scope, GEOMETRY_CURVES);
-    if (!curves || !element_choice(reader, element, "shape", "round|ribbon", &shape)) {
+    if (!curves || !element_choice(reader, element, "shape", "round|ribbon|linear", &shape) ||
+        !element_integer(reader, element, "pieces", 1, 32, &curves->ribbon_pieces)) {
         return false;
     }
     curves->curve_shape = (CurveShape)shape;

@@ -9,9 +9,6 @@
 
 #define NO_INTERSECTION vec3(-1, 0, 0)
 
-/* The straight pieces that stand in for one curve segment. */
-enum { RIBBON_PIECES = 4, ROUND_PIECES = 8 };
-
 /* Pluecker's edge tests about the ray's origin. An edge gives exactly opposite values in the two
  * triangles that share it, so no ray slips between them. */
 INLINE float3 intersect_triangle(float3 origin, float3 direction, Corners corners)
@@ -59,9 +56,16 @@ INLINE float enter_ball(float3 direction, float3 center, float radius)
     return depth < 0.0f ? -1.0f : nearest - sqrt(depth * inverse);
 }
 
-/* In a frame where the ray is the +Z axis: where it enters the cone between two circles, or the
- * ball at their joint. Gives z and the way along the piece; z is FLT_MAX for a miss. */
-INLINE float2 enter_round_piece(float4 from, float4 to, bool joined)
+/* In a frame where the ray is the +Z axis: the z at which it enters a ball, or FLT_MAX. */
+INLINE float enter_end(float4 ball)
+{
+    const float depth = square(ball.w) - dot(ball.xy, ball.xy);
+    return depth > 0.0f ? ball.z - sqrt(depth) : FLT_MAX;
+}
+
+/* Likewise for the endless cone through two circles. Gives z and the way from one circle to the
+ * other where the ray enters, and then the same where it leaves. */
+INLINE float4 cross_cone(float4 from, float4 to)
 {
     const float3 axis = to.xyz - from.xyz;
     const float3 start = vec3(-from.x, -from.y, 0);
@@ -74,29 +78,77 @@ INLINE float2 enter_round_piece(float4 from, float4 to, bool joined)
     const float a = dot(drift, drift) - radius.y * radius.y;
     const float b = dot(offset, drift) - radius.x * radius.y;
     const float discriminant = b * b - a * (dot(offset, offset) - radius.x * radius.x);
-    const float z = safe_divide(-b - safe_sqrt(discriminant), a);
-    const float along = way.x + way.y * z;
-    if (discriminant >= 0.0f && a != 0.0f && along >= 0.0f && along <= 1.0f) {
-        return vec2(from.z + z, along);
+    if (discriminant < 0.0f || a == 0.0f) {
+        return vec4(FLT_MAX, 0, FLT_MAX, 0);
     }
-    const float depth = square(from.w) - dot(from.xy, from.xy);
-    return vec2(joined && depth > 0.0f ? from.z - sqrt(depth) : FLT_MAX, 0);
+    const float2 z = (vec2(-1, 1) * sqrt(discriminant) - b) / a;
+    return vec4(from.z + z.x, way.x + way.y * z.x, from.z + z.y, way.x + way.y * z.y);
 }
 
-/* The same for a flat strip that faces the ray. The third number is the way across, -1 to 1. */
-INLINE float3 cross_ribbon_piece(float4 from, float4 to, bool joined)
+/* Likewise for a piece of a round strand, which is an open tube. It is cut square to the strand at
+ * both ends, where it meets its neighbours. The third number is 1 for its inner side. */
+INLINE float3 cross_round_piece(float4 from, float4 to, float3 first_slope, float3 last_slope,
+                                float z_min)
 {
-    const float2 axis = to.xy - from.xy;
-    const float along = safe_divide(-dot(from.xy, axis), dot(axis, axis));
-    const float4 nearest = mix(from, to, saturate(along));
-    const float across = safe_divide(length(nearest.xy), nearest.w);
-    /* A ribbon turns to face every ray, so one that starts beside it would be shadowed by it. */
-    if (along > 1.0f || (along < 0.0f && !joined) || across > 1.0f || nearest.w <= 0.0f ||
-        nearest.z < 2.0f * nearest.w) {
-        return vec3(FLT_MAX, 0, 0);
+    const float4 both = cross_cone(from, to);
+    for (int inner = 0; inner < 2 && both.x < FLT_MAX; inner++) {
+        const float3 place = vec3(0, 0, inner ? both.z : both.x);
+        const float along = saturate(inner ? both.w : both.y);
+        const float4 middle = mix(from, to, along);
+        if (place.z > z_min &&
+            length_squared(place - middle.xyz) <= square(MITRE_REACH * middle.w) &&
+            dot(place - from.xyz, first_slope) >= 0.0f && dot(place - to.xyz, last_slope) <= 0.0f) {
+            return vec3(place.z, along, inner);
+        }
     }
-    return vec3(nearest.z, saturate(along),
-                copysign(across, nearest.x * axis.y - nearest.y * axis.x));
+    return vec3(FLT_MAX, 0, 0);
+}
+
+/* Likewise for all that a ball sweeps as it moves and grows along a line. */
+INLINE float2 enter_swept_ball(float4 from, float4 to)
+{
+    const float3 axis = to.xyz - from.xyz;
+    const float lean = safe_divide(from.w - to.w, dot(axis, axis));
+    const float3 shift = axis * lean;
+    /* The cone touches each ball in a circle that is nearer the narrow end, and smaller. */
+    const float4 touch =
+        vec4(shift.x, shift.y, shift.z, safe_sqrt(1.0f - dot(shift, shift)) - 1.0f);
+    const float2 side = cross_cone(from + touch * from.w, to + touch * to.w).xy;
+    const float first = enter_end(from);
+    const float last = enter_end(to);
+    const bool on_side = fabs(side.y - 0.5f) <= 0.5f && side.x <= fmin(first, last);
+    return on_side ? side : vec2(fmin(first, last), last < first);
+}
+
+INLINE float cross2(float2 a, float2 b)
+{
+    return a.x * b.y - a.y * b.x;
+}
+
+/* From a ribbon's middle to its edge, across both the strand and the ray. */
+INLINE float2 ribbon_wing(float2 slope, float radius)
+{
+    return vec2(slope.y, -slope.x) * (radius * fast_rsqrt(dot(slope, slope) + 1e-36f));
+}
+
+/* The same for a flat strip whose cross-section turns from one wing to the other. The third number
+ * is the way across, -1 to 1. */
+INLINE float3 cross_ribbon_piece(float4 from, float4 to, float2 first_wing, float2 last_wing)
+{
+    /* Which cross-section points at the ray is a quadratic. Its other root is a fold's back. */
+    const float2 axis = to.xy - from.xy;
+    const float2 turn = last_wing - first_wing;
+    const float c = cross2(from.xy, first_wing);
+    const float b = cross2(axis, first_wing) + cross2(from.xy, turn);
+    const float discriminant = b * b - 4.0f * c * cross2(axis, turn);
+    const float along = fast_divide(2.0f * c, safe_sqrt(discriminant) - b);
+    const float4 middle = mix(from, to, along);
+    const float2 wing = first_wing + turn * along;
+    const float across = fast_divide(dot(middle.xy, wing), dot(wing, wing));
+    /* A ribbon turns to face every ray, so one that starts beside it would be shadowed by it. */
+    const bool hits = discriminant >= 0.0f && along >= 0.0f && along <= 1.0f &&
+                      fabs(across) <= 1.0f && middle.z > 2.0f * middle.w;
+    return vec3(hits ? middle.z : FLT_MAX, along, across);
 }
 
 INLINE float4 control_in_frame(Frame frame, float4 control)
@@ -105,9 +157,9 @@ INLINE float4 control_in_frame(Frame frame, float4 control)
     return vec4(p.x, p.y, p.z, control.w);
 }
 
-/* The nearest entry after `t_min`. Only outsides count, so light passes through a strand once. */
+/* The nearest hit after `t_min`. `style` is the SEGMENT_ flags. */
 OUTLINE float3 intersect_segment(float3 origin, float3 direction, float t_min, Segment segment,
-                                 bool ribbon, bool first)
+                                 uint style)
 {
     const float scale = length(direction);
     const Frame frame = frame_around(direction / scale);
@@ -115,22 +167,28 @@ OUTLINE float3 intersect_segment(float3 origin, float3 direction, float t_min, S
         control_in_frame(frame, segment.c0 - vec4(origin.x, origin.y, origin.z, 0)),
         control_in_frame(frame, segment.c1), control_in_frame(frame, segment.c2),
         control_in_frame(frame, segment.c3)};
-    const int pieces = ribbon ? RIBBON_PIECES : ROUND_PIECES;
+    const int pieces = (int)(style >> SEGMENT_PIECES_SHIFT);
     float3 best = vec3(FLT_MAX, 0, 0);
     float4 from = seen.c0;
+    float3 slope = seen.c1.xyz;
     for (int i = 0; i < pieces; i++) {
-        const float4 to = segment_at(seen, (float)(i + 1) / (float)pieces);
-        const bool joined = i > 0 || !first;
+        const float u = (float)(i + 1) / (float)pieces;
+        const float4 to = segment_at(seen, u);
+        const float3 next_slope = segment_slope(seen, u).xyz;
         float3 found = splat3(0);
-        if (ribbon) {
-            found = cross_ribbon_piece(from, to, joined);
+        if (style & SEGMENT_RIBBON) {
+            found = cross_ribbon_piece(from, to, ribbon_wing(slope.xy, from.w),
+                                       ribbon_wing(next_slope.xy, to.w));
+        } else if (style & SEGMENT_STRAIGHT) {
+            found.xy = enter_swept_ball(from, to);
         } else {
-            found.xy = enter_round_piece(from, to, joined);
+            found = cross_round_piece(from, to, slope, next_slope, t_min * scale);
         }
         if (found.x < best.x && found.x > t_min * scale) {
             best = vec3(found.x, ((float)i + found.y) / (float)pieces, found.z);
         }
         from = to;
+        slope = next_slope;
     }
     return vec3(best.x < FLT_MAX ? best.x / scale : -1.0f, best.y, best.z);
 }

@@ -154,16 +154,15 @@ INLINE float3 intersect_curve(const KernelScene *scene, const Ray *ray, const Wa
     if (!ray_nears_strand(walk->origin, walk->direction, item)) {
         return NO_INTERSECTION;
     }
-    /* The segments on either side of a ray's source overlap it at their joints. */
-    const uint ends = FETCH(scene, primitives, item->primitive).vertex[1];
+    /* As in Cycles, a ray that leaves a strand meets no part of it again. */
+    const Primitive segment = FETCH(scene, primitives, item->primitive);
     if (object == ray->source_object &&
-        ((item->primitive == ray->source_primitive + 1 && !(ends & SEGMENT_FIRST)) ||
-         (item->primitive + 1 == ray->source_primitive && !(ends & SEGMENT_LAST)))) {
+        segment.vertex[2] == FETCH(scene, primitives, ray->source_primitive).vertex[2]) {
         return NO_INTERSECTION;
     }
     return intersect_segment(walk->origin, walk->direction, ray->t_min,
                              segment_stored(scene, object, item->primitive, ray->time),
-                             scene->objects[object].flags & OBJECT_RIBBONS, ends & SEGMENT_FIRST);
+                             segment.vertex[1]);
 }
 
 ALWAYS_INLINE float3 intersect_item(const KernelScene *scene, const Ray *ray, const Walk *walk,

@@ -20,6 +20,7 @@
     WHOLE(AttributeEntry, attributes) \
     WHOLE(ShaderData, shaders)        \
     WHOLE(VolumeData, volumes)        \
+    WHOLE(VolumeCell, volume_cells)   \
     WHOLE(uint, programs)             \
     WHOLE(TextureData, textures)      \
     WHOLE(LightData, lights)          \

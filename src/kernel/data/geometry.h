@@ -18,7 +18,16 @@ typedef struct ALIGNED Primitive {
     uint material; /* MATERIAL_ flags above the shader's index. */
 } Primitive;
 
-enum { SEGMENT_FIRST = 1, SEGMENT_LAST = 2 };
+enum {
+    SEGMENT_FIRST = 1,
+    SEGMENT_LAST = 2,
+    SEGMENT_RIBBON = 4,
+    SEGMENT_STRAIGHT = 8,    /* Not a spline but a line, and capped at the curve's ends. */
+    SEGMENT_PIECES_SHIFT = 4 /* Above the flags: how many straight pieces rays meet in its place. */
+};
+
+/* In radii: how far the joint of two pieces of a round strand may jut out. */
+#define MITRE_REACH 1.05f
 
 enum { MATERIAL_SHADER = (1 << 24) - 1, MATERIAL_SMOOTH = 1 << 24 };
 
@@ -29,8 +38,7 @@ enum {
     OBJECT_HOLDOUT = 1 << 4,
     OBJECT_SHADOW_CATCHER = 1 << 5,
     OBJECT_HAS_VOLUME = 1 << 6,
-    OBJECT_RIBBONS = 1 << 7,
-    OBJECT_LAMP = 1 << 8
+    OBJECT_LAMP = 1 << 7
 };
 
 /* The first 32 bytes are what every hit reads. */
@@ -85,6 +93,7 @@ enum {
     ATTR_RANDOM_PER_ISLAND,
     ATTR_CURVE_INTERCEPT,
     ATTR_CURVE_LENGTH,
+    ATTR_CURVE_NORMAL,       /* The major axis of an elliptical fibre. */
     ATTR_RANDOM_PER_ELEMENT, /* Of a curve or a point. */
     ATTR_SHIFT_BEFORE,       /* From a vertex to where its motion starts, in the object's space. */
     ATTR_SHIFT_AFTER,

@@ -48,8 +48,18 @@ enum {
 typedef struct ALIGNED VolumeData {
     uint object;
     uint shader;
-    float step; /* The length over which it counts as uniform. */
+    float step;     /* With `volume_ray_marching`, the length over which it counts as uniform. */
+    uint cells;     /* Where its side^3 `volume_cells` start, with x the fastest. */
+    Stored3 center; /* Of its grid, in the object's space. */
+    uint side;      /* 0 without a grid, and 1 if it is uniform. */
+    Stored3 scale;  /* Cells a unit of length. In the world, each cell outwards is twice as long. */
 } VolumeData;
+
+/* What a survey found of the extinction in and around one cell. */
+typedef struct VolumeCell {
+    float most;
+    float range; /* Where nothing changes, minus how many cells further that holds in all ways. */
+} VolumeCell;
 
 enum { VOLUME_LIMIT = 0xffff };
 

@@ -21,8 +21,10 @@ REPEATED Segment segment_stored(const KernelScene *scene, uint object, uint prim
     const float4 end = vertex_at(scene, object, first + 1, time) - start;
     const float4 after =
         vertex_at(scene, object, first + (ends & SEGMENT_LAST ? 1 : 2), time) - start;
-    const Segment segment = {start, (end - before) * 0.5f, before + end * 2.0f - after * 0.5f,
-                             (after - before - end * 3.0f) * 0.5f};
+    const float bent = ends & SEGMENT_STRAIGHT ? 0.0f : 0.5f;
+    const Segment segment = {start, end - (end + before) * bent,
+                             (before * 2.0f + end * 4.0f - after) * bent,
+                             (after - before - end * 3.0f) * bent};
     return segment;
 }
 

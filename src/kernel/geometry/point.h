@@ -19,7 +19,8 @@ typedef struct ShadePoint {
     float3 true_normal; /* Of the primitive itself, on the viewer's side. */
     float3 view;        /* Back along the ray. */
     /* On a triangle, the weights of the second and third corners. On a curve, along the segment
-     * and across it (-1 to 1). On a lamp, the place on its surface. */
+     * and across a ribbon (-1 to 1). On a lamp, the place on its surface.
+     * In the world, a camera ray's origin along the camera's x and y. */
     float u, v;
     uint kind;      /* PRIMITIVE_; PRIMITIVE_NONE on lamps, in the world and in volumes. */
     uint primitive; /* Or NONE. */

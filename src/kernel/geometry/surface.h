@@ -77,7 +77,8 @@ INLINE void place_on_curve(const KernelScene *scene, ShadePoint *point)
     const float3 tangent =
         curve_tangent(scene, point->object, point->primitive, point->u, point->time);
     const float3 side = unit_or(cross(tangent, point->view), frame_around(tangent).x);
-    if (scene->objects[point->object].flags & OBJECT_RIBBONS) {
+    const uint style = FETCH(scene, primitives, point->primitive).vertex[1];
+    if (style & SEGMENT_RIBBON) {
         point->normal = side * point->v + cross(side, tangent) * safe_sqrt(1.0f - square(point->v));
         return;
     }
@@ -88,13 +89,14 @@ INLINE void place_on_curve(const KernelScene *scene, ShadePoint *point)
         center = affine_point(object_to_world(scene, point->object, point->time), center);
     }
     const float3 outwards = point->position - center;
-    point->normal = unit_or(outwards - tangent * dot(outwards, tangent), point->view);
-    /* The straight pieces that rays hit stray a little from the strand: keep to the near side. */
+    const float along = style & SEGMENT_STRAIGHT ? 0.0f : dot(outwards, tangent);
+    point->normal = unit_or(outwards - tangent * along, point->view);
+    /* The straight pieces that rays hit stray a little from the strand: keep to the side hit. */
+    const float3 facing = point->view * (point->v > 0.0f ? -1.0f : 1.0f);
     point->normal =
-        unit_or(point->normal + point->view * fmax(1e-3f - dot(point->normal, point->view), 0.0f),
-                point->view);
+        unit_or(point->normal + facing * fmax(1e-3f - dot(point->normal, facing), 0.0f), facing);
+    point->v = 0;
     point->true_normal = point->normal;
-    point->v = dot(point->normal, side);
 }
 
 /* A point of a primitive, not yet placed. */

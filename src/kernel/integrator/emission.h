@@ -61,9 +61,13 @@ REPEATED float3 light_shading(const KernelScene *scene, const Path *path,
     }
     ShadePoint point = light_point(scene, light, &path->ray, distance);
     path_reaches(scene, path, &point);
-    if (path->light != NONE) { /* A light sample counts as a bounce. */
+    point.bounces.total++;
+    /* As in Cycles, only the world knows what kind of ray has met it. */
+    if (path->light != NONE || light->type != LIGHT_BACKGROUND) {
         point.ray_flags = RAY_EMISSION;
-        point.bounces.total++;
+    } else if (point.ray_flags & RAY_CAMERA) {
+        point.u = dot(path->ray.origin, LOAD_AFFINE(scene->params->camera.to_camera).x.xyz);
+        point.v = dot(path->ray.origin, LOAD_AFFINE(scene->params->camera.to_camera).y.xyz);
     }
     return shade_unlit(scene, &point).emission;
 }

@@ -4,6 +4,29 @@
 
 #include "kernel/data/query.h"
 #include "kernel/integrator/emission.h"
+#include "kernel/volume/medium.h"
+
+/* Half of the samples are taken as a camera ray and half as any other, since a shader may ask. */
+INLINE float3 survey_volume(const KernelScene *scene, GLOBAL const VolumeData *volume, uint index)
+{
+    const uint side = 2 * volume->side;
+    const uint row = index / side;
+    const uint layer = row / side;
+    uint random = hash_mix(index);
+    float3 place = vec3(index % side, row % side, layer);
+    place.x += random_next_float(&random);
+    place.y += random_next_float(&random);
+    place.z += random_next_float(&random);
+    ShadePoint point = point_in_space(grid_position(scene, volume, place * 0.5f, 0.5f),
+                                      vec3(0, 0, -1), volume->shader, 0.5f);
+    point.object = volume->object;
+    point.ray_flags = (index + row + layer) & 1 ? RAY_CAMERA : RAY_VISIBILITY & ~RAY_CAMERA;
+    Lobe lobe;
+    Closures closures = closures_empty(&lobe, 1);
+    shader_run(scene, &point, scene->shaders[point.shader].volume, RUN_VOLUME, &closures);
+    return vec3(max3(closures.extinction), min3(closures.extinction),
+                luminance(closures.emission + closures_scattering(&closures)));
+}
 
 INLINE float3 answer_query(const KernelScene *scene, ShaderQuery query)
 {
@@ -13,6 +36,9 @@ INLINE float3 answer_query(const KernelScene *scene, ShaderQuery query)
         point.ray_flags = RAY_EMISSION;
         point.ray_length = FLT_MAX;
         return shade_unlit(scene, &point).emission;
+    }
+    if (HAS(scene, FEATURE_VARYING_VOLUME) && (query.object & QUERY_VOLUME)) {
+        return survey_volume(scene, &scene->volumes[query.object - QUERY_VOLUME], query.primitive);
     }
     const Ray ray = ray_from(splat3(0), vec3(0, 0, -1), 0, 0, 0.5f);
     Hit hit = hit_nothing(0);

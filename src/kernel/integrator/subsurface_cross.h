@@ -12,6 +12,7 @@ typedef struct Passage {
     uint random;
     RandomWalk walk;
     Probe probe;
+    bool is_out; /* The ray now runs straight from the way in to the way out. */
 } Passage;
 
 INLINE Passage passage_begin(const KernelScene *scene, const Path *path)
@@ -37,12 +38,11 @@ INLINE Hit passage_end(Path *path, Hit hit, float3 position, float3 outwards, fl
     return hit;
 }
 
-/* Traces one ray. Returns false when the passage is over: then `way_out` is the hit to shade, or a
- * miss if the path is lost. */
-INLINE bool passage_step(const KernelScene *scene, Path *path, Passage *passage, Hit *way_out)
+/* Takes in what the ray hit. Returns false when `way_out` is settled. */
+INLINE bool passage_advance(const KernelScene *scene, Path *path, Passage *passage, Hit hit,
+                            Hit *way_out)
 {
     Ray *ray = &passage->ray;
-    const Hit hit = trace_closest(scene, ray);
     *way_out = hit_nothing(0.0f);
     if (path->interior.method == SUBSURFACE_BURLEY) {
         Probe *probe = &passage->probe;
@@ -65,10 +65,48 @@ INLINE bool passage_step(const KernelScene *scene, Path *path, Passage *passage,
     return state == CROSSING_GOES_ON;
 }
 
+/* An object may reach through the boundaries of other objects' volumes, so those between the way in
+ * and the way out are entered or left. */
+INLINE bool passage_cross_boundary(const KernelScene *scene, Path *path, Ray *ray, Hit hit,
+                                   uint own_object)
+{
+    if (hit.primitive == NONE) {
+        return false;
+    }
+    if (hit.object != own_object && (scene->objects[hit.object].flags & OBJECT_HAS_VOLUME)) {
+        const ShadePoint point = point_from_hit(scene, ray, hit);
+        path->volumes = volumes_after(scene, path->volumes, &point);
+    }
+    ray_pass(ray, hit);
+    return true;
+}
+
+/* Traces one ray. Returns false when the passage is over: then `way_out`, which the caller must
+ * keep between steps, is the hit to shade, or a miss if the path is lost. */
+INLINE bool passage_step(const KernelScene *scene, Path *path, Passage *passage, Hit *way_out)
+{
+    const Hit hit = trace_closest(scene, &passage->ray);
+    if (HAS(scene, FEATURE_VOLUME) && passage->is_out) {
+        return passage_cross_boundary(scene, path, &passage->ray, hit, way_out->object);
+    }
+    const float3 way_in = path->ray.origin;
+    if (passage_advance(scene, path, passage, hit, way_out)) {
+        return true;
+    }
+    passage->is_out = HAS(scene, FEATURE_VOLUME) && way_out->primitive != NONE &&
+                      scene->params->volume_count > scene->params->world.volume + 1;
+    if (passage->is_out) {
+        const float3 across = path->ray.origin - way_in;
+        passage->ray = ray_from(way_in, unit_or(across, path->ray.direction), length(across),
+                                RAY_VISIBILITY & ~RAY_TRANSMIT, path->ray.time);
+    }
+    return passage->is_out;
+}
+
 INLINE Hit subsurface_cross(const KernelScene *scene, Path *path)
 {
     Passage passage = passage_begin(scene, path);
-    Hit way_out;
+    Hit way_out = hit_nothing(0.0f);
     while (passage_step(scene, path, &passage, &way_out)) {
     }
     return way_out;

@@ -36,7 +36,7 @@ INLINE Fan fan_for_march(const KernelScene *scene, const Path *path, March march
         return none;
     }
     const float t =
-        march.end < RAY_UNLIMITED ? mix(march.start, march.end, march.jitter) : march.start;
+        march.end < VOLUME_HORIZON ? mix(march.start, march.end, march.jitter) : march.start;
     const LightChoice choice =
         choose_light(scene,
                      receiver_at(scene, path->ray.origin + path->ray.direction * t, splat3(0), true,
@@ -113,8 +113,9 @@ INLINE uint cross_volumes(const KernelScene *scene, Path *path, Hit hit)
     if (path->step == 0 && scene->params->camera_in_volume) {
         find_camera_volumes(scene, path);
     }
-    if (hit.primitive == NONE && !(path->ray.flags & (RAY_CAMERA | PATH_AMBIENT))) {
-        path->volumes = volumes_of_world(scene); /* A ray that escapes was in no closed mesh. */
+    if (hit.primitive == NONE && !(path->ray.flags & PATH_AMBIENT)) {
+        /* A ray that escapes was in no closed mesh. As in Cycles, far clipping is escape too. */
+        path->volumes = volumes_of_world(scene);
     }
     if (!in_volume(scene, path->volumes) || is_zero3(path->throughput) ||
         is_under_surface(scene, path->ray.flags)) {
@@ -129,10 +130,7 @@ INLINE uint cross_volumes(const KernelScene *scene, Path *path, Hit hit)
     Flight flight = fly(scene, path, march, plan, scatters ? lobes : 0);
     film_add_emission(scene, path, path_gathering(path) * flight.emission, NONE);
     if (flight.lit.t >= 0.0f) {
-        flight.lit.pdf /= flight.inscatter;
-        if (fan.height > 0.0f) {
-            flight.lit.pdf = 0.5f * (flight.lit.pdf + fan_pdf(fan, flight.lit.t));
-        }
+        flight.lit.pdf = lit_pdf(&flight, &plan, fan);
         light_volume(scene, path, flight.lit, lobes);
     }
     if (flight.scatter.t >= 0.0f) {

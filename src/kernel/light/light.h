@@ -119,6 +119,8 @@ INLINE ShadePoint light_point(const KernelScene *scene, GLOBAL const LightData *
     point.ray_length = distant ? FLT_MAX : distance;
     if (!distant) {
         point.position = ray->origin + ray->direction * distance;
+    } else if (light->type == LIGHT_SUN) {
+        point.position = -ray->direction;
     }
     const float3 offset = point.position - LOAD3(light->position);
     if (light_is_triangle(scene, light)) {

@@ -1,4 +1,4 @@
-/* Shaders for the host: the world's sampling map, and displacement. */
+/* Shaders for the host: the world's sampling map, displacement, and the survey of volumes. */
 #include "kernel/integrator/query.h"
 #include "kernel/opencl/arguments.h"
 

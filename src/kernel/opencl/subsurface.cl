@@ -18,6 +18,7 @@ __kernel void stage_subsurface(PATH_PARAMETERS)
     uint slot = NONE;
     Path path;
     Passage passage;
+    Hit way_out = hit_nothing(0.0f);
     for (;;) {
         if (slot == NONE) {
             slot = next_buried_slot(state);
@@ -28,7 +29,6 @@ __kernel void stage_subsurface(PATH_PARAMETERS)
             path.interior = load_interior(state, slot);
             passage = passage_begin(scene, &path);
         }
-        Hit way_out;
         if (!passage_step(scene, &path, &passage, &way_out)) {
             way_out.primitive = way_out.primitive == NONE ? HIT_SPENT : way_out.primitive;
             store_heading(scene, state, slot, &path, as_uint(path.scatter_pdf));

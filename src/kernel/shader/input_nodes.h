@@ -37,6 +37,10 @@ REPEATED void run_texture_coordinate(Machine *m, GLOBAL const TextureCoordinateO
     put3(m, op->out_generated, generated);
     put3(m, op->out_UV, uv);
     if (wanted3(op->out_window)) {
+        if (m->point.object == NONE && m->scene->params->camera.type == CAMERA_ORTHOGRAPHIC) {
+            /* Its rays all have one direction, so the world is seen by where they start. */
+            seen += affine_translation(to_camera) + vec3(m->point.u, m->point.v, 0);
+        }
         const float2 window = camera_space_to_window(m->scene, seen);
         put3(m, op->out_window, vec3(window.x, window.y, 0));
     }

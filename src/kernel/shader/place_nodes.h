@@ -42,7 +42,8 @@ REPEATED void run_generated(Machine *m, GLOBAL const GeneratedOp *op, const Shad
 
 REPEATED void run_parametric(Machine *m, GLOBAL const ParametricOp *op, const ShadePoint *at)
 {
-    put3(m, op->out_vector, vec3(1.0f - at->u - at->v, at->u, 0));
+    put3(m, op->out_vector,
+         at->object == NONE ? vec3(1, 0, 0) : vec3(1.0f - at->u - at->v, at->u, 0));
 }
 
 REPEATED void run_object_normal(Machine *m, GLOBAL const ObjectNormalOp *op, const ShadePoint *at)

@@ -235,6 +235,8 @@ REPEATED void run_principled_hair_bsdf(const Machine *m, GLOBAL const Principled
         .aspect_ratio = get(m, op->aspect_ratio),
         .gains = vec3(get(m, op->R), get(m, op->TT), get(m, op->TRT)),
         .tangent = strand_direction(m, 1),
+        .major_axis =
+            attribute_read(m->scene, p, attribute_find(m->scene, p, ATTR_CURVE_NORMAL)).xyz,
         .radius = point_is_on_curve(m->scene, p)
                       ? curve_radius(m->scene, p->object, p->primitive, p->u, p->time)
                       : 0.0f};

@@ -10,9 +10,10 @@
 /* A place on the ray, and what the scattering there is multiplied by. */
 typedef struct Stop {
     float t;     /* Negative if there is none. */
-    float probe; /* Where its step measured the medium. */
+    float probe; /* Where its piece measured the medium. */
     float3 transmittance;
-    float pdf; /* A unit of length. */
+    float pdf;  /* A unit of length. */
+    float most; /* As in its piece. */
 } Stop;
 
 /* Distances that are uniform in angle as seen from a light, which cancels its falloff. */
@@ -67,6 +68,14 @@ INLINE float decayed_length(float rate, float span)
     return rate * span > 1e-6f ? -expm1(-rate * span) / rate : span;
 }
 
+/* A lump has no length, however far into it a path gets. */
+INLINE Stop stop_after(Stop start, Medium medium, float into, float pdf)
+{
+    const Stop stop = {start.most > 0.0f ? start.probe : start.t + into, start.probe,
+                       start.transmittance * decay(medium.extinction * into), pdf, start.most};
+    return stop;
+}
+
 INLINE void flight_scatter(Flight *flight, const FlightPlan *plan, Medium medium, Stop start,
                            float span)
 {
@@ -75,10 +84,8 @@ INLINE void flight_scatter(Flight *flight, const FlightPlan *plan, Medium medium
     const float own_rate = dot(rate, plan->channel);
     if (flight->scatter.t < 0.0f && left < own_rate * span) {
         const float into = fmax(left, 0.0f) / own_rate;
-        const Stop stop = {start.t + into, start.probe,
-                           start.transmittance * decay(medium.extinction * into),
-                           dot(plan->channels, rate * decay(flight->sampled_depth + rate * into))};
-        flight->scatter = stop;
+        const float pdf = dot(plan->channels, rate * decay(flight->sampled_depth + rate * into));
+        flight->scatter = stop_after(start, medium, into, pdf);
     }
     flight->sampled_depth += rate * span;
 }
@@ -95,7 +102,7 @@ INLINE void flight_light(Flight *flight, FlightPlan *plan, Medium medium, Stop s
     if (!(density * reach > 0.0f)) {
         return;
     }
-    float into = plan->fan_t - start.t;
+    float into = start.most > 0.0f ? -1.0f : plan->fan_t - start.t;
     if (plan->fan_t < 0.0f && choose_second(flight->inscatter, density * reach, &plan->random)) {
         into = fmin(rate * span > 1e-6f ? -log1p(-plan->random * reach * rate) / rate
                                         : plan->random * span,
@@ -104,12 +111,32 @@ INLINE void flight_light(Flight *flight, FlightPlan *plan, Medium medium, Stop s
         into = -1;
     }
     if (into >= 0.0f && into <= span) {
-        const Stop stop = {start.t + into, start.probe,
-                           start.transmittance * decay(medium.extinction * into),
-                           density * fast_exp(-rate * into)};
-        flight->lit = stop;
+        flight->lit = stop_after(start, medium, into, density * fast_exp(-rate * into));
     }
     flight->inscatter += density * reach;
+}
+
+INLINE void flight_cross(const KernelScene *scene, Flight *flight, FlightPlan *plan, Piece piece,
+                         Medium medium)
+{
+    Stop start = {piece.start, piece.probe, decay(flight->depth), 0, 0};
+    float span = piece.reach;
+    if (is_lump(scene, piece)) { /* It is crossed as one unit of a denser or a thinner medium. */
+        const float3 lengths = piece_lengths(scene, piece, medium.extinction);
+        medium.extinction *= lengths;
+        start.transmittance *= lengths;
+        start.most = piece.most;
+        span = 1;
+    }
+    if (!is_zero3(medium.emission)) {
+        flight->emission += start.transmittance * medium.emission *
+                            vec3(decayed_length(medium.extinction.x, span),
+                                 decayed_length(medium.extinction.y, span),
+                                 decayed_length(medium.extinction.z, span));
+    }
+    flight_scatter(flight, plan, medium, start, span);
+    flight_light(flight, plan, medium, start, span);
+    flight->depth += medium.extinction * span;
 }
 
 /* `lobes` has room for MAX_LOBES, or is null for a path that may not scatter. */
@@ -117,22 +144,38 @@ INLINE Flight fly(const KernelScene *scene, const Path *path, March march, Fligh
                   Lobe *lobes)
 {
     Flight flight = {.scatter = {.t = -1}, .lit = {.t = -1}};
-    for (uint step = 0; step < march.steps && min3(flight.depth) < OPAQUE_DEPTH; step++) {
-        const Stop start = {march.start + (float)step * march.step, march_probe(march, step),
-                            decay(flight.depth), 0};
-        Closures closures = closures_empty(lobes, lobes ? MAX_LOBES : 0);
-        const Medium medium = medium_at(scene, path, start.probe, &closures);
-        if (!is_zero3(medium.emission)) {
-            flight.emission += start.transmittance * medium.emission *
-                               vec3(decayed_length(medium.extinction.x, march.step),
-                                    decayed_length(medium.extinction.y, march.step),
-                                    decayed_length(medium.extinction.z, march.step));
+    while (march_goes_on(&march) && min3(flight.depth) < OPAQUE_DEPTH) {
+        const Piece piece = march_next(scene, path, &march);
+        if (is_lump(scene, piece) && lobes && plan.fan_t >= piece.start && plan.fan_t < piece.end) {
+            const Stop stop = {plan.fan_t, plan.fan_t, decay(flight.depth), 0, piece.most};
+            flight.lit = stop;
         }
-        flight_scatter(&flight, &plan, medium, start, march.step);
-        flight_light(&flight, &plan, medium, start, march.step);
-        flight.depth += medium.extinction * march.step;
+        if (piece.probe < 0.0f) {
+            continue;
+        }
+        Closures closures = closures_empty(lobes, lobes ? MAX_LOBES : 0);
+        const Medium medium = medium_at(scene, path, piece.probe, &closures);
+        if (!is_zero3(medium.extinction + fabs(medium.emission))) {
+            flight_cross(scene, &flight, &plan, piece, medium);
+            if (!lobes || flight.scatter.t >= 0.0f) {
+                flight.depth = forgive_depth(scene, &march, flight.depth);
+            }
+        }
     }
     return flight;
+}
+
+/* What the light at a flight's stop is divided by, with both ways of choosing it weighed. Between
+ * lumps the medium's own density is unknown, so for the weights the stretch's bound stands in. */
+INLINE float lit_pdf(const Flight *flight, const FlightPlan *plan, Fan fan)
+{
+    const Stop lit = flight->lit;
+    const float own = safe_divide(lit.pdf, flight->inscatter);
+    if (!(fan.height > 0.0f)) {
+        return own;
+    }
+    const float both = 0.5f * ((lit.most > 0.0f ? lit.most : own) + fan_pdf(fan, lit.t));
+    return lit.most > 0.0f && plan->fan_t < 0.0f ? both * own / lit.most : both;
 }
 
 #endif

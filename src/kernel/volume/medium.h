@@ -1,26 +1,19 @@
-/* The medium along a ray. It is taken as uniform over each step of a march, and measured at one
- * random place in each; a medium that is uniform throughout takes one step and is exact. */
+/* The medium along a ray. */
 #ifndef CLEAVE_KERNEL_VOLUME_MEDIUM_H
 #define CLEAVE_KERNEL_VOLUME_MEDIUM_H
 
 #include "kernel/closure/phase.h"
-#include "kernel/integrator/path.h"
 #include "kernel/shader/run.h"
+#include "kernel/volume/march.h"
 
 /* An optical depth that lets a billionth through. */
 #define OPAQUE_DEPTH 21.0f
+#define ROULETTE_DEPTH 3.0f
 
 /* Coefficients a unit of length. */
 typedef struct Medium {
     float3 extinction, scattering, emission;
 } Medium;
-
-typedef struct March {
-    float start, end; /* Along the ray. */
-    float step;
-    uint steps;
-    float jitter;
-} March;
 
 INLINE ShadePoint medium_point(const KernelScene *scene, const Path *path, float t)
 {
@@ -52,33 +45,19 @@ OUTLINE Medium medium_at(const KernelScene *scene, const Path *path, float t, Cl
     return medium;
 }
 
-/* A varying medium without end is followed for as many steps as are allowed. */
-INLINE March march_over(const KernelScene *scene, const Path *path, float end, float jitter)
-{
-    float step = RAY_UNLIMITED;
-    VolumeStack left = path->volumes;
-    for (uint entry = volumes_pop(&left); entry; entry = volumes_pop(&left)) {
-        step = fmin(step, scene->volumes[entry].step);
-    }
-    const float most = (float)scene->params->integrator.volume_max_steps;
-    March march = {path->ray.t_min, end, 0, 1, jitter};
-    if (end >= RAY_UNLIMITED) {
-        march.end = fmin(end, march.start + step * most);
-    }
-    march.steps = (uint)clamp(ceil((march.end - march.start) / step), 1.0f, most);
-    march.step = (march.end - march.start) / (float)march.steps;
-    return march;
-}
-
-/* Where the medium of a step is measured. */
-INLINE float march_probe(March march, uint step)
-{
-    return march.start + ((float)step + march.jitter) * fmin(march.step, 1e9f);
-}
-
 INLINE float3 decay(float3 depth)
 {
     return vec3(fast_exp(-depth.x), fast_exp(-depth.y), fast_exp(-depth.z));
+}
+
+/* Russian roulette, on a march that has little light left and further to go. */
+INLINE float3 forgive_depth(const KernelScene *scene, March *march, float3 depth)
+{
+    const float excess = min3(depth) - ROULETTE_DEPTH;
+    if (!HAS(scene, FEATURE_VARYING_VOLUME) || !(excess > 0.0f) || !march_goes_on(march)) {
+        return depth;
+    }
+    return random_next_float(&march->random) < fast_exp(-excess) ? depth - excess : splat3(1e9f);
 }
 
 /* What is left of light that crosses from the ray's start to `end`. */
@@ -88,12 +67,16 @@ REPEATED float3 medium_transmittance(const KernelScene *scene, const Path *path,
         return splat3(1);
     }
     const Path copy = *path; /* So that the caller's path can stay in registers. */
-    const March march = march_over(scene, &copy, end, path_random(scene, &copy, SET_AMBIENT).w);
+    March march = march_over(scene, &copy, end, path_random(scene, &copy, SET_AMBIENT).w);
     float3 depth = splat3(0);
-    for (uint step = 0; step < march.steps && min3(depth) < OPAQUE_DEPTH; step++) {
-        Closures closures = closures_empty(0, 0);
-        depth +=
-            medium_at(scene, &copy, march_probe(march, step), &closures).extinction * march.step;
+    while (march_goes_on(&march) && min3(depth) < OPAQUE_DEPTH) {
+        const Piece piece = march_next(scene, &copy, &march);
+        if (piece.probe >= 0.0f) {
+            Closures closures = closures_empty(0, 0);
+            const float3 extinction = medium_at(scene, &copy, piece.probe, &closures).extinction;
+            depth += extinction * piece_lengths(scene, piece, extinction);
+            depth = forgive_depth(scene, &march, depth);
+        }
     }
     return decay(depth);
 }

@@ -63,7 +63,7 @@ static bool gather_faces(const cleave_geometry *from, Geometry *to, Error *error
 static bool build(const Scene *scene, const cleave_geometry *given, Geometry *to, Error *error)
 {
     static const GeometryKind kinds[] = {GEOMETRY_MESH, GEOMETRY_CURVES, GEOMETRY_CURVES,
-                                         GEOMETRY_POINTS};
+                                         GEOMETRY_POINTS, GEOMETRY_CURVES};
     cleave_geometry from;
     *to = (Geometry){0};
     if (!sized_read(&from, sizeof from, given, error)) {
@@ -80,7 +80,9 @@ static bool build(const Scene *scene, const cleave_geometry *given, Geometry *to
         return MISUSE(error, "the geometry has vertices but no positions");
     }
     *to = geometry_empty(kinds[from.shape]);
-    to->curve_shape = from.shape == CLEAVE_SHAPE_RIBBONS ? CURVES_RIBBON : CURVES_ROUND;
+    to->curve_shape = from.shape == CLEAVE_SHAPE_RIBBONS         ? CURVES_RIBBON
+                      : from.shape == CLEAVE_SHAPE_LINEAR_CURVES ? CURVES_LINEAR
+                                                                 : CURVES_ROUND;
     to->smooth = from.smooth;
     to->subdivision = to->kind == GEOMETRY_MESH ? (Subdivision)from.subdivision : SUBDIVISION_NONE;
     to->dicing_rate = from.dicing_rate > 0 ? from.dicing_rate : to->dicing_rate;
