@@ -5,7 +5,7 @@
 #include "render/tables.h"
 
 /* A CPU answers this many sooner than a driver builds the program that would. */
-enum { FEW_QUERIES = 1 << 21 };
+enum { FEW_QUERIES = 5000000 };
 
 /* The CPU needs no program built, so it goes first; if a device fails, the next is asked. */
 static bool evaluate(void *context, const CompiledScene *compiled, const ShaderQuery *queries,
