@@ -115,7 +115,8 @@ def set_fixed(node: bpy.types.Node, kind: str, key: str, text: str) -> bool:
         set_property(node.image, "alpha_mode", text)
     elif key.startswith("tex_mapping_"):
         part = key.removeprefix("tex_mapping_")
-        set_property(node.texture_mapping, "vector_type" if part == "type" else part, text)
+        names = {"type": "vector_type"} | {f"{axis}_mapping": f"mapping_{axis}" for axis in "xyz"}
+        set_property(node.texture_mapping, names.get(part, part), text)
     elif name in node.bl_rna.properties and name not in bpy.types.Node.bl_rna.properties:
         set_property(node, name, text)
     else:

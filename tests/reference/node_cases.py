@@ -102,6 +102,8 @@ def patterns() -> Iterator[str]:
     yield from each(tiling + "{}", "2.6", "0.5", "segment_id x_axis_A_angle_bisector")
     moved = "tex_mapping_translation=1,2,3 tex_mapping_rotation=0.3,1,2 tex_mapping_scale=2,1,0.5"
     yield from each(noise + moved + " tex_mapping_type={} fac", "3D", "fBM", "point texture")
+    turned = " tex_mapping_type=point tex_mapping_x_mapping=z tex_mapping_z_mapping=none fac"
+    yield from each(noise + moved + turned, "3D", "fBM")
 
 
 def pictures() -> Iterator[str]:

@@ -53,10 +53,12 @@ def _curves(mapping: CurveMapping) -> Settings:
 
 def _texture_mapping(mapping: TexMapping) -> Settings:
     parts = (*mapping.translation, *mapping.rotation, *mapping.scale)
+    axes = {axis: getattr(mapping, f"mapping_{axis}").lower() for axis in "xyz"}
+    settings = {f"tex_mapping.{axis}_mapping": to for axis, to in axes.items() if to != axis}
     if parts == (0, 0, 0, 0, 0, 0, 1, 1, 1):
-        return {}
+        return settings
     names = ("translation", "rotation", "scale")
-    settings = {f"tex_mapping.{name}": getattr(mapping, name) for name in names}
+    settings |= {f"tex_mapping.{name}": getattr(mapping, name) for name in names}
     return settings | {"tex_mapping.type": mapping.vector_type}
 
 

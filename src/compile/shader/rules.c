@@ -58,7 +58,10 @@ Operand3 add_texture_mapping(const Site *site, Operand3 vector)
 {
     Op op = op_new(OP_MAPPING);
     op.mapping.mapping_type = node_value(site->node, "tex_mapping_type")->bits;
-    op.mapping.vector = vector;
+    const Operand axes[] = {constant(0), vector.x, vector.y, vector.z};
+    op.mapping.vector = (Operand3){axes[node_value(site->node, "tex_mapping_x_mapping")->bits],
+                                   axes[node_value(site->node, "tex_mapping_y_mapping")->bits],
+                                   axes[node_value(site->node, "tex_mapping_z_mapping")->bits]};
     op.mapping.location = constant3(node_value(site->node, "tex_mapping_translation")->vector);
     op.mapping.rotation = constant3(node_value(site->node, "tex_mapping_rotation")->vector);
     op.mapping.scale = constant3(node_value(site->node, "tex_mapping_scale")->vector);

@@ -2,10 +2,13 @@
 #ifndef CLEAVE_KERNEL_DATA_NODES_TEXTURES_H
 #define CLEAVE_KERNEL_DATA_NODES_TEXTURES_H
 
-#define TEXTURE_MAPPING(X)                               \
-    X(SETTING, VECTOR, tex_mapping_translation, "0 0 0") \
-    X(SETTING, VECTOR, tex_mapping_rotation, "0 0 0")    \
-    X(SETTING, VECTOR, tex_mapping_scale, "1 1 1")       \
+#define TEXTURE_MAPPING(X)                                 \
+    X(SETTING, VECTOR, tex_mapping_translation, "0 0 0")   \
+    X(SETTING, VECTOR, tex_mapping_rotation, "0 0 0")      \
+    X(SETTING, VECTOR, tex_mapping_scale, "1 1 1")         \
+    X(SETTING, ENUM, tex_mapping_x_mapping, "none|*x|y|z") \
+    X(SETTING, ENUM, tex_mapping_y_mapping, "none|x|*y|z") \
+    X(SETTING, ENUM, tex_mapping_z_mapping, "none|x|y|*z") \
     X(SETTING, ENUM, tex_mapping_type, "point|*texture|vector|normal")
 
 #define IMAGE_TEXTURE_SOCKETS(X)                                                        \
