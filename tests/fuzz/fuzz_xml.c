@@ -58,6 +58,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         abort();
     }
     cleave_scene *scene = cleave_scene_load(scene_path, NULL, NULL);
+    if (!scene) { /* It may be an update. */
+        scene = cleave_scene_load(part_path, NULL, NULL);
+        cleave_scene_update(scene, scene_path, NULL, NULL);
+    }
     if (scene) {
         cleave_scene_info info = {.size = sizeof info};
         cleave_scene_get_info(scene, &info);
