@@ -263,7 +263,7 @@ def indirect_edits() -> None:
         lambda: scene.frame_set(2),
         lambda: assign(bpy.context.view_layer.layer_collection.children[0], holdout=True),
         lambda: assign(bpy.context.view_layer.layer_collection.children[0], exclude=True),
-        lambda: feed(glow.inputs[1], gain.outputs[2]) or set_gain(1),
+        lambda: feed(glow.inputs[1], gain.outputs[2]),
         lambda: set_gain(8),
         lambda: assign(bpy.context.view_layer, material_override=paint((0, 1, 0))),
     ):

@@ -192,7 +192,8 @@ def like_cycles() -> Steps:
         earlier = ours
         scene.render.engine = "CYCLES"
         yield from until(lambda: not viewports())
-        for _ in range(30):  # Cycles does not say when it is done.
+        for _ in range(60):  # Cycles does not say when it is done.
+            area().tag_redraw()
             yield from pause(2)
             difference = np.abs(screenshot(f"{name}-cycles") - ours)
             if is_alike := difference.mean() < 0.005 and difference.max() < 0.1:
@@ -217,7 +218,12 @@ def f12_and_escape() -> Steps:
     bpy.context.preferences.view.render_display_type = "AREA"
     frames = sys.modules[f"{PACKAGE}.frames"]
     tell = frames.Frame._tell
-    frames.Frame._tell = lambda frame, reply: (lines.append(reply.kind), tell(frame, reply))
+
+    def overhear(frame: Any, reply: Any) -> None:
+        lines.append(reply.kind)
+        tell(frame, reply)
+
+    frames.Frame._tell = overhear
     press("F12")
     yield from until(lambda: lines.count("pixels") > 1 and "progress" in lines)
     yield from pause(0.5)
