@@ -25,7 +25,7 @@ Steps = Iterator[None]
 
 PACKAGE = "bl_ext.user_default.cleave"
 PATIENCE_SECONDS = 300
-BLOCK = 16
+BLOCK = 32  # Eight rendered pixels, at the pixel size of the comparisons.
 
 
 def until(is_ready: Callable[[], Any]) -> Steps:
@@ -74,7 +74,7 @@ def screenshot(name: str, place: Any = None) -> Any:
     image.save(filepath=str(Path(f"{name}.png").absolute()))
     bpy.data.images.remove(image)
     place = place or area().regions[-1]
-    rows, columns = place.height // BLOCK - 9, place.width // BLOCK
+    rows, columns = place.height // BLOCK - 4, place.width // BLOCK
     part = pixels[place.y :, place.x :, :3][: rows * BLOCK, : columns * BLOCK]
     return part.reshape(rows, BLOCK, columns, BLOCK, 3).mean(axis=(1, 3))
 
@@ -113,7 +113,7 @@ def build_scene() -> None:
 def portrait() -> Steps:
     space = area().spaces[0]
     assign(area("PROPERTIES").spaces[0], context="RENDER")
-    assign(bpy.context.scene.cycles, preview_samples=24)
+    assign(bpy.context.scene.cycles, preview_samples=8)
     assign(space.region_3d, view_location=(0, 0, 0.8), view_distance=9)
     space.region_3d.view_rotation = bpy.context.scene.camera.rotation_euler.to_quaternion()
     space.overlay.show_extras = False
@@ -196,7 +196,8 @@ def like_cycles() -> Steps:
             area().tag_redraw()
             yield from pause(2)
             difference = np.abs(screenshot(f"{name}-cycles") - ours)
-            if is_alike := difference.mean() < 0.005 and difference.max() < 0.1:
+            # Our large pixels are smoothed before the view transform, which brightens edges.
+            if is_alike := difference.mean() < 0.008 and difference.max() < 0.06:
                 break
         print(
             f"{name}: blocks differ by {difference.mean():.4f}, at most {difference.max():.3f}",
