@@ -3,7 +3,6 @@
 finds the selected objects' surfaces, turns normals into tangent space and draws the margin. The
 renderer gives ordinary passes for those points, and the map is put together from them here."""
 
-import itertools
 from collections.abc import Iterator
 from contextlib import closing
 from typing import NamedTuple
@@ -34,8 +33,6 @@ SINGLE_PASSES = {
     "SHADOW": ("Shadow Catcher", "RGB"),
     "UV": ("UV", "UVA"),
 }
-
-_layer_numbers = itertools.count()
 
 
 class Term(NamedTuple):
@@ -140,8 +137,10 @@ def bake(
 ) -> None:
     """One object into one image, or into its colour attribute."""
     terms = list(_terms(kind, {name for name, bit in FILTER_BITS.items() if filter_bits & bit}))
-    # Blender tells the images of one bake apart by these names.
-    result = engine.begin_result(0, 0, *size, layer=f"Bake {next(_layer_numbers)}")
+    # Blender tells the images apart by these names, which must be the same for every object. It
+    # makes an engine for each object, and has that bake each image in turn.
+    engine.images_baked = getattr(engine, "images_baked", 0) + 1
+    result = engine.begin_result(0, 0, *size, layer=f"Bake {engine.images_baked}")
     picture = None
     try:
         passes = result.layers[0].passes

@@ -7,7 +7,7 @@ from typing import Any
 import bpy
 import numpy as np
 from mathutils import Vector
-from studio import assign, material, node, paint, scene, shade, shape
+from studio import assign, material, node, paint, place, scene, shade, shape
 
 SIDE = 16
 LIGHT = {"DIRECT", "INDIRECT"}
@@ -41,7 +41,7 @@ def _varied(tree: Any) -> Any:
 
 @scene
 def bakery() -> None:
-    """A turned and stretched ball under a red slab, and a cube to take its picture."""
+    """A turned and stretched ball under a red slab; a letter; and a cube to take their picture."""
     bpy.context.scene.cycles.samples = 128
     bpy.context.scene.cycles.max_bounces = 3
     world = bpy.context.scene.world
@@ -51,6 +51,9 @@ def bakery() -> None:
     assign(ball, name="Ball", rotation_euler=(0.3, 0.2, 1), scale=(1, 0.8, 1.1))
     shape("cube", (-1, 0, 3), paint((0.8, 0.1, 0.1))).scale = (0.7, 1, 0.1)
     assign(shape("cube", (0, 0, 1.3), paint((1, 1, 1)), size=1.6), name="Cage", hide_render=True)
+    text = assign(bpy.data.curves.new("Letter", "FONT"), body="H", size=2, offset=0.1)
+    text.materials.append(material(lambda t: node(t, "Emission", (0, 0, 1))))
+    place("Letter", text, (-0.6, -0.6, 2.5), hide_render=True)
 
 
 def _select(*names: str) -> Any:
@@ -118,14 +121,15 @@ def _maps() -> Iterator[tuple[str, Any]]:
     ball.data.polygons.foreach_set("material_index", [0, 1] * (len(ball.data.polygons) // 2))
     yield "two images", _into_images(type="COMBINED", pass_filter=FILTERED[0][1])
     ball.data.materials.pop()
-    cube = assign(bpy.data.objects["Cage"], hide_render=False)
-    _select("Ball", "Cage")
+    extras = [assign(bpy.data.objects[name], hide_render=False) for name in ("Letter", "Cage")]
+    _select("Ball", "Letter", "Cage")
     for kind in ("NORMAL", "EMIT"):
         yield (
             f"selected {kind}",
             _into_images(type=kind, use_selected_to_active=True, cage_extrusion=1),
         )
-    cube.hide_render = True
+    for ob in extras:
+        ob.hide_render = True
 
 
 def bake_all() -> None:

@@ -1,10 +1,10 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """Scenes for the tests that do more than compare two pictures."""
 
+from functools import partial
 from pathlib import Path
 
 import bpy
-import numpy as np
 from scenes_light import catcher_over_world
 from scenes_shading import principled
 from studio import assign, balls, lamp, material, node, paint, scene, shade, shape
@@ -31,7 +31,7 @@ def missing_files() -> None:
     junk, gone = (bpy.data.images.load(str(Path("junk.png").absolute())) for _ in range(2))
     gone.filepath = "//gone.png"
     for image, ball in zip((junk, gone), balls(paint((1, 1, 1)), paint((1, 1, 1))), strict=True):
-        shade(ball.active_material, lambda t, image=image: node(t, "TexImage", image=image))
+        shade(ball.active_material, partial(node, kind="TexImage", image=image))
     profiled = lamp("POINT", (0, -2, 3), energy=1).data
     shade(profiled, lambda t: node(t, "Emission", Strength=node(t, "TexIES", mode="EXTERNAL")))
 
@@ -47,7 +47,7 @@ def view_layers() -> None:
     current = bpy.context.scene
     layers = [current.view_layers.new(name) for name in ("Front, and more", "Bare", "Off")]
     switches = ("holdout", "indirect_only", "exclude")
-    for ball, switch in zip(balls(*map(paint, np.eye(3))), switches, strict=True):
+    for ball, switch in zip(balls(paint((1, 0, 0)), paint((0, 1, 0)), None), switches, strict=True):
         group = bpy.data.collections.new(switch)
         current.collection.children.link(group)
         current.collection.objects.unlink(ball)

@@ -46,6 +46,10 @@ def drive(cleave, *arguments, status=0, script="drive.py"):
     return done.stdout
 
 
+def both_pictures(cleave):
+    return [read_exr(cleave.folder / f"{engine}.exr") for engine in ("CLEAVE", "CYCLES")]
+
+
 def assert_alike(picture, reference):
     found = errors(picture.rgba, reference.rgba)
     assert found["bias"] < 0.02, found
@@ -57,7 +61,7 @@ def assert_alike(picture, reference):
 def test_f12_gives_cycles_picture(cleave, name):
     printed = drive(cleave, name, "CLEAVE", "CYCLES")
     assert "WARNING" not in printed.upper().replace("DEPRECATIONWARNING", "")
-    assert_alike(read_exr(cleave.folder / "CLEAVE.exr"), read_exr(cleave.folder / "CYCLES.exr"))
+    assert_alike(*both_pictures(cleave))
     assert not (cleave.folder / "ran").exists()
 
 
@@ -66,12 +70,12 @@ def test_missing_files_are_named_and_look_as_in_cycles(cleave):
     assert 'Image "junk.png" cannot be read' in printed
     assert re.search(r'Material\.002: Image Texture": \S*gone\.png: cannot read', printed)
     assert 'Light "POINT": the node "IES Texture" has no profile' in printed
-    assert_alike(read_exr(cleave.folder / "CLEAVE.exr"), read_exr(cleave.folder / "CYCLES.exr"))
+    assert_alike(*both_pictures(cleave))
 
 
 def test_each_view_layer_is_cycles(cleave):
     drive(cleave, "view_layers", "CLEAVE", "CYCLES")
-    ours, theirs = (read_exr(cleave.folder / f"{engine}.exr") for engine in ("CLEAVE", "CYCLES"))
+    ours, theirs = both_pictures(cleave)
     assert ours.channels.keys() == theirs.channels.keys()
     assert "Front, and more.Normal.X" in ours.channels
     for name, wanted in theirs.channels.items():
@@ -156,7 +160,7 @@ def test_the_noisy_picture_is_a_pass_and_outlives_a_crashing_denoiser(cleave):
 
 def test_the_shadow_catcher_pass_is_cycles(cleave):
     drive(cleave, "catcher_pass", "CLEAVE", "CYCLES")
-    ours, theirs = (read_exr(cleave.folder / f"{engine}.exr") for engine in ("CLEAVE", "CYCLES"))
+    ours, theirs = both_pictures(cleave)
     assert ours.channels.keys() == theirs.channels.keys()
     assert "ViewLayer.Shadow Catcher.R" in ours.channels
     for name, wanted in theirs.channels.items():
@@ -190,7 +194,7 @@ def test_vectors_are_cycles(cleave):
 
 def test_passes_have_cycles_names_and_values(cleave):
     drive(cleave, "with_passes", "CLEAVE", "CYCLES")
-    ours, theirs = (read_exr(cleave.folder / f"{engine}.exr") for engine in ("CLEAVE", "CYCLES"))
+    ours, theirs = both_pictures(cleave)
     assert ours.channels.keys() == theirs.channels.keys()
     for name, wanted in theirs.channels.items():
         found = ours.channels[name]
