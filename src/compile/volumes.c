@@ -70,6 +70,30 @@ static bool append_object_volumes(Compiler *compiler, uint object, Error *error)
     return true;
 }
 
+/* Many volumes share a few boxes, so that the time stays linear. */
+static void mark_near_volumes(CompiledScene *out)
+{
+    enum { MOST_BOXES = 32 };
+    Bounds boxes[MOST_BOXES];
+    size_t count = 0;
+    for (uint object = 0; object < out->objects.count; object++) {
+        if (out->objects.items[object].flags & OBJECT_HAS_VOLUME) {
+            Bounds *box = &boxes[count % MOST_BOXES];
+            *box = bounds_merge(count++ < MOST_BOXES ? bounds_empty() : *box,
+                                object_bounds(out, object));
+        }
+    }
+    for (uint object = 0; object < out->objects.count; object++) {
+        const bool has_shape = out->shape_of_object.items[object] != NONE;
+        const Bounds own = has_shape ? object_bounds(out, object) : bounds_empty();
+        for (size_t i = 0; i < MIN(count, MOST_BOXES); i++) {
+            if (!bounds_are_empty(bounds_overlap(own, boxes[i]))) {
+                out->objects.items[object].flags |= OBJECT_NEAR_VOLUME;
+            }
+        }
+    }
+}
+
 bool compile_volumes(Compiler *compiler, Error *error)
 {
     CompiledScene *out = compiler->out;
@@ -85,6 +109,9 @@ bool compile_volumes(Compiler *compiler, Error *error)
     for (uint object = 0; ok && object < out->objects.count; object++) {
         ok = out->shape_of_object.items[object] == NONE ||
              append_object_volumes(compiler, object, error);
+    }
+    if (ok && (out->needs.features & FEATURE_SUBSURFACE)) {
+        mark_near_volumes(out);
     }
     out->params.volume_count = (uint)out->volumes.count;
     /* Where volumes overlap, their lobes are held together. */

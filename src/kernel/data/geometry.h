@@ -38,7 +38,8 @@ enum {
     OBJECT_HOLDOUT = 1 << 4,
     OBJECT_SHADOW_CATCHER = 1 << 5,
     OBJECT_HAS_VOLUME = 1 << 6,
-    OBJECT_LAMP = 1 << 7
+    OBJECT_LAMP = 1 << 7,
+    OBJECT_NEAR_VOLUME = 1 << 8 /* Its box meets that of an object with a volume. */
 };
 
 /* The first 32 bytes are what every hit reads. */

@@ -94,7 +94,7 @@ INLINE bool passage_step(const KernelScene *scene, Path *path, Passage *passage,
         return true;
     }
     passage->is_out = HAS(scene, FEATURE_VOLUME) && way_out->primitive != NONE &&
-                      scene->params->volume_count > scene->params->world.volume + 1;
+                      (scene->objects[way_out->object].flags & OBJECT_NEAR_VOLUME);
     if (passage->is_out) {
         const float3 across = path->ray.origin - way_in;
         passage->ray = ray_from(way_in, unit_or(across, path->ray.direction), length(across),
