@@ -251,13 +251,27 @@ ALWAYS_INLINE void walk_item(const KernelScene *scene, const Ray *ray, Walk *wal
     walk_offer(scene, ray, walk, &item, intersect_item(scene, ray, walk, &item, object), shadow);
 }
 
-/* Rays meet about two nodes for each item, so this keeps most of a GPU's lanes busy. */
-INLINE void walk_step(const KernelScene *scene, const Ray *ray, Walk *walk, bool shadow)
+/* Whether the next item needs the full test of a strand, which costs as much as several steps. */
+INLINE bool walk_at_near_strand(const KernelScene *scene, const Walk *walk)
+{
+    if (!HAS(scene, FEATURE_CURVES) || walk->next == WALK_LEAVE_INSTANCE) {
+        return false;
+    }
+    const BvhItem item = FETCH(scene, bvh_items, walk->next & ~BVH_LEAF);
+    return ((item.flags >> ITEM_KIND_SHIFT) & OBJECT_KIND) == PRIMITIVE_CURVE &&
+           ray_nears_strand(walk->origin, walk->direction, &item);
+}
+
+/* Rays meet about two nodes for each item, so this keeps most of a GPU's lanes busy. They can
+ * put strands off for a few steps, and then test them together. */
+INLINE void walk_step(const KernelScene *scene, const Ray *ray, Walk *walk, bool shadow,
+                      bool strands_wait)
 {
     for (int i = 0; (IS_NATIVE || i < NODES_A_STEP) && walk_at_node(walk); i++) {
         walk_node(scene, ray, walk);
     }
-    if (!walk_at_node(walk) && walk->next != WALK_DONE) {
+    if (!walk_at_node(walk) && walk->next != WALK_DONE &&
+        !(strands_wait && walk_at_near_strand(scene, walk))) {
         walk_item(scene, ray, walk, shadow);
     }
 }
@@ -267,7 +281,7 @@ INLINE Hit walk_whole(const KernelScene *scene, const Ray *ray, bool shadow)
     uint stack[BVH_STACK_SIZE];
     Walk walk = walk_begin(scene, ray, stack);
     while (walk.next != WALK_DONE) {
-        walk_step(scene, ray, &walk, shadow);
+        walk_step(scene, ray, &walk, shadow, false);
     }
     return walk.hit;
 }

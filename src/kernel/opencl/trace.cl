@@ -98,7 +98,7 @@ INLINE void trace_queue(const KernelScene *scene, State state, bool shadows, __l
         }
 #pragma unroll 1
         for (int step = 0; step < STEPS_A_TURN && walk.next != WALK_DONE; step++) {
-            walk_step(scene, &ray, &walk, shadows);
+            walk_step(scene, &ray, &walk, shadows, step < STEPS_A_TURN - 1);
         }
     }
 }

@@ -139,31 +139,19 @@ INLINE void flight_cross(const KernelScene *scene, Flight *flight, FlightPlan *p
     flight->depth += medium.extinction * span;
 }
 
-/* The next piece that is not empty, if there is one. This is a loop of its own so that a GPU's
- * lanes all run the shader together after it. */
-INLINE Piece fly_to_medium(const KernelScene *scene, const Path *path, March *march, float fan_t,
-                           Flight *flight)
-{
-    Piece piece;
-    do {
-        piece = march_next(scene, path, march);
-        if (is_lump(scene, piece) && fan_t >= piece.start && fan_t < piece.end) {
-            const Stop stop = {fan_t, fan_t, decay(flight->depth), 0, piece.most};
-            flight->lit = stop;
-        }
-    } while (piece.probe < 0.0f && march_goes_on(march));
-    return piece;
-}
-
 /* `lobes` has room for MAX_LOBES, or is null for a path that may not scatter. */
 INLINE Flight fly(const KernelScene *scene, const Path *path, March march, FlightPlan plan,
                   Lobe *lobes)
 {
     Flight flight = {.scatter = {.t = -1}, .lit = {.t = -1}};
     while (march_goes_on(&march) && min3(flight.depth) < OPAQUE_DEPTH) {
-        const Piece piece = fly_to_medium(scene, path, &march, lobes ? plan.fan_t : -1.0f, &flight);
+        const Piece piece = march_next(scene, path, &march);
+        if (is_lump(scene, piece) && lobes && plan.fan_t >= piece.start && plan.fan_t < piece.end) {
+            const Stop stop = {plan.fan_t, plan.fan_t, decay(flight.depth), 0, piece.most};
+            flight.lit = stop;
+        }
         if (piece.probe < 0.0f) {
-            break;
+            continue;
         }
         Closures closures = closures_empty(lobes, lobes ? MAX_LOBES : 0);
         const Medium medium = medium_at(scene, path, piece.probe, &closures);

@@ -70,10 +70,7 @@ REPEATED float3 medium_transmittance(const KernelScene *scene, const Path *path,
     March march = march_over(scene, &copy, end, path_random(scene, &copy, SET_AMBIENT).w);
     float3 depth = splat3(0);
     while (march_goes_on(&march) && min3(depth) < OPAQUE_DEPTH) {
-        Piece piece;
-        do { /* A GPU's lanes wait here, and run the shader together. */
-            piece = march_next(scene, &copy, &march);
-        } while (piece.probe < 0.0f && march_goes_on(&march));
+        const Piece piece = march_next(scene, &copy, &march);
         if (piece.probe >= 0.0f) {
             Closures closures = closures_empty(0, 0);
             const float3 extinction = medium_at(scene, &copy, piece.probe, &closures).extinction;
