@@ -1,4 +1,4 @@
 foreach(format assimp gltf image xml)
     add_subdirectory(${format})
 endforeach()
-target_sources(cleave_core PRIVATE base64.c builder.c environment.c load.c model.c path.c viewpoint.c)
+target_sources(cleave_core PRIVATE base64.c builder.c environment.c load.c model.c path.c text.c viewpoint.c)

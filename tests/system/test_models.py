@@ -187,9 +187,11 @@ Connections: {
         ("a.ply", PLY),
         ("a.obj", OBJ),
         ("marked.obj", "\ufeff" + OBJ),
+        ("wide.obj", OBJ.encode("utf-16")),
+        ("wide.ply", ("\ufeff" + PLY).encode("utf-16-be")),
         ("a.fbx", FBX),
     ],
-    ids=["stl", "ply", "obj", "marked obj", "fbx"],
+    ids=["stl", "ply", "obj", "marked obj", "wide obj", "wide ply", "fbx"],
 )
 def test_a_mesh_stands_upright_and_is_framed_and_lit(cleave, name, contents):
     picture = cleave.render(cleave.write(name, contents), *SIZE, "--samples", 8, "--strict")
@@ -218,7 +220,7 @@ def test_a_material_library_is_found_as_saved_on_windows(cleave):
     )
     scene = cleave.write("a.obj", "mtllib My Paint.mtl\r\nusemtl paint\r\n" + square)
     assert "My Paint.mtl" in cleave.refuse(scene, "--strict")
-    cleave.write("my paint.MTL", "newmtl paint\r\nmap_Kd Maps\\Quarters.tga\r\n")
+    cleave.write("my paint.MTL", "newmtl paint\r\nmap_Kd Maps\\Quarters.tga\r\n".encode("utf-16"))
     cleave.write("maps/quarters.TGA", QUARTERS)
     picture = cleave.render(scene, *SIZE, "--samples", 8, "--strict").rgb
     assert [picture[y, x].argmax() for y, x in ((5, 5), (5, 11), (11, 5))] == [0, 1, 2]
@@ -245,3 +247,50 @@ def test_a_material_library_is_found_as_saved_on_windows(cleave):
 )
 def test_a_bad_model_is_refused_by_name(cleave, name, contents):
     assert name in cleave.refuse(cleave.write(name, contents))
+
+
+def binary_ply(order: str) -> bytes:
+    form = {"<": "binary_little_endian", ">": "binary_big_endian"}[order]
+    header = PLY[: PLY.index("0 0 0 255")].replace("ascii", form).encode()
+    points = [(0, 0, 0), (1, 0, 0), (0, 2, 3)]
+    vertices = b"".join(struct.pack(f"{order}3f3B", *point, 255, 0, 0) for point in points)
+    return header + vertices + struct.pack(f"{order}B3i", 3, 0, 1, 2)
+
+
+TEXT_STL = "solid\nfacet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex 1 0 0\nvertex 0 2 3\n"
+TEXT_STL += "endloop\nendfacet\nendsolid"
+WHOLE_FILES = {
+    "text.ply": PLY.rstrip().encode(),
+    "little.ply": binary_ply("<"),
+    "big.ply": binary_ply(">"),
+    "binary.stl": STL,
+    "text.stl": TEXT_STL.encode(),
+    "a.obj": OBJ.replace("f 1 2 3\n", "vt 0 0\nf 1/1 \\\n -2/1 3/1").encode(),
+}
+
+
+@pytest.mark.parametrize("name", WHOLE_FILES)
+def test_a_model_that_ends_early_is_refused(cleave, name):
+    whole = WHOLE_FILES[name]
+    picture = cleave.render(cleave.write(name, whole), *SIZE, "--samples", 1, "--strict")
+    np.testing.assert_allclose(picture.stats["scene"]["bounds"], [[0, 0, 0], [1, 2, 3]], atol=1e-5)
+    for lost in (1, 2, 4, 11, 23):
+        message = cleave.refuse(cleave.write(name, whole[:-lost]), "--strict")
+        assert name in message
+        assert "cut off" in message
+
+
+@pytest.mark.parametrize(
+    ("name", "contents", "message"),
+    [
+        ("a.obj", OBJ.replace("1 2 3", "1 9 3"), "a.obj:4: the index 9 "),
+        ("a.obj", OBJ.replace("1 2 3", "1 -4 3"), "a.obj:4: the index -4 "),
+        ("a.obj", OBJ.replace("-2", "-nan"), 'a.obj:3: "-nan"'),
+        ("a.ply", PLY.replace("3 0 1 2", "3 0 1 9"), "a.ply:16: the index 9 "),
+        ("a.ply", PLY.replace("0 2 3", "0 inf 3"), 'a.ply:15: "inf"'),
+        ("a.stl", TEXT_STL.replace("2 3", "2 NaN"), 'a.stl:6: "NaN"'),
+    ],
+    ids=range(6),
+)
+def test_a_bad_value_is_quoted_with_its_line(cleave, name, contents, message):
+    assert message in cleave.refuse(cleave.write(name, contents))

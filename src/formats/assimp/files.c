@@ -1,22 +1,25 @@
 /* Assimp's access to files, so that a material library is found in any letter case, and a missing
  * one is reported. */
-#include "base/file.h"
+#include "formats/assimp/check.h"
 #include "formats/assimp/import.h"
 #include "formats/path.h"
+#include "formats/text.h"
 
 #include <assimp/cfileio.h>
 #include <assimp/postprocess.h>
-#include <stdlib.h>
 #include <string.h>
 
 typedef struct Files {
     struct aiFileIO io; /* First, so that it points at the whole. */
     Error missing;      /* The first file that could not be read. */
+    const char *path;
+    ByteArray model; /* Read once, though Assimp opens it again and again. */
 } Files;
 
 typedef struct OpenFile {
     struct aiFile file; /* Likewise. */
     ByteArray contents;
+    bool is_borrowed;
     size_t position;
 } OpenFile;
 
@@ -56,46 +59,10 @@ static enum aiReturn seek_file(struct aiFile *file, size_t offset, enum aiOrigin
 static void close_file(struct aiFileIO *io, struct aiFile *file)
 {
     (void)io;
-    ARRAY_FREE(&((OpenFile *)file)->contents);
+    if (!((OpenFile *)file)->is_borrowed) {
+        ARRAY_FREE(&((OpenFile *)file)->contents);
+    }
     memory_free(file);
-}
-
-/* Each element takes a line of text, or at least a byte. */
-static bool is_whole_ply(const char *text, size_t size)
-{
-    const char *header_end = strstr(text, "end_header");
-    const char *body = header_end ? strpbrk(header_end, "\r\n") : NULL;
-    if (!body) {
-        return false;
-    }
-    double wanted = 0;
-    for (const char *at = strstr(text, "\nelement "); at && at < body;
-         at = strstr(at + 1, "\nelement ")) {
-        const char *name = at + strlen("\nelement ");
-        wanted += (double)strtoull(name + strcspn(name, " "), NULL, 10);
-    }
-    const char *format = strstr(text, "format ascii");
-    if (!format || format > body) {
-        return wanted <= (double)(size - (size_t)(body - text));
-    }
-    for (body += strspn(body, "\r\n"); *body; body += strspn(body, "\r\n")) {
-        body += strcspn(body, "\r\n");
-        wanted--;
-    }
-    return wanted <= 0;
-}
-
-/* Given a text file that ends early, Assimp hangs or makes do with what there is. */
-static bool check_whole(const char *path, const ByteArray *contents, Error *error)
-{
-    const char *text = (const char *)contents->items;
-    const bool is_text_stl = path_has_extension(path, ".stl") && strncmp(text, "solid", 5) == 0 &&
-                             strlen(text) == contents->count;
-    if (is_text_stl ? !strstr(text, "endsolid")
-                    : path_has_extension(path, ".ply") && !is_whole_ply(text, contents->count)) {
-        return FAIL(error, CLEAVE_ERROR_INPUT, "%s: the file is cut off", path);
-    }
-    return true;
 }
 
 static struct aiFile *open_file(struct aiFileIO *io, const char *name, const char *mode)
@@ -104,21 +71,21 @@ static struct aiFile *open_file(struct aiFileIO *io, const char *name, const cha
     Error error;
     char *path = path_resolve("", name, &error);
     OpenFile *open = path ? NEW(OpenFile, 1, &error) : NULL;
-    const bool ok = open && file_read(path, &open->contents, &error) &&
-                    check_whole(path, &open->contents, &error);
+    Files *files = (Files *)io;
+    const bool is_model = open && strcmp(name, files->path) == 0;
+    if (is_model) {
+        open->contents = files->model;
+        open->is_borrowed = true;
+    }
+    const bool ok = is_model || (open && text_read(path, &open->contents, &error));
     memory_free(path);
     if (!ok) {
-        Error *missing = &((Files *)io)->missing;
+        Error *missing = &files->missing;
         *missing = missing->status && error.status != CLEAVE_ERROR_MEMORY ? *missing : error;
         if (open) {
             close_file(io, &open->file);
         }
         return NULL;
-    }
-    ByteArray *contents = &open->contents;
-    if (contents->count >= 3 && memcmp(contents->items, "\xef\xbb\xbf", 3) == 0) {
-        contents->count -= 3; /* Assimp would take a byte-order mark for part of the first word. */
-        memmove(contents->items, contents->items + 3, contents->count);
     }
     open->file = (struct aiFile){.ReadProc = read_file,
                                  .TellProc = tell_file,
@@ -127,12 +94,28 @@ static struct aiFile *open_file(struct aiFileIO *io, const char *name, const cha
     return &open->file;
 }
 
+/* Assimp reads past the last line of a PLY file unless it has an ending. */
+static bool end_last_line(ByteArray *contents, Error *error)
+{
+    return memchr(contents->items, 0, contents->count) || ARRAY_PUSH(contents, '\n', error);
+}
+
 bool import_file(Import *import)
 {
     const char *path = import->model->path;
-    Files files = {.io = {open_file, close_file, NULL}};
-    import->source =
-        import->assimp->aiImportFileEx(path, aiProcess_ValidateDataStructure, &files.io);
+    Files files = {.io = {open_file, close_file, NULL}, .path = path};
+    const bool is_sound =
+        text_read(path, &files.model, import->error) &&
+        check_model_file(path, &files.model, import->model->log, import->error) &&
+        (!path_has_extension(path, ".ply") || end_last_line(&files.model, import->error));
+    if (is_sound) {
+        import->source =
+            import->assimp->aiImportFileEx(path, aiProcess_ValidateDataStructure, &files.io);
+    }
+    ARRAY_FREE(&files.model);
+    if (!is_sound) {
+        return false;
+    }
     const Error *missing = &files.missing;
     if (missing->status == CLEAVE_ERROR_MEMORY || (missing->status && !import->source)) {
         return FAIL(import->error, missing->status, "%s", missing->message);

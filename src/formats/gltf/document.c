@@ -1,7 +1,7 @@
 /* Opens a .gltf or .glb file, and checks that its version and extensions can be honoured. */
 #include "formats/gltf/document.h"
 
-#include "base/file.h"
+#include "formats/text.h"
 
 #include <string.h>
 
@@ -84,6 +84,7 @@ static void parse_json(Document *document)
     if (document->failed || !text.bytes) {
         return;
     }
+    /* A text file's mark has gone already, but not that of a binary file's chunk. */
     const size_t mark = text.size >= 3 && memcmp(text.bytes, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
     while (text.size > mark && !text.bytes[text.size - 1]) {
         text.size--; /* Some writers pad with zeros instead of spaces. */
@@ -137,7 +138,7 @@ static void check_version(Document *document)
 void document_open(Document *document, const char *path, const Log *log, Error *error)
 {
     *document = (Document){.path = string_copy(path, error), .log = log, .error = error};
-    if (!document_check(document, document->path && file_read(path, &document->file, error))) {
+    if (!document_check(document, document->path && text_read(path, &document->file, error))) {
         return;
     }
     parse_json(document);
