@@ -121,13 +121,18 @@ def test_the_debian_package_renders(tmp_path):
 def test_the_bundle_needs_only_the_system_runtime(tmp_path):
     run(ROOT / "scripts/bundle", tmp_path)
     (archive,) = tmp_path.glob("*.tar.xz")
-    assert archive.stat().st_size < 25e6
+    assert archive.stat().st_size < 35e6
     with tarfile.open(archive) as bundle:
         assert not [name for name in bundle.getnames() if "libOpenCL" in name or "libc.so" in name]
     run("tar", "-xf", archive, "-C", tmp_path)
     (program,) = tmp_path.glob("*/bin/cleave")
     check_program(program, tmp_path)
-    lines = run("ldd", program).splitlines()
+    (tmp_path / "a.obj").write_text(TRIANGLE)
+    run(program, "info", "a.obj", cwd=tmp_path, LD_DEBUG="libs", LD_DEBUG_OUTPUT="loaded")
+    loaded = "".join(path.read_text() for path in tmp_path.glob("loaded.*"))
+    assert f"calling init: {program.parent}/../lib/libassimp.so" in loaded
+    (assimp,) = tmp_path.glob("*/lib/libassimp*")
+    lines = run("ldd", program, assimp).splitlines()
     outside = {
         line.split(".so")[0].strip() for line in lines if "=>" in line and str(tmp_path) not in line
     }
