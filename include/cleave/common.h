@@ -1,10 +1,12 @@
 /* Conventions that the whole API follows.
  *
  * Errors: a function that can fail returns false or NULL and fills the caller's cleave_error,
- * which may be NULL. The library never prints, exits or aborts.
+ * which may be NULL. The library never prints, exits or aborts. Other pointers may be NULL only
+ * where that is said, and in every function that destroys something.
  *
  * Growth: handles are opaque. A struct that crosses the API starts with `size`; set it to the
- * struct's sizeof and leave the rest zero for the defaults. Later releases only append fields. */
+ * struct's sizeof and leave the rest zero for the defaults. Later releases only append fields,
+ * and values of enums, so expect some that you do not know. */
 #ifndef CLEAVE_COMMON_H
 #define CLEAVE_COMMON_H
 

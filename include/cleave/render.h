@@ -9,7 +9,8 @@
  * destroys a session. While it is not starting or destroying it, any thread may call the rest.
  *
  * On one kind of device, the picture's bits depend only on the scene, the seed and the samples:
- * not on threads, tiles, memory limits, pictures taken on the way or interruptions. */
+ * not on threads, tiles, memory limits, pictures taken on the way or interruptions. An
+ * `interactive` or `animation` session may round differently from a plain one. */
 #ifndef CLEAVE_RENDER_H
 #define CLEAVE_RENDER_H
 
@@ -125,7 +126,8 @@ CLEAVE_API void cleave_session_destroy(cleave_session *session);
 /* Cancels any earlier render, prepares the scene, and returns while rendering goes on. After that
  * the scene may be edited or destroyed; start again to see the edits. `options` may be NULL.
  * Shapes, trees and textures that the last start prepared are kept if they are wanted again,
- * whichever scene that was. */
+ * whichever scene that was. A texture's file is read again if its size or times have changed,
+ * except when only the camera of an interactive session has. */
 CLEAVE_API bool cleave_session_start(cleave_session *session, const cleave_scene *scene,
                                      const cleave_render_options *options, cleave_error *error);
 

@@ -13,7 +13,7 @@ typedef struct cleave_scene cleave_scene;
 typedef struct cleave_load_options {
     size_t size;
     cleave_log_function log; /* Receives warnings; NULL drops them. */
-    void *user;              /* Passed to `log`. */
+    void *log_user;          /* Passed to `log`. */
     bool strict;             /* The first warning is an error. */
     /* The rest is for model files; Cycles' XML has one camera, and sets the picture's size.
      * The name or index of a camera; NULL is the first, or a view that frames the model. */

@@ -143,7 +143,7 @@ static bool pass_on_warnings(const char *path, const char *folder,
             *error = warning;
             ok = false;
         } else if (options->log) {
-            options->log(options->user, CLEAVE_LOG_WARNING, warning.message);
+            options->log(options->log_user, CLEAVE_LOG_WARNING, warning.message);
         }
     }
     if (file) {

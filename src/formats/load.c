@@ -17,7 +17,7 @@ static const struct {
 static bool read_file(const char *path, const cleave_load_options *options, Scene *scene,
                       Error *error)
 {
-    const Log log = {options->log, options->user, options->strict};
+    const Log log = {options->log, options->log_user, options->strict};
     for (size_t i = 0; i < COUNT_OF(model_formats); i++) {
         if (path_has_extension(path, model_formats[i].extension)) {
             return model_read(model_formats[i].read, path, options, &log, scene, error);
@@ -60,6 +60,6 @@ bool cleave_scene_update(cleave_scene *scene, const char *path, const cleave_loa
     if (!sized_read(&known, sizeof known, options, error)) {
         return false;
     }
-    const Log log = {known.log, known.user, known.strict};
+    const Log log = {known.log, known.log_user, known.strict};
     return xml_update(path, scene, &log, error);
 }
