@@ -61,7 +61,7 @@ class Pane:
         area.spaces[0].shading.type = "RENDERED"
         self.context = SimpleNamespace(
             space_data=area.spaces[0],
-            preferences=bpy.context.preferences,
+            scene=bpy.context.scene,
             region=SimpleNamespace(width=WIDTH, height=HEIGHT),
             region_data=SimpleNamespace(view_perspective="CAMERA"),
         )

@@ -19,7 +19,7 @@ class Studio(NamedTuple):
     path: str
     turn: float
     strength: float
-    backdrop: tuple[float, ...]  # What the camera sees instead, and below how little of that.
+    backdrop: tuple[float, ...]  # The colour that the camera sees behind it.
     opacity: float
 
 
@@ -89,12 +89,12 @@ def _switches(context: Context) -> Switches:
     space, shading = context.space_data, context.space_data.shading
     studio = None
     if not shading.use_scene_world_render and (light := shading.selected_studio_light):
-        backdrop = context.preferences.themes[0].view_3d.space.gradients.high_gradient
+        world = context.scene.world
         studio = Studio(
             light.path,
             shading.studiolight_rotate_z,
             shading.studiolight_intensity,
-            backdrop.from_srgb_to_scene_linear()[:],
+            world.color[:] if world else (0, 0, 0),
             shading.studiolight_background_alpha,
         )
     kinds = [getattr(space, name) for name in dir(space) if name.startswith("show_object_viewport")]
