@@ -325,7 +325,7 @@ def texture_space_in_a_volume() -> None:
     glow = material(
         lambda t: node(t, "Emission", node(t, "TexCoord"), node(t, "TexChecker", Scale=2)), "Volume"
     )
-    shape("cube", (0, 0, 1), glow, size=1).scale = (3, 1, 2)
+    shape("cube", (0, 0, 1.05), glow, size=1).scale = (3, 1, 2)
 
 
 @scene
