@@ -113,7 +113,8 @@ def build_scene() -> None:
 def portrait() -> Steps:
     space = area().spaces[0]
     assign(area("PROPERTIES").spaces[0], context="RENDER")
-    assign(bpy.context.scene.cycles, preview_samples=8)
+    assign(bpy.context.scene.render, preview_pixel_size="4")
+    assign(bpy.context.scene.cycles, preview_samples=16, use_preview_denoising=False)
     assign(space.region_3d, view_location=(0, 0, 0.8), view_distance=9)
     space.region_3d.view_rotation = bpy.context.scene.camera.rotation_euler.to_quaternion()
     space.overlay.show_extras = False
@@ -136,8 +137,6 @@ def preview() -> Steps:
 
 def undo() -> Steps:
     """Undoing replaces Blender's data under the viewport."""
-    assign(bpy.context.scene.render, preview_pixel_size="4")
-    assign(bpy.context.scene.cycles, preview_samples=16, use_preview_denoising=False)
     in_viewport(bpy.ops.ed.undo_push)
     yield from settle()
     before = viewports()[0].pixels.rgba
