@@ -116,7 +116,9 @@ TEST(the_corpus_loads_and_survives_each_failed_allocation)
     assert_int_equal(glob(TESTS_DIR "/fuzz/xml/*.xml", 0, NULL, &files), 0);
     const long live = memory_live_blocks();
     for (size_t i = 0; i < files.gl_pathc; i++) {
-        const bool is_good = !strstr(files.gl_pathv[i], "/xml/bad");
+        /* An update is no scene by itself. */
+        const bool is_good =
+            !strstr(files.gl_pathv[i], "/xml/bad") && !strstr(files.gl_pathv[i], "/xml/update");
         for (long successes = 0;; successes++) {
             Error error;
             memory_fail_after(successes);
