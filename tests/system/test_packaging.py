@@ -1,6 +1,7 @@
 """Cleave as others get it: installed, as a .deb, as a bundle, and inside another CMake project."""
 
 import os
+import re
 import shutil
 import subprocess
 import tarfile
@@ -130,8 +131,8 @@ def test_the_bundle_needs_only_the_system_runtime(tmp_path):
     (tmp_path / "a.obj").write_text(TRIANGLE)
     run(program, "info", "a.obj", cwd=tmp_path, LD_DEBUG="libs", LD_DEBUG_OUTPUT="loaded")
     loaded = "".join(path.read_text() for path in tmp_path.glob("loaded.*"))
-    assert f"calling init: {program.parent}/../lib/libassimp.so" in loaded
     (assimp,) = tmp_path.glob("*/lib/libassimp*")
+    assert assimp.samefile(*re.findall(r"calling init: (.*libassimp.*)", loaded))
     lines = run("ldd", program, assimp).splitlines()
     outside = {
         line.split(".so")[0].strip() for line in lines if "=>" in line and str(tmp_path) not in line
