@@ -73,8 +73,8 @@ static bool fill_boxes(void *context, size_t begin, size_t end, Error *error)
         job->boxes[i] = (struct RTCBuildPrimitive){box.low.x,  box.low.y,  box.low.z,  0,
                                                    box.high.x, box.high.y, box.high.z, (uint)i};
         if (job->list->strands && item_run(job->list, i)->is_still_strands) {
- job->list->strands[i] = item_at(job->list, i);
-}
+            job->list->strands[i] = item_at(job->list, i);
+        }
         if (bounds_are_empty(box) || !(reach.x + reach.y + reach.z < 1e15f)) {
             job->boxes[i].primID = NONE;
             job->has_unusable = true;
@@ -120,7 +120,8 @@ static struct RTCBuildArguments build_arguments(ItemList *list, bool split)
 bool bvh_draft(RTCDevice device, bool split, int threads, DraftTree *draft, Error *error)
 {
     ItemList *list = &draft->list;
-    if (split && list->has_still_strands && !(list->strands = NEW(BvhItem, list->run_of_item.count, error))) {
+    if (split && list->has_still_strands &&
+        !(list->strands = NEW(BvhItem, list->run_of_item.count, error))) {
         return false;
     }
     struct RTCBuildArguments arguments = build_arguments(list, split);

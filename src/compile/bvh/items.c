@@ -24,7 +24,7 @@ static bool add_run(ItemList *list, uint shape, uint object, size_t count, Error
                          .object = object,
                          .is_instance = is_instance,
                          .is_still_triangles = is_still && of->kind == PRIMITIVE_TRIANGLE,
-.is_still_strands = is_still && of->kind == PRIMITIVE_CURVE};
+                         .is_still_strands = is_still && of->kind == PRIMITIVE_CURVE};
     list->has_still_strands |= run.is_still_strands;
     if (!ARRAY_EXTEND(items, count, error)) {
         return false;

@@ -97,7 +97,8 @@ static void clip_to_strand(const BvhItem *item, unsigned axis, float position, B
         const Vec3 cut = vec3_add(from, vec3_scale(chord, fminf(fmaxf(along, 0), 1)));
         const Vec3 end = load_vector((rise > 0) == side ? item->b : item->a);
         const Bounds part = bounds_widen(bounds_grow((Bounds){cut, cut}, end), reach);
-        clip(&sides[side], &(Box){lanes_of(part.low.x, part.low.y, part.low.z), lanes_of(part.high.x, part.high.y, part.high.z)});
+        clip(&sides[side], &(Box){lanes_of(part.low.x, part.low.y, part.low.z),
+                                  lanes_of(part.high.x, part.high.y, part.high.z)});
     }
 }
 

@@ -22,11 +22,18 @@ enum {
 #define UNGUIDED_SHARE 0.1f
 #define LEAST_OPENNESS 1e-3f
 
+typedef struct Span {
+    SurveyPoint *points;
+    size_t count;
+} Span;
+
 typedef struct Guide {
     CompiledScene *out;
     SurveyPoint *points;
     size_t count;
     uint depth;
+    /* The points of each node of the tree of regions, whose root is 1. */
+    Span spans[2 << GUIDE_DEPTH_LIMIT];
 } Guide;
 
 static bool find_points(void *context, size_t begin, size_t end, Error *error)
@@ -50,15 +57,30 @@ DEFINE_COMPARE(x)
 DEFINE_COMPARE(y)
 DEFINE_COMPARE(z)
 
-/* Where the points of one of the 2^depth equal parts begin. */
-static size_t part_start(const Guide *guide, uint depth, size_t part)
+/* The place nearest the middle of sorted points where there is a clear gap, or 0. A cut along a
+ * wall would give its points to one region, and by rounding the wall itself to the other. */
+static size_t find_gap(Span span, int axis)
 {
-    return guide->count * part >> depth;
+    const float first = vec3_component(span.points[0].position, axis);
+    const float last = vec3_component(span.points[span.count - 1].position, axis);
+    const float least = 1e-4f * (last - first) + 1e-5f * fmaxf(fabsf(first), fabsf(last));
+    for (size_t i = 0; i < span.count; i++) {
+        const size_t at = i % 2 ? span.count / 2 - (i + 1) / 2 : span.count / 2 + i / 2;
+        if (at > 0 && vec3_component(span.points[at].position, axis) -
+                              vec3_component(span.points[at - 1].position, axis) >
+                          least) {
+            return at;
+        }
+    }
+    return 0;
 }
 
-/* Halves the points across the axis that they are most spread along. */
-static RegionSplit split_points(SurveyPoint *points, size_t count, size_t half)
+/* Parts the points about evenly, across the axis that they are most spread along. Too few to part
+ * stand for both sides. */
+static RegionSplit split_points(Span span, Span sides[2])
 {
+    SurveyPoint *points = span.points;
+    const size_t count = span.count;
     int (*const compare[])(const void *, const void *) = {compare_x, compare_y, compare_z};
     double spread[3] = {0};
     uint widest = 0;
@@ -73,18 +95,23 @@ static RegionSplit split_points(SurveyPoint *points, size_t count, size_t half)
         widest = spread[axis] > spread[widest] ? axis : widest;
     }
     qsort(points, count, sizeof *points, compare[widest]);
-    return (RegionSplit){widest, vec3_component(points[half].position, (int)widest)};
+    const size_t gap = count < PATHS_A_REGION ? 0 : find_gap(span, (int)widest);
+    if (!gap) {
+        sides[0] = sides[1] = span;
+        return (RegionSplit){0, 0};
+    }
+    sides[0] = (Span){points, gap};
+    sides[1] = (Span){points + gap, count - gap};
+    const Vec3 both = vec3_add(points[gap - 1].position, points[gap].position);
+    return (RegionSplit){widest, vec3_component(both, (int)widest) / 2};
 }
 
-static void cut_regions(const Guide *guide)
+static void cut_regions(Guide *guide)
 {
-    for (uint depth = 0; depth < guide->depth; depth++) {
-        for (size_t part = 0; part < (size_t)1 << depth; part++) {
-            const size_t first = part_start(guide, depth, part);
-            guide->out->region_splits.items[((size_t)1 << depth) + part] =
-                split_points(guide->points + first, part_start(guide, depth, part + 1) - first,
-                             part_start(guide, depth + 1, 2 * part + 1) - first);
-        }
+    guide->spans[1] = (Span){guide->points, guide->count};
+    for (size_t node = 1; node < (size_t)1 << guide->depth; node++) {
+        guide->out->region_splits.items[node] =
+            split_points(guide->spans[node], &guide->spans[2 * node]);
     }
 }
 
@@ -107,12 +134,12 @@ static float largest_neighbour(const float *cells, int x, int y)
 /* Fills in the REGION_ values that follow a region's own map. */
 static void weigh_sun(const Guide *guide, size_t region, WorldCell *own)
 {
-    const size_t first = part_start(guide, guide->depth, region);
-    const size_t count = part_start(guide, guide->depth, region + 1) - first;
+    const Span span = guide->spans[((size_t)1 << guide->depth) + region];
     const float power = guide->out->params.world.sun_power;
-    const float sun = power > 0 ? power * sqrtf(survey_sun(guide->out, guide->points + first, count,
-                                                           SUN_RAYS, (uint)region))
-                                : 0;
+    const float sun =
+        power > 0
+            ? power * sqrtf(survey_sun(guide->out, span.points, span.count, SUN_RAYS, (uint)region))
+            : 0;
     const float rest =
         (1 - power) * (own->share[0] + own->share[1] + own->share[2] + own->share[3]);
     own[GUIDE_CELLS].share[REGION_SUN_SHARE] = sun_sample_share(sun, rest);
@@ -125,16 +152,15 @@ static void weigh_region(const Guide *guide, size_t region)
 {
     WorldCell *world = guide->out->world_map.items;
     WorldCell *own = world + world_guide_index(guide->out->params.world.levels, (uint)region);
-    const size_t first = part_start(guide, guide->depth, region);
-    const size_t count = part_start(guide, guide->depth, region + 1) - first;
+    const Span span = guide->spans[((size_t)1 << guide->depth) + region];
     float seen[SIDE * SIDE];
     double openness = 0;
     for (uint i = 0; i < SIDE * SIDE; i++) {
         const float brightness = *map_share(world, GUIDE_LEVELS, i % SIDE, i / SIDE);
         const uint rays = LEAST_RAYS + (uint)(brightness * SPARE_RAYS);
         seen[i] = brightness > 0
-                      ? sqrtf(survey_cell(guide->out, guide->points + first, count, i % SIDE,
-                                          i / SIDE, rays, (uint)region * SIDE * SIDE + i))
+                      ? sqrtf(survey_cell(guide->out, span.points, span.count, i % SIDE, i / SIDE,
+                                          rays, (uint)region * SIDE * SIDE + i))
                       : 0;
         openness += brightness * seen[i];
     }

@@ -141,6 +141,26 @@ TEST(the_guided_world_favours_what_is_in_view_and_leaves_nothing_out)
     compiled_release(&compiled);
 }
 
+/* All of a face's points share one coordinate, and a cut there would part it from its survey. */
+TEST(regions_are_not_cut_along_a_face)
+{
+    for (int turn = 0; turn < 4; turn++) {
+        CompiledScene compiled;
+        compile_text(&compiled,
+                     SKY
+                     "<transform rotate=\"%d 0 1 0\"><transform rotate=\"30 1 0 0\">"
+                     "<transform translate=\"0 0 -5\"><camera/></transform></transform></transform>"
+                     "<include src=\"" TESTS_DIR "/conformance/assets/cube.xml\"/>",
+                     20 + 15 * turn);
+        assert_true(compiled.region_splits.count > 8);
+        for (size_t node = 1; node < compiled.region_splits.count; node++) {
+            const float cut = compiled.region_splits.items[node].position;
+            assert_true(fabs(fabs(cut) - compiled.bounds.high.x) > 1e-5f);
+        }
+        compiled_release(&compiled);
+    }
+}
+
 #define SUNNY(elevation)                                                                   \
     "<background><sky_texture name=\"s\" sky_type=\"single_scattering\" sun_size=\"0.2\" " \
     "sun_rotation=\"-1.57\" sun_elevation=\"" elevation "\"/><background name=\"b\"/>"     \
@@ -239,6 +259,7 @@ int main(void)
         cmocka_unit_test(the_world),
         cmocka_unit_test(a_lamp_whose_shader_varies_is_not_starved),
         cmocka_unit_test(the_guided_world_favours_what_is_in_view_and_leaves_nothing_out),
+        cmocka_unit_test(regions_are_not_cut_along_a_face),
         cmocka_unit_test(a_sky_s_sun_gets_most_samples_only_where_it_shines),
         cmocka_unit_test(the_tree_chooses_lights_as_often_as_it_says_and_skips_none_that_shine),
     };
