@@ -149,7 +149,7 @@ TEST(regions_are_not_cut_along_a_face)
         compile_text(&compiled,
                      SKY
                      "<transform rotate=\"%d 0 1 0\"><transform rotate=\"30 1 0 0\">"
-                     "<transform translate=\"0 0 -5\"><camera/></transform></transform></transform>"
+                     "<transform translate=\"0 0 -3\"><camera/></transform></transform></transform>"
                      "<include src=\"" TESTS_DIR "/conformance/assets/cube.xml\"/>",
                      20 + 15 * turn);
         assert_true(compiled.region_splits.count > 8);
