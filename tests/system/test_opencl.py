@@ -31,7 +31,7 @@ def test_the_cpu_renders_without_opencl(cleave, variable, problem, advice):
 @pytest.mark.opencl
 @pytest.mark.xdist_group("split")
 def test_a_second_render_builds_nothing(cleave):
-    cleave.render(ROOM, "--samples", 1, backend="split")
+    first = cleave.render(ROOM, "--samples", 1, backend="split").stats["programs"]
     again = cleave.render(ROOM, "--samples", 2, "--seed", 5, "--width", 9, backend="split")
     assert again.stats["programs"]["built"] == 0
-    assert again.stats["programs"]["cached"] >= 3
+    assert again.stats["programs"]["cached"] == first["built"] + first["cached"] >= 2
