@@ -105,7 +105,8 @@ WRAP(clEnqueueReadBuffer, i != NULL, cl_command_queue, cl_mem, cl_bool, size_t, 
      cl_uint, const cl_event *, cl_event *)
 WRAP(clEnqueueWriteBuffer, i != NULL, cl_command_queue, cl_mem, cl_bool, size_t, size_t,
      const void *, cl_uint, const cl_event *, cl_event *)
-WRAP(clEnqueueCopyBuffer, i != NULL, cl_command_queue, cl_mem, cl_mem, size_t, size_t, size_t, cl_uint, const cl_event *, cl_event *)
+WRAP(clEnqueueCopyBuffer, i != NULL, cl_command_queue, cl_mem, cl_mem, size_t, size_t, size_t,
+     cl_uint, const cl_event *, cl_event *)
 WRAP(clEnqueueFillBuffer, i != NULL, cl_command_queue, cl_mem, const void *, size_t, size_t, size_t,
      cl_uint, const cl_event *, cl_event *)
 WRAP(clEnqueueMarkerWithWaitList, 1, cl_command_queue, cl_uint, const cl_event *, cl_event *)
