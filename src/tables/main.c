@@ -45,11 +45,11 @@ static void tabulate_mean(size_t start, Response response, size_t size, const fl
     store_cells(start, values, size, count);
 }
 
-static void tabulate_facets(void)
+static void tabulate_microfacets(void)
 {
     float etas[2 * COARSE_GRID];
     for (size_t i = 0; i < COARSE_GRID; i++) {
-        etas[i] = index_of_reflectance(square(square(fmin(step_of(i, COARSE_GRID), 0.99f))));
+        etas[i] = ior_from_f0(square(square(fmin(step_of(i, COARSE_GRID), 0.99f))));
         etas[COARSE_GRID + i] = 1.0f / etas[i];
     }
     const size_t both_ways = sizeof etas / sizeof *etas;
@@ -142,7 +142,7 @@ int main(int argc, char **argv)
         (void)fputs("usage: generate_albedo_tables OUTPUT\n", stderr);
         return 2;
     }
-    tabulate_facets();
+    tabulate_microfacets();
     tabulate_sheen();
     tabulate_film();
     FILE *file = fopen(argv[1], "w");

@@ -1,11 +1,11 @@
-/* The ray of one sample of a pixel. */
+/* Camera ray generation: the pixel filter, the shutter, the lens and the ray differentials. */
 #ifndef CLEAVE_KERNEL_CAMERA_GENERATE_H
 #define CLEAVE_KERNEL_CAMERA_GENERATE_H
 
-#include "kernel/bvh/ray.h"
 #include "kernel/camera/panorama.h"
 #include "kernel/geometry/motion.h"
 #include "kernel/math/warp.h"
+#include "kernel/state/ray.h"
 
 typedef struct CameraRay {
     Ray ray;      /* Its t_max is 0 where a panorama shows nothing. */
@@ -32,18 +32,18 @@ INLINE float2 aperture_point(CONSTANT const CameraParams *camera, float2 random)
         const float x = outwards * fast_cos(half_angle);
         const float y = outwards * fast_sin(half_angle) *
                         (2.0f * (random.x * (float)camera->blades - wedge) - 1.0f);
-        const float turn = camera->blade_rotation + 2.0f * wedge * half_angle;
+        const float turn = camera->bladesrotation + 2.0f * wedge * half_angle;
         place =
             vec2(x * fast_cos(turn) - y * fast_sin(turn), x * fast_sin(turn) + y * fast_cos(turn));
     }
-    return place * vec2(camera->aperture_radius / camera->aperture_ratio, camera->aperture_radius);
+    return place * vec2(camera->aperturesize / camera->aperture_ratio, camera->aperturesize);
 }
 
 /* A rolling shutter exposes the top row first. */
 INLINE float shutter_time(const KernelScene *scene, float row, float random)
 {
     CONSTANT const CameraParams *camera = &scene->params->camera;
-    if (!camera->has_shutter) {
+    if (!camera->motion_blur) {
         return 0.5f;
     }
     return saturate(
@@ -55,7 +55,7 @@ INLINE float3 pinhole_direction(const KernelScene *scene, float2 place)
 {
     CONSTANT const CameraParams *camera = &scene->params->camera;
     if (HAS(scene, FEATURE_PANORAMA) && camera->type == CAMERA_PANORAMA) {
-        return unit_or(panorama_direction(camera, place), splat3(0));
+        return normalize_or(panorama_direction(camera, place), splat3(0));
     }
     if (camera->type == CAMERA_ORTHOGRAPHIC) {
         return vec3(0, 0, 1);
@@ -68,12 +68,13 @@ INLINE float pixel_spread(const KernelScene *scene, Affine to_world, float2 plac
 {
     CONSTANT const float *step = scene->params->camera.pixel_step;
     const float3 here =
-        unit_or(affine_direction(to_world, pinhole_direction(scene, place)), splat3(0));
+        normalize_or(affine_direction(to_world, pinhole_direction(scene, place)), splat3(0));
     const float3 right =
         affine_direction(to_world, pinhole_direction(scene, place + vec2(step[0], 0)));
     const float3 below =
         affine_direction(to_world, pinhole_direction(scene, place + vec2(0, step[1])));
-    return 0.5f * (length(unit_or(right, here) - here) + length(unit_or(below, here) - here));
+    return 0.5f *
+           (length(normalize_or(right, here) - here) + length(normalize_or(below, here) - here));
 }
 
 /* `film` chooses the place in the pixel with x and y, and the time with z. */
@@ -97,28 +98,28 @@ INLINE CameraRay camera_ray(const KernelScene *scene, uint pixel, float3 film, f
     float3 origin = vec3(flat ? place.x : 0.0f, flat ? place.y : 0.0f, 0);
     float3 direction = pinhole_direction(scene, place);
     const bool blank = is_zero3(direction);
-    if (camera->aperture_radius > 0.0f && !blank) {
+    if (camera->aperturesize > 0.0f && !blank) {
         const float2 aperture = aperture_point(camera, lens);
         float3 shift = vec3(aperture.x, aperture.y, 0);
         if (HAS(scene, FEATURE_PANORAMA) && camera->type == CAMERA_PANORAMA) {
-            const float3 side = unit_or(vec3(1, 0, 0) - direction * direction.x, vec3(0, 1, 0));
+            const float3 side =
+                normalize_or(vec3(1, 0, 0) - direction * direction.x, vec3(0, 1, 0));
             shift = side * aperture.x + cross(direction, side) * aperture.y;
         }
         origin += shift;
-        direction -= shift / camera->focal_distance;
+        direction -= shift / camera->focaldistance;
     }
     /* Clipping is by depth, which `direction` advances by one. */
     const float per_depth = length(direction);
-    const float3 heading = unit_or(affine_direction(to_world, direction), vec3(0, 0, 1));
-    const float depth = blank ? 0.0f : (camera->far_clip - camera->near_clip) * per_depth;
+    const float3 heading = normalize_or(affine_direction(to_world, direction), vec3(0, 0, 1));
+    const float depth = blank ? 0.0f : (camera->farclip - camera->nearclip) * per_depth;
     CameraRay made = {
-        ray_from(affine_point(to_world, origin) + heading * (camera->near_clip * per_depth),
-                 heading, fmin(depth, RAY_UNLIMITED), RAY_CAMERA, time),
+        ray_from(affine_point(to_world, origin) + heading * (camera->nearclip * per_depth), heading,
+                 fmin(depth, RAY_UNLIMITED), RAY_CAMERA, time),
         0, 0};
     if (HAS(scene, FEATURE_DIFFERENTIALS)) {
         made.spread = pixel_spread(scene, to_world, place);
-        made.width =
-            flat ? camera->orthographic_pixel : made.spread * camera->near_clip * per_depth;
+        made.width = flat ? camera->orthographic_pixel : made.spread * camera->nearclip * per_depth;
     }
     return made;
 }

@@ -1,4 +1,4 @@
-/* From the world to the picture. */
+/* Projection of points onto the image, for window coordinates and the motion pass. */
 #ifndef CLEAVE_KERNEL_CAMERA_PROJECT_H
 #define CLEAVE_KERNEL_CAMERA_PROJECT_H
 
@@ -12,7 +12,7 @@ INLINE float2 camera_space_to_window(const KernelScene *scene, float3 seen)
     CONSTANT const CameraParams *camera = &scene->params->camera;
     float2 place = seen.xy;
     if (HAS(scene, FEATURE_PANORAMA) && camera->type == CAMERA_PANORAMA) {
-        place = panorama_place(camera, unit_or(seen, vec3(1, 0, 0)));
+        place = panorama_project(camera, normalize_or(seen, vec3(1, 0, 0)));
     } else if (camera->type == CAMERA_PERSPECTIVE) {
         place *= safe_divide(1.0f, seen.z);
     }

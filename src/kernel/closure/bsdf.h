@@ -1,4 +1,4 @@
-/* A point's lobes as one BSDF. A sample comes from one lobe and is weighted by the density of the
+/* A point's lobes as one BSDF. A sample comes from one lobe and is weighted by the pdf of the
  * whole mixture: Veach's one-sample model, with the balance heuristic. */
 #ifndef CLEAVE_KERNEL_CLOSURE_BSDF_H
 #define CLEAVE_KERNEL_CLOSURE_BSDF_H
@@ -16,7 +16,7 @@ typedef struct BsdfValue {
 typedef struct BsdfSample {
     float3 direction;
     /* The path's throughput is multiplied by value / pdf. A pdf of 0 means that sampling failed.
-     * With RAY_SINGULAR or `transport`, the pdf is a probability and not a density. */
+     * With RAY_SINGULAR or `transport`, the pdf is a probability and not a pdf. */
     BsdfValue bsdf;
     uint ray_flags;  /* RAY_REFLECT or RAY_TRANSMIT; RAY_DIFFUSE or RAY_GLOSSY; RAY_SINGULAR. */
     float roughness; /* The lobe's alpha. */
@@ -32,73 +32,72 @@ INLINE BsdfValue no_bsdf_value(void)
 }
 
 /* Applies the corrections for shading normals. A lobe that was `sampled` is spared some of them,
- * as in Cycles: its direction has been checked against the true normal. */
+ * as in Cycles: its direction has been checked against the geometric normal. */
 INLINE LobeValue lobe_corrected(const KernelScene *scene, const ShadePoint *point, const Lobe *lobe,
-                                float3 direction, LobeValue plain, bool sampled)
+                                float3 wi, LobeValue plain, bool sampled)
 {
     const float3 normal = LOAD3(lobe->normal);
     LobeValue result = plain;
-    result.value *= terminator_factor(scene, point, dot(normal, direction));
+    result.value *= terminator_factor(scene, point, dot(normal, wi));
     const bool diffuse = (lobe->kind & LOBE_DIFFUSE) != 0;
-    if (!(lobe->kind & LOBE_BENT) || point_is_on_curve(scene, point) ||
+    if (!(lobe->kind & LOBE_BUMPED) || point_is_on_curve(scene, point) ||
         (sampled && (!diffuse || (lobe->kind & LOBE_FLIPPED)))) {
         return result;
     }
-    if (bump_leaks(point, normal, direction)) {
+    if (bump_leaks(point, normal, wi)) {
         return lobe_value(splat3(0), sampled ? plain.pdf : 0.0f);
     }
     if (diffuse && corrects_bumps(scene, point)) {
-        result.value *= bump_shadowing(point, normal, direction);
+        result.value *= bump_shadowing(point, normal, wi);
     }
     return result;
 }
 
-/* The sum's pdf is left for the caller to divide by the sum of the shares. */
-INLINE void bsdf_add(const KernelScene *scene, BsdfValue *sum, const Lobe *lobe, float3 direction,
+/* The sum's pdf is left for the caller to divide by the total sample weight. */
+INLINE void bsdf_add(const KernelScene *scene, BsdfValue *sum, const Lobe *lobe, float3 wi,
                      LobeValue part)
 {
     const float3 value = LOAD3(lobe->weight) * part.value;
     sum->value += value;
-    sum->pdf += lobe->share * part.pdf;
+    sum->pdf += lobe->sample_weight * part.pdf;
     if (lobe->kind & LOBE_DIFFUSE) {
         sum->diffuse += value;
-    } else if (is_principled_hair(scene, lobe->kind) ||
-               dot(LOAD3(lobe->normal), direction) >= 0.0f) {
+    } else if (is_principled_hair(scene, lobe->kind) || dot(LOAD3(lobe->normal), wi) >= 0.0f) {
         sum->glossy += value;
     }
 }
 
 /* `sampled` is the lobe that gave the direction, or NONE; `own` is what its sampler gave. */
-REPEATED BsdfValue bsdf_sum(const KernelScene *scene, const ShadePoint *point,
-                            const Closures *closures, float3 direction, uint sampled, LobeValue own)
+MAYBE_INLINE BsdfValue bsdf_sum(const KernelScene *scene, const ShadePoint *point,
+                                const Closures *closures, float3 wi, uint sampled, LobeValue own)
 {
     BsdfValue sum = no_bsdf_value();
     for (uint i = 0; i < closures->count; i++) {
         const Lobe *lobe = &closures->lobes[i];
-        if (lobe->kind & LOBE_BROAD) {
+        if (lobe->kind & LOBE_NON_DELTA) {
             const bool given = i == sampled && is_hair(scene, lobe->kind) && own.pdf > 0.0f;
-            const LobeValue plain = given ? own : lobe_evaluate(scene, point, lobe, direction);
-            bsdf_add(scene, &sum, lobe, direction,
-                     lobe_corrected(scene, point, lobe, direction, plain, i == sampled));
+            const LobeValue plain = given ? own : lobe_evaluate(scene, point, lobe, wi);
+            bsdf_add(scene, &sum, lobe, wi,
+                     lobe_corrected(scene, point, lobe, wi, plain, i == sampled));
         }
     }
-    sum.pdf = sum.pdf > 0.0f ? fast_divide(sum.pdf, closures->shares) : 0.0f;
+    sum.pdf = sum.pdf > 0.0f ? fast_divide(sum.pdf, closures->total_sample_weight) : 0.0f;
     return sum;
 }
 
-/* Sharp lobes give nothing. The direction is not checked against the true normal, which would
- * show the facets of a smooth mesh at its terminator. */
+/* Delta lobes give nothing. The direction is not checked against the geometric normal, which would
+ * show the flat faces of a smooth mesh at its terminator. */
 INLINE BsdfValue bsdf_evaluate(const KernelScene *scene, const ShadePoint *point,
-                               const Closures *closures, float3 direction)
+                               const Closures *closures, float3 wi)
 {
-    return bsdf_sum(scene, point, closures, direction, NONE, no_lobe_value());
+    return bsdf_sum(scene, point, closures, wi, NONE, no_lobe_value());
 }
 
 /* Whether a sample leaves by the side of the real surface that its flags name. */
-INLINE bool leaves_properly(const KernelScene *scene, const ShadePoint *point, const Lobe *lobe,
-                            LobeSample sample)
+INLINE bool sample_side_is_valid(const KernelScene *scene, const ShadePoint *point,
+                                 const Lobe *lobe, LobeSample sample)
 {
-    const bool below = dot(point->true_normal, sample.direction) < 0.0f;
+    const bool below = dot(point->geometric_normal, sample.direction) < 0.0f;
     return sample.ray_flags && (below == ((sample.ray_flags & RAY_TRANSMIT) != 0) ||
                                 point_is_on_curve(scene, point) || is_hair(scene, lobe->kind));
 }
@@ -107,8 +106,8 @@ INLINE bool leaves_properly(const KernelScene *scene, const ShadePoint *point, c
 INLINE BsdfSample bsdf_sample(const KernelScene *scene, const ShadePoint *point,
                               const Closures *closures, float3 random)
 {
-    BsdfSample result = {point->view, no_bsdf_value(), 0, 1.0f, 1.0f, 0, false};
-    if (!(closures->shares > 0.0f)) {
+    BsdfSample result = {point->wo, no_bsdf_value(), 0, 1.0f, 1.0f, 0, false};
+    if (!(closures->total_sample_weight > 0.0f)) {
         return result;
     }
     float choice = random.z;
@@ -117,11 +116,11 @@ INLINE BsdfSample bsdf_sample(const KernelScene *scene, const ShadePoint *point,
     if (is_transport(scene, lobe->kind)) {
         result.transport = true;
         result.bsdf.value = result.bsdf.diffuse = LOAD3(lobe->weight);
-        result.bsdf.pdf = fast_divide(lobe->share, closures->shares);
+        result.bsdf.pdf = fast_divide(lobe->sample_weight, closures->total_sample_weight);
         return result;
     }
     const LobeSample sample = lobe_sample(scene, point, lobe, vec3(random.x, random.y, choice));
-    if (!leaves_properly(scene, point, lobe, sample)) {
+    if (!sample_side_is_valid(scene, point, lobe, sample)) {
         return result;
     }
     result.direction = sample.direction;
@@ -129,13 +128,13 @@ INLINE BsdfSample bsdf_sample(const KernelScene *scene, const ShadePoint *point,
     result.roughness = lobe_alpha(scene, lobe);
     if ((sample.ray_flags & RAY_TRANSMIT) && is_microfacet(scene, lobe->kind) &&
         (lobe->kind & LOBE_REFRACTS)) {
-        result.eta = lobe->as.facets.eta;
+        result.eta = lobe->as.microfacet.eta;
     }
     if (sample.ray_flags & RAY_SINGULAR) {
         LobeValue own = sample.own;
         own.value *= terminator_factor(scene, point, dot(LOAD3(lobe->normal), sample.direction));
         bsdf_add(scene, &result.bsdf, lobe, sample.direction, own);
-        result.bsdf.pdf = fast_divide(result.bsdf.pdf, closures->shares);
+        result.bsdf.pdf = fast_divide(result.bsdf.pdf, closures->total_sample_weight);
     } else {
         result.bsdf = bsdf_sum(scene, point, closures, sample.direction, result.lobe, sample.own);
     }
@@ -143,20 +142,20 @@ INLINE BsdfSample bsdf_sample(const KernelScene *scene, const ShadePoint *point,
 }
 
 /* Widens every glossy lobe to an alpha of at least `roughness`. */
-INLINE void closures_blur(const KernelScene *scene, Closures *closures, float roughness)
+INLINE void closures_filter_glossy(const KernelScene *scene, Closures *closures, float roughness)
 {
-    if (facets_are_sharp(vec2(roughness, roughness))) {
+    if (roughness_is_delta(vec2(roughness, roughness))) {
         return;
     }
     for (uint i = 0; i < closures->count; i++) {
         Lobe *lobe = &closures->lobes[i];
-        if (has_facets(scene, lobe->kind)) {
-            lobe->as.facets.alpha_x = fmax(lobe->as.facets.alpha_x, roughness);
-            if (facet_kind(scene, lobe->kind) & LOBE_ANISOTROPIC) {
-                lobe->as.facets.alpha_y = fmax(lobe->as.facets.alpha_y, roughness);
+        if (has_microfacet_data(scene, lobe->kind)) {
+            lobe->as.microfacet.alpha_x = fmax(lobe->as.microfacet.alpha_x, roughness);
+            if (enabled_lobe_kind(scene, lobe->kind) & LOBE_ANISOTROPIC) {
+                lobe->as.microfacet.alpha_y = fmax(lobe->as.microfacet.alpha_y, roughness);
             }
-            lobe->kind |= LOBE_BROAD;
-            closures->kinds |= LOBE_BROAD;
+            lobe->kind |= LOBE_NON_DELTA;
+            closures->kinds |= LOBE_NON_DELTA;
         } else if (is_principled_hair(scene, lobe->kind)) {
             lobe->as.hair.along = fmax(lobe->as.hair.along, roughness);
             lobe->as.hair.around = fmax(lobe->as.hair.around, roughness);

@@ -11,12 +11,12 @@ INLINE void closure_add_hair(const KernelScene *scene, Closures *closures, const
                              float weight, float3 color, float3 tangent, float offset,
                              float roughness_u, float roughness_v, bool transmits)
 {
-    const float3 tinted = positive3(color * weight);
+    const float3 tinted = nonnegative3(color * weight);
     if (closures_accept(closures, tinted)) {
-        const uint kind = LOBE_HAIR | LOBE_BROAD | (transmits ? LOBE_REFRACTS : LOBE_REFLECTS);
+        const uint kind = LOBE_HAIR | LOBE_NON_DELTA | (transmits ? LOBE_REFRACTS : LOBE_REFLECTS);
         Lobe *lobe = closures_append(closures, point, kind, tinted, average3(tinted),
-                                     specular_normal(scene, point, point->normal));
-        lobe->as.hair.tangent = stored3(unit_or(tangent, frame_around(point->normal).x));
+                                     valid_reflection_normal(scene, point, point->normal));
+        lobe->as.hair.tangent = stored3(normalize_or(tangent, frame_around(point->normal).x));
         lobe->as.hair.tilt = clamp(-offset, -0.5f * PI_F, 0.5f * PI_F);
         lobe->as.hair.along = clamp(roughness_u, 0.001f, 1.0f);
         lobe->as.hair.around = clamp(roughness_v, 0.001f, 1.0f);
@@ -52,7 +52,7 @@ INLINE float3 absorption_of_color(float3 color, float roughness)
 INLINE float3 hair_absorption(const PrincipledHairInputs *in, float roughness)
 {
     if (in->parametrization == HAIR_BY_ABSORPTION) {
-        return positive3(in->absorption);
+        return nonnegative3(in->absorption);
     }
     if (in->parametrization == HAIR_BY_COLOR) {
         return absorption_of_color(in->color, roughness);
@@ -61,7 +61,7 @@ INLINE float3 hair_absorption(const PrincipledHairInputs *in, float roughness)
     const float3 eumelanin = vec3(0.506f, 0.841f, 1.653f);
     const float3 pheomelanin = vec3(0.343f, 0.733f, 1.924f);
     const float3 pigment = mix(eumelanin, pheomelanin, in->melanin_redness);
-    return positive3(pigment * -log(fmax(1.0f - melanin, 1e-4f))) +
+    return nonnegative3(pigment * -log(fmax(1.0f - melanin, 1e-4f))) +
            absorption_of_color(in->tint, roughness);
 }
 
@@ -85,12 +85,12 @@ INLINE bool huang_shape(const KernelScene *scene, const ShadePoint *point,
     const bool curve = point_is_on_curve(scene, point);
     const float ratio = fmax(in->aspect_ratio, 1e-3f);
     hair->primary = fmin(ratio, 1.0f / ratio);
-    hair->gains = stored3(positive3(in->gains));
+    hair->gains = stored3(nonnegative3(in->gains));
     if (curve && ratio != 1.0f) {
-        *side = unit_across(in->major_axis, tangent);
+        *side = orthonormalize(in->major_axis, tangent);
     }
     const float width =
-        huang_half_width(hair->primary, frame_to_local(fibre_frame(tangent, *side), point->view));
+        huang_half_width(hair->primary, frame_to_local(fibre_frame(tangent, *side), point->wo));
     hair->offset /= width;
     hair->half_pixel = 1.0f;
     if (curve && (point->ray_flags & RAY_CAMERA) && in->radius > 0.0f) {
@@ -111,8 +111,8 @@ INLINE void closure_add_principled_hair(const KernelScene *scene, Closures *clos
     const float variation = hair_variation(in, in->random_roughness);
     const float along = in->roughness * variation;
     const float around = chiang ? in->radial_roughness * variation : along;
-    const float3 tangent = unit_or(in->tangent, frame_around(point->normal).x);
-    float3 side = fibre_frame_facing(tangent, point->view).x;
+    const float3 tangent = normalize_or(in->tangent, frame_around(point->normal).x);
+    float3 side = fibre_frame_facing(tangent, point->wo).x;
     Hair hair = {.tangent = stored3(tangent),
                  .tilt = -in->offset,
                  .absorption = stored3(hair_absorption(in, around)),
@@ -129,8 +129,8 @@ INLINE void closure_add_principled_hair(const KernelScene *scene, Closures *clos
         closure_add_transparent(closures, splat3(weight));
         return;
     }
-    const uint kind =
-        (chiang ? LOBE_CHIANG_HAIR : LOBE_HUANG_HAIR) | LOBE_BROAD | LOBE_REFLECTS | LOBE_REFRACTS;
+    const uint kind = (chiang ? LOBE_CHIANG_HAIR : LOBE_HUANG_HAIR) | LOBE_NON_DELTA |
+                      LOBE_REFLECTS | LOBE_REFRACTS;
     Lobe *lobe = closures_append(closures, point, kind, splat3(weight), weight, side);
     lobe->as.hair = hair;
 }

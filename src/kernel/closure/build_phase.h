@@ -12,26 +12,26 @@ typedef struct PhaseInputs {
     float diameter;         /* Mie, in micrometres. */
 } PhaseInputs;
 
-/* Thin media matter when they are large, so no weight is too small. Equal lobes are joined. */
-REPEATED void add_phase(Closures *closures, const ShadePoint *point, uint type, float3 weight,
-                        Phase phase)
+/* Thin media matter when they are large, so no weight is too small. Equal lobes are merged. */
+MAYBE_INLINE void add_phase(Closures *closures, const ShadePoint *point, uint type, float3 weight,
+                            Phase phase)
 {
-    const float share = average3(weight);
-    if (!(share > 1e-30f)) {
+    const float sample_weight = average3(weight);
+    if (!(sample_weight > 1e-30f)) {
         return;
     }
     for (uint i = 0; i < closures->count; i++) {
-        Lobe *twin = &closures->lobes[i];
-        if (lobe_type(twin->kind) == type && twin->as.phase.g == phase.g &&
-            twin->as.phase.alpha == phase.alpha && twin->as.phase.stretch == phase.stretch &&
-            twin->as.phase.power == phase.power) {
-            closures_join(closures, twin, weight);
+        Lobe *match = &closures->lobes[i];
+        if (lobe_type(match->kind) == type && match->as.phase.g == phase.g &&
+            match->as.phase.alpha == phase.alpha && match->as.phase.stretch == phase.stretch &&
+            match->as.phase.power == phase.power) {
+            closures_merge(closures, match, weight);
             return;
         }
     }
     if (closures->count < closures->capacity) {
-        Lobe *lobe = closures_append(closures, point, type | LOBE_BROAD | LOBE_REFRACTS, weight,
-                                     share, point->normal);
+        Lobe *lobe = closures_append(closures, point, type | LOBE_NON_DELTA | LOBE_REFRACTS, weight,
+                                     sample_weight, point->normal);
         lobe->as.phase = phase;
     }
 }
@@ -43,7 +43,7 @@ INLINE Phase draine_phase(float g, float alpha)
 }
 
 /* The power is the one that sends the fraction `backscatter` backwards. */
-OUTLINE Phase fournier_forand_phase(float ior, float backscatter)
+NOINLINE Phase fournier_forand_phase(float ior, float backscatter)
 {
     const float stretch = 4.0f / (3.0f * square(fmax(ior, 1.001f) - 1.0f));
     const float twice = 2.0f * clamp(fabs(backscatter), 1e-6f, 0.499f);
@@ -56,7 +56,7 @@ OUTLINE Phase fournier_forand_phase(float ior, float backscatter)
 /* Water droplets as a mix of two lobes: the Henyey-Greenstein g, Draine's g and alpha, and Draine's
  * weight. Jendersie and d'Eon 2023, "An Approximate Mie Scattering Function for Fog and Cloud
  * Rendering", and its supplement. */
-OUTLINE float4 mie_fit(float d)
+NOINLINE float4 mie_fit(float d)
 {
     if (d <= 0.1f) {
         return vec4(13.8f * d * d, 1.1456f * d * sin(9.29044f * d), 250.0f,
@@ -80,13 +80,13 @@ OUTLINE float4 mie_fit(float d)
 }
 
 /* `scattering` is the coefficient. The caller adds it to the extinction. */
-REPEATED void closure_add_phase(Closures *closures, const ShadePoint *point, float3 scattering,
-                                const PhaseInputs *in)
+MAYBE_INLINE void closure_add_phase(Closures *closures, const ShadePoint *point, float3 scattering,
+                                    const PhaseInputs *in)
 {
     if (closures->capacity == 0) {
         return;
     }
-    float3 weight = positive3(scattering);
+    float3 weight = nonnegative3(scattering);
     uint type = LOBE_DRAINE;
     Phase phase = draine_phase(in->anisotropy, in->model == PHASE_DRAINE ? in->alpha : 0.0f);
     if (in->model == PHASE_RAYLEIGH) {

@@ -32,7 +32,7 @@ typedef struct PrincipledInputs {
 } PrincipledInputs;
 
 /* What the parts share. */
-typedef struct Principled {
+typedef struct PrincipledContext {
     const KernelScene *scene;
     const ShadePoint *point;
     const PrincipledInputs *in;
@@ -40,15 +40,15 @@ typedef struct Principled {
     float3 color; /* The base colour, within 0 to 1. */
     float ior;
     bool thin_wall;
-} Principled;
+} PrincipledContext;
 
-INLINE float3 weight_under(float3 weight, float3 layer_albedo)
+INLINE float3 weight_below_layer(float3 weight, float3 layer_albedo)
 {
     return weight * saturate(1.0f - max3(layer_albedo));
 }
 
 /* What is left of light that crosses a sheet of this colour at this cosine. */
-INLINE float3 absorbed_at(float3 color, float cosine)
+INLINE float3 slab_transmittance(float3 color, float cosine)
 {
     const float3 safe = fmax(color, splat3(1e-30f));
     const float3 depth = vec3(fast_log(safe.x), fast_log(safe.y), fast_log(safe.z));
@@ -57,56 +57,60 @@ INLINE float3 absorbed_at(float3 color, float cosine)
 }
 
 /* In Cycles, sheen and coat dim what is below only where they scatter, and for sampled lights. */
-INLINE bool layers_dim(const Closures *closures, const ShadePoint *point)
+INLINE bool layers_attenuate(const Closures *closures, const ShadePoint *point)
 {
     return closures->capacity > 0 || (point->ray_flags & RAY_EMISSION);
 }
 
-INLINE float3 principled_sheen(const Principled *p, Closures *closures, float3 weight)
+INLINE float3 principled_sheen(const PrincipledContext *p, Closures *closures, float3 weight)
 {
     const PrincipledInputs *in = p->in;
     if (!HAS(p->scene, FEATURE_SHEEN) || !(in->sheen_weight > WEIGHT_CUTOFF) ||
-        !layers_dim(closures, p->point)) {
+        !layers_attenuate(closures, p->point)) {
         return weight;
     }
     float3 normal = p->normal;
     if (HAS(p->scene, FEATURE_COAT)) {
-        const float3 coat_normal = unit_or(in->coat_normal, p->point->normal);
-        normal = unit_or(mix(normal, coat_normal, saturate(in->coat_weight)), normal);
+        const float3 coat_normal = normalize_or(in->coat_normal, p->point->normal);
+        normal = normalize_or(mix(normal, coat_normal, saturate(in->coat_weight)), normal);
     }
-    const float3 tint = positive3(in->sheen_tint) * in->sheen_weight;
-    return weight_under(weight, tint * add_microfiber(p->scene, closures, p->point, weight * tint,
-                                                      normal, in->sheen_roughness));
+    const float3 tint = nonnegative3(in->sheen_tint) * in->sheen_weight;
+    return weight_below_layer(weight,
+                              tint * add_microfiber(p->scene, closures, p->point, weight * tint,
+                                                    normal, in->sheen_roughness));
 }
 
-INLINE float3 principled_coat(const Principled *p, Closures *closures, float3 weight)
+INLINE float3 principled_coat(const PrincipledContext *p, Closures *closures, float3 weight)
 {
     const PrincipledInputs *in = p->in;
     if (!HAS(p->scene, FEATURE_COAT) || !(in->coat_weight > WEIGHT_CUTOFF)) {
         return weight;
     }
     const float eta = fmax(in->coat_ior, 1.0f);
-    const float3 normal =
-        specular_normal(p->scene, p->point, unit_or(in->coat_normal, p->point->normal));
+    const float3 normal = valid_reflection_normal(p->scene, p->point,
+                                                  normalize_or(in->coat_normal, p->point->normal));
     float3 left = weight;
-    if (may_reflect(p->scene, p->point) && layers_dim(closures, p->point)) {
-        Layer coat = layer_of(DISTRIBUTION_MULTI_GGX, LOBE_REFLECTS, normal, in->coat_roughness);
-        layer_set_dielectric(&coat, eta, splat3(reflectance_head_on(eta)));
+    if (reflective_caustics_allowed(p->scene, p->point) && layers_attenuate(closures, p->point)) {
+        MicrofacetLayer coat =
+            layer_of(DISTRIBUTION_MULTI_GGX, LOBE_REFLECTS, normal, in->coat_roughness);
+        layer_set_dielectric(&coat, eta, splat3(f0_from_ior(eta)));
         const float3 albedo =
             add_layer(p->scene, closures, p->point, &coat, weight * in->coat_weight, splat3(1));
-        left = weight_under(weight, albedo * in->coat_weight);
+        left = weight_below_layer(weight, albedo * in->coat_weight);
     }
-    const float inside = fast_divide(refracted_term(dot(normal, p->point->view), eta), eta);
-    return left * positive3(mix(splat3(1), absorbed_at(in->coat_tint, inside), in->coat_weight));
+    const float inside = fast_divide(eta_cos_refracted(dot(normal, p->point->wo), eta), eta);
+    return left *
+           nonnegative3(mix(splat3(1), slab_transmittance(in->coat_tint, inside), in->coat_weight));
 }
 
-INLINE float3 principled_metal(const Principled *p, Closures *closures, Layer layer, float3 weight)
+INLINE float3 principled_metal(const PrincipledContext *p, Closures *closures,
+                               MicrofacetLayer layer, float3 weight)
 {
     const float metallic = saturate(p->in->metallic);
     if (metallic <= WEIGHT_CUTOFF) {
         return weight;
     }
-    if (closures_accept(closures, weight) && may_reflect(p->scene, p->point)) {
+    if (closures_accept(closures, weight) && reflective_caustics_allowed(p->scene, p->point)) {
         layer_set_f82(&layer, p->color, clamp(p->in->specular_tint, 0.0f, 1.0f));
         add_layer(p->scene, closures, p->point, &layer, weight * metallic, splat3(1));
     }
@@ -114,53 +118,57 @@ INLINE float3 principled_metal(const Principled *p, Closures *closures, Layer la
 }
 
 /* A sheet of glass with its inner reflections summed, as in the OpenPBR specification. */
-INLINE Split thin_glass_split(const Principled *p, Layer side)
+INLINE FresnelWeights thin_glass_fresnel(const PrincipledContext *p, MicrofacetLayer side)
 {
-    const float3 f0 = positive3(p->in->specular_tint) * reflectance_head_on(p->ior);
-    const float cosine = dot(side.normal, p->point->view);
-    const float inside = fast_divide(refracted_term(cosine, p->ior), p->ior);
-    side.kind |= LOBE_REFRACTS | (may_reflect(p->scene, p->point) ? LOBE_REFLECTS : 0);
-    side.facets.tint = stored3(splat3(may_refract(p->scene, p->point) ? 1.0f : 0.0f));
+    const float3 f0 = nonnegative3(p->in->specular_tint) * f0_from_ior(p->ior);
+    const float cosine = dot(side.normal, p->point->wo);
+    const float inside = fast_divide(eta_cos_refracted(cosine, p->ior), p->ior);
+    side.kind |=
+        LOBE_REFRACTS | (reflective_caustics_allowed(p->scene, p->point) ? LOBE_REFLECTS : 0);
+    side.microfacet.tint =
+        stored3(splat3(refractive_caustics_allowed(p->scene, p->point) ? 1.0f : 0.0f));
     layer_set_dielectric(&side, p->ior, f0);
     layer_set_film(p->scene, &side, p->in->film, 1.0f);
-    const Split front = facet_split(p->scene, side.kind, &side.facets, cosine);
-    Split back = front;
+    const FresnelWeights front = microfacet_fresnel(p->scene, side.kind, &side.microfacet, cosine);
+    FresnelWeights back = front;
     if (side.kind & LOBE_THIN_FILM) {
-        side.facets.eta = fast_divide(1.0f, p->ior);
+        side.microfacet.eta = fast_divide(1.0f, p->ior);
         layer_set_film(p->scene, &side, p->in->film, p->ior);
-        back = facet_split(p->scene, side.kind, &side.facets, inside);
+        back = microfacet_fresnel(p->scene, side.kind, &side.microfacet, inside);
     }
-    const float3 crossing = absorbed_at(p->color, inside);
+    const float3 crossing = slab_transmittance(p->color, inside);
     const float3 echo = back.reflected * crossing;
     const float3 through =
         safe_divide3(front.refracted * crossing * back.refracted, 1.0f - echo * echo);
-    const Split split = {front.reflected + through * echo, through};
-    return split;
+    const FresnelWeights fresnel = {front.reflected + through * echo, through};
+    return fresnel;
 }
 
-INLINE void principled_thin_glass(const Principled *p, Closures *closures, float3 normal,
+INLINE void principled_thin_glass(const PrincipledContext *p, Closures *closures, float3 normal,
                                   float3 weight)
 {
-    const Split split = thin_glass_split(p, layer_of(DISTRIBUTION_GGX, 0, normal, 0.0f));
-    Layer layer = layer_of(DISTRIBUTION_MULTI_GGX, LOBE_REFLECTS, normal, p->in->roughness);
-    add_layer(p->scene, closures, p->point, &layer, weight * split.reflected,
-              positive3(p->in->specular_tint));
+    const FresnelWeights fresnel =
+        thin_glass_fresnel(p, layer_of(DISTRIBUTION_GGX, 0, normal, 0.0f));
+    MicrofacetLayer layer =
+        layer_of(DISTRIBUTION_MULTI_GGX, LOBE_REFLECTS, normal, p->in->roughness);
+    add_layer(p->scene, closures, p->point, &layer, weight * fresnel.reflected,
+              nonnegative3(p->in->specular_tint));
 
     /* Two refractions spread light about as this one reflection does (Kulla and Conty 2017). */
     const float eta = p->ior;
     const float widening = 3.4f * (eta - 1.0f) * square(eta - 0.5f) / (eta * eta * eta);
-    layer.facets.alpha_x = fmin(layer.facets.alpha_x * safe_sqrt(widening), 1.0f);
+    layer.microfacet.alpha_x = fmin(layer.microfacet.alpha_x * safe_sqrt(widening), 1.0f);
     layer.kind |= LOBE_FLIPPED;
     /* A clear sheet lets shadow rays through. Camera rays keep the lobe, for the passes. */
-    if (facets_are_sharp(facet_alpha(layer.kind, &layer.facets)) &&
+    if (roughness_is_delta(microfacet_alpha(layer.kind, &layer.microfacet)) &&
         !(p->point->ray_flags & RAY_CAMERA)) {
-        closure_add_transparent(closures, weight * split.refracted);
+        closure_add_transparent(closures, weight * fresnel.refracted);
     } else {
-        add_layer(p->scene, closures, p->point, &layer, weight * split.refracted, splat3(1));
+        add_layer(p->scene, closures, p->point, &layer, weight * fresnel.refracted, splat3(1));
     }
 }
 
-INLINE float3 principled_glass(const Principled *p, Closures *closures, float3 normal,
+INLINE float3 principled_glass(const PrincipledContext *p, Closures *closures, float3 normal,
                                float3 weight)
 {
     const PrincipledInputs *in = p->in;
@@ -171,7 +179,7 @@ INLINE float3 principled_glass(const Principled *p, Closures *closures, float3 n
     if (p->thin_wall) {
         principled_thin_glass(p, closures, normal, weight * amount);
     } else if (closures_accept(closures, weight)) {
-        Layer layer = layer_of(in->distribution, 0, normal, in->roughness);
+        MicrofacetLayer layer = layer_of(in->distribution, 0, normal, in->roughness);
         /* A ray that passes through is tinted twice. */
         if (layer_set_glass(p->scene, p->point, &layer, p->ior, in->specular_tint, sqrt(p->color),
                             in->film)) {
@@ -181,34 +189,35 @@ INLINE float3 principled_glass(const Principled *p, Closures *closures, float3 n
     return weight * (1.0f - amount);
 }
 
-INLINE float specular_reflectance(const Principled *p)
+INLINE float specular_f0(const PrincipledContext *p)
 {
-    return reflectance_head_on(p->ior) * 2.0f * fmax(p->in->specular_ior_level, 0.0f);
+    return f0_from_ior(p->ior) * 2.0f * fmax(p->in->specular_ior_level, 0.0f);
 }
 
 /* The index that gives the reflectance that the specular level asks for. */
-INLINE float specular_index(const Principled *p)
+INLINE float specular_ior(const PrincipledContext *p)
 {
     if (p->in->specular_ior_level == 0.5f) {
         return p->ior;
     }
-    const float eta = index_of_reflectance(specular_reflectance(p));
+    const float eta = ior_from_f0(specular_f0(p));
     return p->ior < 1.0f ? fast_divide(1.0f, eta) : eta;
 }
 
-INLINE float3 principled_specular(const Principled *p, Closures *closures, Layer layer,
-                                  float3 weight)
+INLINE float3 principled_specular(const PrincipledContext *p, Closures *closures,
+                                  MicrofacetLayer layer, float3 weight)
 {
-    const float eta = specular_index(p);
-    if (!closures_accept(closures, weight) || !may_reflect(p->scene, p->point) ||
+    const float eta = specular_ior(p);
+    if (!closures_accept(closures, weight) || !reflective_caustics_allowed(p->scene, p->point) ||
         (fabs(eta - 1.0f) < 1e-6f && !(layer.kind & LOBE_THIN_FILM))) {
         return weight;
     }
-    layer_set_dielectric(&layer, eta, p->in->specular_tint * specular_reflectance(p));
-    return weight_under(weight, add_layer(p->scene, closures, p->point, &layer, weight, splat3(1)));
+    layer_set_dielectric(&layer, eta, p->in->specular_tint * specular_f0(p));
+    return weight_below_layer(weight,
+                              add_layer(p->scene, closures, p->point, &layer, weight, splat3(1)));
 }
 
-INLINE float3 principled_subsurface(const Principled *p, Closures *closures, float3 weight)
+INLINE float3 principled_subsurface(const PrincipledContext *p, Closures *closures, float3 weight)
 {
     const PrincipledInputs *in = p->in;
     if (!(HAS(p->scene, FEATURE_SUBSURFACE) || p->thin_wall) ||
@@ -229,7 +238,7 @@ INLINE float3 principled_subsurface(const Principled *p, Closures *closures, flo
                                          p->color,
                                          p->normal,
                                          in->subsurface_radius,
-                                         skin ? in->subsurface_ior : specular_index(p),
+                                         skin ? in->subsurface_ior : specular_ior(p),
                                          square(saturate(in->roughness)),
                                          in->subsurface_anisotropy};
         add_subsurface(p->scene, closures, p->point, tinted, &medium);
@@ -237,17 +246,17 @@ INLINE float3 principled_subsurface(const Principled *p, Closures *closures, flo
     return weight * (1.0f - amount);
 }
 
-REPEATED void closure_add_principled(const KernelScene *scene, Closures *closures,
-                                     const ShadePoint *point, float weight,
-                                     const PrincipledInputs *in)
+MAYBE_INLINE void closure_add_principled(const KernelScene *scene, Closures *closures,
+                                         const ShadePoint *point, float weight,
+                                         const PrincipledInputs *in)
 {
-    const Principled p = {scene,
-                          point,
-                          in,
-                          unit_or(in->normal, point->normal),
-                          clamp(in->base_color, 0.0f, 1.0f),
-                          fmax(in->ior, 1e-5f),
-                          HAS(scene, FEATURE_THIN_WALL) && in->thin_wall};
+    const PrincipledContext p = {scene,
+                                 point,
+                                 in,
+                                 normalize_or(in->normal, point->normal),
+                                 clamp(in->base_color, 0.0f, 1.0f),
+                                 fmax(in->ior, 1e-5f),
+                                 HAS(scene, FEATURE_THIN_WALL) && in->thin_wall};
     const float alpha = saturate(in->alpha);
     closure_add_transparent(closures, splat3(weight * (1.0f - alpha)));
     float3 left = principled_sheen(&p, closures, splat3(weight * alpha));
@@ -256,15 +265,15 @@ REPEATED void closure_add_principled(const KernelScene *scene, Closures *closure
     if (closures->capacity == 0 && !p.thin_wall) {
         return;
     }
-    Layer base = layer_of(in->distribution, LOBE_REFLECTS, specular_normal(scene, point, p.normal),
-                          in->roughness);
-    layer_brush(scene, &base, in->anisotropy, p.normal);
+    MicrofacetLayer base = layer_of(in->distribution, LOBE_REFLECTS,
+                                    valid_reflection_normal(scene, point, p.normal), in->roughness);
+    layer_set_anisotropy(scene, &base, in->anisotropy, p.normal);
     layer_set_film(scene, &base, in->film, 1.0f);
     left = principled_metal(&p, closures, base, left);
     left = principled_glass(&p, closures, base.normal, left);
     left = principled_specular(&p, closures, base, left);
     left = principled_subsurface(&p, closures, left);
-    add_diffuse(scene, closures, point, LOBE_REFLECTS, left * positive3(in->base_color), p.color,
+    add_diffuse(scene, closures, point, LOBE_REFLECTS, left * nonnegative3(in->base_color), p.color,
                 p.normal, in->diffuse_roughness);
 }
 

@@ -14,7 +14,7 @@ typedef struct SubsurfaceInputs {
 
 /* The dipole's transport coefficient over its extinction, for a surface of this albedo. Jensen and
  * Buhler 2002, "A Rapid Hierarchical Rendering Technique for Translucent Materials". */
-OUTLINE float dipole_transport(float albedo, float eta)
+NOINLINE float dipole_transport(float albedo, float eta)
 {
     if (albedo >= 0.995f) {
         return fast_sqrt(3e-6f);
@@ -49,7 +49,8 @@ INLINE void add_subsurface(const KernelScene *scene, Closures *closures, const S
     if (!closures_accept(closures, weight)) {
         return;
     }
-    const float3 normal = specular_normal(scene, point, unit_or(in->normal, point->normal));
+    const float3 normal =
+        valid_reflection_normal(scene, point, normalize_or(in->normal, point->normal));
     /* A channel with no radius is diffuse. So is Burley's profile once the path has been diffuse,
      * where it would add only noise. */
     float3 deep = vec3(in->radius.x >= 1e-8f, in->radius.y >= 1e-8f, in->radius.z >= 1e-8f);
@@ -59,7 +60,7 @@ INLINE void add_subsurface(const KernelScene *scene, Closures *closures, const S
     if (closures_accept(closures, weight * deep)) {
         const float eta = clamp(in->ior, 1.01f, 3.8f);
         const Subsurface subsurface = {
-            stored3(positive3(in->radius) * deep *
+            stored3(nonnegative3(in->radius) * deep *
                     subsurface_radius_scale(in->method, in->color, eta)),
             in->method,
             stored3(in->color),
@@ -78,7 +79,7 @@ INLINE void closure_add_subsurface(const KernelScene *scene, Closures *closures,
                                    const ShadePoint *point, float weight,
                                    const SubsurfaceInputs *in)
 {
-    add_subsurface(scene, closures, point, positive3(in->color * weight), in);
+    add_subsurface(scene, closures, point, nonnegative3(in->color * weight), in);
 }
 
 #endif

@@ -1,4 +1,4 @@
-/* What a shader leaves behind: scattering lobes, and sums of everything else. */
+/* The result of a shader program: its scattering lobes, and sums of its other closures. */
 #ifndef CLEAVE_KERNEL_CLOSURE_CLOSURES_H
 #define CLEAVE_KERNEL_CLOSURE_CLOSURES_H
 
@@ -15,10 +15,10 @@ typedef struct Closures {
     float3 emission; /* Radiance; in a volume, radiance a unit of length. */
     float3 transparency;
     float3 holdout;
-    float3 extinction; /* Of a volume, a unit of length. Its scattering is in the lobes. */
-    float shares;      /* The sum of the lobes'. */
-    uint kinds;        /* The union of the lobes' flags. */
-    uint lambert;      /* The latest Lambert reflection, which others may join, or NONE. */
+    float3 extinction;         /* Of a volume, a unit of length. Its scattering is in the lobes. */
+    float total_sample_weight; /* The sum of the lobes'. */
+    uint kinds;                /* The union of the lobes' flags. */
+    uint lambert; /* The latest Lambert reflection, which others may merge with, or NONE. */
 } Closures;
 
 INLINE Closures closures_empty(Lobe *lobes, uint capacity)
@@ -31,13 +31,13 @@ INLINE Closures closures_empty(Lobe *lobes, uint capacity)
 /* The sum of the weights by which lobes are chosen: about the mean albedo. */
 INLINE float closures_sample_weight(const Closures *closures)
 {
-    return closures->shares;
+    return closures->total_sample_weight;
 }
 
 /* Whether sampling a light can give anything. */
 INLINE bool closures_can_evaluate(const Closures *closures)
 {
-    return (closures->kinds & LOBE_BROAD) != 0;
+    return (closures->kinds & LOBE_NON_DELTA) != 0;
 }
 
 /* Whether light from behind can matter. */
@@ -54,38 +54,38 @@ INLINE bool closures_accept(const Closures *closures, float3 weight)
 
 /* There must be room. The caller fills in `as`. */
 INLINE Lobe *closures_append(Closures *closures, const ShadePoint *point, uint kind, float3 weight,
-                             float share, float3 normal)
+                             float sample_weight, float3 normal)
 {
     Lobe *lobe = &closures->lobes[closures->count++];
     lobe->weight = stored3(weight);
-    lobe->share = share;
+    lobe->sample_weight = sample_weight;
     lobe->normal = stored3(normal);
     /* Normalising the point's normal again must not count as bending it. */
-    lobe->kind = length_squared(normal - point->normal) > 1e-12f ? kind | LOBE_BENT : kind;
-    closures->shares += share;
+    lobe->kind = length_squared(normal - point->normal) > 1e-12f ? kind | LOBE_BUMPED : kind;
+    closures->total_sample_weight += sample_weight;
     closures->kinds |= kind;
     return lobe;
 }
 
-/* Adds to the weight of a lobe whose share is its mean weight. */
-INLINE void closures_join(Closures *closures, Lobe *lobe, float3 weight)
+/* Adds to the weight of a lobe whose sample weight is its mean weight. */
+INLINE void closures_merge(Closures *closures, Lobe *lobe, float3 weight)
 {
     lobe->weight = stored3(LOAD3(lobe->weight) + weight);
-    lobe->share += average3(weight);
-    closures->shares += average3(weight);
+    lobe->sample_weight += average3(weight);
+    closures->total_sample_weight += average3(weight);
 }
 
-/* Picks a lobe by its share, and stretches `random` back over [0, 1). There must be one. */
+/* Picks a lobe by its sample weight, and stretches `random` back over [0, 1). There must be one. */
 INLINE uint closures_choose(const Closures *closures, float *random)
 {
-    float left = *random * closures->shares;
+    float left = *random * closures->total_sample_weight;
     uint index = 0;
-    float share = closures->lobes[0].share;
-    while (left >= share && index + 1 < closures->count) {
-        left -= share;
-        share = closures->lobes[++index].share;
+    float sample_weight = closures->lobes[0].sample_weight;
+    while (left >= sample_weight && index + 1 < closures->count) {
+        left -= sample_weight;
+        sample_weight = closures->lobes[++index].sample_weight;
     }
-    *random = fmin(fast_divide(left, share), BELOW_ONE);
+    *random = fmin(fast_divide(left, sample_weight), BELOW_ONE);
     return index;
 }
 

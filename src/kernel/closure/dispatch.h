@@ -21,7 +21,7 @@ INLINE bool is_phong(const KernelScene *scene, uint kind)
     return LOBE_IS(scene, kind, FEATURE_ASHIKHMIN_SHIRLEY, LOBE_ASHIKHMIN_SHIRLEY);
 }
 
-INLINE bool has_facets(const KernelScene *scene, uint kind)
+INLINE bool has_microfacet_data(const KernelScene *scene, uint kind)
 {
     return is_microfacet(scene, kind) || is_phong(scene, kind);
 }
@@ -44,76 +44,75 @@ INLINE bool is_transport(const KernelScene *scene, uint kind)
            LOBE_IS(scene, kind, FEATURE_RAY_PORTAL, LOBE_RAY_PORTAL);
 }
 
-INLINE float3 flip_if_asked(const Lobe *lobe, float3 direction)
+INLINE float3 apply_lobe_flip(const Lobe *lobe, float3 wi)
 {
-    return lobe->kind & LOBE_FLIPPED ? -mirror(direction, LOAD3(lobe->normal)) : direction;
+    return lobe->kind & LOBE_FLIPPED ? -reflect(wi, LOAD3(lobe->normal)) : wi;
 }
 
-/* The lobe must be LOBE_BROAD. */
+/* The lobe must be LOBE_NON_DELTA. */
 INLINE LobeValue lobe_evaluate(const KernelScene *scene, const ShadePoint *point, const Lobe *lobe,
                                float3 towards)
 {
-    const uint kind = facet_kind(scene, lobe->kind);
-    const float3 view = point->view;
-    const float3 direction = flip_if_asked(lobe, towards);
+    const uint kind = enabled_lobe_kind(scene, lobe->kind);
+    const float3 wo = point->wo;
+    const float3 wi = apply_lobe_flip(lobe, towards);
     if (is_microfacet(scene, kind)) {
-        return microfacet_evaluate(scene, kind, lobe, view, direction);
+        return microfacet_evaluate(scene, kind, lobe, wo, wi);
     }
     if (LOBE_IS(scene, kind, FEATURE_ROUGH_DIFFUSE, LOBE_OREN_NAYAR)) {
-        return oren_nayar_evaluate(lobe, view, direction);
+        return oren_nayar_evaluate(lobe, wo, wi);
     }
     if (LOBE_IS(scene, kind, FEATURE_SHEEN, LOBE_SHEEN)) {
-        return sheen_evaluate(lobe, direction);
+        return sheen_evaluate(lobe, wi);
     }
     if (LOBE_IS(scene, kind, FEATURE_SHEEN, LOBE_VELVET)) {
-        return velvet_evaluate(lobe, view, direction);
+        return velvet_evaluate(lobe, wo, wi);
     }
     if (LOBE_IS(scene, kind, FEATURE_TOON, LOBE_TOON)) {
-        return toon_evaluate(lobe, view, direction);
+        return toon_evaluate(lobe, wo, wi);
     }
     if (is_phong(scene, kind)) {
-        const Frame frame = facet_frame(kind, lobe);
-        return ashikhmin_shirley_evaluate(facet_alpha(kind, &lobe->as.facets),
-                                          frame_to_local(frame, view),
-                                          frame_to_local(frame, direction));
+        const Frame frame = lobe_frame(kind, lobe);
+        return ashikhmin_shirley_evaluate(microfacet_alpha(kind, &lobe->as.microfacet),
+                                          frame_to_local(frame, wo), frame_to_local(frame, wi));
     }
     if (is_principled_hair(scene, kind)) {
         return lobe_type(kind) == LOBE_CHIANG_HAIR
-                   ? chiang_evaluate(lobe, view, direction)
-                   : huang_evaluate(scene_tables(scene), lobe, view, direction);
+                   ? chiang_evaluate(lobe, wo, wi)
+                   : huang_evaluate(scene_tables(scene), lobe, wo, wi);
     }
     if (is_hair(scene, kind)) {
-        return simple_hair_evaluate(lobe, view, direction);
+        return simple_hair_evaluate(lobe, wo, wi);
     }
-    return lambert_evaluate(LOAD3(lobe->normal), direction);
+    return lambert_evaluate(LOAD3(lobe->normal), wi);
 }
 
 /* Samples the lobe as if it were not LOBE_FLIPPED. */
 INLINE LobeSample lobe_sample_unflipped(const KernelScene *scene, const ShadePoint *point,
                                         const Lobe *lobe, float3 random)
 {
-    const uint kind = facet_kind(scene, lobe->kind);
-    const Frame frame = facet_frame(kind, lobe);
+    const uint kind = enabled_lobe_kind(scene, lobe->kind);
+    const Frame frame = lobe_frame(kind, lobe);
     const uint diffuse = RAY_DIFFUSE | RAY_REFLECT;
     if (is_microfacet(scene, kind)) {
-        return microfacet_sample(scene, kind, lobe, frame, point->view, random);
+        return microfacet_sample(scene, kind, lobe, frame, point->wo, random);
     }
     if (is_phong(scene, kind)) {
-        return ashikhmin_shirley_sample(kind, lobe, frame, point->view, random.xy);
+        return ashikhmin_shirley_sample(kind, lobe, frame, point->wo, random.xy);
     }
     if (is_principled_hair(scene, kind)) {
         return lobe_type(kind) == LOBE_CHIANG_HAIR
-                   ? chiang_sample(lobe, point->view, random)
-                   : huang_sample(scene_tables(scene), lobe, point->view, random);
+                   ? chiang_sample(lobe, point->wo, random)
+                   : huang_sample(scene_tables(scene), lobe, point->wo, random);
     }
     if (is_hair(scene, kind)) {
-        return simple_hair_sample(lobe, point->view, random.xy);
+        return simple_hair_sample(lobe, point->wo, random.xy);
     }
     if (LOBE_IS(scene, kind, FEATURE_TOON, LOBE_TOON)) {
-        const float3 direction = frame_to_world(frame_around(toon_axis(lobe, point->view)),
-                                                warp_cap(random.xy, toon_height(lobe)));
+        const float3 wi = frame_to_world(frame_around(toon_axis(lobe, point->wo)),
+                                         warp_cap(random.xy, toon_height(lobe)));
         const uint flags = kind & LOBE_DIFFUSE ? diffuse : RAY_GLOSSY | RAY_REFLECT;
-        return lobe_sample_towards(direction, dot(direction, frame.z) > 0.0f ? flags : 0);
+        return lobe_sample_towards(wi, dot(wi, frame.z) > 0.0f ? flags : 0);
     }
     if (LOBE_IS(scene, kind, FEATURE_SHEEN, LOBE_VELVET)) {
         return lobe_sample_towards(frame_to_world(frame, warp_cap(random.xy, 1.0f)), diffuse);
@@ -130,19 +129,21 @@ INLINE LobeSample lobe_sample(const KernelScene *scene, const ShadePoint *point,
 {
     LobeSample sample = lobe_sample_unflipped(scene, point, lobe, random);
     if ((lobe->kind & LOBE_FLIPPED) && sample.ray_flags) {
-        sample.direction = flip_if_asked(lobe, sample.direction);
+        sample.direction = apply_lobe_flip(lobe, sample.direction);
         sample.ray_flags ^= RAY_REFLECT | RAY_TRANSMIT;
     }
     /* Lengths must not drift over a path's bounces. */
-    sample.direction = unit(sample.direction);
+    sample.direction = normalize3(sample.direction);
     return sample;
 }
 
 /* The width of the lobe as a GGX alpha: 0 for a mirror, 1 for diffuse. */
 INLINE float lobe_alpha(const KernelScene *scene, const Lobe *lobe)
 {
-    const uint kind = facet_kind(scene, lobe->kind);
-    return has_facets(scene, kind) ? square(facet_roughness(kind, &lobe->as.facets)) : 1.0f;
+    const uint kind = enabled_lobe_kind(scene, lobe->kind);
+    return has_microfacet_data(scene, kind)
+               ? square(microfacet_roughness(kind, &lobe->as.microfacet))
+               : 1.0f;
 }
 
 #endif

@@ -11,15 +11,15 @@ INLINE Frame fibre_frame(float3 tangent, float3 side)
 }
 
 /* The frame whose z is towards the viewer. */
-INLINE Frame fibre_frame_facing(float3 tangent, float3 view)
+INLINE Frame fibre_frame_facing(float3 tangent, float3 wo)
 {
-    return fibre_frame(tangent, cross(tangent, unit_across(view, tangent)));
+    return fibre_frame(tangent, cross(tangent, orthonormalize(wo, tangent)));
 }
 
 /* From the sine of the inclination, and the angle around the fibre from z towards x. */
 INLINE float3 fibre_direction(float sine, float azimuth)
 {
-    return vec3(complement(sine) * sin(azimuth), sine, complement(sine) * cos(azimuth));
+    return vec3(sin_from_cos(sine) * sin(azimuth), sine, sin_from_cos(sine) * cos(azimuth));
 }
 
 /* exp(-x) I0(x): Abramowitz and Stegun, 9.8.1 and 9.8.2. */
@@ -36,25 +36,25 @@ INLINE float scaled_bessel(float x)
     return fast_rsqrt(x) * (0.39894228f + t * (0.01328592f + t * middle));
 }
 
-/* The density of the sine of the light's inclination, about the cone opposite to the view's.
+/* The pdf of the sine of the light's inclination, about the cone opposite to the view's.
  * d'Eon et al. 2011, "An Energy-Conserving Hair Reflectance Model". */
-INLINE float longitudinal_density(float sin_view, float sin_light, float variance)
+INLINE float longitudinal_pdf(float sin_o, float sin_i, float variance)
 {
     const float sharpness = fast_divide(1.0f, variance);
-    const float cos_view = complement(sin_view);
-    const float cos_light = complement(sin_light);
-    const float chord2 = square(cos_view - cos_light) + square(sin_view + sin_light);
-    return scaled_bessel(cos_view * cos_light * sharpness) * fast_exp(-0.5f * chord2 * sharpness) *
+    const float cos_o = sin_from_cos(sin_o);
+    const float cos_i = sin_from_cos(sin_i);
+    const float chord2 = square(cos_o - cos_i) + square(sin_o + sin_i);
+    return scaled_bessel(cos_o * cos_i * sharpness) * fast_exp(-0.5f * chord2 * sharpness) *
            fast_divide(sharpness, 1.0f - fast_exp(-2.0f * sharpness));
 }
 
 /* d'Eon, Marschner and Hanika 2013, "Importance Sampling for Physically-Based Hair Fiber Models".
  */
-INLINE float longitudinal_sample(float sin_view, float variance, float2 random)
+INLINE float longitudinal_sample(float sin_o, float variance, float2 random)
 {
     const float drop = -variance * log1p(random.x * expm1(-2.0f / variance));
     const float across = safe_sqrt(drop * (2.0f - drop)) * fast_cos(PI_F * random.y);
-    return clamp(across * complement(sin_view) - (1.0f - drop) * sin_view, -1.0f, 1.0f);
+    return clamp(across * sin_from_cos(sin_o) - (1.0f - drop) * sin_o, -1.0f, 1.0f);
 }
 
 /* How absorption maps to the colour of many strands: colour = exp(-this x sqrt(absorption)).
@@ -68,26 +68,26 @@ INLINE float hair_color_depth(float roughness)
 
 /* The Hair BSDF node: the Cauchy lobes of Ou et al. 2012, "ISHair: Importance Sampling for Hair
  * Scattering". These are the ends of the half angle's range, as angles in the Cauchy's circle. */
-INLINE float2 cauchy_range(const Hair *hair, float view_angle)
+INLINE float2 cauchy_range(const Hair *hair, float theta_o)
 {
-    const float middle = 0.5f * view_angle - hair->tilt;
+    const float middle = 0.5f * theta_o - hair->tilt;
     return atan(vec2(middle - 0.25f * PI_F, middle + 0.25f * PI_F) / hair->along);
 }
 
 /* Of the lobe's samples. Both directions are in the frame that faces the viewer. */
-OUTLINE float simple_hair_density(const Lobe *lobe, float3 view, float3 direction)
+NOINLINE float simple_hair_pdf(const Lobe *lobe, float3 wo, float3 wi)
 {
     const Hair *hair = &lobe->as.hair;
-    const float cosine = complement(direction.y);
+    const float cosine = sin_from_cos(wi.y);
     if (cosine < 1e-3f) {
         return 0.0f;
     }
-    const float view_angle = asin(clamp(view.y, -1.0f, 1.0f));
-    const float2 range = cauchy_range(hair, view_angle);
-    const float off = 0.5f * (asin(direction.y) + view_angle) - hair->tilt;
+    const float theta_o = asin(clamp(wo.y, -1.0f, 1.0f));
+    const float2 range = cauchy_range(hair, theta_o);
+    const float off = 0.5f * (asin(wi.y) + theta_o) - hair->tilt;
     const float along =
         hair->along / (2.0f * (off * off + square(hair->along)) * (range.y - range.x) * cosine);
-    const float azimuth = fabs(atan2(direction.x, direction.z));
+    const float azimuth = fabs(atan2(wi.x, wi.z));
     const float width = hair->around;
     if (lobe->kind & LOBE_REFLECTS) {
         return azimuth < PI_F * width ? along * 0.25f * cos(0.5f * azimuth / width) / width : 0.0f;
@@ -101,35 +101,34 @@ OUTLINE float simple_hair_density(const Lobe *lobe, float3 view, float3 directio
 
 /* Lights reach only the lobe's own side of the surface, and reflect only to their own side of the
  * fibre. Samples are held to neither, as in Cycles. */
-INLINE LobeValue simple_hair_evaluate(const Lobe *lobe, float3 view, float3 direction)
+INLINE LobeValue simple_hair_evaluate(const Lobe *lobe, float3 wo, float3 wi)
 {
-    const Frame frame = fibre_frame_facing(LOAD3(lobe->as.hair.tangent), view);
-    const bool above = dot(LOAD3(lobe->normal), direction) >= 0.0f;
-    if (lobe->kind & LOBE_REFLECTS ? !above || dot(frame.z, direction) < 0.0f : above) {
+    const Frame frame = fibre_frame_facing(LOAD3(lobe->as.hair.tangent), wo);
+    const bool above = dot(LOAD3(lobe->normal), wi) >= 0.0f;
+    if (lobe->kind & LOBE_REFLECTS ? !above || dot(frame.z, wi) < 0.0f : above) {
         return no_lobe_value();
     }
-    const float density =
-        simple_hair_density(lobe, frame_to_local(frame, view), frame_to_local(frame, direction));
-    return lobe_value(splat3(density), density);
+    const float pdf = simple_hair_pdf(lobe, frame_to_local(frame, wo), frame_to_local(frame, wi));
+    return lobe_value(splat3(pdf), pdf);
 }
 
-OUTLINE LobeSample simple_hair_sample(const Lobe *lobe, float3 view, float2 random)
+NOINLINE LobeSample simple_hair_sample(const Lobe *lobe, float3 wo, float2 random)
 {
     const Hair *hair = &lobe->as.hair;
-    const Frame frame = fibre_frame_facing(LOAD3(hair->tangent), view);
-    const float view_angle = asin(clamp(dot(view, frame.y), -1.0f, 1.0f));
-    const float2 range = cauchy_range(hair, view_angle);
+    const Frame frame = fibre_frame_facing(LOAD3(hair->tangent), wo);
+    const float theta_o = asin(clamp(dot(wo, frame.y), -1.0f, 1.0f));
+    const float2 range = cauchy_range(hair, theta_o);
     const float half_angle = hair->tilt + hair->along * tan(mix(range.x, range.y, random.x));
     const float signed_random = 2.0f * random.y - 1.0f;
     const bool reflects = (lobe->kind & LOBE_REFLECTS) != 0;
     const float azimuth =
         reflects ? 2.0f * hair->around * asin(signed_random)
                  : PI_F + hair->around * tan(signed_random * atan(0.5f * PI_F / hair->around));
-    const float3 direction = fibre_direction(sin(2.0f * half_angle - view_angle), azimuth);
-    const float density = simple_hair_density(lobe, frame_to_local(frame, view), direction);
+    const float3 wi = fibre_direction(sin(2.0f * half_angle - theta_o), azimuth);
+    const float pdf = simple_hair_pdf(lobe, frame_to_local(frame, wo), wi);
     const uint flags = RAY_GLOSSY | (reflects ? RAY_REFLECT : RAY_TRANSMIT);
-    const LobeSample sample = {frame_to_world(frame, direction), density > 0.0f ? flags : 0,
-                               lobe_value(splat3(density), density)};
+    const LobeSample sample = {frame_to_world(frame, wi), pdf > 0.0f ? flags : 0,
+                               lobe_value(splat3(pdf), pdf)};
     return sample;
 }
 

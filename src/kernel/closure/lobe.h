@@ -1,10 +1,13 @@
 /* One scattering lobe. Lobes live in memory, where a GPU pays for each word that is touched and
- * for no other, so builders write only the fields that their type reads. */
+ * for no other, so builders write only the fields that their type reads.
+ *
+ * Throughout this folder `wo` points towards the viewer, `wi` towards the light, and `wm` is a
+ * microfacet's normal. A delta lobe is perfectly sharp, so it can be sampled but not evaluated. */
 #ifndef CLEAVE_KERNEL_CLOSURE_LOBE_H
 #define CLEAVE_KERNEL_CLOSURE_LOBE_H
 
-#include "kernel/data/closure_choices.h"
-#include "kernel/geometry/point.h"
+#include "kernel/data/closure_enums.h"
+#include "kernel/geometry/shade_point.h"
 
 /* The low bits of a lobe's `kind`. */
 enum {
@@ -28,24 +31,24 @@ enum {
 
 /* The rest of `kind`. */
 enum {
-    LOBE_BROAD = 1 << 4,   /* It has a value in given directions, so light sampling serves it. */
-    LOBE_DIFFUSE = 1 << 5, /* For passes, light visibility and bump shadowing. */
+    LOBE_NON_DELTA = 1 << 4, /* It has a value in given directions, so light sampling serves it. */
+    LOBE_DIFFUSE = 1 << 5,   /* For passes, light visibility and bump shadowing. */
     LOBE_REFLECTS = 1 << 6,
     LOBE_REFRACTS = 1 << 7, /* Also of hair that light passes through. */
     LOBE_FLIPPED = 1 << 8,  /* A reflection, mirrored to the far side of the surface. */
-    LOBE_BENT = 1 << 9,     /* Its normal is not the point's. */
+    LOBE_BUMPED = 1 << 9,   /* Its normal is not the point's. */
     LOBE_ANISOTROPIC = 1 << 10,
-    LOBE_COMPENSATED = 1 << 11, /* Its weight includes the light that facets scatter again. */
+    LOBE_MULTISCATTER = 1 << 11, /* Its weight includes the light that microfacets scatter again. */
 
-    /* The facets' Fresnel term. With none of the first three, they take no light away. */
+    /* The microfacets' Fresnel term. With none of the first three, they take no light away. */
     LOBE_DIELECTRIC = 1 << 12,
     LOBE_F82 = 1 << 13,
     LOBE_CONDUCTOR = 1 << 14,
     LOBE_THIN_FILM = 1 << 15
 };
 
-typedef struct Facets {
-    Stored3 f0; /* Reflectance head on; a conductor's real index. */
+typedef struct Microfacet {
+    Stored3 f0; /* Reflectance at normal incidence; a conductor's real index. */
     float alpha_x;
     /* What refraction lets through; the F82 model's dip; a conductor's imaginary index. */
     Stored3 tint;
@@ -53,7 +56,7 @@ typedef struct Facets {
     Stored3 tangent;
     float alpha_y; /* This and the tangent only with LOBE_ANISOTROPIC. */
     float film_thickness, film_eta;
-} Facets;
+} Microfacet;
 
 typedef struct OrenNayar {
     Stored3 multiple; /* The multiple-scattering term, but for the light's own factor. */
@@ -102,11 +105,11 @@ typedef struct Phase {
 
 typedef struct ALIGNED Lobe {
     Stored3 weight;
-    float share; /* Its chance of being sampled, before normalising: about its albedo. */
+    float sample_weight; /* Its chance of being sampled, before normalising: about its albedo. */
     Stored3 normal;
     uint kind;
     union {
-        Facets facets;
+        Microfacet microfacet;
         OrenNayar oren_nayar;
         Sheen sheen;
         float velvet_sigma;
@@ -118,7 +121,7 @@ typedef struct ALIGNED Lobe {
     } as;
 } Lobe;
 
-/* BSDF x cosine, without the lobe's weight, and the density of the lobe's own samples. */
+/* BSDF x cosine, without the lobe's weight, and the pdf of the lobe's own samples. */
 typedef struct LobeValue {
     float3 value;
     float pdf;
@@ -127,18 +130,12 @@ typedef struct LobeValue {
 typedef struct LobeSample {
     float3 direction;
     uint ray_flags; /* 0 when sampling failed. */
-    LobeValue own;  /* Only where evaluation cannot give it: for sharp lobes, and for hair. */
+    LobeValue own;  /* Only where evaluation cannot give it: for delta lobes, and for hair. */
 } LobeSample;
 
 INLINE uint lobe_type(uint kind)
 {
     return kind & LOBE_TYPE;
-}
-
-INLINE Stored3 stored3(float3 v)
-{
-    const Stored3 stored = {v.x, v.y, v.z};
-    return stored;
 }
 
 INLINE LobeValue lobe_value(float3 value, float pdf)
@@ -156,41 +153,6 @@ INLINE LobeSample lobe_sample_towards(float3 direction, uint ray_flags)
 {
     const LobeSample sample = {direction, ray_flags, no_lobe_value()};
     return sample;
-}
-
-INLINE float3 fast_divide3(float3 a, float3 b)
-{
-    return vec3(fast_divide(a.x, b.x), fast_divide(a.y, b.y), fast_divide(a.z, b.z));
-}
-
-INLINE float3 fast_exp3(float3 v)
-{
-    return vec3(fast_exp(v.x), fast_exp(v.y), fast_exp(v.z));
-}
-
-INLINE float3 positive3(float3 v)
-{
-    return fmax(v, splat3(0));
-}
-
-/* The sine from the cosine, or the other way about. */
-INLINE float complement(float x)
-{
-    return safe_sqrt(1.0f - x * x);
-}
-
-/* The direction of the part of `v` that is square to the unit vector `axis`. */
-INLINE float3 unit_across(float3 v, float3 axis)
-{
-    const float3 side = cross(axis, v);
-    return length_squared(side) > 1e-12f * length_squared(v) ? unit(cross(side, axis))
-                                                             : frame_around(axis).x;
-}
-
-INLINE Frame frame_with_tangent(float3 normal, float3 tangent)
-{
-    const Frame frame = {tangent, cross(normal, tangent), normal};
-    return frame;
 }
 
 #endif

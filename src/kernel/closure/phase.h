@@ -1,4 +1,5 @@
-/* Scattering in a volume. Each lobe's weight is a scattering coefficient. */
+/* Phase functions: their evaluation and sampling. Each lobe's weight is a scattering coefficient.
+ */
 #ifndef CLEAVE_KERNEL_CLOSURE_PHASE_H
 #define CLEAVE_KERNEL_CLOSURE_PHASE_H
 
@@ -11,11 +12,11 @@ INLINE float haversine_between(float3 a, float3 b)
     return fmin(0.25f * length_squared(a - b), 1.0f);
 }
 
-INLINE float3 turn_by_haversine(float3 forward, float haversine, float random)
+INLINE float3 direction_from_haversine(float3 forward, float haversine, float random)
 {
     const float sine = 2.0f * safe_sqrt(haversine * (1.0f - haversine));
     const float turn = TWO_PI_F * (random - 0.5f);
-    return unit(
+    return normalize3(
         frame_to_world(frame_around(forward), vec3(sine * fast_cos(turn), sine * fast_sin(turn),
                                                    1.0f - 2.0f * haversine)));
 }
@@ -72,11 +73,11 @@ INLINE float2 fournier_forand_ratio(float d, float power)
 }
 
 /* Narrower angles are lost in a direction's rounding. */
-#define LEAST_HAVERSINE 1e-12f
+#define MIN_HAVERSINE 1e-12f
 
-OUTLINE float fournier_forand(float stretch, float power, float haversine)
+NOINLINE float fournier_forand(float stretch, float power, float haversine)
 {
-    const float s = fmax(haversine, LEAST_HAVERSINE);
+    const float s = fmax(haversine, MIN_HAVERSINE);
     const float2 q = fournier_forand_ratio(s * stretch, power);
     const float correction =
         0.25f * fournier_forand_ratio(stretch, power).x * (3.0f * square(1.0f - 2.0f * s) - 1.0f);
@@ -84,10 +85,10 @@ OUTLINE float fournier_forand(float stretch, float power, float haversine)
 }
 
 /* By bisection of the haversine's logarithm. */
-OUTLINE float fournier_forand_sample(float stretch, float power, float random)
+NOINLINE float fournier_forand_sample(float stretch, float power, float random)
 {
     const float backwards = 0.5f * fournier_forand_ratio(stretch, power).x;
-    float low = LEAST_HAVERSINE;
+    float low = MIN_HAVERSINE;
     float high = 1.0f;
     for (int i = 0; i < 20; i++) {
         const float s = fast_sqrt(low * high);
@@ -123,26 +124,26 @@ INLINE float3 closures_scattering(const Closures *closures)
 }
 
 /* `view` points back along the ray. */
-INLINE PhaseValue phase_evaluate(const Closures *closures, float3 view, float3 direction)
+INLINE PhaseValue phase_evaluate(const Closures *closures, float3 wo, float3 wi)
 {
-    const float haversine = haversine_between(-view, direction);
+    const float haversine = haversine_between(-wo, wi);
     PhaseValue sum = {splat3(0), 0.0f};
     for (uint i = 0; i < closures->count; i++) {
         const Lobe *lobe = &closures->lobes[i];
         const Phase *phase = &lobe->as.phase;
-        const float density = lobe_type(lobe->kind) == LOBE_DRAINE
-                                  ? draine(phase->g, phase->alpha, haversine)
-                                  : fournier_forand(phase->stretch, phase->power, haversine);
-        sum.value += LOAD3(lobe->weight) * density;
-        sum.pdf += lobe->share / closures->shares * density;
+        const float pdf = lobe_type(lobe->kind) == LOBE_DRAINE
+                              ? draine(phase->g, phase->alpha, haversine)
+                              : fournier_forand(phase->stretch, phase->power, haversine);
+        sum.value += LOAD3(lobe->weight) * pdf;
+        sum.pdf += lobe->sample_weight / closures->total_sample_weight * pdf;
     }
     return sum;
 }
 
 /* `random.z` chooses the lobe, and `random.xy` the direction. */
-INLINE PhaseSample phase_sample(const Closures *closures, float3 view, float3 random)
+INLINE PhaseSample phase_sample(const Closures *closures, float3 wo, float3 random)
 {
-    PhaseSample sample = {-view, {splat3(0), 0.0f}};
+    PhaseSample sample = {-wo, {splat3(0), 0.0f}};
     if (closures->count == 0) {
         return sample;
     }
@@ -152,8 +153,8 @@ INLINE PhaseSample phase_sample(const Closures *closures, float3 view, float3 ra
     const float haversine = lobe_type(lobe->kind) == LOBE_DRAINE
                                 ? draine_sample(phase->g, phase->alpha, random.xy)
                                 : fournier_forand_sample(phase->stretch, phase->power, random.x);
-    sample.direction = turn_by_haversine(-view, haversine, random.y);
-    sample.phase = phase_evaluate(closures, view, sample.direction);
+    sample.direction = direction_from_haversine(-wo, haversine, random.y);
+    sample.phase = phase_evaluate(closures, wo, sample.direction);
     return sample;
 }
 

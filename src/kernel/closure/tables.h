@@ -22,8 +22,8 @@ enum {
     /* The albedo of white GGX reflection by roughness and cosine; its mean by roughness. */
     TABLE_GGX = 0,
     TABLE_GGX_MEAN = TABLE_GGX + FINE_CELLS,
-    /* How far the mean Fresnel term lies from its value head on towards 1, by roughness, cosine
-     * and index; the same for Schlick's term. */
+    /* How far the mean Fresnel term lies from its value at normal incidence towards 1, by
+     * roughness, cosine and index; the same for Schlick's term. */
     TABLE_DIELECTRIC = TABLE_GGX_MEAN + FINE_GRID,
     TABLE_SCHLICK = TABLE_DIELECTRIC + STACK_CELLS,
     /* The albedo of clear GGX glass by roughness, cosine and index; its mean by roughness and
@@ -41,75 +41,76 @@ enum {
 /* The path difference at the film table's last step, in nanometres. */
 #define FILM_RANGE (60000.0f / TWO_PI_F)
 
-typedef GLOBAL const float4 *Tables;
+typedef GLOBAL const float4 *AlbedoTables;
 
-INLINE Tables scene_tables(const KernelScene *scene)
+INLINE AlbedoTables scene_tables(const KernelScene *scene)
 {
-    return (Tables)scene->albedo_tables;
+    return (AlbedoTables)scene->albedo_tables;
 }
 
-typedef struct GridPlace {
+typedef struct GridCoordinate {
     uint cell;
     float fraction;
-} GridPlace;
+} GridCoordinate;
 
-INLINE GridPlace grid_place(float x, uint size)
+INLINE GridCoordinate grid_coordinate(float x, uint size)
 {
     const float scaled = fmin(fmax(x, 0.0f), BELOW_ONE) * (float)(size - 1);
     const float cell = floor(scaled);
-    const GridPlace place = {(uint)cell, scaled - cell};
+    const GridCoordinate place = {(uint)cell, scaled - cell};
     return place;
 }
 
-INLINE float table_1d(Tables table, uint size, float x)
+INLINE float table_1d(AlbedoTables table, uint size, float x)
 {
-    const GridPlace column = grid_place(x, size);
+    const GridCoordinate column = grid_coordinate(x, size);
     const float4 corners = table[column.cell];
     return mix(corners.x, corners.y, column.fraction);
 }
 
-INLINE float table_2d(Tables table, uint size, float x, float y)
+INLINE float table_2d(AlbedoTables table, uint size, float x, float y)
 {
-    const GridPlace column = grid_place(x, size);
-    const GridPlace row = grid_place(y, size);
+    const GridCoordinate column = grid_coordinate(x, size);
+    const GridCoordinate row = grid_coordinate(y, size);
     const float4 corners = table[row.cell * size + column.cell];
     const float2 edge = mix(corners.xy, corners.zw, row.fraction);
     return mix(edge.x, edge.y, column.fraction);
 }
 
-INLINE float table_3d(Tables table, float x, float y, float z)
+INLINE float table_3d(AlbedoTables table, float x, float y, float z)
 {
-    const GridPlace layer = grid_place(z, COARSE_GRID);
+    const GridCoordinate layer = grid_coordinate(z, COARSE_GRID);
     const uint start = layer.cell * COARSE_CELLS;
     return mix(table_2d(table + start, COARSE_GRID, x, y),
                table_2d(table + start + COARSE_CELLS, COARSE_GRID, x, y), layer.fraction);
 }
 
 /* The axis for an index of refraction, which is the same for its reciprocal. */
-INLINE float index_axis(float eta)
+INLINE float ior_table_axis(float eta)
 {
     return fast_sqrt(fast_divide(fabs(eta - 1.0f), eta + 1.0f));
 }
 
-/* What one scattering off white facets returns: towards a viewer, and on average. */
-typedef struct SingleAlbedo {
+/* What one scattering off white microfacets returns: towards a viewer, and on average. */
+typedef struct SingleScatterAlbedo {
     float seen, mean;
-} SingleAlbedo;
+} SingleScatterAlbedo;
 
-INLINE SingleAlbedo reflection_albedo(Tables tables, float roughness, float cosine)
+INLINE SingleScatterAlbedo reflection_albedo(AlbedoTables tables, float roughness, float cosine)
 {
-    const SingleAlbedo albedo = {table_2d(tables + TABLE_GGX, FINE_GRID, roughness, cosine),
-                                 table_1d(tables + TABLE_GGX_MEAN, FINE_GRID, roughness)};
+    const SingleScatterAlbedo albedo = {table_2d(tables + TABLE_GGX, FINE_GRID, roughness, cosine),
+                                        table_1d(tables + TABLE_GGX_MEAN, FINE_GRID, roughness)};
     return albedo;
 }
 
-REPEATED SingleAlbedo glass_albedo(Tables tables, float roughness, float cosine, float eta)
+MAYBE_INLINE SingleScatterAlbedo glass_albedo(AlbedoTables tables, float roughness, float cosine,
+                                              float eta)
 {
     const uint seen = eta < 1.0f ? TABLE_GLASS + STACK_CELLS : TABLE_GLASS;
     const uint mean = eta < 1.0f ? TABLE_GLASS_MEAN + COARSE_CELLS : TABLE_GLASS_MEAN;
-    const float index = index_axis(eta);
-    const SingleAlbedo albedo = {table_3d(tables + seen, roughness, cosine, index),
-                                 table_2d(tables + mean, COARSE_GRID, roughness, index)};
+    const float index = ior_table_axis(eta);
+    const SingleScatterAlbedo albedo = {table_3d(tables + seen, roughness, cosine, index),
+                                        table_2d(tables + mean, COARSE_GRID, roughness, index)};
     return albedo;
 }
 

@@ -1,12 +1,12 @@
-/* A cone of even light with a soft rim, about the normal or about the mirror direction. */
+/* The Toon BSDF: a cone of even light with a soft rim, about the normal or the mirror direction. */
 #ifndef CLEAVE_KERNEL_CLOSURE_TOON_H
 #define CLEAVE_KERNEL_CLOSURE_TOON_H
 
 #include "kernel/closure/lobe.h"
 
-INLINE float3 toon_axis(const Lobe *lobe, float3 view)
+INLINE float3 toon_axis(const Lobe *lobe, float3 wo)
 {
-    return lobe->kind & LOBE_DIFFUSE ? LOAD3(lobe->normal) : mirror(view, LOAD3(lobe->normal));
+    return lobe->kind & LOBE_DIFFUSE ? LOAD3(lobe->normal) : reflect(wo, LOAD3(lobe->normal));
 }
 
 /* One less the cosine of the cone's half angle. */
@@ -15,14 +15,14 @@ INLINE float toon_height(const Lobe *lobe)
     return 2.0f * square(sin(0.5f * fmin(lobe->as.toon.size + lobe->as.toon.smooth, 0.5f * PI_F)));
 }
 
-OUTLINE LobeValue toon_evaluate(const Lobe *lobe, float3 view, float3 direction)
+NOINLINE LobeValue toon_evaluate(const Lobe *lobe, float3 wo, float3 wi)
 {
     const Toon *toon = &lobe->as.toon;
     const float3 normal = LOAD3(lobe->normal);
-    const float chord2 = length_squared(direction - toon_axis(lobe, view));
+    const float chord2 = length_squared(wi - toon_axis(lobe, wo));
     const float height = toon_height(lobe);
-    if (0.5f * chord2 > height || dot(normal, direction) <= 0.0f ||
-        (!(lobe->kind & LOBE_DIFFUSE) && dot(normal, view) <= 0.0f)) {
+    if (0.5f * chord2 > height || dot(normal, wi) <= 0.0f ||
+        (!(lobe->kind & LOBE_DIFFUSE) && dot(normal, wo) <= 0.0f)) {
         return no_lobe_value();
     }
     const float past = 2.0f * asin(0.5f * fast_sqrt(chord2)) - toon->size;

@@ -3,21 +3,22 @@
 #define CLEAVE_KERNEL_FILM_DATA_PASSES_H
 
 #include "kernel/camera/project.h"
-#include "kernel/closure/summary.h"
-#include "kernel/film/sums.h"
+#include "kernel/closure/pass_values.h"
+#include "kernel/film/accumulate.h"
 #include "kernel/geometry/attribute.h"
-#include "kernel/integrator/path.h"
 #include "kernel/shader/normal_nodes.h"
+#include "kernel/state/path.h"
 
 /* Only one sample writes these passes, so a sum can hold a float's own bits. */
-REPEATED void film_keep(const KernelScene *scene, uint pixel, uint pass, uint channel, float value)
+MAYBE_INLINE void film_write_once(const KernelScene *scene, uint pixel, uint pass, uint channel,
+                                  float value)
 {
     if (film_has(scene, pass)) {
         accumulate(film_pass(scene, pixel, pass) + channel, (long)as_uint(value));
     }
 }
 
-INLINE float3 seen_from_camera(const KernelScene *scene, float3 position)
+INLINE float3 world_to_camera(const KernelScene *scene, float3 position)
 {
     return affine_point(LOAD_AFFINE(scene->params->camera.to_camera), position);
 }
@@ -28,8 +29,8 @@ INLINE float4 table_row(GLOBAL const uint *words)
 }
 
 /* In pixels, with y up. `maps` is an entry of the film's table of motions. */
-INLINE float2 place_at_moment(const KernelScene *scene, GLOBAL const uint *maps, uint moment,
-                              float3 position)
+INLINE float2 raster_at_motion_step(const KernelScene *scene, GLOBAL const uint *maps, uint moment,
+                                    float3 position)
 {
     GLOBAL const uint *map = maps + 12 * moment;
     const Affine to_camera =
@@ -38,7 +39,7 @@ INLINE float2 place_at_moment(const KernelScene *scene, GLOBAL const uint *maps,
            vec2(scene->params->camera.width, scene->params->camera.height);
 }
 
-INLINE void film_keep_motion(const KernelScene *scene, uint pixel, const ShadePoint *point)
+INLINE void film_write_motion(const KernelScene *scene, uint pixel, const ShadePoint *point)
 {
     CONSTANT const FilmParams *film = &scene->params->film;
     const uint entry = scene->programs[film->motions + point->object];
@@ -46,33 +47,33 @@ INLINE void film_keep_motion(const KernelScene *scene, uint pixel, const ShadePo
     if (entry != scene->programs[film->motions + film->world]) {
         position = affine_point(object_to_local(scene, point->object, point->time), position);
     }
-    const float2 now = place_at_moment(scene, scene->programs + entry, 1, position);
+    const float2 now = raster_at_motion_step(scene, scene->programs + entry, 1, position);
     const float3 start =
         position +
         attribute_read(scene, point, attribute_find(scene, point, ATTR_SHIFT_BEFORE)).xyz;
     const float3 end =
         position + attribute_read(scene, point, attribute_find(scene, point, ATTR_SHIFT_AFTER)).xyz;
-    const float2 before = place_at_moment(scene, scene->programs + entry, 0, start) - now;
-    const float2 after = now - place_at_moment(scene, scene->programs + entry, 2, end);
-    film_keep(scene, pixel, PASS_MOTION, 0, before.x);
-    film_keep(scene, pixel, PASS_MOTION, 1, before.y);
-    film_keep(scene, pixel, PASS_MOTION, 2, after.x);
-    film_keep(scene, pixel, PASS_MOTION, 3, after.y);
+    const float2 before = raster_at_motion_step(scene, scene->programs + entry, 0, start) - now;
+    const float2 after = now - raster_at_motion_step(scene, scene->programs + entry, 2, end);
+    film_write_once(scene, pixel, PASS_MOTION, 0, before.x);
+    film_write_once(scene, pixel, PASS_MOTION, 1, before.y);
+    film_write_once(scene, pixel, PASS_MOTION, 2, after.x);
+    film_write_once(scene, pixel, PASS_MOTION, 3, after.y);
 }
 
 /* What would be meaningless as a mean across an edge. */
-INLINE void film_keep_place(const KernelScene *scene, uint pixel, const ShadePoint *point)
+INLINE void film_write_first_sample(const KernelScene *scene, uint pixel, const ShadePoint *point)
 {
-    const float3 seen = seen_from_camera(scene, point->position);
+    const float3 seen = world_to_camera(scene, point->position);
     const bool is_panorama = scene->params->camera.type == CAMERA_PANORAMA;
-    film_keep(scene, pixel, PASS_DEPTH, 0, is_panorama ? length(seen) : seen.z);
-    film_keep(scene, pixel, PASS_POSITION, 0, point->position.x);
-    film_keep(scene, pixel, PASS_POSITION, 1, point->position.y);
-    film_keep(scene, pixel, PASS_POSITION, 2, point->position.z);
-    film_keep(scene, pixel, PASS_OBJECT_INDEX, 0, scene->objects[point->object].pass_id);
-    film_keep(scene, pixel, PASS_MATERIAL_INDEX, 0, scene->shaders[point->shader].pass_id);
+    film_write_once(scene, pixel, PASS_DEPTH, 0, is_panorama ? length(seen) : seen.z);
+    film_write_once(scene, pixel, PASS_POSITION, 0, point->position.x);
+    film_write_once(scene, pixel, PASS_POSITION, 1, point->position.y);
+    film_write_once(scene, pixel, PASS_POSITION, 2, point->position.z);
+    film_write_once(scene, pixel, PASS_OBJECT_INDEX, 0, scene->objects[point->object].pass_id);
+    film_write_once(scene, pixel, PASS_MATERIAL_INDEX, 0, scene->shaders[point->shader].pass_id);
     if (film_has(scene, PASS_MOTION)) {
-        film_keep_motion(scene, pixel, point);
+        film_write_motion(scene, pixel, point);
     }
 }
 
@@ -80,7 +81,7 @@ INLINE void film_keep_place(const KernelScene *scene, uint pixel, const ShadePoi
 INLINE float3 baked_normal(const KernelScene *scene, const ShadePoint *point, float3 normal)
 {
     const Affine to_world = object_to_world(scene, point->object, point->time);
-    const float3 own = unit_or(affine_normal(to_world, normal), normal);
+    const float3 own = normalize_or(affine_normal(to_world, normal), normal);
     if (!scene->params->film.bakes_tangent_space) {
         return own;
     }
@@ -89,7 +90,7 @@ INLINE float3 baked_normal(const KernelScene *scene, const ShadePoint *point, fl
     const float3 up = basis_normal(scene, point);
     const Affine frame =
         affine_from_columns(tangent.xyz, cross(up, tangent.xyz) * tangent.w, up, splat3(0));
-    return unit_or(affine_direction(affine_inverse(frame), own), vec3(0, 0, 1));
+    return normalize_or(affine_direction(affine_inverse(frame), own), vec3(0, 0, 1));
 }
 
 /* For the first surface that is opaque enough. */
@@ -97,7 +98,7 @@ INLINE void film_add_surface(const KernelScene *scene, const Path *path, const S
                              const Closures *closures)
 {
     if (path->sample == scene->params->film.first_sample) {
-        film_keep_place(scene, path->pixel, point);
+        film_write_first_sample(scene, path->pixel, point);
     }
     if (film_has(scene, PASS_NORMAL)) {
         float3 normal = closures_normal(scene, point, closures);
@@ -120,7 +121,7 @@ INLINE void film_add_surface(const KernelScene *scene, const Path *path, const S
 INLINE void film_add_mist(const KernelScene *scene, uint pixel, float3 position, float coverage)
 {
     CONSTANT const FilmParams *film = &scene->params->film;
-    const float3 seen = seen_from_camera(scene, position);
+    const float3 seen = world_to_camera(scene, position);
     const float far = scene->params->camera.type == CAMERA_ORTHOGRAPHIC ? seen.z : length(seen);
     const float mist =
         pow(saturate((far - film->mist_start) * film->mist_scale), film->mist_falloff);
@@ -129,10 +130,11 @@ INLINE void film_add_mist(const KernelScene *scene, uint pixel, float3 position,
 
 /* A name takes the first slot that is free or its own. With more names than slots, the latecomers
  * are dropped. Weights are rounded up or down at random, so that their mean is right. */
-INLINE void film_add_mattes(const KernelScene *scene, const Path *path, const ShadePoint *point,
-                            float coverage)
+INLINE void film_add_cryptomatte(const KernelScene *scene, const Path *path,
+                                 const ShadePoint *point, float coverage)
 {
-    const float random = unit_float(hash_combine(point->pixel_seed + path->step, path->sample));
+    const float random =
+        bits_to_unit_float(hash_combine(point->pixel_seed + path->step, path->sample));
     const uint weight = (uint)(fmin(fmax(coverage, 0.0f), 16.0f) * MATTE_ONE + random * 0.999f);
     for (uint pass = PASS_MATTE_OBJECT; weight && pass <= PASS_MATTE_ASSET; pass++) {
         if (!film_has(scene, pass)) {

@@ -2,61 +2,62 @@
 #ifndef CLEAVE_KERNEL_FILM_LIGHT_PASSES_H
 #define CLEAVE_KERNEL_FILM_LIGHT_PASSES_H
 
-#include "kernel/film/sums.h"
-#include "kernel/integrator/path.h"
+#include "kernel/film/accumulate.h"
+#include "kernel/state/path.h"
 
-/* Each channel of a route holds two shares of its first scattering: diffuse in the low half, and
- * diffuse plus glossy in the high half. The rest is transmission. */
-enum { WHOLE_SHARE = 0xffff };
+/* Each channel of a PassState holds two weights of its first scattering: diffuse in the low half,
+ * and diffuse plus glossy in the high half. The rest is transmission. */
+enum { PASS_WEIGHT_ONE = 0xffff };
 
-INLINE uint pack_shares(float diffuse, float glossy, float all)
+INLINE uint pack_pass_weights(float diffuse, float glossy, float all)
 {
     if (!(all > 0.0f)) { /* Subsurface scattering has no value yet, and counts as diffuse. */
-        return WHOLE_SHARE | (uint)WHOLE_SHARE << 16;
+        return PASS_WEIGHT_ONE | (uint)PASS_WEIGHT_ONE << 16;
     }
-    const uint low = (uint)(saturate(diffuse / all) * WHOLE_SHARE + 0.5f);
-    const uint high = (uint)(saturate((diffuse + glossy) / all) * WHOLE_SHARE + 0.5f);
+    const uint low = (uint)(saturate(diffuse / all) * PASS_WEIGHT_ONE + 0.5f);
+    const uint high = (uint)(saturate((diffuse + glossy) / all) * PASS_WEIGHT_ONE + 0.5f);
     return low | high << 16;
 }
 
 /* For a path or its shadow ray that leaves a surface by a BSDF of these values. */
-INLINE void route_by_lobes(const KernelScene *scene, Path *path, float3 diffuse, float3 glossy,
-                           float3 all)
+INLINE void pass_state_set_weights(const KernelScene *scene, Path *path, float3 diffuse,
+                                   float3 glossy, float3 all)
 {
-    if (HAS(scene, FEATURE_ROUTES) && path->bounces.total == 0) {
-        path->route.red = pack_shares(diffuse.x, glossy.x, all.x);
-        path->route.green = pack_shares(diffuse.y, glossy.y, all.y);
-        path->route.blue = pack_shares(diffuse.z, glossy.z, all.z);
-        path->route.flags |= ROUTE_BY_SURFACE;
+    if (HAS(scene, FEATURE_PASS_STATE) && path->bounces.total == 0) {
+        path->pass_state.red = pack_pass_weights(diffuse.x, glossy.x, all.x);
+        path->pass_state.green = pack_pass_weights(diffuse.y, glossy.y, all.y);
+        path->pass_state.blue = pack_pass_weights(diffuse.z, glossy.z, all.z);
+        path->pass_state.flags |= PASS_STATE_BY_SURFACE;
     }
 }
 
-INLINE float3 route_share(Route route, uint shift)
+INLINE float3 pass_state_weight(PassState pass_state, uint shift)
 {
-    return vec3(route.red >> shift & WHOLE_SHARE, route.green >> shift & WHOLE_SHARE,
-                route.blue >> shift & WHOLE_SHARE);
+    return vec3(pass_state.red >> shift & PASS_WEIGHT_ONE,
+                pass_state.green >> shift & PASS_WEIGHT_ONE,
+                pass_state.blue >> shift & PASS_WEIGHT_ONE);
 }
 
 /* Each indirect pass follows its direct one. */
 INLINE void film_add_scattered(const KernelScene *scene, const Path *path, float3 light,
                                bool indirect)
 {
-    if (!(path->route.flags & ROUTE_BY_SURFACE)) {
+    if (!(path->pass_state.flags & PASS_STATE_BY_SURFACE)) {
         film_add_vector(scene, path->pixel, PASS_VOLUME_DIRECT + indirect, light);
         return;
     }
-    const float3 part = light * (1.0f / WHOLE_SHARE);
-    const float3 low = route_share(path->route, 0);
-    const float3 high = route_share(path->route, 16);
+    const float3 part = light * (1.0f / PASS_WEIGHT_ONE);
+    const float3 low = pass_state_weight(path->pass_state, 0);
+    const float3 high = pass_state_weight(path->pass_state, 16);
     film_add_vector(scene, path->pixel, PASS_DIFFUSE_DIRECT + indirect, part * low);
     film_add_vector(scene, path->pixel, PASS_GLOSSY_DIRECT + indirect, part * (high - low));
     film_add_vector(scene, path->pixel, PASS_TRANSMISSION_DIRECT + indirect,
-                    part * ((float)WHOLE_SHARE - high));
+                    part * ((float)PASS_WEIGHT_ONE - high));
 }
 
 /* Finite light from the object `source`, or NONE, that has scattered `bounces` times. */
-INLINE void film_sort_light(const KernelScene *scene, const Path *path, float3 light, uint source,
-                            uint bounces)
+INLINE void film_add_light_passes(const KernelScene *scene, const Path *path, float3 light,
+                                  uint source, uint bounces)
 {
     if (bounces) {
         film_add_scattered(scene, path, light, bounces > 1);

@@ -7,7 +7,7 @@
 
 enum { STRIP_ROWS = 8 };
 
-/* The pixel's place in the picture, as x | y << 16. */
+/* The pixel's place in the image, as x | y << 16. */
 static inline uint tile_pixel(Tile tile, uint index)
 {
     const uint top = index / (tile.width * STRIP_ROWS) * STRIP_ROWS;

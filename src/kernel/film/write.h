@@ -8,7 +8,8 @@
 INLINE float3 film_clamp(const KernelScene *scene, float3 light, bool indirect)
 {
     CONSTANT const IntegratorParams *integrator = &scene->params->integrator;
-    const float limit = indirect ? integrator->clamp_indirect : integrator->clamp_direct;
+    const float limit =
+        indirect ? integrator->sample_clamp_indirect : integrator->sample_clamp_direct;
     const float sum = sum3(fabs(light));
     if (!is_finite(sum)) {
         return splat3(0);
@@ -16,15 +17,15 @@ INLINE float3 film_clamp(const KernelScene *scene, float3 light, bool indirect)
     return light * (sum > limit ? fast_divide(limit, sum) : 1.0f);
 }
 
-REPEATED void film_add_light(const KernelScene *scene, const Path *path, float3 light, uint source,
-                             uint bounces)
+MAYBE_INLINE void film_add_light(const KernelScene *scene, const Path *path, float3 light,
+                                 uint source, uint bounces)
 {
     light = film_clamp(scene, light, bounces > 1);
-    const uint catching = catching_flags(scene, path->ray.flags);
+    const uint catching = catcher_flags(scene, path->ray.flags);
     if (catching) {
-        if (catching & PATH_CAUGHT) {
-            film_add_vector(scene, path->pixel, catching & PATH_TWIN ? PASS_BARE : PASS_CAUGHT,
-                            light);
+        if (catching & PATH_HIT_CATCHER) {
+            film_add_vector(scene, path->pixel,
+                            catching & PATH_CATCHER_ONLY ? PASS_BARE : PASS_CAUGHT, light);
         }
         return;
     }
@@ -33,7 +34,7 @@ REPEATED void film_add_light(const KernelScene *scene, const Path *path, float3 
         film_add_vector(scene, path->pixel, PASS_BACKDROP, light);
     }
     if (HAS(scene, FEATURE_LIGHT_PASSES)) {
-        film_sort_light(scene, path, light, source, bounces);
+        film_add_light_passes(scene, path, light, source, bounces);
     }
 }
 
@@ -41,7 +42,7 @@ REPEATED void film_add_light(const KernelScene *scene, const Path *path, float3 
 INLINE void film_add_emission(const KernelScene *scene, const Path *path, float3 light, uint source)
 {
     film_add_light(scene, path, light, source, path->bounces.total);
-    if (route_needs_guides(scene, path)) {
+    if (path_needs_denoiser_guides(scene, path)) {
         film_add_vector(scene, path->pixel, PASS_GUIDE_ALBEDO, fmin(light, splat3(1)));
     }
 }
@@ -64,10 +65,10 @@ INLINE void film_add_to_alpha(GLOBAL long *sums, float3 weight)
 
 INLINE void film_add_transparency(const KernelScene *scene, const Path *path, float3 weight)
 {
-    if (!catching_flags(scene, path->ray.flags)) {
+    if (!catcher_flags(scene, path->ray.flags)) {
         film_add_to_alpha(film_pixel(scene, path->pixel), weight);
     }
-    if (HAS(scene, FEATURE_SHADOW_CATCHER) && !is_twin(scene, path->ray.flags)) {
+    if (HAS(scene, FEATURE_SHADOW_CATCHER) && !is_catcher_only_path(scene, path->ray.flags)) {
         film_add_to_alpha(film_pass(scene, path->pixel, PASS_CAUGHT), weight);
     }
 }
@@ -83,7 +84,7 @@ INLINE void film_count(const KernelScene *scene, uint pixel, uint pass, uint cou
 /* The debug passes show the work of each camera ray. */
 INLINE void film_count_traversal(const KernelScene *scene, uint pixel, uint ray_flags, Hit hit)
 {
-    if ((ray_flags & RAY_CAMERA) && !is_twin(scene, ray_flags)) {
+    if ((ray_flags & RAY_CAMERA) && !is_catcher_only_path(scene, ray_flags)) {
         film_count(scene, pixel, PASS_BVH_STEPS, hit.steps);
         film_count(scene, pixel, PASS_TRIANGLE_TESTS, hit.tests);
         film_count(scene, pixel, PASS_INSTANCES_ENTERED, hit.instances);

@@ -3,7 +3,7 @@
 #define CLEAVE_KERNEL_GEOMETRY_ATTRIBUTE_H
 
 #include "kernel/geometry/object.h"
-#include "kernel/geometry/point.h"
+#include "kernel/geometry/shade_point.h"
 
 INLINE AttributeEntry attribute_search(const KernelScene *scene, uint list, uint id)
 {
@@ -15,7 +15,8 @@ INLINE AttributeEntry attribute_search(const KernelScene *scene, uint list, uint
 }
 
 /* The geometry's attribute, else the object's. The entry's id is NONE when there is neither. */
-REPEATED AttributeEntry attribute_find(const KernelScene *scene, const ShadePoint *point, uint id)
+MAYBE_INLINE AttributeEntry attribute_find(const KernelScene *scene, const ShadePoint *point,
+                                           uint id)
 {
     AttributeEntry entry = {NONE, PER_OBJECT, 0, 0};
     if (point->object != NONE && point->primitive != NONE) {
@@ -62,8 +63,8 @@ INLINE uint attribute_index(const KernelScene *scene, const ShadePoint *point, u
 }
 
 /* Zeros for an attribute that was not found. */
-REPEATED float4 attribute_read(const KernelScene *scene, const ShadePoint *point,
-                               AttributeEntry entry)
+MAYBE_INLINE float4 attribute_read(const KernelScene *scene, const ShadePoint *point,
+                                   AttributeEntry entry)
 {
     if (entry.id == NONE) {
         return vec4(0, 0, 0, 0);
@@ -95,7 +96,7 @@ INLINE float2 triangle_uv(const KernelScene *scene, uint object, uint primitive,
 }
 
 /* The default UV map, or zeros. A shader that calls this lists ATTR_UV in its summary. */
-REPEATED float2 point_uv(const KernelScene *scene, const ShadePoint *point)
+MAYBE_INLINE float2 point_uv(const KernelScene *scene, const ShadePoint *point)
 {
     if (point->kind != PRIMITIVE_TRIANGLE) {
         if (HAS(scene, FEATURE_CURVES | FEATURE_POINTS) && point->kind != PRIMITIVE_NONE) {

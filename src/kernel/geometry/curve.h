@@ -5,12 +5,13 @@
 #include "kernel/geometry/object.h"
 
 /* A cubic's coefficients, from the constant up; w is the radius. */
-typedef struct Segment {
+typedef struct CurveSegment {
     float4 c0, c1, c2, c3;
-} Segment;
+} CurveSegment;
 
 /* As stored: see vertex_at. The ends of a curve count twice. */
-REPEATED Segment segment_stored(const KernelScene *scene, uint object, uint primitive, float time)
+MAYBE_INLINE CurveSegment curve_segment_load(const KernelScene *scene, uint object, uint primitive,
+                                             float time)
 {
     const Primitive stored = FETCH(scene, primitives, primitive);
     const uint first = stored.vertex[0];
@@ -22,31 +23,32 @@ REPEATED Segment segment_stored(const KernelScene *scene, uint object, uint prim
     const float4 after =
         vertex_at(scene, object, first + (ends & SEGMENT_LAST ? 1 : 2), time) - start;
     const float bent = ends & SEGMENT_STRAIGHT ? 0.0f : 0.5f;
-    const Segment segment = {start, end - (end + before) * bent,
-                             (before * 2.0f + end * 4.0f - after) * bent,
-                             (after - before - end * 3.0f) * bent};
+    const CurveSegment segment = {start, end - (end + before) * bent,
+                                  (before * 2.0f + end * 4.0f - after) * bent,
+                                  (after - before - end * 3.0f) * bent};
     return segment;
 }
 
-INLINE float4 segment_at(Segment segment, float u)
+INLINE float4 curve_segment_at(CurveSegment segment, float u)
 {
     return segment.c0 + (segment.c1 + (segment.c2 + segment.c3 * u) * u) * u;
 }
 
-INLINE float4 segment_slope(Segment segment, float u)
+INLINE float4 curve_segment_derivative(CurveSegment segment, float u)
 {
     return segment.c1 + (segment.c2 * 2.0f + segment.c3 * (3.0f * u)) * u;
 }
 
 /* The unit direction of the strand, in world space. */
-REPEATED float3 curve_tangent(const KernelScene *scene, uint object, uint primitive, float u,
-                              float time)
+MAYBE_INLINE float3 curve_tangent(const KernelScene *scene, uint object, uint primitive, float u,
+                                  float time)
 {
-    float3 slope = segment_slope(segment_stored(scene, object, primitive, time), u).xyz;
+    float3 slope =
+        curve_segment_derivative(curve_segment_load(scene, object, primitive, time), u).xyz;
     if (object_is_instanced(scene, object)) {
         slope = affine_direction(object_to_world(scene, object, time), slope);
     }
-    return unit_or(slope, vec3(0, 0, 1));
+    return normalize_or(slope, vec3(0, 0, 1));
 }
 
 /* How much an instance's transform enlarges stored radii. */
@@ -62,7 +64,7 @@ INLINE float radius_scale(const KernelScene *scene, uint object, float time)
 INLINE float curve_radius(const KernelScene *scene, uint object, uint primitive, float u,
                           float time)
 {
-    return segment_at(segment_stored(scene, object, primitive, time), u).w *
+    return curve_segment_at(curve_segment_load(scene, object, primitive, time), u).w *
            radius_scale(scene, object, time);
 }
 

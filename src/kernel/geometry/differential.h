@@ -2,15 +2,15 @@
 #ifndef CLEAVE_KERNEL_GEOMETRY_DIFFERENTIAL_H
 #define CLEAVE_KERNEL_GEOMETRY_DIFFERENTIAL_H
 
-#include "kernel/geometry/point.h"
+#include "kernel/geometry/shade_point.h"
 #include "kernel/geometry/triangle.h"
 
 /* One side of the square; `axis` is 0 for x and 1 for y. Bump is a finite difference along these,
  * so they are turned as Cycles turns its own: x is across both the normal and (1, 1, 1). */
 INLINE float3 footprint_side(const ShadePoint *point, uint axis)
 {
-    const float3 n = point->true_normal;
-    const float3 x = unit_or(cross(splat3(1), n), unit(cross(vec3(-1, 1, 1), n)));
+    const float3 n = point->geometric_normal;
+    const float3 x = normalize_or(cross(splat3(1), n), normalize3(cross(vec3(-1, 1, 1), n)));
     if (axis == 0) {
         return x * point->footprint;
     }
@@ -27,8 +27,8 @@ INLINE ShadePoint point_shifted(const KernelScene *scene, const ShadePoint *poin
     if (point->kind == PRIMITIVE_TRIANGLE) {
         const Corners corners =
             triangle_corners(scene, point->object, point->primitive, point->time);
-        const float3 across_u = cross(corners.c - corners.a, point->true_normal);
-        const float3 across_v = cross(point->true_normal, corners.b - corners.a);
+        const float3 across_u = cross(corners.c - corners.a, point->geometric_normal);
+        const float3 across_v = cross(point->geometric_normal, corners.b - corners.a);
         const float inverse_area = safe_divide(1.0f, dot(corners.b - corners.a, across_u));
         shifted.u += dot(step, across_u) * inverse_area;
         shifted.v += dot(step, across_v) * inverse_area;

@@ -1,9 +1,10 @@
-/* Transforms that change while the shutter is open. */
+/* Motion blur of transforms: interpolation between keys while the shutter is open. */
 #ifndef CLEAVE_KERNEL_GEOMETRY_MOTION_H
 #define CLEAVE_KERNEL_GEOMETRY_MOTION_H
 
 #include "kernel/data/geometry.h"
 #include "kernel/math/affine.h"
+#include "kernel/math/quaternion.h"
 
 /* The first of the two keys around `time`, of `steps` even ones; `blend` is the way between. */
 INLINE uint motion_interval(uint steps, float time, float *blend)
@@ -14,24 +15,7 @@ INLINE uint motion_interval(uint steps, float time, float *blend)
     return key;
 }
 
-/* Shoemake 1985. The host has put both in one hemisphere. */
-INLINE float4 quaternion_slerp(float4 from, float4 to, float t)
-{
-    const float cosine = dot(from, to);
-    float4 blend = mix(from, to, t);
-    if (cosine < 0.9995f) {
-        const float angle = safe_acos(cosine);
-        blend = from * fast_sin(angle * (1.0f - t)) + to * fast_sin(angle * t);
-    }
-    return blend * (1.0f / sqrt(dot(blend, blend)));
-}
-
-INLINE float3 quaternion_rotate(float4 q, float3 v)
-{
-    return v + cross(q.xyz, cross(q.xyz, v) + v * q.w) * 2.0f;
-}
-
-OUTLINE Affine motion_at(GLOBAL const MotionKey *keys, uint steps, float time)
+NOINLINE Affine motion_at(GLOBAL const MotionKey *keys, uint steps, float time)
 {
     float t = 0;
     GLOBAL const MotionKey *key = keys + motion_interval(steps, time, &t);

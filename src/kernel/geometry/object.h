@@ -1,4 +1,4 @@
-/* Where objects are. `object` must not be NONE. */
+/* Objects' transforms and vertices at a given time. `object` must not be NONE. */
 #ifndef CLEAVE_KERNEL_GEOMETRY_OBJECT_H
 #define CLEAVE_KERNEL_GEOMETRY_OBJECT_H
 
@@ -15,7 +15,7 @@ INLINE bool object_is_instanced(const KernelScene *scene, uint object)
     return HAS(scene, FEATURE_INSTANCES) && (scene->objects[object].flags & OBJECT_INSTANCED);
 }
 
-REPEATED Affine object_to_world(const KernelScene *scene, uint object, float time)
+MAYBE_INLINE Affine object_to_world(const KernelScene *scene, uint object, float time)
 {
     GLOBAL const ObjectData *data = &scene->objects[object];
     if (object_moves(scene, object)) {
@@ -24,7 +24,7 @@ REPEATED Affine object_to_world(const KernelScene *scene, uint object, float tim
     return LOAD_AFFINE(data->to_world);
 }
 
-REPEATED Affine object_to_local(const KernelScene *scene, uint object, float time)
+MAYBE_INLINE Affine object_to_local(const KernelScene *scene, uint object, float time)
 {
     if (object_moves(scene, object)) {
         return affine_inverse(object_to_world(scene, object, time));

@@ -2,18 +2,18 @@
 #ifndef CLEAVE_KERNEL_GEOMETRY_SURFACE_H
 #define CLEAVE_KERNEL_GEOMETRY_SURFACE_H
 
-#include "kernel/bvh/ray.h"
 #include "kernel/geometry/curve.h"
-#include "kernel/geometry/point.h"
+#include "kernel/geometry/shade_point.h"
 #include "kernel/geometry/triangle.h"
+#include "kernel/state/ray.h"
 
 /* A point on no surface, seen along `direction`. The path's own fields are zero. */
 INLINE ShadePoint point_in_space(float3 position, float3 direction, uint shader, float time)
 {
     const ShadePoint point = {.position = position,
                               .normal = -direction,
-                              .true_normal = -direction,
-                              .view = -direction,
+                              .geometric_normal = -direction,
+                              .wo = -direction,
                               .kind = PRIMITIVE_NONE,
                               .primitive = NONE,
                               .object = NONE,
@@ -24,7 +24,7 @@ INLINE ShadePoint point_in_space(float3 position, float3 direction, uint shader,
 
 /* How far rounding may have put a point from a plane through coordinates of size `magnitude`:
  * four units in the last place of those across it, and a trace of those along it. */
-INLINE float rounding_clearance(float3 magnitude, float3 normal)
+INLINE float position_error_bound(float3 magnitude, float3 normal)
 {
     return dot(magnitude, fabs(normal)) * 0x1p-21f + max3(magnitude) * 0x1p-26f;
 }
@@ -36,9 +36,9 @@ INLINE float3 corners_magnitude(Corners corners)
 
 /* The place at (u, v), but a few units of rounding away from the edges. Far from the origin, a
  * point on an edge could otherwise be rounded to the far side of the wall that meets it there. */
-INLINE float3 place_within(Corners corners, float u, float v)
+INLINE float3 position_inside_triangle(Corners corners, float u, float v)
 {
-    const float3 position = corners_blend(corners, u, v);
+    const float3 position = corners_interpolate(corners, u, v);
     const float3 edges = vec3(sum3(fabs(corners.c - corners.b)), sum3(fabs(corners.c - corners.a)),
                               sum3(fabs(corners.b - corners.a)));
     const float3 margins =
@@ -48,55 +48,56 @@ INLINE float3 place_within(Corners corners, float u, float v)
         return position;
     }
     const float3 moved = fmax(weights, fmin(margins, splat3(0.25f)));
-    return corners_blend(corners, fast_divide(moved.y, sum3(moved)),
-                         fast_divide(moved.z, sum3(moved)));
+    return corners_interpolate(corners, fast_divide(moved.y, sum3(moved)),
+                               fast_divide(moved.z, sum3(moved)));
 }
 
 /* Places a point on the front of its triangle, from its u and v. */
-REPEATED void place_on_triangle(const KernelScene *scene, ShadePoint *point)
+MAYBE_INLINE void point_setup_triangle(const KernelScene *scene, ShadePoint *point)
 {
     const Corners corners = triangle_corners(scene, point->object, point->primitive, point->time);
-    point->position = place_within(corners, point->u, point->v);
-    point->true_normal = triangle_front(scene, point->object, corners);
-    point->normal = point->true_normal;
+    point->position = position_inside_triangle(corners, point->u, point->v);
+    point->geometric_normal = triangle_geometric_normal(scene, point->object, corners);
+    point->normal = point->geometric_normal;
     if (point->smooth) {
         point->normal = triangle_smooth_normal(scene, point->object, point->primitive, point->u,
-                                               point->v, point->time, point->true_normal);
+                                               point->v, point->time, point->geometric_normal);
     }
     float3 magnitude = corners_magnitude(corners);
     if (object_is_instanced(scene, point->object)) { /* Rays are rounded on their way in, too. */
         magnitude +=
             fabs(affine_translation(object_to_world(scene, point->object, point->time))) * 2.0f;
     }
-    point->clearance = rounding_clearance(magnitude, point->true_normal);
+    point->clearance = position_error_bound(magnitude, point->geometric_normal);
 }
 
 /* A ribbon is flat, but is shaded as the round strand that it stands for. */
-INLINE void place_on_curve(const KernelScene *scene, ShadePoint *point)
+INLINE void point_setup_curve(const KernelScene *scene, ShadePoint *point)
 {
     const float3 tangent =
         curve_tangent(scene, point->object, point->primitive, point->u, point->time);
-    const float3 side = unit_or(cross(tangent, point->view), frame_around(tangent).x);
+    const float3 side = normalize_or(cross(tangent, point->wo), frame_around(tangent).x);
     const uint style = FETCH(scene, primitives, point->primitive).vertex[1];
     if (style & SEGMENT_RIBBON) {
         point->normal = side * point->v + cross(side, tangent) * safe_sqrt(1.0f - square(point->v));
         return;
     }
     float3 center =
-        segment_at(segment_stored(scene, point->object, point->primitive, point->time), point->u)
+        curve_segment_at(curve_segment_load(scene, point->object, point->primitive, point->time),
+                         point->u)
             .xyz;
     if (object_is_instanced(scene, point->object)) {
         center = affine_point(object_to_world(scene, point->object, point->time), center);
     }
     const float3 outwards = point->position - center;
     const float along = style & SEGMENT_STRAIGHT ? 0.0f : dot(outwards, tangent);
-    point->normal = unit_or(outwards - tangent * along, point->view);
+    point->normal = normalize_or(outwards - tangent * along, point->wo);
     /* The straight pieces that rays hit stray a little from the strand: keep to the side hit. */
-    const float3 facing = point->view * (point->v > 0.0f ? -1.0f : 1.0f);
-    point->normal =
-        unit_or(point->normal + facing * fmax(1e-3f - dot(point->normal, facing), 0.0f), facing);
+    const float3 facing = point->wo * (point->v > 0.0f ? -1.0f : 1.0f);
+    point->normal = normalize_or(
+        point->normal + facing * fmax(1e-3f - dot(point->normal, facing), 0.0f), facing);
     point->v = 0;
-    point->true_normal = point->normal;
+    point->geometric_normal = point->normal;
 }
 
 /* A point of a primitive, not yet placed. */
@@ -116,21 +117,21 @@ INLINE ShadePoint point_on_primitive(const KernelScene *scene, const Ray *ray, H
     return point;
 }
 
-REPEATED ShadePoint point_from_hit(const KernelScene *scene, const Ray *ray, Hit hit)
+MAYBE_INLINE ShadePoint point_from_hit(const KernelScene *scene, const Ray *ray, Hit hit)
 {
     ShadePoint point = point_on_primitive(scene, ray, hit);
     if (point.kind == PRIMITIVE_TRIANGLE) {
-        place_on_triangle(scene, &point);
+        point_setup_triangle(scene, &point);
     } else if (HAS(scene, FEATURE_CURVES) && point.kind == PRIMITIVE_CURVE) {
-        place_on_curve(scene, &point);
+        point_setup_curve(scene, &point);
     } else if (HAS(scene, FEATURE_POINTS)) {
         const float3 center = cloud_point(scene, hit.object, hit.primitive, ray->time).xyz;
-        point.true_normal = unit_or(point.position - center, point.view);
-        point.normal = point.true_normal;
+        point.geometric_normal = normalize_or(point.position - center, point.wo);
+        point.normal = point.geometric_normal;
     }
-    point.backfacing = dot(point.true_normal, point.view) < 0.0f;
+    point.backfacing = dot(point.geometric_normal, point.wo) < 0.0f;
     if (point.backfacing) {
-        point.true_normal = -point.true_normal;
+        point.geometric_normal = -point.geometric_normal;
         point.normal = -point.normal;
     }
     return point;
@@ -138,11 +139,11 @@ REPEATED ShadePoint point_from_hit(const KernelScene *scene, const Ray *ray, Hit
 
 /* A ray that leaves a point. It skips the point's own primitive, and starts clear of the plane, on
  * the side that it heads for, so that it misses the neighbours too. */
-INLINE Ray ray_leaving(const ShadePoint *point, float3 direction, uint flags)
+INLINE Ray spawn_ray(const ShadePoint *point, float3 direction, uint flags)
 {
-    const float lift = copysign(point->clearance, dot(direction, point->true_normal));
-    Ray ray = ray_from(point->position + point->true_normal * lift, direction, RAY_UNLIMITED, flags,
-                       point->time);
+    const float lift = copysign(point->clearance, dot(direction, point->geometric_normal));
+    Ray ray = ray_from(point->position + point->geometric_normal * lift, direction, RAY_UNLIMITED,
+                       flags, point->time);
     ray.source_primitive = point->primitive;
     ray.source_object = point->object;
     return ray;

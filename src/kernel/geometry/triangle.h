@@ -10,7 +10,7 @@ typedef struct Corners {
     float3 a, b, c;
 } Corners;
 
-INLINE float3 corners_blend(Corners corners, float u, float v)
+INLINE float3 corners_interpolate(Corners corners, float u, float v)
 {
     return corners.a + (corners.b - corners.a) * u + (corners.c - corners.a) * v;
 }
@@ -27,11 +27,12 @@ INLINE float3 unpack_normal(uint packed)
     const float v = (float)(packed >> 16) - NORMAL_STEPS;
     const float z = NORMAL_STEPS - fabs(u) - fabs(v);
     const float fold = fmax(-z, 0.0f);
-    return unit(vec3(u - copysign(fold, u), v - copysign(fold, v), z));
+    return normalize3(vec3(u - copysign(fold, u), v - copysign(fold, v), z));
 }
 
 /* As stored: see vertex_at. */
-REPEATED Corners triangle_stored(const KernelScene *scene, uint object, uint primitive, float time)
+MAYBE_INLINE Corners triangle_stored(const KernelScene *scene, uint object, uint primitive,
+                                     float time)
 {
     const Primitive triangle = FETCH(scene, primitives, primitive);
     const Corners corners = {vertex_at(scene, object, triangle.vertex[0], time).xyz,
@@ -40,7 +41,8 @@ REPEATED Corners triangle_stored(const KernelScene *scene, uint object, uint pri
     return corners;
 }
 
-REPEATED Corners triangle_corners(const KernelScene *scene, uint object, uint primitive, float time)
+MAYBE_INLINE Corners triangle_corners(const KernelScene *scene, uint object, uint primitive,
+                                      float time)
 {
     Corners corners = triangle_stored(scene, object, primitive, time);
     if (object_is_instanced(scene, object)) {
@@ -53,11 +55,12 @@ REPEATED Corners triangle_corners(const KernelScene *scene, uint object, uint pr
 }
 
 /* The unit normal of the front. Scaled first, as a small triangle's cross product underflows. */
-INLINE float3 triangle_front(const KernelScene *scene, uint object, Corners corners)
+INLINE float3 triangle_geometric_normal(const KernelScene *scene, uint object, Corners corners)
 {
     const float3 across = corners_cross(corners);
     const float side = scene->objects[object].flags & OBJECT_MIRRORED ? -1.0f : 1.0f;
-    return unit_or(across * fast_divide(side, fmax(max3(fabs(across)), 1e-36f)), vec3(0, 0, 1));
+    return normalize_or(across * fast_divide(side, fmax(max3(fabs(across)), 1e-36f)),
+                        vec3(0, 0, 1));
 }
 
 INLINE float3 vertex_normal(const KernelScene *scene, uint object, uint index, float time)
@@ -74,7 +77,8 @@ INLINE float3 vertex_normal(const KernelScene *scene, uint object, uint index, f
 }
 
 /* The smooth normals at the corners, in the space that the vertices are stored in. */
-REPEATED Corners triangle_normals(const KernelScene *scene, uint object, uint primitive, float time)
+MAYBE_INLINE Corners triangle_normals(const KernelScene *scene, uint object, uint primitive,
+                                      float time)
 {
     GLOBAL const ObjectData *data = &scene->objects[object];
     if (HAS(scene, FEATURE_CORNER_NORMALS) && data->corner_normals != NONE) {
@@ -95,11 +99,11 @@ REPEATED Corners triangle_normals(const KernelScene *scene, uint object, uint pr
 INLINE float3 triangle_smooth_normal(const KernelScene *scene, uint object, uint primitive, float u,
                                      float v, float time, float3 fallback)
 {
-    float3 normal = corners_blend(triangle_normals(scene, object, primitive, time), u, v);
+    float3 normal = corners_interpolate(triangle_normals(scene, object, primitive, time), u, v);
     if (object_is_instanced(scene, object)) {
         normal = affine_normal(object_to_local(scene, object, time), normal);
     }
-    return unit_or(normal, fallback);
+    return normalize_or(normal, fallback);
 }
 
 #endif

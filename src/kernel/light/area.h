@@ -3,7 +3,7 @@
 #define CLEAVE_KERNEL_LIGHT_AREA_H
 
 #include "kernel/light/sample.h"
-#include "kernel/light/spherical.h"
+#include "kernel/light/spherical_triangle.h"
 
 /* The rectangle that holds all of the light that can reach a point. It is in `frame`, with the
  * point at the origin and the light in the plane z = height. */
@@ -17,10 +17,10 @@ typedef struct AreaView {
 
 INLINE Corners area_half(const AreaView *view, bool second)
 {
-    const float3 far_corner = unit(vec3(view->high.x, view->high.y, view->height));
-    const float3 side = unit(vec3(second ? view->low.x : view->high.x,
-                                  second ? view->high.y : view->low.y, view->height));
-    Corners seen = {unit(vec3(view->low.x, view->low.y, view->height)), side, far_corner};
+    const float3 far_corner = normalize3(vec3(view->high.x, view->high.y, view->height));
+    const float3 side = normalize3(vec3(second ? view->low.x : view->high.x,
+                                        second ? view->high.y : view->low.y, view->height));
+    Corners seen = {normalize3(vec3(view->low.x, view->low.y, view->height)), side, far_corner};
     if (second) {
         seen.b = far_corner;
         seen.c = side;
@@ -52,7 +52,7 @@ INLINE AreaView area_view(GLOBAL const LightData *light, float3 from)
     if (!view.whole_ellipse) {
         const float2 halves =
             vec2(solid_angle(area_half(&view, false)), solid_angle(area_half(&view, true)));
-        if (halves.x > 0.0f && halves.y > 0.0f && halves.x + halves.y > LEAST_SOLID_ANGLE) {
+        if (halves.x > 0.0f && halves.y > 0.0f && halves.x + halves.y > MIN_SOLID_ANGLE) {
             view.halves = halves;
         }
     }
@@ -102,7 +102,8 @@ INLINE LightSample area_light_sample(GLOBAL const LightData *light, float3 from,
     return area_light_from(light, &view, place);
 }
 
-INLINE LightSample area_light_along(GLOBAL const LightData *light, float3 from, float3 direction)
+INLINE LightSample area_light_intersect(GLOBAL const LightData *light, float3 from,
+                                        float3 direction)
 {
     const Frame frame = {LOAD3(light->axis_u), LOAD3(light->axis_v), -LOAD3(light->direction)};
     const float3 center = frame_to_local(frame, LOAD3(light->position) - from);

@@ -1,4 +1,4 @@
-/* Any light. */
+/* Sampling and intersecting a light of any type, and the shading point on it. */
 #ifndef CLEAVE_KERNEL_LIGHT_LIGHT_H
 #define CLEAVE_KERNEL_LIGHT_LIGHT_H
 
@@ -42,26 +42,26 @@ INLINE LightSample light_sample(const KernelScene *scene, GLOBAL const LightData
 }
 
 /* Where a ray meets a point, spot or area light. */
-INLINE LightSample lamp_along(const KernelScene *scene, GLOBAL const LightData *light,
-                              const Ray *ray)
+INLINE LightSample lamp_intersect(const KernelScene *scene, GLOBAL const LightData *light,
+                                  const Ray *ray)
 {
     if (light_is_point(scene, light)) {
-        return point_light_along(light, ray->origin, ray->direction, false);
+        return point_light_intersect(light, ray->origin, ray->direction, false);
     }
     if (light_is_area(scene, light)) {
-        return area_light_along(light, ray->origin, ray->direction);
+        return area_light_intersect(light, ray->origin, ray->direction);
     }
     return no_light();
 }
 
-INLINE void place_on_emitter(const KernelScene *scene, GLOBAL const LightData *light,
-                             const Ray *ray, ShadePoint *point)
+INLINE void point_setup_emitter(const KernelScene *scene, GLOBAL const LightData *light,
+                                const Ray *ray, ShadePoint *point)
 {
     const Corners corners = triangle_corners(scene, light->object, light->primitive, ray->time);
     const float3 across_u = cross(ray->direction, corners.c - corners.a);
     const float3 across_v = cross(corners.b - corners.a, ray->direction);
     const float scale = safe_divide(1.0f, dot(corners.b - corners.a, across_u));
-    Hit hit = hit_nothing(point->ray_length);
+    Hit hit = hit_miss(point->ray_length);
     hit.u = saturate(dot(point->position - corners.a, across_u) * scale);
     hit.v = saturate(dot(point->position - corners.a, across_v) * scale);
     hit.primitive = light->primitive;
@@ -69,7 +69,7 @@ INLINE void place_on_emitter(const KernelScene *scene, GLOBAL const LightData *l
     *point = point_from_hit(scene, ray, hit);
 }
 
-/* A picture on a lamp spans its rectangle, its cone or its disc, or wraps round its ball. */
+/* An image on a lamp spans its rectangle, its cone or its disc, or wraps round its ball. */
 INLINE float2 lamp_uv(const KernelScene *scene, GLOBAL const LightData *light, float3 offset,
                       const ShadePoint *point)
 {
@@ -81,10 +81,10 @@ INLINE float2 lamp_uv(const KernelScene *scene, GLOBAL const LightData *light, f
     }
     const Affine to_lamp = object_to_local(scene, light->object, point->time);
     if (light->type == LIGHT_POINT) {
-        const float3 seen = unit_or(affine_direction(to_lamp, point->normal), vec3(0, 0, 1));
+        const float3 seen = normalize_or(affine_direction(to_lamp, point->normal), vec3(0, 0, 1));
         return vec2(0.5f - atan2(seen.x, seen.y) / TWO_PI_F, 1.0f - safe_acos(seen.z) / PI_F);
     }
-    const float3 seen = affine_direction(to_lamp, point->view);
+    const float3 seen = affine_direction(to_lamp, point->wo);
     const float cosine = light->type == LIGHT_SPOT ? light->falloff[0] : 1.0f - light->size[0];
     const float sine = safe_sqrt(light->type == LIGHT_SPOT ? 1.0f - square(cosine)
                                                            : light->size[0] * (1.0f + cosine));
@@ -92,16 +92,16 @@ INLINE float2 lamp_uv(const KernelScene *scene, GLOBAL const LightData *light, f
 }
 
 /* `offset` is from the lamp's centre. Its u and v are those of a triangle that has that UV. */
-INLINE void place_on_lamp(const KernelScene *scene, GLOBAL const LightData *light, float3 offset,
-                          ShadePoint *point)
+INLINE void point_setup_lamp(const KernelScene *scene, GLOBAL const LightData *light, float3 offset,
+                             ShadePoint *point)
 {
     if (light_is_area(scene, light)) {
         point->normal = LOAD3(light->direction);
     } else if (light_is_point(scene, light) && (light->flags & LIGHT_SPHERE) &&
                light->size[0] > 0.0f) {
-        point->normal = unit_or(offset, point->view);
+        point->normal = normalize_or(offset, point->wo);
     }
-    point->true_normal = point->normal;
+    point->geometric_normal = point->normal;
     if (HAS(scene, FEATURE_LAMPS | FEATURE_SUN_LIGHTS)) {
         const float2 uv = lamp_uv(scene, light, offset, point);
         point->u = uv.y;
@@ -124,9 +124,9 @@ INLINE ShadePoint light_point(const KernelScene *scene, GLOBAL const LightData *
     }
     const float3 offset = point.position - LOAD3(light->position);
     if (light_is_triangle(scene, light)) {
-        place_on_emitter(scene, light, ray, &point);
+        point_setup_emitter(scene, light, ray, &point);
     } else if (light->type != LIGHT_BACKGROUND) {
-        place_on_lamp(scene, light, offset, &point);
+        point_setup_lamp(scene, light, offset, &point);
     }
     return point;
 }

@@ -1,4 +1,4 @@
-/* Point and spot lights, and the sun. */
+/* Sampling and intersecting point and spot lights, and the sun. */
 #ifndef CLEAVE_KERNEL_LIGHT_POINT_H
 #define CLEAVE_KERNEL_LIGHT_POINT_H
 
@@ -11,13 +11,13 @@ INLINE float3 point_radiance(GLOBAL const LightData *light, float3 direction)
         return LOAD3(light->radiance);
     }
     const Frame to_light = {LOAD3(light->axis_u), LOAD3(light->axis_v), LOAD3(light->direction)};
-    const float cosine = unit(frame_to_local(to_light, -direction)).z;
+    const float cosine = normalize3(frame_to_local(to_light, -direction)).z;
     const float t = saturate((cosine - light->falloff[0]) * light->falloff[1]);
     return LOAD3(light->radiance) * (t * t * (3.0f - 2.0f * t));
 }
 
 /* The height of the cap that a ball covers; from inside, it covers everything. */
-INLINE float ball_cap(float radius, float distance_squared)
+INLINE float sphere_cap_height(float radius, float distance_squared)
 {
     const float sine_squared = fast_divide(square(radius), distance_squared);
     return sine_squared < 1.0f ? fast_divide(sine_squared, 1.0f + safe_sqrt(1.0f - sine_squared))
@@ -25,8 +25,8 @@ INLINE float ball_cap(float radius, float distance_squared)
 }
 
 /* A `sampled` direction is known to meet the light, whatever rounding says. */
-INLINE LightSample point_light_along(GLOBAL const LightData *light, float3 from, float3 direction,
-                                     bool sampled)
+INLINE LightSample point_light_intersect(GLOBAL const LightData *light, float3 from,
+                                         float3 direction, bool sampled)
 {
     const float3 center = LOAD3(light->position) - from;
     const float radius = light->size[0];
@@ -38,7 +38,7 @@ INLINE LightSample point_light_along(GLOBAL const LightData *light, float3 from,
     if (light->flags & LIGHT_SPHERE) {
         const float depth = square(radius) - length_squared(center - direction * nearest);
         distance = nearest + (squared > square(radius) ? -safe_sqrt(depth) : safe_sqrt(depth));
-        pdf = cap_pdf(ball_cap(radius, squared));
+        pdf = cap_pdf(sphere_cap_height(radius, squared));
         meets = depth >= 0.0f;
     } else {
         distance = safe_divide(squared, nearest);
@@ -56,16 +56,16 @@ INLINE LightSample point_light_sample(GLOBAL const LightData *light, float3 from
     const float3 center = LOAD3(light->position) - from;
     const float radius = light->size[0];
     const float squared = dot(center, center);
-    const float3 axis = unit_or(center, vec3(0, 0, 1));
+    const float3 axis = normalize_or(center, vec3(0, 0, 1));
     if (radius == 0.0f) {
         return light_sample_of(axis, point_radiance(light, axis) * safe_divide(1.0f, squared),
                                sqrt(squared), 1);
     }
     const float2 disk = warp_disk(random) * radius;
     const float3 aside = light->flags & LIGHT_SPHERE
-                             ? warp_cap(random, ball_cap(radius, squared))
-                             : unit(vec3(disk.x, disk.y, fast_sqrt(squared)));
-    return point_light_along(light, from, frame_to_world(frame_around(axis), aside), true);
+                             ? warp_cap(random, sphere_cap_height(radius, squared))
+                             : normalize3(vec3(disk.x, disk.y, fast_sqrt(squared)));
+    return point_light_intersect(light, from, frame_to_world(frame_around(axis), aside), true);
 }
 
 INLINE LightSample sun_light_sample(GLOBAL const LightData *light, float2 random)
@@ -75,7 +75,7 @@ INLINE LightSample sun_light_sample(GLOBAL const LightData *light, float2 random
                            LOAD3(light->radiance), RAY_UNLIMITED, cap > 0.0f ? cap_pdf(cap) : 1.0f);
 }
 
-INLINE LightSample sun_light_along(GLOBAL const LightData *light, float3 direction)
+INLINE LightSample sun_light_intersect(GLOBAL const LightData *light, float3 direction)
 {
     if (!within_cap(direction, -LOAD3(light->direction), light->size[0])) {
         return no_light();

@@ -1,11 +1,11 @@
-/* What a light gives a point from one direction. */
+/* A light sample: the direction, radiance and pdf with which a light reaches a point. */
 #ifndef CLEAVE_KERNEL_LIGHT_SAMPLE_H
 #define CLEAVE_KERNEL_LIGHT_SAMPLE_H
 
-#include "kernel/bvh/ray.h"
 #include "kernel/math/warp.h"
+#include "kernel/state/ray.h"
 
-/* A light without size has a density of 1, and its irradiance as `radiance`. */
+/* A light without size has a pdf of 1, and its irradiance as `radiance`. */
 typedef struct LightSample {
     float3 direction; /* Towards the light. */
     float3 radiance;

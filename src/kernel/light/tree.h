@@ -1,5 +1,6 @@
-/* Choosing a light by an estimate of what it gives a point. Conty Estevez and Kulla 2018,
- * "Importance Sampling of Many Lights with Adaptive Tree Splitting", with a wider tree. */
+/* The light tree, which chooses a light by its estimated importance to a point.
+ * Conty Estevez and Kulla 2018, "Importance Sampling of Many Lights with Adaptive Tree Splitting",
+ * with a wider tree. */
 #ifndef CLEAVE_KERNEL_LIGHT_TREE_H
 #define CLEAVE_KERNEL_LIGHT_TREE_H
 
@@ -7,11 +8,11 @@
 #include "kernel/scene.h"
 
 /* A point that lights are chosen for. */
-typedef struct Receiver {
+typedef struct LightReceiver {
     float3 position;
     float3 normal;  /* Zero when light counts from every side. */
     float openness; /* How much of the world's light gets there. */
-} Receiver;
+} LightReceiver;
 
 typedef struct LightChoice {
     uint light;
@@ -19,7 +20,7 @@ typedef struct LightChoice {
 } LightChoice;
 
 /* An angle as its cosine and sine, less another, but not below zero. */
-INLINE float2 angle_less(float2 angle, float2 less)
+INLINE float2 angle_subtract_clamped(float2 angle, float2 less)
 {
     if (angle.x >= less.x) {
         return vec2(1, 0);
@@ -33,16 +34,16 @@ INLINE float2 angle_of(float cosine)
 }
 
 /* Never quite zero, as bump can turn a lobe towards a light below the horizon. */
-INLINE float incidence(Receiver receiver, float3 direction, float2 size)
+INLINE float incidence(LightReceiver receiver, float3 direction, float2 size)
 {
     if (is_zero3(receiver.normal)) {
         return 1;
     }
-    return fmax(angle_less(angle_of(dot(receiver.normal, direction)), size).x, 0.005f);
+    return fmax(angle_subtract_clamped(angle_of(dot(receiver.normal, direction)), size).x, 0.005f);
 }
 
 /* Roughly the irradiance; zero only where none of the node's lights can reach. */
-REPEATED float node_importance(GLOBAL const LightNode *node, Receiver receiver)
+MAYBE_INLINE float light_node_importance(GLOBAL const LightNode *node, LightReceiver receiver)
 {
     if (node->flags & NODE_WORLD) {
         return node->power * receiver.openness;
@@ -63,7 +64,9 @@ REPEATED float node_importance(GLOBAL const LightNode *node, Receiver receiver)
     const float2 size = vec2(safe_sqrt(1.0f - square(sine)), sine);
     const float facing = -dot(LOAD3(node->axis), direction);
     const float2 off_axis = angle_of(node->flags & NODE_TWO_SIDED ? fabs(facing) : facing);
-    const float emission = angle_less(angle_less(off_axis, angle_of(node->cos_normals)), size).x;
+    const float emission =
+        angle_subtract_clamped(angle_subtract_clamped(off_axis, angle_of(node->cos_normals)), size)
+            .x;
     return emission < node->cos_emission
                ? 0.0f
                : closeness * emission * incidence(receiver, direction, size);
@@ -72,11 +75,12 @@ REPEATED float node_importance(GLOBAL const LightNode *node, Receiver receiver)
 /* A child's weight, given the `total` of those before it. Where power is only a guess, half of the
  * choice ignores the estimates, so that a wrong guess starves no light: it is shared
  * evenly, or between meshes and the other lights goes to those. Emission that depends on the
- * type of ray differs between light samples and scattered rays, so these odds show in the picture;
+ * type of ray differs between light samples and scattered rays, so these odds show in the image;
  * they are close to Cycles'. */
-INLINE float child_weight(GLOBAL const LightNode *child, Receiver receiver, float total, float even)
+INLINE float child_weight(GLOBAL const LightNode *child, LightReceiver receiver, float total,
+                          float even)
 {
-    const float weight = node_importance(child, receiver);
+    const float weight = light_node_importance(child, receiver);
     if ((child->flags & NODE_GUESSED_MESHES) && child->parent == 0 && total > 0.0f) {
         return total * fast_divide(weight, 2.0f * total + weight);
     }
@@ -84,16 +88,17 @@ INLINE float child_weight(GLOBAL const LightNode *child, Receiver receiver, floa
 }
 
 /* What each of a node's children gets besides its own importance. */
-INLINE float even_weight(const KernelScene *scene, GLOBAL const LightNode *node, Receiver receiver)
+INLINE float even_weight(const KernelScene *scene, GLOBAL const LightNode *node,
+                         LightReceiver receiver)
 {
     float total = 0;
     for (uint i = 0; (node->flags & NODE_GUESSED) && i < node->children; i++) {
-        total += node_importance(&scene->light_tree[node->first + i], receiver);
+        total += light_node_importance(&scene->light_tree[node->first + i], receiver);
     }
     return fast_divide(total, node->children);
 }
 
-INLINE LightChoice choose_light(const KernelScene *scene, Receiver receiver, float random)
+INLINE LightChoice choose_light(const KernelScene *scene, LightReceiver receiver, float random)
 {
     LightChoice choice = {scene->params->lights.only, 1};
     if (scene->params->lights.count == 1) {
@@ -122,7 +127,7 @@ INLINE LightChoice choose_light(const KernelScene *scene, Receiver receiver, flo
 }
 
 /* The probability that choose_light gives `light`. */
-REPEATED float light_probability(const KernelScene *scene, Receiver receiver, uint light)
+MAYBE_INLINE float light_probability(const KernelScene *scene, LightReceiver receiver, uint light)
 {
     if (scene->params->lights.count == 1) {
         return 1;

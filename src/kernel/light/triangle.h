@@ -1,10 +1,10 @@
-/* Emissive triangles. */
+/* Sampling emissive triangles, by solid angle when they are near and by area otherwise. */
 #ifndef CLEAVE_KERNEL_LIGHT_TRIANGLE_H
 #define CLEAVE_KERNEL_LIGHT_TRIANGLE_H
 
 #include "kernel/geometry/surface.h"
 #include "kernel/light/sample.h"
-#include "kernel/light/spherical.h"
+#include "kernel/light/spherical_triangle.h"
 
 /* A triangle as seen from a point, which is the origin here. */
 typedef struct TriangleView {
@@ -16,31 +16,31 @@ typedef struct TriangleView {
     float clearance;
 } TriangleView;
 
-INLINE Corners corners_unit(Corners corners)
+INLINE Corners corners_normalize(Corners corners)
 {
-    const Corners seen = {unit(corners.a), unit(corners.b), unit(corners.c)};
+    const Corners seen = {normalize3(corners.a), normalize3(corners.b), normalize3(corners.c)};
     return seen;
 }
 
-REPEATED TriangleView triangle_view(const KernelScene *scene, GLOBAL const LightData *light,
-                                    float3 from, float time)
+MAYBE_INLINE TriangleView triangle_view(const KernelScene *scene, GLOBAL const LightData *light,
+                                        float3 from, float time)
 {
     const Corners world = triangle_corners(scene, light->object, light->primitive, time);
     const Corners corners = {world.a - from, world.b - from, world.c - from};
-    const float3 front = triangle_front(scene, light->object, world);
+    const float3 front = triangle_geometric_normal(scene, light->object, world);
     const float height = dot(front, corners.a);
     TriangleView view = {corners,
                          front * copysign(1.0f, height),
                          fabs(height),
                          0.5f * fabs(dot(corners_cross(world), front)),
                          0,
-                         rounding_clearance(corners_magnitude(world), front)};
+                         position_error_bound(corners_magnitude(world), front)};
     if (!(light->flags & (height < 0.0f ? LIGHT_FRONT : LIGHT_BACK)) ||
         view.height <= 2.0f * view.clearance) {
         view.height = 0;
-    } else if (view.area > LEAST_SOLID_ANGLE * square(height)) {
-        const float angle = solid_angle(corners_unit(corners));
-        view.solid_angle = angle > LEAST_SOLID_ANGLE ? angle : 0.0f;
+    } else if (view.area > MIN_SOLID_ANGLE * square(height)) {
+        const float angle = solid_angle(corners_normalize(corners));
+        view.solid_angle = angle > MIN_SOLID_ANGLE ? angle : 0.0f;
     }
     return view;
 }
@@ -64,10 +64,10 @@ INLINE LightSample triangle_light_sample(const KernelScene *scene, GLOBAL const 
         return no_light();
     }
     const float2 weights = warp_triangle(random);
-    float3 offset = corners_blend(view.corners, weights.x, weights.y);
+    float3 offset = corners_interpolate(view.corners, weights.x, weights.y);
     if (view.solid_angle > 0.0f) {
-        offset = sample_spherical_triangle(corners_unit(view.corners), random.x * view.solid_angle,
-                                           random.y);
+        offset = sample_spherical_triangle(corners_normalize(view.corners),
+                                           random.x * view.solid_angle, random.y);
         offset *= safe_divide(view.height, dot(offset, view.normal));
     }
     const float distance = sqrt(dot(offset, offset));

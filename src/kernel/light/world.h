@@ -1,4 +1,4 @@
-/* Sampling directions by the world's brightness. */
+/* Importance sampling of the world's light, by a hierarchical map of its brightness. */
 #ifndef CLEAVE_KERNEL_LIGHT_WORLD_H
 #define CLEAVE_KERNEL_LIGHT_WORLD_H
 
@@ -70,33 +70,33 @@ INLINE float map_share_at(GLOBAL const WorldCell *map, uint levels, uint x, uint
 }
 
 /* A square of one level, and a place within it. */
-typedef struct MapWalk {
+typedef struct MapDescent {
     uint x, y;
     float u, v;
-} MapWalk;
+} MapDescent;
 
 /* Clarberg et al. 2005, "Wavelet Importance Sampling": each level warps the place a little. */
-INLINE void map_descend(GLOBAL const WorldCell *map, uint from, uint to, MapWalk *walk)
+INLINE void map_descend(GLOBAL const WorldCell *map, uint from, uint to, MapDescent *descent)
 {
     for (uint level = from; level < to; level++) {
-        const WorldCell cell = map[world_cell_index(level, walk->x, walk->y)];
-        const bool right =
-            choose_second(cell.share[0] + cell.share[2], cell.share[1] + cell.share[3], &walk->u);
+        const WorldCell cell = map[world_cell_index(level, descent->x, descent->y)];
+        const bool right = choose_second(cell.share[0] + cell.share[2],
+                                         cell.share[1] + cell.share[3], &descent->u);
         const float lower = cell.share[0] * (float)!right + cell.share[1] * (float)right;
         const float upper = cell.share[2] * (float)!right + cell.share[3] * (float)right;
-        const bool up = choose_second(lower, upper, &walk->v);
-        walk->x = 2 * walk->x + right;
-        walk->y = 2 * walk->y + up;
+        const bool up = choose_second(lower, upper, &descent->v);
+        descent->x = 2 * descent->x + right;
+        descent->y = 2 * descent->y + up;
     }
 }
 
-INLINE float3 map_direction(MapWalk walk, uint levels)
+INLINE float3 map_direction(MapDescent descent, uint levels)
 {
-    return square_to_sphere(vec2((float)walk.x + walk.u, (float)walk.y + walk.v) *
+    return square_to_sphere(vec2((float)descent.x + descent.u, (float)descent.y + descent.v) *
                             fast_divide(1.0f, 1U << levels));
 }
 
-/* The density of the map and the sun together, for a direction in square (x, y) of the map. */
+/* The pdf of the map and the sun together, for a direction in square (x, y) of the map. */
 INLINE float world_square_pdf(const KernelScene *scene, uint region, float3 direction, uint x,
                               uint y)
 {
@@ -131,21 +131,21 @@ INLINE LightSample world_light_sample(const KernelScene *scene, GLOBAL const Lig
 {
     CONSTANT const WorldParams *world = &scene->params->world;
     const float sun_share = sun_share_in(scene, region);
-    MapWalk walk = {0, 0, random.x, random.y};
-    if (sun_share > 0.0f && choose_second(1.0f - sun_share, sun_share, &walk.u)) {
+    MapDescent descent = {0, 0, random.x, random.y};
+    if (sun_share > 0.0f && choose_second(1.0f - sun_share, sun_share, &descent.u)) {
         const float3 direction =
-            sample_cap(LOAD3(world->sun_direction), world->sun_cap, vec2(walk.u, walk.v));
-        /* Rounding may have put it just outside the cap, where the density has no part of the sun.
+            sample_cap(LOAD3(world->sun_direction), world->sun_cap, vec2(descent.u, descent.v));
+        /* Rounding may have put it just outside the cap, where the pdf has no part of the sun.
          */
         const float pdf =
             fmax(world_light_pdf(scene, region, direction), sun_share * cap_pdf(world->sun_cap));
         return light_sample_of(direction, LOAD3(light->radiance), RAY_UNLIMITED, pdf);
     }
-    map_descend(world_guide(scene, region), 0, GUIDE_LEVELS, &walk);
-    map_descend(scene->world_map, GUIDE_LEVELS, world->levels, &walk);
-    const float3 direction = map_direction(walk, world->levels);
+    map_descend(world_guide(scene, region), 0, GUIDE_LEVELS, &descent);
+    map_descend(scene->world_map, GUIDE_LEVELS, world->levels, &descent);
+    const float3 direction = map_direction(descent, world->levels);
     return light_sample_of(direction, LOAD3(light->radiance), RAY_UNLIMITED,
-                           world_square_pdf(scene, region, direction, walk.x, walk.y));
+                           world_square_pdf(scene, region, direction, descent.x, descent.y));
 }
 
 #endif

@@ -1,4 +1,4 @@
-/* Affine maps. */
+/* Affine transforms of points, directions and normals, and their inverses. */
 #ifndef CLEAVE_KERNEL_MATH_AFFINE_H
 #define CLEAVE_KERNEL_MATH_AFFINE_H
 

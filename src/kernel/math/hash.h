@@ -1,3 +1,4 @@
+/* Integer hashes, for seeds and random numbers. */
 #ifndef CLEAVE_KERNEL_MATH_HASH_H
 #define CLEAVE_KERNEL_MATH_HASH_H
 
@@ -23,7 +24,7 @@ INLINE uint hash_combine(uint seed, uint value)
 }
 
 /* In [0, 1), from the top bits. */
-INLINE float unit_float(uint bits)
+INLINE float bits_to_unit_float(uint bits)
 {
     return (float)(bits >> 8) * 0x1p-24f;
 }

@@ -18,7 +18,7 @@ enum {
     SET_SUBSURFACE,
     SET_SHADER,
     SET_AMBIENT,
-    SETS_A_STEP
+    SETS_PER_STEP
 };
 
 INLINE uint pixel_seed(const KernelScene *scene, uint pixel)
@@ -28,7 +28,7 @@ INLINE uint pixel_seed(const KernelScene *scene, uint pixel)
 
 /* Flips each bit by a hash of the bits below it. The constants are Vegdahl's, from "Building a
  * Better LK Hash" (2021). */
-INLINE uint4 scramble_upwards(uint4 x, uint4 seed)
+INLINE uint4 laine_karras_permutation(uint4 x, uint4 seed)
 {
     x ^= x * 0x3d20adeaU;
     x += seed;
@@ -39,27 +39,29 @@ INLINE uint4 scramble_upwards(uint4 x, uint4 seed)
 
 /* `sobol_table` gives the points of an index's low byte and of its high byte, bits reversed, two
  * dimensions a word. Every 65,536 samples start a newly scrambled sequence. */
-REPEATED float4 sample_set(const KernelScene *scene, uint seed_of_pixel, uint sample, uint set)
+MAYBE_INLINE float4 sobol_sample_set(const KernelScene *scene, uint seed_of_pixel, uint sample,
+                                     uint set)
 {
     const uint seed = hash_combine(seed_of_pixel, set + (sample & 0xffff0000U));
-    const uint index = reverse_bits(scramble_upwards((uint4)reverse_bits(sample), (uint4)seed).x);
+    const uint index =
+        reverse_bits(laine_karras_permutation((uint4)reverse_bits(sample), (uint4)seed).x);
     GLOBAL const ulong *table = (GLOBAL const ulong *)scene->sobol_table;
     const ulong point = table[index & 255] ^ table[256 + ((index >> 8) & 255)];
     const uint first = (uint)point;
     const uint second = (uint)(point >> 32);
     const uint4 parts = {first & 0xffffU, first >> 16, second & 0xffffU, second >> 16};
     const uint4 dimensions = {1, 2, 3, 4};
-    const uint4 bits = scramble_upwards(parts, hash_mix4(seed + dimensions));
+    const uint4 bits = laine_karras_permutation(parts, hash_mix4(seed + dimensions));
     const uint4 turned = {reverse_bits(bits.x), reverse_bits(bits.y), reverse_bits(bits.z),
                           reverse_bits(bits.w)};
     return convert_float4(as_int4(turned >> 8)) * 0x1p-24f;
 }
 
-/* Independent numbers, for walks whose length has no bound. */
+/* Independent numbers, for random walks whose length has no bound. */
 INLINE float random_next_float(uint *state)
 {
     *state += 0x9e3779b9U;
-    return unit_float(hash_mix(*state));
+    return bits_to_unit_float(hash_mix(*state));
 }
 
 #endif

@@ -1,40 +1,21 @@
-/* Small helpers on numbers, vectors and colours. */
+/* Small functions of vectors and colours, and orthonormal frames. */
 #ifndef CLEAVE_KERNEL_MATH_VECTOR_H
 #define CLEAVE_KERNEL_MATH_VECTOR_H
 
-#include "kernel/platform.h"
-
-#define PI_F 3.14159265358979f
-#define TWO_PI_F 6.28318530717959f
-#define INV_PI_F 0.318309886183791f
-#define BELOW_ONE 0.99999994f
+#include "kernel/math/scalar.h"
 
 /* Reads a Stored3 in any address space. */
 #define LOAD3(stored) vec3((stored).x, (stored).y, (stored).z)
 
+INLINE Stored3 stored3(float3 v)
+{
+    const Stored3 stored = {v.x, v.y, v.z};
+    return stored;
+}
+
 INLINE float3 splat3(float x)
 {
     return vec3(x, x, x);
-}
-
-INLINE float square(float x)
-{
-    return x * x;
-}
-
-INLINE float saturate(float x)
-{
-    return fmin(fmax(x, 0.0f), 1.0f);
-}
-
-INLINE float safe_sqrt(float x)
-{
-    return fast_sqrt(fmax(x, 0.0f));
-}
-
-INLINE float safe_divide(float a, float b)
-{
-    return b != 0.0f ? a / b : 0.0f;
 }
 
 INLINE float3 safe_divide3(float3 a, float3 b)
@@ -42,15 +23,19 @@ INLINE float3 safe_divide3(float3 a, float3 b)
     return vec3(safe_divide(a.x, b.x), safe_divide(a.y, b.y), safe_divide(a.z, b.z));
 }
 
-INLINE float safe_acos(float x)
+INLINE float3 fast_divide3(float3 a, float3 b)
 {
-    return acos(clamp(x, -1.0f, 1.0f));
+    return vec3(fast_divide(a.x, b.x), fast_divide(a.y, b.y), fast_divide(a.z, b.z));
 }
 
-/* By its bits, so that no optimiser can assume the answer. */
-INLINE bool is_finite(float x)
+INLINE float3 fast_exp3(float3 v)
 {
-    return (as_uint(x) & 0x7f800000U) != 0x7f800000U;
+    return vec3(fast_exp(v.x), fast_exp(v.y), fast_exp(v.z));
+}
+
+INLINE float3 nonnegative3(float3 v)
+{
+    return fmax(v, splat3(0));
 }
 
 INLINE float max3(float3 v)
@@ -94,13 +79,13 @@ INLINE float length_squared(float3 v)
     return dot(v, v);
 }
 
-/* Use these two, not OpenCL's normalize, which is slow for the sake of extreme lengths. */
-INLINE float3 unit(float3 v)
+/* Use these, not OpenCL's normalize, which is slow for the sake of extreme lengths. */
+INLINE float3 normalize3(float3 v)
 {
     return v * fast_rsqrt(dot(v, v));
 }
 
-INLINE float3 unit_or(float3 v, float3 fallback)
+INLINE float3 normalize_or(float3 v, float3 fallback)
 {
     const float squared = dot(v, v);
     if (squared > 1e-36f) {
@@ -109,8 +94,13 @@ INLINE float3 unit_or(float3 v, float3 fallback)
     return fallback;
 }
 
-/* Both point away from the surface. */
-INLINE float3 mirror(float3 direction, float3 normal)
+INLINE float3 normalize_or_zero(float3 v)
+{
+    return normalize_or(v, splat3(0));
+}
+
+/* The mirror direction. The argument and the result both point away from the surface. */
+INLINE float3 reflect(float3 direction, float3 normal)
 {
     return normal * (2.0f * dot(direction, normal)) - direction;
 }
@@ -129,6 +119,20 @@ INLINE Frame frame_around(float3 z)
     const Frame frame = {vec3(1.0f + side * z.x * z.x * a, side * b, -side * z.x),
                          vec3(b, side + z.y * z.y * a, -z.y), z};
     return frame;
+}
+
+INLINE Frame frame_with_tangent(float3 normal, float3 tangent)
+{
+    const Frame frame = {tangent, cross(normal, tangent), normal};
+    return frame;
+}
+
+/* The direction of the part of `v` that is perpendicular to the unit vector `axis`. */
+INLINE float3 orthonormalize(float3 v, float3 axis)
+{
+    const float3 side = cross(axis, v);
+    return length_squared(side) > 1e-12f * length_squared(v) ? normalize3(cross(side, axis))
+                                                             : frame_around(axis).x;
 }
 
 INLINE float3 frame_to_world(Frame frame, float3 v)

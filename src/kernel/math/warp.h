@@ -28,7 +28,7 @@ INLINE float2 warp_disk(float2 random)
     return vec2(wide ? along : across, wide ? across : along);
 }
 
-/* About +Z, with a density of z / pi. */
+/* About +Z, with a pdf of z / pi. */
 INLINE float3 warp_cosine_hemisphere(float2 random)
 {
     const float2 p = warp_disk(random);
@@ -36,7 +36,7 @@ INLINE float3 warp_cosine_hemisphere(float2 random)
 }
 
 /* Uniform over the cap about +Z whose height is 1 - cos(half angle); 2 is the whole sphere.
- * The density is 1 / (2 pi height). Heights keep their precision where cosines would round to 1. */
+ * The pdf is 1 / (2 pi height). Heights keep their precision where cosines would round to 1. */
 INLINE float3 warp_cap(float2 random, float height)
 {
     const float2 p = warp_disk(random);

@@ -35,65 +35,66 @@ INLINE float3 hsv_to_rgb(float3 hsv)
     return (1.0f - (1.0f - pure_color(hue)) * hsv.y) * hsv.z;
 }
 
-REPEATED void run_separate_color(Machine *m, GLOBAL const SeparateColorOp *op)
+MAYBE_INLINE void run_separate_color(ShaderVm *vm, GLOBAL const SeparateColorOp *op)
 {
-    const float3 color = get3(m, op->color);
+    const float3 color = stack_load3(vm, op->color);
     float3 parts = rgb_to_hsv(color);
     if (op->color_type == MODEL_HSL) {
         const float sum = max3(color) + min3(color);
         parts = vec3(hue_of(color), safe_divide(max3(color) - min3(color), fmin(sum, 2.0f - sum)),
                      fmin(0.5f * sum, 1.0f));
     }
-    put(m, op->out_r, parts.x);
-    put(m, op->out_g, parts.y);
-    put(m, op->out_b, parts.z);
+    stack_store(vm, op->out_r, parts.x);
+    stack_store(vm, op->out_g, parts.y);
+    stack_store(vm, op->out_b, parts.z);
 }
 
-REPEATED void run_combine_color(Machine *m, GLOBAL const CombineColorOp *op)
+MAYBE_INLINE void run_combine_color(ShaderVm *vm, GLOBAL const CombineColorOp *op)
 {
-    const float3 parts = vec3(get(m, op->r), get(m, op->g), get(m, op->b));
+    const float3 parts = vec3(stack_load(vm, op->r), stack_load(vm, op->g), stack_load(vm, op->b));
     if (op->color_type == MODEL_HSL) {
         const float chroma = (1.0f - fabs(2.0f * parts.z - 1.0f)) * parts.y;
-        put3(m, op->out_color, (pure_color(parts.x) - 0.5f) * chroma + parts.z);
+        stack_store3(vm, op->out_color, (pure_color(parts.x) - 0.5f) * chroma + parts.z);
     } else {
-        put3(m, op->out_color, hsv_to_rgb(parts));
+        stack_store3(vm, op->out_color, hsv_to_rgb(parts));
     }
 }
 
-REPEATED void run_hsv(Machine *m, GLOBAL const HsvOp *op)
+MAYBE_INLINE void run_hsv(ShaderVm *vm, GLOBAL const HsvOp *op)
 {
-    const float3 color = get3(m, op->color);
+    const float3 color = stack_load3(vm, op->color);
     const float3 hsv = rgb_to_hsv(color);
-    const float3 changed =
-        hsv_to_rgb(vec3(fraction(hsv.x + get(m, op->hue) + 0.5f),
-                        saturate(hsv.y * get(m, op->saturation)), hsv.z * get(m, op->value)));
-    put3(m, op->out_color, fmax(mix(color, changed, get(m, op->fac)), splat3(0)));
+    const float3 changed = hsv_to_rgb(vec3(fraction(hsv.x + stack_load(vm, op->hue) + 0.5f),
+                                           saturate(hsv.y * stack_load(vm, op->saturation)),
+                                           hsv.z * stack_load(vm, op->value)));
+    stack_store3(vm, op->out_color, fmax(mix(color, changed, stack_load(vm, op->fac)), splat3(0)));
 }
 
-REPEATED void run_invert(Machine *m, GLOBAL const InvertOp *op)
+MAYBE_INLINE void run_invert(ShaderVm *vm, GLOBAL const InvertOp *op)
 {
-    const float3 color = get3(m, op->color);
-    put3(m, op->out_color, mix(color, 1.0f - color, get(m, op->fac)));
+    const float3 color = stack_load3(vm, op->color);
+    stack_store3(vm, op->out_color, mix(color, 1.0f - color, stack_load(vm, op->fac)));
 }
 
-OUTLINE float gamma_channel(float x, float exponent)
+NOINLINE float gamma_channel(float x, float exponent)
 {
     return x > 0.0f || exponent == 0.0f ? pow(x, exponent) : x;
 }
 
-REPEATED void run_gamma(Machine *m, GLOBAL const GammaOp *op)
+MAYBE_INLINE void run_gamma(ShaderVm *vm, GLOBAL const GammaOp *op)
 {
-    const float3 c = get3(m, op->color);
-    const float g = get(m, op->gamma);
-    put3(m, op->out_color,
-         vec3(gamma_channel(c.x, g), gamma_channel(c.y, g), gamma_channel(c.z, g)));
+    const float3 c = stack_load3(vm, op->color);
+    const float g = stack_load(vm, op->gamma);
+    stack_store3(vm, op->out_color,
+                 vec3(gamma_channel(c.x, g), gamma_channel(c.y, g), gamma_channel(c.z, g)));
 }
 
-REPEATED void run_brightness_contrast(Machine *m, GLOBAL const BrightnessContrastOp *op)
+MAYBE_INLINE void run_brightness_contrast(ShaderVm *vm, GLOBAL const BrightnessContrastOp *op)
 {
-    const float3 color = get3(m, op->color);
-    const float3 changed = color + (color - 0.5f) * get(m, op->contrast) + get(m, op->bright);
-    put3(m, op->out_color, fmax(changed, splat3(0)));
+    const float3 color = stack_load3(vm, op->color);
+    const float3 changed =
+        color + (color - 0.5f) * stack_load(vm, op->contrast) + stack_load(vm, op->bright);
+    stack_store3(vm, op->out_color, fmax(changed, splat3(0)));
 }
 
 /* Lays `top` over `base` with an opacity of `t`. */
@@ -128,7 +129,7 @@ INLINE float blend_channel(uint mode, float t, float base, float top)
     }
 }
 
-OUTLINE float3 blend_colors(uint mode, float t, float3 base, float3 top)
+NOINLINE float3 blend_colors(uint mode, float t, float3 base, float3 top)
 {
     if (mode < BLEND_HUE || mode > BLEND_COLOR) {
         return vec3(blend_channel(mode, t, base.x, top.x), blend_channel(mode, t, base.y, top.y),
@@ -145,11 +146,11 @@ OUTLINE float3 blend_colors(uint mode, float t, float3 base, float3 top)
     return mix(base, hsv_to_rgb(taken), t);
 }
 
-REPEATED void run_mix_color(Machine *m, GLOBAL const MixColorOp *op)
+MAYBE_INLINE void run_mix_color(ShaderVm *vm, GLOBAL const MixColorOp *op)
 {
-    const float t = saturate_if(op->use_clamp, get(m, op->fac));
-    const float3 base = get3(m, op->a);
-    const float3 top = get3(m, op->b);
+    const float t = saturate_if(op->use_clamp, stack_load(vm, op->fac));
+    const float3 base = stack_load3(vm, op->a);
+    const float3 top = stack_load3(vm, op->b);
     float3 result = mix(base, top, t);
     if (op->blend_type == BLEND_ADD) {
         result = base + top * t;
@@ -161,7 +162,7 @@ REPEATED void run_mix_color(Machine *m, GLOBAL const MixColorOp *op)
     if (op->use_clamp_result) {
         result = clamp(result, 0.0f, 1.0f);
     }
-    put3(m, op->out_result, result);
+    stack_store3(vm, op->out_result, result);
 }
 
 #endif

@@ -1,4 +1,5 @@
-/* Lagae et al. 2009, "Procedural Noise using Sparse Gabor Convolution", with the fixed count and
+/* The Gabor Texture node.
+ * Lagae et al. 2009, "Procedural Noise using Sparse Gabor Convolution", with the fixed count and
  * signs of Tavernier et al. 2019, summed as a phasor after Tricard et al. 2019. */
 #ifndef CLEAVE_KERNEL_SHADER_GABOR_H
 #define CLEAVE_KERNEL_SHADER_GABOR_H
@@ -7,19 +8,19 @@
 
 enum { GABOR_IMPULSES = 8 }; /* In each cell. */
 
-typedef struct Gabor {
+typedef struct GaborParams {
     uint dimensions;
     float frequency, isotropy;
     float azimuth, inclination; /* Of the waves' direction. A flat pattern has only the first. */
-} Gabor;
+} GaborParams;
 
 /* What an impulse's random numbers come from: its cell, then its number. */
-INLINE float4 impulse_key(const Gabor *gabor, float4 cell, int number)
+INLINE float4 impulse_key(const GaborParams *gabor, float4 cell, int number)
 {
     return vec4(cell.x, cell.y, gabor->dimensions == 2 ? (float)number : cell.z, number);
 }
 
-INLINE float3 impulse_center(const Gabor *gabor, float4 key)
+INLINE float3 impulse_center(const GaborParams *gabor, float4 key)
 {
     if (gabor->dimensions == 2) {
         return vec3(hash_floats(3, key), hash_floats(3, key.zxyw), 0);
@@ -27,7 +28,7 @@ INLINE float3 impulse_center(const Gabor *gabor, float4 key)
     return hash_floats3(4, key);
 }
 
-INLINE float3 impulse_direction(const Gabor *gabor, float4 key)
+INLINE float3 impulse_direction(const GaborParams *gabor, float4 key)
 {
     const float spread = PI_F * gabor->isotropy;
     const float first = hash_floats(gabor->dimensions + 1, key);
@@ -41,10 +42,10 @@ INLINE float3 impulse_direction(const Gabor *gabor, float4 key)
     return vec3(across * fast_cos(azimuth), across * fast_sin(azimuth), fast_cos(inclination));
 }
 
-OUTLINE float2 gabor_phasor(Gabor gabor, float4 p)
+NOINLINE float2 gabor_phasor(GaborParams gabor, float4 p)
 {
     const float4 home = floor(p);
-    const float4 reach = axes_of(gabor.dimensions);
+    const float4 reach = axis_mask(gabor.dimensions);
     float4 offset = -reach;
     float2 sum = vec2(0, 0);
     do {
@@ -67,23 +68,25 @@ OUTLINE float2 gabor_phasor(Gabor gabor, float4 p)
     return sum;
 }
 
-REPEATED void run_gabor_texture(Machine *m, GLOBAL const GaborTextureOp *op)
+MAYBE_INLINE void run_gabor_texture(ShaderVm *vm, GLOBAL const GaborTextureOp *op)
 {
-    Gabor gabor = {op->type + 2, fmax(get(m, op->frequency), 0.001f),
-                   1.0f - saturate(get(m, op->anisotropy)),
-                   TWO_PI_F * fraction(get(m, op->orientation_2d) * (0.5f * INV_PI_F)), 0};
+    GaborParams gabor = {
+        op->type + 2, fmax(stack_load(vm, op->frequency), 0.001f),
+        1.0f - saturate(stack_load(vm, op->anisotropy)),
+        TWO_PI_F * fraction(stack_load(vm, op->orientation_2d) * (0.5f * INV_PI_F)), 0};
     float deviation = 1; /* The noise's standard deviation, at high frequencies. */
     if (gabor.dimensions == 3) {
-        const float3 direction = unit_or(get3(m, op->orientation_3d), vec3(0, 0, 1));
+        const float3 direction = normalize_or(stack_load3(vm, op->orientation_3d), vec3(0, 0, 1));
         gabor.azimuth = atan2(direction.y, direction.x);
         gabor.inclination = safe_acos(direction.z);
         deviation = 0.84089642f;
     }
-    const float4 p = place_in(gabor.dimensions, get3(m, op->vector) * get(m, op->scale), 0);
+    const float4 p = texture_position(gabor.dimensions,
+                                      stack_load3(vm, op->vector) * stack_load(vm, op->scale), 0);
     const float2 phasor = gabor_phasor(gabor, p) / (6.0f * deviation);
-    put(m, op->out_value, 0.5f + 0.5f * phasor.y);
-    put(m, op->out_phase, 0.5f + atan2(phasor.y, phasor.x) * (0.5f * INV_PI_F));
-    put(m, op->out_intensity, sqrt(dot(phasor, phasor)));
+    stack_store(vm, op->out_value, 0.5f + 0.5f * phasor.y);
+    stack_store(vm, op->out_phase, 0.5f + atan2(phasor.y, phasor.x) * (0.5f * INV_PI_F));
+    stack_store(vm, op->out_intensity, sqrt(dot(phasor, phasor)));
 }
 
 #endif

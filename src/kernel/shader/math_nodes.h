@@ -1,8 +1,9 @@
-/* Arithmetic on numbers. As in Cycles, what is undefined gives zero. */
+/* The Math, Clamp, Map Range and Mix nodes for numbers. As in Cycles, what is undefined gives zero.
+ */
 #ifndef CLEAVE_KERNEL_SHADER_MATH_NODES_H
 #define CLEAVE_KERNEL_SHADER_MATH_NODES_H
 
-#include "kernel/shader/machine.h"
+#include "kernel/shader/vm.h"
 
 INLINE float safe_power(float base, float exponent)
 {
@@ -16,7 +17,7 @@ INLINE float smooth_minimum(float a, float b, float width)
 }
 
 /* The operations whose code is long, kept apart so that a program holds it once. */
-OUTLINE float math_function(uint type, float a, float b)
+NOINLINE float math_function(uint type, float a, float b)
 {
     switch (type) {
     case MATH_SINE:
@@ -51,7 +52,7 @@ OUTLINE float math_function(uint type, float a, float b)
 }
 
 /* The operations that cut the line into steps, and then the rest. */
-OUTLINE float math_steps(uint type, float a, float b, float c)
+NOINLINE float math_steps(uint type, float a, float b, float c)
 {
     switch (type) {
     case MATH_ROUND:
@@ -126,11 +127,11 @@ INLINE float saturate_if(uint condition, float x)
     return condition ? saturate(x) : x;
 }
 
-REPEATED void run_math(Machine *m, GLOBAL const MathOp *op)
+MAYBE_INLINE void run_math(ShaderVm *vm, GLOBAL const MathOp *op)
 {
-    const float value =
-        math_result(op->math_type, get(m, op->value1), get(m, op->value2), get(m, op->value3));
-    put(m, op->out_value, saturate_if(op->use_clamp, value));
+    const float value = math_result(op->math_type, stack_load(vm, op->value1),
+                                    stack_load(vm, op->value2), stack_load(vm, op->value3));
+    stack_store(vm, op->out_value, saturate_if(op->use_clamp, value));
 }
 
 INLINE float clamp_between(float x, float a, float b)
@@ -138,66 +139,67 @@ INLINE float clamp_between(float x, float a, float b)
     return fmin(fmax(x, fmin(a, b)), fmax(a, b));
 }
 
-REPEATED void run_clamp(Machine *m, GLOBAL const ClampOp *op)
+MAYBE_INLINE void run_clamp(ShaderVm *vm, GLOBAL const ClampOp *op)
 {
-    const float value = get(m, op->value);
-    const float low = get(m, op->min);
-    const float high = get(m, op->max);
+    const float value = stack_load(vm, op->value);
+    const float low = stack_load(vm, op->min);
+    const float high = stack_load(vm, op->max);
     const bool either_way = op->clamp_type != 0;
-    put(m, op->out_result,
-        either_way ? clamp_between(value, low, high) : fmin(fmax(value, low), high));
+    stack_store(vm, op->out_result,
+                either_way ? clamp_between(value, low, high) : fmin(fmax(value, low), high));
 }
 
 /* `t` is 0 and 1 at the ends of the range that the value comes from. */
-INLINE float into_range(uint type, uint clamped, float t, float steps, float low, float high)
+INLINE float map_to_range(uint type, uint clamped, float t, float steps, float low, float high)
 {
     if (type == RANGE_STEPPED) {
         t = steps > 0.0f ? floor(t * (steps + 1.0f)) / steps : 0.0f;
     } else if (type != RANGE_LINEAR) {
-        t = type == RANGE_SMOOTHSTEP ? ease(t) : ease_more(saturate(t));
+        t = type == RANGE_SMOOTHSTEP ? smoothstep01(t) : smootherstep01(saturate(t));
     }
     return mix(low, high, saturate_if(clamped, t));
 }
 
-REPEATED void run_map_range(Machine *m, GLOBAL const MapRangeOp *op)
+MAYBE_INLINE void run_map_range(ShaderVm *vm, GLOBAL const MapRangeOp *op)
 {
-    const float start = get(m, op->from_min);
-    const float span = get(m, op->from_max) - start;
-    const float low = get(m, op->to_min);
-    const float high = get(m, op->to_max);
+    const float start = stack_load(vm, op->from_min);
+    const float span = stack_load(vm, op->from_max) - start;
+    const float low = stack_load(vm, op->to_min);
+    const float high = stack_load(vm, op->to_max);
     float result = op->clamp ? clamp_between(0.0f, low, high) : 0.0f;
     if (span != 0.0f) {
-        result = into_range(op->range_type, op->clamp, (get(m, op->value) - start) / span,
-                            get(m, op->steps), low, high);
+        result = map_to_range(op->range_type, op->clamp, (stack_load(vm, op->value) - start) / span,
+                              stack_load(vm, op->steps), low, high);
     }
-    put(m, op->out_result, result);
+    stack_store(vm, op->out_result, result);
 }
 
-REPEATED void run_vector_map_range(Machine *m, GLOBAL const VectorMapRangeOp *op)
+MAYBE_INLINE void run_vector_map_range(ShaderVm *vm, GLOBAL const VectorMapRangeOp *op)
 {
-    const float3 start = get3(m, op->from_min);
-    const float3 t = safe_divide3(get3(m, op->vector) - start, get3(m, op->from_max) - start);
-    const float3 steps = get3(m, op->steps);
-    const float3 low = get3(m, op->to_min);
-    const float3 high = get3(m, op->to_max);
-    put3(m, op->out_vector,
-         vec3(into_range(op->range_type, op->use_clamp, t.x, steps.x, low.x, high.x),
-              into_range(op->range_type, op->use_clamp, t.y, steps.y, low.y, high.y),
-              into_range(op->range_type, op->use_clamp, t.z, steps.z, low.z, high.z)));
+    const float3 start = stack_load3(vm, op->from_min);
+    const float3 t =
+        safe_divide3(stack_load3(vm, op->vector) - start, stack_load3(vm, op->from_max) - start);
+    const float3 steps = stack_load3(vm, op->steps);
+    const float3 low = stack_load3(vm, op->to_min);
+    const float3 high = stack_load3(vm, op->to_max);
+    stack_store3(vm, op->out_vector,
+                 vec3(map_to_range(op->range_type, op->use_clamp, t.x, steps.x, low.x, high.x),
+                      map_to_range(op->range_type, op->use_clamp, t.y, steps.y, low.y, high.y),
+                      map_to_range(op->range_type, op->use_clamp, t.z, steps.z, low.z, high.z)));
 }
 
-REPEATED void run_mix_float(Machine *m, GLOBAL const MixFloatOp *op)
+MAYBE_INLINE void run_mix_float(ShaderVm *vm, GLOBAL const MixFloatOp *op)
 {
-    const float t = saturate_if(op->use_clamp, get(m, op->fac));
-    put(m, op->out_result, get(m, op->a) * (1.0f - t) + get(m, op->b) * t);
+    const float t = saturate_if(op->use_clamp, stack_load(vm, op->fac));
+    stack_store(vm, op->out_result, stack_load(vm, op->a) * (1.0f - t) + stack_load(vm, op->b) * t);
 }
 
-REPEATED void run_mix_closure_weight(Machine *m, GLOBAL const MixClosureWeightOp *op)
+MAYBE_INLINE void run_mix_closure_weight(ShaderVm *vm, GLOBAL const MixClosureWeightOp *op)
 {
-    const float weight = get(m, op->weight);
-    const float share = saturate(get(m, op->fac));
-    put(m, op->out_weight1, weight * (1.0f - share));
-    put(m, op->out_weight2, weight * share);
+    const float weight = stack_load(vm, op->weight);
+    const float share = saturate(stack_load(vm, op->fac));
+    stack_store(vm, op->out_weight1, weight * (1.0f - share));
+    stack_store(vm, op->out_weight2, weight * share);
 }
 
 #endif

@@ -4,39 +4,40 @@
 
 #include "kernel/shader/pattern_hash.h"
 
-INLINE float4 flipped_by(float4 x, uint4 hash, uint bit)
+INLINE float4 negate_by_bit(float4 x, uint4 hash, uint bit)
 {
     return as_float4(as_uint4(x) ^ ((hash >> bit) << 31));
 }
 
 /* For four corners, the dot product of the offset with the slope that the corner's hash picks. */
-INLINE float4 corner_slopes(uint dimensions, uint4 hash, float4 x, float4 y, float4 z, float4 w)
+INLINE float4 corner_gradients(uint dimensions, uint4 hash, float4 x, float4 y, float4 z, float4 w)
 {
     const int4 h = as_int4(hash) & (dimensions == 4 ? 31 : 15);
     if (dimensions == 3) {
-        return flipped_by(select(y, x, h < 8), hash, 0) +
-               flipped_by(select(select(z, x, (h & 13) == 12), y, h < 4), hash, 1);
+        return negate_by_bit(select(y, x, h < 8), hash, 0) +
+               negate_by_bit(select(select(z, x, (h & 13) == 12), y, h < 4), hash, 1);
     }
     if (dimensions == 2) {
         const int4 swapped = (h & 4) != 0;
-        return flipped_by(select(x, y, swapped), hash, 0) +
-               flipped_by(2.0f * select(y, x, swapped), hash, 1);
+        return negate_by_bit(select(x, y, swapped), hash, 0) +
+               negate_by_bit(2.0f * select(y, x, swapped), hash, 1);
     }
     if (dimensions == 1) {
-        return flipped_by(x * convert_float4((h & 7) + 1), hash, 3);
+        return negate_by_bit(x * convert_float4((h & 7) + 1), hash, 3);
     }
-    return flipped_by(select(y, x, h < 24), hash, 0) + flipped_by(select(z, y, h < 16), hash, 1) +
-           flipped_by(select(w, z, h < 8), hash, 2);
+    return negate_by_bit(select(y, x, h < 24), hash, 0) +
+           negate_by_bit(select(z, y, h < 16), hash, 1) +
+           negate_by_bit(select(w, z, h < 8), hash, 2);
 }
 
 /* The pattern repeats every 100,000 units, so that it keeps some precision far away. */
-OUTLINE float wrapped_coordinate(float x)
+NOINLINE float wrapped_coordinate(float x)
 {
     return fmod(x, 100000.0f) + (fabs(x) >= 1000000.0f ? 0.5f : 0.0f);
 }
 
 /* The cell's corners are hashed four at a time: a square in x and y. */
-INLINE float perlin_in(uint dimensions, float4 p)
+INLINE float perlin_noise(uint dimensions, float4 p)
 {
     const uint4 right = {0, 1, 0, 1};
     const uint4 above = {0, 0, 1, 1};
@@ -51,8 +52,8 @@ INLINE float perlin_in(uint dimensions, float4 p)
         const uint late = square >> 1;
         const uint4 hash =
             lookup3(dimensions, right + cell.x, ys, (uint4)(cell.z + deep), (uint4)(cell.w + late));
-        sum += corner_slopes(dimensions, hash, f.x - vec4(0, 1, 0, 1), f.y - vec4(0, 0, 1, 1),
-                             (float4)(f.z - (float)deep), (float4)(f.w - (float)late)) *
+        sum += corner_gradients(dimensions, hash, f.x - vec4(0, 1, 0, 1), f.y - vec4(0, 0, 1, 1),
+                                (float4)(f.z - (float)deep), (float4)(f.w - (float)late)) *
                ((deep ? t.z : 1.0f - t.z) * (late ? t.w : 1.0f - t.w));
     }
     const float2 rows = mix(sum.xz, sum.yw, t.x);
@@ -60,27 +61,27 @@ INLINE float perlin_in(uint dimensions, float4 p)
 }
 
 /* From about -1 to 1. The unused components of `p` must be zero. */
-OUTLINE float signed_noise(uint dimensions, float4 p)
+NOINLINE float signed_noise(uint dimensions, float4 p)
 {
     if (!(fmax(max3(fabs(p.xyz)), fabs(p.w)) < 100000.0f)) {
         p = vec4(wrapped_coordinate(p.x), wrapped_coordinate(p.y), wrapped_coordinate(p.z),
                  wrapped_coordinate(p.w));
     }
     if (dimensions == 3) { /* By far the commonest, so it has its own copy. */
-        return 0.9820f * perlin_in(3, p);
+        return 0.9820f * perlin_noise(3, p);
     }
     return (dimensions == 1   ? 0.25f
             : dimensions == 2 ? 0.6616f
                               : 0.8344f) *
-           perlin_in(dimensions, p);
+           perlin_noise(dimensions, p);
 }
 
-typedef struct Fractal {
+typedef struct FractalParams {
     uint dimensions;
     uint type; /* NOISE_ */
     uint normalize;
     float detail, roughness, lacunarity, offset, gain;
-} Fractal;
+} FractalParams;
 
 typedef struct Octaves {
     float value;
@@ -88,7 +89,7 @@ typedef struct Octaves {
     float amplitude, amplitudes;
 } Octaves;
 
-INLINE Octaves add_octave(Octaves sum, const Fractal *fractal, float noise)
+INLINE Octaves add_octave(Octaves sum, const FractalParams *fractal, float noise)
 {
     const float lifted = (noise + fractal->offset) * sum.amplitude;
     switch (fractal->type) {
@@ -119,7 +120,7 @@ INLINE Octaves add_octave(Octaves sum, const Fractal *fractal, float noise)
 }
 
 /* A fraction of detail fades the next octave in, except on ridges. */
-OUTLINE float fractal_noise(Fractal fractal, float4 p)
+NOINLINE float fractal_noise(FractalParams fractal, float4 p)
 {
     float detail = fmin(fmax(fractal.detail, 0.0f), 15.0f);
     detail = fractal.type == NOISE_RIDGED_MULTIFRACTAL ? floor(detail) : detail;
@@ -136,41 +137,44 @@ OUTLINE float fractal_noise(Fractal fractal, float4 p)
 }
 
 /* A far place, which gives a pattern unlike that at the origin. */
-OUTLINE float4 noise_elsewhere(uint dimensions, uint seed)
+NOINLINE float4 noise_random_offset(uint dimensions, uint seed)
 {
     const uint4 lanes = {0, 0x3f800000U, 0x40000000U, 0x40400000U}; /* The floats 0 to 3. */
     const uint4 hash =
         lookup3(dimensions == 1 ? 1 : 2, (uint4)as_uint((float)seed), lanes, (uint4)0, (uint4)0);
     return (100.0f + vec4(hash.x, hash.y, hash.z, hash.w) * (100.0f * 0x1p-32f)) *
-           axes_of(dimensions);
+           axis_mask(dimensions);
 }
 
-REPEATED void run_noise_texture(Machine *m, GLOBAL const NoiseTextureOp *op)
+MAYBE_INLINE void run_noise_texture(ShaderVm *vm, GLOBAL const NoiseTextureOp *op)
 {
     const uint dimensions = op->dimensions + 1;
-    const Fractal fractal = {dimensions,
-                             op->type,
-                             op->use_normalize,
-                             get(m, op->detail),
-                             fmax(get(m, op->roughness), 0.0f),
-                             get(m, op->lacunarity),
-                             get(m, op->offset),
-                             get(m, op->gain)};
+    const FractalParams fractal = {dimensions,
+                                   op->type,
+                                   op->use_normalize,
+                                   stack_load(vm, op->detail),
+                                   fmax(stack_load(vm, op->roughness), 0.0f),
+                                   stack_load(vm, op->lacunarity),
+                                   stack_load(vm, op->offset),
+                                   stack_load(vm, op->gain)};
     const float4 place =
-        place_in(dimensions, get3(m, op->vector), get(m, op->w)) * get(m, op->scale);
-    const float distortion = get(m, op->distortion);
+        texture_position(dimensions, stack_load3(vm, op->vector), stack_load(vm, op->w)) *
+        stack_load(vm, op->scale);
+    const float distortion = stack_load(vm, op->distortion);
     float4 p = place;
     for (uint axis = 0; axis < dimensions && distortion != 0.0f; axis++) {
         p += vec4(axis == 0, axis == 1, axis == 2, axis == 3) *
-             (signed_noise(dimensions, place + noise_elsewhere(dimensions, axis)) * distortion);
+             (signed_noise(dimensions, place + noise_random_offset(dimensions, axis)) * distortion);
     }
     const float value = fractal_noise(fractal, p);
-    put(m, op->out_fac, value);
-    put(m, op->out_color.x, value);
+    stack_store(vm, op->out_fac, value);
+    stack_store(vm, op->out_color.x, value);
     for (uint i = 0; i < 2; i++) {
         const Operand result = i ? op->out_color.z : op->out_color.y;
         if (result != NONE) {
-            put(m, result, fractal_noise(fractal, p + noise_elsewhere(dimensions, dimensions + i)));
+            stack_store(
+                vm, result,
+                fractal_noise(fractal, p + noise_random_offset(dimensions, dimensions + i)));
         }
     }
 }

@@ -2,28 +2,28 @@
 #ifndef CLEAVE_KERNEL_SHADER_PATTERN_HASH_H
 #define CLEAVE_KERNEL_SHADER_PATTERN_HASH_H
 
-#include "kernel/shader/machine.h"
+#include "kernel/shader/vm.h"
 
 /* One round of lookup3's final mixing, and one of its mixing between blocks. */
-INLINE uint4 turned(uint4 x, uint bits)
+INLINE uint4 rotate_left(uint4 x, uint bits)
 {
     return (x << bits) | (x >> (32 - bits));
 }
 
 INLINE uint4 final_round(uint4 x, uint4 by, uint bits)
 {
-    return (x ^ by) - turned(by, bits);
+    return (x ^ by) - rotate_left(by, bits);
 }
 
 INLINE void block_round(uint4 *x, uint4 *by, uint4 other, uint bits)
 {
-    *x = (*x - *by) ^ turned(*by, bits);
+    *x = (*x - *by) ^ rotate_left(*by, bits);
     *by += other;
 }
 
 /* Jenkins' lookup3 (2006) with a seed of 13, of four keys at once. A key has `words` words, and
  * the others must be zero. */
-REPEATED uint4 lookup3(uint words, uint4 first, uint4 second, uint4 third, uint4 fourth)
+MAYBE_INLINE uint4 lookup3(uint words, uint4 first, uint4 second, uint4 third, uint4 fourth)
 {
     const uint start = 0xdeadbeefU + 4 * words + 13;
     uint4 a = first + start;
@@ -48,7 +48,7 @@ REPEATED uint4 lookup3(uint words, uint4 first, uint4 second, uint4 third, uint4
 }
 
 /* From 0 to 1, by the bits of the first `words` components. */
-OUTLINE float hash_floats(uint words, float4 key)
+NOINLINE float hash_floats(uint words, float4 key)
 {
     const uint4 hash =
         lookup3(words, (uint4)as_uint(key.x), (uint4)(words > 1 ? as_uint(key.y) : 0),
@@ -98,14 +98,22 @@ INLINE float4 hash_cell(uint dimensions, float4 cell)
     return vec4((int)v.x, (int)v.y, (int)v.z, (int)v.w) * 0x1p-31f;
 }
 
+/* From 0 to 1: Hugo Elias' integer noise, which is a cubic modulo 2^31 of the key, once folded. */
+INLINE float hash_elias(uint key)
+{
+    const uint low_bits = 0x7fffffffU;
+    const uint x = (key & low_bits) ^ ((key & low_bits) >> 13);
+    return (float)((60493U * x * x * x + 19990303U * x + 1376312589U) & low_bits) * 0x1p-31f;
+}
+
 /* One for each axis in use, and otherwise zero. */
-INLINE float4 axes_of(uint dimensions)
+INLINE float4 axis_mask(uint dimensions)
 {
     return vec4(1, dimensions > 1, dimensions > 2, dimensions > 3);
 }
 
 /* A texture's place in as many dimensions as it has. One dimension is `w`. */
-INLINE float4 place_in(uint dimensions, float3 vector, float w)
+INLINE float4 texture_position(uint dimensions, float3 vector, float w)
 {
     return vec4(dimensions == 1 ? w : vector.x, dimensions > 1 ? vector.y : 0.0f,
                 dimensions > 2 ? vector.z : 0.0f, dimensions > 3 ? w : 0.0f);
@@ -130,13 +138,14 @@ INLINE bool next_cell(float4 *offset, float4 reach)
     return next.w <= reach.w;
 }
 
-REPEATED void run_white_noise_texture(Machine *m, GLOBAL const WhiteNoiseTextureOp *op)
+MAYBE_INLINE void run_white_noise_texture(ShaderVm *vm, GLOBAL const WhiteNoiseTextureOp *op)
 {
     const uint dimensions = op->dimensions + 1;
     const float3 color =
-        hash_floats3(dimensions, place_in(dimensions, get3(m, op->vector), get(m, op->w)));
-    put(m, op->out_value, color.x);
-    put3(m, op->out_color, color);
+        hash_floats3(dimensions, texture_position(dimensions, stack_load3(vm, op->vector),
+                                                  stack_load(vm, op->w)));
+    stack_store(vm, op->out_value, color.x);
+    stack_store3(vm, op->out_color, color);
 }
 
 #endif

@@ -1,9 +1,10 @@
-/* Coordinates along and across the sides of a rounded polygon whose apothem is 1. A fractional
- * number of sides leaves a last, shorter side. Angles are as seen from the centre. */
+/* The Radial Tiling node.
+ * It gives coordinates along and across the sides of a rounded polygon whose apothem is 1. A
+ * fractional number of sides leaves a last, shorter side. Angles are as seen from the centre. */
 #ifndef CLEAVE_KERNEL_SHADER_RADIAL_TILING_H
 #define CLEAVE_KERNEL_SHADER_RADIAL_TILING_H
 
-#include "kernel/shader/machine.h"
+#include "kernel/shader/vm.h"
 
 /* Half a side, from its middle to a corner, scaled so that its middle is at (1, 0). */
 typedef struct HalfSide {
@@ -51,14 +52,14 @@ INLINE float3 side_coordinates(HalfSide side, float distance, float offset)
     const float eased = fmin(past, side.easing);
     const float along = entry * side.straight + past +
                         (entry - 1.0f) * eased * (1.0f - 0.5f * safe_divide(eased, side.easing));
-    const float most = half_side_measure(side, mix(level, entry, past / side.bend));
-    return vec3(along, safe_divide(along, most), level);
+    const float greatest = half_side_measure(side, mix(level, entry, past / side.bend));
+    return vec3(along, safe_divide(along, greatest), level);
 }
 
 /* The two coordinates, the measure of a half side at level 1, and the angle of the side's middle.
  */
-OUTLINE float4 polygon_coordinates(float distance, float turn, float sides, float roundness,
-                                   uint normalize)
+NOINLINE float4 polygon_coordinates(float distance, float turn, float sides, float roundness,
+                                    uint normalize)
 {
     const float usual = fmin(PI_F / sides, 1.5707f);
     const float spare = usual * fraction(sides);
@@ -80,17 +81,18 @@ OUTLINE float4 polygon_coordinates(float distance, float turn, float sides, floa
                 measure, middle);
 }
 
-REPEATED void run_radial_tiling(Machine *m, GLOBAL const RadialTilingOp *op)
+MAYBE_INLINE void run_radial_tiling(ShaderVm *vm, GLOBAL const RadialTilingOp *op)
 {
-    const float2 p = get3(m, op->vector).xy;
-    const float sides = fmax(get(m, op->r_gon_sides), 2.0f);
+    const float2 p = stack_load3(vm, op->vector).xy;
+    const float sides = fmax(stack_load(vm, op->r_gon_sides), 2.0f);
     const float turn = atan2(p.y, p.x) * (0.5f * INV_PI_F) + (p.y < 0.0f ? 1.0f : 0.0f);
-    const float4 found = polygon_coordinates(
-        sqrt(dot(p, p)), turn, sides, saturate(get(m, op->r_gon_roundness)), op->use_normalize);
-    put3(m, op->out_segment_coordinates, vec3(found.x, found.y, 0));
-    put(m, op->out_segment_id, floor(turn * sides));
-    put(m, op->out_max_unit_parameter, found.z);
-    put(m, op->out_x_axis_A_angle_bisector, found.w);
+    const float4 found =
+        polygon_coordinates(sqrt(dot(p, p)), turn, sides,
+                            saturate(stack_load(vm, op->r_gon_roundness)), op->use_normalize);
+    stack_store3(vm, op->out_segment_coordinates, vec3(found.x, found.y, 0));
+    stack_store(vm, op->out_segment_id, floor(turn * sides));
+    stack_store(vm, op->out_max_unit_parameter, found.z);
+    stack_store(vm, op->out_x_axis_A_angle_bisector, found.w);
 }
 
 #endif

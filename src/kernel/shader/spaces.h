@@ -1,14 +1,14 @@
-/* The world's, the object's and the camera's spaces. Without an object, its space is the world's.
- */
+/* Transforms between world, object and camera space, and the Vector Transform node. Where there is
+ * no object, object space is world space. */
 #ifndef CLEAVE_KERNEL_SHADER_SPACES_H
 #define CLEAVE_KERNEL_SHADER_SPACES_H
 
 #include "kernel/geometry/object.h"
-#include "kernel/shader/machine.h"
+#include "kernel/shader/vm.h"
 
 /* From `space` to the world, or back. */
-REPEATED Affine space_map(const KernelScene *scene, const ShadePoint *point, uint space,
-                          bool to_world)
+MAYBE_INLINE Affine space_transform(const KernelScene *scene, const ShadePoint *point, uint space,
+                                    bool to_world)
 {
     if (space == SPACE_CAMERA) {
         CONSTANT const CameraParams *camera = &scene->params->camera;
@@ -22,24 +22,27 @@ REPEATED Affine space_map(const KernelScene *scene, const ShadePoint *point, uin
 }
 
 /* Of unit length, or zero. */
-REPEATED float3 normal_to_object(const KernelScene *scene, const ShadePoint *point, float3 normal)
+MAYBE_INLINE float3 normal_to_object(const KernelScene *scene, const ShadePoint *point,
+                                     float3 normal)
 {
-    return unit_or_zero(affine_normal(space_map(scene, point, SPACE_OBJECT, true), normal));
+    return normalize_or_zero(
+        affine_normal(space_transform(scene, point, SPACE_OBJECT, true), normal));
 }
 
 INLINE float3 normal_from_object(const KernelScene *scene, const ShadePoint *point, float3 normal)
 {
-    return unit_or_zero(affine_normal(space_map(scene, point, SPACE_OBJECT, false), normal));
+    return normalize_or_zero(
+        affine_normal(space_transform(scene, point, SPACE_OBJECT, false), normal));
 }
 
 INLINE float3 direction_from_object(const KernelScene *scene, const ShadePoint *point, float3 v)
 {
-    return affine_direction(space_map(scene, point, SPACE_OBJECT, true), v);
+    return affine_direction(space_transform(scene, point, SPACE_OBJECT, true), v);
 }
 
-REPEATED void run_vector_transform(Machine *m, GLOBAL const VectorTransformOp *op)
+MAYBE_INLINE void run_vector_transform(ShaderVm *vm, GLOBAL const VectorTransformOp *op)
 {
-    float3 v = get3(m, op->vector);
+    float3 v = stack_load3(vm, op->vector);
 #pragma nounroll
     for (int leg = 0; leg < 2 && op->convert_from != op->convert_to; leg++) {
         const uint space = leg ? op->convert_to : op->convert_from;
@@ -47,15 +50,15 @@ REPEATED void run_vector_transform(Machine *m, GLOBAL const VectorTransformOp *o
         if (space == SPACE_WORLD) {
             continue;
         }
-        const Affine map = space_map(m->scene, &m->point, space, normal == (leg == 1));
+        const Affine map = space_transform(vm->scene, &vm->point, space, normal == (leg == 1));
         if (normal) {
-            v = unit_or_zero(affine_normal(map, v));
+            v = normalize_or_zero(affine_normal(map, v));
         } else {
             v = affine_direction(map, v) +
                 affine_translation(map) * (float)(op->transform_type == CONVERT_POINT);
         }
     }
-    put3(m, op->out_vector, v);
+    stack_store3(vm, op->out_vector, v);
 }
 
 #endif

@@ -6,241 +6,249 @@
 #include "kernel/geometry/attribute.h"
 #include "kernel/geometry/curve.h"
 #include "kernel/geometry/triangle.h"
-#include "kernel/shader/machine.h"
+#include "kernel/shader/vm.h"
 
-REPEATED void run_emission(const Machine *m, GLOBAL const EmissionOp *op, Closures *to,
-                           float weight)
-{
-    to->emission += get3(m, op->color) * (get(m, op->strength) * weight);
-}
-
-REPEATED void run_holdout(const Machine *m, GLOBAL const HoldoutOp *op, Closures *to, float weight)
-{
-    (void)m;
-    (void)op;
-    to->holdout += weight;
-}
-
-REPEATED void run_transparent_bsdf(const Machine *m, GLOBAL const TransparentBsdfOp *op,
-                                   Closures *to, float weight)
-{
-    closure_add_transparent(to, get3(m, op->color) * weight);
-}
-
-REPEATED void run_ray_portal_bsdf(const Machine *m, GLOBAL const RayPortalBsdfOp *op, Closures *to,
-                                  float weight)
-{
-    closure_add_ray_portal(to, &m->point, weight, get3(m, op->color), get3(m, op->position),
-                           get3(m, op->direction));
-}
-
-REPEATED void run_diffuse_bsdf(const Machine *m, GLOBAL const DiffuseBsdfOp *op, Closures *to,
+MAYBE_INLINE void run_emission(const ShaderVm *vm, GLOBAL const EmissionOp *op, Closures *closures,
                                float weight)
 {
-    closure_add_diffuse(m->scene, to, &m->point, weight, get3(m, op->color),
-                        get_normal(m, op->normal), get(m, op->roughness));
+    closures->emission += stack_load3(vm, op->color) * (stack_load(vm, op->strength) * weight);
 }
 
-REPEATED void run_translucent_bsdf(const Machine *m, GLOBAL const TranslucentBsdfOp *op,
-                                   Closures *to, float weight)
+MAYBE_INLINE void run_holdout(const ShaderVm *vm, GLOBAL const HoldoutOp *op, Closures *closures,
+                              float weight)
 {
-    closure_add_translucent(m->scene, to, &m->point, weight, get3(m, op->color),
-                            get_normal(m, op->normal));
+    (void)vm;
+    (void)op;
+    closures->holdout += weight;
 }
 
-REPEATED void run_sheen_bsdf(const Machine *m, GLOBAL const SheenBsdfOp *op, Closures *to,
-                             float weight)
+MAYBE_INLINE void run_transparent_bsdf(const ShaderVm *vm, GLOBAL const TransparentBsdfOp *op,
+                                       Closures *closures, float weight)
 {
-    closure_add_sheen(m->scene, to, &m->point, weight, get3(m, op->color),
-                      get_normal(m, op->normal), get(m, op->roughness), op->distribution);
+    closure_add_transparent(closures, stack_load3(vm, op->color) * weight);
 }
 
-REPEATED void run_toon_bsdf(const Machine *m, GLOBAL const ToonBsdfOp *op, Closures *to,
-                            float weight)
+MAYBE_INLINE void run_ray_portal_bsdf(const ShaderVm *vm, GLOBAL const RayPortalBsdfOp *op,
+                                      Closures *closures, float weight)
 {
-    closure_add_toon(m->scene, to, &m->point, weight, get3(m, op->color), get_normal(m, op->normal),
-                     get(m, op->size), get(m, op->smooth), op->component != 0);
+    closure_add_ray_portal(closures, &vm->point, weight, stack_load3(vm, op->color),
+                           stack_load3(vm, op->position), stack_load3(vm, op->direction));
 }
 
-INLINE Anisotropy get_anisotropy(const Machine *m, Operand amount, Operand rotation,
-                                 GLOBAL const Operand3 *tangent)
+MAYBE_INLINE void run_diffuse_bsdf(const ShaderVm *vm, GLOBAL const DiffuseBsdfOp *op,
+                                   Closures *closures, float weight)
+{
+    closure_add_diffuse(vm->scene, closures, &vm->point, weight, stack_load3(vm, op->color),
+                        stack_load_normal(vm, op->normal), stack_load(vm, op->roughness));
+}
+
+MAYBE_INLINE void run_translucent_bsdf(const ShaderVm *vm, GLOBAL const TranslucentBsdfOp *op,
+                                       Closures *closures, float weight)
+{
+    closure_add_translucent(vm->scene, closures, &vm->point, weight, stack_load3(vm, op->color),
+                            stack_load_normal(vm, op->normal));
+}
+
+MAYBE_INLINE void run_sheen_bsdf(const ShaderVm *vm, GLOBAL const SheenBsdfOp *op,
+                                 Closures *closures, float weight)
+{
+    closure_add_sheen(vm->scene, closures, &vm->point, weight, stack_load3(vm, op->color),
+                      stack_load_normal(vm, op->normal), stack_load(vm, op->roughness),
+                      op->distribution);
+}
+
+MAYBE_INLINE void run_toon_bsdf(const ShaderVm *vm, GLOBAL const ToonBsdfOp *op, Closures *closures,
+                                float weight)
+{
+    closure_add_toon(vm->scene, closures, &vm->point, weight, stack_load3(vm, op->color),
+                     stack_load_normal(vm, op->normal), stack_load(vm, op->size),
+                     stack_load(vm, op->smooth), op->component != 0);
+}
+
+INLINE Anisotropy load_anisotropy(const ShaderVm *vm, Operand amount, Operand rotation,
+                                  GLOBAL const Operand3 *tangent)
 {
     Anisotropy anisotropy = {0, 0, splat3(0)};
-    if (HAS(m->scene, FEATURE_ANISOTROPY) && amount) {
-        anisotropy.amount = get(m, amount);
-        anisotropy.rotation = get(m, rotation);
-        anisotropy.tangent = get3(m, *tangent);
+    if (HAS(vm->scene, FEATURE_ANISOTROPY) && amount) {
+        anisotropy.amount = stack_load(vm, amount);
+        anisotropy.rotation = stack_load(vm, rotation);
+        anisotropy.tangent = stack_load3(vm, *tangent);
     }
     return anisotropy;
 }
 
-INLINE ThinFilm get_film(const Machine *m, Operand thickness, Operand ior)
+INLINE ThinFilm load_thin_film(const ShaderVm *vm, Operand thickness, Operand ior)
 {
-    const ThinFilm film = {get(m, thickness), get(m, ior)};
+    const ThinFilm film = {stack_load(vm, thickness), stack_load(vm, ior)};
     return film;
 }
 
-REPEATED void run_glossy_bsdf(const Machine *m, GLOBAL const GlossyBsdfOp *op, Closures *to,
-                              float weight)
+MAYBE_INLINE void run_glossy_bsdf(const ShaderVm *vm, GLOBAL const GlossyBsdfOp *op,
+                                  Closures *closures, float weight)
 {
-    closure_add_glossy(m->scene, to, &m->point, weight, get3(m, op->color),
-                       get_normal(m, op->normal), get(m, op->roughness),
-                       get_anisotropy(m, op->anisotropy, op->rotation, &op->tangent),
+    closure_add_glossy(vm->scene, closures, &vm->point, weight, stack_load3(vm, op->color),
+                       stack_load_normal(vm, op->normal), stack_load(vm, op->roughness),
+                       load_anisotropy(vm, op->anisotropy, op->rotation, &op->tangent),
                        op->distribution);
 }
 
-REPEATED void run_metallic_bsdf(const Machine *m, GLOBAL const MetallicBsdfOp *op, Closures *to,
-                                float weight)
+MAYBE_INLINE void run_metallic_bsdf(const ShaderVm *vm, GLOBAL const MetallicBsdfOp *op,
+                                    Closures *closures, float weight)
 {
-    const MetallicInputs in = {.distribution = op->distribution,
-                               .fresnel = op->fresnel_type,
-                               .color = get3(m, op->color),
-                               .edge_tint = get3(m, op->edge_tint),
-                               .ior = get3(m, op->ior),
-                               .extinction = get3(m, op->k),
-                               .normal = get_normal(m, op->normal),
-                               .roughness = get(m, op->roughness),
-                               .anisotropy =
-                                   get_anisotropy(m, op->anisotropy, op->rotation, &op->tangent),
-                               .film = get_film(m, op->thin_film_thickness, op->thin_film_ior)};
-    closure_add_metallic(m->scene, to, &m->point, weight, &in);
+    const MetallicInputs in = {
+        .distribution = op->distribution,
+        .fresnel = op->fresnel_type,
+        .color = stack_load3(vm, op->color),
+        .edge_tint = stack_load3(vm, op->edge_tint),
+        .ior = stack_load3(vm, op->ior),
+        .extinction = stack_load3(vm, op->k),
+        .normal = stack_load_normal(vm, op->normal),
+        .roughness = stack_load(vm, op->roughness),
+        .anisotropy = load_anisotropy(vm, op->anisotropy, op->rotation, &op->tangent),
+        .film = load_thin_film(vm, op->thin_film_thickness, op->thin_film_ior)};
+    closure_add_metallic(vm->scene, closures, &vm->point, weight, &in);
 }
 
-REPEATED void run_glass_bsdf(const Machine *m, GLOBAL const GlassBsdfOp *op, Closures *to,
-                             float weight)
+MAYBE_INLINE void run_glass_bsdf(const ShaderVm *vm, GLOBAL const GlassBsdfOp *op,
+                                 Closures *closures, float weight)
 {
-    closure_add_glass(m->scene, to, &m->point, weight, get3(m, op->color),
-                      get_normal(m, op->normal), get(m, op->roughness), get(m, op->IOR),
-                      get_film(m, op->thin_film_thickness, op->thin_film_ior), op->distribution);
+    closure_add_glass(
+        vm->scene, closures, &vm->point, weight, stack_load3(vm, op->color),
+        stack_load_normal(vm, op->normal), stack_load(vm, op->roughness), stack_load(vm, op->IOR),
+        load_thin_film(vm, op->thin_film_thickness, op->thin_film_ior), op->distribution);
 }
 
-REPEATED void run_refraction_bsdf(const Machine *m, GLOBAL const RefractionBsdfOp *op, Closures *to,
-                                  float weight)
+MAYBE_INLINE void run_refraction_bsdf(const ShaderVm *vm, GLOBAL const RefractionBsdfOp *op,
+                                      Closures *closures, float weight)
 {
-    closure_add_refraction(m->scene, to, &m->point, weight, get3(m, op->color),
-                           get_normal(m, op->normal), get(m, op->roughness), get(m, op->IOR),
-                           op->distribution);
+    closure_add_refraction(vm->scene, closures, &vm->point, weight, stack_load3(vm, op->color),
+                           stack_load_normal(vm, op->normal), stack_load(vm, op->roughness),
+                           stack_load(vm, op->IOR), op->distribution);
 }
 
-REPEATED void run_subsurface_scattering(const Machine *m, GLOBAL const SubsurfaceScatteringOp *op,
-                                        Closures *to, float weight)
+MAYBE_INLINE void run_subsurface_scattering(const ShaderVm *vm,
+                                            GLOBAL const SubsurfaceScatteringOp *op,
+                                            Closures *closures, float weight)
 {
     const SubsurfaceInputs in = {.method = op->method,
-                                 .color = get3(m, op->color),
-                                 .normal = get_normal(m, op->normal),
-                                 .radius = get3(m, op->radius) * get(m, op->scale),
-                                 .ior = get(m, op->subsurface_ior),
-                                 .roughness = get(m, op->subsurface_roughness),
-                                 .anisotropy = get(m, op->subsurface_anisotropy)};
-    closure_add_subsurface(m->scene, to, &m->point, weight, &in);
+                                 .color = stack_load3(vm, op->color),
+                                 .normal = stack_load_normal(vm, op->normal),
+                                 .radius = stack_load3(vm, op->radius) * stack_load(vm, op->scale),
+                                 .ior = stack_load(vm, op->subsurface_ior),
+                                 .roughness = stack_load(vm, op->subsurface_roughness),
+                                 .anisotropy = stack_load(vm, op->subsurface_anisotropy)};
+    closure_add_subsurface(vm->scene, closures, &vm->point, weight, &in);
 }
 
 /* Most materials have none of these parts, and then pay for reading one word of each. */
-INLINE void get_principled_layers(const Machine *m, GLOBAL const PrincipledBsdfOp *op,
-                                  PrincipledInputs *in)
+INLINE void load_principled_layers(const ShaderVm *vm, GLOBAL const PrincipledBsdfOp *op,
+                                   PrincipledInputs *in)
 {
-    if (HAS(m->scene, FEATURE_SUBSURFACE | FEATURE_THIN_WALL) && op->subsurface_weight) {
+    if (HAS(vm->scene, FEATURE_SUBSURFACE | FEATURE_THIN_WALL) && op->subsurface_weight) {
         in->subsurface_method = op->subsurface_method;
-        in->subsurface_weight = get(m, op->subsurface_weight);
-        in->subsurface_radius = get3(m, op->subsurface_radius) * get(m, op->subsurface_scale);
-        in->subsurface_ior = get(m, op->subsurface_ior);
-        in->subsurface_anisotropy = get(m, op->subsurface_anisotropy);
+        in->subsurface_weight = stack_load(vm, op->subsurface_weight);
+        in->subsurface_radius =
+            stack_load3(vm, op->subsurface_radius) * stack_load(vm, op->subsurface_scale);
+        in->subsurface_ior = stack_load(vm, op->subsurface_ior);
+        in->subsurface_anisotropy = stack_load(vm, op->subsurface_anisotropy);
     }
-    if (HAS(m->scene, FEATURE_SHEEN) && op->sheen_weight) {
-        in->sheen_weight = get(m, op->sheen_weight);
-        in->sheen_roughness = get(m, op->sheen_roughness);
-        in->sheen_tint = get3(m, op->sheen_tint);
+    if (HAS(vm->scene, FEATURE_SHEEN) && op->sheen_weight) {
+        in->sheen_weight = stack_load(vm, op->sheen_weight);
+        in->sheen_roughness = stack_load(vm, op->sheen_roughness);
+        in->sheen_tint = stack_load3(vm, op->sheen_tint);
     }
-    if (HAS(m->scene, FEATURE_COAT) && op->coat_weight) {
-        in->coat_weight = get(m, op->coat_weight);
-        in->coat_roughness = get(m, op->coat_roughness);
-        in->coat_ior = get(m, op->coat_ior);
-        in->coat_tint = get3(m, op->coat_tint);
-        in->coat_normal = get_normal(m, op->coat_normal);
+    if (HAS(vm->scene, FEATURE_COAT) && op->coat_weight) {
+        in->coat_weight = stack_load(vm, op->coat_weight);
+        in->coat_roughness = stack_load(vm, op->coat_roughness);
+        in->coat_ior = stack_load(vm, op->coat_ior);
+        in->coat_tint = stack_load3(vm, op->coat_tint);
+        in->coat_normal = stack_load_normal(vm, op->coat_normal);
     }
     if (op->emission_strength) {
-        in->emission = get3(m, op->emission_color) * get(m, op->emission_strength);
+        in->emission = stack_load3(vm, op->emission_color) * stack_load(vm, op->emission_strength);
     }
 }
 
-REPEATED void run_principled_bsdf(const Machine *m, GLOBAL const PrincipledBsdfOp *op, Closures *to,
-                                  float weight)
+MAYBE_INLINE void run_principled_bsdf(const ShaderVm *vm, GLOBAL const PrincipledBsdfOp *op,
+                                      Closures *closures, float weight)
 {
     PrincipledInputs in = {
         .distribution = op->distribution,
-        .thin_wall = fabs(get(m, op->thin_wall)) >= 1.0f,
-        .base_color = get3(m, op->base_color),
-        .metallic = get(m, op->metallic),
-        .roughness = get(m, op->roughness),
-        .ior = get(m, op->ior),
-        .alpha = get(m, op->alpha),
-        .normal = get_normal(m, op->normal),
-        .diffuse_roughness = get(m, op->diffuse_roughness),
-        .specular_ior_level = get(m, op->specular_ior_level),
-        .specular_tint = get3(m, op->specular_tint),
-        .anisotropy = get_anisotropy(m, op->anisotropic, op->anisotropic_rotation, &op->tangent),
-        .transmission_weight = get(m, op->transmission_weight),
-        .film = get_film(m, op->thin_film_thickness, op->thin_film_ior)};
-    get_principled_layers(m, op, &in);
-    closure_add_principled(m->scene, to, &m->point, weight, &in);
+        .thin_wall = fabs(stack_load(vm, op->thin_wall)) >= 1.0f,
+        .base_color = stack_load3(vm, op->base_color),
+        .metallic = stack_load(vm, op->metallic),
+        .roughness = stack_load(vm, op->roughness),
+        .ior = stack_load(vm, op->ior),
+        .alpha = stack_load(vm, op->alpha),
+        .normal = stack_load_normal(vm, op->normal),
+        .diffuse_roughness = stack_load(vm, op->diffuse_roughness),
+        .specular_ior_level = stack_load(vm, op->specular_ior_level),
+        .specular_tint = stack_load3(vm, op->specular_tint),
+        .anisotropy = load_anisotropy(vm, op->anisotropic, op->anisotropic_rotation, &op->tangent),
+        .transmission_weight = stack_load(vm, op->transmission_weight),
+        .film = load_thin_film(vm, op->thin_film_thickness, op->thin_film_ior)};
+    load_principled_layers(vm, op, &in);
+    closure_add_principled(vm->scene, closures, &vm->point, weight, &in);
 }
 
 /* A strand's direction; on a triangle, that of the edge from its first corner to `corner`. */
-INLINE float3 strand_direction(const Machine *m, int corner)
+INLINE float3 strand_direction(const ShaderVm *vm, int corner)
 {
-    const ShadePoint *p = &m->point;
-    if (point_is_on_curve(m->scene, p)) {
-        return curve_tangent(m->scene, p->object, p->primitive, p->u, p->time);
+    const ShadePoint *p = &vm->point;
+    if (point_is_on_curve(vm->scene, p)) {
+        return curve_tangent(vm->scene, p->object, p->primitive, p->u, p->time);
     }
     if (p->kind != PRIMITIVE_TRIANGLE) {
         return splat3(0);
     }
-    const Corners corners = triangle_corners(m->scene, p->object, p->primitive, p->time);
+    const Corners corners = triangle_corners(vm->scene, p->object, p->primitive, p->time);
     return corner == 1 ? corners.b - corners.a : corners.c - corners.a;
 }
 
-REPEATED void run_hair_bsdf(const Machine *m, GLOBAL const HairBsdfOp *op, Closures *to,
-                            float weight)
+MAYBE_INLINE void run_hair_bsdf(const ShaderVm *vm, GLOBAL const HairBsdfOp *op, Closures *closures,
+                                float weight)
 {
-    float3 tangent = get3(m, op->tangent);
-    float offset = get(m, op->offset);
+    float3 tangent = stack_load3(vm, op->tangent);
+    float offset = stack_load(vm, op->offset);
     if (op->tangent.x == OPERAND_IMPLICIT) {
-        tangent = strand_direction(m, 2);
-        offset = point_is_on_curve(m->scene, &m->point) ? offset : 0.0f;
+        tangent = strand_direction(vm, 2);
+        offset = point_is_on_curve(vm->scene, &vm->point) ? offset : 0.0f;
     }
-    closure_add_hair(m->scene, to, &m->point, weight, get3(m, op->color), tangent, offset,
-                     get(m, op->roughness_u), get(m, op->roughness_v), op->component != 0);
+    closure_add_hair(vm->scene, closures, &vm->point, weight, stack_load3(vm, op->color), tangent,
+                     offset, stack_load(vm, op->roughness_u), stack_load(vm, op->roughness_v),
+                     op->component != 0);
 }
 
-REPEATED void run_principled_hair_bsdf(const Machine *m, GLOBAL const PrincipledHairBsdfOp *op,
-                                       Closures *to, float weight)
+MAYBE_INLINE void run_principled_hair_bsdf(const ShaderVm *vm,
+                                           GLOBAL const PrincipledHairBsdfOp *op,
+                                           Closures *closures, float weight)
 {
-    const ShadePoint *p = &m->point;
+    const ShadePoint *p = &vm->point;
     const PrincipledHairInputs in = {
         .model = op->model,
         .parametrization = op->parametrization,
-        .color = get3(m, op->color),
-        .tint = get3(m, op->tint),
-        .absorption = get3(m, op->absorption_coefficient),
-        .melanin = get(m, op->melanin),
-        .melanin_redness = get(m, op->melanin_redness),
-        .offset = get(m, op->offset),
-        .roughness = get(m, op->roughness),
-        .radial_roughness = get(m, op->radial_roughness),
-        .coat = get(m, op->coat),
-        .ior = get(m, op->ior),
-        .random_roughness = get(m, op->random_roughness),
-        .random_color = get(m, op->random_color),
-        .random = get(m, op->random),
-        .aspect_ratio = get(m, op->aspect_ratio),
-        .gains = vec3(get(m, op->R), get(m, op->TT), get(m, op->TRT)),
-        .tangent = strand_direction(m, 1),
+        .color = stack_load3(vm, op->color),
+        .tint = stack_load3(vm, op->tint),
+        .absorption = stack_load3(vm, op->absorption_coefficient),
+        .melanin = stack_load(vm, op->melanin),
+        .melanin_redness = stack_load(vm, op->melanin_redness),
+        .offset = stack_load(vm, op->offset),
+        .roughness = stack_load(vm, op->roughness),
+        .radial_roughness = stack_load(vm, op->radial_roughness),
+        .coat = stack_load(vm, op->coat),
+        .ior = stack_load(vm, op->ior),
+        .random_roughness = stack_load(vm, op->random_roughness),
+        .random_color = stack_load(vm, op->random_color),
+        .random = stack_load(vm, op->random),
+        .aspect_ratio = stack_load(vm, op->aspect_ratio),
+        .gains = vec3(stack_load(vm, op->R), stack_load(vm, op->TT), stack_load(vm, op->TRT)),
+        .tangent = strand_direction(vm, 1),
         .major_axis =
-            attribute_read(m->scene, p, attribute_find(m->scene, p, ATTR_CURVE_NORMAL)).xyz,
-        .radius = point_is_on_curve(m->scene, p)
-                      ? curve_radius(m->scene, p->object, p->primitive, p->u, p->time)
+            attribute_read(vm->scene, p, attribute_find(vm->scene, p, ATTR_CURVE_NORMAL)).xyz,
+        .radius = point_is_on_curve(vm->scene, p)
+                      ? curve_radius(vm->scene, p->object, p->primitive, p->u, p->time)
                       : 0.0f};
-    closure_add_principled_hair(m->scene, to, p, weight, &in);
+    closure_add_principled_hair(vm->scene, closures, p, weight, &in);
 }
 
 #endif

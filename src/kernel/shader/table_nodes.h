@@ -3,7 +3,7 @@
 #define CLEAVE_KERNEL_SHADER_TABLE_NODES_H
 
 #include "kernel/data/node_tables.h"
-#include "kernel/shader/machine.h"
+#include "kernel/shader/vm.h"
 
 enum { SAMPLES_STEPPED, SAMPLES_LINEAR, SAMPLES_EXTRAPOLATED };
 
@@ -22,75 +22,77 @@ INLINE float sample_at(GLOBAL const float *samples, uint count, uint stride, flo
 }
 
 /* Each channel has its own place. */
-REPEATED float3 color_at(GLOBAL const float *samples, uint count, float3 place, uint mode)
+MAYBE_INLINE float3 color_at(GLOBAL const float *samples, uint count, float3 place, uint mode)
 {
     return vec3(sample_at(samples, count, 3, place.x, mode),
                 sample_at(samples + 1, count, 3, place.y, mode),
                 sample_at(samples + 2, count, 3, place.z, mode));
 }
 
-REPEATED void run_rgb_ramp(Machine *m, GLOBAL const RgbRampOp *op)
+MAYBE_INLINE void run_rgb_ramp(ShaderVm *vm, GLOBAL const RgbRampOp *op)
 {
-    const float place = get(m, op->fac);
+    const float place = stack_load(vm, op->fac);
     const uint mode = op->interpolate ? SAMPLES_LINEAR : SAMPLES_STEPPED;
     const Table alphas = op->ramp_alpha;
-    put3(m, op->out_color,
-         color_at(table_at(m, op->ramp.offset), op->ramp.count, splat3(place), mode));
+    stack_store3(vm, op->out_color,
+                 color_at(table_at(vm, op->ramp.offset), op->ramp.count, splat3(place), mode));
     if (op->out_alpha != NONE) {
-        put(m, op->out_alpha,
-            alphas.count ? sample_at(table_at(m, alphas.offset), alphas.count, 1, place, mode)
-                         : 1.0f);
+        stack_store(vm, op->out_alpha,
+                    alphas.count
+                        ? sample_at(table_at(vm, alphas.offset), alphas.count, 1, place, mode)
+                        : 1.0f);
     }
 }
 
 /* Curves that have no samples change nothing. */
-REPEATED void run_rgb_curves(Machine *m, GLOBAL const RgbCurvesOp *op)
+MAYBE_INLINE void run_rgb_curves(ShaderVm *vm, GLOBAL const RgbCurvesOp *op)
 {
-    float3 value = get3(m, op->value);
+    float3 value = stack_load3(vm, op->value);
     if (op->curves.count) {
         const float3 place = (value - op->min_x) * safe_divide(1.0f, op->max_x - op->min_x);
-        const float3 curved = color_at(table_at(m, op->curves.offset), op->curves.count, place,
+        const float3 curved = color_at(table_at(vm, op->curves.offset), op->curves.count, place,
                                        op->extrapolate ? SAMPLES_EXTRAPOLATED : SAMPLES_LINEAR);
-        value = mix(value, curved, get(m, op->fac));
+        value = mix(value, curved, stack_load(vm, op->fac));
     }
-    put3(m, op->out_value, value);
+    stack_store3(vm, op->out_value, value);
 }
 
 /* Its sockets are laid out alike. */
-REPEATED void run_vector_curves(Machine *m, GLOBAL const VectorCurvesOp *op)
+MAYBE_INLINE void run_vector_curves(ShaderVm *vm, GLOBAL const VectorCurvesOp *op)
 {
-    run_rgb_curves(m, (GLOBAL const RgbCurvesOp *)op);
+    run_rgb_curves(vm, (GLOBAL const RgbCurvesOp *)op);
 }
 
-REPEATED void run_float_curve(Machine *m, GLOBAL const FloatCurveOp *op)
+MAYBE_INLINE void run_float_curve(ShaderVm *vm, GLOBAL const FloatCurveOp *op)
 {
-    float value = get(m, op->value);
+    float value = stack_load(vm, op->value);
     if (op->curve.count) {
         const float place = safe_divide(value - op->min_x, op->max_x - op->min_x);
-        const float curved = sample_at(table_at(m, op->curve.offset), op->curve.count, 1, place,
+        const float curved = sample_at(table_at(vm, op->curve.offset), op->curve.count, 1, place,
                                        op->extrapolate ? SAMPLES_EXTRAPOLATED : SAMPLES_LINEAR);
-        value = mix(value, curved, get(m, op->fac));
+        value = mix(value, curved, stack_load(vm, op->fac));
     }
-    put(m, op->out_value, value);
+    stack_store(vm, op->out_value, value);
 }
 
-REPEATED void run_blackbody(Machine *m, GLOBAL const BlackbodyOp *op)
+MAYBE_INLINE void run_blackbody(ShaderVm *vm, GLOBAL const BlackbodyOp *op)
 {
-    const float coolness = 1.0f / fmax(get(m, op->temperature), BLACKBODY_COOLEST);
+    const float coolness = 1.0f / fmax(stack_load(vm, op->temperature), BLACKBODY_COOLEST);
     const float place = (coolness - 1.0f / BLACKBODY_HOTTEST) *
                         (1.0f / (1.0f / BLACKBODY_COOLEST - 1.0f / BLACKBODY_HOTTEST));
     const float3 color =
-        color_at(table_at(m, op->table), BLACKBODY_SAMPLES, splat3(place), SAMPLES_LINEAR);
-    put3(m, op->out_color, fmax(color, splat3(0)));
+        color_at(table_at(vm, op->table), BLACKBODY_SAMPLES, splat3(place), SAMPLES_LINEAR);
+    stack_store3(vm, op->out_color, fmax(color, splat3(0)));
 }
 
-REPEATED void run_wavelength(Machine *m, GLOBAL const WavelengthOp *op)
+MAYBE_INLINE void run_wavelength(ShaderVm *vm, GLOBAL const WavelengthOp *op)
 {
-    const float place =
-        (get(m, op->wavelength) - SHORTEST_WAVELENGTH) / (LONGEST_WAVELENGTH - SHORTEST_WAVELENGTH);
+    const float place = (stack_load(vm, op->wavelength) - SHORTEST_WAVELENGTH) /
+                        (LONGEST_WAVELENGTH - SHORTEST_WAVELENGTH);
     const float3 color =
-        color_at(table_at(m, op->table), WAVELENGTH_SAMPLES, splat3(place), SAMPLES_LINEAR);
-    put3(m, op->out_color, fmax(color, splat3(0)) * (float)(place >= 0.0f && place < 1.0f));
+        color_at(table_at(vm, op->table), WAVELENGTH_SAMPLES, splat3(place), SAMPLES_LINEAR);
+    stack_store3(vm, op->out_color,
+                 fmax(color, splat3(0)) * (float)(place >= 0.0f && place < 1.0f));
 }
 
 #endif

@@ -1,9 +1,8 @@
-/* Reading and filtering pictures. A place is (0, 0) at the bottom left and (1, 1) at the top right.
- */
+/* Reading and filtering textures. UV is (0, 0) at the bottom left and (1, 1) at the top right. */
 #ifndef CLEAVE_KERNEL_SHADER_TEXTURE_H
 #define CLEAVE_KERNEL_SHADER_TEXTURE_H
 
-#include "kernel/shader/machine.h"
+#include "kernel/shader/vm.h"
 
 /* From 0 to 255. */
 INLINE float4 byte_texel(const KernelScene *scene, TextureData texture, uint index)
@@ -38,53 +37,53 @@ INLINE float4 any_texel(const KernelScene *scene, TextureData texture, uint inde
     return vec4(grey, grey, grey, 1);
 }
 
-/* The two texels on either side of a place along one axis of a repeating picture. */
-typedef struct Between {
+/* The two texels on either side of a place along one axis of a repeating image. */
+typedef struct TexelPair {
     uint before, after;
-    float share; /* The later one's. */
-} Between;
+    float weight; /* The later one's. */
+} TexelPair;
 
-INLINE Between between_texels(float place, uint size)
+INLINE TexelPair texel_pair(float uv, uint size)
 {
-    const float scaled = saturate(fraction(place)) * (float)size + 0.5f;
+    const float scaled = saturate(fraction(uv)) * (float)size + 0.5f;
     const uint after = (uint)scaled;
-    const Between between = {after ? after - 1 : size - 1, after < size ? after : 0,
-                             scaled - (float)after};
-    return between;
+    const TexelPair pair = {after ? after - 1 : size - 1, after < size ? after : 0,
+                            scaled - (float)after};
+    return pair;
 }
 
 /* Repeating. The two usual formats issue their four reads together. */
-INLINE float4 texture_bilinear(const KernelScene *scene, TextureData texture, float2 place)
+INLINE float4 texture_bilinear(const KernelScene *scene, TextureData texture, float2 uv)
 {
-    const Between x = between_texels(place.x, texture.width);
-    const Between y = between_texels(place.y, texture.height);
+    const TexelPair x = texel_pair(uv.x, texture.width);
+    const TexelPair y = texel_pair(uv.y, texture.height);
     const uint low = y.before * texture.width;
     const uint high = y.after * texture.width;
     if ((texture.format & TEXTURE_TEXELS) == TEXELS_BYTE4) {
         return mix(mix(byte_texel(scene, texture, low + x.before),
-                       byte_texel(scene, texture, low + x.after), x.share),
+                       byte_texel(scene, texture, low + x.after), x.weight),
                    mix(byte_texel(scene, texture, high + x.before),
-                       byte_texel(scene, texture, high + x.after), x.share),
-                   y.share) *
+                       byte_texel(scene, texture, high + x.after), x.weight),
+                   y.weight) *
                (1.0f / 255.0f);
     }
     if ((texture.format & TEXTURE_TEXELS) == TEXELS_FLOAT4) {
         return mix(mix(float_texel(scene, texture, low + x.before),
-                       float_texel(scene, texture, low + x.after), x.share),
+                       float_texel(scene, texture, low + x.after), x.weight),
                    mix(float_texel(scene, texture, high + x.before),
-                       float_texel(scene, texture, high + x.after), x.share),
-                   y.share);
+                       float_texel(scene, texture, high + x.after), x.weight),
+                   y.weight);
     }
     float4 sum = vec4(0, 0, 0, 0);
 #pragma nounroll
     for (uint i = 0; i < 4; i++) {
         sum += any_texel(scene, texture, (i & 2 ? high : low) + (i & 1 ? x.after : x.before)) *
-               ((i & 1 ? x.share : 1.0f - x.share) * (i & 2 ? y.share : 1.0f - y.share));
+               ((i & 1 ? x.weight : 1.0f - x.weight) * (i & 2 ? y.weight : 1.0f - y.weight));
     }
     return sum;
 }
 
-/* The texel that stands at `index` along an axis, or NONE beyond a picture that ends. */
+/* The texel that stands at `index` along an axis, or NONE beyond an image that ends. */
 INLINE uint extended_index(int index, uint size, uint extension)
 {
     if ((uint)index < size) {
@@ -112,11 +111,11 @@ INLINE float filter_weight(int taps, float offset)
                     : square(2.0f - x) * (2.0f - x) * (1.0f / 6.0f);
 }
 
-INLINE float4 texture_filtered(const KernelScene *scene, TextureData texture, float2 place,
+INLINE float4 texture_filtered(const KernelScene *scene, TextureData texture, float2 uv,
                                uint interpolation, uint extension)
 {
     const int taps = 1 << min(interpolation, (uint)INTERPOLATE_CUBIC);
-    const float2 center = clamp(place * vec2(texture.width, texture.height), -1e6f, 1e6f) - 0.5f;
+    const float2 center = clamp(uv * vec2(texture.width, texture.height), -1e6f, 1e6f) - 0.5f;
     const int left = floor_to_int(center.x + 1.0f - 0.5f * (float)taps);
     const int bottom = floor_to_int(center.y + 1.0f - 0.5f * (float)taps);
     float4 sum = vec4(0, 0, 0, 0);

@@ -1,4 +1,4 @@
-/* Arithmetic on vectors. */
+/* The nodes that work on vectors: Vector Math, Mapping, rotation, mixing and projection. */
 #ifndef CLEAVE_KERNEL_SHADER_VECTOR_NODES_H
 #define CLEAVE_KERNEL_SHADER_VECTOR_NODES_H
 
@@ -28,7 +28,7 @@ INLINE uint componentwise_operation(uint type)
 }
 
 /* `eta` is the near side's index over the far side's. */
-INLINE float3 bend_ray(float3 incident, float3 normal, float eta)
+INLINE float3 vector_refract(float3 incident, float3 normal, float eta)
 {
     const float cosine = dot(normal, incident);
     const float k = 1.0f - eta * eta * (1.0f - cosine * cosine);
@@ -38,7 +38,7 @@ INLINE float3 bend_ray(float3 incident, float3 normal, float eta)
     return incident * eta - normal * (eta * cosine + sqrt(k));
 }
 
-OUTLINE float3 vector_function(uint type, float3 a, float3 b, float3 c, float scale)
+NOINLINE float3 vector_function(uint type, float3 a, float3 b, float3 c, float scale)
 {
     switch (type) {
     case VECTOR_DIVIDE:
@@ -48,13 +48,13 @@ OUTLINE float3 vector_function(uint type, float3 a, float3 b, float3 c, float sc
     case VECTOR_PROJECT:
         return b * safe_divide(dot(a, b), dot(b, b));
     case VECTOR_REFLECT:
-        return -mirror(a, unit_or_zero(b));
+        return -reflect(a, normalize_or_zero(b));
     case VECTOR_REFRACT:
-        return bend_ray(a, unit_or_zero(b), scale);
+        return vector_refract(a, normalize_or_zero(b), scale);
     case VECTOR_FACEFORWARD:
         return a * (dot(c, b) < 0.0f ? 1.0f : -1.0f);
     case VECTOR_NORMALIZE:
-        return unit_or_zero(a);
+        return normalize_or_zero(a);
     case VECTOR_FLOOR:
         return floor(a);
     case VECTOR_FRACTION:
@@ -72,10 +72,10 @@ OUTLINE float3 vector_function(uint type, float3 a, float3 b, float3 c, float sc
     }
 }
 
-REPEATED void run_vector_math(Machine *m, GLOBAL const VectorMathOp *op)
+MAYBE_INLINE void run_vector_math(ShaderVm *vm, GLOBAL const VectorMathOp *op)
 {
-    const float3 a = get3(m, op->vector1);
-    const float3 b = get3(m, op->vector2);
+    const float3 a = stack_load3(vm, op->vector1);
+    const float3 b = stack_load3(vm, op->vector2);
     float3 vector = splat3(0);
     float value = 0;
     switch (op->math_type) {
@@ -89,10 +89,10 @@ REPEATED void run_vector_math(Machine *m, GLOBAL const VectorMathOp *op)
         vector = a * b;
         break;
     case VECTOR_MULTIPLY_ADD:
-        vector = a * b + get3(m, op->vector3);
+        vector = a * b + stack_load3(vm, op->vector3);
         break;
     case VECTOR_SCALE:
-        vector = a * get(m, op->scale);
+        vector = a * stack_load(vm, op->scale);
         break;
     case VECTOR_DOT_PRODUCT:
         value = dot(a, b);
@@ -104,84 +104,86 @@ REPEATED void run_vector_math(Machine *m, GLOBAL const VectorMathOp *op)
         value = sqrt(length_squared(a));
         break;
     default:
-        vector = vector_function(op->math_type, a, b, get3(m, op->vector3), get(m, op->scale));
+        vector = vector_function(op->math_type, a, b, stack_load3(vm, op->vector3),
+                                 stack_load(vm, op->scale));
     }
-    put(m, op->out_value, value);
-    put3(m, op->out_vector, vector);
+    stack_store(vm, op->out_value, value);
+    stack_store3(vm, op->out_vector, vector);
 }
 
-REPEATED void run_dot(Machine *m, GLOBAL const DotOp *op)
+MAYBE_INLINE void run_dot(ShaderVm *vm, GLOBAL const DotOp *op)
 {
-    put(m, op->out_value, dot(get3(m, op->a), get3(m, op->b)));
+    stack_store(vm, op->out_value, dot(stack_load3(vm, op->a), stack_load3(vm, op->b)));
 }
 
-REPEATED void run_affine(Machine *m, GLOBAL const AffineOp *op)
+MAYBE_INLINE void run_affine(ShaderVm *vm, GLOBAL const AffineOp *op)
 {
-    put3(m, op->out_vector, affine_point(LOAD_AFFINE(op->map), get3(m, op->vector)));
+    stack_store3(vm, op->out_vector,
+                 affine_point(LOAD_AFFINE(op->map), stack_load3(vm, op->vector)));
 }
 
-REPEATED void run_normal(Machine *m, GLOBAL const NormalOp *op)
+MAYBE_INLINE void run_normal(ShaderVm *vm, GLOBAL const NormalOp *op)
 {
-    const float3 direction = unit_or_zero(LOAD3(op->direction));
-    put(m, op->out_dot, dot(direction, unit_or_zero(get3(m, op->normal))));
-    put3(m, op->out_normal, direction);
+    const float3 direction = normalize_or_zero(LOAD3(op->direction));
+    stack_store(vm, op->out_dot, dot(direction, normalize_or_zero(stack_load3(vm, op->normal))));
+    stack_store3(vm, op->out_normal, direction);
 }
 
 /* Rodrigues' formula. A zero angle changes no bit. */
-OUTLINE float3 turn_about(float3 v, float3 axis, float angle)
+NOINLINE float3 rotate_about_axis(float3 v, float3 axis, float angle)
 {
     const float3 across = cross(axis, v);
     return v + across * sin(angle) + cross(axis, across) * (1.0f - cos(angle));
 }
 
 /* About x, then y, then z; or all of that undone. */
-INLINE float3 turn_by_angles(float3 v, float3 angles, bool undo)
+INLINE float3 rotate_euler(float3 v, float3 angles, bool undo)
 {
     for (int step = 0; step < 3; step++) {
         const int i = undo ? 2 - step : step;
         const float3 axis = vec3(i == 0, i == 1, i == 2);
-        v = turn_about(v, axis, dot(axis, angles) * (undo ? -1.0f : 1.0f));
+        v = rotate_about_axis(v, axis, dot(axis, angles) * (undo ? -1.0f : 1.0f));
     }
     return v;
 }
 
-REPEATED void run_mapping(Machine *m, GLOBAL const MappingOp *op)
+MAYBE_INLINE void run_mapping(ShaderVm *vm, GLOBAL const MappingOp *op)
 {
     const uint type = op->mapping_type;
-    const float3 location = get3(m, op->location);
-    const float3 scale = get3(m, op->scale);
-    float3 v = get3(m, op->vector);
+    const float3 location = stack_load3(vm, op->location);
+    const float3 scale = stack_load3(vm, op->scale);
+    float3 v = stack_load3(vm, op->vector);
     if (type == MAP_TEXTURE) {
         v -= location;
     } else if (type == MAP_NORMAL) {
-        v = unit_or_zero(safe_divide3(v, scale));
+        v = normalize_or_zero(safe_divide3(v, scale));
     } else {
         v *= scale;
     }
-    v = turn_by_angles(v, get3(m, op->rotation), type == MAP_TEXTURE);
+    v = rotate_euler(v, stack_load3(vm, op->rotation), type == MAP_TEXTURE);
     if (type == MAP_TEXTURE) {
         v = safe_divide3(v, scale);
     } else if (type == MAP_POINT) {
         v += location;
     }
-    put3(m, op->out_vector, v);
+    stack_store3(vm, op->out_vector, v);
 }
 
-REPEATED void run_vector_rotate(Machine *m, GLOBAL const VectorRotateOp *op)
+MAYBE_INLINE void run_vector_rotate(ShaderVm *vm, GLOBAL const VectorRotateOp *op)
 {
     const uint type = op->rotate_type;
-    const float3 center = get3(m, op->center);
-    float3 v = get3(m, op->vector) - center;
+    const float3 center = stack_load3(vm, op->center);
+    float3 v = stack_load3(vm, op->vector) - center;
     if (type == ROTATE_EULER_XYZ) {
-        v = turn_by_angles(v, get3(m, op->rotation), op->invert);
+        v = rotate_euler(v, stack_load3(vm, op->rotation), op->invert);
     } else {
         float3 axis = vec3(type == ROTATE_X_AXIS, type == ROTATE_Y_AXIS, type == ROTATE_Z_AXIS);
         if (type == ROTATE_AXIS) {
-            axis = unit_or_zero(get3(m, op->axis));
+            axis = normalize_or_zero(stack_load3(vm, op->axis));
         }
-        v = turn_about(v, axis, get(m, op->angle) * (op->invert ? -1.0f : 1.0f));
+        v = rotate_about_axis(v, axis, stack_load(vm, op->angle) * (op->invert ? -1.0f : 1.0f));
     }
-    put3(m, op->out_vector, v + center);
+    stack_store3(vm, op->out_vector, v + center);
 }
 
 INLINE float3 vector_mixture(float3 a, float3 b, float3 t, uint clamped)
@@ -192,16 +194,18 @@ INLINE float3 vector_mixture(float3 a, float3 b, float3 t, uint clamped)
     return a * (1.0f - t) + b * t;
 }
 
-REPEATED void run_mix_vector(Machine *m, GLOBAL const MixVectorOp *op)
+MAYBE_INLINE void run_mix_vector(ShaderVm *vm, GLOBAL const MixVectorOp *op)
 {
-    put3(m, op->out_result,
-         vector_mixture(get3(m, op->a), get3(m, op->b), splat3(get(m, op->fac)), op->use_clamp));
+    stack_store3(vm, op->out_result,
+                 vector_mixture(stack_load3(vm, op->a), stack_load3(vm, op->b),
+                                splat3(stack_load(vm, op->fac)), op->use_clamp));
 }
 
-REPEATED void run_mix_vector_non_uniform(Machine *m, GLOBAL const MixVectorNonUniformOp *op)
+MAYBE_INLINE void run_mix_vector_non_uniform(ShaderVm *vm, GLOBAL const MixVectorNonUniformOp *op)
 {
-    put3(m, op->out_result,
-         vector_mixture(get3(m, op->a), get3(m, op->b), get3(m, op->fac), op->use_clamp));
+    stack_store3(vm, op->out_result,
+                 vector_mixture(stack_load3(vm, op->a), stack_load3(vm, op->b),
+                                stack_load3(vm, op->fac), op->use_clamp));
 }
 
 /* The turn about z, from 0 to 1 clockwise from -x. */
@@ -216,12 +220,12 @@ INLINE float latitude_of(float3 v)
 }
 
 /* Spheres and tubes surround the unit cube; the others take a direction. */
-REPEATED void run_project(Machine *m, GLOBAL const ProjectOp *op)
+MAYBE_INLINE void run_project(ShaderVm *vm, GLOBAL const ProjectOp *op)
 {
-    float3 v = get3(m, op->vector);
+    float3 v = stack_load3(vm, op->vector);
     float2 place = vec2(0, 0);
     if (op->projection == PROJECT_MIRROR_BALL) {
-        v = unit_or_zero(v);
+        v = normalize_or_zero(v);
         place = 0.5f + vec2(v.x, v.z) * safe_divide(0.25f, safe_sqrt(0.5f - 0.5f * v.y));
     } else {
         if (op->projection != PROJECT_EQUIRECTANGULAR) {
@@ -230,8 +234,8 @@ REPEATED void run_project(Machine *m, GLOBAL const ProjectOp *op)
         place = vec2(longitude_of(v.x, v.y),
                      op->projection == PROJECT_TUBE ? v.z + 0.5f : latitude_of(v));
     }
-    put(m, op->out_u, place.x);
-    put(m, op->out_v, place.y);
+    stack_store(vm, op->out_u, place.x);
+    stack_store(vm, op->out_v, place.y);
 }
 
 #endif

@@ -1,3 +1,4 @@
+/* Builds a shading point and its closures for the closure tests. */
 #include "closure/rig.h"
 
 #include "compile/albedo_tables.h"
@@ -23,16 +24,16 @@ void rig_start(Rig *rig, float cosine)
 {
     memset(rig, 0, sizeof *rig);
     rig->params.features = ~0UL;
-    rig->params.integrator.reflective_caustics = rig->params.integrator.refractive_caustics = 1;
+    rig->params.integrator.caustics_reflective = rig->params.integrator.caustics_refractive = 1;
     rig->shader.flags = SHADER_BUMP_CORRECTION;
     rig->object.terminator_frequency = 1;
     rig->scene = (KernelScene){.params = &rig->params,
                                .shaders = &rig->shader,
                                .objects = &rig->object,
                                .albedo_tables = tables()};
-    const float3 normal = vec3(complement(cosine), 0, cosine);
+    const float3 normal = vec3(sin_from_cos(cosine), 0, cosine);
     rig->point = (ShadePoint){
-        .normal = normal, .true_normal = normal, .view = vec3(0, 0, 1), .ray_flags = RAY_CAMERA};
+        .normal = normal, .geometric_normal = normal, .wo = vec3(0, 0, 1), .ray_flags = RAY_CAMERA};
     rig->closures = closures_empty(rig->lobes, LOBE_LIMIT);
 }
 
@@ -241,8 +242,8 @@ __attribute__((noinline)) BsdfSample rig_sample(const Rig *rig, float3 random)
 
 float3 lattice_point(uint index, uint count)
 {
-    return vec3(((float)index + 0.5f) / (float)count, unit_float((index + 1) * 0x9e3779b9U),
-                unit_float((index + 1) * 0x6a09e667U));
+    return vec3(((float)index + 0.5f) / (float)count, bits_to_unit_float((index + 1) * 0x9e3779b9U),
+                bits_to_unit_float((index + 1) * 0x6a09e667U));
 }
 
 float3 lattice_direction(uint index, uint count)
@@ -269,7 +270,8 @@ float3 rig_mean_value(const Rig *rig, float3 direction)
     enum { COUNT = 2048 };
     float3 sum = splat3(0);
     for (uint i = 0; i < COUNT; i++) {
-        sum += rig_evaluate(rig, unit(direction + (lattice_point(i, COUNT) - 0.5f) * 1e-3f)).value;
+        sum += rig_evaluate(rig, normalize3(direction + (lattice_point(i, COUNT) - 0.5f) * 1e-3f))
+                   .value;
     }
     return sum / (float)COUNT;
 }

@@ -1,7 +1,7 @@
 /* Which lobes the builders make, and that no input breaks them. */
 #include "base/memory.h"
 #include "closure/rig.h"
-#include "kernel/closure/summary.h"
+#include "kernel/closure/pass_values.h"
 #include "support/test.h"
 
 #include <stdio.h>
@@ -39,13 +39,14 @@ TEST(equal_diffuse_lobes_are_joined)
     assert_near(closures_sample_weight(&rig.closures), 2.75, 1e-6);
 }
 
-static Albedo albedo_after(const char *material, uint ray_flags, bool reflective, bool refractive)
+static PassAlbedo albedo_after(const char *material, uint ray_flags, bool reflective,
+                               bool refractive)
 {
     Rig rig;
     rig_start(&rig, 1);
     rig.point.ray_flags = ray_flags;
-    rig.params.integrator.reflective_caustics = reflective;
-    rig.params.integrator.refractive_caustics = refractive;
+    rig.params.integrator.caustics_reflective = reflective;
+    rig.params.integrator.caustics_refractive = refractive;
     rig_add(&rig, material);
     return closures_albedo(&rig.scene, &rig.point, &rig.closures);
 }
@@ -68,7 +69,7 @@ TEST(blurring_makes_a_mirror_rough)
     rig_build(&rig, "glossy", 1);
     assert_false(closures_can_evaluate(&rig.closures));
     assert_false(closures_transmit(&rig.closures));
-    closures_blur(&rig.scene, &rig.closures, 0.25f);
+    closures_filter_glossy(&rig.scene, &rig.closures, 0.25f);
     assert_true(closures_can_evaluate(&rig.closures));
     assert_near(rig_evaluate(&rig, vec3(0, 0, 1)).value.x, 1 / (4 * M_PI * 0.0625), 1e-4);
     assert_near(closures_roughness(&rig.scene, &rig.point, &rig.closures), 0.5, 1e-6);
@@ -81,8 +82,8 @@ TEST(a_bent_mirror_reflects_just_above_the_surface)
     for (size_t i = 0; i < 3; i++) {
         Rig rig;
         rig_build(&rig, mirrors[i], 0.6f);
-        const float3 direction = mirror(rig.point.view, LOAD3(rig.lobes[0].normal));
-        assert_near(dot(direction, rig.point.true_normal), 0.01, 1e-5);
+        const float3 direction = reflect(rig.point.wo, LOAD3(rig.lobes[0].normal));
+        assert_near(dot(direction, rig.point.geometric_normal), 0.01, 1e-5);
         rig_start(&rig, 0.6f);
         rig.shader.flags = 0;
         rig_add(&rig, mirrors[i]);
@@ -204,8 +205,8 @@ TEST(extreme_inputs_give_finite_values)
         Rig rig;
         rig_build(&rig, material, cosines[trial % 4]);
         assert_sane((BsdfValue){.pdf = closures_sample_weight(&rig.closures)}, material);
-        const float3 edges[] = {rig.point.view, -rig.point.view, rig.point.normal,
-                                mirror(rig.point.view, rig.point.normal)};
+        const float3 edges[] = {rig.point.wo, -rig.point.wo, rig.point.normal,
+                                reflect(rig.point.wo, rig.point.normal)};
         for (uint i = 0; i < 8; i++) {
             const float3 corner = vec3(i & 1, (i >> 1) & 1, i >> 2) * BELOW_ONE;
             assert_sane(rig_sample(&rig, corner).bsdf, material);

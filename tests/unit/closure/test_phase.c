@@ -1,3 +1,4 @@
+/* The phase functions: their values and their sampling. */
 #include "closure/rig.h"
 #include "kernel/closure/build_phase.h"
 #include "kernel/closure/phase.h"

@@ -51,7 +51,7 @@ static float relative_error(const char *material, const Row *cosines, const Row 
         for (size_t i = 0; i < cosines->count; i++) {
             Rig rig;
             rig_build(&rig, material, cosines->items[i]);
-            const float3 direction = unit(row_vector(lights, light));
+            const float3 direction = normalize3(row_vector(lights, light));
             const float3 ours = strstr(material, "HUANG") ? rig_mean_value(&rig, direction)
                                                           : rig_evaluate(&rig, direction).value;
             const float3 theirs = row_vector(values, index++);

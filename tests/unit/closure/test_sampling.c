@@ -22,9 +22,9 @@ static bool no_facet_refracts(const Rig *rig, float3 direction)
         const float3 normal = LOAD3(lobe->normal);
         if (is_microfacet(&rig->scene, lobe->kind) && (lobe->kind & LOBE_REFRACTS) &&
             dot(normal, direction) < 0) {
-            const float3 sum = rig->point.view + direction * lobe->as.facets.eta;
+            const float3 sum = rig->point.wo + direction * lobe->as.microfacet.eta;
             const float3 facet = sum * dot(sum, normal);
-            return dot(facet, rig->point.view) <= 0 || dot(facet, direction) >= 0;
+            return dot(facet, rig->point.wo) <= 0 || dot(facet, direction) >= 0;
         }
     }
     return false;
@@ -35,10 +35,9 @@ static float rig_density(void *context, const float towards[3])
     const Rig *rig = context;
     const float3 direction = vec3(towards[0], towards[1], towards[2]);
     if (lobe_type(rig->lobes[0].kind) == LOBE_HAIR) { /* Its samples reach further than lights. */
-        const Frame frame =
-            fibre_frame_facing(LOAD3(rig->lobes[0].as.hair.tangent), rig->point.view);
-        return simple_hair_density(rig->lobes, frame_to_local(frame, rig->point.view),
-                                   frame_to_local(frame, direction));
+        const Frame frame = fibre_frame_facing(LOAD3(rig->lobes[0].as.hair.tangent), rig->point.wo);
+        return simple_hair_pdf(rig->lobes, frame_to_local(frame, rig->point.wo),
+                               frame_to_local(frame, direction));
     }
     return no_facet_refracts(rig, direction) ? 0 : rig_evaluate(rig, direction).pdf;
 }
@@ -115,7 +114,7 @@ TEST(narrow_lobes_keep_their_shape)
     for (size_t i = 0; i < 3; i++) {
         Rig rig;
         rig_build(&rig, materials[i], 0.7f);
-        const float3 axis = mirror(rig.point.view, rig.point.normal);
+        const float3 axis = reflect(rig.point.wo, rig.point.normal);
         const DirectionSampler sampler = {
             sample_rig, rig_density, &rig, {axis.x, axis.y, axis.z}, 0.004f};
         assert_follows_density(&sampler, materials[i]);

@@ -1,5 +1,5 @@
 /* Random numbers, pixel filters, lenses and panoramas. */
-#include "compile/view.h"
+#include "compiled/kernel_view.h"
 #include "kernel/camera/generate.h"
 #include "kernel/camera/project.h"
 #include "kernel/math/sampler.h"
@@ -15,7 +15,7 @@ static int fullest_box(const KernelScene *scene, uint first, int across, int col
     int counts[POINTS] = {0};
     int fullest = 0;
     for (uint i = 0; i < POINTS; i++) {
-        const float4 point = sample_set(scene, 77, first + i, SET_LIGHT);
+        const float4 point = sobol_sample_set(scene, 77, first + i, SET_LIGHT);
         const int box =
             (int)(point[along] * (float)rows) * columns + (int)(point[across] * (float)columns);
         fullest = max(fullest, ++counts[box]);
@@ -49,11 +49,12 @@ TEST(sets_and_pixels_are_independent)
     double between_sets = 0;
     double between_pixels = 0;
     for (uint i = 0; i < DRAWS; i++) {
-        const float first = sample_set(&scene, pixel_seed(&scene, i / 64), i % 64, 0).x - 0.5f;
+        const float first =
+            sobol_sample_set(&scene, pixel_seed(&scene, i / 64), i % 64, 0).x - 0.5f;
         between_sets +=
-            first * (sample_set(&scene, pixel_seed(&scene, i / 64), i % 64, 1).x - 0.5f);
+            first * (sobol_sample_set(&scene, pixel_seed(&scene, i / 64), i % 64, 1).x - 0.5f);
         between_pixels +=
-            first * (sample_set(&scene, pixel_seed(&scene, i / 64 + 1), i % 64, 0).x - 0.5f);
+            first * (sobol_sample_set(&scene, pixel_seed(&scene, i / 64 + 1), i % 64, 0).x - 0.5f);
     }
     assert_near(12 * between_sets / DRAWS, 0, 0.03);
     assert_near(12 * between_pixels / DRAWS, 0, 0.03);
@@ -94,7 +95,8 @@ TEST(a_bladed_lens_is_uniform_and_focuses)
     const float3 centre = camera_ray(&scene, 9, splat3(0.5f), vec2(0, 0)).ray.direction;
     double moment = 0;
     for (uint i = 0; i < DRAWS; i++) {
-        const Ray ray = camera_ray(&scene, 9, splat3(0.5f), sample_set(&scene, 1, i, 0).xy).ray;
+        const Ray ray =
+            camera_ray(&scene, 9, splat3(0.5f), sobol_sample_set(&scene, 1, i, 0).xy).ray;
         assert_true(max3(fabs(ray.origin)) <= half_side * 1.0001f);
         assert_near(
             length(ray.origin + ray.direction * (7 / ray.direction.z) - centre * (7 / centre.z)), 0,

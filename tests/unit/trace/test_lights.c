@@ -1,8 +1,8 @@
 /* Each light's samples against the density that MIS uses for it. */
-#include "compile/view.h"
+#include "compiled/kernel_view.h"
 #include "kernel/bvh/intersect.h"
-#include "kernel/integrator/path.h"
 #include "kernel/light/light.h"
+#include "kernel/state/path.h"
 #include "support/chi_square.h"
 #include "support/compiling.h"
 #include "support/test.h"
@@ -52,10 +52,10 @@ static float density(void *context, const float direction[3])
         return world_light_pdf(&view->scene, 0, ray.direction);
     }
     if (view->light->type == LIGHT_SUN) {
-        return sun_light_along(view->light, ray.direction).pdf;
+        return sun_light_intersect(view->light, ray.direction).pdf;
     }
     if (view->light->type != LIGHT_TRIANGLE) {
-        return lamp_along(&view->scene, view->light, &ray).pdf;
+        return lamp_intersect(&view->scene, view->light, &ray).pdf;
     }
     const TriangleView seen = triangle_view(&view->scene, view->light, splat3(0), 0.5f);
     const float t = intersect_triangle(splat3(0), ray.direction, seen.corners).x;
@@ -134,9 +134,9 @@ TEST(the_guided_world_favours_what_is_in_view_and_leaves_nothing_out)
     compile_text(&compiled, SKY SHELTER);
     const KernelScene scene = kernel_view(&compiled);
     const uint region = world_region(&scene, splat3(0));
-    const float hidden = world_light_pdf(&scene, region, unit(vec3(-2, 0.1f, 1)));
+    const float hidden = world_light_pdf(&scene, region, normalize3(vec3(-2, 0.1f, 1)));
     compiled.params.world.region_depth = 0;
-    const float unguided = world_light_pdf(&scene, 0, unit(vec3(-2, 0.1f, 1)));
+    const float unguided = world_light_pdf(&scene, 0, normalize3(vec3(-2, 0.1f, 1)));
     assert_true(hidden > 0.02f * unguided && hidden < 0.3f * unguided);
     compiled_release(&compiled);
 }
@@ -211,7 +211,7 @@ TEST(the_tree_chooses_lights_as_often_as_it_says_and_skips_none_that_shine)
                  many_lights());
     const KernelScene scene = kernel_view(&compiled);
     for (int place = 0; place < 4; place++) {
-        const Receiver receiver =
+        const LightReceiver receiver =
             receiver_at(&scene, vec3(3 * place, 4, place), vec3(0, 0.6f, 0.8f), place == 2, 0);
         int chosen[MOST_LIGHTS] = {0};
         for (int i = 0; i < DRAWS; i++) {
@@ -245,7 +245,7 @@ TEST(a_lamp_whose_shader_varies_is_not_starved)
                             "<transform translate=\"0 0 9\"><light strength=\"1e6 1e6 "
                             "1e6\"/><state shader=\"far\"><light/></state></transform>");
     const KernelScene scene = kernel_view(&compiled);
-    const Receiver receiver = receiver_at(&scene, splat3(0), vec3(0, 0, 1), false, 0);
+    const LightReceiver receiver = receiver_at(&scene, splat3(0), vec3(0, 0, 1), false, 0);
     assert_near(light_probability(&scene, receiver, (uint)compiled.lights.count - 1), 0.25, 0.01);
     compiled_release(&compiled);
 }

@@ -1,6 +1,6 @@
-/* One ray's walk and a stream's against trying every triangle, and both against leaks and
+/* One ray's traversal and a stream's against trying every triangle, and both against leaks and
  * self-intersection. */
-#include "compile/view.h"
+#include "compiled/kernel_view.h"
 #include "kernel/bvh/trace.h"
 #include "kernel/geometry/surface.h"
 #include "kernel/math/warp.h"
@@ -61,7 +61,7 @@ static char *many_copies(const char *element, int copies)
 static Hit try_every_triangle(const CompiledScene *compiled, const Ray *ray)
 {
     const KernelScene scene = kernel_view(compiled);
-    Hit best = hit_nothing(ray->t_max);
+    Hit best = hit_miss(ray->t_max);
     for (uint object = 0; object < compiled->objects.count; object++) {
         const uint index = compiled->shape_of_object.items[object];
         const Shape shape = index == NONE ? (Shape){0} : compiled->shapes.items[index];
@@ -116,12 +116,12 @@ static void assert_trees_agree(const CompiledScene *compiled, float reach)
     assert_in_range(different, 0, 2); /* Rays that graze an edge. */
 }
 
-TEST(the_tree_finds_the_nearest_triangle)
+TEST(the_bvh_finds_the_nearest_triangle)
 {
     CompiledScene compiled;
     write_soup(3000, 1);
     compile_text(&compiled, "<include src=\"soup.xml\"/>");
-    assert_true(compiled.bvh_items.count > compiled.primitives.count); /* Some were split. */
+    assert_true(compiled.bvh_primitives.count > compiled.primitives.count); /* Some were split. */
     assert_trees_agree(&compiled, 3);
     compiled_release(&compiled);
 }
@@ -155,15 +155,15 @@ static void assert_ball_is_sound(const CompiledScene *compiled, float3 center, f
     for (uint i = 0; i < 2 * compiled->shapes.items[0].primitive_count; i++) {
         const Corners corners = triangle_corners(&scene, 0, i / 2, 0.5f);
         const float3 from = center + random_direction(&seed) * (0.3f * radius);
-        const float3 aim = corners_blend(corners, i % 2 ? 0.5f : 0.01f, 0) - from;
+        const float3 aim = corners_interpolate(corners, i % 2 ? 0.5f : 0.01f, 0) - from;
         const Ray ray = ray_from(from, aim / length(aim), RAY_UNLIMITED, RAY_DIFFUSE, 0.5f);
         const Hit hit = trace_by(&scene, &ray, streamed);
         assert_int_equal(hit.object, 0);
         const ShadePoint point = point_from_hit(&scene, &ray, hit);
         assert_true(point.backfacing);
         const float3 aside = random_direction(&seed) * 0.8f;
-        const Ray out = ray_leaving(&point, unit(aside - point.true_normal), RAY_DIFFUSE);
-        const Ray in = ray_leaving(&point, unit(aside + point.true_normal), RAY_DIFFUSE);
+        const Ray out = spawn_ray(&point, normalize3(aside - point.geometric_normal), RAY_DIFFUSE);
+        const Ray in = spawn_ray(&point, normalize3(aside + point.geometric_normal), RAY_DIFFUSE);
         assert_int_not_equal(trace_by(&scene, &out, streamed).object, 0);
         const Hit across = trace_by(&scene, &in, streamed);
         assert_int_equal(across.object, 0);
@@ -228,7 +228,7 @@ TEST(strands_and_points_have_their_radii)
     compiled_release(&compiled);
 }
 
-/* The tree, its splits and ray_nears_strand must lose nothing that the full test finds. */
+/* The tree, its splits and ray_near_curve must lose nothing that the full test finds. */
 TEST(no_curly_strand_is_missed)
 {
     enum { STRANDS = 150, KEYS = 4, RAYS = 3000 };
@@ -244,17 +244,17 @@ TEST(no_curly_strand_is_missed)
     CompiledScene compiled;
     compile_text(&compiled, "<curves P=\"%s\" nverts=\"%s\" radius=\"0.004\" shape=\"round\"/>",
                  points, sizes);
-    assert_true(compiled.bvh_items.count > compiled.primitives.count); /* Some were split. */
+    assert_true(compiled.bvh_primitives.count > compiled.primitives.count); /* Some were split. */
     const KernelScene scene = kernel_view(&compiled);
     int hits = 0;
     for (int i = 0; i < RAYS; i++) {
         const float3 origin = random_direction(&seed) * 0.7f;
         const Ray ray = ray_from(origin, random_direction(&seed), 9, RAY_DIFFUSE, 0.5f);
-        const Walk walk = walk_begin(&scene, &ray, NULL);
+        const Traversal traversal = traversal_begin(&scene, &ray, NULL);
         float nearest = ray.t_max;
         for (uint segment = 0; segment < compiled.primitives.count; segment++) {
-            const BvhItem chordless = {.primitive = segment};
-            const float t = intersect_curve(&scene, &ray, &walk, &chordless, 0).x;
+            const BvhPrimitive chordless = {.primitive = segment};
+            const float t = intersect_curve(&scene, &ray, &traversal, &chordless, 0).x;
             nearest = t > 0 ? fmin(t, nearest) : nearest;
         }
         hits += nearest < ray.t_max;
@@ -284,7 +284,7 @@ TEST(a_turning_object_keeps_its_size_between_keys)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_tree_finds_the_nearest_triangle),
+        cmocka_unit_test(the_bvh_finds_the_nearest_triangle),
         cmocka_unit_test(so_it_does_through_instances),
         cmocka_unit_test(rays_neither_leak_nor_hit_their_own_surface),
         cmocka_unit_test(nor_do_they_in_a_far_instance),

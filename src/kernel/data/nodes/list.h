@@ -15,7 +15,7 @@
 #include "kernel/data/nodes/closures.h"
 #include "kernel/data/nodes/converters.h"
 #include "kernel/data/nodes/inputs.h"
-#include "kernel/data/nodes/steps.h"
+#include "kernel/data/nodes/internal.h"
 #include "kernel/data/nodes/textures.h"
 
 /* Their results depend on their sockets alone, so constants fold through them. */
@@ -80,7 +80,7 @@
     NODE(IES_LIGHT, IesLight, ies_light)
 
 /* They can be run a little to one side of the point, to find the slope of a bump. */
-#define PLACE_NODES(NODE) NODE(WIREFRAME, Wireframe, wireframe)
+#define SHIFTED_NODES(NODE) NODE(WIREFRAME, Wireframe, wireframe)
 
 /* They trace rays of their own. */
 #define RAY_NODES(NODE)                                          \
@@ -89,7 +89,7 @@
     NODE(RAYCAST, Raycast, raycast)
 
 /* The closures that lights and shadow rays need. */
-#define THIN_NODES(NODE)                                      \
+#define OPACITY_NODES(NODE)                                   \
     NODE(EMISSION, Emission, emission)                        \
     NODE(TRANSPARENT_BSDF, TransparentBsdf, transparent_bsdf) \
     NODE(RAY_PORTAL_BSDF, RayPortalBsdf, ray_portal_bsdf)     \
@@ -136,12 +136,12 @@
     NODE(ADD_CLOSURE, AddClosure, add_closure)                         \
     NODE(MIX_CLOSURE, MixClosure, mix_closure)
 
-#define CLOSURE_NODES(NODE) THIN_NODES(NODE) SURFACE_NODES(NODE) VOLUME_NODES(NODE)
+#define CLOSURE_NODES(NODE) OPACITY_NODES(NODE) SURFACE_NODES(NODE) VOLUME_NODES(NODE)
 
 #define SHADER_NODES(NODE) \
     PURE_NODES(NODE)       \
     POINT_NODES(NODE)      \
-    PLACE_NODES(NODE)      \
+    SHIFTED_NODES(NODE)    \
     RAY_NODES(NODE)        \
     CLOSURE_NODES(NODE)    \
     REWRITTEN_NODES(NODE)

@@ -1,30 +1,31 @@
-/* What passes and the denoiser want to know of a point's lobes. */
-#ifndef CLEAVE_KERNEL_CLOSURE_SUMMARY_H
-#define CLEAVE_KERNEL_CLOSURE_SUMMARY_H
+/* The albedo, normal and roughness of a point's closures, for passes and the denoiser. */
+#ifndef CLEAVE_KERNEL_CLOSURE_PASS_VALUES_H
+#define CLEAVE_KERNEL_CLOSURE_PASS_VALUES_H
 
 #include "kernel/closure/build_microfacet.h"
 #include "kernel/closure/dispatch.h"
 
 /* Estimates, as in Cycles' colour passes. Subsurface and translucent lobes count as diffuse. */
-typedef struct Albedo {
+typedef struct PassAlbedo {
     float3 diffuse, glossy, transmission;
-} Albedo;
+} PassAlbedo;
 
-/* A lobe's weight before it was scaled up for the light that its facets lose. */
-REPEATED float3 lobe_color(const KernelScene *scene, const ShadePoint *point, const Lobe *lobe)
+/* A lobe's weight before it was scaled up for the light that its microfacets lose. */
+MAYBE_INLINE float3 lobe_color(const KernelScene *scene, const ShadePoint *point, const Lobe *lobe)
 {
-    if (!(lobe->kind & LOBE_COMPENSATED)) {
+    if (!(lobe->kind & LOBE_MULTISCATTER)) {
         return LOAD3(lobe->weight);
     }
-    const float cosine = dot(LOAD3(lobe->normal), point->view);
-    return LOAD3(lobe->weight) *
-           single_albedo(scene, facet_kind(scene, lobe->kind), &lobe->as.facets, cosine).seen;
+    const float cosine = dot(LOAD3(lobe->normal), point->wo);
+    return LOAD3(lobe->weight) * single_scatter_albedo(scene, enabled_lobe_kind(scene, lobe->kind),
+                                                       &lobe->as.microfacet, cosine)
+                                     .seen;
 }
 
-INLINE float3 fibre_albedo(const Lobe *lobe, float3 view)
+INLINE float3 fibre_albedo(const Lobe *lobe, float3 wo)
 {
     const Hair *hair = &lobe->as.hair;
-    const Crossing crossing = chiang_crossing(hair, view);
+    const ChiangPath crossing = chiang_path(hair, wo);
     const float f = crossing.reflectance;
     if (lobe_type(lobe->kind) == LOBE_CHIANG_HAIR) {
         return fast_exp3(sqrt(LOAD3(hair->absorption)) * -hair_color_depth(hair->along)) + f;
@@ -33,20 +34,20 @@ INLINE float3 fibre_albedo(const Lobe *lobe, float3 view)
                             1.0f - crossing.transmittance * f);
 }
 
-INLINE Albedo lobe_albedo(const KernelScene *scene, const ShadePoint *point, const Lobe *lobe)
+INLINE PassAlbedo lobe_albedo(const KernelScene *scene, const ShadePoint *point, const Lobe *lobe)
 {
-    const uint kind = facet_kind(scene, lobe->kind);
+    const uint kind = enabled_lobe_kind(scene, lobe->kind);
     const float3 color = lobe_color(scene, point, lobe);
-    Albedo albedo = {splat3(0), splat3(0), splat3(0)};
+    PassAlbedo albedo = {splat3(0), splat3(0), splat3(0)};
     if (kind & LOBE_DIFFUSE) {
         albedo.diffuse = color;
     } else if (is_principled_hair(scene, kind)) {
-        albedo.glossy = color * fibre_albedo(lobe, point->view);
+        albedo.glossy = color * fibre_albedo(lobe, point->wo);
     } else if (is_microfacet(scene, kind) && !(kind & LOBE_FLIPPED)) {
-        const float cosine = dot(LOAD3(lobe->normal), point->view);
-        const Split split = facet_albedo(scene, kind, &lobe->as.facets, cosine);
-        albedo.glossy = color * split.reflected;
-        albedo.transmission = color * split.refracted;
+        const float cosine = dot(LOAD3(lobe->normal), point->wo);
+        const FresnelWeights fresnel = microfacet_albedo(scene, kind, &lobe->as.microfacet, cosine);
+        albedo.glossy = color * fresnel.reflected;
+        albedo.transmission = color * fresnel.refracted;
     } else if (lobe->kind & (LOBE_FLIPPED | LOBE_REFRACTS)) {
         albedo.transmission = color;
     } else if (kind & LOBE_REFLECTS) {
@@ -55,12 +56,12 @@ INLINE Albedo lobe_albedo(const KernelScene *scene, const ShadePoint *point, con
     return albedo;
 }
 
-INLINE Albedo closures_albedo(const KernelScene *scene, const ShadePoint *point,
-                              const Closures *closures)
+INLINE PassAlbedo closures_albedo(const KernelScene *scene, const ShadePoint *point,
+                                  const Closures *closures)
 {
-    Albedo sum = {splat3(0), splat3(0), splat3(0)};
+    PassAlbedo sum = {splat3(0), splat3(0), splat3(0)};
     for (uint i = 0; i < closures->count; i++) {
-        const Albedo part = lobe_albedo(scene, point, &closures->lobes[i]);
+        const PassAlbedo part = lobe_albedo(scene, point, &closures->lobes[i]);
         sum.diffuse += part.diffuse;
         sum.glossy += part.glossy;
         sum.transmission += part.transmission;
@@ -69,15 +70,15 @@ INLINE Albedo closures_albedo(const KernelScene *scene, const ShadePoint *point,
 }
 
 /* For the Normal pass. */
-REPEATED float3 closures_normal(const KernelScene *scene, const ShadePoint *point,
-                                const Closures *closures)
+MAYBE_INLINE float3 closures_normal(const KernelScene *scene, const ShadePoint *point,
+                                    const Closures *closures)
 {
     float3 sum = point->normal * fabs(average3(closures->transparency));
     for (uint i = 0; i < closures->count; i++) {
         const Lobe *lobe = &closures->lobes[i];
         sum += LOAD3(lobe->normal) * average3(lobe_color(scene, point, lobe));
     }
-    return unit_or(sum, point->normal);
+    return normalize_or(sum, point->normal);
 }
 
 /* For the Roughness pass. Diffuse lobes with no roughness of their own do not count. */
@@ -93,7 +94,7 @@ INLINE float closures_roughness(const KernelScene *scene, const ShadePoint *poin
             sum += weight * lobe->as.oren_nayar.roughness;
             total += weight;
         } else if (!(lobe->kind & LOBE_DIFFUSE)) {
-            sum += lobe->kind & LOBE_BROAD ? weight * fast_sqrt(lobe_alpha(scene, lobe)) : 0.0f;
+            sum += lobe->kind & LOBE_NON_DELTA ? weight * fast_sqrt(lobe_alpha(scene, lobe)) : 0.0f;
             total += weight;
         }
     }

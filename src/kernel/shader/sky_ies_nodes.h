@@ -1,6 +1,6 @@
-/* Daylight, and the measured profiles of lamps. */
-#ifndef CLEAVE_KERNEL_SHADER_LIGHT_NODES_H
-#define CLEAVE_KERNEL_SHADER_LIGHT_NODES_H
+/* The Sky Texture and IES Light nodes, which look a direction up in the compiler's tables. */
+#ifndef CLEAVE_KERNEL_SHADER_SKY_IES_NODES_H
+#define CLEAVE_KERNEL_SHADER_SKY_IES_NODES_H
 
 #include "kernel/shader/table_nodes.h"
 
@@ -36,12 +36,12 @@ INLINE float3 sun_color(GLOBAL const SkyHeader *sky, float3 direction)
            (out < 1.0f ? darkening : 0.0f);
 }
 
-REPEATED void run_sky_texture(Machine *m, GLOBAL const SkyTextureOp *op)
+MAYBE_INLINE void run_sky_texture(ShaderVm *vm, GLOBAL const SkyTextureOp *op)
 {
-    GLOBAL const SkyHeader *sky = (GLOBAL const SkyHeader *)table_at(m, op->table);
-    const float3 direction = get3(m, op->vector);
-    const float3 color = sky_color(sky, direction) + sun_color(sky, unit_or_zero(direction));
-    put3(m, op->out_color, fmax(color, splat3(0)));
+    GLOBAL const SkyHeader *sky = (GLOBAL const SkyHeader *)table_at(vm, op->table);
+    const float3 direction = stack_load3(vm, op->vector);
+    const float3 color = sky_color(sky, direction) + sun_color(sky, normalize_or_zero(direction));
+    stack_store3(vm, op->out_color, fmax(color, splat3(0)));
 }
 
 /* The weights of the samples before, at, after and two after a place: a Catmull-Rom spline. */
@@ -52,7 +52,7 @@ INLINE float spline_weight(int tap, float t)
 }
 
 /* The interval that holds `angle`, plus how far through it that is. Negative when none does. */
-INLINE float place_among(GLOBAL const float *angles, int count, float angle)
+INLINE float find_angle_interval(GLOBAL const float *angles, int count, float angle)
 {
     if (count < 2 || !(angle >= angles[0] && angle < angles[count - 1])) {
         return -1;
@@ -69,15 +69,16 @@ INLINE float place_among(GLOBAL const float *angles, int count, float angle)
 
 /* Past its ends, a profile comes back from the lower pole. Otherwise it repeats
  * a sample from near that end, the one that Cycles takes. */
-OUTLINE float profile_intensity(GLOBAL const float *table, float3 direction)
+NOINLINE float ies_intensity(GLOBAL const float *table, float3 direction)
 {
     const int columns = (int)table[0];
     const int rows = (int)table[1];
     GLOBAL const float *horizontal = table + IES_COUNTS;
     GLOBAL const float *vertical = horizontal + columns;
     const float turn = fmin(atan2(direction.x, direction.y) + PI_F, 6.283185f);
-    const float column = place_among(horizontal, columns, turn);
-    const float row = place_among(vertical, rows, fmin(safe_acos(-direction.z), 3.1415925f));
+    const float column = find_angle_interval(horizontal, columns, turn);
+    const float row =
+        find_angle_interval(vertical, rows, fmin(safe_acos(-direction.z), 3.1415925f));
     if (column < 0.0f || row < 0.0f) {
         return 0;
     }
@@ -94,11 +95,11 @@ OUTLINE float profile_intensity(GLOBAL const float *table, float3 direction)
     return fmax(sum, 0.0f);
 }
 
-REPEATED void run_ies_light(Machine *m, GLOBAL const IesLightOp *op)
+MAYBE_INLINE void run_ies_light(ShaderVm *vm, GLOBAL const IesLightOp *op)
 {
-    const float3 direction = unit_or_zero(get3(m, op->vector));
-    put(m, op->out_fac,
-        get(m, op->strength) * profile_intensity(table_at(m, op->table), direction));
+    const float3 direction = normalize_or_zero(stack_load3(vm, op->vector));
+    stack_store(vm, op->out_fac,
+                stack_load(vm, op->strength) * ies_intensity(table_at(vm, op->table), direction));
 }
 
 #endif

@@ -1,7 +1,8 @@
 /* The instructions whose results depend on their operands alone. */
-#ifndef CLEAVE_KERNEL_SHADER_PURE_H
-#define CLEAVE_KERNEL_SHADER_PURE_H
+#ifndef CLEAVE_KERNEL_SHADER_PURE_OPS_H
+#define CLEAVE_KERNEL_SHADER_PURE_OPS_H
 
+#include "kernel/shader/brick.h"
 #include "kernel/shader/color_nodes.h"
 #include "kernel/shader/gabor.h"
 #include "kernel/shader/patterns.h"
@@ -13,26 +14,26 @@
 /* What is wanted of a program. Pass a constant, so that the rest compiles away. */
 enum {
     RUN_SURFACE,
-    RUN_EMISSION, /* Of a surface program, only emission and transparency. */
-    RUN_PASS,     /* As RUN_EMISSION, but its nodes may trace rays. */
+    RUN_OPACITY, /* Of a surface program, only emission and transparency. */
+    RUN_PASS,    /* As RUN_OPACITY, but its nodes may trace rays. */
     RUN_VOLUME,
     RUN_DISPLACEMENT
 };
 
 /* Whether any of the scene's programs for this mode has the instruction. */
-#define MAY_MEET(mode, opcode)                      \
+#define PROGRAMS_USE(mode, opcode)                  \
     ((HAS_NODE(opcode) && (mode) == RUN_SURFACE) || \
      (HAS_NODE(OTHER_PROGRAMS_BIT + (opcode)) && (mode) != RUN_SURFACE))
 
 /* One case of a switch on the opcode of the instruction at `words`. On a device it leaves no code
  * unless it may be met. */
-#define RUN_CASE(opcode, call)        \
-    case opcode:                      \
-        if (MAY_MEET(mode, opcode)) { \
-            call;                     \
-        }                             \
+#define RUN_CASE(opcode, call)            \
+    case opcode:                          \
+        if (PROGRAMS_USE(mode, opcode)) { \
+            call;                         \
+        }                                 \
         break;
 
-#define PLAIN_CASE(ID, Name, name) RUN_CASE(OP_##ID, run_##name(m, (GLOBAL const Name##Op *)words))
+#define PLAIN_CASE(ID, Name, name) RUN_CASE(OP_##ID, run_##name(vm, (GLOBAL const Name##Op *)words))
 
 #endif

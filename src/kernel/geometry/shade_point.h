@@ -1,6 +1,6 @@
-/* The place where a shader runs, and the path that reached it. */
-#ifndef CLEAVE_KERNEL_GEOMETRY_POINT_H
-#define CLEAVE_KERNEL_GEOMETRY_POINT_H
+/* The shading point: where a shader runs, and what it may know of the path that reached it. */
+#ifndef CLEAVE_KERNEL_GEOMETRY_SHADE_POINT_H
+#define CLEAVE_KERNEL_GEOMETRY_SHADE_POINT_H
 
 #include "kernel/data/ray_flags.h"
 #include "kernel/math/affine.h"
@@ -15,9 +15,9 @@ typedef struct Bounces {
  * are `view`. In a volume both normals are `view` too. */
 typedef struct ShadePoint {
     float3 position;
-    float3 normal;      /* Smooth. Turned over with true_normal when `backfacing`. */
-    float3 true_normal; /* Of the primitive itself, on the viewer's side. */
-    float3 view;        /* Back along the ray. */
+    float3 normal;           /* Smooth. Turned over with geometric_normal when `backfacing`. */
+    float3 geometric_normal; /* Of the primitive itself, on the viewer's side. */
+    float3 wo;               /* Back along the ray. */
     /* On a triangle, the weights of the second and third corners. On a curve, along the segment
      * and across a ribbon (-1 to 1). On a lamp, the place on its surface.
      * In the world, a camera ray's origin along the camera's x and y. */

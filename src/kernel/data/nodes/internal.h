@@ -1,6 +1,6 @@
 /* Instructions that are no scene's nodes: the compiler makes them. The notation is list.h's. */
-#ifndef CLEAVE_KERNEL_DATA_NODES_STEPS_H
-#define CLEAVE_KERNEL_DATA_NODES_STEPS_H
+#ifndef CLEAVE_KERNEL_DATA_NODES_INTERNAL_H
+#define CLEAVE_KERNEL_DATA_NODES_INTERNAL_H
 
 #define DOT_SOCKETS(X)      \
     X(INPUT, VECTOR, a, "") \
@@ -12,14 +12,14 @@
     X(INPUT, VECTOR, vector, "")     \
     X(OUTPUT, VECTOR, vector, "")
 
-/* From a point or a direction to a place in a picture. */
+/* From a point or a direction to a place in an image. */
 #define PROJECT_SOCKETS(X)             \
     X(PARAMETER, ENUM, projection, "") \
     X(INPUT, VECTOR, vector, "")       \
     X(OUTPUT, FLOAT, u, "")            \
     X(OUTPUT, FLOAT, v, "")
 
-#define PURE_STEPS(STEP)         \
+#define PURE_INTERNAL_OPS(STEP)  \
     STEP(DOT, Dot, dot)          \
     STEP(AFFINE, Affine, affine) \
     STEP(PROJECT, Project, project)
@@ -40,7 +40,7 @@
 #define UNDISPLACED_NORMAL_SOCKETS VECTOR_RESULT
 #define DEFAULT_TANGENT_SOCKETS VECTOR_RESULT
 
-#define POINT_STEPS(STEP)                                           \
+#define POINT_INTERNAL_OPS(STEP)                                    \
     STEP(PLAIN_IMAGE, PlainImage, plain_image)                      \
     STEP(USE_NORMAL, UseNormal, use_normal)                         \
     STEP(UNDISPLACED_NORMAL, UndisplacedNormal, undisplaced_normal) \
@@ -59,7 +59,7 @@
     X(OUTPUT, FLOAT, fac, "")             \
     X(OUTPUT, FLOAT, alpha, "")
 
-#define PLACE_STEPS(STEP)                            \
+#define SHIFTED_INTERNAL_OPS(STEP)                   \
     STEP(POSITION, Position, position)               \
     STEP(DEFAULT_UV, DefaultUv, default_uv)          \
     STEP(GENERATED, Generated, generated)            \

@@ -1,56 +1,56 @@
-/* The interpreter of shader programs. */
-#ifndef CLEAVE_KERNEL_SHADER_RUN_H
-#define CLEAVE_KERNEL_SHADER_RUN_H
+/* The shader VM's main loop, which runs a shader program's instructions at one point. */
+#ifndef CLEAVE_KERNEL_SHADER_INTERPRETER_H
+#define CLEAVE_KERNEL_SHADER_INTERPRETER_H
 
 #include "kernel/shader/image_nodes.h"
 #include "kernel/shader/input_nodes.h"
-#include "kernel/shader/light_nodes.h"
 #include "kernel/shader/normal_nodes.h"
-#include "kernel/shader/place_nodes.h"
-#include "kernel/shader/pure.h"
+#include "kernel/shader/pure_ops.h"
 #include "kernel/shader/ray_nodes.h"
+#include "kernel/shader/shifted_nodes.h"
+#include "kernel/shader/sky_ies_nodes.h"
 #include "kernel/shader/surface_nodes.h"
 #include "kernel/shader/volume_nodes.h"
 
-#define PLACE_CASE(ID, Name, name) \
-    RUN_CASE(OP_##ID, run_##name(m, (GLOBAL const Name##Op *)words, &at))
+#define SHIFTED_CASE(ID, Name, name) \
+    RUN_CASE(OP_##ID, run_##name(vm, (GLOBAL const Name##Op *)words, &at))
 #define RAY_CASE(ID, Name, name) \
-    RUN_CASE(OP_##ID, run_##name(m, (GLOBAL const Name##Op *)words, tracing))
+    RUN_CASE(OP_##ID, run_##name(vm, (GLOBAL const Name##Op *)words, tracing))
 #define CLOSURE_CASE(ID, Name, name) \
-    RUN_CASE(OP_##ID, run_##name(m, (GLOBAL const Name##Op *)words, closures, weight))
+    RUN_CASE(OP_##ID, run_##name(vm, (GLOBAL const Name##Op *)words, closures, weight))
 
-INLINE void run_beside(Machine *m, uint opcode, GLOBAL const uint *words, uint mode)
+INLINE void run_shifted(ShaderVm *vm, uint opcode, GLOBAL const uint *words, uint mode)
 {
-    const ShadePoint at = point_beside(m, &((GLOBAL const PositionOp *)words)->shift);
+    const ShadePoint at = shifted_shade_point(vm, &((GLOBAL const PositionOp *)words)->shift);
     switch (opcode) {
-        PLACE_OPS(PLACE_CASE)
+        SHIFTED_OPS(SHIFTED_CASE)
     default:
         break;
     }
 }
 
-INLINE void run_value(Machine *m, uint opcode, GLOBAL const uint *words, uint mode)
+INLINE void run_value(ShaderVm *vm, uint opcode, GLOBAL const uint *words, uint mode)
 {
     const bool tracing =
-        (mode == RUN_SURFACE || mode == RUN_PASS) && m->point.kind != PRIMITIVE_NONE;
+        (mode == RUN_SURFACE || mode == RUN_PASS) && vm->point.kind != PRIMITIVE_NONE;
     switch (opcode) {
         PURE_OPS(PLAIN_CASE)
         POINT_OPS(PLAIN_CASE)
         RAY_NODES(RAY_CASE)
     default:
-        run_beside(m, opcode, words, mode);
+        run_shifted(vm, opcode, words, mode);
     }
 }
 
-INLINE void run_closure(const Machine *m, uint opcode, GLOBAL const uint *words, uint mode,
+INLINE void run_closure(const ShaderVm *vm, uint opcode, GLOBAL const uint *words, uint mode,
                         Closures *closures)
 {
-    const float weight = get(m, ((GLOBAL const EmissionOp *)words)->weight);
+    const float weight = stack_load(vm, ((GLOBAL const EmissionOp *)words)->weight);
     if (!(weight > 0.0f)) {
         return;
     }
     if (opcode == OP_EMISSION) {
-        run_emission(m, (GLOBAL const EmissionOp *)words, closures, weight);
+        run_emission(vm, (GLOBAL const EmissionOp *)words, closures, weight);
     } else if (mode == RUN_VOLUME) {
         switch (opcode) {
             VOLUME_NODES(CLOSURE_CASE)
@@ -65,7 +65,7 @@ INLINE void run_closure(const Machine *m, uint opcode, GLOBAL const uint *words,
         }
     } else if (mode != RUN_DISPLACEMENT) {
         switch (opcode) {
-            THIN_NODES(CLOSURE_CASE)
+            OPACITY_NODES(CLOSURE_CASE)
         default:
             break;
         }
@@ -74,22 +74,22 @@ INLINE void run_closure(const Machine *m, uint opcode, GLOBAL const uint *words,
 
 /* There are two loops so that, on a GPU, threads whose materials need different numbers of values
  * meet again before each closure, which is the costly part, and build it together. */
-REPEATED void interpret(const KernelScene *scene, const ShadePoint *point, uint program, uint mode,
-                        Closures *closures)
+MAYBE_INLINE void interpret(const KernelScene *scene, const ShadePoint *point, uint program,
+                            uint mode, Closures *closures)
 {
     float stack[STACK_SLOTS + LARGE_PROGRAM];
     if (LARGE_PROGRAM) {
         stack[0] = 0;
     }
-    Machine m = {scene, scene->programs, stack, *point};
+    ShaderVm vm = {scene, scene->programs, stack, *point};
     GLOBAL const uint *words = scene->programs + program;
     for (;;) {
         uint header = *words;
         while ((header & HEADER_OPCODE) < OP_END) {
             if ((header & HEADER_OPCODE) != OP_SKIP) {
-                run_value(&m, header & HEADER_OPCODE, words, mode);
-            } else if (MAY_MEET(mode, OP_SKIP) &&
-                       !(get(&m, ((GLOBAL const SkipOp *)words)->weight) > 0.0f)) {
+                run_value(&vm, header & HEADER_OPCODE, words, mode);
+            } else if (PROGRAMS_USE(mode, OP_SKIP) &&
+                       !(stack_load(&vm, ((GLOBAL const SkipOp *)words)->weight) > 0.0f)) {
                 words += ((GLOBAL const SkipOp *)words)->distance;
             }
             words += header >> HEADER_LENGTH_SHIFT;
@@ -98,7 +98,7 @@ REPEATED void interpret(const KernelScene *scene, const ShadePoint *point, uint 
         if ((header & HEADER_OPCODE) == OP_END) {
             return;
         }
-        run_closure(&m, header & HEADER_OPCODE, words, mode, closures);
+        run_closure(&vm, header & HEADER_OPCODE, words, mode, closures);
         words += header >> HEADER_LENGTH_SHIFT;
     }
 }
@@ -108,7 +108,7 @@ INLINE void shader_run(const KernelScene *scene, const ShadePoint *point, uint p
                        Closures *closures)
 {
     interpret(scene, point,
-              mode == RUN_EMISSION ? scene->programs[program - THIN_PROGRAM_LINK] : program, mode,
+              mode == RUN_OPACITY ? scene->programs[program - OPACITY_PROGRAM_LINK] : program, mode,
               closures);
 }
 

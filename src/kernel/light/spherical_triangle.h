@@ -1,13 +1,13 @@
 /* Sampling a triangle by solid angle: Arvo 1995, "Stratified Sampling of Spherical Triangles", in
  * the form of Peters 2021, "BRDF Importance Sampling for Polygonal Lights". Corners are unit
  * directions. */
-#ifndef CLEAVE_KERNEL_LIGHT_SPHERICAL_H
-#define CLEAVE_KERNEL_LIGHT_SPHERICAL_H
+#ifndef CLEAVE_KERNEL_LIGHT_SPHERICAL_TRIANGLE_H
+#define CLEAVE_KERNEL_LIGHT_SPHERICAL_TRIANGLE_H
 
 #include "kernel/geometry/triangle.h"
 
 /* Steradians. Below this, sampling by area is as good, and rounding spoils sampling by angle. */
-#define LEAST_SOLID_ANGLE 0.03f
+#define MIN_SOLID_ANGLE 0.03f
 
 INLINE float corners_volume(Corners seen)
 {
@@ -19,7 +19,7 @@ INLINE float solid_angle(Corners seen)
 {
     const float volume = corners_volume(seen);
     const float spread = 1.0f + dot(seen.a, seen.b) + dot(seen.a + seen.b, seen.c);
-    return volume < spread * (LEAST_SOLID_ANGLE / 64.0f) ? 0.0f : 2.0f * atan2(volume, spread);
+    return volume < spread * (MIN_SOLID_ANGLE / 64.0f) ? 0.0f : 2.0f * atan2(volume, spread);
 }
 
 /* Sweeps about corner a, from b towards c, until it has covered `swept` steradians; `outwards`
@@ -30,11 +30,11 @@ INLINE float3 sample_spherical_triangle(Corners seen, float swept, float outward
     const float from_b =
         corners_volume(seen) * fast_cos(0.5f * swept) - dot(seen.a + seen.b, seen.c) * sine;
     const float3 halfway = seen.b * from_b + seen.c * ((1.0f + dot(seen.a, seen.b)) * sine);
-    const float3 edge = mirror(seen.b, unit_or(halfway, seen.b));
+    const float3 edge = reflect(seen.b, normalize_or(halfway, seen.b));
     const float edge_drop = 0.5f * length_squared(edge - seen.a);
     const float drop = outwards * edge_drop;
     const float t = safe_sqrt(safe_divide(outwards * (2.0f - drop), 2.0f - edge_drop));
-    return unit_or(seen.a * (1.0f - drop - t * (1.0f - edge_drop)) + edge * t, seen.a);
+    return normalize_or(seen.a * (1.0f - drop - t * (1.0f - edge_drop)) + edge * t, seen.a);
 }
 
 #endif

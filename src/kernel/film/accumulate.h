@@ -1,6 +1,6 @@
 /* Finding a pixel's sums in the film, and adding to them. */
-#ifndef CLEAVE_KERNEL_FILM_SUMS_H
-#define CLEAVE_KERNEL_FILM_SUMS_H
+#ifndef CLEAVE_KERNEL_FILM_ACCUMULATE_H
+#define CLEAVE_KERNEL_FILM_ACCUMULATE_H
 
 #include "kernel/math/vector.h"
 #include "kernel/scene.h"
@@ -47,7 +47,7 @@ INLINE void film_add_number(const KernelScene *scene, uint pixel, uint pass, flo
     }
 }
 
-REPEATED void film_add_vector(const KernelScene *scene, uint pixel, uint pass, float3 value)
+MAYBE_INLINE void film_add_vector(const KernelScene *scene, uint pixel, uint pass, float3 value)
 {
     if (film_has(scene, pass) && is_finite(sum3(value))) {
         film_add3(film_pass(scene, pixel, pass), value);

@@ -1,0 +1,100 @@
+/* Instructions whose values change across a surface: position, UV, attributes and the wireframe.
+ * Each reads `at`, which a bump may have shifted to one side of the point. */
+#ifndef CLEAVE_KERNEL_SHADER_SHIFTED_NODES_H
+#define CLEAVE_KERNEL_SHADER_SHIFTED_NODES_H
+
+#include "kernel/geometry/attribute.h"
+#include "kernel/geometry/differential.h"
+#include "kernel/shader/spaces.h"
+
+/* With SHIFT_UNDISPLACED, the position is where it was before displacement moved the vertices. */
+INLINE ShadePoint shifted_shade_point(const ShaderVm *vm, GLOBAL const Shift *shift)
+{
+    ShadePoint at = vm->point;
+    if (!HAS(vm->scene, FEATURE_DIFFERENTIALS) || !shift->flags) {
+        return at;
+    }
+    at = point_shifted(vm->scene, &at, shift->flags & SHIFT_Y ? 1 : 0, shift->distance);
+    if (HAS_NODE(OP_UNDISPLACED_NORMAL) && (shift->flags & SHIFT_UNDISPLACED)) {
+        const AttributeEntry entry = attribute_find(vm->scene, &at, ATTR_UNDISPLACED_POSITION);
+        if (entry.id != NONE) {
+            at.position = affine_point(object_to_world(vm->scene, at.object, at.time),
+                                       attribute_read(vm->scene, &at, entry).xyz);
+        }
+    }
+    return at;
+}
+
+MAYBE_INLINE void run_position(ShaderVm *vm, GLOBAL const PositionOp *op, const ShadePoint *at)
+{
+    stack_store3(vm, op->out_vector, at->position);
+}
+
+MAYBE_INLINE void run_default_uv(ShaderVm *vm, GLOBAL const DefaultUvOp *op, const ShadePoint *at)
+{
+    const float2 uv = point_uv(vm->scene, at);
+    stack_store3(vm, op->out_vector, vec3(uv.x, uv.y, 0));
+}
+
+MAYBE_INLINE void run_generated(ShaderVm *vm, GLOBAL const GeneratedOp *op, const ShadePoint *at)
+{
+    stack_store3(vm, op->out_vector, point_generated(vm->scene, at));
+}
+
+MAYBE_INLINE void run_parametric(ShaderVm *vm, GLOBAL const ParametricOp *op, const ShadePoint *at)
+{
+    stack_store3(vm, op->out_vector,
+                 at->object == NONE ? vec3(1, 0, 0) : vec3(1.0f - at->u - at->v, at->u, 0));
+}
+
+MAYBE_INLINE void run_object_normal(ShaderVm *vm, GLOBAL const ObjectNormalOp *op,
+                                    const ShadePoint *at)
+{
+    float3 normal = at->normal;
+    if (HAS(vm->scene, FEATURE_DIFFERENTIALS) && op->shift.flags && at->smooth &&
+        at->kind == PRIMITIVE_TRIANGLE) {
+        const float side = at->backfacing ? -1.0f : 1.0f;
+        normal = triangle_smooth_normal(vm->scene, at->object, at->primitive, at->u, at->v,
+                                        at->time, normal * side) *
+                 side;
+    }
+    stack_store3(vm, op->out_vector, normal_to_object(vm->scene, at, normal));
+}
+
+MAYBE_INLINE void run_lookup(ShaderVm *vm, GLOBAL const LookupOp *op, const ShadePoint *at)
+{
+    const AttributeEntry entry = attribute_find(vm->scene, at, op->attribute);
+    const float4 value = attribute_read(vm->scene, at, entry);
+    stack_store3(vm, op->out_vector, value.xyz);
+    stack_store(vm, op->out_fac, entry.components > 2 ? average3(value.xyz) : value.x);
+    stack_store(vm, op->out_alpha, entry.id == NONE ? op->absent_alpha : value.w);
+}
+
+INLINE bool near_line(float3 p, float3 from, float3 to, float distance)
+{
+    return length_squared(cross(to - from, p - from)) <
+           length_squared(to - from) * square(distance);
+}
+
+/* The footprint's mean width as the viewer sees it. */
+INLINE float projected_footprint(const ShadePoint *point)
+{
+    return 0.5f * (fast_sqrt(length_squared(cross(footprint_side(point, 0), point->wo))) +
+                   fast_sqrt(length_squared(cross(footprint_side(point, 1), point->wo))));
+}
+
+MAYBE_INLINE void run_wireframe(ShaderVm *vm, GLOBAL const WireframeOp *op, const ShadePoint *at)
+{
+    bool on_edge = false;
+    if (at->kind == PRIMITIVE_TRIANGLE) {
+        const Corners corners = triangle_corners(vm->scene, at->object, at->primitive, at->time);
+        const float reach =
+            0.5f * stack_load(vm, op->size) * (op->use_pixel_size ? projected_footprint(at) : 1.0f);
+        on_edge = near_line(at->position, corners.a, corners.b, reach) ||
+                  near_line(at->position, corners.b, corners.c, reach) ||
+                  near_line(at->position, corners.c, corners.a, reach);
+    }
+    stack_store(vm, op->out_fac, (float)on_edge);
+}
+
+#endif
