@@ -117,6 +117,7 @@ def lint_commands() -> Iterator[tuple[str, ...]]:
     )
     yield "ruff check", *PYTHON, "ruff", "check"
     yield "ruff format", *PYTHON, "ruff", "format", "--diff", *sources(".py")
+    yield "structure", sys.executable, "scripts/structure.py"
     yield "shellcheck", "shellcheck", *SHELL_SCRIPTS
     yield (
         "clang-format",
@@ -141,7 +142,7 @@ def run_linters() -> Results:
 
 
 def lint() -> Results:
-    """clang-format, clang-tidy, OpenCL C syntax, ruff, mypy and shellcheck"""
+    """clang-format, clang-tidy, OpenCL C syntax, ruff, mypy, shellcheck and the structure"""
     return after_build("build", (), run_linters())
 
 

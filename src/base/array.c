@@ -1,3 +1,4 @@
+/* The untyped functions behind the array macros. */
 #include "base/array.h"
 
 #include <string.h>

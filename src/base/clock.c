@@ -1,3 +1,4 @@
+/* Timing and sleeping, through POSIX's monotonic clock. */
 #include "base/clock.h"
 
 #include <time.h>

@@ -1,3 +1,4 @@
+/* Timing and sleeping. */
 #ifndef CLEAVE_BASE_CLOCK_H
 #define CLEAVE_BASE_CLOCK_H
 

@@ -1,3 +1,4 @@
+/* Reads whole files, and writes them atomically through a temporary file. */
 #include "base/file.h"
 
 #include <errno.h>

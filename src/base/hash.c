@@ -1,3 +1,4 @@
+/* Content hashes, through XXH3. */
 #include "base/hash.h"
 
 #include <string.h>

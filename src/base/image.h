@@ -1,4 +1,4 @@
-/* A picture in memory. */
+/* An image in memory. */
 #ifndef CLEAVE_BASE_IMAGE_H
 #define CLEAVE_BASE_IMAGE_H
 

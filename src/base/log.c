@@ -1,3 +1,4 @@
+/* Formats messages, and passes them to the callback one at a time. */
 #include "base/log.h"
 
 #include <pthread.h>

@@ -1,3 +1,4 @@
+/* The host's allocator, which adds alignment, huge pages and fault injection to malloc. */
 #include "base/memory.h"
 
 #include <malloc.h>
@@ -9,7 +10,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { LARGE_PAGE = 2 << 20, LINED_BLOCK = 16 << 10, CACHE_LINE = 64 };
+enum { HUGE_PAGE = 2 << 20, MIN_ALIGNED_BYTES = 16 << 10, CACHE_LINE = 64 };
 
 static atomic_long successes_left = -1;
 static atomic_long live_blocks;
@@ -23,10 +24,10 @@ static bool may_allocate(size_t count, size_t size)
 }
 
 /* Rays and shaders read large arrays at random, where small pages cost a table walk each time. */
-static void *prefer_large_pages(void *block, size_t bytes)
+static void *prefer_huge_pages(void *block, size_t bytes)
 {
 #ifdef MADV_HUGEPAGE
-    if (bytes >= LARGE_PAGE) {
+    if (bytes >= HUGE_PAGE) {
         const size_t before = (uintptr_t)block % (size_t)sysconf(_SC_PAGESIZE);
         madvise((char *)block - before, before + bytes, MADV_HUGEPAGE);
     }
@@ -35,18 +36,18 @@ static void *prefer_large_pages(void *block, size_t bytes)
 }
 
 /* Sizeable arrays start on a cache line, so that a 64-byte record takes one line and not two. */
-static void *resize_lined(void *block, size_t bytes)
+static void *resize_aligned(void *block, size_t bytes)
 {
     const size_t kept = MIN(malloc_usable_size(block), bytes);
     void *resized = realloc(block, bytes);
-    void *lined = NULL;
-    if (bytes < LINED_BLOCK || (uintptr_t)resized % CACHE_LINE == 0 ||
-        posix_memalign(&lined, CACHE_LINE, bytes) != 0) {
+    void *aligned = NULL;
+    if (bytes < MIN_ALIGNED_BYTES || (uintptr_t)resized % CACHE_LINE == 0 ||
+        posix_memalign(&aligned, CACHE_LINE, bytes) != 0) {
         return resized;
     }
-    memcpy(lined, resized, kept);
+    memcpy(aligned, resized, kept);
     free(resized);
-    return lined;
+    return aligned;
 }
 
 static void *refuse(size_t count, size_t size, Error *error)
@@ -63,18 +64,18 @@ void *memory_new(size_t count, size_t size, Error *error)
         return refuse(count, size, error);
     }
     live_blocks++;
-    return prefer_large_pages(block, count * size);
+    return prefer_huge_pages(block, count * size);
 }
 
 void *memory_resize(void *block, size_t count, size_t size, Error *error)
 {
     const bool is_new = !block;
-    void *resized = may_allocate(count, size) ? resize_lined(block, MAX(count * size, 16)) : NULL;
+    void *resized = may_allocate(count, size) ? resize_aligned(block, MAX(count * size, 16)) : NULL;
     if (!resized) {
         return refuse(count, size, error);
     }
     live_blocks += is_new;
-    return prefer_large_pages(resized, count * size);
+    return prefer_huge_pages(resized, count * size);
 }
 
 void *memory_copy(const void *source, size_t count, size_t size, Error *error)

@@ -1,3 +1,4 @@
+/* The name map, as a hash table with open addressing and linear probing. */
 #include "base/name_map.h"
 
 #include <string.h>

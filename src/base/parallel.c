@@ -1,3 +1,4 @@
+/* The parallel loop: threads are started for each call, and claim ranges atomically. */
 #include "base/parallel.h"
 
 #include "base/memory.h"
@@ -9,7 +10,7 @@
 
 enum { MAX_THREADS = 1024 };
 
-typedef struct Loop {
+typedef struct ParallelLoop {
     RangeFunction function;
     void *context;
     size_t count;
@@ -18,7 +19,7 @@ typedef struct Loop {
     pthread_mutex_t lock; /* Guards the two fields below. */
     size_t failed_at;
     Error *error;
-} Loop;
+} ParallelLoop;
 
 int core_count(void)
 {
@@ -32,7 +33,7 @@ int core_count(void)
     return (int)MAX(online, 1);
 }
 
-static void record_failure(Loop *loop, size_t begin, const Error *error)
+static void record_failure(ParallelLoop *loop, size_t begin, const Error *error)
 {
     loop->next = loop->count;
     pthread_mutex_lock(&loop->lock);
@@ -45,7 +46,7 @@ static void record_failure(Loop *loop, size_t begin, const Error *error)
 
 static void *run_ranges(void *argument)
 {
-    Loop *loop = argument;
+    ParallelLoop *loop = argument;
     Error error = {0};
     for (size_t begin = atomic_fetch_add(&loop->next, loop->grain); begin < loop->count;
          begin = atomic_fetch_add(&loop->next, loop->grain)) {
@@ -59,8 +60,8 @@ static void *run_ranges(void *argument)
 bool parallel_for(int threads, size_t count, size_t grain, RangeFunction function, void *context,
                   Error *error)
 {
-    Loop loop = {function, context, count, MAX(grain, 1), 0, PTHREAD_MUTEX_INITIALIZER,
-                 SIZE_MAX, error};
+    ParallelLoop loop = {function, context, count, MAX(grain, 1), 0, PTHREAD_MUTEX_INITIALIZER,
+                         SIZE_MAX, error};
     const size_t ranges = (count + loop.grain - 1) / loop.grain;
     const size_t allowed = (size_t)(threads > 0 ? threads : core_count());
     const size_t wanted = MIN(MIN(allowed, ranges), MAX_THREADS);

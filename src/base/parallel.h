@@ -1,3 +1,4 @@
+/* A parallel loop over a range of indices. */
 #ifndef CLEAVE_BASE_PARALLEL_H
 #define CLEAVE_BASE_PARALLEL_H
 

@@ -1,3 +1,4 @@
+/* Copies public structs between releases in which their sizes differ. */
 #include "base/sized.h"
 
 #include "base/memory.h"

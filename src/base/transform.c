@@ -1,3 +1,4 @@
+/* Builds, composes, inverts and applies affine transforms. */
 #include "base/transform.h"
 
 Transform transform_identity(void)

@@ -1,3 +1,4 @@
+/* Affine transforms for host code. */
 #ifndef CLEAVE_BASE_TRANSFORM_H
 #define CLEAVE_BASE_TRANSFORM_H
 

@@ -1,3 +1,4 @@
+/* The release's number, which the build supplies. */
 #include <cleave/common.h>
 
 const char *cleave_version(void)

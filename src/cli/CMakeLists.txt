@@ -1,8 +1,9 @@
 # The program links the shared library, so it can reach nothing but the public API.
 add_executable(cleave_program
-    cluster.c device_test.c devices.c flags.c frames.c info.c job.c main.c merge.c options.c
-    outputs.c render.c stats.c terminal.c values.c watch.c)
-target_sources(cleave_program PRIVATE channel.c feed.c refine.c serve.c)
+    device_test.c devices.c flags.c frames.c info.c job.c main.c merge.c monitor.c outputs.c
+    parser.c render.c stats.c terminal.c values.c
+    cluster/cluster.c
+    serve/channel.c serve/progressive.c serve/serve.c serve/updates.c)
 target_include_directories(cleave_program PRIVATE ..)
 target_link_libraries(cleave_program PRIVATE cleave cleave_settings Threads::Threads m
     ${CMAKE_DL_LIBS})
@@ -17,7 +18,7 @@ file(CREATE_LINK ${PROJECT_SOURCE_DIR}/blender ${PROJECT_BINARY_DIR}/blender SYM
 option(CLEAVE_MPI "Build the module that shares a frame over MPI, if Open MPI is installed" ON)
 pkg_check_modules(OPEN_MPI QUIET IMPORTED_TARGET ompi-c)
 if(CLEAVE_MPI AND OPEN_MPI_FOUND)
-    add_library(cleave-mpi MODULE mpi_plugin.c)
+    add_library(cleave-mpi MODULE cluster/mpi_plugin.c)
     target_include_directories(cleave-mpi PRIVATE .. ${PROJECT_SOURCE_DIR}/include)
     target_link_libraries(cleave-mpi PRIVATE cleave_settings PkgConfig::OPEN_MPI Threads::Threads)
     set_target_properties(cleave-mpi PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -1,3 +1,4 @@
+/* Loads a .blend file by running Blender to export it into a temporary folder. */
 #include "cli/blend.h"
 
 #include "cli/options.h"
@@ -8,19 +9,20 @@
 #include <limits.h>
 #include <spawn.h>
 #include <stdarg.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-typedef struct Path {
+typedef struct FilePath {
     char text[PATH_MAX + 64];
-} Path;
+} FilePath;
 
-static Path path_in(const char *folder, const char *name)
+static FilePath path_in(const char *folder, const char *name)
 {
-    Path path;
+    FilePath path;
     snprintf(path.text, sizeof path.text, "%s/%s", folder, name);
     return path;
 }
@@ -37,7 +39,7 @@ __attribute__((format(printf, 3, 4))) static bool fail(cleave_error *error, clea
 }
 
 /* Beside the program in a build folder, or under share/ when it is installed or bundled. */
-static bool find_converter(Path *converter, cleave_error *error)
+static bool find_converter(FilePath *converter, cleave_error *error)
 {
     static const char *const places[] = {"blender/cleave/convert.py",
                                          "../share/cleave/blender/cleave/convert.py"};
@@ -76,7 +78,7 @@ static int run(const char *const *command, const char *log, int *status)
 }
 
 /* The end of a text file, or false when there is no such file. */
-static bool read_end(Path path, char *text, size_t size)
+static bool read_end(FilePath path, char *text, size_t size)
 {
     FILE *file = fopen(path.text, "rb");
     if (!file) {
@@ -90,14 +92,14 @@ static bool read_end(Path path, char *text, size_t size)
 
 static bool convert(const char *path, const char *folder, cleave_error *error)
 {
-    Path converter;
+    FilePath converter;
     if (!find_converter(&converter, error)) {
         return false;
     }
     const char *blender = getenv("CLEAVE_BLENDER");
     blender = blender && *blender ? blender : "blender";
     const char *name = strrchr(blender, '/') ? strrchr(blender, '/') + 1 : blender;
-    const Path scene = path_in(folder, "scene.xml");
+    const FilePath scene = path_in(folder, "scene.xml");
     const char *const in_python[] = {blender, converter.text, "--", path, scene.text, NULL};
     const char *const in_blender[] = {blender,
                                       "--background",
@@ -172,7 +174,7 @@ cleave_scene *load_any_scene(const char *path, const cleave_load_options *option
         return NULL;
     }
     const char *parent = getenv("TMPDIR");
-    Path folder = path_in(parent && *parent ? parent : "/tmp", "cleave-XXXXXX");
+    FilePath folder = path_in(parent && *parent ? parent : "/tmp", "cleave-XXXXXX");
     if (!mkdtemp(folder.text)) {
         fail(error, CLEAVE_ERROR_FILE, "%s: cannot write: %s", folder.text, strerror(errno));
         return NULL;

@@ -1,4 +1,6 @@
-/* Every device draws the same random numbers, so a sound driver's picture differs from the CPU's
+/* `cleave devices --test`: compares each device's picture of a small scene with the CPU's.
+ *
+ * Every device draws the same random numbers, so a sound driver's picture differs from the CPU's
  * only by rounding, and by the few paths that rounding sends another way. */
 #include "cli/commands.h"
 #include "cli/terminal.h"
@@ -6,13 +8,14 @@
 #include <errno.h>
 #include <limits.h>
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 #include <unistd.h>
 
 /* The most that the pixels may differ, as a share of their sum. */
-#define DIFFERENCE_LIMIT 0.02
+#define MAX_DIFFERENCE 0.02
 
 static const char test_scene[] =
     "<cycles><integrator aa_samples='16' use_adaptive_sampling='false' max_bounce='4'/>"
@@ -89,7 +92,7 @@ static bool test_device(const cleave_device_info *device, const Options *options
     cleave_error error;
     cleave_picture *picture = render_on(device->id, options, scene, &error);
     const double apart = picture ? difference(picture, reference) : INFINITY;
-    const bool passed = apart <= DIFFERENCE_LIMIT;
+    const bool passed = apart <= MAX_DIFFERENCE;
     printf("%s %s: %s, %s, driver %s, cleave %s: ", device->id, passed ? "passed" : "FAILED",
            device->name, device->platform, device->driver, cleave_version());
     if (picture) {

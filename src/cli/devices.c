@@ -1,5 +1,8 @@
+/* `cleave devices`: lists the devices, and why any is unusable. */
 #include "cli/commands.h"
 #include "cli/terminal.h"
+
+#include <stdio.h>
 
 enum { ID_WIDTH = 10 };
 
@@ -13,11 +16,11 @@ static void print_detail(const char *label, const char *text)
 static void print_limits(const cleave_device_info *device)
 {
     printf("%*s %s of memory, %u compute units", ID_WIDTH, "",
-           phrase_bytes(device->memory_bytes).text, device->compute_units);
+           format_bytes(device->memory_bytes).text, device->compute_units);
     if (device->largest_allocation_bytes) {
         printf("; at most %s a buffer, %s local, %u items a group",
-               phrase_bytes(device->largest_allocation_bytes).text,
-               phrase_bytes(device->local_memory_bytes).text, device->largest_work_group);
+               format_bytes(device->largest_allocation_bytes).text,
+               format_bytes(device->local_memory_bytes).text, device->largest_work_group);
     }
     putchar('\n');
 }

@@ -1,3 +1,4 @@
+/* The table of flags, the search for a misspelt one, and --help. */
 #include "cli/flags.h"
 
 #include <string.h>
@@ -130,7 +131,7 @@ const Flag *flag_find(const char *name, size_t length)
 }
 
 /* The letters that two words share at their starts and their ends. */
-static size_t likeness(const char *a, size_t a_length, const char *b)
+static size_t similarity(const char *a, size_t a_length, const char *b)
 {
     const size_t b_length = strlen(b);
     const size_t shorter = a_length < b_length ? a_length : b_length;
@@ -150,7 +151,7 @@ const Flag *flag_nearest(const char *name, size_t length)
     const Flag *nearest = NULL;
     size_t best = length / 2 > 2 ? length / 2 : 2;
     for (size_t i = 0; i < COUNT_OF(flags); i++) {
-        const size_t shared = flags[i].name ? likeness(name, length, flags[i].name) : 0;
+        const size_t shared = flags[i].name ? similarity(name, length, flags[i].name) : 0;
         if (shared > best) {
             nearest = &flags[i];
             best = shared;

@@ -5,6 +5,8 @@
 #include "cli/options.h"
 #include "cli/values.h"
 
+#include <stdio.h>
+
 typedef struct Flag {
     const char *name; /* Without dashes. NULL makes the entry a heading in the help. */
     const char *placeholder;
@@ -19,5 +21,7 @@ const Flag *flag_find(const char *name, size_t length);
 
 /* The flag that a misspelt name most likely meant, or NULL. */
 const Flag *flag_nearest(const char *name, size_t length);
+
+void print_help(FILE *stream);
 
 #endif

@@ -1,8 +1,10 @@
+/* Numbers the file names of each frame of an animation, and poses its scene. */
 #include "cli/frames.h"
 
 #include "cli/terminal.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -44,7 +46,7 @@ static char *numbered_name(const char *pattern, int number, bool must_differ)
     return result;
 }
 
-static bool fill_name(Frame *frame, const char **name, int number, bool must_differ)
+static bool fill_name(FrameOptions *frame, const char **name, int number, bool must_differ)
 {
     if (!*name) {
         return true;
@@ -53,10 +55,10 @@ static bool fill_name(Frame *frame, const char **name, int number, bool must_dif
     return *name;
 }
 
-bool frame_create(Frame *frame, const Options *options, int number)
+bool frame_create(FrameOptions *frame, const Options *options, int number)
 {
     const FrameRange range = frames_wanted(options);
-    *frame = (Frame){.options = *options};
+    *frame = (FrameOptions){.options = *options};
     if (!range.is_given) {
         return true;
     }
@@ -79,7 +81,7 @@ bool frame_create(Frame *frame, const Options *options, int number)
     return ok;
 }
 
-void frame_release(Frame *frame)
+void frame_release(FrameOptions *frame)
 {
     for (size_t i = 0; i < frame->name_count; i++) {
         free(frame->names[i]);

@@ -5,18 +5,18 @@
 #include "cli/options.h"
 
 /* One frame's options. It owns the names that it has filled in. */
-typedef struct Frame {
+typedef struct FrameOptions {
     Options options;
     char **names;
     size_t name_count;
-} Frame;
+} FrameOptions;
 
 /* A still picture is one frame, whose scene and names are left as they are. */
 FrameRange frames_wanted(const Options *options);
 
 /* Prints why when it fails. Release the frame either way. */
-bool frame_create(Frame *frame, const Options *options, int number);
-void frame_release(Frame *frame);
+bool frame_create(FrameOptions *frame, const Options *options, int number);
+void frame_release(FrameOptions *frame);
 
 /* Poses the scene, and turns the turntable, for that frame. */
 bool frame_pose(cleave_scene *scene, const Options *options, int number, cleave_error *error);

@@ -1,8 +1,10 @@
+/* `cleave info`: prints a scene's counts, bounds and memory without rendering it. */
 #include "cli/commands.h"
 #include "cli/job.h"
 #include "cli/terminal.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 
 static void print_counts(const cleave_scene_info *info)
 {
@@ -23,7 +25,7 @@ static void print_counts(const cleave_scene_info *info)
 }
 
 /* Preparing the scene is what reads its textures and finds the rest of its warnings. */
-static bool describe(const Options *options, const Job *job, cleave_error *error)
+static bool describe(const Options *options, const RenderJob *job, cleave_error *error)
 {
     cleave_scene_info info = {.size = sizeof info};
     cleave_scene_get_info(job->scene, &info);
@@ -38,13 +40,13 @@ static bool describe(const Options *options, const Job *job, cleave_error *error
         printf("%-12s %u\n", "Samples", info.samples);
     }
     printf("%-12s %s for the scene and %s for the film, on %s\n", "Memory",
-           phrase_bytes(stats.scene_bytes).text, phrase_bytes(stats.film_bytes).text, stats.device);
+           format_bytes(stats.scene_bytes).text, format_bytes(stats.film_bytes).text, stats.device);
     return true;
 }
 
 int command_info(Options *options)
 {
-    Job job;
+    RenderJob job;
     cleave_error error;
     const bool ok = job_open(&job, options, &error) && describe(options, &job, &error);
     job_close(&job);

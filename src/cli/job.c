@@ -1,16 +1,18 @@
+/* Loads a scene while its session opens the devices, and maps Cycles' device names. */
 #include "cli/job.h"
 
 #include "cli/blend.h"
 #include "cli/terminal.h"
 
 #include <pthread.h>
+#include <stdio.h>
 #include <strings.h>
 
-typedef struct Opening {
+typedef struct SessionOpenJob {
     cleave_session_options options;
     cleave_session *session;
     cleave_error error;
-} Opening;
+} SessionOpenJob;
 
 bool is_cycles_gpu(const char *name)
 {
@@ -53,7 +55,7 @@ static bool has_gpu(void)
 /* Cycles' names for a GPU mean the best one here, and never anything less than a GPU. */
 static void *open_session(void *argument)
 {
-    Opening *opening = argument;
+    SessionOpenJob *opening = argument;
     if (is_cycles_gpu(opening->options.devices)) {
         if (!has_gpu()) {
             opening->error.status = CLEAVE_ERROR_DEVICE;
@@ -70,16 +72,16 @@ static void *open_session(void *argument)
 
 cleave_session *session_open(const cleave_session_options *options, cleave_error *error)
 {
-    Opening opening = {.options = *options};
+    SessionOpenJob opening = {.options = *options};
     open_session(&opening);
     *error = opening.error;
     return opening.session;
 }
 
-bool job_open(Job *job, const Options *options, cleave_error *error)
+bool job_open(RenderJob *job, const Options *options, cleave_error *error)
 {
     const double start = now_seconds();
-    Opening opening = {.options = options->session};
+    SessionOpenJob opening = {.options = options->session};
     opening.options.animation |=
         options->frames.is_given && options->frames.first < options->frames.last;
     pthread_t thread;
@@ -90,7 +92,7 @@ bool job_open(Job *job, const Options *options, cleave_error *error)
                                       .camera = options->camera,
                                       .width = options->render.width,
                                       .height = options->render.height};
-    *job = (Job){.scene = load_any_scene(options->inputs.items[0], &load, error)};
+    *job = (RenderJob){.scene = load_any_scene(options->inputs.items[0], &load, error)};
     job->load_seconds = now_seconds() - start;
     if (is_beside) {
         pthread_join(thread, NULL);
@@ -106,7 +108,7 @@ bool job_open(Job *job, const Options *options, cleave_error *error)
             cleave_scene_set_environment(job->scene, options->environment, error));
 }
 
-void job_close(Job *job)
+void job_close(RenderJob *job)
 {
     cleave_session_destroy(job->session);
     cleave_scene_destroy(job->scene);

@@ -4,15 +4,15 @@
 
 #include "cli/options.h"
 
-typedef struct Job {
+typedef struct RenderJob {
     cleave_scene *scene;
     cleave_session *session;
     double load_seconds;
-} Job;
+} RenderJob;
 
 /* Reads the scene while the devices are being opened. Close the job even if this fails. */
-bool job_open(Job *job, const Options *options, cleave_error *error);
-void job_close(Job *job);
+bool job_open(RenderJob *job, const Options *options, cleave_error *error);
+void job_close(RenderJob *job);
 
 /* As cleave_session_create, but it takes Cycles' names for devices too. */
 cleave_session *session_open(const cleave_session_options *options, cleave_error *error);

@@ -1,7 +1,11 @@
+/* The program's entry point, which parses the command line and runs the command. */
 #include "cli/commands.h"
+#include "cli/flags.h"
+#include "cli/parser.h"
 #include "cli/terminal.h"
 
 #include <signal.h>
+#include <stdio.h>
 
 static int run(Options *options)
 {

@@ -1,3 +1,4 @@
+/* `cleave merge`: joins partial renders into one picture. */
 #include "cli/commands.h"
 #include "cli/outputs.h"
 #include "cli/terminal.h"

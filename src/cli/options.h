@@ -4,8 +4,6 @@
 
 #include <cleave/cleave.h>
 
-#include <stdio.h>
-
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
 enum { EXIT_DONE = 0, EXIT_FAILED = 1, EXIT_USAGE = 2, EXIT_SIGNAL = 128 };
@@ -22,10 +20,10 @@ typedef enum Command {
 } Command;
 
 /* Points into the program's arguments. */
-typedef struct Words {
+typedef struct ArgumentList {
     const char **items;
     size_t count;
-} Words;
+} ArgumentList;
 
 typedef struct FrameRange {
     bool is_given;
@@ -34,7 +32,7 @@ typedef struct FrameRange {
 
 typedef struct Options {
     Command command;
-    Words inputs, outputs;
+    ArgumentList inputs, outputs;
     cleave_session_options session;
     cleave_render_options render;
     cleave_output_options output;
@@ -47,13 +45,5 @@ typedef struct Options {
     bool sends_pixels, drafts;
     bool quiet, test, help, version, list_devices;
 } Options;
-
-/* Prints why when it fails. Release the options either way. */
-bool options_parse(Options *options, int count, char **arguments);
-/* Likewise for the words of a render request. */
-bool options_parse_request(Options *options, int count, char **words);
-void options_release(Options *options);
-
-void print_help(FILE *stream);
 
 #endif

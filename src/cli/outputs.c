@@ -1,3 +1,4 @@
+/* Checks the output paths before a render, and writes and denoises pictures after it. */
 #include "cli/outputs.h"
 
 #include "cli/stats.h"
@@ -5,6 +6,7 @@
 
 #include <ctype.h>
 #include <limits.h>
+#include <stdio.h>
 #include <string.h>
 #include <strings.h>
 #include <sys/stat.h>

@@ -1,12 +1,14 @@
-#include "cli/cluster.h"
+/* `cleave render` and `cleave bake`: renders each frame and writes its files. */
+#include "cli/cluster/cluster.h"
 #include "cli/commands.h"
 #include "cli/frames.h"
+#include "cli/monitor.h"
 #include "cli/outputs.h"
 #include "cli/stats.h"
 #include "cli/terminal.h"
-#include "cli/watch.h"
 
 #include <limits.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -43,7 +45,7 @@ static int report_ending(cleave_session *session, const cleave_stats *stats)
     cleave_error error;
     if (cleave_session_finish(session, &error)) {
         print_status("Rendered %u x %u pixels with %u samples in %s on %s", stats->width,
-                     stats->height, stats->samples, phrase_seconds(stats->render_seconds).text,
+                     stats->height, stats->samples, format_seconds(stats->render_seconds).text,
                      stats->device);
         return EXIT_DONE;
     }
@@ -55,14 +57,14 @@ static int report_ending(cleave_session *session, const cleave_stats *stats)
     return EXIT_FAILED;
 }
 
-static int render_job(const Options *options, const Job *job, double start)
+static int render_job(const Options *options, const RenderJob *job, double start)
 {
     cleave_error error;
     if (!cleave_session_start(job->session, job->scene, &options->render, &error)) {
         return report_failure(&error);
     }
     catch_interrupts();
-    watch_render(job->session, options);
+    monitor_render(job->session, options);
     cleave_stats stats = {.size = sizeof stats};
     cleave_session_stats(job->session, &stats);
     const int status = report_ending(job->session, &stats);
@@ -73,7 +75,7 @@ static int render_job(const Options *options, const Job *job, double start)
     bool ok = write_pictures(options, job->session);
     const double end = now_seconds();
     if (options->stats) {
-        const Times times = {job->load_seconds, end - writing, end - start};
+        const CommandTimes times = {job->load_seconds, end - writing, end - start};
         ok &= stats_write(options->stats, &stats, &times);
     }
     if (options->session.profile) {
@@ -87,7 +89,7 @@ static int render_job(const Options *options, const Job *job, double start)
 }
 
 /* The job is opened only once the first frame's outputs are known to be writable. */
-static int render_frame(const Options *options, int number, const Cluster *cluster, Job *job,
+static int render_frame(const Options *options, int number, const Cluster *cluster, RenderJob *job,
                         double start)
 {
     const int status = outputs_check(options);
@@ -106,10 +108,10 @@ static int render_frame(const Options *options, int number, const Cluster *clust
 static int lead(const Options *options, const Cluster *cluster, double start)
 {
     const FrameRange range = frames_wanted(options);
-    Job job = {0};
+    RenderJob job = {0};
     int status = EXIT_DONE;
     for (int number = range.first; status == EXIT_DONE; number++) {
-        Frame frame;
+        FrameOptions frame;
         status = frame_create(&frame, options, number)
                      ? render_frame(&frame.options, number, cluster, &job, start)
                      : EXIT_FAILED;
@@ -129,7 +131,7 @@ static int lead(const Options *options, const Cluster *cluster, double start)
 static int serve(Options *options, const Cluster *cluster)
 {
     terminal_set_quiet(true);
-    Job job;
+    RenderJob job;
     cleave_error error;
     bool ok = job_open(&job, options, &error) &&
               frame_pose(job.scene, options, frames_wanted(options).first, &error);

@@ -1,3 +1,4 @@
+/* Writes a render's statistics as JSON, and prints the profile of its stages. */
 #include "cli/stats.h"
 
 #include "cli/terminal.h"
@@ -77,7 +78,7 @@ static void print_corner(FILE *stream, const float corner[3])
     fputc(']', stream);
 }
 
-static void print_json(FILE *stream, const cleave_stats *stats, const Times *times)
+static void print_json(FILE *stream, const cleave_stats *stats, const CommandTimes *times)
 {
     fputc('{', stream);
     print_text(stream, "device", stats->device);
@@ -102,7 +103,7 @@ static void print_json(FILE *stream, const cleave_stats *stats, const Times *tim
             stats->programs_built, stats->programs_cached, stats->peak_device_bytes);
 }
 
-bool stats_write(const char *path, const cleave_stats *stats, const Times *times)
+bool stats_write(const char *path, const cleave_stats *stats, const CommandTimes *times)
 {
     StatsFile file;
     if (!stats_open(&file, path)) {

@@ -5,12 +5,12 @@
 #include <cleave/cleave.h>
 
 /* The seconds that the program itself measures. */
-typedef struct Times {
+typedef struct CommandTimes {
     double load, write, total;
-} Times;
+} CommandTimes;
 
 bool stats_check_path(const char *path);
-bool stats_write(const char *path, const cleave_stats *stats, const Times *times);
+bool stats_write(const char *path, const cleave_stats *stats, const CommandTimes *times);
 
 void print_profile(cleave_session *session);
 

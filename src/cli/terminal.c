@@ -1,3 +1,4 @@
+/* Prints status lines, errors and the progress bar. */
 #include "cli/terminal.h"
 
 #include "cli/options.h"
@@ -5,6 +6,7 @@
 #include <math.h>
 #include <pthread.h>
 #include <stdarg.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
@@ -36,21 +38,22 @@ double now_seconds(void)
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }
 
-Phrase phrase_seconds(double seconds)
+ShortText format_seconds(double seconds)
 {
-    Phrase phrase;
+    ShortText formatted;
     const long whole = lround(fmin(seconds, 1e9));
     if (whole < 60) {
-        snprintf(phrase.text, sizeof phrase.text, "%.*f s", seconds < 10 ? 1 : 0, seconds);
+        snprintf(formatted.text, sizeof formatted.text, "%.*f s", seconds < 10 ? 1 : 0, seconds);
     } else if (whole < 3600) {
-        snprintf(phrase.text, sizeof phrase.text, "%ld min %02ld s", whole / 60, whole % 60);
+        snprintf(formatted.text, sizeof formatted.text, "%ld min %02ld s", whole / 60, whole % 60);
     } else {
-        snprintf(phrase.text, sizeof phrase.text, "%ld h %02ld min", whole / 3600, whole / 60 % 60);
+        snprintf(formatted.text, sizeof formatted.text, "%ld h %02ld min", whole / 3600,
+                 whole / 60 % 60);
     }
-    return phrase;
+    return formatted;
 }
 
-Phrase phrase_bytes(uint64_t bytes)
+ShortText format_bytes(uint64_t bytes)
 {
     static const char *const units[] = {"KiB", "MiB", "GiB", "TiB"};
     double amount = (double)bytes / 1024;
@@ -58,9 +61,9 @@ Phrase phrase_bytes(uint64_t bytes)
     for (; amount >= 1024 && unit + 1 < COUNT_OF(units); unit++) {
         amount /= 1024;
     }
-    Phrase phrase;
-    snprintf(phrase.text, sizeof phrase.text, "%.1f %s", amount, units[unit]);
-    return phrase;
+    ShortText formatted;
+    snprintf(formatted.text, sizeof formatted.text, "%.1f %s", amount, units[unit]);
+    return formatted;
 }
 
 static void print_line(FILE *stream, const char *prefix, const char *format, va_list arguments)
@@ -165,7 +168,7 @@ void print_progress(const cleave_progress *progress)
                  progress->samples_done, progress->samples);
     if (progress->seconds_left >= 0) {
         snprintf(text + used, sizeof text - (size_t)used, ", %s left",
-                 phrase_seconds(progress->seconds_left).text);
+                 format_seconds(progress->seconds_left).text);
     }
     if (can_draw()) {
         draw_bar(progress->fraction, text);

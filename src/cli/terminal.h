@@ -23,12 +23,12 @@ int report_failure(const cleave_error *error);
 /* A cleave_log_function. */
 void print_log(void *user, cleave_log_level level, const char *message);
 
-typedef struct Phrase {
+typedef struct ShortText {
     char text[32];
-} Phrase;
+} ShortText;
 
-Phrase phrase_seconds(double seconds);
-Phrase phrase_bytes(uint64_t bytes);
+ShortText format_seconds(double seconds);
+ShortText format_bytes(uint64_t bytes);
 
 /* On a clock that never goes back. */
 double now_seconds(void);

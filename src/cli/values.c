@@ -1,4 +1,6 @@
-/* The program never sets a locale, so numbers always have a decimal point. */
+/* Parses the values of flags.
+ *
+ * The program never sets a locale, so numbers always have a decimal point. */
 #include "cli/values.h"
 
 #include "cli/options.h"
@@ -14,7 +16,7 @@ static const char *read_number(const ValueKind *kind, const char *text, double *
 {
     char *end = NULL;
     *number = strtod(text, &end);
-    return end != text && *number >= kind->least && *number <= kind->most ? end : NULL;
+    return end != text && *number >= kind->min && *number <= kind->max ? end : NULL;
 }
 
 static bool read_whole_text(const ValueKind *kind, const char *text, double *number)
@@ -49,7 +51,7 @@ static bool parse_text(const ValueKind *kind, const char *text, void *place)
 /* The list has room for every argument. */
 static bool parse_words(const ValueKind *kind, const char *text, void *place)
 {
-    Words *words = place;
+    ArgumentList *words = place;
     return parse_text(kind, text, (void *)&words->items[words->count++]);
 }
 
@@ -110,7 +112,7 @@ static bool parse_bytes(const ValueKind *kind, const char *text, void *place)
         number = ldexp(number, 10 * (int)(unit - units + 1));
         end += tolower((unsigned char)end[1]) == 'i' ? 2 : 1;
     }
-    if (number < 1 || number > kind->most || (*end && strcasecmp(end, "b") != 0)) {
+    if (number < 1 || number > kind->max || (*end && strcasecmp(end, "b") != 0)) {
         return false;
     }
     *(uint64_t *)place = (uint64_t)number;
@@ -143,13 +145,13 @@ static bool parse_frames(const ValueKind *kind, const char *text, void *place)
         last = strtol(text, &end, 10);
     }
     *(FrameRange *)place = (FrameRange){true, (int)first, (int)last};
-    return end > text && !*end && first <= last && (double)first >= kind->least &&
-           (double)last <= kind->most;
+    return end > text && !*end && first <= last && (double)first >= kind->min &&
+           (double)last <= kind->max;
 }
 
 static bool parse_choice(const ValueKind *kind, const char *text, void *place)
 {
-    int value = (int)kind->least;
+    int value = (int)kind->min;
     for (const char *word = kind->wanted; *word; value++) {
         const size_t length = strcspn(word, "|");
         if (strlen(text) == length && strncasecmp(word, text, length) == 0) {

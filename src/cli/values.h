@@ -10,13 +10,13 @@ struct ValueKind {
     /* Stores the value at `place`; false if the text is not one. A switch is given NULL. */
     bool (*parse)(const ValueKind *kind, const char *text, void *place);
     const char
-        *wanted; /* For messages; NULL for a switch. For a choice, the words, split by '|'. */
-    double least, most; /* Of a number. A choice's words stand for `least` and those after it. */
+        *wanted;     /* For messages; NULL for a switch. For a choice, the words, split by '|'. */
+    double min, max; /* Of a number. A choice's words stand for `min` and those after it. */
 };
 
 extern const ValueKind value_switch;    /* bool */
 extern const ValueKind value_text;      /* const char * */
-extern const ValueKind value_words;     /* Words; each use of the flag adds one. */
+extern const ValueKind value_words;     /* ArgumentList; each use of the flag adds one. */
 extern const ValueKind value_count;     /* 32 bits, from 1. */
 extern const ValueKind value_index;     /* 32 bits, from 0. */
 extern const ValueKind value_seed;      /* cleave_render_options */

@@ -6,7 +6,7 @@
 #define CLEAVE_DEVICE_DEVICE_H
 
 #include "base/log.h"
-#include "compile/compiled.h"
+#include "compiled/scene.h"
 #include "kernel/data/conversion.h"
 #include "kernel/data/query.h"
 

@@ -1,3 +1,4 @@
+/* Parses a list of device names, and opens the devices. */
 #include "device/select.h"
 
 #include "device/opencl/opencl.h"
@@ -13,10 +14,10 @@ enum { MAX_NAMES = 64, MAX_DIGITS = 6 };
 /* What a name asks for: one of these, or the N of opencl:N. */
 enum { NAME_CPU = -1, NAME_ANY_OPENCL = -2, NAME_DEFAULT = -3 };
 
-typedef struct Request {
+typedef struct DeviceSelection {
     long names[MAX_NAMES];
     size_t count;
-} Request;
+} DeviceSelection;
 
 static bool parse_name(const char *text, size_t length, long *name)
 {
@@ -38,15 +39,15 @@ static bool parse_name(const char *text, size_t length, long *name)
     return true;
 }
 
-static bool parse_names(const char *text, Request *request, Error *error)
+static bool parse_names(const char *text, DeviceSelection *selection, Error *error)
 {
     do {
         text += strspn(text, " ");
         const size_t length = strcspn(text, ",");
-        if (request->count == MAX_NAMES) {
+        if (selection->count == MAX_NAMES) {
             return FAIL(error, CLEAVE_ERROR_ARGUMENT, "more than %d devices are named", MAX_NAMES);
         }
-        if (!parse_name(text, length, &request->names[request->count++])) {
+        if (!parse_name(text, length, &selection->names[selection->count++])) {
             return FAIL(error, CLEAVE_ERROR_ARGUMENT,
                         "\"%.*s\" is not a device: use cpu, opencl or opencl:N, with commas "
                         "between several",
@@ -57,15 +58,15 @@ static bool parse_names(const char *text, Request *request, Error *error)
     return true;
 }
 
-static bool parse_request(const char *names, Request *request, Error *error)
+static bool parse_selection(const char *names, DeviceSelection *selection, Error *error)
 {
     if (names) {
-        return parse_names(names, request, error);
+        return parse_names(names, selection, error);
     }
     names = environment_text("CLEAVE_DEVICE");
     if (!names) {
-        *request = (Request){{NAME_DEFAULT}, 1};
-    } else if (!parse_names(names, request, error)) {
+        *selection = (DeviceSelection){{NAME_DEFAULT}, 1};
+    } else if (!parse_names(names, selection, error)) {
         error_prefix(error, "CLEAVE_DEVICE: ");
         return false;
     }
@@ -132,12 +133,12 @@ static bool open_one(const Hardware *hardware, const DeviceOptions *options, Dev
 bool devices_open(const char *names, const DeviceOptions *options, DeviceArray *devices,
                   Error *error)
 {
-    Request request = {0};
+    DeviceSelection selection = {0};
     HardwareArray found = {0};
     const Hardware *chosen[MAX_NAMES];
-    bool ok = parse_request(names, &request, error);
-    for (size_t i = 0; ok && i < request.count; i++) {
-        ok = resolve(request.names[i], &found, &chosen[i], error);
+    bool ok = parse_selection(names, &selection, error);
+    for (size_t i = 0; ok && i < selection.count; i++) {
+        ok = resolve(selection.names[i], &found, &chosen[i], error);
         bool repeated = false;
         for (size_t earlier = 0; earlier < i; earlier++) {
             repeated |= chosen[earlier] == chosen[i];

@@ -1,6 +1,8 @@
-/* The samples between two looks are a batch, and the scatter of a pixel's batch means estimates the
- * error of their mean. That needs nothing from the kernel, and it sees what stratified samples gain
- * within a batch, which the variance of single samples would not. */
+/* Adaptive sampling's estimate of each pixel's error, and its test of convergence.
+ *
+ * The samples between two checks are a batch, and the scatter of a pixel's batch means estimates
+ * the error of their mean. That needs nothing from the kernel, and it sees what stratified samples
+ * gain within a batch, which the variance of single samples would not. */
 #include "film/adaptive.h"
 
 #include "base/memory.h"
@@ -11,18 +13,18 @@
 /* Makes a threshold mean about what it does in Cycles. */
 #define THRESHOLD_SCALE 5.0f
 
-enum { LEAST_BATCHES = 4, ROW_GRAIN = 16 };
+enum { MIN_BATCHES = 4, ROW_GRAIN = 16 };
 
-typedef struct Look {
+typedef struct ConvergenceCheck {
     Film *film;
     uint32_t samples;
     uint32_t batches; /* The one that has just ended included. */
     uint8_t *noisy;   /* For each pixel. */
-} Look;
+} ConvergenceCheck;
 
 uint32_t adaptive_default_min_samples(float threshold)
 {
-    return (uint32_t)fminf(fmaxf(ceilf(16 / powf(threshold, 0.3f)), LEAST_BATCHES), 4096);
+    return (uint32_t)fminf(fmaxf(ceilf(16 / powf(threshold, 0.3f)), MIN_BATCHES), 4096);
 }
 
 static uint32_t power_of_two_below(uint32_t number)
@@ -31,24 +33,24 @@ static uint32_t power_of_two_below(uint32_t number)
 }
 
 /* Batches are aligned powers of two, which are the well stratified runs of the sequence. They grow
- * because each look makes the devices hand over their films. */
-static uint32_t look_after(const FilmFrame *frame, uint32_t samples)
+ * because each check makes the devices hand over their films. */
+static uint32_t check_after(const FilmFrame *frame, uint32_t samples)
 {
-    const uint32_t first = power_of_two_below(MAX(frame->min_samples / LEAST_BATCHES, 1));
+    const uint32_t first = power_of_two_below(MAX(frame->min_samples / MIN_BATCHES, 1));
     return samples + MAX(first, power_of_two_below(samples) / 4);
 }
 
-uint32_t adaptive_next_look(const Film *film)
+uint32_t adaptive_next_check(const Film *film)
 {
-    return film->noise ? look_after(&film->frame, film->examined_at) : UINT32_MAX;
+    return film->noise ? check_after(&film->frame, film->last_check_samples) : UINT32_MAX;
 }
 
 /* Welford's update, for batches of unequal size. Returns the error that the eye would see. */
-static float measure_pixel(const Look *look, size_t index)
+static float estimate_pixel_error(const ConvergenceCheck *check, size_t index)
 {
-    const Film *film = look->film;
-    PixelNoise *noise = &film->noise[index];
-    const double scale = film->frame.exposure / ((double)FILM_ONE * look->samples);
+    const Film *film = check->film;
+    PixelVariance *noise = &film->noise[index];
+    const double scale = film->frame.exposure / ((double)FILM_ONE * check->samples);
     const int64_t *sums = film_sums(film, index);
     const uint32_t caught = film->frame.layout.params.offset[PASS_CAUGHT];
     float change = 0;
@@ -60,68 +62,71 @@ static float measure_pixel(const Look *look, size_t index)
         brightness += fabsf(mean);
         noise->mean[channel] = mean;
     }
-    const float now = (float)look->samples;
-    const float before = (float)film->examined_at;
-    noise->spread += change * change * before * now / (now - before);
-    const float error = sqrtf(noise->spread / (now * (float)MAX(look->batches - 1, 1)));
+    const float now = (float)check->samples;
+    const float before = (float)film->last_check_samples;
+    noise->squared_deviations += change * change * before * now / (now - before);
+    const float error =
+        sqrtf(noise->squared_deviations / (now * (float)MAX(check->batches - 1, 1)));
     return error / (1e-4f + (brightness < 1 ? sqrtf(brightness) : brightness));
 }
 
-static bool measure_rows(void *context, size_t begin, size_t end, Error *error)
+static bool estimate_rows(void *context, size_t begin, size_t end, Error *error)
 {
     (void)error;
-    const Look *look = context;
-    const FilmFrame *frame = &look->film->frame;
+    const ConvergenceCheck *check = context;
+    const FilmFrame *frame = &check->film->frame;
     for (size_t i = begin * frame->region.width; i < end * frame->region.width; i++) {
-        look->noisy[i] = !film_is_converged(look->film, i) &&
-                         measure_pixel(look, i) >= frame->noise_threshold * THRESHOLD_SCALE;
+        check->noisy[i] =
+            !film_is_converged(check->film, i) &&
+            estimate_pixel_error(check, i) >= frame->noise_threshold * THRESHOLD_SCALE;
     }
     return true;
 }
 
 /* A pixel may only have been lucky, so it goes on for as long as any neighbour is noisy. */
-static bool is_near_noise(const Look *look, size_t x, size_t y)
+static bool is_near_noise(const ConvergenceCheck *check, size_t x, size_t y)
 {
-    const Tile *region = &look->film->frame.region;
+    const Tile *region = &check->film->frame.region;
     bool noisy = false;
     for (size_t row = MAX(y, 1) - 1; row <= MIN(y + 1, region->height - 1); row++) {
         for (size_t column = MAX(x, 1) - 1; column <= MIN(x + 1, region->width - 1); column++) {
-            noisy |= look->noisy[row * region->width + column];
+            noisy |= check->noisy[row * region->width + column];
         }
     }
     return noisy;
 }
 
-static bool retire_rows(void *context, size_t begin, size_t end, Error *error)
+static bool mark_converged_rows(void *context, size_t begin, size_t end, Error *error)
 {
     (void)error;
-    const Look *look = context;
-    const size_t width = look->film->frame.region.width;
+    const ConvergenceCheck *check = context;
+    const size_t width = check->film->frame.region.width;
     for (size_t y = begin; y < end; y++) {
         for (size_t x = 0; x < width; x++) {
-            if (!is_near_noise(look, x, y)) {
-                look->film->noise[y * width + x].spread = -1;
+            if (!is_near_noise(check, x, y)) {
+                check->film->noise[y * width + x].squared_deviations = -1;
             }
         }
     }
     return true;
 }
 
-bool adaptive_examine(Film *film, int threads, Error *error)
+bool adaptive_check_convergence(Film *film, int threads, Error *error)
 {
-    Look look = {film, adaptive_next_look(film), 0, NEW(uint8_t, film_pixel_count(film), error)};
-    if (!look.noisy) {
+    ConvergenceCheck check = {film, adaptive_next_check(film), 0,
+                              NEW(uint8_t, film_pixel_count(film), error)};
+    if (!check.noisy) {
         return false;
     }
-    for (uint32_t at = 0; at < look.samples; at = look_after(&film->frame, at)) {
-        look.batches++;
+    for (uint32_t at = 0; at < check.samples; at = check_after(&film->frame, at)) {
+        check.batches++;
     }
     const size_t rows = film->frame.region.height;
-    parallel_for(threads, rows, ROW_GRAIN, measure_rows, &look, NULL);
-    if (look.samples >= MAX(film->frame.min_samples, LEAST_BATCHES)) {
-        parallel_for(threads, rows, ROW_GRAIN, retire_rows, &look, NULL);
+    parallel_for(threads, rows, ROW_GRAIN, estimate_rows, &check, NULL);
+    if (check.samples >= MAX(film->frame.min_samples, MIN_BATCHES)) {
+        parallel_for(threads, rows, ROW_GRAIN, mark_converged_rows, &check, NULL);
     }
-    film->examined_at = look.samples;
-    memory_free(look.noisy);
+    film->last_check_samples = check.samples;
+    memory_free(check.noisy);
     return true;
 }

@@ -1,3 +1,4 @@
+/* Sums a bake's passes into one map, and dilates its UV islands by the margin. */
 #include "film/bake.h"
 
 enum { ALPHA = 3, CHANNELS = 4 };

@@ -1,3 +1,4 @@
+/* The last step of baking, from rendered passes to the finished map. */
 #ifndef CLEAVE_FILM_BAKE_H
 #define CLEAVE_FILM_BAKE_H
 

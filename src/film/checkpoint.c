@@ -1,4 +1,6 @@
-/* The file is a Header and then the film's arrays, all in the machine's byte order. */
+/* Saves and loads checkpoints.
+ *
+ * The file is a CheckpointHeader and then the film's arrays, all in the machine's byte order. */
 #include "film/checkpoint.h"
 
 #include "base/file.h"
@@ -10,8 +12,8 @@
 #define MAGIC "CleaveCk"
 enum { FORMAT_VERSION = 1, SECTION_COUNT = 3 };
 
-/* Without padding. Everything between `version` and `examined_at` must match the render. */
-typedef struct Header {
+/* Without padding. Everything between `version` and `last_check_samples` must match the render. */
+typedef struct CheckpointHeader {
     char magic[8];
     uint32_t version;
     uint32_t seed;
@@ -23,20 +25,20 @@ typedef struct Header {
     float noise_threshold;
     uint32_t min_samples;
     uint64_t scene_hash;
-    uint64_t examined_at;
+    uint64_t last_check_samples;
     uint64_t arrays_hash;
     uint64_t header_hash; /* Of all that comes before. */
-} Header;
+} CheckpointHeader;
 
-typedef struct Section {
+typedef struct CheckpointSection {
     void *bytes;
     size_t size;
-} Section;
+} CheckpointSection;
 
-static Section film_section(const Film *film, size_t index)
+static CheckpointSection film_section(const Film *film, size_t index)
 {
     const size_t pixels = film_pixel_count(film);
-    const Section sections[SECTION_COUNT] = {
+    const CheckpointSection sections[SECTION_COUNT] = {
         {film->sums, pixels * film->frame.layout.params.stride * sizeof *film->sums},
         {film->samples, pixels * sizeof *film->samples},
         {film->noise, film->noise ? pixels * sizeof *film->noise : 0}};
@@ -47,37 +49,37 @@ static uint64_t hash_arrays(const Film *film)
 {
     uint64_t hash = 0;
     for (size_t i = 0; i < SECTION_COUNT; i++) {
-        const Section section = film_section(film, i);
+        const CheckpointSection section = film_section(film, i);
         hash = XXH3_64bits_withSeed(section.bytes, section.size, hash);
     }
     return hash;
 }
 
-static uint64_t hash_header(const Header *header)
+static uint64_t hash_header(const CheckpointHeader *header)
 {
-    return XXH3_64bits(header, offsetof(Header, header_hash));
+    return XXH3_64bits(header, offsetof(CheckpointHeader, header_hash));
 }
 
-static Header describe(const Film *film)
+static CheckpointHeader describe(const Film *film)
 {
     const FilmFrame *frame = &film->frame;
-    return (Header){.magic = MAGIC,
-                    .version = FORMAT_VERSION,
-                    .seed = frame->seed,
-                    .size = {frame->width, frame->height},
-                    .region = frame->region,
-                    .passes = frame->layout.passes,
-                    .stride = frame->layout.params.stride,
-                    .first_sample = frame->first_sample,
-                    .noise_threshold = frame->noise_threshold,
-                    .min_samples = frame->min_samples,
-                    .scene_hash = frame->scene_hash,
-                    .examined_at = film->examined_at};
+    return (CheckpointHeader){.magic = MAGIC,
+                              .version = FORMAT_VERSION,
+                              .seed = frame->seed,
+                              .size = {frame->width, frame->height},
+                              .region = frame->region,
+                              .passes = frame->layout.passes,
+                              .stride = frame->layout.params.stride,
+                              .first_sample = frame->first_sample,
+                              .noise_threshold = frame->noise_threshold,
+                              .min_samples = frame->min_samples,
+                              .scene_hash = frame->scene_hash,
+                              .last_check_samples = film->last_check_samples};
 }
 
 bool checkpoint_save(const Film *film, const char *path, Error *error)
 {
-    Header header = describe(film);
+    CheckpointHeader header = describe(film);
     header.arrays_hash = hash_arrays(film);
     header.header_hash = hash_header(&header);
     OutputFile output;
@@ -86,7 +88,7 @@ bool checkpoint_save(const Film *film, const char *path, Error *error)
     }
     fwrite(&header, sizeof header, 1, output.stream);
     for (size_t i = 0; i < SECTION_COUNT; i++) {
-        const Section section = film_section(film, i);
+        const CheckpointSection section = film_section(film, i);
         if (section.size) {
             fwrite(section.bytes, 1, section.size, output.stream);
         }
@@ -95,7 +97,7 @@ bool checkpoint_save(const Film *film, const char *path, Error *error)
 }
 
 /* NULL when the two are of one render. */
-static const char *first_difference(const Header *a, const Header *b)
+static const char *first_difference(const CheckpointHeader *a, const CheckpointHeader *b)
 {
     if (a->size[0] != b->size[0] || a->size[1] != b->size[1]) {
         return "picture size";
@@ -123,13 +125,13 @@ static bool fail_damaged(Error *error)
     return FAIL(error, CLEAVE_ERROR_INPUT, "the checkpoint is damaged or cut short");
 }
 
-static bool read_header(FILE *stream, const Film *film, Header *header, Error *error)
+static bool read_header(FILE *stream, const Film *film, CheckpointHeader *header, Error *error)
 {
     const size_t got = fread(header, 1, sizeof *header, stream);
     if (got < sizeof header->magic || memcmp(header->magic, MAGIC, sizeof header->magic) != 0) {
         return FAIL(error, CLEAVE_ERROR_INPUT, "not a checkpoint");
     }
-    if (got >= offsetof(Header, seed) && header->version != FORMAT_VERSION) {
+    if (got >= offsetof(CheckpointHeader, seed) && header->version != FORMAT_VERSION) {
         return FAIL(error, CLEAVE_ERROR_INPUT,
                     "the checkpoint has format version %u, and this program reads version %d",
                     header->version, FORMAT_VERSION);
@@ -137,7 +139,7 @@ static bool read_header(FILE *stream, const Film *film, Header *header, Error *e
     if (got < sizeof *header || header->header_hash != hash_header(header)) {
         return fail_damaged(error);
     }
-    const Header wanted = describe(film);
+    const CheckpointHeader wanted = describe(film);
     const char *difference = first_difference(header, &wanted);
     return !difference ||
            FAIL(error, CLEAVE_ERROR_INPUT, "the checkpoint belongs to another %s", difference);
@@ -145,17 +147,17 @@ static bool read_header(FILE *stream, const Film *film, Header *header, Error *e
 
 static bool read_film(FILE *stream, Film *film, Error *error)
 {
-    Header header;
+    CheckpointHeader header;
     if (!read_header(stream, film, &header, error)) {
         return false;
     }
     for (size_t i = 0; i < SECTION_COUNT; i++) {
-        const Section section = film_section(film, i);
+        const CheckpointSection section = film_section(film, i);
         if (section.size && fread(section.bytes, 1, section.size, stream) != section.size) {
             return fail_damaged(error);
         }
     }
-    film->examined_at = (uint32_t)header.examined_at;
+    film->last_check_samples = (uint32_t)header.last_check_samples;
     return (fgetc(stream) == EOF && hash_arrays(film) == header.arrays_hash) || fail_damaged(error);
 }
 

@@ -1,19 +1,20 @@
+/* Converts the film's sums to half floats or sRGB bytes on the host's threads. */
 #include "film/convert.h"
 
 #include "base/parallel.h"
-#include "film/view.h"
+#include "film/view_transform.h"
 #include "kernel/data/film.h"
 
 #include <half.h>
 
 enum { PIXEL_GRAIN = 1 << 14 };
 
-typedef struct Converting {
+typedef struct ConvertJob {
     Conversion conversion;
     const int64_t *sums;
     const uint32_t *samples;
     void *pixels;
-} Converting;
+} ConvertJob;
 
 static void store_halves(uint16_t *pixel, Vec3 light, float alpha)
 {
@@ -27,7 +28,7 @@ static void store_halves(uint16_t *pixel, Vec3 light, float alpha)
 static void store_bytes(uint8_t *pixel, Vec3 light, float alpha)
 {
     const Vec3 shown =
-        view_apply(CLEAVE_VIEW_STANDARD, vec3_scale(light, alpha > 0 ? 1 / alpha : 1));
+        view_transform_apply(CLEAVE_VIEW_STANDARD, vec3_scale(light, alpha > 0 ? 1 / alpha : 1));
     for (int channel = 0; channel < 4; channel++) {
         const float value = channel < 3 ? vec3_component(shown, channel) : alpha;
         pixel[channel] = (uint8_t)lrintf(value * UINT8_MAX);
@@ -37,7 +38,7 @@ static void store_bytes(uint8_t *pixel, Vec3 light, float alpha)
 static bool convert_pixels(void *context, size_t begin, size_t end, Error *error)
 {
     (void)error;
-    const Converting *job = context;
+    const ConvertJob *job = context;
     for (size_t i = begin; i < end; i++) {
         const int64_t *sums = job->sums + i * job->conversion.stride;
         const float scale = job->samples[i] ? 1 / (FILM_ONE * (float)job->samples[i]) : 0;
@@ -56,6 +57,6 @@ static bool convert_pixels(void *context, size_t begin, size_t end, Error *error
 bool film_convert(Conversion conversion, const int64_t *sums, const uint32_t *samples, void *pixels,
                   int threads, Error *error)
 {
-    Converting job = {conversion, sums, samples, pixels};
+    ConvertJob job = {conversion, sums, samples, pixels};
     return parallel_for(threads, conversion.count, PIXEL_GRAIN, convert_pixels, &job, error);
 }

@@ -1,23 +1,24 @@
+/* Cryptomatte's name hashes and manifests, and the ranking of ids by coverage. */
 #include "film/cryptomatte.h"
 
-#include "compile/stored.h"
+#include "compiled/stored.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
 #define LAYER_CHANNELS "rgba"
 
-enum { RANKS_IN_A_LAYER = 2, NUMBER_DIGITS = 2 };
+enum { RANKS_PER_LAYER = 2, NUMBER_DIGITS = 2 };
 
 /* As a layer stores it. */
-typedef struct Rank {
+typedef struct CryptomatteRank {
     float id, coverage;
-} Rank;
+} CryptomatteRank;
 
-typedef struct Ranking {
-    Rank ranks[2 * MATTE_SLOTS];
+typedef struct CryptomatteRanking {
+    CryptomatteRank ranks[2 * MATTE_SLOTS];
     size_t count;
-} Ranking;
+} CryptomatteRanking;
 
 static uint32_t rotate_left(uint32_t bits, int places)
 {
@@ -82,7 +83,7 @@ char *cryptomatte_manifest(char **names, size_t count, Error *error)
     return (char *)json.items;
 }
 
-static uint32_t slot_name(int64_t slot)
+static uint32_t slot_id(int64_t slot)
 {
     return (uint32_t)((uint64_t)slot >> 32);
 }
@@ -95,16 +96,16 @@ static uint32_t slot_weight(int64_t slot)
 void cryptomatte_add_slots(int64_t *slots, const int64_t *added)
 {
     for (const int64_t *next = added; next < added + MATTE_SLOTS && *next; next++) {
-        int64_t *least = slots;
+        int64_t *lightest = slots;
         int64_t *own = NULL;
         for (int64_t *slot = slots; !own && slot < slots + MATTE_SLOTS; slot++) {
-            own = slot_name(*slot) == slot_name(*next) ? slot : NULL;
-            least = slot_weight(*slot) < slot_weight(*least) ? slot : least;
+            own = slot_id(*slot) == slot_id(*next) ? slot : NULL;
+            lightest = slot_weight(*slot) < slot_weight(*lightest) ? slot : lightest;
         }
         if (own) {
             *own += MIN(slot_weight(*next), UINT32_MAX - slot_weight(*own));
-        } else if (slot_weight(*next) > slot_weight(*least)) {
-            *least = *next;
+        } else if (slot_weight(*next) > slot_weight(*lightest)) {
+            *lightest = *next;
         }
     }
 }
@@ -112,31 +113,31 @@ void cryptomatte_add_slots(int64_t *slots, const int64_t *added)
 bool cryptomatte_add_layers(Picture *picture, const char *name, size_t layers, const char *manifest,
                             Error *error)
 {
-    const char *const notes[][2] = {{"name", name},
-                                    {"hash", "MurmurHash3_32"},
-                                    {"conversion", "uint32_to_float32"},
-                                    {"manifest", manifest}};
+    const char *const attributes[][2] = {{"name", name},
+                                         {"hash", "MurmurHash3_32"},
+                                         {"conversion", "uint32_to_float32"},
+                                         {"manifest", manifest}};
     char text[64];
     bool ok = true;
-    for (size_t i = 0; ok && i < COUNT_OF(notes); i++) {
+    for (size_t i = 0; ok && i < COUNT_OF(attributes); i++) {
         snprintf(text, sizeof text, "cryptomatte/%07x/%s", cryptomatte_hash(name) >> 4,
-                 notes[i][0]);
-        ok = picture_set_note(picture, text, notes[i][1], error);
+                 attributes[i][0]);
+        ok = picture_set_attribute(picture, text, attributes[i][1], error);
     }
     for (size_t i = 0; ok && i < layers; i++) {
         snprintf(text, sizeof text, "%s%0*zu", name, NUMBER_DIGITS, i);
-        ok = picture_add_layer(picture, text, LAYER_CHANNELS, LAYER_MATTE, error);
+        ok = picture_add_layer(picture, text, LAYER_CHANNELS, LAYER_CRYPTOMATTE, error);
     }
     return ok;
 }
 
 bool cryptomatte_is_layer(const char *name, const char *channels)
 {
-    return strncmp(name, MATTE_PREFIX, strlen(MATTE_PREFIX)) == 0 &&
+    return strncmp(name, CRYPTOMATTE_PREFIX, strlen(CRYPTOMATTE_PREFIX)) == 0 &&
            strcmp(channels, LAYER_CHANNELS) == 0;
 }
 
-static void ranking_add(Ranking *ranking, float id, float coverage)
+static void ranking_add(CryptomatteRanking *ranking, float id, float coverage)
 {
     if (!(coverage > 0)) {
         return;
@@ -147,26 +148,28 @@ static void ranking_add(Ranking *ranking, float id, float coverage)
             return;
         }
     }
-    ranking->ranks[ranking->count++] = (Rank){id, coverage};
+    ranking->ranks[ranking->count++] = (CryptomatteRank){id, coverage};
 }
 
-static Rank *rank_at(const Layer *layers, size_t pixel, size_t rank)
+static CryptomatteRank *rank_at(const Layer *layers, size_t pixel, size_t rank)
 {
-    Rank *pairs = (Rank *)layers[rank / RANKS_IN_A_LAYER].values;
-    return &pairs[pixel * RANKS_IN_A_LAYER + rank % RANKS_IN_A_LAYER];
+    CryptomatteRank *pairs = (CryptomatteRank *)layers[rank / RANKS_PER_LAYER].values;
+    return &pairs[pixel * RANKS_PER_LAYER + rank % RANKS_PER_LAYER];
 }
 
 /* Stores the largest first; ties go by id, so that the order in which they came does not show. */
-static void ranking_store(Ranking *ranking, const Layer *layers, size_t ranks, size_t pixel)
+static void ranking_store(CryptomatteRanking *ranking, const Layer *layers, size_t ranks,
+                          size_t pixel)
 {
     for (size_t rank = 0; rank < ranks; rank++) {
-        Rank *best = NULL;
-        for (Rank *next = ranking->ranks; next < ranking->ranks + ranking->count; next++) {
+        CryptomatteRank *best = NULL;
+        for (CryptomatteRank *next = ranking->ranks; next < ranking->ranks + ranking->count;
+             next++) {
             const bool is_tie = best && next->coverage == best->coverage;
             best = !best || (is_tie ? next->id < best->id : next->coverage > best->coverage) ? next
                                                                                              : best;
         }
-        *rank_at(layers, pixel, rank) = best ? *best : (Rank){0, 0};
+        *rank_at(layers, pixel, rank) = best ? *best : (CryptomatteRank){0, 0};
         if (best) {
             *best = ranking->ranks[--ranking->count];
         }
@@ -176,12 +179,12 @@ static void ranking_store(Ranking *ranking, const Layer *layers, size_t ranks, s
 void cryptomatte_resolve(const int64_t *slots, uint32_t samples, const Layer *layers,
                          size_t layer_count, size_t pixel)
 {
-    Ranking ranking = {0};
+    CryptomatteRanking ranking = {0};
     for (size_t i = 0; i < MATTE_SLOTS; i++) {
-        ranking_add(&ranking, float_of_bits(slot_name(slots[i])),
+        ranking_add(&ranking, float_of_bits(slot_id(slots[i])),
                     (float)(slot_weight(slots[i]) / ((double)MATTE_ONE * samples)));
     }
-    ranking_store(&ranking, layers, layer_count * RANKS_IN_A_LAYER, pixel);
+    ranking_store(&ranking, layers, layer_count * RANKS_PER_LAYER, pixel);
 }
 
 /* The layers of one matte follow each other, and their names differ only in the last two digits. */
@@ -190,28 +193,29 @@ static size_t count_layers_of_matte(const Picture *picture, size_t first)
     const Layer *layers = picture->layers.items + first;
     const size_t stem = strlen(layers[0].name) - NUMBER_DIGITS;
     size_t count = 0;
-    while (first + count < picture->layers.count && count < MAX_MATTE_LAYERS &&
-           layers[count].kind == LAYER_MATTE &&
+    while (first + count < picture->layers.count && count < MAX_CRYPTOMATTE_LAYERS &&
+           layers[count].kind == LAYER_CRYPTOMATTE &&
            strncmp(layers[count].name, layers[0].name, stem) == 0) {
         count++;
     }
     return count;
 }
 
-void cryptomatte_blend(Picture *whole, const Picture *added, const float *shares)
+void cryptomatte_blend(Picture *whole, const Picture *added, const float *weights)
 {
     for (size_t first = 0; first < whole->layers.count;) {
         const Layer *ours = whole->layers.items + first;
-        const size_t layers = ours->kind == LAYER_MATTE ? count_layers_of_matte(whole, first) : 0;
+        const size_t layers =
+            ours->kind == LAYER_CRYPTOMATTE ? count_layers_of_matte(whole, first) : 0;
         for (size_t pixel = 0; layers && pixel < (size_t)whole->width * whole->height; pixel++) {
-            Ranking ranking = {0};
-            for (size_t rank = 0; rank < layers * RANKS_IN_A_LAYER; rank++) {
-                const Rank *a = rank_at(ours, pixel, rank);
-                const Rank *b = rank_at(added->layers.items + first, pixel, rank);
-                ranking_add(&ranking, a->id, a->coverage * (1 - shares[pixel]));
-                ranking_add(&ranking, b->id, b->coverage * shares[pixel]);
+            CryptomatteRanking ranking = {0};
+            for (size_t rank = 0; rank < layers * RANKS_PER_LAYER; rank++) {
+                const CryptomatteRank *a = rank_at(ours, pixel, rank);
+                const CryptomatteRank *b = rank_at(added->layers.items + first, pixel, rank);
+                ranking_add(&ranking, a->id, a->coverage * (1 - weights[pixel]));
+                ranking_add(&ranking, b->id, b->coverage * weights[pixel]);
             }
-            ranking_store(&ranking, ours, layers * RANKS_IN_A_LAYER, pixel);
+            ranking_store(&ranking, ours, layers * RANKS_PER_LAYER, pixel);
         }
         first += MAX(layers, 1);
     }

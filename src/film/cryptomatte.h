@@ -8,7 +8,7 @@
 /* The bits of the float that stands for a name. */
 uint32_t cryptomatte_hash(const char *name);
 
-enum { MAX_MATTE_LAYERS = MATTE_SLOTS / 2 };
+enum { MAX_CRYPTOMATTE_LAYERS = MATTE_SLOTS / 2 };
 
 /* The JSON that maps names to their hashes, each once. It sorts `names`. */
 char *cryptomatte_manifest(char **names, size_t count, Error *error);
@@ -17,7 +17,7 @@ char *cryptomatte_manifest(char **names, size_t count, Error *error);
  */
 void cryptomatte_add_slots(int64_t *slots, const int64_t *added);
 
-/* Appends empty layers, and the notes that describe them. */
+/* Appends empty layers, and the attributes that describe them. */
 bool cryptomatte_add_layers(Picture *picture, const char *name, size_t layers, const char *manifest,
                             Error *error);
 
@@ -26,7 +26,8 @@ void cryptomatte_resolve(const int64_t *slots, uint32_t samples, const Layer *la
 
 bool cryptomatte_is_layer(const char *name, const char *channels);
 
-/* Blends the mattes of two pictures with the same layers; `shares` weighs `added` in each pixel. */
-void cryptomatte_blend(Picture *whole, const Picture *added, const float *shares);
+/* Blends the mattes of two pictures with the same layers; `weights` weighs `added` in each pixel.
+ */
+void cryptomatte_blend(Picture *whole, const Picture *added, const float *weights);
 
 #endif

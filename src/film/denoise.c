@@ -1,10 +1,11 @@
-#include "film/catcher.h"
+/* Denoises a picture with Open Image Denoise, guided by its albedo and normal passes. */
 #include "film/oidn.h"
-#include "film/part.h"
+#include "film/partial.h"
+#include "film/shadow_catcher.h"
 
 #include <string.h>
 
-enum { SHADOW_REACH = 3 }; /* In pixels: how far denoising may spread a caught shadow. */
+enum { SHADOW_RADIUS = 3 }; /* In pixels: how far denoising may spread a caught shadow. */
 
 typedef struct Denoiser {
     Oidn oidn;
@@ -92,10 +93,10 @@ static bool is_untouched(const Picture *picture, const float *factors, size_t pi
 {
     const size_t x = pixel % picture->width;
     const size_t y = pixel / picture->width;
-    const size_t first = 3 * (MAX(x, SHADOW_REACH) - SHADOW_REACH);
-    const size_t end = 3 * MIN(x + SHADOW_REACH + 1, picture->width);
-    for (size_t row = MAX(y, SHADOW_REACH) - SHADOW_REACH;
-         row < MIN(y + SHADOW_REACH + 1, picture->height); row++) {
+    const size_t first = 3 * (MAX(x, SHADOW_RADIUS) - SHADOW_RADIUS);
+    const size_t end = 3 * MIN(x + SHADOW_RADIUS + 1, picture->width);
+    for (size_t row = MAX(y, SHADOW_RADIUS) - SHADOW_RADIUS;
+         row < MIN(y + SHADOW_RADIUS + 1, picture->height); row++) {
         for (size_t i = first; i < end; i++) {
             if (factors[3 * row * picture->width + i] != 1) {
                 return false;
@@ -151,7 +152,7 @@ static bool denoise(const Denoiser *denoiser, Picture *picture, Error *error)
         picture_remove_last_layer(picture);
         return false;
     }
-    picture_remove_note(picture, PART_NOTE);
+    picture_remove_attribute(picture, PARTIAL_ATTRIBUTE);
     return true;
 }
 

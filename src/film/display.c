@@ -1,18 +1,19 @@
+/* Quantizes a layer for display: exposure, view transform and dithering. */
 #include "film/display.h"
 
 #include "base/parallel.h"
 #include "base/sized.h"
-#include "film/view.h"
+#include "film/view_transform.h"
 
 enum { PIXEL_GRAIN = 1 << 14, DEFAULT_JPEG_QUALITY = 90 };
 
-typedef struct Display {
+typedef struct DisplayJob {
     const Layer *layer;
     const Image *image;
     cleave_view view;
     float gain;
     float dither;
-} Display;
+} DisplayJob;
 
 bool output_options_read(const cleave_output_options *given, cleave_output_options *options,
                          Error *error)
@@ -58,7 +59,7 @@ static void store(const Image *image, size_t index, float value)
     }
 }
 
-static Vec3 shown_color(const Display *display, const float *values, float alpha)
+static Vec3 shown_color(const DisplayJob *display, const float *values, float alpha)
 {
     const bool is_grey = display->layer->pass.channel_count < 3;
     const Vec3 color = {values[0], values[is_grey ? 0 : 1], values[is_grey ? 0 : 2]};
@@ -66,19 +67,19 @@ static Vec3 shown_color(const Display *display, const float *values, float alpha
     case LAYER_COUNT:
         return false_color(color.x * display->gain);
     case LAYER_DATA:
-    case LAYER_WORKING:
-    case LAYER_MATTE:
+    case LAYER_INTERNAL:
+    case LAYER_CRYPTOMATTE:
         return color;
     default:
-        return view_apply(display->view,
-                          vec3_scale(color, alpha > 0 ? display->gain / alpha : display->gain));
+        return view_transform_apply(
+            display->view, vec3_scale(color, alpha > 0 ? display->gain / alpha : display->gain));
     }
 }
 
 static bool display_pixels(void *context, size_t begin, size_t end, Error *error)
 {
     (void)error;
-    const Display *display = context;
+    const DisplayJob *display = context;
     const size_t in_channels = display->layer->pass.channel_count;
     const size_t out_channels = (size_t)display->image->channels;
     const bool has_alpha =
@@ -113,11 +114,11 @@ static float largest_value(const cleave_pass *pass)
 bool display_fill(const Picture *picture, const cleave_output_options *options, const Image *image,
                   Error *error)
 {
-    Display display = {.layer = picture_find_layer(picture, options->pass),
-                       .image = image,
-                       .view = options->view,
-                       .gain = exp2f(options->exposure),
-                       .dither = image->type == SAMPLE_UINT8 ? options->dither / UINT8_MAX : 0};
+    DisplayJob display = {.layer = picture_find_layer(picture, options->pass),
+                          .image = image,
+                          .view = options->view,
+                          .gain = exp2f(options->exposure),
+                          .dither = image->type == SAMPLE_UINT8 ? options->dither / UINT8_MAX : 0};
     if (!display.layer) {
         return FAIL(error, CLEAVE_ERROR_ARGUMENT, "the picture has no pass \"%s\"", options->pass);
     }

@@ -1,3 +1,4 @@
+/* Allocates the host's film, and counts its samples. */
 #include "film/film.h"
 
 #include "base/memory.h"
@@ -10,7 +11,7 @@ enum { PAGE_BYTES = 4096, TOUCH_GRAIN = 1 << 22 };
 uint64_t film_bytes(const FilmFrame *frame)
 {
     const uint64_t pixel_bytes = frame->layout.params.stride * sizeof(int64_t) + sizeof(uint32_t) +
-                                 (frame->noise_threshold > 0 ? sizeof(PixelNoise) : 0);
+                                 (frame->noise_threshold > 0 ? sizeof(PixelVariance) : 0);
     return pixel_bytes * frame->region.width * frame->region.height;
 }
 
@@ -58,7 +59,7 @@ bool film_create(Film *film, const FilmFrame *frame, int threads, Error *error)
         ok = film->sums && film->samples;
     }
     if (ok && frame->noise_threshold > 0) {
-        film->noise = new_resident(pixels, sizeof(PixelNoise), threads, error);
+        film->noise = new_resident(pixels, sizeof(PixelVariance), threads, error);
         ok = film->noise;
     }
     if (!ok) {
@@ -75,14 +76,14 @@ void film_release(Film *film)
     *film = (Film){0};
 }
 
-SampleCensus film_census(const Film *film)
+SampleCounts film_sample_counts(const Film *film)
 {
-    SampleCensus census = {.least = UINT32_MAX};
+    SampleCounts counts = {.min = UINT32_MAX};
     const size_t pixels = film_pixel_count(film);
     for (size_t i = 0; i < pixels; i++) {
-        census.least = MIN(census.least, film->samples[i]);
-        census.most = MAX(census.most, film->samples[i]);
-        census.total += film->samples[i];
+        counts.min = MIN(counts.min, film->samples[i]);
+        counts.max = MAX(counts.max, film->samples[i]);
+        counts.total += film->samples[i];
     }
-    return census;
+    return counts;
 }

@@ -5,10 +5,11 @@
 #include "film/passes.h"
 
 /* What adaptive sampling knows of a pixel. */
-typedef struct PixelNoise {
-    float mean[3]; /* At the last look. */
-    float spread;  /* Of the means of its batches of samples; negative once it is finished. */
-} PixelNoise;
+typedef struct PixelVariance {
+    float mean[3];            /* At the last check. */
+    float squared_deviations; /* Of the means of its batches of samples; negative once it is
+                                 finished. */
+} PixelVariance;
 
 /* Which render a film holds. Films that agree in all this can go on from each other. */
 typedef struct FilmFrame {
@@ -31,8 +32,8 @@ typedef struct Film {
      * a device has failed and some that it lost have not been done again. */
     uint32_t *samples;
     bool has_gaps;
-    PixelNoise *noise;    /* NULL without adaptive sampling. */
-    uint32_t examined_at; /* The samples that the unfinished pixels had at the last look. */
+    PixelVariance *noise;        /* NULL without adaptive sampling. */
+    uint32_t last_check_samples; /* The samples that the unfinished pixels had at the last check. */
 } Film;
 
 uint64_t film_bytes(const FilmFrame *frame);
@@ -61,14 +62,14 @@ static inline int64_t *film_sums(const Film *film, size_t index)
 /* Whether adaptive sampling has finished with a pixel. */
 static inline bool film_is_converged(const Film *film, size_t index)
 {
-    return film->noise && film->noise[index].spread < 0;
+    return film->noise && film->noise[index].squared_deviations < 0;
 }
 
-typedef struct SampleCensus {
-    uint32_t least, most;
+typedef struct SampleCounts {
+    uint32_t min, max;
     uint64_t total;
-} SampleCensus;
+} SampleCounts;
 
-SampleCensus film_census(const Film *film);
+SampleCounts film_sample_counts(const Film *film);
 
 #endif

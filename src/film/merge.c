@@ -1,38 +1,38 @@
 /* Joins pictures of different samples of one render into the picture of all those samples. */
-#include "film/catcher.h"
 #include "film/cryptomatte.h"
-#include "film/part.h"
+#include "film/partial.h"
+#include "film/shadow_catcher.h"
 
 #include <string.h>
 
-typedef struct Piece {
+typedef struct MergeInput {
     Picture *picture;
-    Part part;
-} Piece;
+    PartialRender part;
+} MergeInput;
 
-/* Of one layer of the piece that is being added to the whole. */
-typedef struct Blend {
-    const Piece *whole, *added;
-    const float *shares; /* The added piece's share of each pixel's samples. */
-} Blend;
+/* Of one layer of the input that is being added to the whole. */
+typedef struct MergeStep {
+    const MergeInput *whole, *added;
+    const float *weights; /* The added input's share of each pixel's samples. */
+} MergeStep;
 
-static void piece_release(Piece *piece)
+static void input_release(MergeInput *input)
 {
-    cleave_picture_destroy(piece->picture);
-    ARRAY_FREE(&piece->part.ranges);
+    cleave_picture_destroy(input->picture);
+    ARRAY_FREE(&input->part.ranges);
 }
 
-static bool piece_read(Piece *piece, const char *path, Error *error)
+static bool input_read(MergeInput *input, const char *path, Error *error)
 {
-    *piece = (Piece){.picture = picture_read(path, error)};
-    if (!piece->picture) {
+    *input = (MergeInput){.picture = picture_read(path, error)};
+    if (!input->picture) {
         return false;
     }
-    if (!part_read(&piece->part, piece->picture, error)) {
+    if (!partial_read(&input->part, input->picture, error)) {
         error_prefix(error, "%s: ", path);
         return false;
     }
-    piece->picture->region = piece->part.region;
+    input->picture->region = input->part.region;
     return true;
 }
 
@@ -47,7 +47,7 @@ static bool have_same_layers(const Picture *a, const Picture *b)
 }
 
 /* NULL when the two are of one render. */
-static const char *first_difference(const Piece *a, const Piece *b)
+static const char *first_difference(const MergeInput *a, const MergeInput *b)
 {
     if (a->picture->width != b->picture->width || a->picture->height != b->picture->height) {
         return "size";
@@ -64,7 +64,7 @@ static const char *first_difference(const Piece *a, const Piece *b)
     return a->part.seed != b->part.seed ? "seed" : NULL;
 }
 
-static bool check_fits(const Piece *whole, const Piece *added, Error *error)
+static bool check_fits(const MergeInput *whole, const MergeInput *added, Error *error)
 {
     const char *difference = first_difference(whole, added);
     if (difference) {
@@ -88,7 +88,7 @@ static bool check_fits(const Piece *whole, const Piece *added, Error *error)
 }
 
 /* All of a part's ranges as one: the earliest sample, and how many there are. */
-static SampleRange span_of(const Part *part)
+static SampleRange span_of(const PartialRender *part)
 {
     SampleRange span = {UINT32_MAX, 0};
     for (size_t i = 0; i < part->ranges.count; i++) {
@@ -98,46 +98,46 @@ static SampleRange span_of(const Part *part)
     return span;
 }
 
-static float *find_shares(const Piece *whole, const Piece *added, Error *error)
+static float *find_weights(const MergeInput *whole, const MergeInput *added, Error *error)
 {
     const size_t pixels = (size_t)whole->picture->width * whole->picture->height;
     const Layer *counts[] = {picture_find_layer(whole->picture, "sample_count"),
                              picture_find_layer(added->picture, "sample_count")};
     const float spans[] = {(float)span_of(&whole->part).count, (float)span_of(&added->part).count};
     const bool are_counted = counts[0] && counts[1] && counts[0]->kind == LAYER_COUNT;
-    float *shares = NEW(float, pixels, error);
-    for (size_t i = 0; shares && i < pixels; i++) {
+    float *weights = NEW(float, pixels, error);
+    for (size_t i = 0; weights && i < pixels; i++) {
         const float before = are_counted ? counts[0]->values[i] : spans[0];
         const float more = are_counted ? counts[1]->values[i] : spans[1];
-        shares[i] = more > 0 ? more / (before + more) : 0;
+        weights[i] = more > 0 ? more / (before + more) : 0;
     }
-    return shares;
+    return weights;
 }
 
 /* A light pass that was divided by its colour is weighted by that colour too. */
-static void blend_means(const Blend *blend, const Layer *whole, const Layer *added,
+static void blend_means(const MergeStep *blend, const Layer *whole, const Layer *added,
                         const char *divisor)
 {
     const Layer *colors[] = {divisor ? picture_find_layer(blend->whole->picture, divisor) : NULL,
                              divisor ? picture_find_layer(blend->added->picture, divisor) : NULL};
     const size_t channels = whole->pass.channel_count;
     for (size_t i = 0; i < (size_t)whole->pass.width * whole->pass.height * channels; i++) {
-        float share = blend->shares[i / channels];
+        float weight = blend->weights[i / channels];
         if (colors[0] && colors[1]) {
-            const float more = share * colors[1]->values[i];
-            share = more > 0 ? more / ((1 - share) * colors[0]->values[i] + more) : 0;
+            const float more = weight * colors[1]->values[i];
+            weight = more > 0 ? more / ((1 - weight) * colors[0]->values[i] + more) : 0;
         }
-        whole->values[i] += (added->values[i] - whole->values[i]) * share;
+        whole->values[i] += (added->values[i] - whole->values[i]) * weight;
     }
 }
 
-static void blend_layer(const Blend *blend, size_t index, bool is_divided)
+static void blend_layer(const MergeStep *blend, size_t index, bool is_divided)
 {
     const Layer *whole = &blend->whole->picture->layers.items[index];
     const Layer *added = &blend->added->picture->layers.items[index];
-    const PassType *type = pass_type_named(whole->name);
+    const PassType *type = pass_type_by_name(whole->name);
     const size_t count = (size_t)whole->pass.width * whole->pass.height * whole->pass.channel_count;
-    if (whole->kind == LAYER_MATTE || is_divided != (type && type->divisor)) {
+    if (whole->kind == LAYER_CRYPTOMATTE || is_divided != (type && type->divisor)) {
         return;
     }
     if (type && type->rule == RULE_SAMPLES) {
@@ -151,22 +151,22 @@ static void blend_layer(const Blend *blend, size_t index, bool is_divided)
     }
 }
 
-static bool add_piece(Piece *whole, const Piece *added, Error *error)
+static bool add_input(MergeInput *whole, const MergeInput *added, Error *error)
 {
-    float *shares = find_shares(whole, added, error);
-    if (!shares) {
+    float *weights = find_weights(whole, added, error);
+    if (!weights) {
         return false;
     }
-    const Blend blend = {whole, added, shares};
+    const MergeStep blend = {whole, added, weights};
     /* Divided passes go first, while the colours are still those that they were divided by. */
     for (int is_divided = 1; is_divided >= 0; is_divided--) {
         for (size_t i = 0; i < whole->picture->layers.count; i++) {
             blend_layer(&blend, i, is_divided);
         }
     }
-    cryptomatte_blend(whole->picture, added->picture, shares);
+    cryptomatte_blend(whole->picture, added->picture, weights);
     catcher_compose(whole->picture, catcher_foreground(whole->picture), NULL);
-    memory_free(shares);
+    memory_free(weights);
     return ARRAY_APPEND(&whole->part.ranges, added->part.ranges.items, added->part.ranges.count,
                         error);
 }
@@ -177,20 +177,20 @@ cleave_picture *cleave_picture_merge(const char *const *paths, size_t count, cle
         error_set(error, CLEAVE_ERROR_ARGUMENT, "there are no parts to merge");
         return NULL;
     }
-    Piece whole;
-    bool ok = piece_read(&whole, paths[0], error);
+    MergeInput whole;
+    bool ok = input_read(&whole, paths[0], error);
     for (size_t i = 1; ok && i < count; i++) {
-        Piece added;
-        ok = piece_read(&added, paths[i], error);
+        MergeInput added;
+        ok = input_read(&added, paths[i], error);
         if (ok && !check_fits(&whole, &added, error)) {
             error_prefix(error, "%s: ", paths[i]);
             ok = false;
         }
-        ok = ok && add_piece(&whole, &added, error);
-        piece_release(&added);
+        ok = ok && add_input(&whole, &added, error);
+        input_release(&added);
     }
-    Picture *merged = ok && part_write(&whole.part, whole.picture, error) ? whole.picture : NULL;
+    Picture *merged = ok && partial_write(&whole.part, whole.picture, error) ? whole.picture : NULL;
     whole.picture = merged ? NULL : whole.picture;
-    piece_release(&whole);
+    input_release(&whole);
     return merged;
 }

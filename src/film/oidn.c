@@ -1,3 +1,4 @@
+/* Finds and loads the Open Image Denoise library. */
 #include "film/oidn.h"
 
 #include <dlfcn.h>

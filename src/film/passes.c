@@ -1,3 +1,4 @@
+/* The table of passes, the parsing of their names, and the layout of a film's pixel. */
 #include "film/passes.h"
 
 #include "base/memory.h"
@@ -55,10 +56,11 @@ static const PassType pass_types[] = {
     {"denoising_normal", "Denoising Normal", "XYZ", RULE_DATA, PASS_GUIDE_NORMAL, DATA, NULL},
     {"light_groups", "Light Groups", "RGB", RULE_LIGHT, PASS_LIGHT_GROUPS, LIGHT, NULL},
     {"aovs", "Shader AOVs", "RGBA", RULE_COLOR, PASS_AOVS, SHADED, NULL},
-    {"cryptomatte_object", "CryptoObject", "rgba", RULE_MATTE, PASS_MATTE_OBJECT, MATTE, NULL},
-    {"cryptomatte_material", "CryptoMaterial", "rgba", RULE_MATTE, PASS_MATTE_MATERIAL, MATTE,
+    {"cryptomatte_object", "CryptoObject", "rgba", RULE_CRYPTOMATTE, PASS_MATTE_OBJECT, MATTE,
      NULL},
-    {"cryptomatte_asset", "CryptoAsset", "rgba", RULE_MATTE, PASS_MATTE_ASSET, MATTE, NULL},
+    {"cryptomatte_material", "CryptoMaterial", "rgba", RULE_CRYPTOMATTE, PASS_MATTE_MATERIAL, MATTE,
+     NULL},
+    {"cryptomatte_asset", "CryptoAsset", "rgba", RULE_CRYPTOMATTE, PASS_MATTE_ASSET, MATTE, NULL},
     {"shadow_catcher", "Shadow Catcher", "RGB", RULE_CATCHER, NONE, 0, NULL},
 };
 _Static_assert(COUNT_OF(pass_types) <= 64, "a PassSet has 64 bits");
@@ -71,7 +73,7 @@ const PassType *pass_type(size_t index)
     return index < COUNT_OF(pass_types) ? &pass_types[index] : NULL;
 }
 
-const PassType *pass_type_named(const char *name)
+const PassType *pass_type_by_name(const char *name)
 {
     for (size_t i = 0; i < COUNT_OF(pass_types); i++) {
         if (strcmp(name, pass_types[i].name) == 0) {
@@ -81,7 +83,7 @@ const PassType *pass_type_named(const char *name)
     return NULL;
 }
 
-const PassType *pass_type_keyed(const char *key)
+const PassType *pass_type_by_key(const char *key)
 {
     for (size_t i = 0; i < COUNT_OF(pass_types); i++) {
         if (pass_names_match(key, pass_types[i].key)) {
@@ -187,31 +189,32 @@ static PassSet with_divisors(PassSet passes)
 {
     for (size_t i = 0; i < COUNT_OF(pass_types); i++) {
         if ((passes >> i & 1) && pass_types[i].divisor) {
-            passes |= (PassSet)1 << (pass_type_keyed(pass_types[i].divisor) - pass_types);
+            passes |= (PassSet)1 << (pass_type_by_key(pass_types[i].divisor) - pass_types);
         }
     }
     return passes;
 }
 
-static bool catching_needs(Catching catching, uint32_t pass)
+static bool catcher_mode_needs(CatcherMode catcher_mode, uint32_t pass)
 {
-    return pass == PASS_BACKDROP ? catching == CATCH_ONTO_WORLD
-                                 : catching && (pass == PASS_CAUGHT || pass == PASS_BARE);
+    return pass == PASS_BACKDROP ? catcher_mode == CATCHER_OVER_BACKGROUND
+                                 : catcher_mode && (pass == PASS_CAUGHT || pass == PASS_BARE);
 }
 
-FilmLayout film_layout(PassSet passes, uint32_t light_groups, uint32_t aovs, Catching catching)
+FilmLayout film_layout(PassSet passes, uint32_t light_groups, uint32_t aovs,
+                       CatcherMode catcher_mode)
 {
     FilmLayout layout = {.passes = with_divisors(passes) | 1,
-                         .catching = catching,
+                         .catcher_mode = catcher_mode,
                          .params.aov_count = aovs,
-                         .features = catching ? FEATURE_SHADOW_CATCHER : 0};
+                         .features = catcher_mode ? FEATURE_SHADOW_CATCHER : 0};
     FilmParams *params = &layout.params;
     for (uint32_t pass = 0; pass < PASS_COUNT; pass++) {
         const uint32_t copies = pass == PASS_LIGHT_GROUPS ? light_groups
                                 : pass == PASS_AOVS       ? aovs
                                                           : 1;
         const bool is_wanted =
-            copies && (passes_have(layout.passes, pass) || catching_needs(catching, pass));
+            copies && (passes_have(layout.passes, pass) || catcher_mode_needs(catcher_mode, pass));
         params->offset[pass] = is_wanted ? params->stride : NONE;
         params->stride += is_wanted ? copies * sums_of_pass[pass] : 0;
         params->has_colors |=

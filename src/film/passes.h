@@ -7,20 +7,20 @@
 
 /* Names of layers that are not those of a PassType. */
 #define LIGHT_GROUP_PREFIX "Combined_"
-#define MATTE_PREFIX "Crypto"
+#define CRYPTOMATTE_PREFIX "Crypto"
 #define NOISY_LAYER "Noisy Image"
 
 /* How a pass's sums become its values. */
 typedef enum PassRule {
-    RULE_COMBINED, /* The mean times the exposure, and alpha from transparency. */
-    RULE_LIGHT,    /* The mean times the exposure. */
-    RULE_COLOR,    /* The mean. */
-    RULE_DATA,     /* The mean, which is not a colour. */
-    RULE_COUNT,    /* The mean, shown in false colours. */
-    RULE_FIRST,    /* The bits of floats from the first sample, for what cannot be averaged. */
-    RULE_SAMPLES,  /* The pixel's number of samples; it has no sums. */
-    RULE_CATCHER,  /* 1, until film/catcher.h sets it; it has no sums. */
-    RULE_MATTE     /* Cryptomatte's slots. */
+    RULE_COMBINED,   /* The mean times the exposure, and alpha from transparency. */
+    RULE_LIGHT,      /* The mean times the exposure. */
+    RULE_COLOR,      /* The mean. */
+    RULE_DATA,       /* The mean, which is not a colour. */
+    RULE_COUNT,      /* The mean, shown in false colours. */
+    RULE_FIRST,      /* The bits of floats from the first sample, for what cannot be averaged. */
+    RULE_SAMPLES,    /* The pixel's number of samples; it has no sums. */
+    RULE_CATCHER,    /* 1, until film/shadow_catcher.h sets it; it has no sums. */
+    RULE_CRYPTOMATTE /* Cryptomatte's slots. */
 } PassRule;
 
 typedef struct PassType {
@@ -40,10 +40,10 @@ typedef uint64_t PassSet;
 const PassType *pass_type(size_t index);
 
 /* By the exact name that files give it. NULL when there is none. */
-const PassType *pass_type_named(const char *name);
+const PassType *pass_type_by_name(const char *name);
 
 /* By what the user asks for. NULL when there is none. */
-const PassType *pass_type_keyed(const char *key);
+const PassType *pass_type_by_key(const char *key);
 
 /* These take a PASS_ number. */
 uint32_t pass_sum_count(uint32_t pass);
@@ -56,21 +56,22 @@ bool pass_names_match(const char *a, const char *b);
 bool passes_parse(const char *list, PassSet *set, Error *error);
 
 /* What becomes of the shadows that catchers catch. */
-typedef enum Catching {
-    CATCH_NOTHING,    /* The scene has no catcher. */
-    CATCH_APART,      /* Catchers are holes in the picture, and only their pass has shadows. */
-    CATCH_INTO_ALPHA, /* Shadows are black, and partly opaque. */
-    CATCH_ONTO_WORLD  /* They darken the world behind the catcher. */
-} Catching;
+typedef enum CatcherMode {
+    CATCHER_NONE,          /* The scene has no catcher. */
+    CATCHER_SEPARATE_PASS, /* Catchers are holes in the picture, and only their pass has shadows. */
+    CATCHER_INTO_ALPHA,    /* Shadows are black, and partly opaque. */
+    CATCHER_OVER_BACKGROUND /* They darken the world behind the catcher. */
+} CatcherMode;
 
 typedef struct FilmLayout {
     PassSet passes;
-    Catching catching;
+    CatcherMode catcher_mode;
     FilmParams params;
     uint64_t features;
 } FilmLayout;
 
 /* Mattes come last in the row. */
-FilmLayout film_layout(PassSet passes, uint32_t light_groups, uint32_t aovs, Catching catching);
+FilmLayout film_layout(PassSet passes, uint32_t light_groups, uint32_t aovs,
+                       CatcherMode catcher_mode);
 
 #endif

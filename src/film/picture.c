@@ -1,3 +1,4 @@
+/* Adds, finds and removes a picture's layers and header attributes. */
 #include "film/picture.h"
 
 #include <string.h>
@@ -27,12 +28,12 @@ void cleave_picture_destroy(cleave_picture *picture)
     for (size_t i = 0; i < picture->layers.count; i++) {
         layer_release(&picture->layers.items[i]);
     }
-    for (size_t i = 0; i < picture->notes.count; i++) {
-        memory_free(picture->notes.items[i].name);
-        memory_free(picture->notes.items[i].text);
+    for (size_t i = 0; i < picture->attributes.count; i++) {
+        memory_free(picture->attributes.items[i].name);
+        memory_free(picture->attributes.items[i].text);
     }
     ARRAY_FREE(&picture->layers);
-    ARRAY_FREE(&picture->notes);
+    ARRAY_FREE(&picture->attributes);
     memory_free(picture);
 }
 
@@ -68,9 +69,11 @@ void picture_remove_last_layer(Picture *picture)
 LayerKind layer_kind(PassRule rule)
 {
     static const LayerKind kinds[] = {
-        [RULE_COMBINED] = LAYER_COLOR, [RULE_LIGHT] = LAYER_COLOR, [RULE_COLOR] = LAYER_COLOR,
-        [RULE_DATA] = LAYER_DATA,      [RULE_COUNT] = LAYER_COUNT, [RULE_FIRST] = LAYER_DATA,
-        [RULE_SAMPLES] = LAYER_COUNT,  [RULE_MATTE] = LAYER_MATTE, [RULE_CATCHER] = LAYER_COLOR};
+        [RULE_COMBINED] = LAYER_COLOR, [RULE_LIGHT] = LAYER_COLOR,
+        [RULE_COLOR] = LAYER_COLOR,    [RULE_DATA] = LAYER_DATA,
+        [RULE_COUNT] = LAYER_COUNT,    [RULE_FIRST] = LAYER_DATA,
+        [RULE_SAMPLES] = LAYER_COUNT,  [RULE_CRYPTOMATTE] = LAYER_CRYPTOMATTE,
+        [RULE_CATCHER] = LAYER_COLOR};
     return kinds[rule];
 }
 
@@ -86,7 +89,7 @@ Layer *picture_layer_named(const Picture *picture, const char *name)
 
 Layer *picture_find_layer(const Picture *picture, const char *name)
 {
-    const PassType *type = pass_type_keyed(name);
+    const PassType *type = pass_type_by_key(name);
     Layer *exact = picture_layer_named(picture, type ? type->name : name);
     if (type || exact) {
         return exact;
@@ -99,26 +102,26 @@ Layer *picture_find_layer(const Picture *picture, const char *name)
     return NULL;
 }
 
-static Note *find_note(const Picture *picture, const char *name)
+static PictureAttribute *find_attribute(const Picture *picture, const char *name)
 {
-    for (size_t i = 0; i < picture->notes.count; i++) {
-        if (strcmp(picture->notes.items[i].name, name) == 0) {
-            return &picture->notes.items[i];
+    for (size_t i = 0; i < picture->attributes.count; i++) {
+        if (strcmp(picture->attributes.items[i].name, name) == 0) {
+            return &picture->attributes.items[i];
         }
     }
     return NULL;
 }
 
-bool picture_set_note(Picture *picture, const char *name, const char *text, Error *error)
+bool picture_set_attribute(Picture *picture, const char *name, const char *text, Error *error)
 {
-    Note added = {string_copy(name, error), string_copy(text, error)};
-    Note *earlier = find_note(picture, name);
+    PictureAttribute added = {string_copy(name, error), string_copy(text, error)};
+    PictureAttribute *earlier = find_attribute(picture, name);
     const bool ok = added.name && added.text;
     if (ok && earlier) {
-        const Note replaced = *earlier;
+        const PictureAttribute replaced = *earlier;
         *earlier = added;
         added = replaced;
-    } else if (ok && ARRAY_PUSH(&picture->notes, added, error)) {
+    } else if (ok && ARRAY_PUSH(&picture->attributes, added, error)) {
         return true;
     }
     memory_free(added.name);
@@ -126,26 +129,26 @@ bool picture_set_note(Picture *picture, const char *name, const char *text, Erro
     return ok && earlier;
 }
 
-const char *picture_note(const Picture *picture, const char *name)
+const char *picture_attribute(const Picture *picture, const char *name)
 {
-    const Note *note = find_note(picture, name);
-    return note ? note->text : NULL;
+    const PictureAttribute *attribute = find_attribute(picture, name);
+    return attribute ? attribute->text : NULL;
 }
 
-void picture_remove_note(Picture *picture, const char *name)
+void picture_remove_attribute(Picture *picture, const char *name)
 {
-    Note *note = find_note(picture, name);
-    if (note) {
-        memory_free(note->name);
-        memory_free(note->text);
-        *note = picture->notes.items[--picture->notes.count];
+    PictureAttribute *attribute = find_attribute(picture, name);
+    if (attribute) {
+        memory_free(attribute->name);
+        memory_free(attribute->text);
+        *attribute = picture->attributes.items[--picture->attributes.count];
     }
 }
 
 const cleave_pass *cleave_picture_pass(const cleave_picture *picture, size_t index)
 {
     for (size_t i = 0; picture && i < picture->layers.count; i++) {
-        if (picture->layers.items[i].kind != LAYER_WORKING && index-- == 0) {
+        if (picture->layers.items[i].kind != LAYER_INTERNAL && index-- == 0) {
             return &picture->layers.items[i].pass;
         }
     }

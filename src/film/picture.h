@@ -1,19 +1,19 @@
-/* A finished picture: layers of floats, and the notes that go into an EXR file's header. */
+/* A finished picture: layers of floats, and the attributes that go into an EXR file's header. */
 #ifndef CLEAVE_FILM_PICTURE_H
 #define CLEAVE_FILM_PICTURE_H
 
 #include "base/array.h"
 #include "film/film.h"
-#include "film/legend.h"
+#include "film/pass_metadata.h"
 
 #include <cleave/picture.h>
 
 typedef enum LayerKind {
-    LAYER_COLOR,   /* Goes through the view, and may be stored in half floats. */
-    LAYER_COUNT,   /* Shown in false colours. */
-    LAYER_DATA,    /* Shown as it is. */
-    LAYER_WORKING, /* Only for making others again: files hold it, but users are not given it. */
-    LAYER_MATTE    /* Two ranks of a Cryptomatte. */
+    LAYER_COLOR,      /* Goes through the view, and may be stored in half floats. */
+    LAYER_COUNT,      /* Shown in false colours. */
+    LAYER_DATA,       /* Shown as it is. */
+    LAYER_INTERNAL,   /* Only for making others again: files hold it, but users are not given it. */
+    LAYER_CRYPTOMATTE /* Two ranks of a Cryptomatte. */
 } LayerKind;
 
 typedef struct Layer {
@@ -23,15 +23,15 @@ typedef struct Layer {
     LayerKind kind;
 } Layer;
 
-typedef struct Note {
+typedef struct PictureAttribute {
     char *name, *text;
-} Note;
+} PictureAttribute;
 
 typedef struct cleave_picture {
     uint32_t width, height;
     Tile region;         /* The part that was rendered. */
     ARRAY(Layer) layers; /* The first is the combined picture. */
-    ARRAY(Note) notes;
+    ARRAY(PictureAttribute) attributes;
     int threads;
 } Picture;
 
@@ -51,18 +51,18 @@ Layer *picture_layer_named(const Picture *picture, const char *name);
 /* By a name in any letter case, or by the key of a pass. NULL when there is none. */
 Layer *picture_find_layer(const Picture *picture, const char *name);
 
-/* Adds or replaces a note. */
-bool picture_set_note(Picture *picture, const char *name, const char *text, Error *error);
+/* Adds or replaces an attribute. */
+bool picture_set_attribute(Picture *picture, const char *name, const char *text, Error *error);
 
 /* NULL when there is none. */
-const char *picture_note(const Picture *picture, const char *name);
+const char *picture_attribute(const Picture *picture, const char *name);
 
-void picture_remove_note(Picture *picture, const char *name);
+void picture_remove_attribute(Picture *picture, const char *name);
 
 /* Reads an EXR file that was written from a Picture. */
 Picture *picture_read(const char *path, Error *error);
 
 /* Turns the film's sums into a picture. */
-Picture *film_resolve(const Film *film, const Legend *legend, int threads, Error *error);
+Picture *film_resolve(const Film *film, const PassMetadata *metadata, int threads, Error *error);
 
 #endif

@@ -1,8 +1,8 @@
 /* Reads back the layers of an EXR file that write.c made. */
-#include "film/catcher.h"
 #include "film/cryptomatte.h"
 #include "film/picture.h"
-#include "formats/image/image.h"
+#include "film/shadow_catcher.h"
+#include "image/io.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -11,7 +11,7 @@
 static const char letter_order[] = "RGBrgbXYZUVWAa";
 
 /* NULL when the file has no such channel. The combined picture's `layer` is empty. */
-static const ExrChannel *find_channel(const ExrPicture *file, const char *layer, char letter)
+static const ExrChannel *find_channel(const ExrImage *file, const char *layer, char letter)
 {
     const size_t length = strlen(layer);
     const char ending[] = {'.', letter, 0};
@@ -26,20 +26,20 @@ static const ExrChannel *find_channel(const ExrPicture *file, const char *layer,
 
 static LayerKind kind_of(const char *name, const char *letters)
 {
-    const PassType *type = pass_type_named(name);
+    const PassType *type = pass_type_by_name(name);
     if (type) {
         return layer_kind(type->rule);
     }
     if (cryptomatte_is_layer(name, letters)) {
-        return LAYER_MATTE;
+        return LAYER_CRYPTOMATTE;
     }
     if (catcher_is_layer(name, letters)) {
-        return LAYER_WORKING;
+        return LAYER_INTERNAL;
     }
     return letters[0] == 'R' ? LAYER_COLOR : LAYER_DATA;
 }
 
-static bool read_layer(const ExrPicture *file, const char *prefix, Picture *picture, Error *error)
+static bool read_layer(const ExrImage *file, const char *prefix, Picture *picture, Error *error)
 {
     const ExrChannel *channels[sizeof letter_order];
     char letters[sizeof letter_order] = "";
@@ -50,7 +50,7 @@ static bool read_layer(const ExrPicture *file, const char *prefix, Picture *pict
         }
     }
     const char *name = *prefix ? prefix : pass_type(0)->name;
-    const PassType *type = pass_type_named(name);
+    const PassType *type = pass_type_by_name(name);
     if (!count || (type && strcmp(type->channels, letters) != 0)) {
         return FAIL(error, CLEAVE_ERROR_INPUT, "the pass \"%s\" has the wrong channels", name);
     }
@@ -63,7 +63,7 @@ static bool read_layer(const ExrPicture *file, const char *prefix, Picture *pict
     return layer;
 }
 
-static bool read_layers(const ExrPicture *file, Picture *picture, Error *error)
+static bool read_layers(const ExrImage *file, Picture *picture, Error *error)
 {
     bool ok = read_layer(file, "", picture, error);
     for (size_t i = 0; ok && i < file->channel_count; i++) {
@@ -74,15 +74,16 @@ static bool read_layers(const ExrPicture *file, Picture *picture, Error *error)
         ok = !*prefix || picture_layer_named(picture, prefix) ||
              read_layer(file, prefix, picture, error);
     }
-    for (size_t i = 0; ok && i < file->text_count; i++) {
-        ok = picture_set_note(picture, file->texts[i].name, file->texts[i].text, error);
+    for (size_t i = 0; ok && i < file->attribute_count; i++) {
+        ok = picture_set_attribute(picture, file->attributes[i].name, file->attributes[i].text,
+                                   error);
     }
     return ok;
 }
 
 Picture *picture_read(const char *path, Error *error)
 {
-    ExrPicture file;
+    ExrImage file;
     if (!image_read_exr_channels(path, &file, error)) {
         return NULL;
     }
@@ -92,6 +93,6 @@ Picture *picture_read(const char *path, Error *error)
         cleave_picture_destroy(picture);
         picture = NULL;
     }
-    exr_picture_release(&file);
+    exr_image_release(&file);
     return picture;
 }

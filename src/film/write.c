@@ -1,18 +1,19 @@
+/* Writes a picture as OpenEXR, PNG or JPEG. */
 #include "base/file.h"
 #include "film/display.h"
-#include "formats/image/image.h"
+#include "image/io.h"
 
 #include <string.h>
 
-typedef enum Format { FORMAT_EXR, FORMAT_PNG, FORMAT_JPEG } Format;
+typedef enum OutputFormat { FORMAT_EXR, FORMAT_PNG, FORMAT_JPEG } OutputFormat;
 
 typedef ARRAY(ExrChannel) ChannelArray;
 
-static bool find_format(const char *path, Format *format, Error *error)
+static bool find_format(const char *path, OutputFormat *format, Error *error)
 {
     static const struct {
         const char *extension;
-        Format format;
+        OutputFormat format;
     } formats[] = {
         {".exr", FORMAT_EXR}, {".png", FORMAT_PNG}, {".jpg", FORMAT_JPEG}, {".jpeg", FORMAT_JPEG}};
     const char *extension = path ? strrchr(path, '.') : NULL;
@@ -51,29 +52,30 @@ static bool list_channels(const Picture *picture, bool half, ChannelArray *chann
 static bool write_exr(const Picture *picture, const char *path, bool half, Error *error)
 {
     ChannelArray channels = {0};
-    ExrText *texts = NEW(ExrText, picture->notes.count, error);
-    bool ok = texts && list_channels(picture, half, &channels, error);
+    ExrAttribute *attributes = NEW(ExrAttribute, picture->attributes.count, error);
+    bool ok = attributes && list_channels(picture, half, &channels, error);
     if (ok) {
-        for (size_t i = 0; i < picture->notes.count; i++) {
-            texts[i] = (ExrText){picture->notes.items[i].name, picture->notes.items[i].text};
+        for (size_t i = 0; i < picture->attributes.count; i++) {
+            attributes[i] = (ExrAttribute){picture->attributes.items[i].name,
+                                           picture->attributes.items[i].text};
         }
-        const ExrPicture file = {.width = picture->width,
-                                 .height = picture->height,
-                                 .channels = channels.items,
-                                 .channel_count = channels.count,
-                                 .texts = texts,
-                                 .text_count = picture->notes.count};
+        const ExrImage file = {.width = picture->width,
+                               .height = picture->height,
+                               .channels = channels.items,
+                               .channel_count = channels.count,
+                               .attributes = attributes,
+                               .attribute_count = picture->attributes.count};
         ok = image_write_exr(path, &file, error);
     }
     for (size_t i = 0; i < channels.count; i++) {
         memory_free((char *)channels.items[i].name);
     }
     ARRAY_FREE(&channels);
-    memory_free(texts);
+    memory_free(attributes);
     return ok;
 }
 
-static bool write_display(const Picture *picture, const char *path, Format format,
+static bool write_display(const Picture *picture, const char *path, OutputFormat format,
                           const cleave_output_options *options, Error *error)
 {
     const bool is_deep = format == FORMAT_PNG && options->png_bits == 16;
@@ -97,7 +99,7 @@ bool cleave_picture_write(const cleave_picture *picture, const char *path,
     if (!picture) {
         return FAIL(error, CLEAVE_ERROR_ARGUMENT, "there is no picture to write");
     }
-    Format format;
+    OutputFormat format;
     cleave_output_options checked;
     if (!find_format(path, &format, error) || !output_options_read(options, &checked, error)) {
         return false;
@@ -108,6 +110,6 @@ bool cleave_picture_write(const cleave_picture *picture, const char *path,
 
 bool cleave_picture_check_path(const char *path, cleave_error *error)
 {
-    Format format;
+    OutputFormat format;
     return find_format(path, &format, error) && file_check_writable(path, error);
 }

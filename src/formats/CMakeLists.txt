@@ -1,4 +1,5 @@
-foreach(format assimp gltf image xml)
+foreach(format assimp gltf xml)
     add_subdirectory(${format})
 endforeach()
-target_sources(cleave_core PRIVATE base64.c builder.c environment.c load.c model.c path.c text.c viewpoint.c)
+target_sources(cleave_core PRIVATE
+    base64.c environment.c graph_builder.c load.c model.c path.c text.c viewpoint.c)

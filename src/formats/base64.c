@@ -1,3 +1,4 @@
+/* Decodes Base64 with the standard alphabet. */
 #include "formats/base64.h"
 
 #include <string.h>

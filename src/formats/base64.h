@@ -1,3 +1,4 @@
+/* Base64 decoding, for data that is embedded in XML or glTF. */
 #ifndef CLEAVE_FORMATS_BASE64_H
 #define CLEAVE_FORMATS_BASE64_H
 

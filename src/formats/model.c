@@ -1,3 +1,4 @@
+/* Gives a model file the settings, camera and light that it lacks, and sets its time. */
 #include "formats/model.h"
 
 #include <cleave/staging.h>
@@ -21,15 +22,14 @@ static int32_t choose_side(uint32_t side, uint32_t other, uint32_t own_default,
                            uint32_t other_default)
 {
     const uint32_t scaled = other ? other * own_default / other_default : own_default;
-    return (int32_t)(side ? side : MIN(MAX(scaled, 1), PICTURE_SIDE_LIMIT));
+    return (int32_t)(side ? side : MIN(MAX(scaled, 1), MAX_IMAGE_SIDE));
 }
 
 bool model_read(ModelReader read, const char *path, const cleave_load_options *options,
                 const Log *log, Scene *scene, Error *error)
 {
-    if (MAX(options->width, options->height) > PICTURE_SIDE_LIMIT) {
-        return FAIL(error, CLEAVE_ERROR_ARGUMENT, "a picture's side is at most %d",
-                    PICTURE_SIDE_LIMIT);
+    if (MAX(options->width, options->height) > MAX_IMAGE_SIDE) {
+        return FAIL(error, CLEAVE_ERROR_ARGUMENT, "a picture's side is at most %d", MAX_IMAGE_SIDE);
     }
     choose_settings(scene);
     scene->camera.width =

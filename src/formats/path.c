@@ -1,3 +1,4 @@
+/* Resolves the file names inside scenes, forgiving backslashes and letter case. */
 #include "formats/path.h"
 
 #include <dirent.h>

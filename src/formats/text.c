@@ -1,3 +1,4 @@
+/* Reads a text file, converting UTF-16 to UTF-8 and dropping a byte-order mark. */
 #include "formats/text.h"
 
 #include "base/file.h"

@@ -13,19 +13,19 @@
 
 enum { STEADY_TURNS = 64 };
 
-typedef struct Basis {
+typedef struct CameraBasis {
     Vec3 right, up, forward;
-} Basis;
+} CameraBasis;
 
-static Basis basis_of(float turn, float tilt)
+static CameraBasis basis_of(float turn, float tilt)
 {
     const Vec3 right = {cosf(turn), sinf(turn), 0};
     const Vec3 forward = {-sinf(turn) * cosf(tilt), cosf(turn) * cosf(tilt), -sinf(tilt)};
-    return (Basis){right, vec3_cross(right, forward), forward};
+    return (CameraBasis){right, vec3_cross(right, forward), forward};
 }
 
 /* From the box's centre, for each of its corners to be in the picture. */
-static float fitting_distance(Basis basis, Vec3 half_size, const Camera *camera)
+static float fitting_distance(CameraBasis basis, Vec3 half_size, const Camera *camera)
 {
     const float slope =
         tanf(FIELD_OF_VIEW / 2) / MARGIN / (float)MIN(camera->width, camera->height);
@@ -48,10 +48,10 @@ static void aim(Camera *camera, Bounds bounds, const cleave_viewpoint *view)
     }
     const Vec3 half_size = vec3_scale(vec3_subtract(bounds.high, bounds.low), 0.5f);
     const float tilt = fminf(fmaxf(DEFAULT_TILT + view->tilt, -MAX_TILT), MAX_TILT);
-    const Basis basis = basis_of(DEFAULT_TURN + view->turn, tilt);
+    const CameraBasis basis = basis_of(DEFAULT_TURN + view->turn, tilt);
     float distance = view->steady ? 0 : fitting_distance(basis, half_size, camera);
     for (int i = 0; view->steady && i < STEADY_TURNS; i++) {
-        const Basis turned = basis_of(2 * PI * (float)i / STEADY_TURNS, tilt);
+        const CameraBasis turned = basis_of(2 * PI * (float)i / STEADY_TURNS, tilt);
         distance = fmaxf(distance, fitting_distance(turned, half_size, camera));
     }
     distance *= exp2f(-view->zoom);
@@ -74,10 +74,10 @@ bool cleave_scene_set_viewpoint(cleave_scene *scene, const cleave_viewpoint *vie
         return false;
     }
     if (!scene || !isfinite(known.turn + known.tilt) || !(fabsf(known.zoom) <= 32) ||
-        MAX(known.width, known.height) > PICTURE_SIDE_LIMIT) {
+        MAX(known.width, known.height) > MAX_IMAGE_SIDE) {
         return FAIL(error, CLEAVE_ERROR_ARGUMENT,
                     "a view needs a scene, finite angles, a zoom of -32 to 32 and sides up to %d",
-                    PICTURE_SIDE_LIMIT);
+                    MAX_IMAGE_SIDE);
     }
     Camera camera = {0};
     fields_initialize(camera_fields, &camera);

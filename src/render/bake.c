@@ -1,3 +1,4 @@
+/* Rasterizes the bake targets in UV space, to find the triangle at each texel. */
 #include "render/bake.h"
 
 #include "kernel/data/ray_flags.h"
@@ -9,12 +10,12 @@ typedef struct BakeMap {
     uint32_t *entries; /* An object and a primitive for each pixel, from the top. */
 } BakeMap;
 
-typedef struct Corner {
+typedef struct RasterVertex {
     double x, y; /* In pixels, with y up and whole numbers at their centres. */
-} Corner;
+} RasterVertex;
 
 /* Twice the signed area. Swapping `a` and `b` negates it exactly, so a shared edge has no gap. */
-static double turning(Corner a, Corner b, double x, double y)
+static double edge_function(RasterVertex a, RasterVertex b, double x, double y)
 {
     return (a.x - x) * (b.y - y) - (a.y - y) * (b.x - x);
 }
@@ -24,14 +25,15 @@ static int64_t clamp_pixel(double place, uint32_t size)
     return (int64_t)fmin(fmax(place, -1), size);
 }
 
-static void draw_triangle(const BakeMap *map, const float *uv, uint32_t object, uint32_t primitive)
+static void rasterize_triangle(const BakeMap *map, const float *uv, uint32_t object,
+                               uint32_t primitive)
 {
-    Corner c[3];
+    RasterVertex c[3];
     for (int i = 0; i < 3; i++) {
-        c[i] = (Corner){(double)uv[2 * i] * map->width - 0.5,
-                        (double)uv[2 * i + 1] * map->height - 0.5};
+        c[i] = (RasterVertex){(double)uv[2 * i] * map->width - 0.5,
+                              (double)uv[2 * i + 1] * map->height - 0.5};
     }
-    const double area = turning(c[0], c[1], c[2].x, c[2].y);
+    const double area = edge_function(c[0], c[1], c[2].x, c[2].y);
     const int64_t left = clamp_pixel(ceil(fmin(c[0].x, fmin(c[1].x, c[2].x))), map->width);
     const int64_t right = clamp_pixel(floor(fmax(c[0].x, fmax(c[1].x, c[2].x))), map->width - 1);
     const int64_t low = clamp_pixel(ceil(fmin(c[0].y, fmin(c[1].y, c[2].y))), map->height);
@@ -40,7 +42,7 @@ static void draw_triangle(const BakeMap *map, const float *uv, uint32_t object, 
         for (int64_t x = MAX(left, 0); x <= right; x++) {
             bool is_inside = true;
             for (int i = 0; i < 3; i++) {
-                is_inside &= turning(c[i], c[(i + 1) % 3], (double)x, (double)y) * area >= 0;
+                is_inside &= edge_function(c[i], c[(i + 1) % 3], (double)x, (double)y) * area >= 0;
             }
             if (is_inside) {
                 uint32_t *entry = map->entries + 2 * ((map->height - 1 - y) * map->width + x);
@@ -64,8 +66,8 @@ static bool has_uv_map(const Scene *scene, const Object *object)
     return mesh && mesh->corners.count && attribute_find(&mesh->attributes, ATTRIBUTE_UV);
 }
 
-static bool draw_object(const Scene *scene, uint32_t index, const CompiledScene *compiled,
-                        const BakeMap *map, Error *error)
+static bool rasterize_object(const Scene *scene, uint32_t index, const CompiledScene *compiled,
+                             const BakeMap *map, Error *error)
 {
     const Object *object = &scene->objects.items[index];
     const ObjectData *data = &compiled->objects.items[index];
@@ -80,8 +82,8 @@ static bool draw_object(const Scene *scene, uint32_t index, const CompiledScene 
                     "the object \"%s\" is hidden from the camera, so it cannot be baked", name);
     }
     for (uint32_t i = 0; i < compiled->shapes.items[shape].primitive_count; i++) {
-        draw_triangle(map, compiled->attribute_values.items + data->uv + 6 * (size_t)i, index,
-                      data->first_primitive + i);
+        rasterize_triangle(map, compiled->attribute_values.items + data->uv + 6 * (size_t)i, index,
+                           data->first_primitive + i);
     }
     return true;
 }
@@ -92,15 +94,15 @@ static bool is_chosen(const Object *object, const char *name)
 }
 
 /* The objects of that name; without one the scene's bake targets, or its only mesh with UVs. */
-static bool draw_targets(const Scene *scene, const char *name, const CompiledScene *compiled,
-                         const BakeMap *map, Error *error)
+static bool rasterize_targets(const Scene *scene, const char *name, const CompiledScene *compiled,
+                              const BakeMap *map, Error *error)
 {
     size_t chosen = 0;
     size_t mapped = 0;
     uint32_t last_mapped = 0;
     for (uint32_t i = 0; i < scene->objects.count; i++) {
         const Object *object = &scene->objects.items[i];
-        if (is_chosen(object, name) && !draw_object(scene, i, compiled, map, error)) {
+        if (is_chosen(object, name) && !rasterize_object(scene, i, compiled, map, error)) {
             return false;
         }
         chosen += is_chosen(object, name);
@@ -114,7 +116,7 @@ static bool draw_targets(const Scene *scene, const char *name, const CompiledSce
         return FAIL(error, CLEAVE_ERROR_INPUT, "%zu objects have a UV map%s", mapped,
                     mapped ? ", so name the one to bake" : ", so there is nothing to bake into");
     }
-    return chosen || draw_object(scene, last_mapped, compiled, map, error);
+    return chosen || rasterize_object(scene, last_mapped, compiled, map, error);
 }
 
 static bool add_room(CompiledScene *compiled, size_t words, Error *error)
@@ -176,11 +178,11 @@ static bool add_points(const Scene *scene, size_t pixels, CompiledScene *compile
     return true;
 }
 
-bool add_bake_map(const Scene *scene, Plan *plan, CompiledScene *compiled, Error *error)
+bool add_bake_map(const Scene *scene, RenderPlan *plan, CompiledScene *compiled, Error *error)
 {
     const size_t pixels = (size_t)plan->frame.width * plan->frame.height;
     const size_t start = compiled->texels.count;
-    Bake *bake = &plan->legend.bake;
+    Bake *bake = &plan->metadata.bake;
     if (!bake->type) {
         return add_points(scene, pixels, compiled, error);
     }
@@ -189,7 +191,7 @@ bool add_bake_map(const Scene *scene, Plan *plan, CompiledScene *compiled, Error
     }
     const BakeMap map = {plan->frame.width, plan->frame.height, compiled->texels.items + start};
     memset(map.entries, 0xff, 2 * pixels * sizeof *map.entries);
-    if (!draw_targets(scene, plan->bake_object, compiled, &map, error)) {
+    if (!rasterize_targets(scene, plan->bake_object, compiled, &map, error)) {
         return false;
     }
     bool is_any_covered = false;

@@ -6,6 +6,6 @@
 
 /* Appends the table to the compiled scene, and fills in which pixels the plan's bake covers.
  * Without a type of bake, the table is made of the camera's `bake_points`. */
-bool add_bake_map(const Scene *scene, Plan *plan, CompiledScene *compiled, Error *error);
+bool add_bake_map(const Scene *scene, RenderPlan *plan, CompiledScene *compiled, Error *error);
 
 #endif

@@ -1,3 +1,4 @@
+/* Hashes a scene and its settings, for checkpoints, merging and servers. */
 #include "render/fingerprint.h"
 
 #include "scene/digest.h"
@@ -8,7 +9,7 @@ uint64_t contents_fingerprint(const Scene *scene, const CompiledScene *compiled)
     for (size_t i = 0; i < scene->shaders.count; i++) {
         digest_shader(&hash, &scene->shaders.items[i]);
     }
-    HASH_ARRAY(&hash, compiled->kept.geometries.of);
+    HASH_ARRAY(&hash, compiled->cache.geometry_digests.hashes);
     for (size_t i = 0; i < scene->geometries.count; i++) {
         HASH_ARRAY(&hash, scene->geometries.items[i].shaders);
     }
@@ -21,7 +22,7 @@ uint64_t contents_fingerprint(const Scene *scene, const CompiledScene *compiled)
         digest_fields(&hash, light_fields, &scene->lights.items[i]);
         HASH_VALUE(&hash, scene->lights.items[i].shader);
     }
-    HASH_VALUE(&hash, compiled->pictures_digest);
+    HASH_VALUE(&hash, compiled->images_digest);
     if (compiled->needs.features & FEATURE_BAKE) {
         const size_t map = compiled->params.film.bake_map;
         hash_bytes(&hash, compiled->texels.items + map,

@@ -2,7 +2,7 @@
 #ifndef CLEAVE_RENDER_FINGERPRINT_H
 #define CLEAVE_RENDER_FINGERPRINT_H
 
-#include "compile/compiled.h"
+#include "compiled/scene.h"
 #include "film/film.h"
 #include "scene/scene.h"
 
@@ -10,7 +10,8 @@
  * files lie and what depends on the device. */
 uint64_t contents_fingerprint(const Scene *scene, const CompiledScene *compiled);
 
-/* Adds the camera and the settings, but for those that a Plan takes over, such as the samples. */
+/* Adds the camera and the settings, but for those that a RenderPlan takes over, such as the
+ * samples. */
 uint64_t scene_fingerprint(const Scene *scene, uint64_t contents);
 
 /* Devices whose frames agree in this can add to one film. */

@@ -1,9 +1,10 @@
+/* Checks a render's options, and joins them with the scene's settings. */
 #include "render/plan.h"
 
 #include "base/sized.h"
 #include "film/adaptive.h"
 #include "film/cryptomatte.h"
-#include "render/names.h"
+#include "render/pass_names.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -13,9 +14,9 @@ enum {
     DEFAULT_MATTE_LAYERS = 3,
     DEFAULT_BAKE_SIDE = 1024,
     DEFAULT_CHECKPOINT_SECONDS = 300,
-    SAMPLE_LIMIT = 1 << 24,
-    SIDE_LIMIT = 65535, /* A pixel's place is two 16-bit numbers. */
-    PIXEL_LIMIT = 1 << 30
+    MAX_SAMPLES = 1 << 24,
+    MAX_SIDE = 65535, /* A pixel's place is two 16-bit numbers. */
+    MAX_PIXELS = 1 << 30
 };
 
 static bool choose_size(FilmFrame *frame, const Camera *camera,
@@ -23,12 +24,12 @@ static bool choose_size(FilmFrame *frame, const Camera *camera,
 {
     const int64_t width = options->width ? (int64_t)options->width : camera->width;
     const int64_t height = options->height ? (int64_t)options->height : camera->height;
-    if (MIN(width, height) < 1 || MAX(width, height) > SIDE_LIMIT || width * height > PIXEL_LIMIT) {
+    if (MIN(width, height) < 1 || MAX(width, height) > MAX_SIDE || width * height > MAX_PIXELS) {
         return FAIL(error,
                     options->width || options->height ? CLEAVE_ERROR_ARGUMENT : CLEAVE_ERROR_INPUT,
                     "a picture of %lld x %lld is refused: a side is 1 to %d pixels, and the whole "
                     "at most %d",
-                    (long long)width, (long long)height, SIDE_LIMIT, PIXEL_LIMIT);
+                    (long long)width, (long long)height, MAX_SIDE, MAX_PIXELS);
     }
     frame->width = (uint32_t)width;
     frame->height = (uint32_t)height;
@@ -72,7 +73,7 @@ static bool choose_region(FilmFrame *frame, const Camera *camera, cleave_region 
     return true;
 }
 
-static bool choose_samples(Plan *plan, const Integrator *integrator,
+static bool choose_samples(RenderPlan *plan, const Integrator *integrator,
                            const cleave_render_options *options, Error *error)
 {
     int64_t first = options->sample_offset;
@@ -82,13 +83,13 @@ static bool choose_samples(Plan *plan, const Integrator *integrator,
         first = integrator->sample_subset_offset;
         count = MIN(count - first, integrator->sample_subset_length);
     }
-    if (first < 0 || count < 1 || first + count > SAMPLE_LIMIT) {
+    if (first < 0 || count < 1 || first + count > MAX_SAMPLES) {
         return FAIL(error,
                     options->samples || options->sample_offset ? CLEAVE_ERROR_ARGUMENT
                                                                : CLEAVE_ERROR_INPUT,
                     "%lld samples from sample %lld are refused: at least one is needed, and all "
                     "must lie between 0 and %d",
-                    (long long)count, (long long)first, SAMPLE_LIMIT);
+                    (long long)count, (long long)first, MAX_SAMPLES);
     }
     plan->frame.first_sample = (uint32_t)first;
     plan->samples = (uint32_t)count;
@@ -96,7 +97,7 @@ static bool choose_samples(Plan *plan, const Integrator *integrator,
 }
 
 /* A scene's threshold of zero means one that suits the number of samples. */
-static void choose_noise(Plan *plan, const Integrator *integrator, float threshold)
+static void choose_noise(RenderPlan *plan, const Integrator *integrator, float threshold)
 {
     if (threshold == 0 && integrator->use_adaptive_sampling) {
         threshold = integrator->adaptive_threshold > 0 ? integrator->adaptive_threshold
@@ -111,41 +112,42 @@ static void choose_noise(Plan *plan, const Integrator *integrator, float thresho
 }
 
 /* In a bake, catchers are ordinary objects. */
-static Catching choose_catching(const Plan *plan, const Scene *scene)
+static CatcherMode choose_catcher_mode(const RenderPlan *plan, const Scene *scene)
 {
     bool has_catcher = false;
     for (size_t i = 0; i < scene->objects.count; i++) {
         has_catcher |= scene->objects.items[i].is_shadow_catcher;
     }
-    if (!has_catcher || plan->legend.bake.type) {
-        return CATCH_NOTHING;
+    if (!has_catcher || plan->metadata.bake.type) {
+        return CATCHER_NONE;
     }
     if (!scene->film.use_approximate_shadow_catcher) {
-        return CATCH_APART;
+        return CATCHER_SEPARATE_PASS;
     }
-    return scene->background.transparent ? CATCH_INTO_ALPHA : CATCH_ONTO_WORLD;
+    return scene->background.transparent ? CATCHER_INTO_ALPHA : CATCHER_OVER_BACKGROUND;
 }
 
-static bool choose_passes(Plan *plan, const Scene *scene, const char *asked, const Log *log,
+static bool choose_passes(RenderPlan *plan, const Scene *scene, const char *asked, const Log *log,
                           Error *error)
 {
     /* In the order of the setting's choices. The last is a way of sampling, and not a matte. */
     static const char *const mattes[] = {NULL, "cryptomatte_object", "cryptomatte_material",
                                          "cryptomatte_asset", NULL};
     const FilmSettings *film = &scene->film;
-    Legend *legend = &plan->legend;
+    PassMetadata *metadata = &plan->metadata;
     PassSet passes = 0;
     if (!passes_parse(film->use_sample_count ? "sample_count" : NULL, &passes, error) ||
         !passes_parse(mattes[film->cryptomatte_passes], &passes, error) ||
         !passes_parse(asked, &passes, error) ||
-        !find_pass_names(scene, passes, log, legend, error)) {
+        !find_pass_names(scene, passes, log, metadata, error)) {
         return false;
     }
-    legend->matte_layers = film->cryptomatte_depth > 0
-                               ? (uint32_t)MIN(film->cryptomatte_depth, MAX_MATTE_LAYERS)
-                               : DEFAULT_MATTE_LAYERS;
-    plan->frame.layout = film_layout(passes, (uint32_t)legend->light_groups.count,
-                                     (uint32_t)legend->aovs.count, choose_catching(plan, scene));
+    metadata->cryptomatte_layers =
+        film->cryptomatte_depth > 0 ? (uint32_t)MIN(film->cryptomatte_depth, MAX_CRYPTOMATTE_LAYERS)
+                                    : DEFAULT_MATTE_LAYERS;
+    plan->frame.layout =
+        film_layout(passes, (uint32_t)metadata->light_groups.count, (uint32_t)metadata->aovs.count,
+                    choose_catcher_mode(plan, scene));
     return true;
 }
 
@@ -164,7 +166,7 @@ static const BakeType *find_bake_type(const char *name, Error *error)
 }
 
 /* A bake is a render of the map's own passes, in which the scene's camera has no say. */
-static bool choose_bake(Plan *plan, cleave_render_options *options, Error *error)
+static bool choose_bake(RenderPlan *plan, cleave_render_options *options, Error *error)
 {
     if (options->passes || options->region.width) {
         return FAIL(error, CLEAVE_ERROR_ARGUMENT, "a bake takes neither passes nor a region");
@@ -173,7 +175,7 @@ static bool choose_bake(Plan *plan, cleave_render_options *options, Error *error
     if (!type) {
         return false;
     }
-    plan->legend.bake = (Bake){.type = type, .margin = options->bake_margin};
+    plan->metadata.bake = (Bake){.type = type, .margin = options->bake_margin};
     options->passes = type->passes;
     options->width = options->width ? options->width : options->height;
     options->width = options->width ? options->width : DEFAULT_BAKE_SIDE;
@@ -184,10 +186,10 @@ static bool choose_bake(Plan *plan, cleave_render_options *options, Error *error
     return !options->bake_object || (plan->bake_object = string_copy(options->bake_object, error));
 }
 
-bool plan_create(Plan *plan, const Scene *scene, const cleave_render_options *given, const Log *log,
-                 Error *error)
+bool plan_create(RenderPlan *plan, const Scene *scene, const cleave_render_options *given,
+                 const Log *log, Error *error)
 {
-    *plan = (Plan){0};
+    *plan = (RenderPlan){0};
     cleave_render_options options;
     if (!sized_read(&options, sizeof options, given, error)) {
         return false;
@@ -217,10 +219,10 @@ bool plan_create(Plan *plan, const Scene *scene, const cleave_render_options *gi
     return plan->checkpoint || !options.checkpoint;
 }
 
-void plan_release(Plan *plan)
+void plan_release(RenderPlan *plan)
 {
-    legend_release(&plan->legend);
+    pass_metadata_release(&plan->metadata);
     memory_free(plan->bake_object);
     memory_free(plan->checkpoint);
-    *plan = (Plan){0};
+    *plan = (RenderPlan){0};
 }

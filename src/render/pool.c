@@ -1,26 +1,26 @@
+/* Keeps the pool's devices: loads the scene onto them, and retires those that fail. */
 #include "render/pool.h"
 
 #include "base/parallel.h"
-#include "render/share.h"
-#include "render/worker.h"
 
-#define PIECE_SECONDS 0.15
-#define INTERACTIVE_PIECE_SECONDS 0.02
+#define SUBMIT_SECONDS 0.15
+#define INTERACTIVE_SUBMIT_SECONDS 0.02
 
-typedef struct Loading {
-    Pool *pool;
+typedef struct LoadJob {
+    DevicePool *pool;
     const CompiledScene *compiled;
-} Loading;
+} LoadJob;
 
-void pool_initialize(Pool *pool, bool interactive, const Log *log)
+void pool_initialize(DevicePool *pool, bool interactive, const Log *log)
 {
-    *pool = (Pool){.log = log,
-                   .piece_seconds = interactive ? INTERACTIVE_PIECE_SECONDS : PIECE_SECONDS,
-                   .lock = PTHREAD_MUTEX_INITIALIZER,
-                   .collected = PTHREAD_COND_INITIALIZER};
+    *pool = (DevicePool){.log = log,
+                         .submit_target_seconds =
+                             interactive ? INTERACTIVE_SUBMIT_SECONDS : SUBMIT_SECONDS,
+                         .lock = PTHREAD_MUTEX_INITIALIZER,
+                         .collected = PTHREAD_COND_INITIALIZER};
 }
 
-bool pool_add(Pool *pool, Device *device, Error *error)
+bool pool_add(DevicePool *pool, Device *device, Error *error)
 {
     Worker *workers = memory_resize(pool->workers, pool->worker_count + 1, sizeof(Worker), error);
     if (workers) {
@@ -30,14 +30,14 @@ bool pool_add(Pool *pool, Device *device, Error *error)
     return workers;
 }
 
-void pool_release(Pool *pool)
+void pool_release(DevicePool *pool)
 {
     memory_free(pool->workers);
     pool->workers = NULL;
     pool->worker_count = 0;
 }
 
-static bool has_workers(const Pool *pool)
+bool pool_has_workers(const DevicePool *pool)
 {
     bool any = false;
     for (size_t i = 0; i < pool->worker_count; i++) {
@@ -46,7 +46,7 @@ static bool has_workers(const Pool *pool)
     return any;
 }
 
-size_t pool_max_tile_pixels(const Pool *pool)
+size_t pool_max_tile_pixels(const DevicePool *pool)
 {
     size_t pixels = SIZE_MAX;
     for (size_t i = 0; i < pool->worker_count; i++) {
@@ -57,17 +57,18 @@ size_t pool_max_tile_pixels(const Pool *pool)
     return pixels;
 }
 
-double pool_paths_per_second(const Pool *pool)
+double pool_paths_per_second(const DevicePool *pool)
 {
     double speed = 0;
     for (size_t i = 0; i < pool->worker_count; i++) {
-        speed += pool->workers[i].has_failed ? 0 : pace_speed(&pool->workers[i].pace);
+        speed += pool->workers[i].has_failed
+                     ? 0
+                     : throughput_paths_per_second(&pool->workers[i].throughput);
     }
     return speed;
 }
 
-/* The last device's failure is the render's error; any other is a warning. */
-static void retire(Pool *pool, Worker *worker, Error *error)
+void pool_retire(DevicePool *pool, Worker *worker, Error *error)
 {
     pthread_mutex_lock(&pool->lock);
     worker->has_failed = true;
@@ -75,7 +76,7 @@ static void retire(Pool *pool, Worker *worker, Error *error)
         pool->paths_left += batch_paths_left(&worker->pending[i]);
     }
     pool->last_failure = *error;
-    const bool others_go_on = has_workers(pool);
+    const bool others_go_on = pool_has_workers(pool);
     pthread_mutex_unlock(&pool->lock);
     if (others_go_on) {
         error_prefix(error, "%s has failed, and the other devices take over its work: ",
@@ -84,7 +85,7 @@ static void retire(Pool *pool, Worker *worker, Error *error)
     }
 }
 
-static bool fail(const Pool *pool, Error *error)
+bool pool_fail(const DevicePool *pool, Error *error)
 {
     return FAIL(error, pool->last_failure.status, "%s", pool->last_failure.message);
 }
@@ -92,7 +93,7 @@ static bool fail(const Pool *pool, Error *error)
 static bool load_device(void *context, size_t index, size_t end, Error *error)
 {
     (void)end;
-    const Loading *loading = context;
+    const LoadJob *loading = context;
     Worker *worker = &loading->pool->workers[index];
     Device *device = worker->device;
     if (worker->holds_scene && device->functions->refresh &&
@@ -101,13 +102,14 @@ static bool load_device(void *context, size_t index, size_t end, Error *error)
     }
     worker->holds_scene = device->functions->load(device, loading->compiled, error);
     if (!worker->holds_scene) {
-        retire(loading->pool, worker, error);
+        pool_retire(loading->pool, worker, error);
     }
-    worker->pace = pace_from_guess(device->paths_per_second, loading->pool->piece_seconds);
+    worker->throughput =
+        throughput_from_guess(device->paths_per_second, loading->pool->submit_target_seconds);
     return true;
 }
 
-bool pool_load(Pool *pool, const CompiledScene *compiled, Error *error)
+bool pool_load(DevicePool *pool, const CompiledScene *compiled, Error *error)
 {
     for (size_t i = 0; i < pool->worker_count; i++) {
         Worker *worker = &pool->workers[i];
@@ -115,69 +117,14 @@ bool pool_load(Pool *pool, const CompiledScene *compiled, Error *error)
         worker->has_failed = false;
         worker->whole_tile = (Tile){0};
     }
-    Loading loading = {pool, compiled};
+    LoadJob loading = {pool, compiled};
     parallel_for((int)pool->worker_count, pool->worker_count, 1, load_device, &loading, NULL);
-    return has_workers(pool) || fail(pool, error);
+    return pool_has_workers(pool) || pool_fail(pool, error);
 }
 
-void pool_forget_scene(Pool *pool)
+void pool_forget_scene(DevicePool *pool)
 {
     for (size_t i = 0; i < pool->worker_count; i++) {
         pool->workers[i].holds_scene = false;
     }
-}
-
-static bool run_worker(void *context, size_t index, size_t end, Error *error)
-{
-    (void)end;
-    Pool *pool = context;
-    Worker *worker = &pool->workers[index];
-    if (!worker->has_failed && !worker_run(pool, worker, error)) {
-        retire(pool, worker, error);
-    }
-    return true;
-}
-
-static void begin_round(Pool *pool, Round *round, Film *film, double deadline)
-{
-    pool->round = round;
-    pool->film = film;
-    pool->deadline = deadline;
-    pool->next_tile = 0;
-    pool->has_begun = false;
-    pool->paths_left = 0;
-    for (size_t i = 0; i < round->tiles.count; i++) {
-        pool->paths_left += batch_paths_left(&round->tiles.items[i].batch);
-    }
-    for (size_t i = 0; i < pool->worker_count; i++) {
-        pool->workers[i].tile = NULL;
-        pool->workers[i].needs_smaller_tiles = false;
-    }
-}
-
-/* A device can fail after the others have left the round. */
-static bool should_redo(Pool *pool)
-{
-    bool anyone_can = false;
-    for (size_t i = 0; i < pool->worker_count; i++) {
-        anyone_can |= !pool->workers[i].has_failed && !pool->workers[i].needs_smaller_tiles;
-    }
-    return anyone_can && !pool->is_cancelled && share_lost_work(pool);
-}
-
-bool pool_run(Pool *pool, Round *round, Film *film, double deadline, Error *error)
-{
-    begin_round(pool, round, film, deadline);
-    do {
-        parallel_for((int)pool->worker_count, pool->worker_count, 1, run_worker, pool, NULL);
-    } while (should_redo(pool));
-
-    round_count(round, film);
-    for (size_t i = 0; i < pool->worker_count; i++) {
-        Worker *worker = &pool->workers[i];
-        while (worker->pending_count) {
-            round_discount(round, &worker->pending[--worker->pending_count], film);
-        }
-    }
-    return (has_workers(pool) && (!film->has_gaps || pool->is_cancelled)) || fail(pool, error);
 }

@@ -7,33 +7,33 @@
 #define CLEAVE_RENDER_POOL_H
 
 #include "device/device.h"
-#include "render/pace.h"
 #include "render/round.h"
+#include "render/throughput.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
 
 /* A device's film is collected after this many pieces, which bounds what a failure loses. */
-enum { PENDING_LIMIT = 256 };
+enum { MAX_PENDING_WORK = 256 };
 
 typedef struct Worker {
     Device *device;
     bool has_failed;
     bool holds_scene;                /* It has loaded the scene as it is, but for the camera. */
     atomic_bool needs_smaller_tiles; /* It sits out the rest of the round. */
-    Pace pace;
+    Throughput throughput;
     RoundTile *tile; /* The one that the device has begun in this round, or NULL. */
     Tile whole_tile; /* The last one begun, if it had no list: no need to begin it again. */
     /* Submitted and not collected. Once the device has failed, the others take work from here. */
-    Batch pending[PENDING_LIMIT];
+    TileBatch pending[MAX_PENDING_WORK];
     size_t pending_count;
 } Worker;
 
-typedef struct Pool {
+typedef struct DevicePool {
     Worker *workers;
     size_t worker_count;
     const Log *log;
-    double piece_seconds;
+    double submit_target_seconds;
 
     /* Any thread may touch these. */
     atomic_bool is_cancelled;
@@ -41,7 +41,8 @@ typedef struct Pool {
     _Atomic uint64_t paths_traced; /* In all rounds. */
     _Atomic double first_ray_time; /* 0 until then. */
 
-    pthread_mutex_t lock; /* Guards the rest, the workers' paces and failures, and the round. */
+    pthread_mutex_t
+        lock; /* Guards the rest, the workers' throughputs and failures, and the round. */
     pthread_cond_t collected;
     Round *round;
     Film *film;
@@ -50,28 +51,30 @@ typedef struct Pool {
     size_t next_tile;    /* Those before it have been started. */
     bool has_begun;      /* The round has handed something out. */
     Error last_failure;
-} Pool;
+} DevicePool;
 
 /* The pool must not move. */
-void pool_initialize(Pool *pool, bool interactive, const Log *log);
+void pool_initialize(DevicePool *pool, bool interactive, const Log *log);
 
 /* The device must outlive the pool. */
-bool pool_add(Pool *pool, Device *device, Error *error);
-void pool_release(Pool *pool);
+bool pool_add(DevicePool *pool, Device *device, Error *error);
+void pool_release(DevicePool *pool);
 
-/* Gives every device the scene, all at once. This and pool_run fail when no device is left. */
-bool pool_load(Pool *pool, const CompiledScene *compiled, Error *error);
+/* Gives every device the scene, all at once. It fails when no device is left. */
+bool pool_load(DevicePool *pool, const CompiledScene *compiled, Error *error);
 
 /* The scene has been compiled anew, so no device may keep what it has. */
-void pool_forget_scene(Pool *pool);
+void pool_forget_scene(DevicePool *pool);
+
+bool pool_has_workers(const DevicePool *pool);
+/* Takes a failed device out of use. The last device's failure is the render's error, and any other
+ * is a warning. */
+void pool_retire(DevicePool *pool, Worker *worker, Error *error);
+/* Fills `error` with the latest failure of a device, and returns false. */
+bool pool_fail(const DevicePool *pool, Error *error);
 
 /* Of the devices that still work. */
-size_t pool_max_tile_pixels(const Pool *pool);
-double pool_paths_per_second(const Pool *pool);
-
-/* Renders the round into the film, and counts its samples there. It stops early, though with every
- * pixel's samples still one unbroken run, for a reader, at `deadline` on the clock, or when tiles
- * must shrink. Only cancelling or the last device's failure can leave gaps. */
-bool pool_run(Pool *pool, Round *round, Film *film, double deadline, Error *error);
+size_t pool_max_tile_pixels(const DevicePool *pool);
+double pool_paths_per_second(const DevicePool *pool);
 
 #endif

@@ -1,8 +1,9 @@
 /* Compiling a session's scene, or as little of it as an edit calls for. */
+#include "compile/compile.h"
 #include "render/bake.h"
 #include "render/fingerprint.h"
+#include "render/pass_tables.h"
 #include "render/session.h"
-#include "render/tables.h"
 
 /* A CPU answers this many sooner than a driver builds the program that would. */
 enum { FEW_QUERIES = 5000000 };
@@ -46,8 +47,8 @@ static void announce(void *context, const Requirements *needs)
 }
 
 /* Entering instances slows rays by a sixth or so. For a frame with more paths than this for each
- * vertex, that costs more than to build one tree of everything again. */
-enum { CPU_PATHS_A_VERTEX = 8, OPENCL_PATHS_A_VERTEX = 1024 };
+ * vertex, that costs more than to build one BVH of everything again. */
+enum { CPU_PATHS_PER_VERTEX = 8, OPENCL_PATHS_PER_VERTEX = 1024 };
 
 static bool is_quick_frame(const Scene *scene, double paths, bool on_opencl)
 {
@@ -55,19 +56,19 @@ static bool is_quick_frame(const Scene *scene, double paths, bool on_opencl)
     for (size_t i = 0; i < scene->geometries.count; i++) {
         vertices += geometry_domain_size(&scene->geometries.items[i], DOMAIN_VERTEX);
     }
-    return paths < (double)vertices * (on_opencl ? OPENCL_PATHS_A_VERTEX : CPU_PATHS_A_VERTEX);
+    return paths < (double)vertices * (on_opencl ? OPENCL_PATHS_PER_VERTEX : CPU_PATHS_PER_VERTEX);
 }
 
 /* The length of the render is judged from the devices' guesses and never from a measurement, so
- * that the same command builds the same tree. */
+ * that the same command builds the same BVH. */
 static CompileOptions compile_options(Session *session, const Scene *scene)
 {
-    const Plan *plan = &session->render.plan;
+    const RenderPlan *plan = &session->render.plan;
     CompileOptions options = {.width = plan->frame.width,
                               .height = plan->frame.height,
                               .seed = plan->frame.seed,
                               .film = plan->frame.layout.params,
-                              .aovs = plan->legend.aovs.items,
+                              .aovs = plan->metadata.aovs.items,
                               .film_features = plan->frame.layout.features,
                               .interactive = session->options.interactive,
                               .threads = session->options.threads,
@@ -83,59 +84,60 @@ static CompileOptions compile_options(Session *session, const Scene *scene)
         (double)plan->frame.region.width * plan->frame.region.height * plan->samples;
     const double seconds = fmin(paths / speed, plan->time_limit > 0 ? plan->time_limit : INFINITY);
     options.expected_seconds = session->options.interactive ? 0 : seconds;
-    options.meshes_apart =
+    options.bvh_per_shape =
         options.interactive || (session->is_animation && is_quick_frame(scene, paths, on_opencl));
     return options;
 }
 
-static Origin origin_of(const Scene *scene, const Plan *plan, const CompileOptions *options)
+static CompileKey compile_key_of(const Scene *scene, const RenderPlan *plan,
+                                 const CompileOptions *options)
 {
     const FilmLayout *layout = &plan->frame.layout;
     /* These put tables into the compiled scene that are made for one render. */
     const bool has_tables = (layout->features & (FEATURE_BAKE | FEATURE_CRYPTOMATTE)) ||
                             passes_have(layout->passes, PASS_MOTION);
-    Origin origin = {.serial = has_tables ? 0 : scene->serial,
-                     .frame = scene->frame,
-                     .seconds = scene->seconds,
-                     .width = options->width,
-                     .height = options->height,
-                     .seed = options->seed,
-                     .passes = layout->passes};
+    CompileKey compile_key = {.serial = has_tables ? 0 : scene->serial,
+                              .frame = scene->frame,
+                              .seconds = scene->seconds,
+                              .width = options->width,
+                              .height = options->height,
+                              .seed = options->seed,
+                              .passes = layout->passes};
     for (size_t part = 0; part < SCENE_PARTS; part++) {
-        origin.revisions[part] = scene->revisions[part];
+        compile_key.revisions[part] = scene->revisions[part];
     }
-    return origin;
+    return compile_key;
 }
 
 /* With no edit at all, the caller may be asking for files to be looked at again. */
-static bool is_camera_edit(const Origin *kept, const Origin *wanted)
+static bool is_camera_edit(const CompileKey *cached, const CompileKey *wanted)
 {
-    bool same = wanted->serial && kept->serial == wanted->serial && kept->frame == wanted->frame &&
-                kept->seconds == wanted->seconds && kept->width == wanted->width &&
-                kept->height == wanted->height && kept->seed == wanted->seed &&
-                kept->passes == wanted->passes;
+    bool same = wanted->serial && cached->serial == wanted->serial &&
+                cached->frame == wanted->frame && cached->seconds == wanted->seconds &&
+                cached->width == wanted->width && cached->height == wanted->height &&
+                cached->seed == wanted->seed && cached->passes == wanted->passes;
     for (size_t part = 0; part < SCENE_PARTS; part++) {
-        same &= (kept->revisions[part] != wanted->revisions[part]) == (part == PART_CAMERA);
+        same &= (cached->revisions[part] != wanted->revisions[part]) == (part == PART_CAMERA);
     }
     return same;
 }
 
 bool session_compile(Session *session, const Scene *scene, bool will_render, Error *error)
 {
-    Plan *plan = &session->render.plan;
+    RenderPlan *plan = &session->render.plan;
     CompiledScene *compiled = &session->compiled;
     CompileOptions options = compile_options(session, scene);
     options.announce = will_render ? announce : NULL;
-    const Origin wanted = origin_of(scene, plan, &options);
+    const CompileKey wanted = compile_key_of(scene, plan, &options);
     /* Sampling is tuned to the first view, so what is kept changes the noise: only a viewer may. */
-    if (session->options.interactive && is_camera_edit(&session->origin, &wanted) &&
+    if (session->options.interactive && is_camera_edit(&session->compile_key, &wanted) &&
         compiled->params.film.first_sample == plan->frame.first_sample &&
-        compile_camera_again(scene, &options, compiled)) {
-        session->origin.revisions[PART_CAMERA] = scene->revisions[PART_CAMERA];
-        plan->frame.scene_hash = scene_fingerprint(scene, session->origin.contents_hash);
+        compile_camera_only(scene, &options, compiled)) {
+        session->compile_key.revisions[PART_CAMERA] = scene->revisions[PART_CAMERA];
+        plan->frame.scene_hash = scene_fingerprint(scene, session->compile_key.contents_hash);
         return true;
     }
-    session->origin = (Origin){0};
+    session->compile_key = (CompileKey){0};
     pool_forget_scene(&session->render.pool);
     if (!compile_scene(scene, &options, compiled, error) ||
         !add_pass_tables(scene, plan, compiled, error) ||
@@ -143,8 +145,8 @@ bool session_compile(Session *session, const Scene *scene, bool will_render, Err
          !add_bake_map(scene, plan, compiled, error))) {
         return false;
     }
-    session->origin = wanted;
-    session->origin.contents_hash = contents_fingerprint(scene, compiled);
-    plan->frame.scene_hash = scene_fingerprint(scene, session->origin.contents_hash);
+    session->compile_key = wanted;
+    session->compile_key.contents_hash = contents_fingerprint(scene, compiled);
+    plan->frame.scene_hash = scene_fingerprint(scene, session->compile_key.contents_hash);
     return true;
 }

@@ -10,24 +10,24 @@
 
 enum { PROTOCOL_VERSION = 1 };
 
-typedef enum RequestKind {
+typedef enum LinkRequestKind {
     REQUEST_LOAD,
     REQUEST_BEGIN_TILE,
     REQUEST_SUBMIT,
     REQUEST_COLLECT,
     REQUEST_STOP /* It has no reply. */
-} RequestKind;
+} LinkRequestKind;
 
-typedef struct Request {
+typedef struct LinkRequest {
     uint32_t version;
     uint32_t kind;
     uint64_t identity; /* Of the render, from frame_identity. */
     Tile tile;
     uint64_t listed_pixels; /* 0 when the tile is whole. */
     Work work;
-} Request;
+} LinkRequest;
 
-typedef struct Reply {
+typedef struct LinkReply {
     uint64_t succeeded;
     uint64_t max_tile_pixels;
     double paths_per_second;
@@ -36,7 +36,7 @@ typedef struct Reply {
     uint64_t peak_bytes;
     char name[256], kernel[16];
     Error error;
-} Reply;
+} LinkReply;
 
 static inline bool link_read(cleave_link *link, const cleave_link *given, Error *error)
 {

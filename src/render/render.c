@@ -1,19 +1,21 @@
+/* The render loop: rounds, adaptive sampling, checkpoints, and readers of the film. */
 #include "render/render.h"
 
 #include "base/clock.h"
 #include "film/adaptive.h"
-#include "film/catcher.h"
 #include "film/checkpoint.h"
 #include "film/convert.h"
+#include "film/shadow_catcher.h"
+#include "render/dispatch.h"
 
 /* About how long the first round over many tiles lasts. */
 #define FIRST_TILED_SECONDS 0.5
 
-typedef struct Timetable {
+typedef struct Deadlines {
     double end;       /* Of the time limit. */
     double next_save; /* Of the checkpoint. */
     uint64_t traced_at_save;
-} Timetable;
+} Deadlines;
 
 bool render_create(Render *render, Device *const *devices, size_t count,
                    const DeviceOptions *options, Error *error)
@@ -35,8 +37,8 @@ void render_reset(Render *render)
     film_release(&render->film);
     render->load_seconds = render->render_seconds = 0;
     render->state = CLEAVE_STATE_IDLE;
-    render->survey = (Survey){0};
-    render->traced_at_survey = 0;
+    render->film_state = (FilmProgress){0};
+    render->traced_at_round_start = 0;
     render->pool.is_cancelled = false;
     render->pool.paths_traced = 0;
     render->pool.first_ray_time = 0;
@@ -56,7 +58,7 @@ void render_set_state(Render *render, cleave_state state)
     pthread_mutex_unlock(&render->lock);
 }
 
-static void take_film(Render *render)
+static void lock_film(Render *render)
 {
     pthread_mutex_lock(&render->lock);
     const uint64_t ticket = render->tickets_taken++;
@@ -66,7 +68,7 @@ static void take_film(Render *render)
     pthread_mutex_unlock(&render->lock);
 }
 
-static void give_film_back(Render *render)
+static void unlock_film(Render *render)
 {
     pthread_mutex_lock(&render->lock);
     render->tickets_served++;
@@ -74,25 +76,25 @@ static void give_film_back(Render *render)
     pthread_mutex_unlock(&render->lock);
 }
 
-static Survey take_survey(Render *render)
+static FilmProgress update_film_state(Render *render)
 {
-    const Survey survey = film_survey(&render->film, render->plan.samples);
+    const FilmProgress film_state = film_progress(&render->film, render->plan.samples);
     pthread_mutex_lock(&render->lock);
-    render->survey = survey;
-    render->traced_at_survey = render->pool.paths_traced;
+    render->film_state = film_state;
+    render->traced_at_round_start = render->pool.paths_traced;
     pthread_mutex_unlock(&render->lock);
-    return survey;
+    return film_state;
 }
 
 bool render_prepare(Render *render, Error *error)
 {
-    const Plan *plan = &render->plan;
+    const RenderPlan *plan = &render->plan;
     if (!film_create(&render->film, &plan->frame, render->threads, error) ||
         (plan->checkpoint && !checkpoint_load(&render->film, plan->checkpoint, error))) {
         return false;
     }
-    if (take_survey(render).level) {
-        log_status(render->pool.log, "Going on from sample %u of %s", render->survey.level,
+    if (update_film_state(render).level) {
+        log_status(render->pool.log, "Going on from sample %u of %s", render->film_state.level,
                    plan->checkpoint);
     }
     return true;
@@ -100,30 +102,30 @@ bool render_prepare(Render *render, Error *error)
 
 /* One tile stays on the devices for as long as nothing needs the film. Several take turns, with
  * twice the samples each time, so that the picture is never far from even and tiles seldom move. */
-static uint32_t round_samples(const Render *render, const Survey *survey, Tile shape)
+static uint32_t round_samples(const Render *render, const FilmProgress *film_state, Tile shape)
 {
-    const uint32_t end = MIN(survey->next_level, adaptive_next_look(&render->film));
-    double samples = MIN(end - survey->level, FILM_BATCH);
+    const uint32_t end = MIN(film_state->next_level, adaptive_next_check(&render->film));
+    double samples = MIN(end - film_state->level, FILM_BATCH);
     if ((size_t)shape.width * shape.height < film_pixel_count(&render->film)) {
         const double quick = FIRST_TILED_SECONDS * pool_paths_per_second(&render->pool);
-        samples = fmin(samples, fmax(survey->level, quick / (double)survey->at_level));
+        samples = fmin(samples, fmax(film_state->level, quick / (double)film_state->at_level));
     }
     return (uint32_t)fmax(samples, 1);
 }
 
-static bool run_round(Render *render, const Timetable *times, Error *error)
+static bool run_round(Render *render, const Deadlines *times, Error *error)
 {
-    const Survey *survey = &render->survey;
+    const FilmProgress *film_state = &render->film_state;
     const Tile shape =
         largest_tile(&render->film, render->plan.tile_size, pool_max_tile_pixels(&render->pool));
     const bool is_overtime = clock_seconds() >= times->end;
-    const uint32_t samples = is_overtime ? 1 : round_samples(render, survey, shape);
+    const uint32_t samples = is_overtime ? 1 : round_samples(render, film_state, shape);
     const double deadline = is_overtime ? times->next_save : fmin(times->end, times->next_save);
     Round round;
-    if (!round_create(&round, &render->film, survey, samples, shape, error)) {
+    if (!round_create(&round, &render->film, film_state, samples, shape, error)) {
         return false;
     }
-    const bool ok = pool_run(&render->pool, &round, &render->film, deadline, error);
+    const bool ok = dispatch_round(&render->pool, &round, &render->film, deadline, error);
     round_release(&round);
     if (render->pool.first_ray_time > 0) {
         render->render_seconds = clock_seconds() - render->pool.first_ray_time;
@@ -131,7 +133,7 @@ static bool run_round(Render *render, const Timetable *times, Error *error)
     return ok;
 }
 
-static bool save(Render *render, Timetable *times, Error *error)
+static bool save(Render *render, Deadlines *times, Error *error)
 {
     const uint64_t traced = render->pool.paths_traced;
     if (!render->plan.checkpoint || render->film.has_gaps || traced == times->traced_at_save) {
@@ -144,7 +146,7 @@ static bool save(Render *render, Timetable *times, Error *error)
 }
 
 /* A disk that is full now may not be later, so only the last save's failure ends the render. */
-static void save_if_due(Render *render, Timetable *times)
+static void save_if_due(Render *render, Deadlines *times)
 {
     Error problem;
     if (clock_seconds() >= times->next_save && !save(render, times, &problem)) {
@@ -152,23 +154,24 @@ static void save_if_due(Render *render, Timetable *times)
     }
 }
 
-static bool is_finished(const Render *render, const Timetable *times)
+static bool is_finished(const Render *render, const Deadlines *times)
 {
-    return !render->survey.at_level || (render->survey.level && clock_seconds() >= times->end);
+    return !render->film_state.at_level ||
+           (render->film_state.level && clock_seconds() >= times->end);
 }
 
-static bool run_rounds(Render *render, Timetable *times, Error *error)
+static bool run_rounds(Render *render, Deadlines *times, Error *error)
 {
     while (!is_finished(render, times)) {
         if (render->pool.is_cancelled) {
             return FAIL(error, CLEAVE_ERROR_CANCELLED, "the render was cancelled");
         }
-        take_film(render);
-        const bool ok = render->survey.level == adaptive_next_look(&render->film)
-                            ? adaptive_examine(&render->film, render->threads, error)
+        lock_film(render);
+        const bool ok = render->film_state.level == adaptive_next_check(&render->film)
+                            ? adaptive_check_convergence(&render->film, render->threads, error)
                             : run_round(render, times, error);
-        give_film_back(render);
-        take_survey(render);
+        unlock_film(render);
+        update_film_state(render);
         if (!ok) {
             return false;
         }
@@ -179,7 +182,7 @@ static bool run_rounds(Render *render, Timetable *times, Error *error)
 
 bool render_run(Render *render, const CompiledScene *compiled, Error *error)
 {
-    const Plan *plan = &render->plan;
+    const RenderPlan *plan = &render->plan;
     const double start = clock_seconds();
     const bool is_loaded = pool_load(&render->pool, compiled, error);
     const double now = clock_seconds();
@@ -188,7 +191,7 @@ bool render_run(Render *render, const CompiledScene *compiled, Error *error)
         return false;
     }
     render_set_state(render, CLEAVE_STATE_RENDERING);
-    Timetable times = {.end = plan->time_limit > 0 ? now + plan->time_limit : INFINITY,
+    Deadlines times = {.end = plan->time_limit > 0 ? now + plan->time_limit : INFINITY,
                        .next_save = plan->checkpoint ? now + plan->checkpoint_seconds : INFINITY};
     const bool ok = run_rounds(render, &times, error);
     return save(render, &times, error) && ok;
@@ -197,17 +200,17 @@ bool render_run(Render *render, const CompiledScene *compiled, Error *error)
 cleave_progress render_progress(Render *render)
 {
     pthread_mutex_lock(&render->lock);
-    const Survey survey = render->survey;
+    const FilmProgress film_state = render->film_state;
     const uint64_t traced = render->pool.paths_traced;
     const double left =
-        fmax((double)survey.paths_left - (double)(traced - render->traced_at_survey), 0);
+        fmax((double)film_state.paths_left - (double)(traced - render->traced_at_round_start), 0);
     cleave_progress progress = {.state = render->state, .seconds_left = -1};
     pthread_mutex_unlock(&render->lock);
     if (progress.state == CLEAVE_STATE_IDLE) {
         return progress;
     }
-    const Plan *plan = &render->plan;
-    const double samples_left = ceil(left / (double)MAX(survey.unfinished, 1));
+    const RenderPlan *plan = &render->plan;
+    const double samples_left = ceil(left / (double)MAX(film_state.unfinished, 1));
     progress.samples = plan->samples;
     progress.samples_done = plan->samples - (uint32_t)samples_left;
     progress.fraction = 1 - left / ((double)film_pixel_count(&render->film) * plan->samples);
@@ -227,25 +230,25 @@ cleave_progress render_progress(Render *render)
 }
 
 /* Ends the round early, so as not to wait long. */
-static bool take_film_to_read(Render *render, Error *error)
+static bool lock_film_to_read(Render *render, Error *error)
 {
     if (!render->film.sums) {
         return FAIL(error, CLEAVE_ERROR_ARGUMENT,
                     "there is no picture: no render has been started");
     }
     render->pool.readers++;
-    take_film(render);
+    lock_film(render);
     render->pool.readers--;
     return true;
 }
 
 Picture *render_picture(Render *render, Error *error)
 {
-    if (!take_film_to_read(render, error)) {
+    if (!lock_film_to_read(render, error)) {
         return NULL;
     }
-    Picture *picture = film_resolve(&render->film, &render->plan.legend, render->threads, error);
-    give_film_back(render);
+    Picture *picture = film_resolve(&render->film, &render->plan.metadata, render->threads, error);
+    unlock_film(render);
     return picture;
 }
 
@@ -273,7 +276,7 @@ static bool convert_on_device(Render *render, Conversion conversion, void *pixel
 static bool convert_film(Render *render, Conversion conversion, void *pixels, Error *error)
 {
     const Film *film = &render->film;
-    if (film->frame.layout.catching < CATCH_INTO_ALPHA) {
+    if (film->frame.layout.catcher_mode < CATCHER_INTO_ALPHA) {
         return convert_on_device(render, conversion, pixels) ||
                film_convert(conversion, film->sums, film->samples, pixels, render->threads, error);
     }
@@ -287,7 +290,7 @@ static bool convert_film(Render *render, Conversion conversion, void *pixels, Er
 
 bool render_pixels(Render *render, bool to_halves, void *pixels, size_t size, Error *error)
 {
-    if (!take_film_to_read(render, error)) {
+    if (!lock_film_to_read(render, error)) {
         return false;
     }
     const Film *film = &render->film;
@@ -298,6 +301,6 @@ bool render_pixels(Render *render, bool to_halves, void *pixels, size_t size, Er
     bool ok = size == needed || FAIL(error, CLEAVE_ERROR_ARGUMENT,
                                      "the pixels take %zu bytes, not %zu", needed, size);
     ok = ok && convert_film(render, conversion, pixels, error);
-    give_film_back(render);
+    unlock_film(render);
     return ok;
 }

@@ -7,9 +7,9 @@
 #include "render/pool.h"
 
 typedef struct Render {
-    Plan plan;
+    RenderPlan plan;
     Film film;
-    Pool pool;
+    DevicePool pool;
     int threads;
     double load_seconds;
     double render_seconds;
@@ -17,8 +17,8 @@ typedef struct Render {
     pthread_mutex_t lock; /* Guards the rest. */
     pthread_cond_t changed;
     cleave_state state;
-    Survey survey;             /* When the round began, */
-    uint64_t traced_at_survey; /* and the pool's count then. */
+    FilmProgress film_state;        /* When the round began, */
+    uint64_t traced_at_round_start; /* and the pool's count then. */
     /* The film goes to rounds and readers in the order that they ask, so that neither starves. */
     uint64_t tickets_taken, tickets_served;
 } Render;

@@ -1,3 +1,4 @@
+/* Cuts a round into tiles and pieces of work, and counts the samples that they add. */
 #include "render/round.h"
 
 #include "kernel/film/pixel_order.h"
@@ -5,31 +6,31 @@
 #include <math.h>
 
 /* Pieces are whole blocks of pixels where they can be, and few enough paths for 32-bit counters. */
-enum { PIXEL_BLOCK = 64, PIECE_LIMIT = 1 << 30 };
+enum { PIXEL_BLOCK = 64, MAX_PATHS_PER_SUBMIT = 1 << 30 };
 
-Survey film_survey(const Film *film, uint32_t samples_wanted)
+FilmProgress film_progress(const Film *film, uint32_t samples_wanted)
 {
-    Survey survey = {.level = samples_wanted, .next_level = samples_wanted};
+    FilmProgress film_state = {.level = samples_wanted, .next_level = samples_wanted};
     const size_t pixels = film_pixel_count(film);
     for (size_t i = 0; i < pixels; i++) {
         const uint32_t samples = film->samples[i];
         if (samples >= samples_wanted || film_is_converged(film, i)) {
             continue;
         }
-        if (samples < survey.level) {
-            survey.next_level = survey.level;
-            survey.level = samples;
-            survey.at_level = 0;
+        if (samples < film_state.level) {
+            film_state.next_level = film_state.level;
+            film_state.level = samples;
+            film_state.at_level = 0;
         }
-        if (samples == survey.level) {
-            survey.at_level++;
+        if (samples == film_state.level) {
+            film_state.at_level++;
         } else {
-            survey.next_level = MIN(survey.next_level, samples);
+            film_state.next_level = MIN(film_state.next_level, samples);
         }
-        survey.unfinished++;
-        survey.paths_left += samples_wanted - samples;
+        film_state.unfinished++;
+        film_state.paths_left += samples_wanted - samples;
     }
-    return survey;
+    return film_state;
 }
 
 Tile largest_tile(const Film *film, uint32_t side_limit, size_t pixel_limit)
@@ -67,13 +68,14 @@ static void list_pixels(Round *round, const Film *film, uint32_t level, RoundTil
     tile->pixels = tile->batch.work.pixel_count < all ? round->pixels.items + start : NULL;
 }
 
-bool round_create(Round *round, const Film *film, const Survey *survey, uint32_t samples,
+bool round_create(Round *round, const Film *film, const FilmProgress *film_state, uint32_t samples,
                   Tile shape, Error *error)
 {
     *round = (Round){0};
     const Tile region = film->frame.region;
-    const bool is_partial = survey->at_level < film_pixel_count(film);
-    bool ok = !is_partial || array_reserve(ARRAY_PARTS(&round->pixels), survey->at_level, error);
+    const bool is_partial = film_state->at_level < film_pixel_count(film);
+    bool ok =
+        !is_partial || array_reserve(ARRAY_PARTS(&round->pixels), film_state->at_level, error);
     for (uint32_t y = 0; ok && y < region.height; y += shape.height) {
         for (uint32_t x = 0; ok && x < region.width; x += shape.width) {
             RoundTile next = {.tile = {region.x + x, region.y + y,
@@ -81,9 +83,9 @@ bool round_create(Round *round, const Film *film, const Survey *survey, uint32_t
                                        MIN(shape.height, region.height - y)}};
             next.batch.tile = round->tiles.count;
             next.batch.work = (Work){0, next.tile.width * next.tile.height,
-                                     film->frame.first_sample + survey->level, samples};
+                                     film->frame.first_sample + film_state->level, samples};
             if (is_partial) {
-                list_pixels(round, film, survey->level, &next);
+                list_pixels(round, film, film_state->level, &next);
             }
             ok = !next.batch.work.pixel_count || ARRAY_PUSH(&round->tiles, next, error);
         }
@@ -100,7 +102,7 @@ void round_release(Round *round)
     ARRAY_FREE(&round->pixels);
 }
 
-uint64_t batch_paths_left(const Batch *batch)
+uint64_t batch_paths_left(const TileBatch *batch)
 {
     return (uint64_t)batch->work.pixel_count * (batch->work.sample_count - batch->samples_done) -
            (uint64_t)batch->pixels_done * batch->depth;
@@ -112,14 +114,14 @@ static uint32_t share_of(double wanted, uint32_t left)
     return wanted * 1.25 >= left ? left : (uint32_t)fmax(wanted, 1);
 }
 
-Work batch_take(Batch *batch, double budget, double sweep_budget)
+Work batch_take(TileBatch *batch, double budget, double sweep_budget)
 {
     const Work *all = &batch->work;
     if (!batch->pixels_done) {
-        batch->depth = share_of(fmin(sweep_budget, PIECE_LIMIT) / all->pixel_count,
+        batch->depth = share_of(fmin(sweep_budget, MAX_PATHS_PER_SUBMIT) / all->pixel_count,
                                 all->sample_count - batch->samples_done);
     }
-    double wanted = fmin(budget, PIECE_LIMIT) / batch->depth;
+    double wanted = fmin(budget, MAX_PATHS_PER_SUBMIT) / batch->depth;
     wanted -= wanted > PIXEL_BLOCK ? fmod(wanted, PIXEL_BLOCK) : 0;
     const Work piece = {all->first_pixel + batch->pixels_done,
                         share_of(wanted, all->pixel_count - batch->pixels_done),
@@ -152,7 +154,7 @@ static void count_run(const RoundTile *tile, uint32_t first, uint32_t count, int
 }
 
 /* Counts what the batch has handed out, less `unless` samples of each pixel. */
-static void count_batch(const Round *round, const Batch *batch, uint32_t unless, Film *film)
+static void count_batch(const Round *round, const TileBatch *batch, uint32_t unless, Film *film)
 {
     const RoundTile *tile = &round->tiles.items[batch->tile];
     const Work *work = &batch->work;
@@ -170,7 +172,7 @@ void round_count(const Round *round, Film *film)
     }
 }
 
-void round_discount(const Round *round, const Batch *lost, Film *film)
+void round_discount(const Round *round, const TileBatch *lost, Film *film)
 {
     count_batch(round, lost, lost->work.sample_count, film);
     film->has_gaps |= batch_paths_left(lost) > 0;

@@ -1,3 +1,4 @@
+/* The public functions that create a session and start, await and cancel its renders. */
 #include "render/session.h"
 
 #include "base/clock.h"
@@ -60,6 +61,20 @@ void cleave_session_destroy(cleave_session *session)
     devices_close(&session->devices);
     compiled_release(&session->compiled);
     memory_free(session);
+}
+
+BuildCounters session_count_builds(const Session *session)
+{
+    BuildCounters count = {0};
+    for (size_t i = 0; i < session->devices.count; i++) {
+        const DeviceStats *stats = &session->devices.items[i]->stats;
+        count.seconds = fmax(count.seconds, stats->compile_seconds);
+        count.early_seconds = fmax(count.early_seconds, stats->early_seconds);
+        count.built += stats->programs_built;
+        count.uploaded_bytes += stats->uploaded_bytes;
+        count.cached += stats->programs_cached;
+    }
+    return count;
 }
 
 static bool prepare(Session *session, const Scene *scene, const cleave_render_options *options,

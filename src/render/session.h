@@ -6,21 +6,21 @@
 #include "render/render.h"
 
 /* A device's counters, which run on from one render to the next. */
-typedef struct BuildCount {
+typedef struct BuildCounters {
     double seconds, early_seconds;
     uint32_t built, cached;
     uint64_t uploaded_bytes;
-} BuildCount;
+} BuildCounters;
 
 /* What `compiled` was made from. */
-typedef struct Origin {
+typedef struct CompileKey {
     uint64_t serial; /* The scene's; 0 when nothing of it can be kept. */
     uint64_t revisions[SCENE_PARTS];
     float frame, seconds;
     uint32_t width, height, seed;
     PassSet passes;
     uint64_t contents_hash;
-} Origin;
+} CompileKey;
 
 typedef struct cleave_session {
     Log log;
@@ -29,7 +29,7 @@ typedef struct cleave_session {
     DeviceArray devices;
     size_t own_devices; /* Those that come after them are servers. */
     CompiledScene compiled;
-    Origin origin;
+    CompileKey compile_key;
     Render render;
 
     pthread_t thread;
@@ -38,7 +38,7 @@ typedef struct cleave_session {
     Error error;
 
     double prepare_seconds;
-    BuildCount builds_before;
+    BuildCounters builds_before;
     char device_names[1024], kernel_names[256];
 } Session;
 
@@ -47,6 +47,6 @@ typedef struct cleave_session {
 bool session_compile(Session *session, const Scene *scene, bool will_render, Error *error);
 
 /* Builds run side by side, so the seconds are those of the slowest device. */
-BuildCount session_count_builds(const Session *session);
+BuildCounters session_count_builds(const Session *session);
 
 #endif

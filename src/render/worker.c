@@ -1,26 +1,28 @@
+/* The loop of one device's thread: begin a tile, submit work, and collect the film. */
 #include "render/worker.h"
 
 #include "base/clock.h"
 #include "film/cryptomatte.h"
-#include "render/share.h"
+#include "render/schedule.h"
 
 #include <string.h>
 
 /* Of a submit, or with no paths of a collect. */
-static void record_time(Pool *pool, Worker *worker, uint64_t paths, double start)
+static void record_time(DevicePool *pool, Worker *worker, uint64_t paths, double start)
 {
     const double seconds = clock_seconds() - start;
     pool->paths_traced += paths;
     pthread_mutex_lock(&pool->lock);
     if (paths) {
-        pace_record_submit(&worker->pace, (double)paths, seconds, pool->piece_seconds);
+        throughput_record_submit(&worker->throughput, (double)paths, seconds,
+                                 pool->submit_target_seconds);
     } else {
-        worker->pace.collect_seconds += seconds;
+        worker->throughput.collect_seconds += seconds;
     }
     pthread_mutex_unlock(&pool->lock);
 }
 
-static void set_collecting(Pool *pool, RoundTile *tile, bool is_collecting)
+static void set_collecting(DevicePool *pool, RoundTile *tile, bool is_collecting)
 {
     pthread_mutex_lock(&pool->lock);
     while (is_collecting && tile->is_collecting) {
@@ -62,7 +64,7 @@ static bool collect_into_film(Device *device, const Film *film, Tile tile, Error
                                       film->frame.region.width, error);
 }
 
-static bool collect(Pool *pool, Worker *worker, Error *error)
+static bool collect(DevicePool *pool, Worker *worker, Error *error)
 {
     if (!worker->pending_count) {
         return true;
@@ -99,23 +101,25 @@ static bool move_to_tile(Worker *worker, RoundTile *next, Error *error)
     return true;
 }
 
-/* Shadow catchers need the twin of every sample. */
+/* Shadow catchers need a second, catcher-only path for every sample. */
 static bool submit(Device *device, const Film *film, Work work, Error *error)
 {
-    Work twins = work;
-    twins.first_sample += SAMPLE_TWIN;
+    Work catcher_only = work;
+    catcher_only.first_sample += SAMPLE_CATCHER_ONLY;
     return device->functions->submit(device, work, error) &&
-           (!film->frame.layout.catching || device->functions->submit(device, twins, error));
+           (!film->frame.layout.catcher_mode ||
+            device->functions->submit(device, catcher_only, error));
 }
 
-bool worker_run(Pool *pool, Worker *worker, Error *error)
+bool worker_run(DevicePool *pool, Worker *worker, Error *error)
 {
     while (!worker->needs_smaller_tiles) {
         pthread_mutex_lock(&pool->lock);
-        Batch *batch = share_choose(pool, worker);
+        TileBatch *batch = schedule_choose_batch(pool, worker);
         RoundTile *tile = batch ? &pool->round->tiles.items[batch->tile] : NULL;
-        const bool can_take = tile && tile == worker->tile && worker->pending_count < PENDING_LIMIT;
-        const Work piece = can_take ? share_take(pool, worker, batch) : (Work){0};
+        const bool can_take =
+            tile && tile == worker->tile && worker->pending_count < MAX_PENDING_WORK;
+        const Work piece = can_take ? schedule_take_work(pool, worker, batch) : (Work){0};
         pthread_mutex_unlock(&pool->lock);
         if (can_take) {
             const double start = clock_seconds();

@@ -6,6 +6,6 @@
 
 /* Takes and renders pieces until none is left for it, and then collects. If the device fails, what
  * it has lost stays in the worker's `pending`. `error` must not be NULL. */
-bool worker_run(Pool *pool, Worker *worker, Error *error);
+bool worker_run(DevicePool *pool, Worker *worker, Error *error);
 
 #endif

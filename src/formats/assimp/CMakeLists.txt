@@ -8,7 +8,7 @@ if(CLEAVE_ASSIMP AND ASSIMP_FOUND)
     string(REGEX MATCH "^[0-9]+" major ${ASSIMP_VERSION})
     target_include_directories(cleave_core SYSTEM PRIVATE ${ASSIMP_INCLUDE_DIRS})
     target_sources(cleave_core PRIVATE
-        assimp.c check.c check_ply.c files.c library.c material.c triangulate.c)
+        assimp.c check.c check_ply.c files.c library.c material.c scan.c triangulate.c)
     set_source_files_properties(library.c TARGET_DIRECTORY cleave_core
         PROPERTIES COMPILE_DEFINITIONS ASSIMP_LIBRARY_NAME="libassimp.so.${major}")
 else()

@@ -1,3 +1,4 @@
+/* Turns Assimp's meshes and node hierarchy into geometries and objects. */
 #include "formats/assimp/assimp.h"
 
 #include "formats/assimp/import.h"
@@ -38,7 +39,7 @@ static void linearize_colors(const Attribute *colors)
     }
 }
 
-static bool read_faces(const Import *import, const struct aiMesh *mesh, Geometry *geometry)
+static bool read_faces(const AssimpImport *import, const struct aiMesh *mesh, Geometry *geometry)
 {
     const char *path = import->model->path;
     bool has_only_polygons = true;
@@ -73,7 +74,7 @@ static bool read_faces(const Import *import, const struct aiMesh *mesh, Geometry
                        "%s: points and lines have no area, and are not drawn", path);
 }
 
-static bool read_mesh(const Import *import, const struct aiMesh *mesh, uint32_t shader)
+static bool read_mesh(const AssimpImport *import, const struct aiMesh *mesh, uint32_t shader)
 {
     Error *error = import->error;
     Geometry *geometry = scene_add_geometry(import->scene, GEOMETRY_MESH, error);
@@ -101,7 +102,7 @@ static bool read_mesh(const Import *import, const struct aiMesh *mesh, uint32_t 
     return true;
 }
 
-static bool read_meshes(const Import *import)
+static bool read_meshes(const AssimpImport *import)
 {
     const struct aiScene *source = import->source;
     /* Two a material, without and with vertex colours. Zero until it is built. */
@@ -121,8 +122,8 @@ static bool read_meshes(const Import *import)
     return ok;
 }
 
-static bool add_objects(const Import *import, const struct aiNode *node, const Transform *world,
-                        int depth)
+static bool add_objects(const AssimpImport *import, const struct aiNode *node,
+                        const Transform *world, int depth)
 {
     if (depth > MAX_DEPTH ||
         !isfinite(transform_determinant(world) + vec3_length(transform_column(world, 3)))) {
@@ -169,7 +170,7 @@ static float get_metadata(const struct aiMetadata *metadata, const char *key, fl
 
 /* OBJ has Y up, and PLY and STL Z, as Blender takes them. FBX names its axes and its unit. This
  * replaces the root's own transform, which only some versions of Assimp set for that. */
-static Transform root_transform(const Import *import)
+static Transform root_transform(const AssimpImport *import)
 {
     if (!path_has_extension(import->model->path, ".fbx")) {
         return path_has_extension(import->model->path, ".obj") ? transform_from_y_up()
@@ -194,7 +195,7 @@ static Transform root_transform(const Import *import)
     return root;
 }
 
-static bool read_scene(const Import *import)
+static bool read_scene(const AssimpImport *import)
 {
     const struct aiScene *source = import->source;
     const Transform root = root_transform(import);
@@ -211,7 +212,7 @@ bool assimp_read(Model *model, Scene *scene, Error *error)
         return FAIL(error, CLEAVE_ERROR_INPUT, "%s: it has no camera \"%s\"", model->path,
                     model->camera);
     }
-    Import import = {assimp_open(error), model, NULL, scene, error};
+    AssimpImport import = {assimp_open(error), model, NULL, scene, error};
     if (!import.assimp) {
         error_prefix(error, "%s: ", model->path);
         return false;

@@ -1,97 +1,21 @@
+/* Checks OBJ and STL files for truncation and bad indices before Assimp reads them. */
 #include "formats/assimp/check.h"
 
+#include "formats/assimp/check_ply.h"
 #include "formats/path.h"
 
-#include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
-enum { STL_HEADER = 84, STL_FACET = 50, LONGEST_WORD = 200 };
+enum { STL_HEADER = 84, STL_FACET = 50 };
 
 /* A face may name a vertex that comes later, so the highest index is checked at the end. */
-typedef struct Obj {
+typedef struct ObjCheck {
     long long vertices, highest;
     size_t line_of_highest;
-} Obj;
+} ObjCheck;
 
-static bool is_line_end(char letter)
-{
-    return letter == '\n' || letter == '\r';
-}
-
-static void pass_line_end(Scan *scan)
-{
-    scan->at += scan->at[0] == '\r' && scan->at[1] == '\n' ? 2 : 1;
-    scan->line++;
-}
-
-/* A backslash at the end of a line joins the next one to it. */
-Word scan_word(Scan *scan)
-{
-    for (;;) {
-        scan->at += strspn(scan->at, " \t");
-        if (scan->at[0] != '\\' || !is_line_end(scan->at[1])) {
-            break;
-        }
-        scan->at++;
-        pass_line_end(scan);
-    }
-    const char *start = scan->at;
-    while ((unsigned char)*scan->at > ' ' && (*scan->at != '\\' || !is_line_end(scan->at[1]))) {
-        scan->at++;
-    }
-    return (Word){start, (int)MIN(scan->at - start, LONGEST_WORD)};
-}
-
-bool word_is(Word word, const char *text)
-{
-    return strlen(text) == (size_t)word.length && !strncasecmp(word.text, text, strlen(text));
-}
-
-bool scan_line(Scan *scan)
-{
-    while (scan->at < scan->end && !is_line_end(*scan->at)) {
-        scan->at++;
-    }
-    if (scan->at == scan->end) {
-        return false;
-    }
-    pass_line_end(scan);
-    return true;
-}
-
-bool scan_refuse(const Scan *scan, const char *format, ...)
-{
-    char text[2 * LONGEST_WORD];
-    va_list arguments;
-    va_start(arguments, format);
-    (void)vsnprintf(text, sizeof text, format, arguments);
-    va_end(arguments);
-    return scan->line
-               ? FAIL(scan->error, CLEAVE_ERROR_INPUT, "%s:%zu: %s", scan->path, scan->line, text)
-               : FAIL(scan->error, CLEAVE_ERROR_INPUT, "%s: %s", scan->path, text);
-}
-
-bool scan_refuse_index(const Scan *scan, long long index, long long vertices)
-{
-    return scan_refuse(scan, "the index %lld is out of range: there are %lld vertices", index,
-                       vertices);
-}
-
-bool scan_check_number(const Scan *scan, Word word)
-{
-    const char *digits = word.text + strspn(word.text, "+-.,");
-    if (*digits >= '0' && *digits <= '9') {
-        return true;
-    }
-    return word.length
-               ? scan_refuse(scan, "\"%.*s\" is not a finite number", word.length, word.text)
-               : scan_refuse(scan, "a number is missing; is the file cut off?");
-}
-
-static bool check_numbers(Scan *scan, int count)
+static bool check_numbers(Scanner *scan, int count)
 {
     bool ok = true;
     for (int i = 0; ok && i < count; i++) {
@@ -101,7 +25,7 @@ static bool check_numbers(Scan *scan, int count)
 }
 
 /* A corner is "vertex/uv/normal". `numbers` gets how many of those it has. */
-static bool check_corner(const Scan *scan, Word corner, Obj *obj, int *numbers)
+static bool check_corner(const Scanner *scan, Token corner, ObjCheck *obj, int *numbers)
 {
     if (!scan_check_number(scan, corner)) {
         return false;
@@ -118,12 +42,12 @@ static bool check_corner(const Scan *scan, Word corner, Obj *obj, int *numbers)
     return (index && index >= -obj->vertices) || scan_refuse_index(scan, index, obj->vertices);
 }
 
-static bool check_face(Scan *scan, Obj *obj)
+static bool check_face(Scanner *scan, ObjCheck *obj)
 {
     size_t corners = 0;
     int before = 0;
     int given = 0;
-    for (Word corner = scan_word(scan); corner.length && *corner.text != '#';
+    for (Token corner = scan_word(scan); corner.length && *corner.text != '#';
          corner = scan_word(scan)) {
         before = given;
         corners++;
@@ -135,12 +59,12 @@ static bool check_face(Scan *scan, Obj *obj)
            scan_refuse(scan, "the file is cut off inside a face");
 }
 
-static bool check_obj(Scan *scan, const Log *log)
+static bool check_obj(Scanner *scan, const Log *log)
 {
-    Obj obj = {0};
+    ObjCheck obj = {0};
     size_t unused_line = 0; /* Of the last vertex, if nothing after it could use it. */
     do {
-        const Word keyword = scan_word(scan);
+        const Token keyword = scan_word(scan);
         const bool is_face = word_is(keyword, "f");
         if (word_is(keyword, "v")) {
             obj.vertices++;
@@ -163,11 +87,11 @@ static bool check_obj(Scan *scan, const Log *log)
                        scan->path, unused_line);
 }
 
-static bool check_text_stl(Scan *scan)
+static bool check_text_stl(Scanner *scan)
 {
     bool has_ended = false;
     do {
-        const Word keyword = scan_word(scan);
+        const Token keyword = scan_word(scan);
         has_ended = word_is(keyword, "endsolid") || (has_ended && !word_is(keyword, "facet"));
         if (word_is(keyword, "vertex") && !check_numbers(scan, 3)) {
             return false;
@@ -177,7 +101,7 @@ static bool check_text_stl(Scan *scan)
 }
 
 /* A binary file may start with "solid" too, but has zeros in it. */
-static bool check_stl(Scan *scan)
+static bool check_stl(Scanner *scan)
 {
     const size_t size = (size_t)(scan->end - scan->at);
     if (strlen(scan->at) == size) {
@@ -197,7 +121,7 @@ static bool check_stl(Scan *scan)
 bool check_model_file(const char *path, const ByteArray *contents, const Log *log, Error *error)
 {
     const char *text = (const char *)contents->items;
-    Scan scan = {path, text, text + contents->count, 1, error};
+    Scanner scan = {path, text, text + contents->count, 1, error};
     if (!contents->count && !path_has_extension(path, ".mtl")) {
         return FAIL(error, CLEAVE_ERROR_INPUT, "%s: the file is empty", path);
     }

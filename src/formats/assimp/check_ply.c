@@ -1,29 +1,31 @@
 /* Walks every element that a PLY file's header promises. */
-#include "formats/assimp/check.h"
+#include "formats/assimp/check_ply.h"
+
+#include "base/memory.h"
 
 #include <stdlib.h>
 
-enum { MOST_ELEMENTS = 64, MOST_PROPERTIES = 1024 };
+enum { MAX_ELEMENTS = 64, MAX_PROPERTIES = 1024 };
 
-typedef struct Property {
+typedef struct PlyProperty {
     int size, count_size; /* In bytes; only a list has a count. */
     bool is_position, is_corners;
-} Property;
+} PlyProperty;
 
-typedef struct Element {
+typedef struct PlyElement {
     uint64_t count;
     size_t first, end; /* Its properties. */
-} Element;
+} PlyElement;
 
-typedef struct Header {
+typedef struct PlyHeader {
     bool is_text, is_big_endian;
     uint64_t vertices;
-    Element elements[MOST_ELEMENTS];
-    Property properties[MOST_PROPERTIES];
+    PlyElement elements[MAX_ELEMENTS];
+    PlyProperty properties[MAX_PROPERTIES];
     size_t element_count, property_count;
-} Header;
+} PlyHeader;
 
-static bool read_type(Scan *scan, Word type, int *size)
+static bool read_type(Scanner *scan, Token type, int *size)
 {
     static const char *const names[][6] = {{"char", "uchar", "int8", "uint8"},
                                            {"short", "ushort", "int16", "uint16"},
@@ -40,50 +42,49 @@ static bool read_type(Scan *scan, Word type, int *size)
     return scan_refuse(scan, "\"%.*s\" is not a type of property", type.length, type.text);
 }
 
-static bool read_property(Scan *scan, Header *header)
+static bool read_property(Scanner *scan, PlyHeader *header)
 {
-    if (!header->element_count || header->property_count == MOST_PROPERTIES) {
-        return scan_refuse(scan, "a property has no element, or there are over %d",
-                           MOST_PROPERTIES);
+    if (!header->element_count || header->property_count == MAX_PROPERTIES) {
+        return scan_refuse(scan, "a property has no element, or there are over %d", MAX_PROPERTIES);
     }
-    Property *property = &header->properties[header->property_count++];
+    PlyProperty *property = &header->properties[header->property_count++];
     header->elements[header->element_count - 1].end = header->property_count;
-    const Word type = scan_word(scan);
+    const Token type = scan_word(scan);
     const bool is_list = word_is(type, "list");
     if ((is_list && !read_type(scan, scan_word(scan), &property->count_size)) ||
         !read_type(scan, is_list ? scan_word(scan) : type, &property->size)) {
         return false;
     }
-    const Word name = scan_word(scan);
+    const Token name = scan_word(scan);
     property->is_position = word_is(name, "x") || word_is(name, "y") || word_is(name, "z");
     property->is_corners = word_is(name, "vertex_indices") || word_is(name, "vertex_index");
     return true;
 }
 
-static bool read_element(Scan *scan, Header *header)
+static bool read_element(Scanner *scan, PlyHeader *header)
 {
-    if (header->element_count == MOST_ELEMENTS) {
-        return scan_refuse(scan, "there are over %d kinds of element", MOST_ELEMENTS);
+    if (header->element_count == MAX_ELEMENTS) {
+        return scan_refuse(scan, "there are over %d kinds of element", MAX_ELEMENTS);
     }
-    const Word name = scan_word(scan);
-    const Word count = scan_word(scan);
-    const Element element = {strtoull(count.text, NULL, 10), header->property_count,
-                             header->property_count};
+    const Token name = scan_word(scan);
+    const Token count = scan_word(scan);
+    const PlyElement element = {strtoull(count.text, NULL, 10), header->property_count,
+                                header->property_count};
     header->elements[header->element_count++] = element;
     header->vertices = word_is(name, "vertex") ? element.count : header->vertices;
     return scan_check_number(scan, count);
 }
 
-static bool read_header(Scan *scan, Header *header)
+static bool read_header(Scanner *scan, PlyHeader *header)
 {
     do {
-        const Word keyword = scan_word(scan);
+        const Token keyword = scan_word(scan);
         if (word_is(keyword, "end_header")) {
             scan_line(scan);
             return true;
         }
         if (word_is(keyword, "format")) {
-            const Word format = scan_word(scan);
+            const Token format = scan_word(scan);
             header->is_text = word_is(format, "ascii");
             header->is_big_endian = word_is(format, "binary_big_endian");
         } else if ((word_is(keyword, "element") && !read_element(scan, header)) ||
@@ -95,11 +96,11 @@ static bool read_header(Scan *scan, Header *header)
 }
 
 /* `value` is meaningful only for an integer. A negative one comes out huge. */
-static bool read_value(Scan *scan, const Header *header, int size, bool must_be_finite,
+static bool read_value(Scanner *scan, const PlyHeader *header, int size, bool must_be_finite,
                        uint64_t *value)
 {
     if (header->is_text) {
-        const Word word = scan_word(scan);
+        const Token word = scan_word(scan);
         *value = word.length ? strtoull(word.text, NULL, 10) : 0;
         return (word.length && !must_be_finite) || scan_check_number(scan, word);
     }
@@ -115,7 +116,7 @@ static bool read_value(Scan *scan, const Header *header, int size, bool must_be_
 }
 
 /* A triangle strip's list has -1 between its strips. */
-static bool check_property(Scan *scan, const Header *header, const Property *property)
+static bool check_property(Scanner *scan, const PlyHeader *header, const PlyProperty *property)
 {
     uint64_t count = 1;
     if (property->count_size && !read_value(scan, header, property->count_size, true, &count)) {
@@ -133,15 +134,15 @@ static bool check_property(Scan *scan, const Header *header, const Property *pro
     return true;
 }
 
-static void pass_blank_lines(Scan *scan)
+static void pass_blank_lines(Scanner *scan)
 {
-    Scan ahead = *scan;
+    Scanner ahead = *scan;
     while (!scan_word(&ahead).length && scan_line(&ahead)) {
         *scan = ahead;
     }
 }
 
-static bool check_elements(Scan *scan, const Header *header, const Element *element)
+static bool check_elements(Scanner *scan, const PlyHeader *header, const PlyElement *element)
 {
     for (uint64_t i = 0; i < element->count && element->first < element->end; i++) {
         if (header->is_text) {
@@ -159,9 +160,9 @@ static bool check_elements(Scan *scan, const Header *header, const Element *elem
     return true;
 }
 
-bool check_ply(Scan *scan)
+bool check_ply(Scanner *scan)
 {
-    Header header = {0};
+    PlyHeader header = {0};
     bool ok = read_header(scan, &header);
     scan->line = header.is_text ? scan->line : 0;
     for (size_t i = 0; ok && i < header.element_count; i++) {

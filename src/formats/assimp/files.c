@@ -9,12 +9,12 @@
 #include <assimp/postprocess.h>
 #include <string.h>
 
-typedef struct Files {
+typedef struct AssimpFiles {
     struct aiFileIO io; /* First, so that it points at the whole. */
     Error missing;      /* The first file that could not be read. */
     const char *path;
     ByteArray model; /* Read once, though Assimp opens it again and again. */
-} Files;
+} AssimpFiles;
 
 typedef struct OpenFile {
     struct aiFile file; /* Likewise. */
@@ -71,7 +71,7 @@ static struct aiFile *open_file(struct aiFileIO *io, const char *name, const cha
     Error error;
     char *path = path_resolve("", name, &error);
     OpenFile *open = path ? NEW(OpenFile, 1, &error) : NULL;
-    Files *files = (Files *)io;
+    AssimpFiles *files = (AssimpFiles *)io;
     const bool is_model = open && strcmp(name, files->path) == 0;
     if (is_model) {
         open->contents = files->model;
@@ -100,10 +100,10 @@ static bool end_last_line(ByteArray *contents, Error *error)
     return memchr(contents->items, 0, contents->count) || ARRAY_PUSH(contents, '\n', error);
 }
 
-bool import_file(Import *import)
+bool import_file(AssimpImport *import)
 {
     const char *path = import->model->path;
-    Files files = {.io = {open_file, close_file, NULL}, .path = path};
+    AssimpFiles files = {.io = {open_file, close_file, NULL}, .path = path};
     const bool is_sound =
         text_read(path, &files.model, import->error) &&
         check_model_file(path, &files.model, import->model->log, import->error) &&

@@ -5,18 +5,18 @@
 #include "formats/assimp/library.h"
 #include "formats/model.h"
 
-typedef struct Import {
+typedef struct AssimpImport {
     const Assimp *assimp;
     const Model *model;
     const struct aiScene *source;
     Scene *scene;
     Error *error;
-} Import;
+} AssimpImport;
 
 /* Runs Assimp, with files found as other readers find them. The caller releases `source`. */
-bool import_file(Import *import);
+bool import_file(AssimpImport *import);
 
 /* Adds a shader for the material, as the scene's last. */
-bool import_material(const Import *import, unsigned index, bool has_vertex_colors);
+bool import_material(const AssimpImport *import, unsigned index, bool has_vertex_colors);
 
 #endif

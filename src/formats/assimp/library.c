@@ -1,3 +1,4 @@
+/* Loads Assimp's shared library and finds its functions. */
 #include "formats/assimp/library.h"
 
 #include <dlfcn.h>

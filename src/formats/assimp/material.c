@@ -1,19 +1,19 @@
 /* Phong and PBR materials become a Principled BSDF, much as Blender's importers make them. */
 #include "formats/assimp/import.h"
-#include "formats/builder.h"
+#include "formats/graph_builder.h"
 #include "formats/path.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-typedef struct Material {
-    const Import *import;
+typedef struct AssimpMaterial {
+    const AssimpImport *import;
     const struct aiMaterial *source;
-    Builder builder;
-} Material;
+    GraphBuilder builder;
+} AssimpMaterial;
 
 /* The last three parameters are those of an AI_MATKEY macro. */
-static Vec3 get_vector(const Material *m, float absent, const char *key, unsigned type,
+static Vec3 get_vector(const AssimpMaterial *m, float absent, const char *key, unsigned type,
                        unsigned index)
 {
     float v[3] = {absent, absent, absent};
@@ -42,7 +42,7 @@ static const struct aiTexture *find_embedded(const struct aiScene *source, const
     return NULL;
 }
 
-static char *locate_picture(const Import *import, const char *name)
+static char *locate_image(const AssimpImport *import, const char *name)
 {
     const struct aiTexture *texture = find_embedded(import->source, name);
     if (!texture || texture->mHeight) {
@@ -63,21 +63,22 @@ static char *locate_picture(const Import *import, const char *name)
 }
 
 /* The colour of the texture, or `plain` where there is none. */
-static Operand textured(Material *m, enum aiTextureType type, bool is_color, Operand plain)
+static GraphInput textured(AssimpMaterial *m, enum aiTextureType type, bool is_color,
+                           GraphInput plain)
 {
     struct aiString name;
     if (m->builder.failed || m->import->assimp->aiGetMaterialString(
                                  m->source, _AI_MATKEY_TEXTURE_BASE, type, 0, &name)) {
         return plain;
     }
-    char *path = locate_picture(m->import, name.data);
+    char *path = locate_image(m->import, name.data);
     m->builder.failed = !path;
     const size_t node = build_image(&m->builder, path, is_color);
     memory_free(path);
     return output_of(node, "color");
 }
 
-static float get_roughness(const Material *m)
+static float get_roughness(const AssimpMaterial *m)
 {
     const float highest = path_has_extension(m->import->model->path, ".fbx") ? 100 : 1000;
     const float shininess = get_vector(m, 0, AI_MATKEY_SHININESS).x;
@@ -85,9 +86,9 @@ static float get_roughness(const Material *m)
     return stated >= 0 ? stated : shininess > 0 ? 1 - sqrtf(fminf(shininess / highest, 1)) : 0.5f;
 }
 
-static Operand get_color(Material *m, bool has_vertex_colors)
+static GraphInput get_color(AssimpMaterial *m, bool has_vertex_colors)
 {
-    Operand plain = constant3(get_vector(m, 0.6f, AI_MATKEY_COLOR_DIFFUSE));
+    GraphInput plain = constant3(get_vector(m, 0.6f, AI_MATKEY_COLOR_DIFFUSE));
     const char *path = m->import->model->path;
     if (has_vertex_colors) {
         const size_t node = build_node(&m->builder, "attribute");
@@ -99,8 +100,8 @@ static Operand get_color(Material *m, bool has_vertex_colors)
     return textured(m, aiTextureType_DIFFUSE, true, plain);
 }
 
-/* An opacity map is grey, unless it is the colour's picture again: then its alpha is meant. */
-static Operand get_opacity(Material *m)
+/* An opacity map is grey, unless it is the colour's image again: then its alpha is meant. */
+static GraphInput get_opacity(AssimpMaterial *m)
 {
     struct aiString names[2] = {0};
     const enum aiTextureType types[2] = {aiTextureType_DIFFUSE, aiTextureType_OPACITY};
@@ -108,23 +109,23 @@ static Operand get_opacity(Material *m)
         m->import->assimp->aiGetMaterialString(m->source, _AI_MATKEY_TEXTURE_BASE, types[i], 0,
                                                &names[i]);
     }
-    const Operand opacity =
+    const GraphInput opacity =
         textured(m, aiTextureType_OPACITY, false, constant(get_vector(m, 1, AI_MATKEY_OPACITY).x));
     return opacity.output && strcmp(names[0].data, names[1].data) == 0
                ? output_of(opacity.node, "alpha")
                : opacity;
 }
 
-bool import_material(const Import *import, unsigned index, bool has_vertex_colors)
+bool import_material(const AssimpImport *import, unsigned index, bool has_vertex_colors)
 {
-    Material m = {import, import->source->mMaterials[index], {0}};
+    AssimpMaterial m = {import, import->source->mMaterials[index], {0}};
     struct aiString name = {0};
     import->assimp->aiGetMaterialString(m.source, AI_MATKEY_NAME, &name);
     m.builder = build_shader(import->scene, name.data, import->error);
-    Builder *builder = &m.builder;
+    GraphBuilder *builder = &m.builder;
     const size_t node = build_node(builder, "principled_bsdf");
-    const Operand metallic = constant(get_vector(&m, 0, AI_MATKEY_METALLIC_FACTOR).x);
-    const Operand glow = constant3(get_vector(&m, 0, AI_MATKEY_COLOR_EMISSIVE));
+    const GraphInput metallic = constant(get_vector(&m, 0, AI_MATKEY_METALLIC_FACTOR).x);
+    const GraphInput glow = constant3(get_vector(&m, 0, AI_MATKEY_COLOR_EMISSIVE));
     const float ior = get_vector(&m, 1, AI_MATKEY_REFRACTI).x;
     build_input(builder, node, "base_color", get_color(&m, has_vertex_colors));
     build_input(builder, node, "metallic", textured(&m, aiTextureType_METALNESS, false, metallic));
@@ -135,7 +136,7 @@ bool import_material(const Import *import, unsigned index, bool has_vertex_color
     build_input(builder, node, "emission_color", textured(&m, aiTextureType_EMISSIVE, true, glow));
     build_input(builder, node, "emission_strength", constant(1));
     /* MTL has no agreed word for a normal map, and exporters call it a bump map. */
-    Operand normal = textured(&m, aiTextureType_NORMALS, false, constant(0));
+    GraphInput normal = textured(&m, aiTextureType_NORMALS, false, constant(0));
     normal = normal.output ? normal : textured(&m, aiTextureType_HEIGHT, false, normal);
     if (normal.output) {
         const size_t map = build_node(builder, "normal_map");

@@ -1,31 +1,31 @@
 /* Ear clipping (Meisters 1975). Assimp's own aborts the process on some damaged files. */
 #include "formats/assimp/triangulate.h"
 
-typedef struct Corner {
+typedef struct PolygonCorner {
     double x, y; /* In a plane where the polygon runs anticlockwise. */
     uint32_t vertex;
-    struct Corner *previous, *next;
-} Corner;
+    struct PolygonCorner *previous, *next;
+} PolygonCorner;
 
 /* Twice the signed area. */
-static double turn(const Corner *a, const Corner *b, const Corner *c)
+static double turn(const PolygonCorner *a, const PolygonCorner *b, const PolygonCorner *c)
 {
     return (b->x - a->x) * (c->y - a->y) - (b->y - a->y) * (c->x - a->x);
 }
 
-static bool coincide(const Corner *a, const Corner *b)
+static bool coincide(const PolygonCorner *a, const PolygonCorner *b)
 {
     return a->x == b->x && a->y == b->y;
 }
 
 /* A polygon with a hole visits the ends of the cut to it twice; those do not block an ear. */
-static bool is_ear(const Corner *tip)
+static bool is_ear(const PolygonCorner *tip)
 {
-    const Corner *before = tip->previous, *after = tip->next;
+    const PolygonCorner *before = tip->previous, *after = tip->next;
     if (!(turn(before, tip, after) > 0)) {
         return false;
     }
-    for (const Corner *other = after->next; other != before; other = other->next) {
+    for (const PolygonCorner *other = after->next; other != before; other = other->next) {
         if (turn(before, tip, other) >= 0 && turn(tip, after, other) >= 0 &&
             turn(after, before, other) >= 0 && !coincide(other, before) && !coincide(other, tip) &&
             !coincide(other, after)) {
@@ -36,7 +36,8 @@ static bool is_ear(const Corner *tip)
 }
 
 /* Drops the axis that the polygon faces most. */
-static void project(const Vec3 *positions, const uint32_t *polygon, size_t count, Corner *ring)
+static void project(const Vec3 *positions, const uint32_t *polygon, size_t count,
+                    PolygonCorner *ring)
 {
     Vec3 normal = {0, 0, 0};
     for (size_t i = 1; i + 1 < count; i++) {
@@ -49,9 +50,9 @@ static void project(const Vec3 *positions, const uint32_t *polygon, size_t count
     const double sign = vec3_component(normal, axis) < 0 ? -1 : 1;
     for (size_t i = 0; i < count; i++) {
         const Vec3 point = positions[polygon[i]];
-        ring[i] = (Corner){vec3_component(point, (axis + 1) % 3),
-                           sign * vec3_component(point, (axis + 2) % 3), polygon[i],
-                           &ring[(i + count - 1) % count], &ring[(i + 1) % count]};
+        ring[i] = (PolygonCorner){vec3_component(point, (axis + 1) % 3),
+                                  sign * vec3_component(point, (axis + 2) % 3), polygon[i],
+                                  &ring[(i + count - 1) % count], &ring[(i + 1) % count]};
     }
 }
 
@@ -61,12 +62,12 @@ bool triangulate(const Vec3 *positions, const uint32_t *polygon, size_t count, U
     if (count <= 3) {
         return ARRAY_APPEND(corners, polygon, count, error);
     }
-    Corner *ring = NEW(Corner, count, error);
+    PolygonCorner *ring = NEW(PolygonCorner, count, error);
     if (!ring) {
         return false;
     }
     project(positions, polygon, count, ring);
-    Corner *tip = &ring[1];
+    PolygonCorner *tip = &ring[1];
     bool ok = true, has_ears = true;
     for (size_t left = count; ok && left >= 3; left--) {
         for (size_t tried = 0; has_ears && !is_ear(tip); tip = tip->next) {

@@ -1,3 +1,4 @@
+/* Triangulation of polygons that may be concave. */
 #ifndef CLEAVE_FORMATS_ASSIMP_TRIANGULATE_H
 #define CLEAVE_FORMATS_ASSIMP_TRIANGULATE_H
 

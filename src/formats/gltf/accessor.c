@@ -70,7 +70,7 @@ uint32_t accessor_index(const Accessor *accessor, size_t element, int component)
     return value >= 0 && value < 0x1p32f && value == floorf(value) ? (uint32_t)value : UINT32_MAX;
 }
 
-static ComponentType get_component_type(Document *document, const json_t *json)
+static ComponentType get_component_type(GltfDocument *document, const json_t *json)
 {
     const size_t type = get_size(document, json, "componentType", 0);
     if (require(document, json, "componentType") && !component_bytes(type)) {
@@ -79,7 +79,7 @@ static ComponentType get_component_type(Document *document, const json_t *json)
     return document->failed ? COMPONENT_FLOAT : (ComponentType)type;
 }
 
-bool accessor_describe(Document *document, size_t index, Accessor *accessor)
+bool accessor_describe(GltfDocument *document, size_t index, Accessor *accessor)
 {
     /* Nothing that is drawn uses the smaller matrices. */
     static const char *const shapes[] = {"SCALAR", "VEC2", "VEC3", "VEC4", "MAT4", NULL};
@@ -95,10 +95,10 @@ bool accessor_describe(Document *document, size_t index, Accessor *accessor)
 }
 
 /* Points `accessor` at the members "bufferView" and "byteOffset" of its JSON. */
-static void attach_view(Document *document, Accessor *accessor, bool may_stride)
+static void attach_view(GltfDocument *document, Accessor *accessor, bool may_stride)
 {
     const json_t *json = accessor->json;
-    const Span view = get_view(document, json, "bufferView");
+    const ByteSpan view = get_view(document, json, "bufferView");
     const json_t *view_json = get_linked(document, json, "bufferView", "bufferViews");
     const size_t offset = get_size(document, json, "byteOffset", 0), size = element_bytes(accessor);
     const size_t stride = may_stride ? get_size(document, view_json, "byteStride", 0) : 0;
@@ -119,10 +119,10 @@ static void attach_view(Document *document, Accessor *accessor, bool may_stride)
 }
 
 /* Gives the accessor a packed copy of its elements, or zeros if it has none. */
-static void make_own(Document *document, Accessor *accessor)
+static void make_own(GltfDocument *document, Accessor *accessor)
 {
     const size_t size = element_bytes(accessor);
-    Span *data = &accessor->data;
+    ByteSpan *data = &accessor->data;
     if (!data->bytes && accessor->count * size > MAX_IMPLICIT_BYTES) {
         document_refuse(document, accessor->json, "count",
                         "%zu elements with no buffer view pass the limit of 1 GiB",
@@ -140,7 +140,7 @@ static void make_own(Document *document, Accessor *accessor)
     accessor->stride = size;
 }
 
-static void apply_sparse(Document *document, const json_t *sparse, Accessor *accessor)
+static void apply_sparse(GltfDocument *document, const json_t *sparse, Accessor *accessor)
 {
     if (!require(document, sparse, "indices") || !require(document, sparse, "values")) {
         return;
@@ -167,7 +167,7 @@ static void apply_sparse(Document *document, const json_t *sparse, Accessor *acc
     }
 }
 
-static void load_accessor(Document *document, size_t index, Accessor *accessor)
+static void load_accessor(GltfDocument *document, size_t index, Accessor *accessor)
 {
     if (!accessor_describe(document, index, accessor)) {
         return;
@@ -184,8 +184,8 @@ static void load_accessor(Document *document, size_t index, Accessor *accessor)
     }
 }
 
-const Accessor *get_accessor(Document *document, const json_t *owner, const char *key, int least,
-                             int most)
+const Accessor *get_accessor(GltfDocument *document, const json_t *owner, const char *key,
+                             int min_components, int max_components)
 {
     const size_t index = get_index(document, owner, key, "accessors");
     if (index == NO_INDEX) {
@@ -195,9 +195,10 @@ const Accessor *get_accessor(Document *document, const json_t *owner, const char
     if (!accessor->data.bytes) {
         load_accessor(document, index, accessor);
     }
-    if (accessor->components < least || accessor->components > most) {
+    if (accessor->components < min_components || accessor->components > max_components) {
         document_refuse(document, owner, key, "accessor %zu has %d components, but %d are needed",
-                        index, accessor->components, accessor->components < least ? least : most);
+                        index, accessor->components,
+                        accessor->components < min_components ? min_components : max_components);
     }
     return document->failed ? NULL : accessor;
 }

@@ -5,15 +5,15 @@ enum { LINEAR, STEP, CUBIC_SPLINE };
 enum { TRANSLATION, ROTATION, SCALE, WEIGHTS, POINTER };
 enum { IN_TANGENT, VALUE, OUT_TANGENT };
 
-typedef struct Channel {
+typedef struct AnimationChannel {
     GltfNode *node; /* NULL if it animates nothing that is drawn. */
     int path, interpolation;
     const Accessor *times, *keys;
     float *target;
     size_t width; /* Floats in the target. */
-} Channel;
+} AnimationChannel;
 
-static void read_sampler(Document *document, const json_t *sampler, Channel *channel)
+static void read_sampler(GltfDocument *document, const json_t *sampler, AnimationChannel *channel)
 {
     static const char *const kinds[] = {"LINEAR", "STEP", "CUBICSPLINE", NULL};
     const int components = channel->path == WEIGHTS ? 1 : (int)channel->width;
@@ -34,14 +34,15 @@ static void read_sampler(Document *document, const json_t *sampler, Channel *cha
     }
 }
 
-static Channel read_channel(Reader *reader, const json_t *animation, const json_t *json)
+static AnimationChannel read_channel(GltfReader *reader, const json_t *animation,
+                                     const json_t *json)
 {
     static const char *const paths[] = {"translation", "rotation", "scale",
                                         "weights",     "pointer",  NULL};
-    Document *document = &reader->document;
+    GltfDocument *document = &reader->document;
     const json_t *target = get_object(document, json, "target");
     const size_t index = get_index(document, target, "node", "nodes");
-    Channel channel = {.path = get_choice(document, target, "path", paths)};
+    AnimationChannel channel = {.path = get_choice(document, target, "path", paths)};
     if (index == NO_INDEX || channel.path == POINTER) {
         return channel;
     }
@@ -63,7 +64,7 @@ static Channel read_channel(Reader *reader, const json_t *animation, const json_
     return channel;
 }
 
-static float key_value(const Channel *channel, size_t key, int part, size_t component)
+static float key_value(const AnimationChannel *channel, size_t key, int part, size_t component)
 {
     const size_t slot = channel->interpolation == CUBIC_SPLINE ? 3 * key + (size_t)part : key;
     const size_t at = slot * channel->width + component,
@@ -83,7 +84,7 @@ static size_t find_key(const Accessor *times, float seconds)
 }
 
 /* The weights of the two keys' values. Rotations take the short way, at an even speed. */
-static void value_weights(const Channel *channel, size_t key, float t, float weights[2])
+static void value_weights(const AnimationChannel *channel, size_t key, float t, float weights[2])
 {
     weights[1] = channel->interpolation == CUBIC_SPLINE ? t * t * (3 - 2 * t) : t;
     weights[0] = 1 - weights[1];
@@ -102,7 +103,7 @@ static void value_weights(const Channel *channel, size_t key, float t, float wei
     weights[1] = copysignf(weights[1], cosine);
 }
 
-static void evaluate(const Channel *channel, float seconds)
+static void evaluate(const AnimationChannel *channel, float seconds)
 {
     const size_t key = find_key(channel->times, seconds);
     const float start = accessor_float(channel->times, key, 0);
@@ -129,21 +130,23 @@ static void evaluate(const Channel *channel, float seconds)
 
 /* Animations that move different things play together. Of several clips for one thing, such as a
  * walk and a run, the first plays. */
-void animations_choose(Reader *reader)
+void animations_choose(GltfReader *reader)
 {
-    Document *document = &reader->document;
+    GltfDocument *document = &reader->document;
     const json_t *list = get_objects(document, document->root, "animations");
     for (size_t a = 0; a < json_array_size(list); a++) {
         const json_t *animation = json_array_get(list, a);
         const json_t *channels = get_objects(document, animation, "channels");
         bool is_free = true;
         for (size_t i = 0; i < json_array_size(channels); i++) {
-            const Channel channel = read_channel(reader, animation, json_array_get(channels, i));
+            const AnimationChannel channel =
+                read_channel(reader, animation, json_array_get(channels, i));
             is_free =
                 is_free && !(channel.node && channel.node->animated_paths >> channel.path & 1);
         }
         for (size_t i = 0; is_free && i < json_array_size(channels); i++) {
-            const Channel channel = read_channel(reader, animation, json_array_get(channels, i));
+            const AnimationChannel channel =
+                read_channel(reader, animation, json_array_get(channels, i));
             if (channel.node) {
                 channel.node->animated_paths |= 1U << channel.path;
             }
@@ -153,14 +156,15 @@ void animations_choose(Reader *reader)
     }
 }
 
-void animations_apply(Reader *reader, float seconds)
+void animations_apply(GltfReader *reader, float seconds)
 {
     const json_t *list = document_list(&reader->document, "animations");
     for (size_t a = 0; a < reader->animations.count; a++) {
         const json_t *animation = json_array_get(list, reader->animations.items[a]);
         const json_t *channels = json_object_get(animation, "channels");
         for (size_t i = 0; i < json_array_size(channels); i++) {
-            const Channel channel = read_channel(reader, animation, json_array_get(channels, i));
+            const AnimationChannel channel =
+                read_channel(reader, animation, json_array_get(channels, i));
             if (channel.node) {
                 evaluate(&channel, seconds);
             }

@@ -48,7 +48,7 @@ static char *resolve_reference(const char *referrer, const char *uri, Error *err
     return path;
 }
 
-char *get_uri(Document *document, const json_t *owner, ByteArray *bytes)
+char *get_uri(GltfDocument *document, const json_t *owner, ByteArray *bytes)
 {
     const char *uri = get_text(document, owner, "uri", "");
     if (!require(document, owner, "uri")) {
@@ -71,13 +71,13 @@ char *get_uri(Document *document, const json_t *owner, ByteArray *bytes)
     return path;
 }
 
-static bool has_data(const Document *document, size_t buffer)
+static bool has_data(const GltfDocument *document, size_t buffer)
 {
     return json_object_get(json_array_get(document_list(document, "buffers"), buffer), "uri") ||
            (buffer == 0 && document->binary_chunk.bytes);
 }
 
-static void load_buffer(Document *document, size_t index, Span *buffer)
+static void load_buffer(GltfDocument *document, size_t index, ByteSpan *buffer)
 {
     const json_t *json = json_array_get(document_list(document, "buffers"), index);
     if (!json_object_get(json, "uri") && has_data(document, index)) {
@@ -95,15 +95,15 @@ static void load_buffer(Document *document, size_t index, Span *buffer)
 }
 
 /* The range that the members "buffer", "byteOffset" and "byteLength" name. */
-static Span get_range(Document *document, const json_t *owner)
+static ByteSpan get_range(GltfDocument *document, const json_t *owner)
 {
     const size_t index = get_index(document, owner, "buffer", "buffers");
     const size_t offset = get_size(document, owner, "byteOffset", 0);
     const size_t size = get_size(document, owner, "byteLength", 0);
     if (!require(document, owner, "buffer") || !require(document, owner, "byteLength")) {
-        return (Span){0};
+        return (ByteSpan){0};
     }
-    Span *buffer = &document->buffers.items[index];
+    ByteSpan *buffer = &document->buffers.items[index];
     if (!buffer->bytes) {
         load_buffer(document, index, buffer);
     }
@@ -111,7 +111,8 @@ static Span get_range(Document *document, const json_t *owner)
         document_refuse(document, owner, NULL, "it ends at byte %zu, but buffer %zu has only %zu",
                         offset + size, index, buffer->size);
     }
-    return document->failed ? (Span){0} : (Span){.bytes = buffer->bytes + offset, .size = size};
+    return document->failed ? (ByteSpan){0}
+                            : (ByteSpan){.bytes = buffer->bytes + offset, .size = size};
 }
 
 /* The library asserts all of this. */
@@ -126,7 +127,7 @@ static bool is_decodable(int mode, int filter, size_t count, size_t stride)
            (filter != FILTER_QUATERNION || stride == 8);
 }
 
-static void decode_meshopt(Document *document, const json_t *json, Span *view)
+static void decode_meshopt(GltfDocument *document, const json_t *json, ByteSpan *view)
 {
     static const char *const modes[] = {"ATTRIBUTES", "TRIANGLES", "INDICES", NULL};
     static const char *const filters[] = {"NONE", "OCTAHEDRAL", "QUATERNION", "EXPONENTIAL", NULL};
@@ -138,7 +139,7 @@ static void decode_meshopt(Document *document, const json_t *json, Span *view)
     const int filter = get_choice(document, json, "filter", filters);
     const size_t count = get_size(document, json, "count", 0);
     const size_t stride = get_size(document, json, "byteStride", 0);
-    const Span packed = get_range(document, json);
+    const ByteSpan packed = get_range(document, json);
     if (!count || !is_decodable(mode, filter, count, stride) ||
         count * stride > packed.size * MAX_MESHOPT_RATIO) {
         document_refuse(document, json, NULL,
@@ -160,13 +161,13 @@ static void decode_meshopt(Document *document, const json_t *json, Span *view)
     view->size = view->owned.count;
 }
 
-Span get_view(Document *document, const json_t *owner, const char *key)
+ByteSpan get_view(GltfDocument *document, const json_t *owner, const char *key)
 {
     const size_t index = get_index(document, owner, key, "bufferViews");
     if (!require(document, owner, key)) {
-        return (Span){0};
+        return (ByteSpan){0};
     }
-    Span *view = &document->views.items[index];
+    ByteSpan *view = &document->views.items[index];
     if (!view->bytes) {
         const json_t *json = json_array_get(document_list(document, "bufferViews"), index);
         const json_t *packed = get_extension(document, json, "EXT_meshopt_compression");
@@ -178,5 +179,5 @@ Span get_view(Document *document, const json_t *owner, const char *key)
             *view = get_range(document, json);
         }
     }
-    return (Span){.bytes = view->bytes, .size = view->size};
+    return (ByteSpan){.bytes = view->bytes, .size = view->size};
 }

@@ -1,3 +1,4 @@
+/* Chooses one of a glTF file's cameras, and reads its projection. */
 #include "formats/gltf/reader.h"
 
 #include "scene/ranges.h"
@@ -7,7 +8,8 @@
 #define FAR_AWAY 1e30f
 
 /* By the camera's index, or by its name or its node's. */
-static bool is_wanted(Document *document, const GltfNode *node, size_t index, const char *wanted)
+static bool is_wanted(GltfDocument *document, const GltfNode *node, size_t index,
+                      const char *wanted)
 {
     const json_t *camera = json_array_get(document_list(document, "cameras"), index);
     char number[32];
@@ -17,7 +19,7 @@ static bool is_wanted(Document *document, const GltfNode *node, size_t index, co
            strcmp(wanted, get_text(document, node->json, "name", number)) == 0;
 }
 
-static void refuse_choice(Document *document, const char *wanted)
+static void refuse_choice(GltfDocument *document, const char *wanted)
 {
     const json_t *cameras = document_list(document, "cameras");
     char known[512] = "";
@@ -30,7 +32,8 @@ static void refuse_choice(Document *document, const char *wanted)
 }
 
 /* The height that the lens covers is kept, whatever the shape of the picture. */
-static void read_lens(Document *document, const json_t *json, const Model *model, Camera *camera)
+static void read_lens(GltfDocument *document, const json_t *json, const Model *model,
+                      Camera *camera)
 {
     static const char *const types[] = {"perspective", "orthographic", NULL};
     const bool is_flat = get_choice(document, json, "type", types);
@@ -44,7 +47,7 @@ static void read_lens(Document *document, const json_t *json, const Model *model
                                      : get_number(document, lens, "aspectRatio", 0);
     if (own_aspect > 0 && !model->size_is_given) {
         const float width = roundf((float)camera->height * own_aspect);
-        camera->width = (int32_t)fminf(fmaxf(width, 1), PICTURE_SIDE_LIMIT);
+        camera->width = (int32_t)fminf(fmaxf(width, 1), MAX_IMAGE_SIDE);
     }
     /* Our field of view spans the shorter side. */
     const float shorter = fminf((float)camera->width / (float)camera->height, 1);
@@ -65,9 +68,9 @@ static void read_lens(Document *document, const json_t *json, const Model *model
     }
 }
 
-void camera_choose(Reader *reader, Model *model)
+void camera_choose(GltfReader *reader, Model *model)
 {
-    Document *document = &reader->document;
+    GltfDocument *document = &reader->document;
     size_t chosen = NO_INDEX;
     for (size_t i = 0; i < reader->nodes.count; i++) {
         const GltfNode *node = &reader->nodes.items[i];

@@ -40,7 +40,7 @@ static size_t read_word(const uint8_t *bytes)
 }
 
 /* Finds the first chunk of each kind. Others are to be skipped, says the specification. */
-static void split_chunks(Document *document, Span *text)
+static void split_chunks(GltfDocument *document, ByteSpan *text)
 {
     const uint8_t *bytes = document->file.items;
     const size_t size = document->file.count;
@@ -55,8 +55,8 @@ static void split_chunks(Document *document, Span *text)
     }
     const size_t end = read_word(bytes + 8);
     for (size_t at = GLB_HEADER_BYTES; at + CHUNK_HEADER_BYTES <= end;) {
-        const Span chunk = {.bytes = bytes + at + CHUNK_HEADER_BYTES,
-                            .size = read_word(bytes + at)};
+        const ByteSpan chunk = {.bytes = bytes + at + CHUNK_HEADER_BYTES,
+                                .size = read_word(bytes + at)};
         if (chunk.size > end - at - CHUNK_HEADER_BYTES) {
             document_refuse(document, NULL, NULL, "the chunk at byte %zu is cut off", at);
             return;
@@ -73,13 +73,13 @@ static void split_chunks(Document *document, Span *text)
     }
 }
 
-static void parse_json(Document *document)
+static void parse_json(GltfDocument *document)
 {
-    Span text = {0};
+    ByteSpan text = {0};
     if (document->file.count >= 4 && memcmp(document->file.items, "glTF", 4) == 0) {
         split_chunks(document, &text);
     } else {
-        text = (Span){.bytes = document->file.items, .size = document->file.count};
+        text = (ByteSpan){.bytes = document->file.items, .size = document->file.count};
     }
     if (document->failed || !text.bytes) {
         return;
@@ -100,7 +100,7 @@ static void parse_json(Document *document)
     }
 }
 
-static void check_extensions(Document *document, const char *key, bool required)
+static void check_extensions(GltfDocument *document, const char *key, bool required)
 {
     const json_t *names = get_member(document, document->root, key, JSON_ARRAY);
     for (size_t i = 0; i < json_array_size(names); i++) {
@@ -122,22 +122,23 @@ static void check_extensions(Document *document, const char *key, bool required)
     }
 }
 
-static void check_version(Document *document)
+static void check_version(GltfDocument *document)
 {
     require(document, document->root, "asset");
     const json_t *asset = get_object(document, document->root, "asset");
     const char *version = get_text(document, asset, "version", "");
-    const char *least = get_text(document, asset, "minVersion", "2.0");
+    const char *min_components = get_text(document, asset, "minVersion", "2.0");
     const bool is_two = strcmp(version, "2") == 0 || strncmp(version, "2.", 2) == 0;
-    if (!is_two || strcmp(least, "2.0") != 0) {
+    if (!is_two || strcmp(min_components, "2.0") != 0) {
         document_refuse(document, asset, is_two ? "minVersion" : "version",
-                        "\"%.20s\" is not supported, only glTF 2.0", is_two ? least : version);
+                        "\"%.20s\" is not supported, only glTF 2.0",
+                        is_two ? min_components : version);
     }
 }
 
-void document_open(Document *document, const char *path, const Log *log, Error *error)
+void document_open(GltfDocument *document, const char *path, const Log *log, Error *error)
 {
-    *document = (Document){.path = string_copy(path, error), .log = log, .error = error};
+    *document = (GltfDocument){.path = string_copy(path, error), .log = log, .error = error};
     if (!document_check(document, document->path && text_read(path, &document->file, error))) {
         return;
     }
@@ -153,7 +154,7 @@ void document_open(Document *document, const char *path, const Log *log, Error *
                                  ARRAY_RESIZE(&document->accessors, accessors, document->error));
 }
 
-void document_close(Document *document)
+void document_close(GltfDocument *document)
 {
     for (size_t i = 0; i < document->buffers.count; i++) {
         ARRAY_FREE(&document->buffers.items[i].owned);

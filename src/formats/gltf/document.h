@@ -23,91 +23,94 @@ typedef enum ComponentType {
     COMPONENT_FLOAT = 5126
 } ComponentType;
 
-typedef struct Span {
+typedef struct ByteSpan {
     const uint8_t *bytes; /* NULL until it is first used, or after a failure. */
     size_t size;
     ByteArray owned; /* What `bytes` points into, unless that is another span. */
-} Span;
+} ByteSpan;
 
 typedef struct Accessor {
     const json_t *json;
-    Span data;
+    ByteSpan data;
     size_t count, stride;
     int components;
     ComponentType type;
     bool normalized;
 } Accessor;
 
-typedef struct Document {
+typedef struct GltfDocument {
     char *path;
     const Log *log;
     Error *error; /* NULL after the first failure. */
     bool failed;
     size_t warnings;
     ByteArray file;
-    Span binary_chunk;
+    ByteSpan binary_chunk;
     json_t *root;
-    ARRAY(Span) buffers, views;
+    ARRAY(ByteSpan) buffers, views;
     ARRAY(Accessor) accessors;
-} Document;
+} GltfDocument;
 
 /* document.c */
-void document_open(Document *document, const char *path, const Log *log, Error *error);
-void document_close(Document *document);
+void document_open(GltfDocument *document, const char *path, const Log *log, Error *error);
+void document_close(GltfDocument *document);
 
 /* json.c. Messages name the member `key` of `owner` by its path, as in "nodes[3].mesh". */
 
 /* Notes the result of a call that was given `document->error`. False once anything has failed. */
-bool document_check(Document *document, bool ok);
-void document_refuse(Document *document, const json_t *owner, const char *key, const char *format,
-                     ...) PRINTF_LIKE(4);
+bool document_check(GltfDocument *document, bool ok);
+void document_refuse(GltfDocument *document, const json_t *owner, const char *key,
+                     const char *format, ...) PRINTF_LIKE(4);
 /* Passes on the failure of a call that knew nothing of the JSON. */
-void document_blame(Document *document, const json_t *owner, const char *key, const Error *cause);
-void document_warn(Document *document, const json_t *owner, const char *key, const char *format,
+void document_blame(GltfDocument *document, const json_t *owner, const char *key,
+                    const Error *cause);
+void document_warn(GltfDocument *document, const json_t *owner, const char *key, const char *format,
                    ...) PRINTF_LIKE(4);
 
-const json_t *get_member(Document *document, const json_t *owner, const char *key, json_type type);
-const json_t *get_object(Document *document, const json_t *owner, const char *key);
-const json_t *get_extension(Document *document, const json_t *owner, const char *name);
+const json_t *get_member(GltfDocument *document, const json_t *owner, const char *key,
+                         json_type type);
+const json_t *get_object(GltfDocument *document, const json_t *owner, const char *key);
+const json_t *get_extension(GltfDocument *document, const json_t *owner, const char *name);
 /* An array whose items are all objects. */
-const json_t *get_objects(Document *document, const json_t *owner, const char *key);
-const char *get_text(Document *document, const json_t *owner, const char *key, const char *absent);
-bool get_flag(Document *document, const json_t *owner, const char *key, bool absent);
-float get_number(Document *document, const json_t *owner, const char *key, float absent);
-size_t get_size(Document *document, const json_t *owner, const char *key, size_t absent);
+const json_t *get_objects(GltfDocument *document, const json_t *owner, const char *key);
+const char *get_text(GltfDocument *document, const json_t *owner, const char *key,
+                     const char *absent);
+bool get_flag(GltfDocument *document, const json_t *owner, const char *key, bool absent);
+float get_number(GltfDocument *document, const json_t *owner, const char *key, float absent);
+size_t get_size(GltfDocument *document, const json_t *owner, const char *key, size_t absent);
 /* Leaves `numbers` as they are, and returns false, if the member is absent. */
-bool get_numbers(Document *document, const json_t *owner, const char *key, float *numbers,
+bool get_numbers(GltfDocument *document, const json_t *owner, const char *key, float *numbers,
                  size_t count);
-Vec3 get_vector(Document *document, const json_t *owner, const char *key, Vec3 absent);
+Vec3 get_vector(GltfDocument *document, const json_t *owner, const char *key, Vec3 absent);
 /* The place of the member's text among `choices`, which end with NULL. The first is the default. */
-int get_choice(Document *document, const json_t *owner, const char *key,
+int get_choice(GltfDocument *document, const json_t *owner, const char *key,
                const char *const *choices);
 /* Refuses an absent member. */
-bool require(Document *document, const json_t *owner, const char *key);
+bool require(GltfDocument *document, const json_t *owner, const char *key);
 
 /* An index into one of the root's lists, such as "meshes" or "lights"; NO_INDEX if absent. */
-size_t get_index(Document *document, const json_t *owner, const char *key, const char *list);
+size_t get_index(GltfDocument *document, const json_t *owner, const char *key, const char *list);
 /* Likewise for an item of the array `key`. */
-size_t get_index_at(Document *document, const json_t *owner, const char *key, size_t position,
+size_t get_index_at(GltfDocument *document, const json_t *owner, const char *key, size_t position,
                     const char *list);
-const json_t *get_linked(Document *document, const json_t *owner, const char *key,
+const json_t *get_linked(GltfDocument *document, const json_t *owner, const char *key,
                          const char *list);
-const json_t *document_list(const Document *document, const char *list);
+const json_t *document_list(const GltfDocument *document, const char *list);
 
 /* buffer.c */
 
 /* The contents of the buffer view that a member names. */
-Span get_view(Document *document, const json_t *owner, const char *key);
+ByteSpan get_view(GltfDocument *document, const json_t *owner, const char *key);
 /* Decodes the member "uri" into `bytes` if it holds data; else gives its path, to be freed. */
-char *get_uri(Document *document, const json_t *owner, ByteArray *bytes);
+char *get_uri(GltfDocument *document, const json_t *owner, ByteArray *bytes);
 
 /* accessor.c */
 
-/* NULL if the member is absent. Its elements must have from `least` to `most` components. */
-const Accessor *get_accessor(Document *document, const json_t *owner, const char *key, int least,
-                             int most);
+/* NULL if the member is absent. Its elements must have a number of components in the range. */
+const Accessor *get_accessor(GltfDocument *document, const json_t *owner, const char *key,
+                             int min_components, int max_components);
 /* Reads an accessor's type and count, and none of its data. */
-bool accessor_describe(Document *document, size_t index, Accessor *accessor);
+bool accessor_describe(GltfDocument *document, size_t index, Accessor *accessor);
 /* The integer that stands for one when it is normalised. */
 float component_unit(ComponentType type);
 float accessor_float(const Accessor *accessor, size_t element, int component);
@@ -117,6 +120,6 @@ uint32_t accessor_index(const Accessor *accessor, size_t element, int component)
 /* draco.c */
 
 /* Puts the data that the extension `json` compresses into the primitive's accessors. */
-void draco_decode(Document *document, const json_t *primitive, const json_t *json);
+void draco_decode(GltfDocument *document, const json_t *primitive, const json_t *json);
 
 #endif

@@ -3,7 +3,7 @@
 #include "formats/gltf/draco_bridge.h"
 
 /* Gives the accessor that a member names room of its own, for `count` elements of 32-bit parts. */
-static Accessor *claim_accessor(Document *document, const json_t *owner, const char *key,
+static Accessor *claim_accessor(GltfDocument *document, const json_t *owner, const char *key,
                                 size_t count)
 {
     const size_t index = get_index(document, owner, key, "accessors");
@@ -20,7 +20,7 @@ static Accessor *claim_accessor(Document *document, const json_t *owner, const c
     return document->failed ? NULL : accessor;
 }
 
-static void take_attributes(Document *document, const DracoMesh *mesh, const json_t *attributes,
+static void take_attributes(GltfDocument *document, const DracoMesh *mesh, const json_t *attributes,
                             json_t *ids)
 {
     for (void *at = json_object_iter(ids); at; at = json_object_iter_next(ids, at)) {
@@ -40,9 +40,9 @@ static void take_attributes(Document *document, const DracoMesh *mesh, const jso
     }
 }
 
-void draco_decode(Document *document, const json_t *primitive, const json_t *json)
+void draco_decode(GltfDocument *document, const json_t *primitive, const json_t *json)
 {
-    const Span packed = get_view(document, json, "bufferView");
+    const ByteSpan packed = get_view(document, json, "bufferView");
     DracoMesh mesh = {0};
     if (!document->failed && !draco_mesh_open(&mesh, packed.bytes, packed.size)) {
         document_refuse(document, json, NULL, "the data is damaged, or too large for memory");

@@ -1,6 +1,7 @@
+/* Stands in for Draco decoding in a build without that library. */
 #include "formats/gltf/document.h"
 
-void draco_decode(Document *document, const json_t *primitive, const json_t *json)
+void draco_decode(GltfDocument *document, const json_t *primitive, const json_t *json)
 {
     (void)primitive;
     document_blame(document, json, NULL,

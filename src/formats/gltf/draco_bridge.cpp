@@ -1,3 +1,4 @@
+/* Wraps the Draco library's C++ decoder in C functions. */
 #include "formats/gltf/draco_bridge.h"
 
 #include <draco/compression/decode.h>

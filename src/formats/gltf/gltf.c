@@ -1,10 +1,11 @@
+/* Runs the steps that turn a glTF document into a scene, and poses it when it animates. */
 #include "formats/gltf/gltf.h"
 
 #include "formats/gltf/reader.h"
 
 static void destroy_reader(Animator *animator)
 {
-    Reader *reader = (Reader *)animator;
+    GltfReader *reader = (GltfReader *)animator;
     for (size_t i = 0; i < reader->nodes.count; i++) {
         ARRAY_FREE(&reader->nodes.items[i].weights);
         ARRAY_FREE(&reader->nodes.items[i].instances);
@@ -25,7 +26,7 @@ static void destroy_reader(Animator *animator)
 
 static bool pose_scene(Animator *animator, float seconds, Error *error)
 {
-    Reader *reader = (Reader *)animator;
+    GltfReader *reader = (GltfReader *)animator;
     if (reader->document.failed) {
         return FAIL(error, CLEAVE_ERROR_INPUT, "%s: an earlier pose failed", reader->document.path);
     }
@@ -35,9 +36,9 @@ static bool pose_scene(Animator *animator, float seconds, Error *error)
     return !reader->document.failed;
 }
 
-static bool make_tables(Reader *reader)
+static bool make_tables(GltfReader *reader)
 {
-    Document *document = &reader->document;
+    GltfDocument *document = &reader->document;
     const size_t meshes = json_array_size(document_list(document, "meshes"));
     const size_t materials = json_array_size(document_list(document, "materials"));
     const size_t images = json_array_size(document_list(document, "images"));
@@ -49,11 +50,11 @@ static bool make_tables(Reader *reader)
 
 bool gltf_read(Model *model, Scene *scene, Error *error)
 {
-    Reader *reader = NEW(Reader, 1, error);
+    GltfReader *reader = NEW(GltfReader, 1, error);
     if (!reader) {
         return false;
     }
-    *reader = (Reader){{pose_scene, destroy_reader}, .scene = scene, .camera_node = NO_INDEX};
+    *reader = (GltfReader){{pose_scene, destroy_reader}, .scene = scene, .camera_node = NO_INDEX};
     document_open(&reader->document, model->path, model->log, error);
     if (make_tables(reader)) {
         nodes_read(reader);

@@ -31,8 +31,8 @@ static bool find_place(const json_t *from, const json_t *target, char *place, si
     return false;
 }
 
-static void compose(const Document *document, const json_t *owner, const char *key, Error *message,
-                    const char *format, va_list arguments)
+static void compose(const GltfDocument *document, const json_t *owner, const char *key,
+                    Error *message, const char *format, va_list arguments)
 {
     char place[MAX_PLACE];
     vsnprintf(message->message, sizeof message->message, format, arguments);
@@ -43,7 +43,7 @@ static void compose(const Document *document, const json_t *owner, const char *k
                  place[0] && key ? "." : "", key ? key : "", place[0] || key ? ": " : "");
 }
 
-bool document_check(Document *document, bool ok)
+bool document_check(GltfDocument *document, bool ok)
 {
     if (!ok) {
         document->failed = true;
@@ -52,8 +52,8 @@ bool document_check(Document *document, bool ok)
     return !document->failed;
 }
 
-void document_refuse(Document *document, const json_t *owner, const char *key, const char *format,
-                     ...)
+void document_refuse(GltfDocument *document, const json_t *owner, const char *key,
+                     const char *format, ...)
 {
     if (document->error) {
         va_list arguments;
@@ -65,7 +65,8 @@ void document_refuse(Document *document, const json_t *owner, const char *key, c
     document_check(document, false);
 }
 
-void document_blame(Document *document, const json_t *owner, const char *key, const Error *cause)
+void document_blame(GltfDocument *document, const json_t *owner, const char *key,
+                    const Error *cause)
 {
     Error *error = document->error;
     document_refuse(document, owner, key, "%s", cause->message);
@@ -74,7 +75,7 @@ void document_blame(Document *document, const json_t *owner, const char *key, co
     }
 }
 
-void document_warn(Document *document, const json_t *owner, const char *key, const char *format,
+void document_warn(GltfDocument *document, const json_t *owner, const char *key, const char *format,
                    ...)
 {
     /* Finding a place walks the whole tree, and nobody reads a thousand warnings. */
@@ -93,7 +94,8 @@ void document_warn(Document *document, const json_t *owner, const char *key, con
     document_check(document, log_warning(document->log, document->error, "%s", warning.message));
 }
 
-const json_t *get_member(Document *document, const json_t *owner, const char *key, json_type type)
+const json_t *get_member(GltfDocument *document, const json_t *owner, const char *key,
+                         json_type type)
 {
     static const char *const names[] = {[JSON_OBJECT] = "an object",
                                         [JSON_ARRAY] = "an array",
@@ -111,17 +113,17 @@ const json_t *get_member(Document *document, const json_t *owner, const char *ke
     return member;
 }
 
-const json_t *get_object(Document *document, const json_t *owner, const char *key)
+const json_t *get_object(GltfDocument *document, const json_t *owner, const char *key)
 {
     return get_member(document, owner, key, JSON_OBJECT);
 }
 
-const json_t *get_extension(Document *document, const json_t *owner, const char *name)
+const json_t *get_extension(GltfDocument *document, const json_t *owner, const char *name)
 {
     return get_object(document, get_object(document, owner, "extensions"), name);
 }
 
-const json_t *get_objects(Document *document, const json_t *owner, const char *key)
+const json_t *get_objects(GltfDocument *document, const json_t *owner, const char *key)
 {
     const json_t *array = get_member(document, owner, key, JSON_ARRAY);
     for (size_t i = 0; i < json_array_size(array); i++) {
@@ -133,13 +135,14 @@ const json_t *get_objects(Document *document, const json_t *owner, const char *k
     return array;
 }
 
-const char *get_text(Document *document, const json_t *owner, const char *key, const char *absent)
+const char *get_text(GltfDocument *document, const json_t *owner, const char *key,
+                     const char *absent)
 {
     const json_t *member = get_member(document, owner, key, JSON_STRING);
     return member ? json_string_value(member) : absent;
 }
 
-bool get_flag(Document *document, const json_t *owner, const char *key, bool absent)
+bool get_flag(GltfDocument *document, const json_t *owner, const char *key, bool absent)
 {
     const json_t *member = get_member(document, owner, key, JSON_TRUE);
     return member ? json_is_true(member) : absent;
@@ -151,7 +154,7 @@ static float narrowed(const json_t *number)
     return (float)fmin(fmax(json_number_value(number), -FLT_MAX), FLT_MAX);
 }
 
-float get_number(Document *document, const json_t *owner, const char *key, float absent)
+float get_number(GltfDocument *document, const json_t *owner, const char *key, float absent)
 {
     const json_t *member = get_member(document, owner, key, JSON_REAL);
     return member ? narrowed(member) : absent;
@@ -163,7 +166,7 @@ static bool is_whole_below(const json_t *number, double limit)
     return json_is_number(number) && value >= 0 && value < limit && value == floor(value);
 }
 
-size_t get_size(Document *document, const json_t *owner, const char *key, size_t absent)
+size_t get_size(GltfDocument *document, const json_t *owner, const char *key, size_t absent)
 {
     /* Small enough that a size times a stride, plus an offset, cannot overflow. */
     const double limit = 0x1p48;
@@ -176,7 +179,7 @@ size_t get_size(Document *document, const json_t *owner, const char *key, size_t
     return member ? (size_t)json_number_value(member) : absent;
 }
 
-bool get_numbers(Document *document, const json_t *owner, const char *key, float *numbers,
+bool get_numbers(GltfDocument *document, const json_t *owner, const char *key, float *numbers,
                  size_t count)
 {
     const json_t *array = get_member(document, owner, key, JSON_ARRAY);
@@ -190,14 +193,15 @@ bool get_numbers(Document *document, const json_t *owner, const char *key, float
     return array != NULL;
 }
 
-Vec3 get_vector(Document *document, const json_t *owner, const char *key, Vec3 absent)
+Vec3 get_vector(GltfDocument *document, const json_t *owner, const char *key, Vec3 absent)
 {
     float v[3] = {absent.x, absent.y, absent.z};
     get_numbers(document, owner, key, v, 3);
     return (Vec3){v[0], v[1], v[2]};
 }
 
-int get_choice(Document *document, const json_t *owner, const char *key, const char *const *choices)
+int get_choice(GltfDocument *document, const json_t *owner, const char *key,
+               const char *const *choices)
 {
     const char *text = get_text(document, owner, key, choices[0]);
     for (int i = 0; choices[i]; i++) {
@@ -209,7 +213,7 @@ int get_choice(Document *document, const json_t *owner, const char *key, const c
     return 0;
 }
 
-bool require(Document *document, const json_t *owner, const char *key)
+bool require(GltfDocument *document, const json_t *owner, const char *key)
 {
     const json_t *member = json_object_get(owner, key);
     if (!member || json_is_null(member)) {
@@ -218,7 +222,7 @@ bool require(Document *document, const json_t *owner, const char *key)
     return !document->failed;
 }
 
-const json_t *document_list(const Document *document, const char *list)
+const json_t *document_list(const GltfDocument *document, const char *list)
 {
     const json_t *owner = document->root;
     if (strcmp(list, "lights") == 0) {
@@ -227,7 +231,7 @@ const json_t *document_list(const Document *document, const char *list)
     return json_object_get(owner, list);
 }
 
-static size_t checked_index(Document *document, const json_t *owner, const char *key,
+static size_t checked_index(GltfDocument *document, const json_t *owner, const char *key,
                             const json_t *number, const char *list)
 {
     const json_t *items = document_list(document, list);
@@ -244,20 +248,21 @@ static size_t checked_index(Document *document, const json_t *owner, const char 
     return document->failed ? NO_INDEX : index;
 }
 
-size_t get_index(Document *document, const json_t *owner, const char *key, const char *list)
+size_t get_index(GltfDocument *document, const json_t *owner, const char *key, const char *list)
 {
     const json_t *member = get_member(document, owner, key, JSON_REAL);
     return member ? checked_index(document, owner, key, member, list) : NO_INDEX;
 }
 
-size_t get_index_at(Document *document, const json_t *owner, const char *key, size_t position,
+size_t get_index_at(GltfDocument *document, const json_t *owner, const char *key, size_t position,
                     const char *list)
 {
     const json_t *array = json_object_get(owner, key);
     return checked_index(document, owner, key, json_array_get(array, position), list);
 }
 
-const json_t *get_linked(Document *document, const json_t *owner, const char *key, const char *list)
+const json_t *get_linked(GltfDocument *document, const json_t *owner, const char *key,
+                         const char *list)
 {
     return json_array_get(document_list(document, list), get_index(document, owner, key, list));
 }

@@ -9,7 +9,7 @@ enum { KIND_POINT, KIND_SPOT, KIND_DIRECTIONAL };
 #define TOO_DIM 0.3f
 #define TOO_BRIGHT 30.0f
 
-static void read_cone(Document *document, const json_t *spot, Light *light)
+static void read_cone(GltfDocument *document, const json_t *spot, Light *light)
 {
     const float inner = get_number(document, spot, "innerConeAngle", 0);
     const float outer = get_number(document, spot, "outerConeAngle", PI / 4);
@@ -20,7 +20,7 @@ static void read_cone(Document *document, const json_t *spot, Light *light)
     light->smooth = fminf(fmaxf((cosf(inner) - cosf(outer)) / (1 - cosf(outer)), 0), 1);
 }
 
-static void read_light(Document *document, const json_t *json, Light *light)
+static void read_light(GltfDocument *document, const json_t *json, Light *light)
 {
     static const char *const kinds[] = {"point", "spot", "directional", NULL};
     static const char *const types[] = {"point", "spot", "sun"};
@@ -42,9 +42,9 @@ static void read_light(Document *document, const json_t *json, Light *light)
             field_parse(field_find(light_fields, "name"), light, name, document->error));
 }
 
-void lights_add(Reader *reader)
+void lights_add(GltfReader *reader)
 {
-    Document *document = &reader->document;
+    GltfDocument *document = &reader->document;
     for (size_t i = 0; i < reader->nodes.count; i++) {
         GltfNode *node = &reader->nodes.items[i];
         const json_t *json =
@@ -64,7 +64,7 @@ void lights_add(Reader *reader)
 /* glTF has no exposure. Some files count on none; Blender's hold 683 times their watts; others
  * have real lamps and daylight. The light that falls on the middle of the model tells them apart.
  */
-void lights_expose(Reader *reader)
+void lights_expose(GltfReader *reader)
 {
     Scene *scene = reader->scene;
     if (!scene->lights.count || !scene->objects.count || reader->document.failed) {

@@ -8,70 +8,72 @@ enum { RED, GREEN, BLUE, ALPHA, MAX_INPUTS = 32 };
 /* With so high an index, the specular tint alone gives the reflectance. */
 #define MIRROR_IOR 1000.0f
 
-typedef struct Material {
-    Reader *reader;
-    Document *document;
-    Builder builder;
+typedef struct GltfMaterial {
+    GltfReader *reader;
+    GltfDocument *document;
+    GraphBuilder builder;
     const json_t *json;
     /* Gathered first, since partial iridescence needs the node twice. */
     struct {
         const char *socket;
-        Operand value;
+        GraphInput value;
     } inputs[MAX_INPUTS];
     size_t input_count;
     bool is_sheet, is_solid; /* How it transmits light, if it does. */
-} Material;
+} GltfMaterial;
 
-static void give(Material *m, const char *socket, Operand value)
+static void give(GltfMaterial *m, const char *socket, GraphInput value)
 {
     m->inputs[m->input_count].socket = socket;
     m->inputs[m->input_count++].value = value;
 }
 
-static const json_t *extension(Material *m, const char *name)
+static const json_t *extension(GltfMaterial *m, const char *name)
 {
     return get_extension(m->document, m->json, name);
 }
 
-static Operand number(Material *m, const json_t *owner, const char *key, float absent)
+static GraphInput number(GltfMaterial *m, const json_t *owner, const char *key, float absent)
 {
     return constant(get_number(m->document, owner, key, absent));
 }
 
-static Texel lookup(Material *m, const json_t *owner, const char *key, bool is_color)
+static TextureOutputs lookup(GltfMaterial *m, const json_t *owner, const char *key, bool is_color)
 {
     return texture_lookup(m->reader, &m->builder, owner, key, is_color);
 }
 
-static Operand times_channel(Material *m, Operand factor, Texel texel, int channel)
+static GraphInput times_channel(GltfMaterial *m, GraphInput factor, TextureOutputs texel,
+                                int channel)
 {
     return build_product(&m->builder, factor,
                          channel == ALPHA ? texel.alpha
                                           : build_component(&m->builder, texel.color, channel));
 }
 
-static Operand textured_number(Material *m, const json_t *owner, const char *factor, float absent,
-                               const char *texture, int channel)
+static GraphInput textured_number(GltfMaterial *m, const json_t *owner, const char *factor,
+                                  float absent, const char *texture, int channel)
 {
     return times_channel(m, number(m, owner, factor, absent), lookup(m, owner, texture, false),
                          channel);
 }
 
-static Operand textured_color(Material *m, const json_t *owner, const char *factor, float absent,
-                              const char *texture)
+static GraphInput textured_color(GltfMaterial *m, const json_t *owner, const char *factor,
+                                 float absent, const char *texture)
 {
-    const Operand color = constant3(get_vector(m->document, owner, factor, constant(absent).value));
+    const GraphInput color =
+        constant3(get_vector(m->document, owner, factor, constant(absent).value));
     return build_product(&m->builder, color, lookup(m, owner, texture, true).color);
 }
 
-static Operand math(Material *m, const char *operation, Operand a, Operand b)
+static GraphInput math(GltfMaterial *m, const char *operation, GraphInput a, GraphInput b)
 {
     return build_math(&m->builder, operation, a, b);
 }
 
-static void give_normal(Material *m, const char *socket, const json_t *owner, const char *key)
+static void give_normal(GltfMaterial *m, const char *socket, const json_t *owner, const char *key)
 {
-    const Operand color = lookup(m, owner, key, false).color;
+    const GraphInput color = lookup(m, owner, key, false).color;
     if (color.output) {
         const json_t *info = get_object(m->document, owner, key);
         const size_t node = build_node(&m->builder, "normal_map");
@@ -83,13 +85,13 @@ static void give_normal(Material *m, const char *socket, const json_t *owner, co
     }
 }
 
-static Texel read_base(Material *m, bool has_vertex_colors)
+static TextureOutputs read_base(GltfMaterial *m, bool has_vertex_colors)
 {
     const json_t *gloss = extension(m, "KHR_materials_pbrSpecularGlossiness");
     const json_t *owner = gloss ? gloss : get_object(m->document, m->json, "pbrMetallicRoughness");
     float factor[4] = {1, 1, 1, 1};
     get_numbers(m->document, owner, gloss ? "diffuseFactor" : "baseColorFactor", factor, 4);
-    Texel base = lookup(m, owner, gloss ? "diffuseTexture" : "baseColorTexture", true);
+    TextureOutputs base = lookup(m, owner, gloss ? "diffuseTexture" : "baseColorTexture", true);
     base.color =
         build_product(&m->builder, base.color, constant3((Vec3){factor[0], factor[1], factor[2]}));
     base.alpha = build_product(&m->builder, base.alpha, constant(factor[3]));
@@ -103,7 +105,7 @@ static Texel read_base(Material *m, bool has_vertex_colors)
 }
 
 /* Gives the roughness. */
-static Operand give_reflection(Material *m)
+static GraphInput give_reflection(GltfMaterial *m)
 {
     const json_t *gloss = extension(m, "KHR_materials_pbrSpecularGlossiness");
     if (gloss) {
@@ -114,7 +116,7 @@ static Operand give_reflection(Material *m)
                     textured_number(m, gloss, "glossinessFactor", 1, texture, ALPHA));
     }
     const json_t *specular = extension(m, "KHR_materials_specular");
-    const Operand level =
+    const GraphInput level =
         textured_number(m, specular, "specularFactor", 1, "specularTexture", ALPHA);
     give(m, "specular_ior_level", build_product(&m->builder, level, constant(0.5f)));
     give(m, "specular_tint",
@@ -122,29 +124,29 @@ static Operand give_reflection(Material *m)
     const float ior = get_number(m->document, extension(m, "KHR_materials_ior"), "ior", 1.5f);
     give(m, "ior", constant(ior == 0 ? MIRROR_IOR : ior));
     const json_t *metal = get_object(m->document, m->json, "pbrMetallicRoughness");
-    const Texel texel = lookup(m, metal, "metallicRoughnessTexture", false);
+    const TextureOutputs texel = lookup(m, metal, "metallicRoughnessTexture", false);
     give(m, "metallic", times_channel(m, number(m, metal, "metallicFactor", 1), texel, BLUE));
     return times_channel(m, number(m, metal, "roughnessFactor", 1), texel, GREEN);
 }
 
 /* glTF widens the lobe along the tangent, to mix(a, 1, strength^2) with a = roughness^2. The
  * Principled BSDF keeps the widths' product, and makes their ratio 1 - 0.9 anisotropic. */
-static Operand give_anisotropy(Material *m, const json_t *json, Operand roughness)
+static GraphInput give_anisotropy(GltfMaterial *m, const json_t *json, GraphInput roughness)
 {
-    const Texel texel = lookup(m, json, "anisotropyTexture", false);
-    const Operand strength =
+    const TextureOutputs texel = lookup(m, json, "anisotropyTexture", false);
+    const GraphInput strength =
         times_channel(m, number(m, json, "anisotropyStrength", 0), texel, BLUE);
-    const Operand narrow =
+    const GraphInput narrow =
         math(m, "maximum", math(m, "multiply", roughness, roughness), constant(1e-3f));
-    const Operand growth = math(m, "multiply", math(m, "subtract", constant(1), narrow),
-                                math(m, "multiply", strength, strength));
-    const Operand wide = math(m, "add", narrow, growth);
+    const GraphInput growth = math(m, "multiply", math(m, "subtract", constant(1), narrow),
+                                   math(m, "multiply", strength, strength));
+    const GraphInput wide = math(m, "add", narrow, growth);
     give(m, "anisotropic", math(m, "divide", math(m, "divide", growth, wide), constant(0.9f)));
-    Operand angle = number(m, json, "anisotropyRotation", 0);
+    GraphInput angle = number(m, json, "anisotropyRotation", 0);
     if (texel.color.output) {
-        const Operand x =
+        const GraphInput x =
             math(m, "subtract", build_component(&m->builder, texel.color, RED), constant(0.5f));
-        const Operand y =
+        const GraphInput y =
             math(m, "subtract", build_component(&m->builder, texel.color, GREEN), constant(0.5f));
         angle = math(m, "add", angle, math(m, "arctan2", y, x));
     }
@@ -158,7 +160,7 @@ static Operand give_anisotropy(Material *m, const json_t *json, Operand roughnes
     return math(m, "power", math(m, "multiply", narrow, wide), constant(0.25f));
 }
 
-static void give_layers(Material *m)
+static void give_layers(GltfMaterial *m)
 {
     const json_t *coat = extension(m, "KHR_materials_clearcoat");
     give(m, "coat_weight", textured_number(m, coat, "clearcoatFactor", 0, "clearcoatTexture", RED));
@@ -171,8 +173,8 @@ static void give_layers(Material *m)
     give(m, "sheen_tint", textured_color(m, sheen, "sheenColorFactor", 0, "sheenColorTexture"));
     give(m, "sheen_roughness",
          textured_number(m, sheen, "sheenRoughnessFactor", 0, "sheenRoughnessTexture", ALPHA));
-    const Operand emission = textured_color(m, m->json, "emissiveFactor", 0, "emissiveTexture");
-    if (!operand_is(emission, 0)) {
+    const GraphInput emission = textured_color(m, m->json, "emissiveFactor", 0, "emissiveTexture");
+    if (!input_is_constant(emission, 0)) {
         give(m, "emission_color", emission);
         give(m, "emission_strength",
              number(m, extension(m, "KHR_materials_emissive_strength"), "emissiveStrength", 1));
@@ -180,20 +182,20 @@ static void give_layers(Material *m)
 }
 
 /* The mesh gives the thickness; the file's own only tells a solid from a sheet. */
-static void give_transmission(Material *m)
+static void give_transmission(GltfMaterial *m)
 {
-    const Operand weight = textured_number(m, extension(m, "KHR_materials_transmission"),
-                                           "transmissionFactor", 0, "transmissionTexture", RED);
+    const GraphInput weight = textured_number(m, extension(m, "KHR_materials_transmission"),
+                                              "transmissionFactor", 0, "transmissionTexture", RED);
     const json_t *volume = extension(m, "KHR_materials_volume");
     give(m, "transmission_weight", weight);
     m->is_solid =
-        !operand_is(weight, 0) && get_number(m->document, volume, "thicknessFactor", 0) > 0;
-    m->is_sheet = !operand_is(weight, 0) && !m->is_solid;
+        !input_is_constant(weight, 0) && get_number(m->document, volume, "thicknessFactor", 0) > 0;
+    m->is_sheet = !input_is_constant(weight, 0) && !m->is_solid;
     const Vec3 left = get_vector(m->document, volume, "attenuationColor", (Vec3){1, 1, 1});
     const float distance = get_number(m->document, volume, "attenuationDistance", INFINITY);
-    const float least = 1e-6f;
-    const Vec3 depth = {-logf(fmaxf(left.x, least)), -logf(fmaxf(left.y, least)),
-                        -logf(fmaxf(left.z, least))};
+    const float min_components = 1e-6f;
+    const Vec3 depth = {-logf(fmaxf(left.x, min_components)), -logf(fmaxf(left.y, min_components)),
+                        -logf(fmaxf(left.z, min_components))};
     const float deepest = fmaxf(depth.x, fmaxf(depth.y, depth.z));
     if (m->is_solid && distance > 0 && deepest / distance > 0) {
         /* The node absorbs (1 - colour) x density in a unit of length. */
@@ -205,7 +207,7 @@ static void give_transmission(Material *m)
     }
 }
 
-static Operand build_principled(Material *m)
+static GraphInput build_principled(GltfMaterial *m)
 {
     const size_t node = build_node(&m->builder, "principled_bsdf");
     build_setting(&m->builder, node, "thin_wall", m->is_sheet ? "1" : "0");
@@ -215,30 +217,30 @@ static Operand build_principled(Material *m)
     return output_of(node, "BSDF");
 }
 
-static Operand build_iridescent(Material *m)
+static GraphInput build_iridescent(GltfMaterial *m)
 {
     const json_t *json = extension(m, "KHR_materials_iridescence");
-    const Operand factor =
+    const GraphInput factor =
         textured_number(m, json, "iridescenceFactor", 0, "iridescenceTexture", RED);
-    if (operand_is(factor, 0)) {
+    if (input_is_constant(factor, 0)) {
         return build_principled(m);
     }
-    const Operand plain = operand_is(factor, 1) ? constant(0) : build_principled(m);
+    const GraphInput plain = input_is_constant(factor, 1) ? constant(0) : build_principled(m);
     const float thinnest = get_number(m->document, json, "iridescenceThicknessMinimum", 100);
     const float thickest = get_number(m->document, json, "iridescenceThicknessMaximum", 400);
-    const Operand extra =
+    const GraphInput extra =
         times_channel(m, constant(thickest - thinnest),
                       lookup(m, json, "iridescenceThicknessTexture", false), GREEN);
     give(m, "thin_film_thickness", math(m, "add", constant(thinnest), extra));
     give(m, "thin_film_ior", number(m, json, "iridescenceIor", 1.3f));
-    const Operand filmed = build_principled(m);
+    const GraphInput filmed = build_principled(m);
     return plain.output ? build_mix_closure(&m->builder, factor, plain, filmed) : filmed;
 }
 
-static Operand build_lit(Material *m, Operand color)
+static GraphInput build_lit(GltfMaterial *m, GraphInput color)
 {
     give(m, "base_color", color);
-    const Operand roughness = give_reflection(m);
+    const GraphInput roughness = give_reflection(m);
     const json_t *anisotropy = extension(m, "KHR_materials_anisotropy");
     give(m, "roughness", anisotropy ? give_anisotropy(m, anisotropy, roughness) : roughness);
     give_normal(m, "normal", m->json, "normalTexture");
@@ -248,7 +250,7 @@ static Operand build_lit(Material *m, Operand color)
 }
 
 /* Seen directly and in mirrors, but it lights nothing. */
-static Operand build_unlit(Material *m, Operand color)
+static GraphInput build_unlit(GltfMaterial *m, GraphInput color)
 {
     const size_t path = build_node(&m->builder, "light_path");
     const size_t node = build_node(&m->builder, "emission");
@@ -259,7 +261,7 @@ static Operand build_unlit(Material *m, Operand color)
     return output_of(node, "emission");
 }
 
-static Operand read_opacity(Material *m, Operand alpha)
+static GraphInput read_opacity(GltfMaterial *m, GraphInput alpha)
 {
     static const char *const modes[] = {"OPAQUE", "MASK", "BLEND", NULL};
     const int mode = get_choice(m->document, m->json, "alphaMode", modes);
@@ -271,24 +273,25 @@ static Operand read_opacity(Material *m, Operand alpha)
 }
 
 /* The camera sees through the back of a one-sided surface. It still casts shadows. */
-static Operand build_culling(Material *m)
+static GraphInput build_culling(GltfMaterial *m)
 {
-    const Operand from_camera = output_of(build_node(&m->builder, "light_path"), "is_camera_ray");
-    const Operand from_behind = output_of(build_node(&m->builder, "geometry"), "backfacing");
+    const GraphInput from_camera =
+        output_of(build_node(&m->builder, "light_path"), "is_camera_ray");
+    const GraphInput from_behind = output_of(build_node(&m->builder, "geometry"), "backfacing");
     return math(m, "subtract", constant(1), math(m, "multiply", from_camera, from_behind));
 }
 
-static void build_material(Material *m, Shader *shader, bool has_vertex_colors)
+static void build_material(GltfMaterial *m, Shader *shader, bool has_vertex_colors)
 {
-    const Texel base = read_base(m, has_vertex_colors);
+    const TextureOutputs base = read_base(m, has_vertex_colors);
     const bool is_unlit = extension(m, "KHR_materials_unlit") != NULL;
-    Operand surface = is_unlit ? build_unlit(m, base.color) : build_lit(m, base.color);
-    Operand opacity = read_opacity(m, base.alpha);
-    shader->use_transparent_shadow = !operand_is(opacity, 1);
+    GraphInput surface = is_unlit ? build_unlit(m, base.color) : build_lit(m, base.color);
+    GraphInput opacity = read_opacity(m, base.alpha);
+    shader->use_transparent_shadow = !input_is_constant(opacity, 1);
     if (!get_flag(m->document, m->json, "doubleSided", false) && !m->is_solid) {
         opacity = build_product(&m->builder, opacity, build_culling(m));
     }
-    if (!operand_is(opacity, 1)) {
+    if (!input_is_constant(opacity, 1)) {
         const size_t clear = build_node(&m->builder, "transparent_bsdf");
         build_input(&m->builder, clear, "color", constant(1));
         surface = build_mix_closure(&m->builder, opacity, output_of(clear, "BSDF"), surface);
@@ -299,15 +302,15 @@ static void build_material(Material *m, Shader *shader, bool has_vertex_colors)
     }
 }
 
-uint32_t material_shader(Reader *reader, const json_t *primitive)
+uint32_t material_shader(GltfReader *reader, const json_t *primitive)
 {
-    Document *document = &reader->document;
+    GltfDocument *document = &reader->document;
     const size_t index = get_index(document, primitive, "material", "materials");
     const bool has_colors = json_object_get(json_object_get(primitive, "attributes"), "COLOR_0");
     uint32_t *shader = &reader->shaders.items[2 * (index == NO_INDEX ? 0 : index + 1) + has_colors];
     if (!*shader && !document->failed) {
-        Material m = {reader, document,
-                      .json = json_array_get(document_list(document, "materials"), index)};
+        GltfMaterial m = {reader, document,
+                          .json = json_array_get(document_list(document, "materials"), index)};
         Error fault;
         m.builder =
             build_shader(reader->scene, get_text(document, m.json, "name", "material"), &fault);

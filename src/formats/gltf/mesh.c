@@ -18,8 +18,8 @@ static size_t index_of_corner(size_t mode, size_t triangle, size_t corner)
 }
 
 /* Many primitives may share one long array of vertices, so each keeps only the span it uses. */
-static Run read_corners(Document *document, const Accessor *indices, size_t mode,
-                        size_t vertex_count, UintArray *corners)
+static IndexRange read_corners(GltfDocument *document, const Accessor *indices, size_t mode,
+                               size_t vertex_count, UintArray *corners)
 {
     uint32_t low = UINT32_MAX, high = 0;
     for (size_t i = 0; i < corners->count; i++) {
@@ -29,7 +29,7 @@ static Run read_corners(Document *document, const Accessor *indices, size_t mode
             document_refuse(document, indices->json, NULL,
                             "index %u (entry %zu) is out of range: there are only %zu vertices",
                             vertex, at, vertex_count);
-            return (Run){0};
+            return (IndexRange){0};
         }
         corners->items[i] = vertex;
         low = MIN(low, vertex);
@@ -38,12 +38,12 @@ static Run read_corners(Document *document, const Accessor *indices, size_t mode
     for (size_t i = 0; i < corners->count; i++) {
         corners->items[i] -= low;
     }
-    return (Run){low, (size_t)high - low + 1};
+    return (IndexRange){low, (size_t)high - low + 1};
 }
 
-static void add_geometry(Reader *reader, const json_t *mesh, Source source, size_t mode)
+static void add_geometry(GltfReader *reader, const json_t *mesh, GeometrySource source, size_t mode)
 {
-    Document *document = &reader->document;
+    GltfDocument *document = &reader->document;
     const json_t *attributes = get_object(document, source.primitive, "attributes");
     const Accessor *positions = get_accessor(document, attributes, "POSITION", 3, 3);
     const Accessor *indices = get_accessor(document, source.primitive, "indices", 1, 1);
@@ -77,7 +77,7 @@ static void add_geometry(Reader *reader, const json_t *mesh, Source source, size
 }
 
 /* Returns whether the primitive needed it; a file may hold plain data too. */
-static bool decompress(Document *document, const json_t *primitive)
+static bool decompress(GltfDocument *document, const json_t *primitive)
 {
     const json_t *draco = get_extension(document, primitive, "KHR_draco_mesh_compression");
     const json_t *attributes = get_object(document, primitive, "attributes");
@@ -89,13 +89,13 @@ static bool decompress(Document *document, const json_t *primitive)
     return true;
 }
 
-Run mesh_add_geometries(Reader *reader, const json_t *mesh)
+IndexRange mesh_add_geometries(GltfReader *reader, const json_t *mesh)
 {
-    Document *document = &reader->document;
+    GltfDocument *document = &reader->document;
     const json_t *primitives = get_objects(document, mesh, "primitives");
     const size_t first = reader->sources.count;
     for (size_t i = 0; i < json_array_size(primitives) && !document->failed; i++) {
-        Source source = {.primitive = json_array_get(primitives, i)};
+        GeometrySource source = {.primitive = json_array_get(primitives, i)};
         const size_t mode = get_size(document, source.primitive, "mode", MODE_TRIANGLES);
         if (mode > MODE_FAN) {
             document_refuse(document, source.primitive, "mode", "%zu is not a mode", mode);
@@ -107,7 +107,7 @@ Run mesh_add_geometries(Reader *reader, const json_t *mesh)
             add_geometry(reader, mesh, source, is_draco ? MODE_TRIANGLES : mode);
         }
     }
-    return (Run){first, reader->sources.count - first};
+    return (IndexRange){first, reader->sources.count - first};
 }
 
 /* Closed, in that its faces' areas cancel, and with a negative volume. */
@@ -130,12 +130,12 @@ static bool is_inside_out(const Geometry *geometry)
            volume < -1e-3 * area * sqrt(area);
 }
 
-void meshes_open_shells(Reader *reader)
+void meshes_open_shells(GltfReader *reader)
 {
-    Document *document = &reader->document;
+    GltfDocument *document = &reader->document;
     Scene *scene = reader->scene;
     for (size_t i = 0; i < reader->sources.count && !document->failed; i++) {
-        Source *source = &reader->sources.items[i];
+        GeometrySource *source = &reader->sources.items[i];
         const json_t *material = get_linked(document, source->primitive, "material", "materials");
         source->is_shell = !get_flag(document, material, "doubleSided", false) &&
                            is_inside_out(&scene->geometries.items[i]);

@@ -1,7 +1,7 @@
 /* The tree of nodes. */
 #include "formats/gltf/reader.h"
 
-Transform pose_transform(const Pose *pose)
+Transform pose_transform(const NodePose *pose)
 {
     const float x = pose->rotation[0], y = pose->rotation[1], z = pose->rotation[2],
                 w = pose->rotation[3];
@@ -18,7 +18,7 @@ Transform pose_transform(const Pose *pose)
     return result;
 }
 
-static void read_transform(Document *document, GltfNode *node)
+static void read_transform(GltfDocument *document, GltfNode *node)
 {
     float columns[16];
     node->pose = REST_POSE;
@@ -32,9 +32,9 @@ static void read_transform(Document *document, GltfNode *node)
 }
 
 /* Gives each node's children their parent. */
-static void link_children(Reader *reader)
+static void link_children(GltfReader *reader)
 {
-    Document *document = &reader->document;
+    GltfDocument *document = &reader->document;
     for (size_t i = 0; i < reader->nodes.count; i++) {
         const json_t *json = reader->nodes.items[i].json;
         const size_t count = json_array_size(get_member(document, json, "children", JSON_ARRAY));
@@ -52,9 +52,9 @@ static void link_children(Reader *reader)
 }
 
 /* Breadth first from the roots, so that depth costs no stack. */
-static void sort_nodes(Reader *reader)
+static void sort_nodes(GltfReader *reader)
 {
-    Document *document = &reader->document;
+    GltfDocument *document = &reader->document;
     UintArray *order = &reader->order;
     if (!document_check(document, ARRAY_RESIZE(order, reader->nodes.count, document->error))) {
         return;
@@ -78,9 +78,9 @@ static void sort_nodes(Reader *reader)
 }
 
 /* A file with no scenes shows all of its nodes. */
-static void mark_shown(Reader *reader)
+static void mark_shown(GltfReader *reader)
 {
-    Document *document = &reader->document;
+    GltfDocument *document = &reader->document;
     const json_t *scene = get_linked(document, document->root, "scene", "scenes");
     scene = scene ? scene : json_array_get(get_objects(document, document->root, "scenes"), 0);
     const size_t roots = json_array_size(get_member(document, scene, "nodes", JSON_ARRAY));
@@ -99,9 +99,9 @@ static void mark_shown(Reader *reader)
     }
 }
 
-void nodes_read(Reader *reader)
+void nodes_read(GltfReader *reader)
 {
-    Document *document = &reader->document;
+    GltfDocument *document = &reader->document;
     const json_t *list = get_objects(document, document->root, "nodes");
     document_check(document, ARRAY_RESIZE(&reader->nodes, json_array_size(list), document->error));
     for (size_t i = 0; i < reader->nodes.count; i++) {

@@ -6,7 +6,7 @@
 /* One accessor of instances can be used by any number of nodes and primitives. */
 enum { MAX_OBJECTS = 1 << 26 };
 
-static void read_instances(Document *document, GltfNode *node)
+static void read_instances(GltfDocument *document, GltfNode *node)
 {
     static const char *const keys[] = {"TRANSLATION", "ROTATION", "SCALE"};
     const json_t *attributes = get_object(
@@ -26,7 +26,7 @@ static void read_instances(Document *document, GltfNode *node)
         return;
     }
     for (size_t i = 0; i < count; i++) {
-        Pose pose = REST_POSE;
+        NodePose pose = REST_POSE;
         float *const parts[] = {pose.translation, pose.rotation, pose.scale};
         for (int k = 0; k < 3; k++) {
             for (int c = 0; accessors[k] && i < accessors[k]->count && c < accessors[k]->components;
@@ -38,7 +38,7 @@ static void read_instances(Document *document, GltfNode *node)
     }
 }
 
-static void read_weights(Document *document, GltfNode *node, const json_t *mesh)
+static void read_weights(GltfDocument *document, GltfNode *node, const json_t *mesh)
 {
     const json_t *first = json_array_get(json_object_get(mesh, "primitives"), 0);
     const size_t count = json_array_size(get_member(document, first, "targets", JSON_ARRAY));
@@ -53,15 +53,15 @@ static size_t object_count(const GltfNode *node)
     return node->geometries.count * MAX(node->instances.count, 1);
 }
 
-static void add_objects(Reader *reader, GltfNode *node, size_t mesh_index)
+static void add_objects(GltfReader *reader, GltfNode *node, size_t mesh_index)
 {
-    Document *document = &reader->document;
+    GltfDocument *document = &reader->document;
     const json_t *mesh = json_array_get(document_list(document, "meshes"), mesh_index);
     read_instances(document, node);
     read_weights(document, node, mesh);
     node->is_skinned = get_linked(document, node->json, "skin", "skins") != NULL;
     node->is_deformed = node->is_skinned || node->weights.count;
-    Run *shared = &reader->meshes.items[mesh_index];
+    IndexRange *shared = &reader->meshes.items[mesh_index];
     if (!node->is_deformed && !shared->count) {
         *shared = mesh_add_geometries(reader, mesh);
         for (size_t i = 0; i < shared->count; i++) {
@@ -85,9 +85,9 @@ static void add_objects(Reader *reader, GltfNode *node, size_t mesh_index)
     }
 }
 
-void objects_add(Reader *reader)
+void objects_add(GltfReader *reader)
 {
-    Document *document = &reader->document;
+    GltfDocument *document = &reader->document;
     for (size_t i = 0; i < reader->nodes.count && !document->failed; i++) {
         GltfNode *node = &reader->nodes.items[i];
         const size_t mesh = get_index(document, node->json, "mesh", "meshes");
@@ -108,7 +108,7 @@ static Transform without_scale(const Transform *transform, float z_sign)
                         {x.z, y.z, z_sign * z.z, place.z}}};
 }
 
-static void check_finite(Document *document, const GltfNode *node, const Transform *transform)
+static void check_finite(GltfDocument *document, const GltfNode *node, const Transform *transform)
 {
     for (int row = 0; row < 3; row++) {
         if (!floats_check_finite(transform->m[row], 4, NULL)) {
@@ -117,7 +117,7 @@ static void check_finite(Document *document, const GltfNode *node, const Transfo
     }
 }
 
-static void place_contents(Reader *reader, const GltfNode *node)
+static void place_contents(GltfReader *reader, const GltfNode *node)
 {
     Scene *scene = reader->scene;
     for (size_t i = 0; i < object_count(node); i++) {
@@ -139,9 +139,9 @@ static void place_contents(Reader *reader, const GltfNode *node)
     }
 }
 
-void objects_place(Reader *reader)
+void objects_place(GltfReader *reader)
 {
-    Document *document = &reader->document;
+    GltfDocument *document = &reader->document;
     const Transform upright = transform_from_y_up();
     GltfNode *nodes = reader->nodes.items;
     for (size_t i = 0; i < reader->order.count && !document->failed; i++) {

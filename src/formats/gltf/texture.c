@@ -1,18 +1,18 @@
-/* Textures become Image Texture nodes. Their pictures are decoded only when the scene is rendered.
+/* Textures become Image Texture nodes. Their images are decoded only when the scene is rendered.
  */
 #include "formats/gltf/reader.h"
 
 enum { FILTER_NEAREST = 9728, WRAP_REPEAT = 10497, WRAP_CLAMP = 33071, WRAP_MIRROR = 33648 };
 
-/* Gives the path of the picture's file, or the name under which it is now embedded. */
-static char *read_image(Reader *reader, size_t index)
+/* Gives the path of the image's file, or the name under which it is now embedded. */
+static char *read_image(GltfReader *reader, size_t index)
 {
-    Document *document = &reader->document;
+    GltfDocument *document = &reader->document;
     const json_t *json = json_array_get(document_list(document, "images"), index);
     ByteArray bytes = {0};
     char *name = NULL;
     if (json_object_get(json, "bufferView")) {
-        const Span view = get_view(document, json, "bufferView");
+        const ByteSpan view = get_view(document, json, "bufferView");
         document_check(document, ARRAY_APPEND(&bytes, view.bytes, view.size, document->error));
     } else {
         name = get_uri(document, json, &bytes);
@@ -33,9 +33,9 @@ static char *read_image(Reader *reader, size_t index)
     return name;
 }
 
-static const char *image_name(Reader *reader, const json_t *texture)
+static const char *image_name(GltfReader *reader, const json_t *texture)
 {
-    Document *document = &reader->document;
+    GltfDocument *document = &reader->document;
     const json_t *webp = get_extension(document, texture, "EXT_texture_webp");
     const size_t index = get_index(document, webp ? webp : texture, "source", "images");
     if (index == NO_INDEX) {
@@ -49,7 +49,14 @@ static const char *image_name(Reader *reader, const json_t *texture)
     return reader->images.items[index];
 }
 
-size_t texture_uv_set(Document *document, const json_t *texture_info)
+const char *uv_set_name(size_t set)
+{
+    static const char *const names[MAX_UV_SETS] = {ATTRIBUTE_UV, "UV1", "UV2", "UV3",
+                                                   "UV4",        "UV5", "UV6", "UV7"};
+    return names[set];
+}
+
+size_t texture_uv_set(GltfDocument *document, const json_t *texture_info)
 {
     const json_t *transform = get_extension(document, texture_info, "KHR_texture_transform");
     const size_t set =
@@ -62,7 +69,7 @@ size_t texture_uv_set(Document *document, const json_t *texture_info)
     return set;
 }
 
-static Operand coordinates(Document *document, Builder *builder, const json_t *info)
+static GraphInput coordinates(GltfDocument *document, GraphBuilder *builder, const json_t *info)
 {
     const size_t map = build_node(builder, "uvmap");
     build_setting(builder, map, "attribute", uv_set_name(texture_uv_set(document, info)));
@@ -85,7 +92,7 @@ static Operand coordinates(Document *document, Builder *builder, const json_t *i
     return output_of(mapping, "vector");
 }
 
-static size_t get_wrap(Document *document, const json_t *sampler, const char *key)
+static size_t get_wrap(GltfDocument *document, const json_t *sampler, const char *key)
 {
     const size_t wrap = get_size(document, sampler, key, WRAP_REPEAT);
     if (wrap != WRAP_REPEAT && wrap != WRAP_CLAMP && wrap != WRAP_MIRROR) {
@@ -95,11 +102,11 @@ static size_t get_wrap(Document *document, const json_t *sampler, const char *ke
 }
 
 /* The node wraps both axes alike, so different ways are worked out before it clamps. */
-static Operand wrap_each_axis(Builder *builder, Operand uv, const size_t wraps[2])
+static GraphInput wrap_each_axis(GraphBuilder *builder, GraphInput uv, const size_t wraps[2])
 {
     const size_t joined = build_node(builder, "combine_xyz");
     for (int axis = 0; axis < 2; axis++) {
-        Operand value = build_component(builder, uv, axis);
+        GraphInput value = build_component(builder, uv, axis);
         if (wraps[axis] != WRAP_CLAMP) {
             value = build_math(builder, wraps[axis] == WRAP_REPEAT ? "fraction" : "pingpong", value,
                                constant(1));
@@ -109,22 +116,22 @@ static Operand wrap_each_axis(Builder *builder, Operand uv, const size_t wraps[2
     return output_of(joined, "vector");
 }
 
-Texel texture_lookup(Reader *reader, Builder *builder, const json_t *owner, const char *key,
-                     bool is_color)
+TextureOutputs texture_lookup(GltfReader *reader, GraphBuilder *builder, const json_t *owner,
+                              const char *key, bool is_color)
 {
-    Document *document = &reader->document;
+    GltfDocument *document = &reader->document;
     const json_t *info = builder->failed ? NULL : get_object(document, owner, key);
     const json_t *texture = get_linked(document, info, "index", "textures");
     const char *name =
         info && require(document, info, "index") ? image_name(reader, texture) : NULL;
     if (!name) {
-        return (Texel){constant(1), constant(1)};
+        return (TextureOutputs){constant(1), constant(1)};
     }
     const json_t *sampler = get_linked(document, texture, "sampler", "samplers");
     const size_t wraps[2] = {get_wrap(document, sampler, "wrapS"),
                              get_wrap(document, sampler, "wrapT")};
     const size_t wrap = wraps[0] == wraps[1] ? wraps[0] : WRAP_CLAMP;
-    const Operand uv = coordinates(document, builder, info);
+    const GraphInput uv = coordinates(document, builder, info);
     const size_t node = build_image(builder, name, is_color);
     build_input(builder, node, "vector",
                 wraps[0] == wraps[1] ? uv : wrap_each_axis(builder, uv, wraps));
@@ -135,5 +142,5 @@ Texel texture_lookup(Reader *reader, Builder *builder, const json_t *owner, cons
     if (get_size(document, sampler, "magFilter", 0) == FILTER_NEAREST) {
         build_setting(builder, node, "interpolation", "closest");
     }
-    return (Texel){output_of(node, "color"), output_of(node, "alpha")};
+    return (TextureOutputs){output_of(node, "color"), output_of(node, "alpha")};
 }

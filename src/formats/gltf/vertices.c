@@ -5,26 +5,20 @@
 
 enum { MAX_KEY = 32 };
 
-typedef struct Vertices {
-    Document *document;
-    const Source *source;
+typedef struct VertexReader {
+    GltfDocument *document;
+    const GeometrySource *source;
     const json_t *attributes;
     const GltfNode *deformer;
     Geometry *geometry;
-} Vertices;
-
-const char *uv_set_name(size_t set)
-{
-    static const char *const names[MAX_UV_SETS] = {ATTRIBUTE_UV, "UV1", "UV2", "UV3",
-                                                   "UV4",        "UV5", "UV6", "UV7"};
-    return names[set];
-}
+} VertexReader;
 
 /* NULL if it is absent, or too short. */
-static const Accessor *get_attribute(const Vertices *vertices, const json_t *owner, const char *key,
-                                     int least, int most)
+static const Accessor *get_attribute(const VertexReader *vertices, const json_t *owner,
+                                     const char *key, int min_components, int max_components)
 {
-    const Accessor *accessor = get_accessor(vertices->document, owner, key, least, most);
+    const Accessor *accessor =
+        get_accessor(vertices->document, owner, key, min_components, max_components);
     const size_t needed = vertices->source->vertices.first + vertices->source->vertices.count;
     if (accessor && accessor->count < needed) {
         document_refuse(vertices->document, owner, key, "it has %zu elements, but %zu are needed",
@@ -34,7 +28,8 @@ static const Accessor *get_attribute(const Vertices *vertices, const json_t *own
     return accessor;
 }
 
-static void add_scaled(const Accessor *accessor, Run run, float weight, int width, float *values)
+static void add_scaled(const Accessor *accessor, IndexRange run, float weight, int width,
+                       float *values)
 {
     for (size_t i = 0; accessor && i < run.count; i++) {
         for (int c = 0; c < accessor->components; c++) {
@@ -45,10 +40,11 @@ static void add_scaled(const Accessor *accessor, Run run, float weight, int widt
 }
 
 /* Fills `width` floats a vertex. A fourth component that the file lacks is one. */
-static bool read_morphed(const Vertices *vertices, const char *key, int width, FloatArray *values)
+static bool read_morphed(const VertexReader *vertices, const char *key, int width,
+                         FloatArray *values)
 {
-    Document *document = vertices->document;
-    const Run run = vertices->source->vertices;
+    GltfDocument *document = vertices->document;
+    const IndexRange run = vertices->source->vertices;
     const Accessor *base = get_attribute(vertices, vertices->attributes, key, MIN(width, 3), width);
     ARRAY_FREE(values);
     if (!base || !document_check(
@@ -76,9 +72,10 @@ static bool read_morphed(const Vertices *vertices, const char *key, int width, F
 }
 
 /* Gives the attribute's values, or NULL if the primitive has none. */
-static float *read_attribute(const Vertices *vertices, const char *key, const char *name, int width)
+static float *read_attribute(const VertexReader *vertices, const char *key, const char *name,
+                             int width)
 {
-    Document *document = vertices->document;
+    GltfDocument *document = vertices->document;
     if (!get_member(document, vertices->attributes, key, JSON_REAL) || document->failed) {
         return NULL;
     }
@@ -90,7 +87,7 @@ static float *read_attribute(const Vertices *vertices, const char *key, const ch
                : NULL;
 }
 
-static void read_uv_sets(const Vertices *vertices)
+static void read_uv_sets(const VertexReader *vertices)
 {
     for (size_t set = 0; set < MAX_UV_SETS; set++) {
         char key[MAX_KEY];
@@ -103,9 +100,9 @@ static void read_uv_sets(const Vertices *vertices)
 }
 
 /* The file's tangents belong to the coordinates of its normal map. */
-static void read_tangents(const Vertices *vertices)
+static void read_tangents(const VertexReader *vertices)
 {
-    Document *document = vertices->document;
+    GltfDocument *document = vertices->document;
     const Accessor *tangents = get_attribute(vertices, vertices->attributes, "TANGENT", 4, 4);
     if (!tangents) {
         return;
@@ -128,7 +125,7 @@ static void read_tangents(const Vertices *vertices)
 }
 
 /* From the mesh's bind pose to the world, for each of the skin's joints. */
-static Transform *read_joints(const Reader *reader, Document *document, const json_t *skin,
+static Transform *read_joints(const GltfReader *reader, GltfDocument *document, const json_t *skin,
                               size_t count)
 {
     const Accessor *unbind = get_accessor(document, skin, "inverseBindMatrices", 16, 16);
@@ -150,21 +147,21 @@ static Transform *read_joints(const Reader *reader, Document *document, const js
     return joints;
 }
 
-typedef struct Blend {
+typedef struct SkinBlend {
     Transform sum;
     float weight;
-} Blend;
+} SkinBlend;
 
 /* Adds one set of four joints a vertex. False when there is no such set. */
-static bool blend_joints(const Vertices *vertices, size_t set, const Transform *joints,
-                         size_t joint_count, Blend *blends)
+static bool blend_joints(const VertexReader *vertices, size_t set, const Transform *joints,
+                         size_t joint_count, SkinBlend *blends)
 {
     char joints_key[MAX_KEY], weights_key[MAX_KEY];
     snprintf(joints_key, sizeof joints_key, "JOINTS_%zu", set);
     snprintf(weights_key, sizeof weights_key, "WEIGHTS_%zu", set);
     const Accessor *indices = get_attribute(vertices, vertices->attributes, joints_key, 4, 4);
     const Accessor *weights = get_attribute(vertices, vertices->attributes, weights_key, 4, 4);
-    const Run run = vertices->source->vertices;
+    const IndexRange run = vertices->source->vertices;
     for (size_t i = 0; indices && weights && i < 4 * run.count; i++) {
         const uint32_t joint = accessor_index(indices, run.first + i / 4, (int)(i % 4));
         const float weight = accessor_float(weights, run.first + i / 4, (int)(i % 4));
@@ -181,14 +178,14 @@ static bool blend_joints(const Vertices *vertices, size_t set, const Transform *
     return indices && weights;
 }
 
-static void apply_skin(const Reader *reader, const Vertices *vertices, Vec3 *normals)
+static void apply_skin(const GltfReader *reader, const VertexReader *vertices, Vec3 *normals)
 {
-    Document *document = vertices->document;
+    GltfDocument *document = vertices->document;
     const json_t *skin = get_linked(document, vertices->deformer->json, "skin", "skins");
     const size_t joint_count = json_array_size(get_member(document, skin, "joints", JSON_ARRAY));
     const size_t count = vertices->source->vertices.count;
     Transform *joints = read_joints(reader, document, skin, joint_count);
-    Blend *blends = NEW(Blend, count, document->error);
+    SkinBlend *blends = NEW(SkinBlend, count, document->error);
     if (document_check(document, blends) && joints && blends) {
         for (size_t set = 0; blend_joints(vertices, set, joints, joint_count, blends);) {
             set++;
@@ -196,8 +193,8 @@ static void apply_skin(const Reader *reader, const Vertices *vertices, Vec3 *nor
         Vec3 *positions = (Vec3 *)vertices->geometry->positions.items;
         for (size_t i = 0; i < count; i++) {
             /* A vertex that no joint holds stays with the mesh's own node. */
-            const Blend blend =
-                blends[i].weight > 0 ? blends[i] : (Blend){vertices->deformer->world, 1};
+            const SkinBlend blend =
+                blends[i].weight > 0 ? blends[i] : (SkinBlend){vertices->deformer->world, 1};
             positions[i] = vec3_scale(transform_point(&blend.sum, positions[i]), 1 / blend.weight);
             if (normals) {
                 const Transform inverse = transform_inverse(&blend.sum);
@@ -209,13 +206,13 @@ static void apply_skin(const Reader *reader, const Vertices *vertices, Vec3 *nor
     memory_free(joints);
 }
 
-void vertices_read(Reader *reader, size_t geometry, const GltfNode *deformer)
+void vertices_read(GltfReader *reader, size_t geometry, const GltfNode *deformer)
 {
-    Document *document = &reader->document;
-    const Source *source = &reader->sources.items[geometry];
-    const Vertices vertices = {document, source,
-                               get_object(document, source->primitive, "attributes"), deformer,
-                               &reader->scene->geometries.items[geometry]};
+    GltfDocument *document = &reader->document;
+    const GeometrySource *source = &reader->sources.items[geometry];
+    const VertexReader vertices = {document, source,
+                                   get_object(document, source->primitive, "attributes"), deformer,
+                                   &reader->scene->geometries.items[geometry]};
     if (!read_morphed(&vertices, "POSITION", 3, &vertices.geometry->positions)) {
         return;
     }

@@ -1,5 +1,5 @@
 pkg_check_modules(EXPAT REQUIRED IMPORTED_TARGET GLOBAL expat)
 target_link_libraries(cleave_core PUBLIC PkgConfig::EXPAT)
 target_sources(cleave_core PRIVATE
-    arrays.c attributes.c document.c elements.c geometry.c images.c legacy.c lights.c objects.c
-    shaders.c update.c xml.c)
+    arrays.c attributes.c document.c elements.c geometry.c images.c include.c legacy.c lights.c
+    objects.c reader.c shaders.c update.c xml.c)

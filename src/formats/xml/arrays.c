@@ -12,14 +12,14 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-typedef struct Slice {
+typedef struct FileSlice {
     char *path;
     int descriptor;
     uint64_t begin, end;
-} Slice;
+} FileSlice;
 
 /* Cuts "[BEGIN:END]" off the name, if it is there. */
-static bool cut_range(char *name, Slice *slice)
+static bool cut_range(char *name, FileSlice *slice)
 {
     char *bracket = strrchr(name, '[');
     if (!bracket) {
@@ -38,15 +38,15 @@ static bool cut_range(char *name, Slice *slice)
     return true;
 }
 
-static bool fail_slice(Reader *reader, const Slice *slice, const char *cause)
+static bool fail_slice(XmlReader *reader, const FileSlice *slice, const char *cause)
 {
     return FAIL(reader->error, CLEAVE_ERROR_FILE, "%s: cannot read: %s", slice->path, cause);
 }
 
 /* Close the slice even after a failure. */
-static bool slice_open(Reader *reader, const char *reference, size_t item_size, Slice *slice)
+static bool slice_open(XmlReader *reader, const char *reference, size_t item_size, FileSlice *slice)
 {
-    *slice = (Slice){.descriptor = -1};
+    *slice = (FileSlice){.descriptor = -1};
     char *name = string_copy(reference + 1, reader->error);
     const bool has_range = name && cut_range(name, slice);
     slice->path = name ? path_resolve(reader->path, name, reader->error) : NULL;
@@ -76,7 +76,7 @@ static bool slice_open(Reader *reader, const char *reference, size_t item_size, 
                   slice->end - slice->begin, slice->path, item_size);
 }
 
-static bool slice_read(Reader *reader, const Slice *slice, void *target)
+static bool slice_read(XmlReader *reader, const FileSlice *slice, void *target)
 {
     for (uint64_t at = slice->begin; at < slice->end;) {
         const ssize_t got = pread(slice->descriptor, (char *)target + (at - slice->begin),
@@ -89,7 +89,7 @@ static bool slice_read(Reader *reader, const Slice *slice, void *target)
     return true;
 }
 
-static void slice_close(Slice *slice)
+static void slice_close(FileSlice *slice)
 {
     if (slice->descriptor >= 0) {
         close(slice->descriptor);
@@ -98,10 +98,10 @@ static void slice_close(Slice *slice)
 }
 
 /* Fills an empty array with whole items of `width` elements each. */
-static bool read_binary(Reader *reader, const char *reference, size_t width, void *items,
+static bool read_binary(XmlReader *reader, const char *reference, size_t width, void *items,
                         size_t *count, size_t *capacity, size_t size)
 {
-    Slice slice;
+    FileSlice slice;
     bool ok = slice_open(reader, reference, width * size, &slice);
     const size_t added = (slice.end - slice.begin) / size;
     if (ok && array_reserve(items, count, capacity, size, added, reader->error)) {
@@ -116,33 +116,34 @@ static bool read_binary(Reader *reader, const char *reference, size_t width, voi
     return ok;
 }
 
-bool element_floats(Reader *reader, Element *element, const char *name, size_t width,
+bool element_floats(XmlReader *reader, XmlElement *element, const char *name, size_t width,
                     FloatArray *floats)
 {
     const char *text = element_take(element, name);
     if (text && *text == '@') {
-        return blame_attribute(
+        return prefix_attribute_error(
             reader, name,
             read_binary(reader, text, width, ARRAY_PARTS(floats)) &&
                 floats_check_finite(floats->items, floats->count, reader->error));
     }
-    return !text ||
-           blame_attribute(reader, name, parse_float_list(text, width, floats, reader->error));
+    return !text || prefix_attribute_error(reader, name,
+                                           parse_float_list(text, width, floats, reader->error));
 }
 
-bool element_indices(Reader *reader, Element *element, const char *name, UintArray *indices)
+bool element_indices(XmlReader *reader, XmlElement *element, const char *name, UintArray *indices)
 {
     const char *text = element_take(element, name);
     return !text ||
-           blame_attribute(reader, name,
-                           *text == '@' ? read_binary(reader, text, 1, ARRAY_PARTS(indices))
-                                        : parse_index_list(text, indices, reader->error));
+           prefix_attribute_error(reader, name,
+                                  *text == '@' ? read_binary(reader, text, 1, ARRAY_PARTS(indices))
+                                               : parse_index_list(text, indices, reader->error));
 }
 
-bool element_bytes(Reader *reader, Element *element, const char *name, ByteArray *bytes)
+bool element_bytes(XmlReader *reader, XmlElement *element, const char *name, ByteArray *bytes)
 {
     const char *text = element_take(element, name);
-    return !text || blame_attribute(reader, name,
-                                    *text == '@' ? read_binary(reader, text, 1, ARRAY_PARTS(bytes))
-                                                 : base64_decode(text, bytes, reader->error));
+    return !text ||
+           prefix_attribute_error(reader, name,
+                                  *text == '@' ? read_binary(reader, text, 1, ARRAY_PARTS(bytes))
+                                               : base64_decode(text, bytes, reader->error));
 }

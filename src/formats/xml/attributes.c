@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-static size_t index_of(const Element *element, const char *name)
+static size_t index_of(const XmlElement *element, const char *name)
 {
     size_t index = 0;
     while (index < element->count && !name_equals(element->attributes[2 * index], name)) {
@@ -15,13 +15,13 @@ static size_t index_of(const Element *element, const char *name)
     return index;
 }
 
-const char *element_peek(const Element *element, const char *name)
+const char *element_peek(const XmlElement *element, const char *name)
 {
     const size_t index = index_of(element, name);
     return index < element->count ? element->attributes[2 * index + 1] : NULL;
 }
 
-const char *element_take(Element *element, const char *name)
+const char *element_take(XmlElement *element, const char *name)
 {
     if (element->asked_count < COUNT_OF(element->asked)) {
         element->asked[element->asked_count++] = name;
@@ -34,7 +34,7 @@ const char *element_take(Element *element, const char *name)
     return element->attributes[2 * index + 1];
 }
 
-const char *element_require(Reader *reader, Element *element, const char *name)
+const char *element_require(XmlReader *reader, XmlElement *element, const char *name)
 {
     const char *text = element_take(element, name);
     if (!text) {
@@ -44,7 +44,7 @@ const char *element_require(Reader *reader, Element *element, const char *name)
     return text;
 }
 
-bool blame_attribute(Reader *reader, const char *name, bool ok)
+bool prefix_attribute_error(XmlReader *reader, const char *name, bool ok)
 {
     if (!ok) {
         error_prefix(reader->error, "%s: ", name);
@@ -52,43 +52,43 @@ bool blame_attribute(Reader *reader, const char *name, bool ok)
     return ok;
 }
 
-bool element_numbers(Reader *reader, Element *element, const char *name, float *numbers,
+bool element_numbers(XmlReader *reader, XmlElement *element, const char *name, float *numbers,
                      size_t count)
 {
     const char *text = element_take(element, name);
     return !text ||
-           blame_attribute(reader, name, parse_numbers(text, numbers, count, reader->error));
+           prefix_attribute_error(reader, name, parse_numbers(text, numbers, count, reader->error));
 }
 
-bool element_integer(Reader *reader, Element *element, const char *name, int low, int high,
+bool element_integer(XmlReader *reader, XmlElement *element, const char *name, int low, int high,
                      int *integer)
 {
     const char *text = element_take(element, name);
     int64_t value = *integer;
     const bool ok = !text || parse_integer(text, low, high, &value, reader->error);
     *integer = (int)value;
-    return blame_attribute(reader, name, ok);
+    return prefix_attribute_error(reader, name, ok);
 }
 
-static bool element_field(Reader *reader, Element *element, Field field, void *value)
+static bool element_field(XmlReader *reader, XmlElement *element, Field field, void *value)
 {
     const char *text = element_take(element, field.name);
-    return !text ||
-           blame_attribute(reader, field.name, field_parse(&field, value, text, reader->error));
+    return !text || prefix_attribute_error(reader, field.name,
+                                           field_parse(&field, value, text, reader->error));
 }
 
-bool element_flag(Reader *reader, Element *element, const char *name, bool *flag)
+bool element_flag(XmlReader *reader, XmlElement *element, const char *name, bool *flag)
 {
     return element_field(reader, element, (Field){name, FIELD_BOOL, "", 0}, flag);
 }
 
-bool element_choice(Reader *reader, Element *element, const char *name, const char *choices,
+bool element_choice(XmlReader *reader, XmlElement *element, const char *name, const char *choices,
                     int32_t *choice)
 {
     return element_field(reader, element, (Field){name, FIELD_ENUM, choices, 0}, choice);
 }
 
-static bool apply_table(Reader *reader, Element *element, const char *kind, FieldTable table,
+static bool apply_table(XmlReader *reader, XmlElement *element, const char *kind, FieldTable table,
                         void *owner, bool has_ranges)
 {
     element->tables[element->table_count++] = table;
@@ -102,26 +102,26 @@ static bool apply_table(Reader *reader, Element *element, const char *kind, Fiel
         const char *text = legacy_value(field->name, element->attributes[2 * i + 1]);
         const bool ok = field_parse(field, owner, text, reader->error) &&
                         (!has_ranges || setting_check(field, owner, reader->error));
-        if (!blame_attribute(reader, name, ok)) {
+        if (!prefix_attribute_error(reader, name, ok)) {
             return false;
         }
     }
     return true;
 }
 
-bool element_settings(Reader *reader, Element *element, const char *kind, FieldTable table,
+bool element_settings(XmlReader *reader, XmlElement *element, const char *kind, FieldTable table,
                       void *owner)
 {
     return apply_table(reader, element, kind, table, owner, true) &&
            take_unused_settings(reader, element, kind);
 }
 
-bool element_sockets(Reader *reader, Element *element, const char *kind, Node *node)
+bool element_sockets(XmlReader *reader, XmlElement *element, const char *kind, ShaderNode *node)
 {
     return apply_table(reader, element, kind, node->type->sockets, node->values, false);
 }
 
-bool element_warn_of_rest(Reader *reader, const Element *element)
+bool element_warn_of_rest(XmlReader *reader, const XmlElement *element)
 {
     for (size_t i = 0; i < element->count; i++) {
         const char *name = element->attributes[2 * i];
@@ -134,7 +134,7 @@ bool element_warn_of_rest(Reader *reader, const Element *element)
             spelling_offer(&spelling, element->asked[j]);
         }
         for (size_t j = 0; j < element->table_count; j++) {
-            fields_offer(element->tables[j], &spelling);
+            fields_offer_names(element->tables[j], &spelling);
         }
         if (!reader_warn(reader, "the unknown attribute \"%s\" of <%s> is ignored%s", name,
                          element->name, spelling_advice(&spelling))) {
@@ -144,7 +144,7 @@ bool element_warn_of_rest(Reader *reader, const Element *element)
     return true;
 }
 
-bool reader_look_up(Reader *reader, const NameMap *map, const char *kind, const char *name,
+bool reader_look_up(XmlReader *reader, const NameMap *map, const char *kind, const char *name,
                     size_t *index)
 {
     if (name_map_find(map, name, index)) {

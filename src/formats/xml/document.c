@@ -5,7 +5,6 @@
 #include <expat.h>
 #include <fcntl.h>
 #include <iconv.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -13,11 +12,11 @@
 
 /* Expat scans an unfinished tag again with each piece, so pieces are large, and grow while a tag
  * goes on. Its buffer cannot pass 2 GiB. */
-enum { FIRST_PIECE = 1 << 27, LAST_PIECE = 1 << 29 };
+enum { MIN_CHUNK_BYTES = 1 << 27, MAX_CHUNK_BYTES = 1 << 29 };
 
-struct Document {
-    Reader *reader;
-    Document *parent;
+struct XmlDocument {
+    XmlReader *reader;
+    XmlDocument *parent;
     int depth;
     XML_Parser parser;
     int descriptor;
@@ -27,35 +26,9 @@ struct Document {
     bool inner_failed; /* An included file has given the error its place. */
 };
 
-unsigned long reader_line(const Reader *reader)
+static void stop(XmlDocument *document)
 {
-    return XML_GetCurrentLineNumber(reader->document->parser);
-}
-
-bool reader_is_at_top(const Reader *reader)
-{
-    return reader->scopes.count == 2;
-}
-
-bool reader_warn(Reader *reader, const char *format, ...)
-{
-    char text[1024];
-    va_list arguments;
-    va_start(arguments, format);
-    (void)vsnprintf(text, sizeof text, format, arguments);
-    va_end(arguments);
-    if (reader->log && reader->log->strict) {
-        return REFUSE(reader, "%s", text);
-    }
-    return name_map_find(&reader->warnings, text, NULL) ||
-           (name_map_set(&reader->warnings, text, 0, reader->error) &&
-            log_warning(reader->log, reader->error, "%s:%lu: %s", reader->path, reader_line(reader),
-                        text));
-}
-
-static void stop(Document *document)
-{
-    const Reader *reader = document->reader;
+    const XmlReader *reader = document->reader;
     if (!document->inner_failed) {
         error_prefix(reader->error, "%s:%lu: ", reader->path, reader_line(reader));
     }
@@ -66,30 +39,30 @@ static void stop(Document *document)
     XML_StopParser(document->parser, XML_FALSE);
 }
 
-static bool open_element(Reader *reader, const char *name, const char **attributes)
+static bool open_element(XmlReader *reader, const char *name, const char **attributes)
 {
-    Element element = {.name = name, .attributes = attributes};
+    XmlElement element = {.name = name, .attributes = attributes};
     while (attributes[2 * element.count]) {
         element.count++;
     }
-    if (element.count > ATTRIBUTE_LIMIT) {
-        return REFUSE(reader, "<%s> has more than %d attributes", name, ATTRIBUTE_LIMIT);
+    if (element.count > MAX_ATTRIBUTES) {
+        return REFUSE(reader, "<%s> has more than %d attributes", name, MAX_ATTRIBUTES);
     }
-    if (reader->scopes.count > NESTING_LIMIT) {
-        return REFUSE(reader, "elements are nested more than %d deep", NESTING_LIMIT);
+    if (reader->scopes.count > MAX_NESTING) {
+        return REFUSE(reader, "elements are nested more than %d deep", MAX_NESTING);
     }
-    Scope scope = ARRAY_LAST(&reader->scopes);
-    const Content content = scope.content;
+    XmlScope scope = ARRAY_LAST(&reader->scopes);
+    const XmlContent content = scope.content;
     scope.content = CONTENT_NOTHING;
     return (!reader_is_at_top(reader) || mark_element(reader)) &&
-           read_element(reader, content, &element, &scope) &&
+           reader->read_element(reader, content, &element, &scope) &&
            (scope.content == CONTENT_SKIPPED || element_warn_of_rest(reader, &element)) &&
            ARRAY_PUSH(&reader->scopes, scope, reader->error);
 }
 
 static void on_start(void *user, const char *name, const char **attributes)
 {
-    Document *document = user;
+    XmlDocument *document = user;
     document->elements++;
     if (!document->failed && !open_element(document->reader, name, attributes)) {
         stop(document);
@@ -99,14 +72,14 @@ static void on_start(void *user, const char *name, const char **attributes)
 static void on_end(void *user, const char *name)
 {
     (void)name;
-    Document *document = user;
+    XmlDocument *document = user;
     document->reader->scopes.count -= !document->failed;
 }
 
 static void on_text(void *user, const char *text, int length)
 {
-    Document *document = user;
-    Reader *reader = document->reader;
+    XmlDocument *document = user;
+    XmlReader *reader = document->reader;
     while (length > 0 && (unsigned char)text[length - 1] <= ' ') {
         length--;
     }
@@ -122,7 +95,7 @@ static void on_doctype(void *user, const char *name, const char *system_id, cons
 {
     (void)name;
     (void)public_id;
-    Document *document = user;
+    XmlDocument *document = user;
     if (has_declarations || system_id) {
         error_set(document->reader->error, CLEAVE_ERROR_UNSUPPORTED,
                   "a DOCTYPE with declarations is not supported");
@@ -167,7 +140,7 @@ static const char *evident_encoding(int descriptor)
     return claims_wide || memcmp(head, "\xef\xbb\xbf", 3) == 0 ? "UTF-8" : NULL;
 }
 
-static bool fail_parse(Document *document)
+static bool fail_parse(XmlDocument *document)
 {
     if (document->failed) {
         return false;
@@ -188,15 +161,15 @@ static bool fail_parse(Document *document)
     return false;
 }
 
-static bool fail_read(Reader *reader, const char *path, const char *cause)
+static bool fail_read(XmlReader *reader, const char *path, const char *cause)
 {
     return FAIL(reader->error, CLEAVE_ERROR_FILE, "%s: cannot read: %s", path, cause);
 }
 
-static bool feed(Document *document)
+static bool feed(XmlDocument *document)
 {
     size_t left = (size_t)document->status.st_size;
-    size_t piece = FIRST_PIECE;
+    size_t piece = MIN_CHUNK_BYTES;
     do {
         const size_t wanted = MIN(left, piece);
         void *buffer = XML_GetBuffer(document->parser, (int)wanted + 1);
@@ -212,7 +185,7 @@ static bool feed(Document *document)
         if (XML_ParseBuffer(document->parser, (int)got, left == 0) != XML_STATUS_OK) {
             return fail_parse(document);
         }
-        piece = document->elements == elements ? MIN(piece * 2, LAST_PIECE) : FIRST_PIECE;
+        piece = document->elements == elements ? MIN(piece * 2, MAX_CHUNK_BYTES) : MIN_CHUNK_BYTES;
     } while (left);
     return true;
 }
@@ -227,10 +200,10 @@ static void *expat_new(size_t size)
     return expat_resize(NULL, size);
 }
 
-static bool parse(Document *document, const char *path, const Scope *scope)
+static bool parse(XmlDocument *document, const char *path, const XmlScope *scope)
 {
     static const XML_Memory_Handling_Suite memory = {expat_new, expat_resize, memory_free};
-    Reader *reader = document->reader;
+    XmlReader *reader = document->reader;
     document->parser = XML_ParserCreate_MM(evident_encoding(document->descriptor), &memory, NULL);
     if (!document->parser) {
         return FAIL_MEMORY(reader->error);
@@ -243,44 +216,46 @@ static bool parse(Document *document, const char *path, const Scope *scope)
 
     const char *outer_path = reader->path;
     const size_t outer_scopes = reader->scopes.count;
-    Scope root = *scope;
+    XmlScope root = *scope;
     root.content = CONTENT_ROOT;
     reader->document = document;
+    reader->parser = document->parser;
     reader->path = path;
     const bool ok = ARRAY_PUSH(&reader->scopes, root, reader->error) && feed(document);
     reader->document = document->parent;
+    reader->parser = document->parent ? document->parent->parser : NULL;
     reader->path = outer_path;
     reader->scopes.count = outer_scopes;
     XML_ParserFree(document->parser);
     return ok;
 }
 
-static bool check_file(Document *document, const char *path)
+static bool check_file(XmlDocument *document, const char *path)
 {
-    Reader *reader = document->reader;
+    XmlReader *reader = document->reader;
     if (fstat(document->descriptor, &document->status) || !S_ISREG(document->status.st_mode)) {
         return fail_read(reader, path, "not a regular file");
     }
-    for (const Document *outer = document->parent; outer; outer = outer->parent) {
+    for (const XmlDocument *outer = document->parent; outer; outer = outer->parent) {
         if (outer->status.st_dev == document->status.st_dev &&
             outer->status.st_ino == document->status.st_ino) {
             return REFUSE(reader, "the includes form a loop: %s is already being read", path);
         }
     }
-    if (document->depth > INCLUDE_DEPTH_LIMIT) {
-        return REFUSE(reader, "includes are nested more than %d deep", INCLUDE_DEPTH_LIMIT);
+    if (document->depth > MAX_INCLUDE_DEPTH) {
+        return REFUSE(reader, "includes are nested more than %d deep", MAX_INCLUDE_DEPTH);
     }
-    return ++reader->files_read <= FILE_LIMIT ||
-           REFUSE(reader, "the scene has more than %d includes", FILE_LIMIT);
+    return ++reader->files_read <= MAX_FILES ||
+           REFUSE(reader, "the scene has more than %d includes", MAX_FILES);
 }
 
-bool read_document(Reader *reader, const char *path, const Scope *scope)
+bool read_document(XmlReader *reader, const char *path, const XmlScope *scope)
 {
     /* Without O_NONBLOCK, opening a named pipe would hang before it could be refused. */
-    Document document = {.reader = reader,
-                         .parent = reader->document,
-                         .depth = reader->document ? reader->document->depth + 1 : 0,
-                         .descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK)};
+    XmlDocument document = {.reader = reader,
+                            .parent = reader->document,
+                            .depth = reader->document ? reader->document->depth + 1 : 0,
+                            .descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK)};
     if (document.descriptor < 0) {
         return fail_read(reader, path, strerror(errno));
     }

@@ -3,7 +3,7 @@
 #include "scene/number.h"
 #include "scene/ranges.h"
 
-static bool read_root(Reader *reader, Element *element, Scope *scope)
+static bool read_root(XmlReader *reader, XmlElement *element, XmlScope *scope)
 {
     if (!name_equals(element->name, "cycles")) {
         return REFUSE(reader, "this is not a Cycles scene: its root is <%s>, not <cycles>",
@@ -18,20 +18,20 @@ static bool read_root(Reader *reader, Element *element, Scope *scope)
                  version, FORMAT_VERSION));
 }
 
-static bool read_integrator(Reader *reader, Element *element, Scope *scope)
+static bool read_integrator(XmlReader *reader, XmlElement *element, XmlScope *scope)
 {
     (void)scope;
     return element_settings(reader, element, "integrator", integrator_fields,
                             &reader->scene->integrator);
 }
 
-static bool read_film(Reader *reader, Element *element, Scope *scope)
+static bool read_film(XmlReader *reader, XmlElement *element, XmlScope *scope)
 {
     (void)scope;
     return element_settings(reader, element, "film", film_fields, &reader->scene->film);
 }
 
-static bool read_camera(Reader *reader, Element *element, Scope *scope)
+static bool read_camera(XmlReader *reader, XmlElement *element, XmlScope *scope)
 {
     Camera *camera = &reader->scene->camera;
     if (element_take(element, "matrix") &&
@@ -48,14 +48,14 @@ static bool read_camera(Reader *reader, Element *element, Scope *scope)
            camera_check(camera, reader->error);
 }
 
-static bool read_time(Reader *reader, Element *element, Scope *scope)
+static bool read_time(XmlReader *reader, XmlElement *element, XmlScope *scope)
 {
     (void)scope;
     return element_numbers(reader, element, "frame", &reader->scene->frame, 1) &&
            element_numbers(reader, element, "seconds", &reader->scene->seconds, 1);
 }
 
-static bool read_transform(Reader *reader, Element *element, Scope *scope)
+static bool read_transform(XmlReader *reader, XmlElement *element, XmlScope *scope)
 {
     float columns[16] = {[0] = 1, [5] = 1, [10] = 1, [15] = 1};
     float move[3] = {0, 0, 0};
@@ -91,7 +91,7 @@ static bool read_transform(Reader *reader, Element *element, Scope *scope)
            REFUSE(reader, "the transform is too large for floating-point numbers");
 }
 
-static bool read_state(Reader *reader, Element *element, Scope *scope)
+static bool read_state(XmlReader *reader, XmlElement *element, XmlScope *scope)
 {
     size_t index = 0;
     const char *shader = element_take(element, "shader");
@@ -116,7 +116,7 @@ static bool read_state(Reader *reader, Element *element, Scope *scope)
     return ok;
 }
 
-static bool read_library(Reader *reader, Element *element, Scope *scope)
+static bool read_library(XmlReader *reader, XmlElement *element, XmlScope *scope)
 {
     (void)reader;
     (void)element;
@@ -151,7 +151,7 @@ static const struct {
     {"keep", read_keep, false, 0},
 };
 
-static bool read_scene_element(Reader *reader, Element *element, Scope *scope)
+static bool read_scene_element(XmlReader *reader, XmlElement *element, XmlScope *scope)
 {
     for (size_t i = 0; i < COUNT_OF(SCENE_ELEMENTS); i++) {
         if (name_equals(element->name, SCENE_ELEMENTS[i].name)) {
@@ -169,7 +169,7 @@ static bool read_scene_element(Reader *reader, Element *element, Scope *scope)
                        spelling_advice(&spelling));
 }
 
-bool read_element(Reader *reader, Content content, Element *element, Scope *scope)
+bool read_element(XmlReader *reader, XmlContent content, XmlElement *element, XmlScope *scope)
 {
     switch (content) {
     case CONTENT_ROOT:

@@ -4,10 +4,11 @@
 
 #include <string.h>
 
-#define MINIMUM_DICING_RATE 0.1f /* As in Cycles. */
+#define MIN_DICING_RATE 0.1f /* As in Cycles. */
 
 /* `shaders` lists names split by spaces; without it the geometry takes the state's shader. */
-static bool read_shaders(Reader *reader, Element *element, const Scope *scope, Geometry *geometry)
+static bool read_shaders(XmlReader *reader, XmlElement *element, const XmlScope *scope,
+                         Geometry *geometry)
 {
     const char *list = element_take(element, "shaders");
     if (!list) {
@@ -26,7 +27,8 @@ static bool read_shaders(Reader *reader, Element *element, const Scope *scope, G
     return ok;
 }
 
-static Geometry *begin_geometry(Reader *reader, Element *element, Scope *scope, GeometryKind kind)
+static Geometry *begin_geometry(XmlReader *reader, XmlElement *element, XmlScope *scope,
+                                GeometryKind kind)
 {
     scope->content = CONTENT_GEOMETRY_ATTRIBUTES;
     scope->subject = reader->scene->geometries.count;
@@ -49,18 +51,19 @@ static Geometry *begin_geometry(Reader *reader, Element *element, Scope *scope, 
     return ok ? geometry : NULL;
 }
 
-static bool end_geometry(Reader *reader, const Scope *scope, const Geometry *geometry)
+static bool end_geometry(XmlReader *reader, const XmlScope *scope, const Geometry *geometry)
 {
-    if (geometry->motion.count > geometry->positions.count * MOTION_STEP_LIMIT) {
-        return REFUSE(reader, "motion: the limit is %d steps", MOTION_STEP_LIMIT);
+    if (geometry->motion.count > geometry->positions.count * MAX_MOTION_STEPS) {
+        return REFUSE(reader, "motion: the limit is %d steps", MAX_MOTION_STEPS);
     }
     return geometry_validate(geometry, reader->error) &&
            place_geometry(reader, scope, scope->subject);
 }
 
 /* The XML attribute `source`, if it is there, becomes the geometry's attribute `name`. */
-static bool read_values(Reader *reader, Element *element, const char *source, Geometry *geometry,
-                        const char *name, Domain domain, int components)
+static bool read_values(XmlReader *reader, XmlElement *element, const char *source,
+                        Geometry *geometry, const char *name, AttributeDomain domain,
+                        int components)
 {
     if (!element_take(element, source)) {
         return true;
@@ -71,7 +74,7 @@ static bool read_values(Reader *reader, Element *element, const char *source, Ge
            element_floats(reader, element, source, (size_t)components, &attribute->values);
 }
 
-static bool join_tangents(Reader *reader, Geometry *mesh, const FloatArray *directions,
+static bool join_tangents(XmlReader *reader, Geometry *mesh, const FloatArray *directions,
                           const FloatArray *signs)
 {
     const size_t corners = mesh->corners.count;
@@ -91,7 +94,7 @@ static bool join_tangents(Reader *reader, Geometry *mesh, const FloatArray *dire
     return true;
 }
 
-static bool read_tangents(Reader *reader, Element *element, Geometry *mesh)
+static bool read_tangents(XmlReader *reader, XmlElement *element, Geometry *mesh)
 {
     FloatArray directions = {0};
     FloatArray signs = {0};
@@ -104,7 +107,7 @@ static bool read_tangents(Reader *reader, Element *element, Geometry *mesh)
     return ok;
 }
 
-static bool read_smoothness(Reader *reader, Element *element, Geometry *mesh)
+static bool read_smoothness(XmlReader *reader, XmlElement *element, Geometry *mesh)
 {
     UintArray flags = {0};
     const bool ok = element_indices(reader, element, "face_smooth", &flags) &&
@@ -116,7 +119,8 @@ static bool read_smoothness(Reader *reader, Element *element, Geometry *mesh)
     return ok;
 }
 
-static bool read_subdivision(Reader *reader, Element *element, const Scope *scope, Geometry *mesh)
+static bool read_subdivision(XmlReader *reader, XmlElement *element, const XmlScope *scope,
+                             Geometry *mesh)
 {
     int32_t scheme = SUBDIVISION_NONE;
     float rate = scope->dicing_rate;
@@ -125,11 +129,11 @@ static bool read_subdivision(Reader *reader, Element *element, const Scope *scop
         element_numbers(reader, element, "dicing_rate", &rate, 1) &&
         element_integer(reader, element, "max_subdivisions", 0, 16, &mesh->max_subdivisions);
     mesh->subdivision = (Subdivision)scheme;
-    mesh->dicing_rate = MAX(rate, MINIMUM_DICING_RATE);
+    mesh->dicing_rate = MAX(rate, MIN_DICING_RATE);
     return ok;
 }
 
-bool read_mesh(Reader *reader, Element *element, Scope *scope)
+bool read_mesh(XmlReader *reader, XmlElement *element, XmlScope *scope)
 {
     Geometry *mesh = begin_geometry(reader, element, scope, GEOMETRY_MESH);
     if (!mesh) {
@@ -146,7 +150,7 @@ bool read_mesh(Reader *reader, Element *element, Scope *scope)
 }
 
 /* One radius stands for all. */
-static bool read_radii(Reader *reader, Element *element, Geometry *geometry)
+static bool read_radii(XmlReader *reader, XmlElement *element, Geometry *geometry)
 {
     FloatArray *radii = &geometry->radii;
     if (!element_require(reader, element, "radius") ||
@@ -164,7 +168,7 @@ static bool read_radii(Reader *reader, Element *element, Geometry *geometry)
     return true;
 }
 
-bool read_curves(Reader *reader, Element *element, Scope *scope)
+bool read_curves(XmlReader *reader, XmlElement *element, XmlScope *scope)
 {
     int32_t shape = CURVES_ROUND;
     Geometry *curves = begin_geometry(reader, element, scope, GEOMETRY_CURVES);
@@ -177,26 +181,27 @@ bool read_curves(Reader *reader, Element *element, Scope *scope)
            read_radii(reader, element, curves) && end_geometry(reader, scope, curves);
 }
 
-bool read_points(Reader *reader, Element *element, Scope *scope)
+bool read_points(XmlReader *reader, XmlElement *element, XmlScope *scope)
 {
     Geometry *points = begin_geometry(reader, element, scope, GEOMETRY_POINTS);
     return points && read_radii(reader, element, points) && end_geometry(reader, scope, points);
 }
 
-static bool read_geometry_attribute(Reader *reader, Element *element, const Scope *scope,
+static bool read_geometry_attribute(XmlReader *reader, XmlElement *element, const XmlScope *scope,
                                     const char *name, int components)
 {
     Geometry *geometry = &reader->scene->geometries.items[scope->subject];
-    if (geometry->attributes.count >= ATTRIBUTE_LIMIT) {
-        return REFUSE(reader, "the limit is %d attributes", ATTRIBUTE_LIMIT);
+    if (geometry->attributes.count >= MAX_ATTRIBUTES) {
+        return REFUSE(reader, "the limit is %d attributes", MAX_ATTRIBUTES);
     }
     int32_t domain = DOMAIN_VERTEX;
     return element_choice(reader, element, "domain", "constant|face|vertex|corner", &domain) &&
-           read_values(reader, element, "values", geometry, name, (Domain)domain, components) &&
+           read_values(reader, element, "values", geometry, name, (AttributeDomain)domain,
+                       components) &&
            attribute_validate(geometry, attribute_find(&geometry->attributes, name), reader->error);
 }
 
-bool read_attribute(Reader *reader, Element *element, Scope *scope)
+bool read_attribute(XmlReader *reader, XmlElement *element, XmlScope *scope)
 {
     const bool of_geometry = scope->content == CONTENT_GEOMETRY_ATTRIBUTES;
     scope->content = CONTENT_NOTHING;

@@ -1,8 +1,8 @@
-/* Pictures that a scene carries, as the bytes of a picture file or as bare pixels. */
+/* Images that a scene carries, as the bytes of an image file or as bare pixels. */
 #include "formats/xml/reader.h"
 #include "scene/ranges.h"
 
-static bool read_pixels(Reader *reader, Element *element, Image *image)
+static bool read_pixels(XmlReader *reader, XmlElement *element, Image *image)
 {
     int width = 0;
     int height = 0;
@@ -11,8 +11,8 @@ static bool read_pixels(Reader *reader, Element *element, Image *image)
     ByteArray bytes = {0};
     const bool ok = element_require(reader, element, "width") &&
                     element_require(reader, element, "height") &&
-                    element_integer(reader, element, "width", 1, PICTURE_SIDE_LIMIT, &width) &&
-                    element_integer(reader, element, "height", 1, PICTURE_SIDE_LIMIT, &height) &&
+                    element_integer(reader, element, "width", 1, MAX_IMAGE_SIDE, &width) &&
+                    element_integer(reader, element, "height", 1, MAX_IMAGE_SIDE, &height) &&
                     element_integer(reader, element, "channels", 1, 4, &image->channels) &&
                     element_choice(reader, element, "type", "uint8|uint16|float", &type) &&
                     element_flag(reader, element, "premultiplied", &image->premultiplied) &&
@@ -27,14 +27,14 @@ static bool read_pixels(Reader *reader, Element *element, Image *image)
             REFUSE(reader, "pixels: %zu bytes are given, but %zu are needed", bytes.count, wanted));
 }
 
-bool declare_image(Reader *reader, const char *name)
+bool declare_image(XmlReader *reader, const char *name)
 {
     return name_map_find(&reader->images, name, NULL)
                ? REFUSE(reader, "an image named \"%s\" is declared already", name)
                : name_map_set(&reader->images, name, 0, reader->error);
 }
 
-bool read_image(Reader *reader, Element *element, Scope *scope)
+bool read_image(XmlReader *reader, XmlElement *element, XmlScope *scope)
 {
     (void)scope;
     const char *name = element_require(reader, element, "name");

@@ -1,10 +1,11 @@
+/* The tables of Cycles' older names and of the settings that Cleave ignores. */
 #include "formats/xml/legacy.h"
 
 #include <string.h>
 
 static const struct {
     const char *kind, *former, *name; /* A NULL kind stands for any. */
-} FORMER_FIELDS[] = {
+} LEGACY_FIELDS[] = {
     {"integrator", "samples", "aa_samples"},
     {"camera", "type", "camera_type"},
     {"camera", "full_width", "width"},
@@ -48,7 +49,7 @@ static const struct {
 
 static const struct {
     const char *field, *former, *value;
-} FORMER_VALUES[] = {
+} LEGACY_VALUES[] = {
     {"camera_type", "orthographic", "orthograph"},
     {"light_type", "distant", "sun"},
     {"distribution", "sharp", "ggx"},
@@ -66,7 +67,7 @@ static const struct {
     {"colorspace", "__builtin_srgb", "scene_linear_srgb"},
 };
 
-static const FormerNode FORMER_NODES[] = {
+static const LegacyNode LEGACY_NODES[] = {
     {"background_shader", "background", NULL, NULL},
     {"anisotropic_bsdf", "glossy_bsdf", NULL, NULL},
     {"velvet_bsdf", "sheen_bsdf", "distribution", "ashikhmin"},
@@ -124,10 +125,10 @@ static const struct {
 const Field *legacy_field(const char *kind, FieldTable table, const char *name)
 {
     const Field *field = field_find(table, name);
-    for (size_t i = 0; !field && i < COUNT_OF(FORMER_FIELDS); i++) {
-        if ((!FORMER_FIELDS[i].kind || name_equals(FORMER_FIELDS[i].kind, kind)) &&
-            name_equals(FORMER_FIELDS[i].former, name)) {
-            field = field_find(table, FORMER_FIELDS[i].name);
+    for (size_t i = 0; !field && i < COUNT_OF(LEGACY_FIELDS); i++) {
+        if ((!LEGACY_FIELDS[i].kind || name_equals(LEGACY_FIELDS[i].kind, kind)) &&
+            name_equals(LEGACY_FIELDS[i].former, name)) {
+            field = field_find(table, LEGACY_FIELDS[i].name);
         }
     }
     return field;
@@ -135,20 +136,20 @@ const Field *legacy_field(const char *kind, FieldTable table, const char *name)
 
 const char *legacy_value(const char *field, const char *text)
 {
-    for (size_t i = 0; i < COUNT_OF(FORMER_VALUES); i++) {
-        if (strcmp(FORMER_VALUES[i].field, field) == 0 &&
-            name_equals(FORMER_VALUES[i].former, text)) {
-            return FORMER_VALUES[i].value;
+    for (size_t i = 0; i < COUNT_OF(LEGACY_VALUES); i++) {
+        if (strcmp(LEGACY_VALUES[i].field, field) == 0 &&
+            name_equals(LEGACY_VALUES[i].former, text)) {
+            return LEGACY_VALUES[i].value;
         }
     }
     return text;
 }
 
-const FormerNode *legacy_node(const char *former)
+const LegacyNode *legacy_node(const char *former)
 {
-    for (size_t i = 0; i < COUNT_OF(FORMER_NODES); i++) {
-        if (name_equals(FORMER_NODES[i].former, former)) {
-            return &FORMER_NODES[i];
+    for (size_t i = 0; i < COUNT_OF(LEGACY_NODES); i++) {
+        if (name_equals(LEGACY_NODES[i].former, former)) {
+            return &LEGACY_NODES[i];
         }
     }
     return NULL;
@@ -168,7 +169,7 @@ static bool is_neutral(const char *neutral, const char *text)
                                                          : text);
 }
 
-bool take_unused_settings(Reader *reader, Element *element, const char *kind)
+bool take_unused_settings(XmlReader *reader, XmlElement *element, const char *kind)
 {
     for (size_t i = 0; i < element->count; i++) {
         const char *name = element->attributes[2 * i];

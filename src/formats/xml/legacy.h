@@ -11,14 +11,14 @@ const Field *legacy_field(const char *kind, FieldTable table, const char *name);
 const char *legacy_value(const char *field, const char *text);
 
 /* A node type that was merged into another, of which it is the case where `socket` is `value`. */
-typedef struct FormerNode {
+typedef struct LegacyNode {
     const char *former, *name;
     const char *socket, *value;
-} FormerNode;
+} LegacyNode;
 
-const FormerNode *legacy_node(const char *former); /* NULL when there is none. */
+const LegacyNode *legacy_node(const char *former); /* NULL when there is none. */
 
 /* Takes the settings that cannot change the converged picture, and warns of those that could. */
-bool take_unused_settings(Reader *reader, Element *element, const char *kind);
+bool take_unused_settings(XmlReader *reader, XmlElement *element, const char *kind);
 
 #endif

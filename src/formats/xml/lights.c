@@ -2,7 +2,7 @@
 #include "formats/xml/reader.h"
 #include "kernel/data/ray_flags.h"
 
-static bool element_vector(Reader *reader, Element *element, const char *name, Vec3 *vector)
+static bool element_vector(XmlReader *reader, XmlElement *element, const char *name, Vec3 *vector)
 {
     float numbers[3] = {vector->x, vector->y, vector->z};
     const bool ok = element_numbers(reader, element, name, numbers, 3);
@@ -11,7 +11,7 @@ static bool element_vector(Reader *reader, Element *element, const char *name, V
 }
 
 /* Before 4.0 a light had a place, a direction and two axes instead of a transform. */
-static bool read_former_placement(Reader *reader, Element *element, Transform *placement)
+static bool read_legacy_placement(XmlReader *reader, XmlElement *element, Transform *placement)
 {
     Vec3 place = {0, 0, 0};
     Vec3 u = {0, 0, 0};
@@ -39,7 +39,7 @@ static bool read_former_placement(Reader *reader, Element *element, Transform *p
 }
 
 /* One `size` used to be the radius, or a factor on an area light's sides. */
-static bool read_former_size(Reader *reader, Element *element, Light *light)
+static bool read_legacy_size(XmlReader *reader, XmlElement *element, Light *light)
 {
     float size = 0;
     if (!element_peek(element, "size")) {
@@ -62,7 +62,7 @@ static bool read_former_size(Reader *reader, Element *element, Light *light)
     return true;
 }
 
-static bool read_former_visibility(Reader *reader, Element *element, Light *light)
+static bool read_legacy_visibility(XmlReader *reader, XmlElement *element, Light *light)
 {
     static const struct {
         const char *name;
@@ -83,10 +83,10 @@ static bool read_former_visibility(Reader *reader, Element *element, Light *ligh
     return true;
 }
 
-bool read_light(Reader *reader, Element *element, Scope *scope)
+bool read_light(XmlReader *reader, XmlElement *element, XmlScope *scope)
 {
     Light *light = scene_add_light(reader->scene, reader->error);
-    if (!light || !read_former_placement(reader, element, &light->tfm) ||
+    if (!light || !read_legacy_placement(reader, element, &light->tfm) ||
         !element_settings(reader, element, "light", light_fields, light)) {
         return false;
     }
@@ -94,6 +94,6 @@ bool read_light(Reader *reader, Element *element, Scope *scope)
     if (scope->shader != SHADER_DEFAULT_SURFACE) {
         light->shader = scope->shader;
     }
-    return read_former_size(reader, element, light) &&
-           read_former_visibility(reader, element, light);
+    return read_legacy_size(reader, element, light) &&
+           read_legacy_visibility(reader, element, light);
 }

@@ -6,13 +6,13 @@
 
 enum { MATRIX_FLOATS = sizeof(Transform) / sizeof(float) };
 
-bool check_object_room(Reader *reader, size_t added)
+bool check_object_room(XmlReader *reader, size_t added)
 {
-    return reader->scene->objects.count + added <= OBJECT_LIMIT ||
-           REFUSE(reader, "the scene has more than %d objects", OBJECT_LIMIT);
+    return reader->scene->objects.count + added <= MAX_OBJECTS ||
+           REFUSE(reader, "the scene has more than %d objects", MAX_OBJECTS);
 }
 
-bool place_geometry(Reader *reader, const Scope *scope, size_t geometry)
+bool place_geometry(XmlReader *reader, const XmlScope *scope, size_t geometry)
 {
     Scene *scene = reader->scene;
     if (scope->in_library) {
@@ -35,7 +35,7 @@ bool place_geometry(Reader *reader, const Scope *scope, size_t geometry)
     return true;
 }
 
-static Object *declare_object(Reader *reader, Element *element, Scope *scope)
+static Object *declare_object(XmlReader *reader, XmlElement *element, XmlScope *scope)
 {
     scope->content = CONTENT_OBJECT_ATTRIBUTES;
     scope->subject = reader->scene->objects.count;
@@ -59,7 +59,7 @@ static Object *declare_object(Reader *reader, Element *element, Scope *scope)
     return ok ? object : NULL;
 }
 
-bool read_object(Reader *reader, Element *element, Scope *scope)
+bool read_object(XmlReader *reader, XmlElement *element, XmlScope *scope)
 {
     const Object *object = declare_object(reader, element, scope);
     return object && (!object->name || name_map_find(&reader->objects, object->name, NULL) ||
@@ -73,13 +73,13 @@ typedef struct InstanceArrays {
     ByteArray names, asset_names; /* Each name ends with a zero. */
 } InstanceArrays;
 
-static bool check_length(Reader *reader, const char *name, size_t given, size_t wanted)
+static bool check_length(XmlReader *reader, const char *name, size_t given, size_t wanted)
 {
     return !given || given == wanted ||
            REFUSE(reader, "%s: %zu numbers are given, but %zu are needed", name, given, wanted);
 }
 
-static bool check_names(Reader *reader, const char *name, const ByteArray *names, size_t wanted)
+static bool check_names(XmlReader *reader, const char *name, const ByteArray *names, size_t wanted)
 {
     size_t given = 0;
     for (size_t i = 0; i < names->count; i++) {
@@ -89,7 +89,7 @@ static bool check_names(Reader *reader, const char *name, const ByteArray *names
            REFUSE(reader, "%s: %zu names are needed, each ending with a zero byte", name, wanted);
 }
 
-static bool read_instance_arrays(Reader *reader, Element *element, InstanceArrays *arrays)
+static bool read_instance_arrays(XmlReader *reader, XmlElement *element, InstanceArrays *arrays)
 {
     if (!element_require(reader, element, "geometry") ||
         !element_require(reader, element, "transforms") ||
@@ -106,7 +106,7 @@ static bool read_instance_arrays(Reader *reader, Element *element, InstanceArray
     const size_t count = floats / MATRIX_FLOATS;
     const size_t steps = floats ? arrays->motions.count / floats : 0;
     return check_length(reader, "motions", arrays->motions.count,
-                        MAX(MIN(steps, MOTION_STEP_LIMIT), 2) * floats) &&
+                        MAX(MIN(steps, MAX_MOTION_STEPS), 2) * floats) &&
            check_length(reader, "generated", arrays->generated.count, 3 * count) &&
            check_length(reader, "uvs", arrays->uvs.count, 2 * count) &&
            check_length(reader, "random_ids", arrays->random_ids.count, count) &&
@@ -115,15 +115,15 @@ static bool read_instance_arrays(Reader *reader, Element *element, InstanceArray
            check_object_room(reader, count);
 }
 
-static Transform placed_matrix(const Scope *scope, const FloatArray *matrices, size_t index)
+static Transform placed_matrix(const XmlScope *scope, const FloatArray *matrices, size_t index)
 {
     Transform matrix;
     memcpy(&matrix, &matrices->items[index * MATRIX_FLOATS], sizeof matrix);
     return transform_multiply(&scope->transform, &matrix);
 }
 
-static bool describe_instance(Reader *reader, const Scope *scope, const InstanceArrays *arrays,
-                              size_t index)
+static bool describe_instance(XmlReader *reader, const XmlScope *scope,
+                              const InstanceArrays *arrays, size_t index)
 {
     Object *object = &reader->scene->objects.items[scope->subject + index];
     object->tfm = placed_matrix(scope, &arrays->transforms, index);
@@ -148,7 +148,7 @@ static bool describe_instance(Reader *reader, const Scope *scope, const Instance
 }
 
 /* Replaces `*name` by the one at `*at` in the list, if there is a list, and moves on. */
-static bool take_name(Reader *reader, const ByteArray *names, size_t *at, char **name)
+static bool take_name(XmlReader *reader, const ByteArray *names, size_t *at, char **name)
 {
     if (!names->count) {
         return true;
@@ -160,7 +160,7 @@ static bool take_name(Reader *reader, const ByteArray *names, size_t *at, char *
     return *name != NULL;
 }
 
-bool read_instances(Reader *reader, Element *element, Scope *scope)
+bool read_instances(XmlReader *reader, XmlElement *element, XmlScope *scope)
 {
     InstanceArrays arrays = {0};
     bool ok =
@@ -190,8 +190,8 @@ bool read_instances(Reader *reader, Element *element, Scope *scope)
     return ok;
 }
 
-bool add_object_attribute(Reader *reader, const Scope *scope, const char *name, int components,
-                          const FloatArray *values)
+bool add_object_attribute(XmlReader *reader, const XmlScope *scope, const char *name,
+                          int components, const FloatArray *values)
 {
     const size_t width = (size_t)components;
     const size_t stride = values->count == width ? 0 : width;
@@ -201,8 +201,8 @@ bool add_object_attribute(Reader *reader, const Scope *scope, const char *name, 
     }
     for (size_t i = 0; i < scope->subject_count; i++) {
         AttributeArray *attributes = &reader->scene->objects.items[scope->subject + i].attributes;
-        if (attributes->count >= ATTRIBUTE_LIMIT) {
-            return REFUSE(reader, "the limit is %d attributes", ATTRIBUTE_LIMIT);
+        if (attributes->count >= MAX_ATTRIBUTES) {
+            return REFUSE(reader, "the limit is %d attributes", MAX_ATTRIBUTES);
         }
         Attribute *added =
             attribute_add(attributes, name, DOMAIN_CONSTANT, components, reader->error);

@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 
-static bool open_graph(Reader *reader, Scope *scope, size_t shader)
+static bool open_graph(XmlReader *reader, XmlScope *scope, size_t shader)
 {
     scope->content = CONTENT_GRAPH;
     scope->subject = shader;
@@ -14,7 +14,7 @@ static bool open_graph(Reader *reader, Scope *scope, size_t shader)
     return name_map_set(&reader->nodes, "output", OUTPUT_NODE, reader->error);
 }
 
-bool read_shader(Reader *reader, Element *element, Scope *scope)
+bool read_shader(XmlReader *reader, XmlElement *element, XmlScope *scope)
 {
     const size_t index = reader->scene->shaders.count;
     const char *id = element_take(element, "id");
@@ -36,7 +36,7 @@ bool read_shader(Reader *reader, Element *element, Scope *scope)
                : name_map_set(&reader->shaders, id, index, reader->error);
 }
 
-bool read_background(Reader *reader, Element *element, Scope *scope)
+bool read_background(XmlReader *reader, XmlElement *element, XmlScope *scope)
 {
     Scene *scene = reader->scene;
     Shader *world = &scene->shaders.items[SHADER_DEFAULT_BACKGROUND];
@@ -48,7 +48,7 @@ bool read_background(Reader *reader, Element *element, Scope *scope)
            open_graph(reader, scope, SHADER_DEFAULT_BACKGROUND);
 }
 
-static bool refuse_node(Reader *reader, const char *name)
+static bool refuse_node(XmlReader *reader, const char *name)
 {
     if (name_equals(name, "osl_shader")) {
         return FAIL(reader->error, CLEAVE_ERROR_UNSUPPORTED,
@@ -66,13 +66,13 @@ static bool refuse_node(Reader *reader, const char *name)
     return REFUSE(reader, "<%s> is not a shader node%s", name, spelling_advice(&spelling));
 }
 
-static bool set_socket(Reader *reader, Node *node, const char *socket, const char *text)
+static bool set_socket(XmlReader *reader, ShaderNode *node, const char *socket, const char *text)
 {
     return field_parse(field_find(node->type->sockets, socket), node->values, text, reader->error);
 }
 
-/* A name with a token such as <UDIM> stands for the pictures that start as it does. */
-static bool is_embedded(const Reader *reader, const char *name)
+/* A name with a token such as <UDIM> stands for the images that start as it does. */
+static bool is_embedded(const XmlReader *reader, const char *name)
 {
     const size_t stem = strcspn(name, "<");
     for (size_t i = 0; stem && name[stem] && i < reader->scene->images.count; i++) {
@@ -83,7 +83,7 @@ static bool is_embedded(const Reader *reader, const char *name)
     return name_map_find(&reader->images, name, NULL);
 }
 
-static bool resolve_filename(Reader *reader, Node *node)
+static bool resolve_filename(XmlReader *reader, ShaderNode *node)
 {
     const Field *field = field_find(node->type->sockets, "filename");
     char **name = field ? field_value(field, node->values) : NULL;
@@ -99,7 +99,7 @@ static bool resolve_filename(Reader *reader, Node *node)
 }
 
 /* Older spellings that stood for more than one of today's sockets. */
-static bool upgrade_node(Reader *reader, const Element *element, Node *node)
+static bool upgrade_node(XmlReader *reader, const XmlElement *element, ShaderNode *node)
 {
     const char *distribution = element_peek(element, "distribution");
     if (distribution && name_equals(distribution, "sharp") &&
@@ -113,14 +113,14 @@ static bool upgrade_node(Reader *reader, const Element *element, Node *node)
     return true;
 }
 
-bool read_node(Reader *reader, Element *element, Scope *scope)
+bool read_node(XmlReader *reader, XmlElement *element, XmlScope *scope)
 {
-    const FormerNode *former = legacy_node(element->name);
+    const LegacyNode *former = legacy_node(element->name);
     const NodeType *type = node_type_find(former ? former->name : element->name);
     if (!type) {
         return refuse_node(reader, element->name);
     }
-    Graph *graph = &reader->scene->shaders.items[scope->subject].graph;
+    ShaderGraph *graph = &reader->scene->shaders.items[scope->subject].graph;
     const char *name = element_peek(element, "name");
     const char *id = element_take(element, "id");
     size_t index = OUTPUT_NODE;
@@ -132,7 +132,7 @@ bool read_node(Reader *reader, Element *element, Scope *scope)
             return false;
         }
     }
-    Node *node = &graph->nodes.items[index];
+    ShaderNode *node = &graph->nodes.items[index];
     id = id ? id : name;
     return (!former || !former->socket ||
             set_socket(reader, node, former->socket, former->value)) &&
@@ -148,7 +148,7 @@ typedef struct LinkEnd {
     const char *socket;
 } LinkEnd;
 
-static bool read_end(Reader *reader, Element *element, const char *attribute, LinkEnd *end)
+static bool read_end(XmlReader *reader, XmlElement *element, const char *attribute, LinkEnd *end)
 {
     const char *text = element_require(reader, element, attribute);
     if (!text) {
@@ -170,16 +170,16 @@ static bool read_end(Reader *reader, Element *element, const char *attribute, Li
     return reader_look_up(reader, &reader->nodes, "node", end->text, &end->node);
 }
 
-bool read_connect(Reader *reader, Element *element, Scope *scope)
+bool read_connect(XmlReader *reader, XmlElement *element, XmlScope *scope)
 {
     LinkEnd from;
     LinkEnd to;
     if (!read_end(reader, element, "from", &from) || !read_end(reader, element, "to", &to)) {
         return false;
     }
-    Graph *graph = &reader->scene->shaders.items[scope->subject].graph;
+    ShaderGraph *graph = &reader->scene->shaders.items[scope->subject].graph;
     const NodeType *source = graph->nodes.items[from.node].type;
-    const Node *target = &graph->nodes.items[to.node];
+    const ShaderNode *target = &graph->nodes.items[to.node];
     const Field *output = legacy_field(source->name, source->outputs, from.socket);
     const Field *input = legacy_field(target->type->name, target->type->sockets, to.socket);
     if (input && target->links[input - target->type->sockets.fields].node >= 0) {

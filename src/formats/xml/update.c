@@ -5,64 +5,64 @@
 
 #include <string.h>
 
-#define NO_HEIR UINT32_MAX
+#define NO_REMAP UINT32_MAX
 
 /* One of a scene's arrays, whatever its items are. */
-typedef struct List {
+typedef struct SceneArray {
     void *items; /* Points at the array's pointer. */
     size_t *count, *capacity;
     size_t size;
-} List;
+} SceneArray;
 
 static const ScenePart LIST_PARTS[SCENE_LISTS] = {PART_SHADERS, PART_GEOMETRIES, PART_OBJECTS,
                                                   PART_LIGHTS, PART_IMAGES};
 
-static List list_of(Scene *scene, SceneList list)
+static SceneArray list_of(Scene *scene, SceneList list)
 {
-    const List lists[SCENE_LISTS] = {{ARRAY_PARTS(&scene->shaders)},
-                                     {ARRAY_PARTS(&scene->geometries)},
-                                     {ARRAY_PARTS(&scene->objects)},
-                                     {ARRAY_PARTS(&scene->lights)},
-                                     {ARRAY_PARTS(&scene->images)}};
+    const SceneArray lists[SCENE_LISTS] = {{ARRAY_PARTS(&scene->shaders)},
+                                           {ARRAY_PARTS(&scene->geometries)},
+                                           {ARRAY_PARTS(&scene->objects)},
+                                           {ARRAY_PARTS(&scene->lights)},
+                                           {ARRAY_PARTS(&scene->images)}};
     return lists[list];
 }
 
-static char *item_at(List list, size_t index)
+static char *item_at(SceneArray list, size_t index)
 {
     char *items = NULL;
     memcpy((void *)&items, list.items, sizeof items);
     return items + index * list.size;
 }
 
-static Mark mark_now(Scene *scene)
+static ListCounts mark_now(Scene *scene)
 {
-    Mark mark;
+    ListCounts mark;
     for (int list = 0; list < SCENE_LISTS; list++) {
         mark.counts[list] = (uint32_t)*list_of(scene, list).count;
     }
     return mark;
 }
 
-bool mark_element(Reader *reader)
+bool mark_element(XmlReader *reader)
 {
-    const Mark mark = mark_now(reader->scene);
-    return ARRAY_PUSH(&reader->scene->marks, mark, reader->error);
+    const ListCounts mark = mark_now(reader->scene);
+    return ARRAY_PUSH(&reader->scene->element_starts, mark, reader->error);
 }
 
-static bool borrow(Reader *reader, SceneList list, size_t begin, size_t end)
+static bool borrow(XmlReader *reader, SceneList list, size_t begin, size_t end)
 {
-    const List from = list_of(reader->earlier, list);
-    const List to = list_of(reader->scene, list);
-    const Loan loan = {list, begin, *to.count, end - begin};
+    const SceneArray from = list_of(reader->earlier, list);
+    const SceneArray to = list_of(reader->scene, list);
+    const BorrowedRange range = {list, begin, *to.count, end - begin};
     /* Room comes first, since an item that is copied and not noted would be freed twice. */
-    return !loan.count || (array_reserve(ARRAY_PARTS(&reader->loans), 1, reader->error) &&
-                           array_append(to.items, to.count, to.capacity, to.size,
-                                        item_at(from, begin), loan.count, reader->error) &&
-                           ARRAY_PUSH(&reader->loans, loan, reader->error));
+    return !range.count || (array_reserve(ARRAY_PARTS(&reader->borrowed), 1, reader->error) &&
+                            array_append(to.items, to.count, to.capacity, to.size,
+                                         item_at(from, begin), range.count, reader->error) &&
+                            ARRAY_PUSH(&reader->borrowed, range, reader->error));
 }
 
 /* What comes after may use the kept items' names, under the rules for new ones. */
-static bool declare_names(Reader *reader, const Mark *start)
+static bool declare_names(XmlReader *reader, const ListCounts *start)
 {
     const Scene *scene = reader->scene;
     bool ok = true;
@@ -81,36 +81,36 @@ static bool declare_names(Reader *reader, const Mark *start)
     return ok;
 }
 
-static bool keep_elements(Reader *reader, size_t first, size_t count)
+static bool keep_elements(XmlReader *reader, size_t first, size_t count)
 {
-    const Mark *marks = &reader->earlier->marks.items[first];
-    const Mark start = mark_now(reader->scene);
+    const ListCounts *marks = &reader->earlier->element_starts.items[first];
+    const ListCounts start = mark_now(reader->scene);
     bool ok = check_object_room(reader,
                                 marks[count].counts[LIST_OBJECTS] - marks[0].counts[LIST_OBJECTS]);
     for (int list = 0; ok && list < SCENE_LISTS; list++) {
         ok = borrow(reader, list, marks[0].counts[list], marks[count].counts[list]);
     }
-    reader->scene->marks.count--; /* The kept elements are counted instead of this one. */
+    reader->scene->element_starts.count--; /* The kept elements are counted instead of this one. */
     for (size_t i = 0; ok && i < count; i++) {
         if (reader->is_kept.items[first + i]++) {
             return REFUSE(reader, "element %zu is kept twice", first + i);
         }
-        Mark mark = start;
+        ListCounts mark = start;
         for (int list = 0; list < SCENE_LISTS; list++) {
             mark.counts[list] += marks[i].counts[list] - marks[0].counts[list];
         }
-        ok = ARRAY_PUSH(&reader->scene->marks, mark, reader->error);
+        ok = ARRAY_PUSH(&reader->scene->element_starts, mark, reader->error);
     }
     return ok && declare_names(reader, &start);
 }
 
-bool read_keep(Reader *reader, Element *element, Scope *scope)
+bool read_keep(XmlReader *reader, XmlElement *element, XmlScope *scope)
 {
     (void)scope;
     if (!reader->earlier || !reader_is_at_top(reader)) {
         return REFUSE(reader, "<keep> can stand only in an update, directly inside its root");
     }
-    const size_t marks = reader->earlier->marks.count;
+    const size_t marks = reader->earlier->element_starts.count;
     const size_t known = marks ? marks - 1 : 0;
     int first = 0;
     int count = 1;
@@ -128,54 +128,54 @@ bool read_keep(Reader *reader, Element *element, Scope *scope)
 }
 
 /* For each earlier shader or geometry: itself if it is kept, else the new one of its name. */
-static bool find_heirs(Reader *reader, SceneList list, UintArray *heirs)
+static bool build_remap(XmlReader *reader, SceneList list, UintArray *remap)
 {
     Scene *earlier = reader->earlier;
-    if (!ARRAY_RESIZE(heirs, *list_of(earlier, list).count, reader->error)) {
+    if (!ARRAY_RESIZE(remap, *list_of(earlier, list).count, reader->error)) {
         return false;
     }
     const bool of_shaders = list == LIST_SHADERS;
-    for (size_t i = 0; i < heirs->count; i++) {
+    for (size_t i = 0; i < remap->count; i++) {
         const char *name =
             of_shaders ? earlier->shaders.items[i].id : earlier->geometries.items[i].name;
-        size_t heir = of_shaders && i < BUILT_IN_SHADERS ? i : NO_HEIR;
+        size_t new_index = of_shaders && i < BUILT_IN_SHADERS ? i : NO_REMAP;
         if (name) {
-            name_map_find(of_shaders ? &reader->shaders : &reader->geometries, name, &heir);
+            name_map_find(of_shaders ? &reader->shaders : &reader->geometries, name, &new_index);
         }
-        heirs->items[i] = (uint32_t)heir;
+        remap->items[i] = (uint32_t)new_index;
     }
-    for (size_t i = 0; i < reader->loans.count; i++) {
-        const Loan *loan = &reader->loans.items[i];
-        for (size_t k = 0; loan->list == list && k < loan->count; k++) {
-            heirs->items[loan->from + k] = (uint32_t)(loan->to + k);
+    for (size_t i = 0; i < reader->borrowed.count; i++) {
+        const BorrowedRange *range = &reader->borrowed.items[i];
+        for (size_t k = 0; range->list == list && k < range->count; k++) {
+            remap->items[range->from + k] = (uint32_t)(range->to + k);
         }
     }
     return true;
 }
 
-typedef struct Relinking {
-    Reader *reader;
-    UintArray heirs[LIST_GEOMETRIES + 1];
+typedef struct RelinkJob {
+    XmlReader *reader;
+    UintArray remap[LIST_GEOMETRIES + 1];
     bool is_final; /* The first pass only checks. */
     bool has_changed[SCENE_LISTS];
-} Relinking;
+} RelinkJob;
 
-static bool relink(Relinking *job, SceneList user, SceneList used, uint32_t *index)
+static bool relink(RelinkJob *job, SceneList user, SceneList used, uint32_t *index)
 {
-    const uint32_t heir = job->heirs[used].items[*index];
-    if (heir == NO_HEIR) {
+    const uint32_t new_index = job->remap[used].items[*index];
+    if (new_index == NO_REMAP) {
         const Scene *earlier = job->reader->earlier;
         const char *name = used == LIST_SHADERS ? earlier->shaders.items[*index].id
                                                 : earlier->geometries.items[*index].name;
         return REFUSE(job->reader, "what is kept uses the %s \"%s\", which is gone",
                       used == LIST_SHADERS ? "shader" : "geometry", name ? name : "");
     }
-    job->has_changed[user] |= heir != *index;
-    *index = job->is_final ? heir : *index;
+    job->has_changed[user] |= new_index != *index;
+    *index = job->is_final ? new_index : *index;
     return true;
 }
 
-static bool relink_item(Relinking *job, SceneList list, size_t index)
+static bool relink_item(RelinkJob *job, SceneList list, size_t index)
 {
     Scene *scene = job->reader->scene;
     if (list == LIST_LIGHTS) {
@@ -195,25 +195,25 @@ static bool relink_item(Relinking *job, SceneList list, size_t index)
     return ok;
 }
 
-static bool relink_loans(Relinking *job)
+static bool relink_borrowed(RelinkJob *job)
 {
     bool ok = true;
-    for (size_t i = 0; i < job->reader->loans.count; i++) {
-        const Loan *loan = &job->reader->loans.items[i];
-        for (size_t k = 0; ok && k < loan->count; k++) {
-            ok = relink_item(job, loan->list, loan->to + k);
+    for (size_t i = 0; i < job->reader->borrowed.count; i++) {
+        const BorrowedRange *range = &job->reader->borrowed.items[i];
+        for (size_t k = 0; ok && k < range->count; k++) {
+            ok = relink_item(job, range->list, range->to + k);
         }
     }
     return ok;
 }
 
 /* A list is unchanged only if all of it is kept, and in the same places. */
-static void count_revisions(const Reader *reader, const bool *has_changed)
+static void count_revisions(const XmlReader *reader, const bool *has_changed)
 {
     size_t in_place[SCENE_LISTS] = {[LIST_SHADERS] = BUILT_IN_SHADERS};
-    for (size_t i = 0; i < reader->loans.count; i++) {
-        const Loan *loan = &reader->loans.items[i];
-        in_place[loan->list] += loan->from == loan->to ? loan->count : 0;
+    for (size_t i = 0; i < reader->borrowed.count; i++) {
+        const BorrowedRange *range = &reader->borrowed.items[i];
+        in_place[range->list] += range->from == range->to ? range->count : 0;
     }
     unsigned parts = reader->given_parts;
     for (int list = 0; list < SCENE_LISTS; list++) {
@@ -235,7 +235,7 @@ static void count_revisions(const Reader *reader, const bool *has_changed)
         (b) = held;            \
     } while (0)
 
-static void take_unsaid_settings(Scene *scene, Scene *earlier, unsigned given)
+static void keep_omitted_settings(Scene *scene, Scene *earlier, unsigned given)
 {
     if (!(given & 1U << PART_INTEGRATOR)) {
         EXCHANGE(Integrator, scene->integrator, earlier->integrator);
@@ -262,38 +262,39 @@ static void take_unsaid_settings(Scene *scene, Scene *earlier, unsigned given)
 }
 
 /* Whichever scene is about to be destroyed forgets the items that both hold. */
-static void end_loans(const Reader *reader, bool has_succeeded)
+static void end_borrowing(const XmlReader *reader, bool has_succeeded)
 {
-    for (size_t i = 0; i < reader->loans.count; i++) {
-        const Loan *loan = &reader->loans.items[i];
-        const List list = list_of(has_succeeded ? reader->earlier : reader->scene, loan->list);
-        memset(item_at(list, has_succeeded ? loan->from : loan->to), 0, loan->count * list.size);
+    for (size_t i = 0; i < reader->borrowed.count; i++) {
+        const BorrowedRange *range = &reader->borrowed.items[i];
+        const SceneArray list =
+            list_of(has_succeeded ? reader->earlier : reader->scene, range->list);
+        memset(item_at(list, has_succeeded ? range->from : range->to), 0, range->count * list.size);
     }
 }
 
-bool update_finish(Reader *reader, const char *path, bool was_read)
+bool update_finish(XmlReader *reader, const char *path, bool was_read)
 {
-    Relinking job = {.reader = reader};
-    const bool ok = was_read && find_heirs(reader, LIST_SHADERS, &job.heirs[LIST_SHADERS]) &&
-                    find_heirs(reader, LIST_GEOMETRIES, &job.heirs[LIST_GEOMETRIES]) &&
-                    relink_loans(&job);
+    RelinkJob job = {.reader = reader};
+    const bool ok = was_read && build_remap(reader, LIST_SHADERS, &job.remap[LIST_SHADERS]) &&
+                    build_remap(reader, LIST_GEOMETRIES, &job.remap[LIST_GEOMETRIES]) &&
+                    relink_borrowed(&job);
     if (was_read && !ok) {
         error_prefix(reader->error, "%s: ", path);
     }
     if (ok) {
         job.is_final = true;
-        relink_loans(&job);
+        relink_borrowed(&job);
         count_revisions(reader, job.has_changed);
-        take_unsaid_settings(reader->scene, reader->earlier, reader->given_parts);
+        keep_omitted_settings(reader->scene, reader->earlier, reader->given_parts);
     }
-    end_loans(reader, ok);
+    end_borrowing(reader, ok);
     if (ok) {
         reader->scene->serial = reader->earlier->serial;
         EXCHANGE(Scene, *reader->scene, *reader->earlier);
     }
-    ARRAY_FREE(&job.heirs[LIST_SHADERS]);
-    ARRAY_FREE(&job.heirs[LIST_GEOMETRIES]);
-    ARRAY_FREE(&reader->loans);
+    ARRAY_FREE(&job.remap[LIST_SHADERS]);
+    ARRAY_FREE(&job.remap[LIST_GEOMETRIES]);
+    ARRAY_FREE(&reader->borrowed);
     ARRAY_FREE(&reader->is_kept);
     return ok;
 }

@@ -1,6 +1,6 @@
 #include "film/cryptomatte.h"
-#include "film/part.h"
-#include "film/view.h"
+#include "film/partial.h"
+#include "film/view_transform.h"
 #include "support/test.h"
 
 #include <string.h>
@@ -34,15 +34,16 @@ static Vec3 grey(float level)
 
 TEST(views_have_their_known_values)
 {
-    assert_near(view_apply(CLEAVE_VIEW_STANDARD, grey(0.18f)).x, 0.46136, 1e-5);
-    assert_near(view_apply(CLEAVE_VIEW_STANDARD, grey(0.001f)).x, 0.01292, 1e-6);
-    assert_near(view_apply(CLEAVE_VIEW_AGX, grey(0.18f)).x, 0.46136, 1e-4);
-    assert_near(view_apply(CLEAVE_VIEW_AGX, grey(17)).x, 1, 1e-4);
-    assert_true(view_apply(CLEAVE_VIEW_AGX, (Vec3){1000, 0, 0}).z > 0.99f);
+    assert_near(view_transform_apply(CLEAVE_VIEW_STANDARD, grey(0.18f)).x, 0.46136, 1e-5);
+    assert_near(view_transform_apply(CLEAVE_VIEW_STANDARD, grey(0.001f)).x, 0.01292, 1e-6);
+    assert_near(view_transform_apply(CLEAVE_VIEW_AGX, grey(0.18f)).x, 0.46136, 1e-4);
+    assert_near(view_transform_apply(CLEAVE_VIEW_AGX, grey(17)).x, 1, 1e-4);
+    assert_true(view_transform_apply(CLEAVE_VIEW_AGX, (Vec3){1000, 0, 0}).z > 0.99f);
     /* Neutral gives a base colour back from under its 4% of reflection; 1 becomes 0.869091. */
-    assert_near(view_apply(CLEAVE_VIEW_NEUTRAL, (Vec3){0.22f, 0.5f, 0.1f}).x, 0.46136, 1e-5);
-    assert_near(view_apply(CLEAVE_VIEW_NEUTRAL, grey(1)).x,
-                view_apply(CLEAVE_VIEW_STANDARD, grey(0.869091f)).x, 1e-5);
+    assert_near(view_transform_apply(CLEAVE_VIEW_NEUTRAL, (Vec3){0.22f, 0.5f, 0.1f}).x, 0.46136,
+                1e-5);
+    assert_near(view_transform_apply(CLEAVE_VIEW_NEUTRAL, grey(1)).x,
+                view_transform_apply(CLEAVE_VIEW_STANDARD, grey(0.869091f)).x, 1e-5);
 }
 
 TEST(views_rise_steadily_from_black_and_survive_any_number)
@@ -50,12 +51,12 @@ TEST(views_rise_steadily_from_black_and_survive_any_number)
     for (cleave_view view = CLEAVE_VIEW_STANDARD; view <= CLEAVE_VIEW_NEUTRAL; view++) {
         float before = 0;
         for (int step = -160; step < 160; step++) {
-            const float shown = view_apply(view, grey(exp2f((float)step / 8))).y;
+            const float shown = view_transform_apply(view, grey(exp2f((float)step / 8))).y;
             assert_true(shown >= before - 1e-6f && shown < before + 0.05f && shown <= 1);
             before = shown;
         }
-        assert_near(view_apply(view, (Vec3){NAN, -1, 0}).x, 0, 1e-6);
-        assert_near(view_apply(view, grey(INFINITY)).x, 1, 1e-4);
+        assert_near(view_transform_apply(view, (Vec3){NAN, -1, 0}).x, 0, 1e-6);
+        assert_near(view_transform_apply(view, grey(INFINITY)).x, 1, 1e-4);
     }
 }
 
@@ -67,7 +68,7 @@ static Picture *flat_picture(const float mean[4], uint32_t first, uint32_t sampl
     const FilmFrame frame = {.width = SIDE,
                              .height = SIDE,
                              .region = {0, 0, SIDE, SIDE},
-                             .layout = film_layout(0, 0, 0, CATCH_NOTHING),
+                             .layout = film_layout(0, 0, 0, CATCHER_NONE),
                              .exposure = 2,
                              .first_sample = first};
     Film film;
@@ -76,7 +77,7 @@ static Picture *flat_picture(const float mean[4], uint32_t first, uint32_t sampl
         film.sums[i] = (int64_t)(mean[i % 4] * FILM_ONE) * samples;
         film.samples[i / 4] = samples;
     }
-    Picture *picture = film_resolve(&film, &(Legend){0}, 1, NULL);
+    Picture *picture = film_resolve(&film, &(PassMetadata){0}, 1, NULL);
     film_release(&film);
     return picture;
 }
@@ -128,7 +129,7 @@ TEST(merging_weighs_by_samples_whichever_allocation_fails)
         memory_fail_after(-1);
         if (merged) {
             assert_near(cleave_picture_pass(merged, 0)->values[0], 4, 1e-6);
-            assert_contains(picture_note(merged, PART_NOTE), "samples 4+12 0+4");
+            assert_contains(picture_attribute(merged, PARTIAL_ATTRIBUTE), "samples 4+12 0+4");
         } else {
             assert_true(has_failed);
             assert_int_equal(error.status, CLEAVE_ERROR_MEMORY);
@@ -140,20 +141,21 @@ TEST(merging_weighs_by_samples_whichever_allocation_fails)
 
 TEST(a_damaged_note_is_refused)
 {
-    const char *const notes[] = {"",
-                                 "version 1 scene",
-                                 "version 1 scene 1f seed 0 region 0 0 64 64 samples",
-                                 "version 1 scene 1f seed 0 region 0 0 64 64 samples 0+0",
-                                 "version 1 scene 1f seed 0 region 0 0 64 64 samples 0+4 x",
-                                 "version 1 scene 1f seed 0 region 0 0 64 64 samples 0+9999999999",
-                                 "version 1 scene 1f seed 0 region 1 0 64 64 samples 0+4",
-                                 "version 2 scene 1f seed 0 region 0 0 64 64 samples 0+4"};
+    const char *const attributes[] = {
+        "",
+        "version 1 scene",
+        "version 1 scene 1f seed 0 region 0 0 64 64 samples",
+        "version 1 scene 1f seed 0 region 0 0 64 64 samples 0+0",
+        "version 1 scene 1f seed 0 region 0 0 64 64 samples 0+4 x",
+        "version 1 scene 1f seed 0 region 0 0 64 64 samples 0+9999999999",
+        "version 1 scene 1f seed 0 region 1 0 64 64 samples 0+4",
+        "version 2 scene 1f seed 0 region 0 0 64 64 samples 0+4"};
     Picture *picture = flat_picture((float[]){0, 0, 0, 0}, 0, 1);
-    for (size_t i = 0; i < COUNT_OF(notes); i++) {
-        Part part;
+    for (size_t i = 0; i < COUNT_OF(attributes); i++) {
+        PartialRender part;
         Error error;
-        assert_true(picture_set_note(picture, PART_NOTE, notes[i], NULL));
-        assert_false(part_read(&part, picture, &error));
+        assert_true(picture_set_attribute(picture, PARTIAL_ATTRIBUTE, attributes[i], NULL));
+        assert_false(partial_read(&part, picture, &error));
         assert_int_equal(error.status, CLEAVE_ERROR_INPUT);
         ARRAY_FREE(&part.ranges);
     }

@@ -3,7 +3,7 @@
 #define CLEAVE_TESTS_IMAGE_PATTERN_H
 
 #include "base/file.h"
-#include "formats/image/codec.h"
+#include "image/codec.h"
 #include "support/test.h"
 
 /* Neither is a multiple of a chunk, a tile or a row's padding. */

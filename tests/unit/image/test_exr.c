@@ -43,7 +43,8 @@ TEST(every_compression_is_read_from_scanlines_and_tiles)
 
 static const char *write_named(const char *const *names, int count, bool half)
 {
-    static const ExrText texts[] = {{"a.rather.long.name.for.an.attribute", "64"}, {"empty", ""}};
+    static const ExrAttribute attributes[] = {{"a.rather.long.name.for.an.attribute", "64"},
+                                              {"empty", ""}};
     Image image = pattern_create(count, SAMPLE_FLOAT);
     ExrChannel channels[8];
     for (int c = 0; c < count; c++) {
@@ -52,7 +53,7 @@ static const char *write_named(const char *const *names, int count, bool half)
     const char *path = scratch_path("ours.exr");
     Error error;
     assert_ok(
-        image_write_exr(path, &(ExrPicture){WIDTH, HEIGHT, channels, count, texts, 2}, &error),
+        image_write_exr(path, &(ExrImage){WIDTH, HEIGHT, channels, count, attributes, 2}, &error),
         &error);
     memory_free(image.pixels);
     return path;
@@ -74,7 +75,7 @@ TEST(named_channels_and_texts_come_back)
 {
     const char *path = write_named((const char *[]){"normal.X", "depth"}, 2, true);
     const long before = memory_live_blocks();
-    ExrPicture picture;
+    ExrImage picture;
     Error error;
     for (long successes = 0;; successes++) {
         memory_fail_after(successes);
@@ -90,10 +91,10 @@ TEST(named_channels_and_texts_come_back)
     assert_true(!picture.channels[0].half && picture.channels[1].half);
     assert_near(picture.channels[0].values[WIDTH + 1], 50.0 / 64, 0);
     assert_near(picture.channels[1].values[WIDTH + 1], 15.0 / 64, 0);
-    assert_int_equal(picture.text_count, 2);
-    assert_string_equal(picture.texts[0].text, "64");
-    assert_string_equal(picture.texts[1].text, "");
-    exr_picture_release(&picture);
+    assert_int_equal(picture.attribute_count, 2);
+    assert_string_equal(picture.attributes[0].text, "64");
+    assert_string_equal(picture.attributes[1].text, "");
+    exr_image_release(&picture);
     assert_int_equal(memory_live_blocks(), before);
     assert_false(image_read_exr_channels(scratch_file("text.exr", "hello"), &picture, &error));
     assert_contains(error.message, "text.exr: not an OpenEXR file");
@@ -105,8 +106,8 @@ TEST(a_bright_half_stays_finite_and_a_repeated_name_is_refused)
     const ExrChannel channels[] = {{"Y", &bright, 1, true}, {"Y", &bright, 1, true}};
     const char *path = scratch_path("bright.exr");
     Error error;
-    assert_ok(image_write_exr(path, &(ExrPicture){1, 1, channels, 1, NULL, 0}, &error), &error);
-    assert_false(image_write_exr(path, &(ExrPicture){1, 1, channels, 2, NULL, 0}, &error));
+    assert_ok(image_write_exr(path, &(ExrImage){1, 1, channels, 1, NULL, 0}, &error), &error);
+    assert_false(image_write_exr(path, &(ExrImage){1, 1, channels, 2, NULL, 0}, &error));
     assert_contains(error.message, "used twice");
     Image image;
     assert_ok(image_read(path, &image, &error), &error);

@@ -112,13 +112,13 @@ void rig_create(Rig *rig, size_t devices, uint32_t samples)
     }
     const DeviceOptions options = {.threads = 1, .log = &rig->log};
     assert_ok(render_create(&rig->render, list, devices, &options, &rig->error), &rig->error);
-    rig->render.plan = (Plan){.frame = {.width = FAKE_WIDTH,
-                                        .height = FAKE_HEIGHT,
-                                        .region = {0, 0, FAKE_WIDTH, FAKE_HEIGHT},
-                                        .layout = film_layout(0, 0, 0, CATCH_NOTHING),
-                                        .exposure = 1},
-                              .samples = samples,
-                              .checkpoint_seconds = 1e6};
+    rig->render.plan = (RenderPlan){.frame = {.width = FAKE_WIDTH,
+                                              .height = FAKE_HEIGHT,
+                                              .region = {0, 0, FAKE_WIDTH, FAKE_HEIGHT},
+                                              .layout = film_layout(0, 0, 0, CATCHER_NONE),
+                                              .exposure = 1},
+                                    .samples = samples,
+                                    .checkpoint_seconds = 1e6};
 }
 
 bool rig_run(Rig *rig)
@@ -141,8 +141,8 @@ void assert_film_is_true(const Film *film)
 
 void assert_film_is_whole(const Film *film, uint32_t samples)
 {
-    const SampleCensus census = film_census(film);
-    assert_int_equal(census.least, samples);
-    assert_int_equal(census.most, samples);
+    const SampleCounts counts = film_sample_counts(film);
+    assert_int_equal(counts.min, samples);
+    assert_int_equal(counts.max, samples);
     assert_film_is_true(film);
 }

@@ -14,7 +14,7 @@ typedef struct FakeDevice {
     int cancel_at;       /* Cancels `pool` in that call. */
     size_t true_limit;   /* It finds, late, that only this many pixels fit; 0 is any number. */
     double path_seconds; /* It sleeps this long for each path. */
-    Pool *pool;
+    DevicePool *pool;
 
     int calls, collects;
     uint64_t paths;

@@ -13,7 +13,7 @@ static void expect_whole_render(void)
 /* Pieces so long that no stall of the machine can change their sizes. */
 static void ignore_the_clock(void)
 {
-    rig.render.pool.piece_seconds = 1500;
+    rig.render.pool.submit_target_seconds = 1500;
     rig.fakes[0].device.paths_per_second = 1;
 }
 
@@ -126,16 +126,16 @@ TEST(a_time_limit_still_gives_every_pixel_a_sample)
 
 TEST(slow_calls_do_not_shrink_pieces_to_nothing)
 {
-    Pace pace = pace_from_guess(1e6, 0.02);
+    Throughput throughput = throughput_from_guess(1e6, 0.02);
     for (int piece = 0; piece < 50; piece++) {
-        pace_record_submit(&pace, pace.budget, pace.budget / 1e6, 0.02);
-        pace.collect_seconds += 0.1;
+        throughput_record_submit(&throughput, throughput.budget, throughput.budget / 1e6, 0.02);
+        throughput.collect_seconds += 0.1;
     }
-    assert_near(pace.budget, 2e4, 1);
+    assert_near(throughput.budget, 2e4, 1);
     for (int piece = 0; piece < 50; piece++) {
-        pace_record_submit(&pace, pace.budget, 0.1, 0.02);
+        throughput_record_submit(&throughput, throughput.budget, 0.1, 0.02);
     }
-    assert_true(pace.budget > 300);
+    assert_true(throughput.budget > 300);
 }
 
 static void *run_in_background(void *succeeded)
@@ -149,7 +149,7 @@ TEST(pictures_taken_on_the_way_do_not_change_the_film)
 {
     rig_create(&rig, 2, 64);
     rig.fakes[0].path_seconds = rig.fakes[1].path_seconds = 1e-6;
-    rig.render.pool.piece_seconds = 3e-4;
+    rig.render.pool.submit_target_seconds = 3e-4;
     rig.fakes[0].device.paths_per_second = rig.fakes[1].device.paths_per_second = 5e7;
     assert_ok(render_prepare(&rig.render, &rig.error), &rig.error);
     pthread_t thread;

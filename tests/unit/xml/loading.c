@@ -43,7 +43,7 @@ Scene *xml_load(const char *body)
     return xml_load_path(xml_write(body));
 }
 
-const Value *xml_socket(const Scene *scene, size_t node, const char *name)
+const FieldValue *xml_socket(const Scene *scene, size_t node, const char *name)
 {
     return node_value(&ARRAY_LAST(&scene->shaders).graph.nodes.items[node], name);
 }

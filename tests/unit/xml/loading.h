@@ -20,7 +20,7 @@ const char *xml_write(const char *body);
 Scene *xml_load_path(const char *path);
 Scene *xml_load(const char *body);
 
-const Value *xml_socket(const Scene *scene, size_t node,
-                        const char *name); /* In the last shader. */
+const FieldValue *xml_socket(const Scene *scene, size_t node,
+                             const char *name); /* In the last shader. */
 
 #endif

@@ -69,8 +69,8 @@ TEST(older_nodes_and_sockets)
     assert_int_equal(xml_socket(scene, 2, "color_type")->integer, 1);
     assert_int_equal(xml_socket(scene, 3, "math_type")->integer, 2);
     assert_true(xml_socket(scene, 4, "roughness")->number == 0);
-    const Node *node = &ARRAY_LAST(&scene->shaders).graph.nodes.items[1];
-    const Link link = node->links[xml_socket(scene, 1, "specular_ior_level") - node->values];
+    const ShaderNode *node = &ARRAY_LAST(&scene->shaders).graph.nodes.items[1];
+    const NodeLink link = node->links[xml_socket(scene, 1, "specular_ior_level") - node->values];
     assert_true(link.node == 2 && link.output == 2);
     scene_destroy(scene);
 }

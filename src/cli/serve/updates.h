@@ -1,0 +1,26 @@
+/* The pictures that `cleave serve` sends while it renders, and when each is worth sending. */
+#ifndef CLEAVE_CLI_SERVE_UPDATES_H
+#define CLEAVE_CLI_SERVE_UPDATES_H
+
+#include "cli/options.h"
+
+/* A render of a request's picture, whose sides are divided by `divider`. */
+typedef struct DraftScale {
+    uint32_t divider, width, height;
+} DraftScale;
+
+typedef struct PixelUpdates {
+    unsigned request;
+    bool denoises;
+    /* Of the last picture, which no coarser or noisier one may follow. No divider: none yet. */
+    uint32_t divider, samples;
+    double start, next_time;
+} PixelUpdates;
+
+PixelUpdates updates_begin(unsigned request, bool denoises);
+
+/* Sends the session's picture, if it is better than the last and that was long enough ago. */
+bool updates_offer(PixelUpdates *updates, cleave_session *session, DraftScale scale,
+                   const cleave_progress *progress, cleave_error *error);
+
+#endif

@@ -1,0 +1,83 @@
+/* Writes and parses the attribute that marks a partial render.
+ *
+ * The attribute reads "version 1 scene HASH seed N region X Y W H samples FIRST+COUNT
+ * FIRST+COUNT...".
+ */
+#include "film/partial.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { PART_VERSION = 1, HEAD_BYTES = 160, RANGE_BYTES = 24 };
+
+bool partial_write(const PartialRender *part, Picture *picture, Error *error)
+{
+    const size_t size = HEAD_BYTES + RANGE_BYTES * part->ranges.count;
+    char *text = NEW(char, size, error);
+    if (!text) {
+        return false;
+    }
+    size_t used = (size_t)snprintf(
+        text, size, "version %d scene %016" PRIx64 " seed %u region %u %u %u %u samples",
+        PART_VERSION, part->scene_hash, part->seed, part->region.x, part->region.y,
+        part->region.width, part->region.height);
+    for (size_t i = 0; i < part->ranges.count; i++) {
+        const SampleRange range = part->ranges.items[i];
+        used += (size_t)snprintf(text + used, size - used, " %u+%u", range.first, range.count);
+    }
+    const bool ok = picture_set_attribute(picture, PARTIAL_ATTRIBUTE, text, error);
+    memory_free(text);
+    return ok;
+}
+
+/* Reads `label` and then a number. `*text` becomes NULL, and stays so, if they are not there. */
+static uint64_t read_number(const char **text, const char *label, int base)
+{
+    const char *start = *text && !strncmp(*text, label, strlen(label)) ? *text + strlen(label) : "";
+    char *end = NULL;
+    const uint64_t number = strtoull(start, &end, base);
+    *text = end > start && (base != 10 || number <= UINT32_MAX) ? end : NULL;
+    return number;
+}
+
+static bool is_inside(Tile region, const Picture *picture)
+{
+    return region.width && region.height && (uint64_t)region.x + region.width <= picture->width &&
+           (uint64_t)region.y + region.height <= picture->height;
+}
+
+bool partial_read(PartialRender *part, const Picture *picture, Error *error)
+{
+    *part = (PartialRender){0};
+    const char *text = picture_attribute(picture, PARTIAL_ATTRIBUTE);
+    if (!text) {
+        return FAIL(error, CLEAVE_ERROR_INPUT,
+                    "it does not say which samples it holds: a part must come from Cleave, have "
+                    "a sample in every pixel, and not be denoised");
+    }
+    const uint64_t version = read_number(&text, "version ", 10);
+    if (text && version != PART_VERSION) {
+        return FAIL(error, CLEAVE_ERROR_INPUT,
+                    "it is a part of version %" PRIu64 ", and this program reads version %d",
+                    version, PART_VERSION);
+    }
+    part->scene_hash = read_number(&text, " scene ", 16);
+    part->seed = (uint32_t)read_number(&text, " seed ", 10);
+    part->region.x = (uint32_t)read_number(&text, " region ", 10);
+    part->region.y = (uint32_t)read_number(&text, " ", 10);
+    part->region.width = (uint32_t)read_number(&text, " ", 10);
+    part->region.height = (uint32_t)read_number(&text, " ", 10);
+    do {
+        SampleRange range;
+        range.first = (uint32_t)read_number(&text, part->ranges.count ? " " : " samples ", 10);
+        range.count = (uint32_t)read_number(&text, "+", 10);
+        text = range.count ? text : NULL;
+        if (!ARRAY_PUSH(&part->ranges, range, error)) {
+            return false;
+        }
+    } while (text && *text);
+    return (text && is_inside(part->region, picture)) ||
+           FAIL(error, CLEAVE_ERROR_INPUT, "its " PARTIAL_ATTRIBUTE " attribute is damaged");
+}

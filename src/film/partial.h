@@ -1,0 +1,25 @@
+/* The attribute in an EXR file's header that says which samples of which render it holds. */
+#ifndef CLEAVE_FILM_PARTIAL_H
+#define CLEAVE_FILM_PARTIAL_H
+
+#include "film/picture.h"
+
+#define PARTIAL_ATTRIBUTE "cleave/part"
+
+typedef struct SampleRange {
+    uint32_t first, count;
+} SampleRange;
+
+typedef struct PartialRender {
+    uint64_t scene_hash;
+    uint32_t seed;
+    Tile region;
+    ARRAY(SampleRange) ranges; /* At least one. */
+} PartialRender;
+
+bool partial_write(const PartialRender *part, Picture *picture, Error *error);
+
+/* Free `ranges` even if it fails. */
+bool partial_read(PartialRender *part, const Picture *picture, Error *error);
+
+#endif

@@ -1,0 +1,10 @@
+if(CMAKE_C_BYTE_ORDER STREQUAL "BIG_ENDIAN")
+    message(FATAL_ERROR "Cleave's file formats need a little-endian processor")
+endif()
+
+pkg_check_modules(IMAGE_CODECS REQUIRED IMPORTED_TARGET GLOBAL
+    OpenEXR>=3.1 libdeflate libjpeg libpng libtiff-4>=4.5 libwebp)
+target_link_libraries(cleave_core PUBLIC PkgConfig::IMAGE_CODECS)
+target_sources(cleave_core PRIVATE
+    bmp.c codec.c exr_part.c exr_read.c exr_rgba.c exr_write.c hdr.c jpeg.c png_read.c png_write.c
+    read.c tga.c tiff.c webp.c)

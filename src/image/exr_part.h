@@ -1,0 +1,28 @@
+/* The first part of an OpenEXR file, at its largest level, through OpenEXR's core library. */
+#ifndef CLEAVE_IMAGE_EXR_PART_H
+#define CLEAVE_IMAGE_EXR_PART_H
+
+#include "image/codec.h"
+
+#include <openexr.h>
+
+/* Must not move while it is open. */
+typedef struct ExrPart {
+    EncodedImage file;
+    exr_context_t context;
+    const exr_attr_chlist_t *channels; /* In the order of their names. */
+    exr_attr_box2i_t window;
+    int64_t width, height;
+    bool tiled;
+    bool needs_rgba_interface; /* exr_part_read cannot decode it; see exr_decode_rgba. */
+} ExrPart;
+
+/* Close the part whether or not this succeeds. */
+bool exr_part_open(ExrPart *part, const EncodedImage *file, Error *error);
+void exr_part_close(ExrPart *part);
+
+/* Decodes in parallel. `targets` has a pointer for each channel, NULL for those not wanted, and
+ * `stride` is the floats from one pixel to the next in all of them. */
+bool exr_part_read(const ExrPart *part, float *const *targets, size_t stride, Error *error);
+
+#endif

@@ -1,0 +1,182 @@
+/* Chooses an OpenEXR file's channels: those of an image, or all of them by name. */
+#include "base/file.h"
+#include "image/exr_part.h"
+
+#include <string.h>
+#include <strings.h>
+
+/* The index of the channel named by the first `length` bytes of `layer` and `letter`, or -1. */
+static int find_channel(const ExrPart *part, const char *layer, size_t length, const char *letter)
+{
+    for (int c = 0; c < part->channels->num_channels; c++) {
+        const char *name = part->channels->entries[c].name.str;
+        if (strncmp(name, layer, length) == 0 && strcasecmp(name + length, letter) == 0) {
+            return c;
+        }
+    }
+    return -1;
+}
+
+/* Prefers the unnamed layer, then Blender's combined pass, then the first layer with a red
+ * channel. Gives the length of the layer's name, with its dot. */
+static size_t choose_layer(const ExrPart *part, const char **layer)
+{
+    *layer = "";
+    size_t length = 0;
+    if (find_channel(part, "", 0, "R") >= 0 || find_channel(part, "", 0, "Y") >= 0) {
+        return 0;
+    }
+    for (int c = 0; c < part->channels->num_channels; c++) {
+        const char *name = part->channels->entries[c].name.str;
+        const char *dot = strrchr(name, '.');
+        if (dot && strcasecmp(dot, ".R") == 0 && (!length || strstr(name, "Combined."))) {
+            *layer = name;
+            length = (size_t)(dot - name) + 1;
+        }
+    }
+    return length;
+}
+
+/* Fills `sources` with the channel behind each of the image's, -1 for none; gives their count. */
+static int choose_channels(const ExrPart *part, int sources[4])
+{
+    const char *layer;
+    const size_t length = choose_layer(part, &layer);
+    static const char *const sets[][3] = {{"R", "G", "B"}, {"X", "Y", "Z"}};
+    int count = 1;
+    for (size_t set = 0; set < COUNT_OF(sets) && count == 1; set++) {
+        for (int c = 0; c < 3; c++) {
+            sources[c] = find_channel(part, layer, length, sets[set][c]);
+        }
+        count = sources[0] >= 0 && sources[1] >= 0 ? 3 : 1;
+    }
+    const int alpha = find_channel(part, layer, length, "A");
+    if (count == 1) {
+        const int luminance = find_channel(part, layer, length, "Y");
+        const int red = find_channel(part, layer, length, "R");
+        const bool alpha_is_first = alpha == 0 && part->channels->num_channels > 1;
+        sources[0] = luminance >= 0 ? luminance : red >= 0 ? red : alpha_is_first;
+    }
+    if (alpha >= 0 && alpha != sources[0]) {
+        sources[count++] = alpha;
+    }
+    return count;
+}
+
+static bool read_pixels(const ExrPart *part, Image *image, Error *error)
+{
+    int sources[4];
+    const int count = choose_channels(part, sources);
+    if (!image_allocate(image, part->width, part->height, count, SAMPLE_FLOAT, error)) {
+        return false;
+    }
+    float **targets = NEW(float *, (size_t)part->channels->num_channels, error);
+    for (int c = 0; targets && c < count; c++) {
+        if (sources[c] >= 0) {
+            targets[sources[c]] = (float *)image->pixels + c;
+        }
+    }
+    const bool ok = targets && exr_part_read(part, targets, (size_t)count, error);
+    memory_free(targets);
+    return ok;
+}
+
+bool exr_decode(const EncodedImage *file, Image *image, Error *error)
+{
+    ExrPart part;
+    const bool ok = exr_part_open(&part, file, error) &&
+                    (part.needs_rgba_interface ? exr_decode_rgba(file, image, error)
+                                               : read_pixels(&part, image, error));
+    exr_part_close(&part);
+    image->premultiplied = true;
+    return ok;
+}
+
+static bool read_attributes(const ExrPart *part, ExrImage *exr, Error *error)
+{
+    int32_t count = 0;
+    exr_get_attribute_count(part->context, 0, &count);
+    ExrAttribute *attributes = NEW(ExrAttribute, (size_t)count, error);
+    exr->attributes = attributes;
+    for (int32_t i = 0; attributes && i < count; i++) {
+        const exr_attribute_t *attribute;
+        if (exr_get_attribute_by_index(part->context, 0, EXR_ATTR_LIST_FILE_ORDER, i, &attribute) ||
+            attribute->type != EXR_ATTR_STRING) {
+            continue;
+        }
+        ExrAttribute *text = &attributes[exr->attribute_count++];
+        const exr_attr_string_t *value = attribute->string;
+        text->name = string_copy(attribute->name, error);
+        text->text = string_format(error, "%.*s", value->length, value->length ? value->str : "");
+        if (!text->name || !text->text) {
+            return false;
+        }
+    }
+    return attributes != NULL;
+}
+
+static bool read_channels(const ExrPart *part, ExrImage *exr, Error *error)
+{
+    const size_t count = (size_t)part->channels->num_channels;
+    if (part->needs_rgba_interface) {
+        return FAIL(error, CLEAVE_ERROR_UNSUPPORTED,
+                    "named channels cannot be read when they are DWA-compressed or subsampled");
+    }
+    if (!image_check_size(part->width, part->height, count * sizeof(float), error)) {
+        return false;
+    }
+    exr->width = (uint32_t)part->width;
+    exr->height = (uint32_t)part->height;
+    ExrChannel *channels = NEW(ExrChannel, count, error);
+    exr->channels = channels;
+    float **targets = channels ? NEW(float *, count, error) : NULL;
+    bool ok = targets != NULL;
+    for (size_t c = 0; ok && c < count; c++) {
+        const exr_attr_chlist_entry_t *entry = &part->channels->entries[c];
+        targets[c] = NEW(float, (size_t)exr->width * exr->height, error);
+        channels[exr->channel_count++] =
+            (ExrChannel){string_copy(entry->name.str, error), targets[c], 1,
+                         entry->pixel_type == EXR_PIXEL_HALF};
+        ok = targets[c] && channels[c].name;
+    }
+    ok = ok && exr_part_read(part, targets, 1, error);
+    memory_free(targets);
+    return ok;
+}
+
+bool image_read_exr_channels(const char *path, ExrImage *exr, Error *error)
+{
+    *exr = (ExrImage){0};
+    ByteArray contents = {0};
+    if (!file_read(path, &contents, error)) {
+        return false;
+    }
+    ExrPart part = {0};
+    const bool is_exr = contents.count >= 4 && memcmp(contents.items, EXR_SIGNATURE, 4) == 0;
+    const bool ok =
+        (is_exr || FAIL_IMAGE(error, "not an OpenEXR file")) &&
+        exr_part_open(&part, &(EncodedImage){contents.items, contents.count, path}, error) &&
+        read_attributes(&part, exr, error) && read_channels(&part, exr, error);
+    exr_part_close(&part);
+    ARRAY_FREE(&contents);
+    if (!ok) {
+        exr_image_release(exr);
+        error_prefix(error, "%s: ", path);
+    }
+    return ok;
+}
+
+void exr_image_release(ExrImage *exr)
+{
+    for (size_t i = 0; i < exr->channel_count; i++) {
+        memory_free((void *)exr->channels[i].name);
+        memory_free((void *)exr->channels[i].values);
+    }
+    for (size_t i = 0; i < exr->attribute_count; i++) {
+        memory_free((void *)exr->attributes[i].name);
+        memory_free((void *)exr->attributes[i].text);
+    }
+    memory_free((void *)exr->channels);
+    memory_free((void *)exr->attributes);
+    *exr = (ExrImage){0};
+}

@@ -1,0 +1,50 @@
+/* Image files. Readers find the format by content, and keep each file's own sample type. */
+#ifndef CLEAVE_IMAGE_IO_H
+#define CLEAVE_IMAGE_IO_H
+
+#include "base/error.h"
+#include "base/image.h"
+
+/* Larger images are refused before any of their pixels are decoded. */
+#define IMAGE_MAX_SIDE 65536U
+#define IMAGE_MAX_BYTES (UINT64_C(16) << 30)
+
+/* A file that cannot be opened gives CLEAVE_ERROR_FILE. Safe to call from several threads. */
+bool image_read(const char *path, Image *image, Error *error);
+
+/* `name` is for messages. */
+bool image_decode(const char *name, const uint8_t *bytes, size_t size, Image *image, Error *error);
+
+/* Display-referred sRGB with straight alpha. PNG takes 8 or 16 bits; JPEG takes 8, drops alpha. */
+bool image_write_png(const char *path, const Image *image, Error *error);
+bool image_write_jpeg(const char *path, const Image *image, int quality, Error *error);
+
+typedef struct ExrChannel {
+    const char *name;
+    const float *values; /* Rows from the top. */
+    size_t stride;       /* Floats from one pixel to the next. */
+    bool half;
+} ExrChannel;
+
+typedef struct ExrAttribute {
+    const char *name;
+    const char *text;
+} ExrAttribute;
+
+typedef struct ExrImage {
+    uint32_t width, height;
+    const ExrChannel *channels; /* In any order. */
+    size_t channel_count;
+    const ExrAttribute *attributes; /* String attributes of the header. */
+    size_t attribute_count;
+} ExrImage;
+
+/* One part, scanlines, ZIP. */
+bool image_write_exr(const char *path, const ExrImage *exr, Error *error);
+
+/* Reads every channel, in the order of their names, and every string attribute of the first part.
+ * The caller owns the result and gives it to exr_image_release; a failure leaves it empty. */
+bool image_read_exr_channels(const char *path, ExrImage *exr, Error *error);
+void exr_image_release(ExrImage *exr);
+
+#endif
