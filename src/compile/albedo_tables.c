@@ -1,3 +1,4 @@
+/* Copies the closures' precomputed albedo tables into the compiled scene. */
 #include "compile/albedo_tables.h"
 
 /* The program in src/tables writes the list when the library is built. */

@@ -2,7 +2,7 @@
 #ifndef CLEAVE_COMPILE_ALBEDO_TABLES_H
 #define CLEAVE_COMPILE_ALBEDO_TABLES_H
 
-#include "compile/compiled.h"
+#include "compiled/scene.h"
 
 /* Fills `albedo_tables`. */
 bool compile_albedo_tables(CompiledScene *compiled, Error *error);

@@ -1,6 +1,8 @@
+/* Compiles the camera: its view plane, lens and motion, and the tables that sample the pixel filter
+ * and the shutter. */
 #include "compile/motion.h"
 #include "compile/settings.h"
-#include "compile/stored.h"
+#include "compiled/stored.h"
 
 enum { DENSITY_STEPS = 4096 };
 
@@ -17,12 +19,12 @@ static float filter_span(const FilmSettings *film)
 
 static double filter_density(const Scene *scene, double place)
 {
-    const double turn = 2 * PI * place;
+    const double angle = 2 * PI * place;
     switch (scene->film.filter_type) {
     case FILTER_GAUSSIAN:
         return exp(-72 * (place - 0.5) * (place - 0.5));
     case FILTER_BLACKMAN_HARRIS:
-        return 0.35875 - 0.48829 * cos(turn) + 0.14128 * cos(2 * turn) - 0.01168 * cos(3 * turn);
+        return 0.35875 - 0.48829 * cos(angle) + 0.14128 * cos(2 * angle) - 0.01168 * cos(3 * angle);
     default:
         return 1;
     }
@@ -41,22 +43,22 @@ static double shutter_density(const Scene *scene, double place)
 }
 
 /* Fills a table that turns a uniform number into one between `low` and `low + span`. */
-static void invert_density(const Scene *scene, Density density, float low, float span, float *table)
+static void tabulate_inverse_cdf(const Scene *scene, Density density, float low, float span,
+                                 float *table)
 {
-    double below[DENSITY_STEPS + 1] = {0};
+    double cdf[DENSITY_STEPS + 1] = {0};
     for (int i = 0; i < DENSITY_STEPS; i++) {
-        below[i + 1] = below[i] + fmax(density(scene, (i + 0.5) / DENSITY_STEPS), 1e-12);
+        cdf[i + 1] = cdf[i] + fmax(density(scene, (i + 0.5) / DENSITY_STEPS), 1e-12);
     }
     int step = 0;
     for (int entry = 0; entry < CAMERA_TABLE_SIZE; entry++) {
         /* The ends are drawn in, or a bell's long tails would each get a whole entry's weight. */
-        const double share =
-            fmin(fmax(entry, 0.1), CAMERA_TABLE_SIZE - 1.1) / (CAMERA_TABLE_SIZE - 1);
-        const double wanted = below[DENSITY_STEPS] * share;
-        while (below[step + 1] < wanted) {
+        const double u = fmin(fmax(entry, 0.1), CAMERA_TABLE_SIZE - 1.1) / (CAMERA_TABLE_SIZE - 1);
+        const double wanted = cdf[DENSITY_STEPS] * u;
+        while (cdf[step + 1] < wanted) {
             step++;
         }
-        const double within = (wanted - below[step]) / (below[step + 1] - below[step]);
+        const double within = (wanted - cdf[step]) / (cdf[step + 1] - cdf[step]);
         table[entry] = low + span * (float)((step + within) / DENSITY_STEPS);
     }
 }
@@ -96,14 +98,14 @@ static void describe_panorama(const Camera *camera, CameraParams *params)
     const float polynomial[] = {camera->fisheye_polynomial_k0, camera->fisheye_polynomial_k1,
                                 camera->fisheye_polynomial_k2, camera->fisheye_polynomial_k3,
                                 camera->fisheye_polynomial_k4};
-    params->panorama = (uint)camera->panorama_type;
-    memcpy(params->panorama_range, params->panorama == PANORAMA_CYLINDRICAL ? cylinder : sphere,
-           sizeof sphere);
+    params->panorama_type = (uint)camera->panorama_type;
+    memcpy(params->panorama_range,
+           params->panorama_type == PANORAMA_CYLINDRICAL ? cylinder : sphere, sizeof sphere);
     memcpy(params->fisheye_polynomial, polynomial, sizeof polynomial);
     params->fisheye_fov = camera->fisheye_fov;
     params->fisheye_lens = camera->fisheye_lens;
-    params->sensor_width = camera->sensorwidth;
-    params->sensor_height = camera->sensorheight;
+    params->sensorwidth = camera->sensorwidth;
+    params->sensorheight = camera->sensorheight;
 }
 
 static bool describe_motion(const Scene *scene, CompiledScene *compiled, Error *error)
@@ -124,7 +126,7 @@ static bool describe_motion(const Scene *scene, CompiledScene *compiled, Error *
             return false;
         }
     }
-    params->has_shutter = scene->integrator.motion_blur;
+    params->motion_blur = scene->integrator.motion_blur;
     params->rolling_shutter = camera->rolling_shutter_type ? camera->rolling_shutter_duration : 1;
     return true;
 }
@@ -140,13 +142,13 @@ bool compile_camera(const Scene *scene, const CompileOptions *options, CompiledS
         .type = (uint)camera->camera_type,
         .width = options->width,
         .height = options->height,
-        .near_clip = camera->nearclip,
-        .far_clip = camera->farclip,
-        .aperture_radius = camera->aperturesize,
+        .nearclip = camera->nearclip,
+        .farclip = camera->farclip,
+        .aperturesize = camera->aperturesize,
         .aperture_ratio = camera->aperture_ratio,
-        .focal_distance = fmaxf(camera->focaldistance, 1e-5f),
+        .focaldistance = fmaxf(camera->focaldistance, 1e-5f),
         .blades = (uint)MAX(camera->blades, 0),
-        .blade_rotation = remainderf(camera->bladesrotation, 2 * PI),
+        .bladesrotation = remainderf(camera->bladesrotation, 2 * PI),
     };
     place_view_plane(camera, params);
     describe_panorama(camera, params);
@@ -157,7 +159,8 @@ bool compile_camera(const Scene *scene, const CompileOptions *options, CompiledS
         return false;
     }
     const float span = filter_span(&scene->film);
-    invert_density(scene, filter_density, -span / 2, span, compiled->camera_tables.items);
-    invert_density(scene, shutter_density, 0, 1, compiled->camera_tables.items + CAMERA_TABLE_SIZE);
+    tabulate_inverse_cdf(scene, filter_density, -span / 2, span, compiled->camera_tables.items);
+    tabulate_inverse_cdf(scene, shutter_density, 0, 1,
+                         compiled->camera_tables.items + CAMERA_TABLE_SIZE);
     return describe_motion(scene, compiled, error);
 }

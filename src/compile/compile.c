@@ -1,40 +1,43 @@
+/* Runs the steps of scene compilation in order: settings, shaders, geometry and volumes, then the
+ * lights and the BVH side by side, and last the world's guide. */
 #include "compile/compile.h"
 
 #include "base/clock.h"
 #include "base/parallel.h"
 #include "compile/albedo_tables.h"
 #include "compile/bvh/bvh.h"
+#include "compile/cache/placement.h"
 #include "compile/geometry/attributes.h"
 #include "compile/geometry/displace.h"
 #include "compile/geometry/objects.h"
 #include "compile/geometry/shapes.h"
 #include "compile/light/guide.h"
 #include "compile/light/lights.h"
-#include "compile/placement.h"
 #include "compile/settings.h"
-#include "compile/volumes.h"
+#include "compile/shader/shaders.h"
+#include "compile/volume/volumes.h"
 
 #include <string.h>
 
-/* A tree of fewer primitives is built too soon for anything to gain by not waiting. */
-enum { LARGE_TREE = 1 << 17 };
+/* A BVH of fewer primitives is built too soon for anything to gain by not waiting. */
+enum { LARGE_BVH = 1 << 17 };
 
 /* What follows the shapes: three tasks that write to different parts of the compiled scene. */
-enum { TASK_LIGHTING, TASK_TREES, TASK_BOUNDS, TASKS };
+enum { TASK_LIGHTING, TASK_BVH, TASK_BOUNDS, TASKS };
 
-typedef struct Finishing {
+typedef struct FinishJob {
     Compiler *compiler;
     bool has_textures;
-    bool has_moved; /* The top of the tree is not kept. */
-    /* What the world's shader runs on: the scene without the trees, which are changing. */
-    CompiledScene treeless;
-} Finishing;
+    bool has_moved; /* The top-level BVH is not cached. */
+    /* What the world's shader runs on: the scene without the BVHs, which are changing. */
+    CompiledScene without_bvh;
+} FinishJob;
 
 static bool compile_geometry(Compiler *compiler, Error *error)
 {
     ShapeBuilds builds = {0};
-    const bool ok = digests_update(&compiler->out->kept.geometries, compiler->scene,
-                                   PART_GEOMETRIES, compiler->options->threads, error) &&
+    const bool ok = digest_cache_update(&compiler->out->cache.geometry_digests, compiler->scene,
+                                        PART_GEOMETRIES, compiler->options->threads, error) &&
                     compile_objects(compiler, error) && compile_shapes(compiler, &builds, error) &&
                     append_object_attributes(compiler, error) &&
                     displace_shapes(compiler, &builds, error);
@@ -46,27 +49,27 @@ static bool compile_geometry(Compiler *compiler, Error *error)
 static bool evaluate_world(void *context, const CompiledScene *compiled, const ShaderQuery *queries,
                            size_t count, float *results, Error *error)
 {
-    Finishing *job = context;
+    FinishJob *job = context;
     const Compiler *compiler = job->compiler;
-    const Evaluator *device = &compiler->options->evaluator;
-    Kept *kept = &compiler->out->kept;
+    const ShaderEvaluator *device = &compiler->options->evaluator;
+    CompileCache *cache = &compiler->out->cache;
     uint64_t key = compiler->summaries.shaders.items[SHADER_DEFAULT_BACKGROUND].key;
     hash_bytes(&key, queries, count * sizeof *queries);
-    const bool is_kept = key == kept->world && queries->object == NONE;
-    if (is_kept) {
-        memcpy(results, kept->world_radiance.items, 3 * count * sizeof *results);
+    const bool is_cached = key == cache->world && queries->object == NONE;
+    if (is_cached) {
+        memcpy(results, cache->world_radiance.items, 3 * count * sizeof *results);
         return true;
     }
-    job->treeless.params = compiled->params;
-    job->treeless.textures = compiled->textures;
-    job->treeless.texels = compiled->texels;
-    kept->world = key;
-    kept->world_radiance.count = 0;
-    return device->run(device->device, &job->treeless, queries, count, results, error) &&
-           ARRAY_APPEND(&kept->world_radiance, results, 3 * count, error);
+    job->without_bvh.params = compiled->params;
+    job->without_bvh.textures = compiled->textures;
+    job->without_bvh.texels = compiled->texels;
+    cache->world = key;
+    cache->world_radiance.count = 0;
+    return device->run(device->device, &job->without_bvh, queries, count, results, error) &&
+           ARRAY_APPEND(&cache->world_radiance, results, 3 * count, error);
 }
 
-static bool compile_lighting(Finishing *job, Error *error)
+static bool compile_lighting(FinishJob *job, Error *error)
 {
     Compiler *compiler = job->compiler;
     CompiledScene *out = compiler->out;
@@ -74,15 +77,15 @@ static bool compile_lighting(Finishing *job, Error *error)
     if (!job->has_textures && !compile_textures(options, out, &compiler->summaries, error)) {
         return false;
     }
-    CompileOptions remembering = *options;
-    remembering.evaluator = (Evaluator){evaluate_world, job};
+    CompileOptions cached_options = *options;
+    cached_options.evaluator = (ShaderEvaluator){evaluate_world, job};
     Compiler lighting = *compiler;
-    lighting.options = &remembering;
+    lighting.options = &cached_options;
     if (!compile_lights(&lighting, error)) {
         return false;
     }
     if (options->announce && job->has_moved &&
-        out->primitives.count + out->objects.count > LARGE_TREE) {
+        out->primitives.count + out->objects.count > LARGE_BVH) {
         options->announce(options->evaluator.device, &out->needs);
     }
     return true;
@@ -91,13 +94,13 @@ static bool compile_lighting(Finishing *job, Error *error)
 static bool run_task(void *context, size_t task, size_t end, Error *error)
 {
     (void)end;
-    Finishing *job = context;
+    FinishJob *job = context;
     if (task == TASK_BOUNDS && job->has_moved) {
-        measure_placement(job->compiler);
+        update_scene_bounds(job->compiler);
     }
     return task == TASK_BOUNDS ||
-           (task == TASK_TREES ? compile_bvh(job->compiler->out, job->compiler->options, error)
-                               : compile_lighting(job, error));
+           (task == TASK_BVH ? compile_bvh(job->compiler->out, job->compiler->options, error)
+                             : compile_lighting(job, error));
 }
 
 static bool anything_displaces(const ShaderSummaries *summaries)
@@ -109,11 +112,11 @@ static bool anything_displaces(const ShaderSummaries *summaries)
     return displaces;
 }
 
-/* Pictures are decoded while the trees are built, unless the shapes depend on them. */
+/* Images are decoded while the BVHs are built, unless the shapes depend on them. */
 static bool compile_contents(Compiler *compiler, Error *error)
 {
     CompiledScene *out = compiler->out;
-    Finishing job = {.compiler = compiler,
+    FinishJob job = {.compiler = compiler,
                      .has_textures = anything_displaces(&compiler->summaries)};
     if ((job.has_textures &&
          !compile_textures(compiler->options, out, &compiler->summaries, error)) ||
@@ -121,12 +124,13 @@ static bool compile_contents(Compiler *compiler, Error *error)
         return false;
     }
     job.has_moved = update_placement(out);
-    job.treeless = *out;
-    job.treeless.bvh_nodes.count = job.treeless.bvh_items.count = job.treeless.kept.lineage = 0;
+    job.without_bvh = *out;
+    job.without_bvh.bvh_nodes.count = job.without_bvh.bvh_primitives.count =
+        job.without_bvh.cache.cache_id = 0;
     const bool ok = parallel_for(compiler->options->threads, TASKS, 1, run_task, &job, error);
     out->params.features = out->needs.features;
-    out->params.bvh_root = out->kept.top.root;
-    out->bounds = out->kept.bounds;
+    out->params.bvh_root = out->cache.top.root;
+    out->bounds = out->cache.bounds;
     return ok;
 }
 
@@ -147,9 +151,9 @@ bool compile_scene(const Scene *scene, const CompileOptions *options, CompiledSc
               compile_contents(&compiler, error);
     const double start = clock_seconds();
     ok = ok && compile_world_guide(compiled, options, error);
-    compiled->survey_seconds = clock_seconds() - start;
+    compiled->guide_seconds = clock_seconds() - start;
     shader_summaries_release(&compiler.summaries);
-    compiled_seal(compiled);
+    compiled_commit(compiled);
     if (!ok) {
         compiled_release(compiled);
     }
@@ -167,8 +171,7 @@ static bool depends_on_view(const Scene *scene, const CompiledScene *compiled)
     return depends;
 }
 
-bool compile_camera_again(const Scene *scene, const CompileOptions *options,
-                          CompiledScene *compiled)
+bool compile_camera_only(const Scene *scene, const CompileOptions *options, CompiledScene *compiled)
 {
     CompiledScene fresh = {0};
     const bool is_enough =
@@ -178,7 +181,7 @@ bool compile_camera_again(const Scene *scene, const CompileOptions *options,
                fresh.camera_tables.count * sizeof(float)) == 0;
     if (is_enough) {
         compiled->params.camera = fresh.params.camera;
-        compiled->survey_seconds = 0;
+        compiled->guide_seconds = 0;
         compiled->work = (CompileWork){0};
     }
     compiled_release(&fresh);

@@ -2,7 +2,7 @@
 #ifndef CLEAVE_COMPILE_CONTEXT_H
 #define CLEAVE_COMPILE_CONTEXT_H
 
-#include "compile/shaders.h"
+#include "compile/shader/summary.h"
 
 typedef struct Compiler {
     const Scene *scene;

@@ -1,3 +1,4 @@
+/* Compiles the integrator's settings, and the sampler's table of Sobol points. */
 #include "compile/settings.h"
 
 #include <float.h>
@@ -47,18 +48,18 @@ bool compile_integrator(const Scene *scene, const CompileOptions *options, Compi
         .seed = options->seed * 0x9e3779b9U,
         .min_bounce = bounce_limit(from->min_bounce, 1),
         .max_bounce = bounce_limit(from->max_bounce, 1),
-        .max_diffuse = bounce_limit(from->max_diffuse_bounce, 1),
-        .max_glossy = bounce_limit(from->max_glossy_bounce, 1),
-        .max_transmission = bounce_limit(from->max_transmission_bounce, 1),
-        .max_volume = bounce_limit(from->max_volume_bounce, 1),
-        .max_transparent = bounce_limit(from->transparent_max_bounce, 0),
+        .max_diffuse_bounce = bounce_limit(from->max_diffuse_bounce, 1),
+        .max_glossy_bounce = bounce_limit(from->max_glossy_bounce, 1),
+        .max_transmission_bounce = bounce_limit(from->max_transmission_bounce, 1),
+        .max_volume_bounce = bounce_limit(from->max_volume_bounce, 1),
+        .transparent_max_bounce = bounce_limit(from->transparent_max_bounce, 0),
         .late_roulette = clamps,
-        .direct_light = (uint)from->direct_light_sampling_type,
-        .reflective_caustics = from->caustics_reflective,
-        .refractive_caustics = from->caustics_refractive,
+        .direct_light_sampling_type = (uint)from->direct_light_sampling_type,
+        .caustics_reflective = from->caustics_reflective,
+        .caustics_refractive = from->caustics_refractive,
         .filter_glossy = from->filter_glossy > 0 ? 1 / from->filter_glossy : 0,
-        .clamp_direct = clamp_limit(from->sample_clamp_direct),
-        .clamp_indirect = clamp_limit(from->sample_clamp_indirect),
+        .sample_clamp_direct = clamp_limit(from->sample_clamp_direct),
+        .sample_clamp_indirect = clamp_limit(from->sample_clamp_indirect),
         .ao_bounces = from->ao_factor != 0 ? bounce_limit(from->ao_bounces, 0) : 0,
         .volume_max_steps = (uint)MAX(from->volume_max_steps, 1),
         .ao_distance = fminf(from->ao_distance, 1e18f),

@@ -1,8 +1,9 @@
+/* Decomposes moving transforms into keys that interpolate well, and bounds what they sweep. */
 #include "compile/motion.h"
 
-#include "compile/stored.h"
+#include "compiled/stored.h"
 
-enum { TRANSFORM_FLOATS = 12, MOMENTS_A_STEP = 32 };
+enum { TRANSFORM_FLOATS = 12, TIMES_PER_STEP = 32 };
 
 bool motion_blurs(const Scene *scene, const FloatArray *motion)
 {
@@ -64,7 +65,7 @@ static MotionKey decompose(Transform map)
 }
 
 /* A quaternion and its negative are one rotation; the nearer of them turns the short way. */
-static void face_previous(MotionKey *key, const MotionKey *previous)
+static void align_quaternion(MotionKey *key, const MotionKey *previous)
 {
     float cosine = 0;
     for (int i = 0; i < 4; i++) {
@@ -85,7 +86,7 @@ bool motion_append(CompiledScene *compiled, const FloatArray *motion, uint *firs
         memcpy(map.m, motion->items + step * TRANSFORM_FLOATS, sizeof map.m);
         MotionKey key = decompose(map);
         if (step) {
-            face_previous(&key, &ARRAY_LAST(&compiled->motion_keys));
+            align_quaternion(&key, &ARRAY_LAST(&compiled->motion_keys));
         }
         if (!ARRAY_PUSH(&compiled->motion_keys, key, error)) {
             return false;
@@ -95,7 +96,7 @@ bool motion_append(CompiledScene *compiled, const FloatArray *motion, uint *firs
 }
 
 /* Close to the kernel's motion_at: the same rotations, though not at quite the same times. */
-static Transform between(const MotionKey *keys, float t)
+static Transform interpolate_keys(const MotionKey *keys, float t)
 {
     float q[4];
     Transform stretch;
@@ -124,8 +125,8 @@ Bounds motion_bounds(const MotionKey *keys, uint steps, Bounds bounds)
         for (int i = 0; i < 4; i++) {
             cosine += keys[step].rotation[i] * keys[step + 1].rotation[i];
         }
-        for (int moment = 0; moment <= MOMENTS_A_STEP; moment++) {
-            const Transform map = between(keys + step, (float)moment / MOMENTS_A_STEP);
+        for (int sample = 0; sample <= TIMES_PER_STEP; sample++) {
+            const Transform map = interpolate_keys(keys + step, (float)sample / TIMES_PER_STEP);
             swept = bounds_merge(swept, transform_bounds(&map, bounds));
             for (int axis = 0; axis < 3; axis++) {
                 margin = fmaxf(margin, vec3_length(transform_column(&map, axis)) * reach * 0.2f *

@@ -2,7 +2,7 @@
 #ifndef CLEAVE_COMPILE_MOTION_H
 #define CLEAVE_COMPILE_MOTION_H
 
-#include "compile/compile.h"
+#include "compile/options.h"
 
 /* Whether a list of transforms, twelve floats each, is to be blurred. */
 bool motion_blurs(const Scene *scene, const FloatArray *motion);

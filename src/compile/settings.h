@@ -2,7 +2,7 @@
 #ifndef CLEAVE_COMPILE_SETTINGS_H
 #define CLEAVE_COMPILE_SETTINGS_H
 
-#include "compile/compile.h"
+#include "compile/options.h"
 
 bool compile_camera(const Scene *scene, const CompileOptions *options, CompiledScene *compiled,
                     Error *error);

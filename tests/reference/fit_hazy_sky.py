@@ -1,4 +1,4 @@
-"""Write src/compile/shader/sky_hazy_terms.h: our model of the `hosek_wilkie` sky. It needs bpy.
+"""Write src/compile/sky/hosek_fit_terms.h: our model of the `hosek_wilkie` sky. It needs bpy.
 
 Cycles renders random skies in random directions, one to a pixel. The logarithm of each of X, Y
 and Z is then fitted by the products of Chebyshev polynomials that lower the error most. Other
@@ -17,8 +17,8 @@ Floats = NDArray[np.float64]
 SKIES, DIRECTIONS, TERMS = 2400, 48, 600
 DEGREES, TOTAL_DEGREE = (6, 9, 10, 10, 2), 14
 TO_XYZ = np.array([[0.4124, 0.3576, 0.1805], [0.2126, 0.7152, 0.0722], [0.0193, 0.1192, 0.9505]])
-FLOOR = 1e-3  # Added before the logarithm, as SKY_FLOOR is in sky_hazy.c.
-TARGET = Path(__file__).resolve().parents[2] / "src/compile/shader/sky_hazy_terms.h"
+FLOOR = 1e-3  # Added before the logarithm, as SKY_FLOOR is in hosek_fit.c.
+TARGET = Path(__file__).resolve().parents[2] / "src/compile/sky/hosek_fit_terms.h"
 
 
 def unit(vectors: Floats) -> Floats:
@@ -123,7 +123,7 @@ def main() -> None:
         for term, row in zip(terms[chosen], (weights * 1e4).round().astype(int), strict=True)
     ]
     lines = [" ".join(entries[first : first + 3]) for first in range(0, TERMS, 3)]
-    heading = "/* Written by tests/reference/fit_hazy_sky.py; sky_hazy.c says what it means. */"
+    heading = "/* Written by tests/reference/fit_hazy_sky.py; hosek_fit.c says what it means. */"
     TARGET.write_text("\n".join([heading, "/* clang-format off */", *lines, ""]))
 
     variables, colors = measure(2, SKIES // 4)

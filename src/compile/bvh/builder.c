@@ -1,24 +1,25 @@
+/* Runs Embree's SAH builder over a list of primitives, and collects its nodes as a draft. */
 #include "compile/bvh/builder.h"
 
 #include "base/parallel.h"
-#include "compile/bvh/split.h"
+#include "compile/bvh/spatial_split.h"
 
 #include <stdatomic.h>
 
-enum { MOST_LEVELS = 40, PRIMITIVE_ALIGNMENT = 32, BOXES_A_TASK = 1 << 14 };
+enum { MAX_LEVELS = 40, PRIMITIVE_ALIGNMENT = 32, BOXES_PER_TASK = 1 << 14 };
 
-typedef struct Boxes {
-    const ItemList *list;
+typedef struct BoundsJob {
+    const BuildList *list;
     struct RTCBuildPrimitive *boxes;
     atomic_bool has_unusable;
-} Boxes;
+} BoundsJob;
 
 static void *create_node(RTCThreadLocalAllocator allocator, unsigned children, void *user)
 {
     (void)user;
     DraftNode *node = rtcThreadLocalAlloc(allocator, sizeof *node, _Alignof(DraftNode));
     if (node) {
-        node->head = (Draft){1, 0};
+        node->head = (DraftHeader){1, 0};
         node->children = children;
         node->stack_size = BVH_WIDTH - 1;
     }
@@ -31,9 +32,9 @@ static void set_children(void *parent, void **children, unsigned count, void *us
     (void)user;
     DraftNode *node = parent;
     for (unsigned i = 0; node && i < count && children[i]; i++) {
-        const Draft *child = node->child[i] = children[i];
+        const DraftHeader *child = node->child[i] = children[i];
         node->head.nodes += child->nodes;
-        node->head.items += child->items;
+        node->head.prims += child->prims;
         if (child->nodes) {
             node->stack_size =
                 MAX(node->stack_size, ((const DraftNode *)child)->stack_size + BVH_WIDTH - 1);
@@ -57,8 +58,8 @@ static void *create_leaf(RTCThreadLocalAllocator allocator,
     (void)user;
     DraftLeaf *leaf = rtcThreadLocalAlloc(allocator, sizeof *leaf, _Alignof(DraftLeaf));
     for (size_t i = 0; leaf && i < count; i++) {
-        leaf->head = (Draft){0, (uint)count};
-        leaf->item[i] = primitives[i].primID;
+        leaf->head = (DraftHeader){0, (uint)count};
+        leaf->prim[i] = primitives[i].primID;
     }
     return leaf;
 }
@@ -66,14 +67,14 @@ static void *create_leaf(RTCThreadLocalAllocator allocator,
 static bool fill_boxes(void *context, size_t begin, size_t end, Error *error)
 {
     (void)error;
-    Boxes *job = context;
+    BoundsJob *job = context;
     for (size_t i = begin; i < end; i++) {
-        const Bounds box = item_bounds(job->list, i);
+        const Bounds box = prim_bounds(job->list, i);
         const Vec3 reach = vec3_max(box.high, vec3_scale(box.low, -1));
         job->boxes[i] = (struct RTCBuildPrimitive){box.low.x,  box.low.y,  box.low.z,  0,
                                                    box.high.x, box.high.y, box.high.z, (uint)i};
-        if (job->list->strands && item_run(job->list, i)->is_still_strands) {
-            job->list->strands[i] = item_at(job->list, i);
+        if (job->list->curves && prim_run(job->list, i)->is_static_curves) {
+            job->list->curves[i] = prim_at(job->list, i);
         }
         if (bounds_are_empty(box) || !(reach.x + reach.y + reach.z < 1e15f)) {
             job->boxes[i].primID = NONE;
@@ -83,15 +84,15 @@ static bool fill_boxes(void *context, size_t begin, size_t end, Error *error)
     return true;
 }
 
-static size_t list_boxes(const ItemList *list, int threads, struct RTCBuildPrimitive *boxes)
+static size_t list_boxes(const BuildList *list, int threads, struct RTCBuildPrimitive *boxes)
 {
-    Boxes job = {list, boxes, false};
-    parallel_for(threads, list->run_of_item.count, BOXES_A_TASK, fill_boxes, &job, NULL);
+    BoundsJob job = {list, boxes, false};
+    parallel_for(threads, list->run_of_prim.count, BOXES_PER_TASK, fill_boxes, &job, NULL);
     if (!job.has_unusable) {
-        return list->run_of_item.count;
+        return list->run_of_prim.count;
     }
     size_t count = 0;
-    for (size_t i = 0; i < list->run_of_item.count; i++) {
+    for (size_t i = 0; i < list->run_of_prim.count; i++) {
         if (boxes[i].primID != NONE) {
             boxes[count++] = boxes[i];
         }
@@ -99,29 +100,29 @@ static size_t list_boxes(const ItemList *list, int threads, struct RTCBuildPrimi
     return count;
 }
 
-static struct RTCBuildArguments build_arguments(ItemList *list, bool split)
+static struct RTCBuildArguments build_arguments(BuildList *list, bool split)
 {
-    const size_t count = list->run_of_item.count;
+    const size_t count = list->run_of_prim.count;
     struct RTCBuildArguments arguments = rtcDefaultBuildArguments();
     arguments.buildQuality = split ? RTC_BUILD_QUALITY_HIGH : RTC_BUILD_QUALITY_MEDIUM;
     arguments.maxBranchingFactor = BVH_WIDTH;
-    arguments.maxDepth = MOST_LEVELS;
+    arguments.maxDepth = MAX_LEVELS;
     arguments.maxLeafSize = LEAF_SIZE;
     arguments.primitiveArrayCapacity = count + (split ? count / 2 + 64 : 0);
     arguments.createNode = create_node;
     arguments.setNodeChildren = set_children;
     arguments.setNodeBounds = set_bounds;
     arguments.createLeaf = create_leaf;
-    arguments.splitPrimitive = split ? split_item : NULL;
+    arguments.splitPrimitive = split ? split_primitive : NULL;
     arguments.userPtr = list;
     return arguments;
 }
 
-bool bvh_draft(RTCDevice device, bool split, int threads, DraftTree *draft, Error *error)
+bool bvh_draft(RTCDevice device, bool split, int threads, DraftBvh *draft, Error *error)
 {
-    ItemList *list = &draft->list;
-    if (split && list->has_still_strands &&
-        !(list->strands = NEW(BvhItem, list->run_of_item.count, error))) {
+    BuildList *list = &draft->list;
+    if (split && list->has_static_curves &&
+        !(list->curves = NEW(BvhPrimitive, list->run_of_prim.count, error))) {
         return false;
     }
     struct RTCBuildArguments arguments = build_arguments(list, split);
@@ -139,11 +140,11 @@ bool bvh_draft(RTCDevice device, bool split, int threads, DraftTree *draft, Erro
     return embree_check(device, error);
 }
 
-void draft_release(DraftTree *draft)
+void draft_release(DraftBvh *draft)
 {
     if (draft->memory) {
         rtcReleaseBVH(draft->memory);
     }
-    items_release(&draft->list);
-    *draft = (DraftTree){0};
+    build_list_release(&draft->list);
+    *draft = (DraftBvh){0};
 }

@@ -1,34 +1,36 @@
+/* Decides which BVHs to build and whether with spatial splits, and builds them in batches. */
 #include "compile/bvh/bvh.h"
 
 #include "base/parallel.h"
 #include "compile/bvh/writer.h"
+#include "compile/cache/bvh.h"
 
 /* Spatial splits take about this long a primitive on one core, and save a fifth or so of the
  * render. */
 #define SPLIT_SECONDS 1e-6
 #define SPLIT_SAVING 0.2
-/* Trees that are kept are given up for split ones only if that repays itself this many times. */
+/* BVHs that are cached are given up for split ones only if that repays itself this many times. */
 #define REBUILD_MARGIN 4
 
-/* Small trees are built side by side, a batch at a time. A large one has the threads to itself. */
-enum { BATCH_TREES = 128, SMALL_SHAPE = 1 << 15 };
+/* Small BVHs are built side by side, a batch at a time. A large one has the threads to itself. */
+enum { BVHS_PER_BATCH = 128, SMALL_SHAPE = 1 << 15 };
 
-typedef struct Batch {
+typedef struct BvhBatch {
     CompiledScene *out;
     RTCDevice device;
     int threads;
     size_t count;
-    uint shapes[BATCH_TREES]; /* NONE stands for the top. */
-    DraftTree drafts[BATCH_TREES];
-} Batch;
+    uint shapes[BVHS_PER_BATCH]; /* NONE stands for the top. */
+    DraftBvh drafts[BVHS_PER_BATCH];
+} BvhBatch;
 
-static BvhTree *tree_of(const Batch *batch, size_t index)
+static BuiltBvh *bvh_of(const BvhBatch *batch, size_t index)
 {
     const uint shape = batch->shapes[index];
-    return shape == NONE ? &batch->out->kept.top : &batch->out->shapes.items[shape].tree;
+    return shape == NONE ? &batch->out->cache.top : &batch->out->shapes.items[shape].bvh;
 }
 
-static int threads_a_tree(const Batch *batch)
+static int threads_per_bvh(const BvhBatch *batch)
 {
     return batch->count > 1 ? 1 : batch->threads;
 }
@@ -36,73 +38,73 @@ static int threads_a_tree(const Batch *batch)
 static bool draft_one(void *context, size_t index, size_t end, Error *error)
 {
     (void)end;
-    Batch *batch = context;
-    DraftTree *draft = &batch->drafts[index];
+    BvhBatch *batch = context;
+    DraftBvh *draft = &batch->drafts[index];
     const uint shape = batch->shapes[index];
-    return (shape == NONE ? items_of_top(batch->out, &draft->list, error)
-                          : items_of_shape(batch->out, shape, &draft->list, error)) &&
-           bvh_draft(batch->device, batch->out->kept.trees_are_split, threads_a_tree(batch), draft,
-                     error);
+    return (shape == NONE ? build_list_of_top_level(batch->out, &draft->list, error)
+                          : build_list_of_shape(batch->out, shape, &draft->list, error)) &&
+           bvh_draft(batch->device, batch->out->cache.has_spatial_splits, threads_per_bvh(batch),
+                     draft, error);
 }
 
 static bool write_one(void *context, size_t index, size_t end, Error *error)
 {
     (void)end;
-    const Batch *batch = context;
-    return bvh_write(&batch->drafts[index], tree_of(batch, index), threads_a_tree(batch),
+    const BvhBatch *batch = context;
+    return bvh_write(&batch->drafts[index], bvh_of(batch, index), threads_per_bvh(batch),
                      batch->out, error);
 }
 
-/* Builds the batch's trees, and empties it. */
-static bool build_batch(Batch *batch, Error *error)
+/* Builds the batch's BVHs, and empties it. */
+static bool build_batch(BvhBatch *batch, Error *error)
 {
     bool ok = parallel_for(batch->threads, batch->count, 1, draft_one, batch, error);
     for (size_t i = 0; ok && i < batch->count; i++) {
-        ok = bvh_place(&batch->drafts[i], batch->out, tree_of(batch, i), error);
+        ok = bvh_allocate(&batch->drafts[i], batch->out, bvh_of(batch, i), error);
     }
     ok = ok && parallel_for(batch->threads, batch->count, 1, write_one, batch, error);
-    batch->out->work.trees += (uint32_t)batch->count;
+    batch->out->work.bvhs += (uint32_t)batch->count;
     while (batch->count) {
         draft_release(&batch->drafts[--batch->count]);
     }
     return ok;
 }
 
-static bool add_to_batch(Batch *batch, uint shape, bool is_alone, Error *error)
+static bool add_to_batch(BvhBatch *batch, uint shape, bool is_alone, Error *error)
 {
     if (is_alone && !build_batch(batch, error)) {
         return false;
     }
     batch->shapes[batch->count++] = shape;
-    return (!is_alone && batch->count < BATCH_TREES) || build_batch(batch, error);
+    return (!is_alone && batch->count < BVHS_PER_BATCH) || build_batch(batch, error);
 }
 
-static bool fits_the_stack(const CompiledScene *out, Error *error)
+static bool check_stack_depth(const CompiledScene *out, Error *error)
 {
     uint deepest = 0;
     for (size_t i = 0; i < out->shapes.count; i++) {
         const Shape *shape = &out->shapes.items[i];
-        deepest = MAX(deepest, shape->is_used ? shape->tree.stack_size : 0);
+        deepest = MAX(deepest, shape->is_used ? shape->bvh.stack_size : 0);
     }
-    return out->kept.top.stack_size + 2 + deepest <= BVH_STACK_SIZE ||
+    return out->cache.top.stack_size + 2 + deepest <= BVH_STACK_SIZE ||
            FAIL(error, CLEAVE_ERROR_UNSUPPORTED,
                 "the scene's geometry is nested at too many scales to be traced");
 }
 
-/* An unused shape gets a tree too, so that the trees stay in order if it comes back. */
-static bool build_trees(CompiledScene *out, int threads, Error *error)
+/* An unused shape gets a BVH too, so that the BVHs stay in order if it comes back. */
+static bool build_bvhs(CompiledScene *out, int threads, Error *error)
 {
-    Batch batch = {.out = out, .device = embree_start(threads, error), .threads = threads};
+    BvhBatch batch = {.out = out, .device = embree_start(threads, error), .threads = threads};
     if (!batch.device) {
         return false;
     }
     bool ok = true;
     for (uint i = 0; ok && i < out->shapes.count; i++) {
         const Shape *shape = &out->shapes.items[i];
-        ok = !shape->instanced || shape->tree.is_built ||
+        ok = !shape->instanced || shape->bvh.is_built ||
              add_to_batch(&batch, i, shape->primitive_count > SMALL_SHAPE, error);
     }
-    ok = ok && add_to_batch(&batch, NONE, true, error) && fits_the_stack(out, error);
+    ok = ok && add_to_batch(&batch, NONE, true, error) && check_stack_depth(out, error);
     rtcReleaseDevice(batch.device);
     return ok;
 }
@@ -110,16 +112,16 @@ static bool build_trees(CompiledScene *out, int threads, Error *error)
 bool compile_bvh(CompiledScene *compiled, const CompileOptions *options, Error *error)
 {
     const int threads = options->threads > 0 ? options->threads : core_count();
-    const size_t items = compiled->primitives.count + compiled->objects.count;
-    const double split_seconds = (double)items * SPLIT_SECONDS / threads;
+    const size_t prims = compiled->primitives.count + compiled->objects.count;
+    const double split_seconds = (double)prims * SPLIT_SECONDS / threads;
     const double saved_seconds = options->expected_seconds * SPLIT_SAVING;
-    Kept *kept = &compiled->kept;
-    if (saved_seconds > REBUILD_MARGIN * split_seconds && !kept->trees_are_split) {
-        bvh_forget(compiled);
+    CompileCache *cache = &compiled->cache;
+    if (saved_seconds > REBUILD_MARGIN * split_seconds && !cache->has_spatial_splits) {
+        bvh_evict_all(compiled);
     }
-    if (!compiled->bvh_items.count) {
-        kept->trees_are_split = saved_seconds > split_seconds;
+    if (!compiled->bvh_primitives.count) {
+        cache->has_spatial_splits = saved_seconds > split_seconds;
     }
-    return bvh_follow_shaders(compiled, error) &&
-           (kept->top.is_built || build_trees(compiled, threads, error));
+    return bvh_update_shader_flags(compiled, error) &&
+           (cache->top.is_built || build_bvhs(compiled, threads, error));
 }

@@ -1,24 +1,25 @@
+/* Writes a draft out as 4-wide nodes with quantised bounds, and their leaves' primitives. */
 #include "compile/bvh/writer.h"
 
 #include "base/parallel.h"
 
-enum { ITEMS_A_TASK = 1 << 13 };
+enum { PRIMS_PER_TASK = 1 << 13 };
 
-/* Of a grid cell, added around each box: more than the walk's rounding can lose. */
+/* Of a grid cell, added around each box: more than the traversal's rounding can lose. */
 #define GRID_MARGIN 0.02
 
 /* A node that has its place, and where all that is below it will start. */
-typedef struct Branch {
+typedef struct Subtree {
     const DraftNode *draft;
     uint index;
-    uint next_node, next_item;
-} Branch;
+    uint next_node, next_prim;
+} Subtree;
 
-typedef struct Writer {
-    const ItemList *list;
+typedef struct BvhWriter {
+    const BuildList *list;
     CompiledScene *out;
-    ARRAY(Branch) tasks;
-} Writer;
+    ARRAY(Subtree) tasks;
+} BvhWriter;
 
 /* Puts one axis of a node's boxes on its grid, rounding outwards. */
 static void quantise_axis(const DraftNode *draft, int axis, float *origin, float *step, uint *lows,
@@ -28,12 +29,13 @@ static void quantise_axis(const DraftNode *draft, int axis, float *origin, float
     for (uint i = 0; i < draft->children; i++) {
         all = bounds_merge(all, draft->bounds[i]);
     }
-    const double least = fmax(bounds_diagonal(all) * 1e-5, 1e-15);
+    const double min_extent = fmax(bounds_diagonal(all) * 1e-5, 1e-15);
     const double cell =
-        fmax(vec3_component(all.high, axis) - (double)vec3_component(all.low, axis), least) / 254;
+        fmax(vec3_component(all.high, axis) - (double)vec3_component(all.low, axis), min_extent) /
+        254;
     *origin =
         nextafterf((float)(vec3_component(all.low, axis) - 2 * GRID_MARGIN * cell), -INFINITY);
-    *step = (float)(fmax(vec3_component(all.high, axis) - (double)*origin, least) /
+    *step = (float)(fmax(vec3_component(all.high, axis) - (double)*origin, min_extent) /
                     (255 - 2 * GRID_MARGIN));
     *lows = *highs = 0;
     for (uint i = 0; i < BVH_WIDTH; i++) {
@@ -50,20 +52,20 @@ static void quantise_axis(const DraftNode *draft, int axis, float *origin, float
     }
 }
 
-static void write_leaf(const Writer *writer, const DraftLeaf *leaf, uint first)
+static void write_leaf(const BvhWriter *writer, const DraftLeaf *leaf, uint first)
 {
-    BvhItem *items = writer->out->bvh_items.items + first;
-    for (uint i = 0; i < leaf->head.items; i++) {
-        items[i] = item_at(writer->list, leaf->item[i]);
+    BvhPrimitive *prims = writer->out->bvh_primitives.items + first;
+    for (uint i = 0; i < leaf->head.prims; i++) {
+        prims[i] = prim_at(writer->list, leaf->prim[i]);
     }
-    items[leaf->head.items - 1].flags |= ITEM_LAST;
+    prims[leaf->head.prims - 1].flags |= PRIM_LAST;
 }
 
 /* Writes a node and its leaves, and gives how many branches it has put in `below`. Children go side
  * by side, as a ray often visits several. */
-static uint write_node(const Writer *writer, Branch branch, Branch below[BVH_WIDTH])
+static uint write_node(const BvhWriter *writer, Subtree subtree, Subtree below[BVH_WIDTH])
 {
-    const DraftNode *draft = branch.draft;
+    const DraftNode *draft = subtree.draft;
     BvhNode node;
     quantise_axis(draft, 0, &node.origin.x, &node.step_x, &node.low_x, &node.high_x);
     quantise_axis(draft, 1, &node.origin.y, &node.step_y, &node.low_y, &node.high_y);
@@ -73,47 +75,47 @@ static uint write_node(const Writer *writer, Branch branch, Branch below[BVH_WID
         if (i >= draft->children) {
             node.child[i] = node.child[0];
         } else if (draft->child[i]->nodes) {
-            node.child[i] = branch.next_node++;
+            node.child[i] = subtree.next_node++;
             below[count++] =
-                (Branch){.draft = (const DraftNode *)draft->child[i], .index = node.child[i]};
+                (Subtree){.draft = (const DraftNode *)draft->child[i], .index = node.child[i]};
         } else {
-            node.child[i] = BVH_LEAF | branch.next_item;
-            write_leaf(writer, (const DraftLeaf *)draft->child[i], branch.next_item);
-            branch.next_item += draft->child[i]->items;
+            node.child[i] = BVH_LEAF | subtree.next_prim;
+            write_leaf(writer, (const DraftLeaf *)draft->child[i], subtree.next_prim);
+            subtree.next_prim += draft->child[i]->prims;
         }
     }
-    writer->out->bvh_nodes.items[branch.index] = node;
+    writer->out->bvh_nodes.items[subtree.index] = node;
     for (uint i = 0; i < count; i++) {
-        below[i].next_node = branch.next_node;
-        below[i].next_item = branch.next_item;
-        branch.next_node += below[i].draft->head.nodes - 1;
-        branch.next_item += below[i].draft->head.items;
+        below[i].next_node = subtree.next_node;
+        below[i].next_prim = subtree.next_prim;
+        subtree.next_node += below[i].draft->head.nodes - 1;
+        subtree.next_prim += below[i].draft->head.prims;
     }
     return count;
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion): the builder limits the depth. */
-static void write_branch(const Writer *writer, Branch branch)
+static void write_subtree(const BvhWriter *writer, Subtree subtree)
 {
-    Branch below[BVH_WIDTH];
-    const uint count = write_node(writer, branch, below);
+    Subtree below[BVH_WIDTH];
+    const uint count = write_node(writer, subtree, below);
     for (uint i = 0; i < count; i++) {
-        write_branch(writer, below[i]);
+        write_subtree(writer, below[i]);
     }
 }
 
 /* Writes the nodes near the root, and leaves the small branches under them as tasks. */
 /* NOLINTNEXTLINE(misc-no-recursion): the builder limits the depth. */
-static bool write_trunk(Writer *writer, Branch branch, Error *error)
+static bool write_upper_nodes(BvhWriter *writer, Subtree subtree, Error *error)
 {
-    if (branch.draft->head.items <= ITEMS_A_TASK) {
-        return ARRAY_PUSH(&writer->tasks, branch, error);
+    if (subtree.draft->head.prims <= PRIMS_PER_TASK) {
+        return ARRAY_PUSH(&writer->tasks, subtree, error);
     }
-    Branch below[BVH_WIDTH];
-    const uint count = write_node(writer, branch, below);
+    Subtree below[BVH_WIDTH];
+    const uint count = write_node(writer, subtree, below);
     bool ok = true;
     for (uint i = 0; ok && i < count; i++) {
-        ok = write_trunk(writer, below[i], error);
+        ok = write_upper_nodes(writer, below[i], error);
     }
     return ok;
 }
@@ -121,43 +123,43 @@ static bool write_trunk(Writer *writer, Branch branch, Error *error)
 static bool write_tasks(void *context, size_t begin, size_t end, Error *error)
 {
     (void)error;
-    const Writer *writer = context;
+    const BvhWriter *writer = context;
     for (size_t i = begin; i < end; i++) {
-        write_branch(writer, writer->tasks.items[i]);
+        write_subtree(writer, writer->tasks.items[i]);
     }
     return true;
 }
 
-bool bvh_place(const DraftTree *draft, CompiledScene *compiled, BvhTree *tree, Error *error)
+bool bvh_allocate(const DraftBvh *draft, CompiledScene *compiled, BuiltBvh *bvh, Error *error)
 {
-    const Draft size = draft->root ? *draft->root : (Draft){0};
-    *tree = (BvhTree){.is_built = true,
+    const DraftHeader size = draft->root ? *draft->root : (DraftHeader){0};
+    *bvh = (BuiltBvh){.is_built = true,
                       .root = NONE,
                       .nodes = {compiled->bvh_nodes.count, size.nodes},
-                      .items = {compiled->bvh_items.count, size.items}};
+                      .prims = {compiled->bvh_primitives.count, size.prims}};
     if (size.nodes) {
-        tree->root = (uint)tree->nodes.first;
-        tree->stack_size = ((const DraftNode *)draft->root)->stack_size;
-    } else if (size.items) {
-        tree->root = BVH_LEAF | (uint)tree->items.first;
+        bvh->root = (uint)bvh->nodes.first;
+        bvh->stack_size = ((const DraftNode *)draft->root)->stack_size;
+    } else if (size.prims) {
+        bvh->root = BVH_LEAF | (uint)bvh->prims.first;
     }
     return ARRAY_EXTEND(&compiled->bvh_nodes, size.nodes, error) &&
-           ARRAY_EXTEND(&compiled->bvh_items, size.items, error);
+           ARRAY_EXTEND(&compiled->bvh_primitives, size.prims, error);
 }
 
-bool bvh_write(const DraftTree *draft, const BvhTree *tree, int threads, CompiledScene *compiled,
+bool bvh_write(const DraftBvh *draft, const BuiltBvh *bvh, int threads, CompiledScene *compiled,
                Error *error)
 {
-    Writer writer = {.list = &draft->list, .out = compiled};
-    if (!tree->nodes.count) {
-        if (tree->items.count) {
-            write_leaf(&writer, (const DraftLeaf *)draft->root, (uint)tree->items.first);
+    BvhWriter writer = {.list = &draft->list, .out = compiled};
+    if (!bvh->nodes.count) {
+        if (bvh->prims.count) {
+            write_leaf(&writer, (const DraftLeaf *)draft->root, (uint)bvh->prims.first);
         }
         return true;
     }
-    const Branch root = {(const DraftNode *)draft->root, tree->root, tree->root + 1,
-                         (uint)tree->items.first};
-    const bool ok = write_trunk(&writer, root, error) &&
+    const Subtree root = {(const DraftNode *)draft->root, bvh->root, bvh->root + 1,
+                          (uint)bvh->prims.first};
+    const bool ok = write_upper_nodes(&writer, root, error) &&
                     parallel_for(threads, writer.tasks.count, 1, write_tasks, &writer, error);
     ARRAY_FREE(&writer.tasks);
     return ok;

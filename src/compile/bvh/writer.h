@@ -1,14 +1,14 @@
-/* From a draft to the nodes and items that rays read. */
+/* From a draft to the nodes and primitives that rays read. */
 #ifndef CLEAVE_COMPILE_BVH_WRITER_H
 #define CLEAVE_COMPILE_BVH_WRITER_H
 
 #include "compile/bvh/builder.h"
 
-/* Makes room for the tree at the end of `bvh_nodes` and `bvh_items`. */
-bool bvh_place(const DraftTree *draft, CompiledScene *compiled, BvhTree *tree, Error *error);
+/* Makes room for the BVH at the end of `bvh_nodes` and `bvh_primitives`. */
+bool bvh_allocate(const DraftBvh *draft, CompiledScene *compiled, BuiltBvh *bvh, Error *error);
 
-/* Fills that room. Different trees may be written at once. */
-bool bvh_write(const DraftTree *draft, const BvhTree *tree, int threads, CompiledScene *compiled,
+/* Fills that room. Different BVHs may be written at once. */
+bool bvh_write(const DraftBvh *draft, const BuiltBvh *bvh, int threads, CompiledScene *compiled,
                Error *error);
 
 #endif

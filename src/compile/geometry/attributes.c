@@ -1,7 +1,8 @@
+/* Finds the attributes that a shape's shaders and the passes read, and stores their values. */
 #include "compile/geometry/attributes.h"
 
 #include "compile/geometry/derived.h"
-#include "compile/stored.h"
+#include "compiled/stored.h"
 #include "kernel/data/packing.h"
 
 const char *attribute_name(const Compiler *compiler, uint id)
@@ -27,22 +28,22 @@ const char *attribute_name(const Compiler *compiler, uint id)
 
 /* The element of an attribute at one corner of a triangle. */
 static const float *corner_value(const Geometry *mesh, const Attribute *attribute,
-                                 const FanWalk *walk, int corner)
+                                 const FanIterator *fan, int corner)
 {
     const size_t elements[] = {[DOMAIN_CONSTANT] = 0,
-                               [DOMAIN_FACE] = walk->face,
-                               [DOMAIN_VERTEX] = mesh->corners.items[walk->corners[corner]],
-                               [DOMAIN_CORNER] = walk->corners[corner]};
+                               [DOMAIN_FACE] = fan->face,
+                               [DOMAIN_VERTEX] = mesh->corners.items[fan->corners[corner]],
+                               [DOMAIN_CORNER] = fan->corners[corner]};
     return attribute->values.items + elements[attribute->domain] * (size_t)attribute->components;
 }
 
 /* Polygons have become triangles, so values on faces and corners are dealt out to those. */
-static bool spread_over_triangles(const Geometry *mesh, const Attribute *attribute,
+static bool triangulate_attribute(const Geometry *mesh, const Attribute *attribute,
                                   const AttributeEntry *entry, FloatArray *values, Error *error)
 {
-    for (FanWalk walk = {0}; fan_next(mesh, &walk);) {
+    for (FanIterator fan = {0}; fan_next(mesh, &fan);) {
         for (int corner = 0; corner < (entry->domain == PER_CORNER ? 3 : 1); corner++) {
-            const float *value = corner_value(mesh, attribute, &walk, corner);
+            const float *value = corner_value(mesh, attribute, &fan, corner);
             for (uint i = 0; i < entry->components; i++) {
                 if (!ARRAY_PUSH(values, value[MIN((int)i, attribute->components - 1)], error)) {
                     return false;
@@ -53,7 +54,7 @@ static bool spread_over_triangles(const Geometry *mesh, const Attribute *attribu
     return true;
 }
 
-static uint kernel_domain(const Geometry *geometry, Domain domain)
+static uint kernel_domain(const Geometry *geometry, AttributeDomain domain)
 {
     const uint domains[] = {[DOMAIN_CONSTANT] = PER_OBJECT,
                             [DOMAIN_FACE] =
@@ -86,7 +87,7 @@ static bool store_attribute(ShapeBuild *build, Shape *shape, uint place, const A
     }
     const bool spreads = is_mesh && (entry.domain == PER_CORNER || entry.domain == PER_PRIMITIVE);
     return ARRAY_PUSH(&shape->entries, entry, error) &&
-           (spreads ? spread_over_triangles(geometry, attribute, &entry, &build->values, error)
+           (spreads ? triangulate_attribute(geometry, attribute, &entry, &build->values, error)
                     : ARRAY_APPEND(&build->values, attribute->values.items, attribute->values.count,
                                    error));
 }
@@ -121,10 +122,10 @@ static bool gather_corner_normals(const Compiler *compiler, ShapeBuild *build, S
         build->instanced ? transform_identity()
                          : load_transform(&compiler->out->objects.items[build->object].to_object);
     shape->corner_normals = (uint)build->values.count;
-    for (FanWalk walk = {0}; fan_next(mesh, &walk);) {
+    for (FanIterator fan = {0}; fan_next(mesh, &fan);) {
         for (int corner = 0; corner < 3; corner++) {
-            const Vec3 n = transform_normal(&to_object,
-                                            vector_at(normals->values.items, walk.corners[corner]));
+            const Vec3 n =
+                transform_normal(&to_object, vector_at(normals->values.items, fan.corners[corner]));
             if (!ARRAY_PUSH(&build->values, float_of_bits(pack_normal(n.x, n.y, n.z)), error)) {
                 return false;
             }
@@ -207,8 +208,8 @@ bool append_shape_attributes(CompiledScene *out, ShapeBuild *build, Error *error
     return ok && end_list(out, error);
 }
 
-static bool append_own(const Compiler *compiler, const AttributeArray *attributes, uint *list,
-                       Error *error)
+static bool append_object_list(const Compiler *compiler, const AttributeArray *attributes,
+                               uint *list, Error *error)
 {
     CompiledScene *out = compiler->out;
     if (!attributes->count) {
@@ -235,8 +236,8 @@ bool append_object_attributes(const Compiler *compiler, Error *error)
 {
     bool ok = true;
     for (size_t i = 0; ok && i < compiler->scene->objects.count; i++) {
-        ok = append_own(compiler, &compiler->scene->objects.items[i].attributes,
-                        &compiler->out->objects.items[i].own_attributes, error);
+        ok = append_object_list(compiler, &compiler->scene->objects.items[i].attributes,
+                                &compiler->out->objects.items[i].own_attributes, error);
     }
     return ok;
 }

@@ -17,7 +17,7 @@ typedef struct ShapeBuild {
     uint64_t key;
 
     uint shape;        /* Its index in `shapes`. */
-    bool is_new;       /* Else it is kept, and complete. */
+    bool is_new;       /* Else it is cached, and complete. */
     FloatArray values; /* Of a new shape's attributes, until they join the scene's. */
     uint first_entry;  /* In the scene's `attributes`. */
 } ShapeBuild;
@@ -50,23 +50,23 @@ static inline bool shape_displaces(const Compiler *compiler, const ShapeBuild *b
     return false;
 }
 
-/* Walks the triangles of a mesh's polygons, which are fans. Start it zeroed. */
-typedef struct FanWalk {
+/* Iterates over the triangles of a mesh's polygons, which are fans. Start it zeroed. */
+typedef struct FanIterator {
     size_t face;
     size_t corners[3]; /* Into the geometry's corners. */
-} FanWalk;
+} FanIterator;
 
-static inline bool fan_next(const Geometry *mesh, FanWalk *walk)
+static inline bool fan_next(const Geometry *mesh, FanIterator *fan)
 {
-    size_t *corners = walk->corners;
+    size_t *corners = fan->corners;
     corners[2] = MAX(corners[2] + 1, 2);
-    while (walk->face < mesh->face_sizes.count &&
-           corners[2] >= corners[0] + mesh->face_sizes.items[walk->face]) {
-        corners[0] += mesh->face_sizes.items[walk->face++];
+    while (fan->face < mesh->face_sizes.count &&
+           corners[2] >= corners[0] + mesh->face_sizes.items[fan->face]) {
+        corners[0] += mesh->face_sizes.items[fan->face++];
         corners[2] = corners[0] + 2;
     }
     corners[1] = corners[2] - 1;
-    return walk->face < mesh->face_sizes.count;
+    return fan->face < mesh->face_sizes.count;
 }
 
 #endif

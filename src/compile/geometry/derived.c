@@ -1,8 +1,9 @@
+/* Computes missing attributes: normals, tangents, curve lengths, random numbers and motion. */
 #include "compile/geometry/derived.h"
 
 #include "compile/geometry/primitives.h"
 #include "compile/mesh/tangents.h"
-#include "compile/stored.h"
+#include "compiled/stored.h"
 
 /* Newell's method, which suits any polygon. */
 static Vec3 polygon_normal(const Geometry *mesh, const uint32_t *corners, uint32_t size)
@@ -105,7 +106,7 @@ static uint32_t rotate_left(uint32_t x, int bits)
     return x << bits | x >> (32 - bits);
 }
 
-/* Jenkins' lookup3 of the pair (index, 0), which is the number that Blender gives each strand. */
+/* Jenkins' lookup3 of the pair (index, 0), which is the number that Blender gives each curve. */
 static float element_random(uint32_t index)
 {
     static const int shifts[] = {14, 11, 25, 16, 4, 14, 24};
@@ -130,7 +131,8 @@ static bool derive_random(const Geometry *geometry, Attribute *made, Error *erro
     return true;
 }
 
-static bool derive_shifts(const Geometry *geometry, bool is_after, Attribute *made, Error *error)
+static bool derive_motion_offsets(const Geometry *geometry, bool is_after, Attribute *made,
+                                  Error *error)
 {
     const size_t floats = geometry->positions.count;
     const float *moved = geometry->motion.items + (is_after ? geometry->motion.count - floats : 0);
@@ -157,7 +159,7 @@ bool derive_attribute(const Compiler *compiler, const ShapeBuild *build, uint id
                             error);
     }
     if ((id == ATTR_SHIFT_BEFORE || id == ATTR_SHIFT_AFTER) && geometry->motion.count) {
-        return derive_shifts(geometry, id == ATTR_SHIFT_AFTER, made, error);
+        return derive_motion_offsets(geometry, id == ATTR_SHIFT_AFTER, made, error);
     }
     if (id == ATTR_UNDISPLACED_NORMAL && displaces) {
         return derive_normals(geometry, made, error);

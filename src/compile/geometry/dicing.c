@@ -1,41 +1,42 @@
-/* A mesh whose edges are all about as long in the picture is subdivided evenly. Any other, such as
- * ground that runs from the camera to the horizon, is subdivided only until it is smooth, and then
- * refined edge by edge. */
+/* Chooses how finely to dice a subdivision surface, and dices it. A mesh whose edges are all about
+ * as long in the picture is subdivided evenly. Any other, such as ground that runs from the camera
+ * to the horizon, is subdivided only until it is smooth, and then refined edge by edge. */
 #include "compile/geometry/dicing.h"
 
 #include "base/hash.h"
 #include "compile/geometry/primitives.h"
 #include "compile/mesh/refine.h"
 #include "compile/mesh/subdivide.h"
-#include "compile/stored.h"
+#include "compiled/stored.h"
 
-enum { MOST_QUADS = 1 << 22, SMOOTH_QUADS = 1 << 16, LINEAR_LEVELS = 2 };
+enum { MAX_QUADS = 1 << 22, SMOOTH_QUADS = 1 << 16, LINEAR_LEVELS = 2 };
 
 /* How many times more than its usual part a part of an even mesh may ask for. */
-#define MOST_UNEVENNESS 2
+#define MAX_UNEVENNESS 2
 
 /* In dicing rates. Refined edges are from half this to this long, and some are diagonals. */
 #define LONGEST_EDGE 1.5f
 
-typedef struct View {
+typedef struct DicingView {
     Transform to_camera;   /* From the mesh's space. */
     float low[2], high[2]; /* The picture's edges on the view plane. */
     float pixel;           /* Its angle; or its width, if that is fixed. */
     float offscreen_scale;
     float longest; /* In pixels. */
     uint type;
-} View;
+} DicingView;
 
-static View view_of(const Compiler *compiler, const ShapeBuild *build)
+static DicingView view_of(const Compiler *compiler, const ShapeBuild *build)
 {
     const CameraParams *camera = &compiler->out->params.camera;
     const Transform to_camera = load_transform(&camera->to_camera);
     const Transform *to_world = &compiler->scene->objects.items[build->object].tfm;
-    View view = {.to_camera = transform_multiply(&to_camera, to_world),
-                 .pixel = fabsf(camera->pixel_step[1]) * (camera->type == CAMERA_PANORAMA ? PI : 1),
-                 .offscreen_scale = fmaxf(compiler->scene->camera.offscreen_dicing_scale, 1),
-                 .longest = LONGEST_EDGE * build->source->dicing_rate,
-                 .type = camera->type};
+    DicingView view = {.to_camera = transform_multiply(&to_camera, to_world),
+                       .pixel = fabsf(camera->pixel_step[1]) *
+                                (camera->type == CAMERA_PANORAMA ? PI : 1),
+                       .offscreen_scale = fmaxf(compiler->scene->camera.offscreen_dicing_scale, 1),
+                       .longest = LONGEST_EDGE * build->source->dicing_rate,
+                       .type = camera->type};
     for (int axis = 0; axis < 2; axis++) {
         const float start = camera->plane_origin[axis];
         const float end =
@@ -47,7 +48,7 @@ static View view_of(const Compiler *compiler, const ShapeBuild *build)
 }
 
 /* In the camera's space, where a point's own distance from the picture may widen it. */
-static float pixel_width(const View *view, Vec3 seen)
+static float pixel_width(const DicingView *view, Vec3 seen)
 {
     const bool is_parallel = view->type == CAMERA_ORTHOGRAPHIC;
     const float depth = is_parallel ? 1 : MAX(seen.z, 0);
@@ -60,7 +61,7 @@ static float pixel_width(const View *view, Vec3 seen)
     return MAX(view->pixel * (distance + outside * (view->offscreen_scale - 1)), 1e-20f);
 }
 
-static float edge_pixels(const View *view, Vec3 a, Vec3 b)
+static float edge_pixels(const DicingView *view, Vec3 a, Vec3 b)
 {
     const Vec3 middle = transform_point(&view->to_camera, vec3_scale(vec3_add(a, b), 0.5f));
     return vec3_length(transform_direction(&view->to_camera, vec3_subtract(a, b))) /
@@ -69,19 +70,19 @@ static float edge_pixels(const View *view, Vec3 a, Vec3 b)
 
 static bool is_too_long(const void *view, Vec3 a, Vec3 b)
 {
-    return edge_pixels(view, a, b) > ((const View *)view)->longest;
+    return edge_pixels(view, a, b) > ((const DicingView *)view)->longest;
 }
 
 /* The lengths of a mesh's edges in pixels. */
-typedef struct Demand {
-    double usual; /* The root mean square. */
-    double least, most;
-    double nearness; /* How many times further its far side is than its near side. */
-} Demand;
+typedef struct EdgeLengths {
+    double rms; /* The root mean square. */
+    double minimum, maximum;
+    double depth_ratio; /* How many times further its far side is than its near side. */
+} EdgeLengths;
 
-static Demand demand_of(const View *view, const Geometry *mesh)
+static EdgeLengths measure_edges(const DicingView *view, const Geometry *mesh)
 {
-    Demand demand = {.least = INFINITY, .nearness = 1};
+    EdgeLengths lengths = {.minimum = INFINITY, .depth_ratio = 1};
     Bounds box = bounds_empty();
     const uint32_t *corners = mesh->corners.items;
     for (size_t face = 0; face < mesh->face_sizes.count;
@@ -91,19 +92,19 @@ static Demand demand_of(const View *view, const Geometry *mesh)
             const Vec3 start = vector_at(mesh->positions.items, corners[i]);
             const double pixels =
                 edge_pixels(view, start, vector_at(mesh->positions.items, corners[(i + 1) % size]));
-            demand.usual += pixels * pixels;
-            demand.least = fmin(demand.least, pixels);
-            demand.most = fmax(demand.most, pixels);
+            lengths.rms += pixels * pixels;
+            lengths.minimum = fmin(lengths.minimum, pixels);
+            lengths.maximum = fmax(lengths.maximum, pixels);
             box = bounds_grow(box, transform_point(&view->to_camera, start));
         }
     }
-    demand.usual = sqrt(demand.usual / (double)mesh->corners.count);
+    lengths.rms = sqrt(lengths.rms / (double)mesh->corners.count);
     if (view->type != CAMERA_ORTHOGRAPHIC) {
         const Vec3 nearest = vec3_min(vec3_max((Vec3){0}, box.low), box.high);
         const Vec3 furthest = vec3_max(box.high, vec3_scale(box.low, -1));
-        demand.nearness = vec3_length(furthest) / fmax(vec3_length(nearest), 1e-20);
+        lengths.depth_ratio = vec3_length(furthest) / fmax(vec3_length(nearest), 1e-20);
     }
-    return demand;
+    return lengths;
 }
 
 static bool is_diced(const Geometry *geometry)
@@ -111,11 +112,11 @@ static bool is_diced(const Geometry *geometry)
     return geometry->kind == GEOMETRY_MESH && geometry->subdivision;
 }
 
-static int even_levels(const Geometry *mesh, double pixels, int most_quads)
+static int even_levels(const Geometry *mesh, double pixels, int max_quads)
 {
     int levels = 0;
     while (ldexp(mesh->dicing_rate, levels) < pixels && levels < mesh->max_subdivisions &&
-           ldexp((double)mesh->corners.count, 2 * levels) <= most_quads) {
+           ldexp((double)mesh->corners.count, 2 * levels) <= max_quads) {
         levels++;
     }
     return levels;
@@ -127,23 +128,24 @@ void plan_dicing(const Compiler *compiler, ShapeBuild *build)
     if (!is_diced(mesh)) {
         return;
     }
-    const View view = view_of(compiler, build);
-    const Demand demand = demand_of(&view, mesh);
-    build->levels = even_levels(mesh, demand.usual, MOST_QUADS);
-    const bool is_even = fmax(demand.most / demand.usual, demand.nearness) <= MOST_UNEVENNESS ||
-                         even_levels(mesh, demand.least, MOST_QUADS) == mesh->max_subdivisions;
+    const DicingView view = view_of(compiler, build);
+    const EdgeLengths lengths = measure_edges(&view, mesh);
+    build->levels = even_levels(mesh, lengths.rms, MAX_QUADS);
+    const bool is_even =
+        fmax(lengths.maximum / lengths.rms, lengths.depth_ratio) <= MAX_UNEVENNESS ||
+        even_levels(mesh, lengths.minimum, MAX_QUADS) == mesh->max_subdivisions;
     if (!is_even) {
         /* Refinement has only triangles, which cannot follow a quad that is not a parallelogram. */
         build->levels =
             mesh->subdivision == SUBDIVISION_LINEAR
-                ? MIN(even_levels(mesh, demand.usual, SMOOTH_QUADS), LINEAR_LEVELS)
-                : MIN(MAX(even_levels(mesh, demand.usual, SMOOTH_QUADS), 1), build->levels);
+                ? MIN(even_levels(mesh, lengths.rms, SMOOTH_QUADS), LINEAR_LEVELS)
+                : MIN(MAX(even_levels(mesh, lengths.rms, SMOOTH_QUADS), 1), build->levels);
         HASH_VALUE(&build->view_key, view);
     }
 }
 
 /* Coarsens the view until the triangles fit. Their number is judged from ever finer trials. */
-static bool fit_budget(const Geometry *mesh, const Refinement *how, View *view, Error *error)
+static bool fit_budget(const Geometry *mesh, const Refinement *how, DicingView *view, Error *error)
 {
     const Geometry bare = {
         .positions = mesh->positions, .face_sizes = mesh->face_sizes, .corners = mesh->corners};
@@ -155,7 +157,7 @@ static bool fit_budget(const Geometry *mesh, const Refinement *how, View *view, 
         if (!mesh_refine(&bare, how, &trial, error)) {
             return false;
         }
-        const double share = ((double)trial.face_sizes.count - given) / (2 * MOST_QUADS);
+        const double share = ((double)trial.face_sizes.count - given) / (2 * MAX_QUADS);
         geometry_release(&trial);
         if (share > 1.0 / 32) {
             view->longest = fmaxf(wanted, view->longest * (float)sqrt(share));
@@ -179,7 +181,7 @@ bool dice_shape(const Compiler *compiler, ShapeBuild *build, Error *error)
     }
     const bool is_curved = source->subdivision == SUBDIVISION_CATMULL_CLARK;
     Vec3 *normals = is_curved ? mesh_vertex_normals(&even, even.positions.items, error) : NULL;
-    View view = view_of(compiler, build);
+    DicingView view = view_of(compiler, build);
     const Refinement how = {is_too_long, &view, source->max_subdivisions - build->levels, normals};
     const bool ok = (normals || !is_curved) && fit_budget(&even, &how, &view, error) &&
                     mesh_refine(&even, &how, &build->subdivided, error);

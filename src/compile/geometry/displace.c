@@ -1,13 +1,15 @@
+/* Evaluates the displacement shaders at the vertices of new shapes, and moves those. */
 #include "compile/geometry/displace.h"
 
+#include "compile/cache/compaction.h"
 #include "compile/geometry/primitives.h"
-#include "compile/stored.h"
+#include "compiled/stored.h"
 
 typedef ARRAY(ShaderQuery) QueryArray;
 
 /* A vertex is displaced once, by the first displacing triangle that has it. */
-static bool ask_for_shape(const Compiler *compiler, const Shape *shape, uint object,
-                          QueryArray *queries, Error *error)
+static bool append_queries(const Compiler *compiler, const Shape *shape, uint object,
+                           QueryArray *queries, Error *error)
 {
     bool *asked = NEW(bool, shape->vertex_count, error);
     bool ok = asked != NULL;
@@ -27,7 +29,8 @@ static bool ask_for_shape(const Compiler *compiler, const Shape *shape, uint obj
     return ok;
 }
 
-static void keep_answer(const CompiledScene *out, ShapeBuild *build, ShaderQuery query, Vec3 offset)
+static void store_displacement(const CompiledScene *out, ShapeBuild *build, ShaderQuery query,
+                               Vec3 offset)
 {
     const ObjectData *object = &out->objects.items[query.object];
     const Transform to_object = load_transform(&object->to_object);
@@ -41,19 +44,19 @@ static void keep_answer(const CompiledScene *out, ShapeBuild *build, ShaderQuery
 }
 
 /* The queries are in the order of the builds. */
-static bool answer(const Compiler *compiler, ShapeBuild *builds, const QueryArray *queries,
-                   Error *error)
+static bool run_queries(const Compiler *compiler, ShapeBuild *builds, const QueryArray *queries,
+                        Error *error)
 {
-    const Evaluator *evaluator = &compiler->options->evaluator;
+    const ShaderEvaluator *evaluator = &compiler->options->evaluator;
     float *offsets = NEW(float, 3 * queries->count, error);
-    compiled_seal(compiler->out);
+    compiled_commit(compiler->out);
     const bool ok = offsets && evaluator->run(evaluator->device, compiler->out, queries->items,
                                               queries->count, offsets, error);
     for (size_t i = 0; ok && i < queries->count; i++) {
         while (builds->object != queries->items[i].object) {
             builds++;
         }
-        keep_answer(compiler->out, builds, queries->items[i], vector_at(offsets, i));
+        store_displacement(compiler->out, builds, queries->items[i], vector_at(offsets, i));
     }
     memory_free(offsets);
     return ok;
@@ -69,14 +72,14 @@ bool displace_shapes(Compiler *compiler, const ShapeBuilds *builds, Error *error
         const Shape *shape = &out->shapes.items[build->shape];
         ok = !build->is_new || !shape_displaces(compiler, build) ||
              (ARRAY_RESIZE(&build->displaced, 3 * (size_t)shape->vertex_count, error) &&
-              ask_for_shape(compiler, shape, build->object, &queries, error));
+              append_queries(compiler, shape, build->object, &queries, error));
     }
-    ok = ok && (!queries.count || answer(compiler, builds->items, &queries, error));
+    ok = ok && (!queries.count || run_queries(compiler, builds->items, &queries, error));
     ARRAY_FREE(&queries);
     for (size_t i = 0; ok && i < builds->count; i++) {
         Shape *shape = &out->shapes.items[builds->items[i].shape];
         if (builds->items[i].displaced.count) {
-            KEPT_TOUCH(out, vertices, shape->first_vertex);
+            PAGED_MARK_DIRTY(out, vertices, shape->first_vertex);
             ok = fill_vertices(compiler, &builds->items[i], shape, error);
         }
     }

@@ -1,7 +1,8 @@
+/* Fills the ObjectData of every object, of every lamp and of the world. */
 #include "compile/geometry/objects.h"
 
 #include "compile/motion.h"
-#include "compile/stored.h"
+#include "compiled/stored.h"
 #include "kernel/data/ray_flags.h"
 
 static ObjectData plain_object(Transform place, uint visibility, uint random_id)

@@ -1,6 +1,7 @@
+/* Writes a shape's triangles, curve segments or points and its vertices, and bounds them. */
 #include "compile/geometry/primitives.h"
 
-#include "compile/stored.h"
+#include "compiled/stored.h"
 #include "kernel/data/packing.h"
 
 enum { ROUND_PIECES = 8 };
@@ -10,10 +11,10 @@ size_t primitive_count(const Geometry *geometry)
     if (geometry->kind == GEOMETRY_POINTS) {
         return geometry_vertices(geometry);
     }
-    const uint32_t least = geometry->kind == GEOMETRY_MESH ? 2 : 1;
+    const uint32_t minimum = geometry->kind == GEOMETRY_MESH ? 2 : 1;
     size_t count = 0;
     for (size_t face = 0; face < geometry->face_sizes.count; face++) {
-        count += MAX(geometry->face_sizes.items[face], least) - least;
+        count += MAX(geometry->face_sizes.items[face], minimum) - minimum;
     }
     return count;
 }
@@ -26,12 +27,12 @@ static uint face_shader(const Geometry *geometry, size_t face)
 
 static void fill_triangles(const Geometry *mesh, uint first_vertex, Primitive *next)
 {
-    for (FanWalk walk = {0}; fan_next(mesh, &walk); next++) {
+    for (FanIterator fan = {0}; fan_next(mesh, &fan); next++) {
         for (int i = 0; i < 3; i++) {
-            next->vertex[i] = first_vertex + mesh->corners.items[walk.corners[i]];
+            next->vertex[i] = first_vertex + mesh->corners.items[fan.corners[i]];
         }
         next->material =
-            face_shader(mesh, walk.face) | (face_is_smooth(mesh, walk.face) ? MATERIAL_SMOOTH : 0);
+            face_shader(mesh, fan.face) | (face_is_smooth(mesh, fan.face) ? MATERIAL_SMOOTH : 0);
     }
 }
 
@@ -69,14 +70,14 @@ void fill_primitives(const Geometry *geometry, const Shape *shape, Primitive *pr
 Vec3 *mesh_vertex_normals(const Geometry *mesh, const float *positions, Error *error)
 {
     Vec3 *normals = NEW(Vec3, geometry_vertices(mesh), error);
-    for (FanWalk walk = {0}; normals && fan_next(mesh, &walk);) {
+    for (FanIterator fan = {0}; normals && fan_next(mesh, &fan);) {
         const uint32_t *corners = mesh->corners.items;
-        const Vec3 a = vector_at(positions, corners[walk.corners[0]]);
-        const Vec3 b = vector_at(positions, corners[walk.corners[1]]);
-        const Vec3 c = vector_at(positions, corners[walk.corners[2]]);
+        const Vec3 a = vector_at(positions, corners[fan.corners[0]]);
+        const Vec3 b = vector_at(positions, corners[fan.corners[1]]);
+        const Vec3 c = vector_at(positions, corners[fan.corners[2]]);
         const Vec3 normal = vec3_normalize(vec3_cross(vec3_subtract(b, a), vec3_subtract(c, a)));
         for (int i = 0; i < 3; i++) {
-            normals[corners[walk.corners[i]]] = vec3_add(normals[corners[walk.corners[i]]], normal);
+            normals[corners[fan.corners[i]]] = vec3_add(normals[corners[fan.corners[i]]], normal);
         }
     }
     for (size_t i = 0; normals && i < geometry_vertices(mesh); i++) {

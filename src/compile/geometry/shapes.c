@@ -1,28 +1,30 @@
+/* Decides which geometry is instanced and which is copied into world space, and builds the shapes
+ * that are not cached. */
 #include "compile/geometry/shapes.h"
 
 #include "base/parallel.h"
+#include "compile/cache/shapes.h"
 #include "compile/geometry/attributes.h"
 #include "compile/geometry/dicing.h"
 #include "compile/geometry/primitives.h"
-#include "compile/geometry/reuse.h"
 
 /* Entering an instance slows a ray, so shared geometry is copied into the world instead while that
  * adds no more than this many primitives. */
 enum { COPY_BUDGET = 1 << 18 };
 
-typedef struct Usage {
+typedef struct GeometryUsage {
     size_t objects;
     size_t primitives;
     uint shared_build; /* NONE until an instance needs it. */
-} Usage;
+} GeometryUsage;
 
-typedef struct Job {
+typedef struct ShapeJob {
     Compiler *compiler;
     ShapeBuild *builds;
-} Job;
+} ShapeJob;
 
 /* Whether a map keeps spheres round, so that it can be applied to radii. */
-static bool keeps_shape(const Transform *map)
+static bool has_uniform_scale(const Transform *map)
 {
     const float scale = (float)cbrt(fabs(transform_determinant(map)));
     for (int axis = 0; axis < 3; axis++) {
@@ -34,7 +36,7 @@ static bool keeps_shape(const Transform *map)
 }
 
 /* Returns whether shared geometry is to stay shared. */
-static bool count_usage(const Scene *scene, Usage *usage)
+static bool count_usage(const Scene *scene, GeometryUsage *usage)
 {
     uint64_t copies = 0;
     for (size_t i = 0; i < scene->objects.count; i++) {
@@ -54,15 +56,15 @@ static bool count_usage(const Scene *scene, Usage *usage)
 }
 
 /* Until the shapes are found, `shape_of_object` holds the index of a build. */
-static bool assign_shape(Compiler *compiler, ShapeBuilds *builds, uint index, Usage *usage,
+static bool assign_shape(Compiler *compiler, ShapeBuilds *builds, uint index, GeometryUsage *usage,
                          bool sharing, Error *error)
 {
     CompiledScene *out = compiler->out;
     const Object *object = &compiler->scene->objects.items[index];
     const Geometry *geometry = &compiler->scene->geometries.items[object->geometry];
-    const bool instanced = compiler->options->meshes_apart || (sharing && usage->objects > 1) ||
+    const bool instanced = compiler->options->bvh_per_shape || (sharing && usage->objects > 1) ||
                            out->objects.items[index].motion_steps ||
-                           (geometry->kind != GEOMETRY_MESH && !keeps_shape(&object->tfm));
+                           (geometry->kind != GEOMETRY_MESH && !has_uniform_scale(&object->tfm));
     if (instanced && usage->shared_build != NONE) {
         out->shape_of_object.items[index] = usage->shared_build;
         return true;
@@ -86,7 +88,7 @@ static bool assign_shapes(Compiler *compiler, ShapeBuilds *builds, Error *error)
 {
     const Scene *scene = compiler->scene;
     CompiledScene *out = compiler->out;
-    Usage *usage = NEW(Usage, scene->geometries.count, error);
+    GeometryUsage *usage = NEW(GeometryUsage, scene->geometries.count, error);
     bool ok = usage && ARRAY_RESIZE(&out->shape_of_object, out->objects.count, error);
     const bool sharing = ok && count_usage(scene, usage);
     for (uint i = 0; ok && i < out->objects.count; i++) {
@@ -134,7 +136,7 @@ static bool lay_out_shapes(CompiledScene *out, const ShapeBuilds *builds, Error 
 
 static bool identify_shapes(void *context, size_t begin, size_t end, Error *error)
 {
-    const Job *job = context;
+    const ShapeJob *job = context;
     for (ShapeBuild *build = job->builds + begin; build < job->builds + end; build++) {
         if (!list_wanted_attributes(job->compiler, build, error)) {
             return false;
@@ -147,7 +149,7 @@ static bool identify_shapes(void *context, size_t begin, size_t end, Error *erro
 
 static bool dice_shapes(void *context, size_t begin, size_t end, Error *error)
 {
-    const Job *job = context;
+    const ShapeJob *job = context;
     bool ok = true;
     for (ShapeBuild *build = job->builds + begin; ok && build < job->builds + end; build++) {
         ok = !build->is_new || dice_shape(job->compiler, build, error);
@@ -157,13 +159,13 @@ static bool dice_shapes(void *context, size_t begin, size_t end, Error *error)
 
 static bool fill_shapes(void *context, size_t begin, size_t end, Error *error)
 {
-    const Job *job = context;
+    const ShapeJob *job = context;
     CompiledScene *out = job->compiler->out;
     for (ShapeBuild *build = job->builds + begin; build < job->builds + end; build++) {
         Shape *shape = &out->shapes.items[build->shape];
         for (size_t i = 0; i < build->source->shaders.count; i++) {
-            shape->item_flags |= compiled_shader_item_flags(out, build->source->shaders.items[i]) &
-                                 SHADER_ITEM_FLAGS;
+            shape->prim_flags |= compiled_shader_prim_flags(out, build->source->shaders.items[i]) &
+                                 SHADER_PRIM_FLAGS;
         }
         if (!build->is_new) {
             continue;
@@ -182,8 +184,8 @@ static uint place_in_values(const Shape *shape, uint offset)
     return offset == NONE ? NONE : (uint)shape->values.first + offset;
 }
 
-static void tie_to_shape(CompiledScene *out, ObjectData *object, const Shape *shape,
-                         const ShapeBuild *build)
+static void bind_to_shape(CompiledScene *out, ObjectData *object, const Shape *shape,
+                          const ShapeBuild *build)
 {
     const uint64_t kinds[] = {[PRIMITIVE_TRIANGLE] = 0,
                               [PRIMITIVE_CURVE] = FEATURE_CURVES,
@@ -207,11 +209,11 @@ bool compile_shapes(Compiler *compiler, ShapeBuilds *builds, Error *error)
     if (!assign_shapes(compiler, builds, error)) {
         return false;
     }
-    Job job = {compiler, builds->items};
+    ShapeJob job = {compiler, builds->items};
     const int threads = compiler->options->threads;
     const size_t grain = 1 + builds->count / 1024;
     bool ok = parallel_for(threads, builds->count, grain, identify_shapes, &job, error) &&
-              find_shapes(compiler, builds, error) &&
+              shape_cache_find(compiler, builds, error) &&
               parallel_for(threads, builds->count, 1, dice_shapes, &job, error) &&
               lay_out_shapes(out, builds, error) &&
               parallel_for(threads, builds->count, 1, fill_shapes, &job, error);
@@ -223,7 +225,7 @@ bool compile_shapes(Compiler *compiler, ShapeBuilds *builds, Error *error)
         if (*shape != NONE) {
             const ShapeBuild *build = &builds->items[*shape];
             *shape = build->shape;
-            tie_to_shape(out, &out->objects.items[i], &out->shapes.items[*shape], build);
+            bind_to_shape(out, &out->objects.items[i], &out->shapes.items[*shape], build);
         }
     }
     return ok;

@@ -4,7 +4,7 @@
 
 #include "compile/context.h"
 
-/* What the tree must know of a sampled light; the fields are those of LightNode. */
+/* What the light tree must know of a sampled light; the fields are those of LightNode. */
 typedef struct Emitter {
     Vec3 center;
     float radius;
@@ -26,14 +26,5 @@ float light_brightness(const Compiler *compiler, const LightData *light);
 /* Appends the light, and its emitter if that has any power. */
 bool light_append(Compiler *compiler, Emitters *emitters, const LightData *light, Emitter emitter,
                   Error *error);
-
-/* The scene's suns, or else its point, spot and area lights. */
-bool compile_lamps(Compiler *compiler, bool suns, Emitters *emitters, Error *error);
-
-bool compile_world(Compiler *compiler, Emitters *emitters, Error *error);
-bool compile_mesh_lights(Compiler *compiler, Emitters *emitters, Error *error);
-
-/* Reorders the emitters, of which the distant ones must come first. */
-bool compile_light_tree(CompiledScene *out, Emitters *emitters, Error *error);
 
 #endif

@@ -1,13 +1,14 @@
-/* A lamp's strength is its power in watts, and a sun's its irradiance. With `normalize` off, it is
- * the power of a unit of the lamp's surface. */
-#include "compile/light/emitters.h"
-#include "compile/stored.h"
+/* Compiles point, spot, area and sun lamps. A lamp's strength is its power in watts, and a sun's
+ * its irradiance. With `normalize` off, it is the power of a unit of the lamp's surface. */
+#include "compile/light/lamps.h"
+
+#include "compiled/stored.h"
 
 /* A beam needs some width to be sampled: 0.06 degrees each way. */
-#define LEAST_HALF_SPREAD 1e-3f
+#define MIN_HALF_SPREAD 1e-3f
 
 /* For an emitter whose cone of normals already holds all of its light. */
-#define NO_FURTHER 0.9999f
+#define NARROWEST_COS_EMISSION 0.9999f
 
 static void scale_radiance(LightData *light, float factor)
 {
@@ -36,7 +37,7 @@ static void narrow_to_spot(const Light *from, LightData *light, Emitter *emitter
     emitter->axis = load_vector(light->direction);
     emitter->cos_normals =
         cosf(fminf(atan2f(sinf(half_angle) * widest, cosf(half_angle) * scale) + 0.01f, PI));
-    emitter->cos_emission = NO_FURTHER;
+    emitter->cos_emission = NARROWEST_COS_EMISSION;
     light->axis_u = store_vector(vec3_scale(vector_at(to_light.m[0], 0), scale));
     light->axis_v = store_vector(vec3_scale(vector_at(to_light.m[1], 0), scale));
     light->direction = store_vector(vec3_scale(vector_at(to_light.m[2], 0), -scale));
@@ -52,7 +53,8 @@ static Emitter describe_point(const Light *from, LightData *light)
     light->size[0] = radius;
     light->flags |= from->is_sphere ? LIGHT_SPHERE : 0;
     scale_radiance(light, 1 / (PI * (from->normalize ? surface : 1)));
-    Emitter emitter = {load_vector(light->position), radius, {0, 0, 1}, -1, NO_FURTHER, disc, 0, 0};
+    Emitter emitter = {load_vector(light->position), radius, {0, 0, 1}, -1,
+                       NARROWEST_COS_EMISSION,       disc,   0,         0};
     if (light->type == LIGHT_SPOT) {
         narrow_to_spot(from, light, &emitter);
     }
@@ -85,11 +87,11 @@ static Emitter describe_area(const Light *from, LightData *light)
                        area,
                        0,
                        0};
-    const double half_spread = fmaxf(from->spread / 2, LEAST_HALF_SPREAD);
+    const double half_spread = fmaxf(from->spread / 2, MIN_HALF_SPREAD);
     if (half_spread < PI / 2 - 1e-4) {
         light->falloff[0] = (float)tan(half_spread);
         light->falloff[1] = (float)(1 / (tan(half_spread) - half_spread));
-        emitter.cos_emission = fminf((float)cos(half_spread), NO_FURTHER);
+        emitter.cos_emission = fminf((float)cos(half_spread), NARROWEST_COS_EMISSION);
         emitter.power *= light->falloff[0] * light->falloff[1];
     }
     return emitter;

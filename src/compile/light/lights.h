@@ -1,4 +1,4 @@
-/* Lamps, the world and emissive meshes, and the tree over them. */
+/* Compiles lamps, the world and emissive meshes, and the light tree over them. */
 #ifndef CLEAVE_COMPILE_LIGHT_LIGHTS_H
 #define CLEAVE_COMPILE_LIGHT_LIGHTS_H
 

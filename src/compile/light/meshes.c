@@ -1,10 +1,11 @@
-/* Emissive triangles as lights. */
-#include "compile/geometry/primitives.h"
-#include "compile/light/emitters.h"
-#include "compile/motion.h"
-#include "compile/stored.h"
+/* Makes a light and an emitter of each emissive triangle that is to be sampled. */
+#include "compile/light/meshes.h"
 
-enum { SAMPLED_SIDES = SHADER_LIGHTS_FRONT | SHADER_LIGHTS_BACK, MOST_LIGHTS = 1 << 24 };
+#include "compile/geometry/primitives.h"
+#include "compile/motion.h"
+#include "compiled/stored.h"
+
+enum { SAMPLED_SIDES = SHADER_LIGHTS_FRONT | SHADER_LIGHTS_BACK, MAX_LIGHTS = 1 << 24 };
 
 static uint sampled_sides(const CompiledScene *out, uint primitive)
 {
@@ -14,8 +15,8 @@ static uint sampled_sides(const CompiledScene *out, uint primitive)
 
 static bool shape_has_lights(const CompiledScene *out, const Shape *shape)
 {
-    const bool may_glow = shape->item_flags & ITEM_GLOWS_OR_PASSES;
-    for (uint i = 0; may_glow && shape->kind == PRIMITIVE_TRIANGLE && i < shape->primitive_count;
+    const bool may_emit = shape->prim_flags & PRIM_EMISSIVE_OR_TRANSPARENT;
+    for (uint i = 0; may_emit && shape->kind == PRIMITIVE_TRIANGLE && i < shape->primitive_count;
          i++) {
         if (sampled_sides(out, shape->first_primitive + i)) {
             return true;
@@ -106,7 +107,7 @@ bool compile_mesh_lights(Compiler *compiler, Emitters *emitters, Error *error)
     for (uint object = 0; ok && object < out->objects.count; object++) {
         const uint shape = out->shape_of_object.items[object];
         /* Past the limit, glowing surfaces are only found by scattered rays: noisier, but right. */
-        if (shape != NONE && has_lights[shape] && out->light_of_primitive.count < MOST_LIGHTS) {
+        if (shape != NONE && has_lights[shape] && out->light_of_primitive.count < MAX_LIGHTS) {
             ok = add_triangles(compiler, object, &out->shapes.items[shape], emitters, error);
         }
     }

@@ -1,20 +1,21 @@
 /* Builds the light tree from the top down, a level at a time. */
-#include "compile/light/emitters.h"
-#include "compile/stored.h"
+#include "compile/light/tree.h"
 
-enum { WIDTH = 4, MOST_LEAVES = 6, BINS = 12 };
+#include "compiled/stored.h"
+
+enum { WIDTH = 4, MAX_LEAVES = 6, BINS = 12 };
 
 /* A run of the emitters. */
-typedef struct Run {
+typedef struct EmitterRun {
     size_t first, count;
-} Run;
+} EmitterRun;
 
-typedef ARRAY(Run) Runs;
+typedef ARRAY(EmitterRun) EmitterRuns;
 
-typedef struct Bin {
+typedef struct LightBin {
     Bounds bounds;
     double power;
-} Bin;
+} LightBin;
 
 static Bounds emitter_bounds(const Emitter *emitter)
 {
@@ -76,36 +77,36 @@ static int bin_of(const Emitter *emitter, Bounds centers, int axis)
 }
 
 /* The error of treating bins as one light grows with their power and their size. */
-static double cost_of(const Bin *bins, int first, int end)
+static double cost_of(const LightBin *bins, int first, int end)
 {
-    Bin sum = {bounds_empty(), 0};
+    LightBin sum = {bounds_empty(), 0};
     for (int i = first; i < end; i++) {
-        sum = (Bin){bounds_merge(sum.bounds, bins[i].bounds), sum.power + bins[i].power};
+        sum = (LightBin){bounds_merge(sum.bounds, bins[i].bounds), sum.power + bins[i].power};
     }
     return sum.power > 0 ? sum.power * pow(bounds_diagonal(sum.bounds), 2) : INFINITY;
 }
 
-typedef struct Split {
+typedef struct LightSplit {
     double cost;
     int axis, bin;
-} Split;
+} LightSplit;
 
-static Split best_split(const Emitter *emitters, size_t count, Bounds centers)
+static LightSplit best_split(const Emitter *emitters, size_t count, Bounds centers)
 {
-    Split best = {INFINITY, 0, 0};
+    LightSplit best = {INFINITY, 0, 0};
     for (int axis = 0; axis < 3; axis++) {
-        Bin bins[BINS];
+        LightBin bins[BINS];
         for (int i = 0; i < BINS; i++) {
-            bins[i] = (Bin){bounds_empty(), 0};
+            bins[i] = (LightBin){bounds_empty(), 0};
         }
         for (size_t i = 0; i < count; i++) {
-            Bin *bin = &bins[bin_of(&emitters[i], centers, axis)];
-            *bin = (Bin){bounds_merge(bin->bounds, emitter_bounds(&emitters[i])),
-                         bin->power + emitters[i].power};
+            LightBin *bin = &bins[bin_of(&emitters[i], centers, axis)];
+            *bin = (LightBin){bounds_merge(bin->bounds, emitter_bounds(&emitters[i])),
+                              bin->power + emitters[i].power};
         }
         for (int bin = 1; bin < BINS; bin++) {
             const double cost = cost_of(bins, 0, bin) + cost_of(bins, bin, BINS);
-            best = cost < best.cost ? (Split){cost, axis, bin} : best;
+            best = cost < best.cost ? (LightSplit){cost, axis, bin} : best;
         }
     }
     return best;
@@ -119,13 +120,13 @@ static void swap_emitters(Emitter *a, Emitter *b)
 }
 
 /* Reorders two or more emitters into two runs, and gives the length of the first. */
-static size_t divide(Emitter *emitters, size_t count)
+static size_t partition_emitters(Emitter *emitters, size_t count)
 {
     Bounds centers = bounds_empty();
     for (size_t i = 0; i < count; i++) {
         centers = bounds_grow(centers, emitters[i].center);
     }
-    const Split split = best_split(emitters, count, centers);
+    const LightSplit split = best_split(emitters, count, centers);
     size_t before = 0;
     for (size_t i = 0; i < count; i++) {
         if (bin_of(&emitters[i], centers, split.axis) < split.bin) {
@@ -136,29 +137,29 @@ static size_t divide(Emitter *emitters, size_t count)
 }
 
 /* Appends the runs of a node's children. Distant lights are always children of the root. */
-static bool append_children(Emitter *emitters, Run run, Runs *runs, Error *error)
+static bool append_children(Emitter *emitters, EmitterRun run, EmitterRuns *runs, Error *error)
 {
-    while (run.count && (run.count <= MOST_LEAVES || (emitters[run.first].flags & NODE_DISTANT))) {
-        if (!ARRAY_PUSH(runs, ((Run){run.first, 1}), error)) {
+    while (run.count && (run.count <= MAX_LEAVES || (emitters[run.first].flags & NODE_DISTANT))) {
+        if (!ARRAY_PUSH(runs, ((EmitterRun){run.first, 1}), error)) {
             return false;
         }
-        run = (Run){run.first + 1, run.count - 1};
+        run = (EmitterRun){run.first + 1, run.count - 1};
     }
-    Run parts[WIDTH] = {run};
+    EmitterRun parts[WIDTH] = {run};
     for (int made = 1; run.count && made < WIDTH; made++) {
-        Run *longest = parts;
+        EmitterRun *longest = parts;
         for (int i = 1; i < made; i++) {
             longest = parts[i].count > longest->count ? &parts[i] : longest;
         }
-        const size_t before = divide(emitters + longest->first, longest->count);
-        parts[made] = (Run){longest->first + before, longest->count - before};
+        const size_t before = partition_emitters(emitters + longest->first, longest->count);
+        parts[made] = (EmitterRun){longest->first + before, longest->count - before};
         longest->count = before;
     }
     return ARRAY_APPEND(runs, parts, run.count ? WIDTH : 0, error);
 }
 
 /* Moves the guessed triangles to the end, and gives their number, unless they are all there is. */
-static size_t set_guesses_apart(Emitter *emitters, size_t count)
+static size_t partition_estimated(Emitter *emitters, size_t count)
 {
     size_t known = 0;
     for (size_t i = 0; i < count; i++) {
@@ -173,13 +174,14 @@ static size_t set_guesses_apart(Emitter *emitters, size_t count)
 }
 
 /* Node i of the tree covers runs[i]. */
-static bool expand_node(CompiledScene *out, Emitter *emitters, Runs *runs, uint index, Error *error)
+static bool expand_node(CompiledScene *out, Emitter *emitters, EmitterRuns *runs, uint index,
+                        Error *error)
 {
     const size_t first = runs->count;
-    const Run run = runs->items[index];
-    const size_t guesses = index ? 0 : set_guesses_apart(emitters, run.count);
-    if (!append_children(emitters, (Run){run.first, run.count - guesses}, runs, error) ||
-        (guesses && !ARRAY_PUSH(runs, ((Run){run.count - guesses, guesses}), error)) ||
+    const EmitterRun run = runs->items[index];
+    const size_t guesses = index ? 0 : partition_estimated(emitters, run.count);
+    if (!append_children(emitters, (EmitterRun){run.first, run.count - guesses}, runs, error) ||
+        (guesses && !ARRAY_PUSH(runs, ((EmitterRun){run.count - guesses, guesses}), error)) ||
         !ARRAY_RESIZE(&out->light_tree, runs->count, error)) {
         return false;
     }
@@ -198,8 +200,8 @@ static bool expand_node(CompiledScene *out, Emitter *emitters, Runs *runs, uint 
 
 bool compile_light_tree(CompiledScene *out, Emitters *emitters, Error *error)
 {
-    Runs runs = {0};
-    bool ok = ARRAY_PUSH(&runs, ((Run){0, emitters->count}), error) &&
+    EmitterRuns runs = {0};
+    bool ok = ARRAY_PUSH(&runs, ((EmitterRun){0, emitters->count}), error) &&
               ARRAY_PUSH(&out->light_tree, (LightNode){.next = NONE}, error);
     for (uint index = 0; ok && emitters->count && index < runs.count; index++) {
         if (index && runs.items[index].count == 1) {

@@ -1,13 +1,14 @@
 /* The world as a light, and the map by which its directions are sampled. */
-#include "compile/light/emitters.h"
-#include "compile/light/survey.h"
+#include "compile/light/world.h"
+
+#include "compile/light/visibility.h"
 #include "compile/light/world_map.h"
-#include "compile/stored.h"
+#include "compiled/stored.h"
 
 /* The rise in a sample's mean square that a smaller map may cost. */
 #define COARSENING_ALLOWANCE 0.02
 
-enum { PROCEDURAL_LEVELS = 8, LEAST_LEVELS = GUIDE_LEVELS, MOST_LEVELS = 10 };
+enum { PROCEDURAL_LEVELS = 8, MIN_LEVELS = GUIDE_LEVELS, MAX_LEVELS = 10 };
 enum { SUN_QUERIES = 32 };
 
 /* An equal-area square of half a panorama's width has cells a little larger than its texels. */
@@ -20,8 +21,8 @@ static uint map_levels(const Compiler *compiler, const ShaderSummary *summary)
             width = (uint32_t)light->map_resolution;
         }
     }
-    uint levels = width ? LEAST_LEVELS : PROCEDURAL_LEVELS;
-    while (levels < MOST_LEVELS && 2U << levels < width) {
+    uint levels = width ? MIN_LEVELS : PROCEDURAL_LEVELS;
+    while (levels < MAX_LEVELS && 2U << levels < width) {
         levels++;
     }
     return levels;
@@ -44,7 +45,7 @@ static float *measure_corners(const Compiler *compiler, size_t side, Error *erro
     for (size_t i = corners; radiance && i < count; i++) {
         queries[i] = query_on_sun(world, (uint)(i - corners), SUN_QUERIES);
     }
-    const Evaluator *evaluator = &compiler->options->evaluator;
+    const ShaderEvaluator *evaluator = &compiler->options->evaluator;
     if (radiance &&
         !evaluator->run(evaluator->device, compiler->out, queries, count, radiance, error)) {
         memory_free(radiance);
@@ -89,12 +90,12 @@ static double fill_map(CompiledScene *out, uint levels, const float *radiance)
     double total = 0;
     for (uint i = 0; i < side * side; i++) {
         const float brightness = cell_brightness(radiance, side, i % side, i / side);
-        *map_share(map, levels, i % side, i / side) = brightness;
+        *map_probability(map, levels, i % side, i / side) = brightness;
         total += brightness;
     }
     for (uint i = 0; total > 0 && i < side * side; i++) {
-        float *share = map_share(map, levels, i % side, i / side);
-        *share = (float)(*share / total);
+        float *probability = map_probability(map, levels, i % side, i / side);
+        *probability = (float)(*probability / total);
     }
     map_sum_upwards(map, levels);
     return total / side / side;
@@ -110,10 +111,11 @@ static double coarsening_cost(WorldCell *map, uint levels, uint fewer, uint guid
     for (uint i = 0; i < side * side; i++) {
         const uint x = guide_x * side + i % side;
         const uint y = guide_y * side + i / side;
-        const double fine = *map_share(map, levels, x, y);
-        sum += fine > 0 ? fine * fine / *map_share(map, fewer, x >> dropped, y >> dropped) : 0;
+        const double fine = *map_probability(map, levels, x, y);
+        sum +=
+            fine > 0 ? fine * fine / *map_probability(map, fewer, x >> dropped, y >> dropped) : 0;
     }
-    const double whole = *map_share(map, GUIDE_LEVELS, guide_x, guide_y);
+    const double whole = *map_probability(map, GUIDE_LEVELS, guide_x, guide_y);
     return whole > 0 ? sum * (1U << 2 * dropped) / whole - 1 : 0;
 }
 
@@ -122,18 +124,19 @@ static double coarsening_cost(WorldCell *map, uint levels, uint fewer, uint guid
 static uint useful_levels(WorldCell *map, uint levels)
 {
     const uint side = 1U << GUIDE_LEVELS;
-    uint kept = levels;
-    for (; kept > GUIDE_LEVELS; kept--) {
+    uint useful = levels;
+    for (; useful > GUIDE_LEVELS; useful--) {
         double cost = 0;
         for (uint i = 0; i < side * side; i++) {
-            cost += coarsening_cost(map, levels, kept - 1, i % side, i / side) *
-                    (*map_share(map, GUIDE_LEVELS, i % side, i / side) + 1.0 / (side * side)) / 2;
+            cost +=
+                coarsening_cost(map, levels, useful - 1, i % side, i / side) *
+                (*map_probability(map, GUIDE_LEVELS, i % side, i / side) + 1.0 / (side * side)) / 2;
         }
         if (cost > COARSENING_ALLOWANCE) {
             break;
         }
     }
-    return kept;
+    return useful;
 }
 
 static bool map_world(Compiler *compiler, const ShaderSummary *summary, Emitter *emitter,
@@ -159,7 +162,7 @@ static bool map_world(Compiler *compiler, const ShaderSummary *summary, Emitter 
     out->world_map.count = world_cell_index(world->levels, 0, 0);
     if (sun > 0) {
         world->sun_power = (float)(sun / (sun + rest));
-        world->sun_share = sun_sample_share(sun, rest);
+        world->sun_share = sun_sample_probability(sun, rest);
     }
     return true;
 }

@@ -1,1 +1,2 @@
-target_sources(cleave_core PRIVATE edges.c refine.c smooth_uv.c subdivide.c tangents.c)
+target_sources(cleave_core PRIVATE
+    edges.c refine.c smooth_uv.c subdivide.c tangents.c)

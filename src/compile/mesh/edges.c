@@ -1,3 +1,4 @@
+/* Numbers the edges of a polygon mesh, and counts the polygons on each. */
 #include "compile/mesh/edges.h"
 
 /* An open hash table of edge numbers, each plus one so that zero is a free slot. */

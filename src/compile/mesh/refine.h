@@ -9,7 +9,7 @@ typedef struct Refinement {
     /* It must give the same for both orders of the ends, or the mesh will crack. */
     bool (*is_too_long)(const void *context, Vec3 a, Vec3 b);
     const void *context;
-    int most_halvings;
+    int max_halvings;
     const Vec3 *normals; /* One a vertex, to bend edges by; or NULL to keep them straight. */
 } Refinement;
 

@@ -1,23 +1,24 @@
+/* Applies a Catmull-Clark step, or its limit, to the corners of a UV map. */
 #include "compile/mesh/smooth_uv.h"
 
 /* What the corners around one vertex, or on the two sides of one edge, have in common. */
-typedef struct Joint {
+typedef struct UvStencil {
     float first[2]; /* A vertex's UV, or the middle of an edge's, as its first corner has it. */
     float to_centres[2], to_edges[2]; /* Sums of offsets. */
     uint32_t corners;
     bool is_seam;
-} Joint;
+} UvStencil;
 
-static void join(Joint *joint, int axis, float value, float centre)
+static void join(UvStencil *stencil, int axis, float value, float centre)
 {
-    joint->corners += axis == 0;
-    joint->first[axis] = joint->corners == 1 ? value : joint->first[axis];
-    joint->is_seam |= value != joint->first[axis];
-    joint->to_centres[axis] += centre - value;
+    stencil->corners += axis == 0;
+    stencil->first[axis] = stencil->corners == 1 ? value : stencil->first[axis];
+    stencil->is_seam |= value != stencil->first[axis];
+    stencil->to_centres[axis] += centre - value;
 }
 
 static void gather_face(const Geometry *mesh, const MeshEdges *topology, const float *uvs,
-                        size_t first, size_t size, Joint *vertices, Joint *edges)
+                        size_t first, size_t size, UvStencil *vertices, UvStencil *edges)
 {
     float centre[2] = {0};
     for (size_t i = 0; i < 2 * size; i++) {
@@ -26,8 +27,8 @@ static void gather_face(const Geometry *mesh, const MeshEdges *topology, const f
     for (size_t corner = first; corner < first + size; corner++) {
         const size_t next = first + (corner - first + 1) % size;
         const uint32_t edge = topology->after_corner.items[corner];
-        Joint *start = &vertices[mesh->corners.items[corner]];
-        Joint *end = &vertices[mesh->corners.items[next]];
+        UvStencil *start = &vertices[mesh->corners.items[corner]];
+        UvStencil *end = &vertices[mesh->corners.items[next]];
         for (int axis = 0; axis < 2; axis++) {
             const float a = uvs[2 * corner + (size_t)axis];
             const float b = uvs[2 * next + (size_t)axis];
@@ -42,7 +43,7 @@ static void gather_face(const Geometry *mesh, const MeshEdges *topology, const f
     }
 }
 
-static void move_corner(const Joint *vertex, bool is_limit, float *uv)
+static void move_corner(const UvStencil *vertex, bool is_limit, float *uv)
 {
     const float n = (float)vertex->corners;
     for (int axis = 0; axis < 2 && !vertex->is_seam; axis++) {
@@ -52,7 +53,7 @@ static void move_corner(const Joint *vertex, bool is_limit, float *uv)
     }
 }
 
-static void move_middle(const Joint *edge, float *uv)
+static void move_middle(const UvStencil *edge, float *uv)
 {
     for (int axis = 0; axis < 2 && !edge->is_seam; axis++) {
         uv[axis] += edge->to_centres[axis] / 4;
@@ -63,11 +64,11 @@ bool smooth_uv_map(const Geometry *mesh, const MeshEdges *topology, bool is_limi
                    const float *from, float *to, Error *error)
 {
     const size_t vertex_count = geometry_domain_size(mesh, DOMAIN_VERTEX);
-    Joint *vertices = NEW(Joint, vertex_count + topology->edges.count, error);
+    UvStencil *vertices = NEW(UvStencil, vertex_count + topology->edges.count, error);
     if (!vertices) {
         return false;
     }
-    Joint *edges = vertices + vertex_count;
+    UvStencil *edges = vertices + vertex_count;
     const uint32_t *sizes = mesh->face_sizes.items;
     for (size_t face = 0, first = 0; face < mesh->face_sizes.count; first += sizes[face++]) {
         gather_face(mesh, topology, from, first, sizes[face], vertices, edges);

@@ -1,7 +1,8 @@
-/* Catmull and Clark (1978), with the limit positions of Halstead, Kass and DeRose (1993). Both the
- * step and the limit move a vertex by multiples of two sums: of the offsets to the middles of its
- * edges, and of those to the centres of its polygons. Offsets keep precision far from the origin.
- * New vertices are numbered: old ones, then one an edge, then one a polygon. */
+/* Subdivides a mesh uniformly, after Catmull and Clark (1978), with the limit positions of
+ * Halstead, Kass and DeRose (1993). Both the step and the limit move a vertex by multiples of two
+ * sums: of the offsets to the middles of its edges, and of those to the centres of its polygons.
+ * Offsets keep precision far from the origin. New vertices are numbered: old ones, then one for
+ * each edge, then one for each polygon. */
 #include "compile/mesh/subdivide.h"
 
 #include "compile/mesh/edges.h"
@@ -9,22 +10,22 @@
 
 #include <string.h>
 
-typedef enum Pass { PASS_SPLIT, PASS_LIMIT } Pass;
+typedef enum SubdivisionPass { SUBDIVIDE_SPLIT, SUBDIVIDE_LIMIT } SubdivisionPass;
 
 typedef struct Valence {
     uint32_t edges, faces;
     uint32_t sharp; /* Edges that do not lie between exactly two polygons. */
 } Valence;
 
-typedef struct Level {
+typedef struct SubdivisionLevel {
     const Geometry *mesh;
-    Pass pass;
+    SubdivisionPass pass;
     MeshEdges topology;
     Valence *valences;
     size_t vertices, new_vertices;
-} Level;
+} SubdivisionLevel;
 
-static bool level_prepare(Level *level, Error *error)
+static bool level_prepare(SubdivisionLevel *level, Error *error)
 {
     const Geometry *mesh = level->mesh;
     level->vertices = geometry_domain_size(mesh, DOMAIN_VERTEX);
@@ -41,40 +42,40 @@ static bool level_prepare(Level *level, Error *error)
         level->valences[edge->ends[i % 2]].sharp += edge->faces != 2;
     }
     const size_t added = level->topology.edges.count + mesh->face_sizes.count;
-    level->new_vertices = level->vertices + (level->pass == PASS_SPLIT ? added : 0);
+    level->new_vertices = level->vertices + (level->pass == SUBDIVIDE_SPLIT ? added : 0);
     return true;
 }
 
-static float face_weight(Valence valence, Pass pass)
+static float face_weight(Valence valence, SubdivisionPass pass)
 {
     const float n = (float)valence.edges;
-    return valence.sharp ? 0 : pass == PASS_SPLIT ? 1 / (n * n) : 4 / (n * (n + 5));
+    return valence.sharp ? 0 : pass == SUBDIVIDE_SPLIT ? 1 / (n * n) : 4 / (n * (n + 5));
 }
 
-static float edge_weight(Valence valence, bool is_sharp, Pass pass)
+static float edge_weight(Valence valence, bool is_sharp, SubdivisionPass pass)
 {
     if (!valence.sharp) {
-        return face_weight(valence, pass) * (pass == PASS_SPLIT ? 2.0f : 1.0f);
+        return face_weight(valence, pass) * (pass == SUBDIVIDE_SPLIT ? 2.0f : 1.0f);
     }
     const bool is_corner = valence.sharp != 2 || valence.faces == 1;
-    return is_corner || !is_sharp ? 0 : pass == PASS_SPLIT ? 1.0f / 4 : 1.0f / 3;
+    return is_corner || !is_sharp ? 0 : pass == SUBDIVIDE_SPLIT ? 1.0f / 4 : 1.0f / 3;
 }
 
 /* One component of values that lie `stride` floats apart. */
-typedef struct Channel {
+typedef struct ValueChannel {
     const float *from;
     float *to;
     size_t stride;
     bool smooth;
-} Channel;
+} ValueChannel;
 
-static void apply_edges(const Level *level, Channel c)
+static void apply_edges(const SubdivisionLevel *level, ValueChannel c)
 {
     for (size_t i = 0; i < level->topology.edges.count; i++) {
         const MeshEdge *edge = &level->topology.edges.items[i];
         const float start = c.from[edge->ends[0] * c.stride];
         const float half = (c.from[edge->ends[1] * c.stride] - start) / 2;
-        if (level->pass == PASS_SPLIT) {
+        if (level->pass == SUBDIVIDE_SPLIT) {
             c.to[(level->vertices + i) * c.stride] = start + half;
         }
         for (int end = 0; c.smooth && end < 2; end++) {
@@ -86,7 +87,7 @@ static void apply_edges(const Level *level, Channel c)
     }
 }
 
-static void apply_faces(const Level *level, Channel c)
+static void apply_faces(const SubdivisionLevel *level, ValueChannel c)
 {
     const Geometry *mesh = level->mesh;
     const size_t first_centre = level->vertices + level->topology.edges.count;
@@ -98,7 +99,7 @@ static void apply_faces(const Level *level, Channel c)
             sum += c.from[mesh->corners.items[i] * c.stride];
         }
         const float centre = (float)(sum / (double)(end - first));
-        if (level->pass == PASS_SPLIT) {
+        if (level->pass == SUBDIVIDE_SPLIT) {
             c.to[(first_centre + face) * c.stride] = centre;
         }
         for (size_t i = first; c.smooth && i < end; i++) {
@@ -107,7 +108,7 @@ static void apply_faces(const Level *level, Channel c)
                                        (centre - c.from[vertex * c.stride]);
             const uint32_t number = level->topology.after_corner.items[i];
             const MeshEdge *edge = &level->topology.edges.items[number];
-            if (level->pass == PASS_SPLIT && edge->faces == 2) {
+            if (level->pass == SUBDIVIDE_SPLIT && edge->faces == 2) {
                 const float middle =
                     (c.from[edge->ends[0] * c.stride] + c.from[edge->ends[1] * c.stride]) / 2;
                 c.to[(level->vertices + number) * c.stride] += (centre - middle) / 4;
@@ -118,8 +119,8 @@ static void apply_faces(const Level *level, Channel c)
 }
 
 /* `from` holds whole copies, each of `width` floats a vertex. */
-static bool carry_vertices(const Level *level, const FloatArray *from, size_t width, bool smooth,
-                           FloatArray *to, Error *error)
+static bool interpolate_vertices(const SubdivisionLevel *level, const FloatArray *from,
+                                 size_t width, bool smooth, FloatArray *to, Error *error)
 {
     const size_t copies = level->vertices ? from->count / (level->vertices * width) : 0;
     if (!ARRAY_RESIZE(to, copies * level->new_vertices * width, error)) {
@@ -130,7 +131,7 @@ static bool carry_vertices(const Level *level, const FloatArray *from, size_t wi
         float *target = to->items + copy * level->new_vertices * width;
         memcpy(target, source, level->vertices * width * sizeof *source);
         for (size_t i = 0; i < width; i++) {
-            const Channel channel = {source + i, target + i, width, smooth};
+            const ValueChannel channel = {source + i, target + i, width, smooth};
             apply_edges(level, channel);
             apply_faces(level, channel);
         }
@@ -163,19 +164,20 @@ static void split_corner_values(const Geometry *mesh, const float *from, size_t 
 }
 
 /* Gives each new polygon the `size` bytes of the one that it came from. */
-static void inherit(const Level *level, const void *from, size_t size, void *to)
+static void inherit(const SubdivisionLevel *level, const void *from, size_t size, void *to)
 {
     const UintArray *sizes = &level->mesh->face_sizes;
     char *next = to;
     for (size_t face = 0; from && to && face < sizes->count; face++) {
-        for (size_t i = level->pass == PASS_SPLIT ? sizes->items[face] : 1; i > 0; i--) {
+        for (size_t i = level->pass == SUBDIVIDE_SPLIT ? sizes->items[face] : 1; i > 0; i--) {
             memcpy(next, (const char *)from + face * size, size);
             next += size;
         }
     }
 }
 
-static bool carry_attribute(const Level *level, const Attribute *from, Geometry *out, Error *error)
+static bool subdivide_attribute(const SubdivisionLevel *level, const Attribute *from, Geometry *out,
+                                Error *error)
 {
     const bool is_curved = level->mesh->subdivision == SUBDIVISION_CATMULL_CLARK;
     if (is_curved && (strcmp(from->name, ATTRIBUTE_NORMAL) == 0 ||
@@ -190,12 +192,12 @@ static bool carry_attribute(const Level *level, const Attribute *from, Geometry 
     }
     if (from->domain == DOMAIN_VERTEX) {
         const bool smooth = is_curved && strcmp(from->name, ATTRIBUTE_GENERATED) == 0;
-        return carry_vertices(level, &from->values, width, smooth, &to->values, error);
+        return interpolate_vertices(level, &from->values, width, smooth, &to->values, error);
     }
     if (!ARRAY_RESIZE(&to->values, geometry_domain_size(out, from->domain) * width, error)) {
         return false;
     }
-    if (from->domain == DOMAIN_CONSTANT || level->pass == PASS_LIMIT) {
+    if (from->domain == DOMAIN_CONSTANT || level->pass == SUBDIVIDE_LIMIT) {
         for (size_t i = 0; i < to->values.count; i++) {
             to->values.items[i] = from->values.items[i];
         }
@@ -205,14 +207,14 @@ static bool carry_attribute(const Level *level, const Attribute *from, Geometry 
         split_corner_values(level->mesh, from->values.items, width, to->values.items);
     }
     return !is_curved || from->domain != DOMAIN_CORNER || width != 2 ||
-           smooth_uv_map(level->mesh, &level->topology, level->pass == PASS_LIMIT,
+           smooth_uv_map(level->mesh, &level->topology, level->pass == SUBDIVIDE_LIMIT,
                          from->values.items, to->values.items, error);
 }
 
-static bool carry_polygons(const Level *level, Geometry *out, Error *error)
+static bool subdivide_polygons(const SubdivisionLevel *level, Geometry *out, Error *error)
 {
     const Geometry *mesh = level->mesh;
-    if (level->pass == PASS_LIMIT) {
+    if (level->pass == SUBDIVIDE_LIMIT) {
         return ARRAY_APPEND(&out->corners, mesh->corners.items, mesh->corners.count, error) &&
                ARRAY_APPEND(&out->face_sizes, mesh->face_sizes.items, mesh->face_sizes.count,
                             error);
@@ -238,13 +240,13 @@ static bool carry_polygons(const Level *level, Geometry *out, Error *error)
     return true;
 }
 
-static bool carry_all(const Level *level, Geometry *out, Error *error)
+static bool subdivide_level(const SubdivisionLevel *level, Geometry *out, Error *error)
 {
     const Geometry *mesh = level->mesh;
     const bool is_curved = mesh->subdivision == SUBDIVISION_CATMULL_CLARK;
-    bool ok = carry_polygons(level, out, error) &&
-              carry_vertices(level, &mesh->positions, 3, is_curved, &out->positions, error) &&
-              carry_vertices(level, &mesh->motion, 3, is_curved, &out->motion, error) &&
+    bool ok = subdivide_polygons(level, out, error) &&
+              interpolate_vertices(level, &mesh->positions, 3, is_curved, &out->positions, error) &&
+              interpolate_vertices(level, &mesh->motion, 3, is_curved, &out->motion, error) &&
               ARRAY_APPEND(&out->shaders, mesh->shaders.items, mesh->shaders.count, error);
     const size_t faces = out->face_sizes.count;
     ok = ok && ARRAY_RESIZE(&out->face_shaders, mesh->face_shaders.count ? faces : 0, error) &&
@@ -254,16 +256,16 @@ static bool carry_all(const Level *level, Geometry *out, Error *error)
         inherit(level, mesh->face_smooth.items, sizeof(uint8_t), out->face_smooth.items);
     }
     for (size_t i = 0; ok && i < mesh->attributes.count; i++) {
-        ok = carry_attribute(level, &mesh->attributes.items[i], out, error);
+        ok = subdivide_attribute(level, &mesh->attributes.items[i], out, error);
     }
     return ok;
 }
 
-static bool run_pass(const Geometry *mesh, Pass pass, Geometry *out, Error *error)
+static bool run_pass(const Geometry *mesh, SubdivisionPass pass, Geometry *out, Error *error)
 {
     *out = (Geometry){.smooth = mesh->smooth, .subdivision = mesh->subdivision};
-    Level level = {.mesh = mesh, .pass = pass};
-    const bool ok = level_prepare(&level, error) && carry_all(&level, out, error);
+    SubdivisionLevel level = {.mesh = mesh, .pass = pass};
+    const bool ok = level_prepare(&level, error) && subdivide_level(&level, out, error);
     mesh_edges_release(&level.topology);
     memory_free(level.valences);
     return ok;
@@ -279,7 +281,8 @@ bool mesh_subdivide(const Geometry *in, int levels, Geometry *out, Error *error)
     bool ok = true;
     for (int level = 0; ok && level <= levels; level++) {
         Geometry previous = *out;
-        ok = run_pass(level ? &previous : in, level < levels ? PASS_SPLIT : PASS_LIMIT, out, error);
+        ok = run_pass(level ? &previous : in, level < levels ? SUBDIVIDE_SPLIT : SUBDIVIDE_LIMIT,
+                      out, error);
         geometry_release(&previous);
     }
     out->subdivision = SUBDIVISION_NONE;

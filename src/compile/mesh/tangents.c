@@ -1,6 +1,7 @@
-/* After Mikkelsen, "Simulation of Wrinkled Surfaces Revisited" (2008). Corners with the same
- * position, normal and UV are welded. Those that edges connect, in polygons whose UVs wind the same
- * way, share the angle-weighted mean of their triangles' directions of growing U. */
+/* Computes a mesh's tangents, after Mikkelsen, "Simulation of Wrinkled Surfaces Revisited" (2008).
+ * Corners with the same position, normal and UV are welded. Those that edges connect, in polygons
+ * whose UVs wind the same way, share the angle-weighted mean of their triangles' directions of
+ * growing U. */
 #include "compile/mesh/tangents.h"
 
 #include <float.h>
@@ -14,21 +15,21 @@ typedef struct CornerKey {
     float u, v;
 } CornerKey;
 
-typedef struct Corner {
+typedef struct TangentCorner {
     CornerKey key;
     Vec3 sum;
     uint32_t next;   /* Around its polygon. */
     uint32_t welded; /* The first corner with the same key. */
     uint32_t group;  /* Its parent in a forest of disjoint sets. */
     int32_t winding; /* 1 or -1; 0 where the polygon has no area, on the mesh or in the map. */
-} Corner;
+} TangentCorner;
 
-typedef struct Work {
-    Corner *corners;
+typedef struct TangentJob {
+    TangentCorner *corners;
     size_t count;
     uint32_t *slots; /* An open hash table of corners: first by key, later by edge. */
     size_t mask;
-} Work;
+} TangentJob;
 
 static void sphere_map(const Geometry *mesh, uint32_t vertex, CornerKey *key)
 {
@@ -39,7 +40,8 @@ static void sphere_map(const Geometry *mesh, uint32_t vertex, CornerKey *key)
     key->v = 1 - acosf(MAX(MIN(vec3_normalize(p).z, 1), -1)) / PI;
 }
 
-static void gather(const Geometry *mesh, const Vec3 *normals, const Attribute *uv, Corner *corners)
+static void gather(const Geometry *mesh, const Vec3 *normals, const Attribute *uv,
+                   TangentCorner *corners)
 {
     const Vec3 zero = {0, 0,
                        0}; /* Adding it turns -0 into 0, so that equal keys have equal bits. */
@@ -78,12 +80,12 @@ static float map_area(const CornerKey *a, const CornerKey *b, const CornerKey *c
     return is_line || !(fabsf(area) > FLT_MIN) ? 0 : area;
 }
 
-static Vec3 flatten(Vec3 v, Vec3 normal)
+static Vec3 project_to_plane(Vec3 v, Vec3 normal)
 {
     return vec3_normalize(vec3_subtract(v, vec3_scale(normal, vec3_dot(normal, v))));
 }
 
-static void add_triangle(Corner *const corner[3], float winding)
+static void add_triangle(TangentCorner *const corner[3], float winding)
 {
     const CornerKey *a = &corner[0]->key;
     const Vec3 ab = vec3_subtract(corner[1]->key.position, a->position);
@@ -94,13 +96,15 @@ static void add_triangle(Corner *const corner[3], float winding)
         const CornerKey *at = &corner[i]->key;
         const Vec3 out = vec3_subtract(corner[(i + 1) % 3]->key.position, at->position);
         const Vec3 back = vec3_subtract(corner[(i + 2) % 3]->key.position, at->position);
-        const float cosine = vec3_dot(flatten(out, at->normal), flatten(back, at->normal));
+        const float cosine =
+            vec3_dot(project_to_plane(out, at->normal), project_to_plane(back, at->normal));
         const float angle = acosf(MAX(MIN(cosine, 1), -1));
-        corner[i]->sum = vec3_add(corner[i]->sum, vec3_scale(flatten(along_u, at->normal), angle));
+        corner[i]->sum =
+            vec3_add(corner[i]->sum, vec3_scale(project_to_plane(along_u, at->normal), angle));
     }
 }
 
-static void add_polygon(Corner *polygon, uint32_t size)
+static void add_polygon(TangentCorner *polygon, uint32_t size)
 {
     float area = 0;
     for (uint32_t i = 1; i + 1 < size; i++) {
@@ -112,7 +116,8 @@ static void add_polygon(Corner *polygon, uint32_t size)
     }
     for (uint32_t i = 1; i + 1 < size; i++) {
         if (map_area(&polygon[0].key, &polygon[i].key, &polygon[i + 1].key) * (float)winding > 0) {
-            add_triangle((Corner *const[]){polygon, polygon + i, polygon + i + 1}, (float)winding);
+            add_triangle((TangentCorner *const[]){polygon, polygon + i, polygon + i + 1},
+                         (float)winding);
         }
     }
 }
@@ -127,29 +132,29 @@ static size_t hash_words(const uint32_t *words, size_t count)
     return (size_t)hash;
 }
 
-static void clear_slots(const Work *work)
+static void clear_slots(const TangentJob *job)
 {
-    memset(work->slots, 0xff, (work->mask + 1) * sizeof *work->slots);
+    memset(job->slots, 0xff, (job->mask + 1) * sizeof *job->slots);
 }
 
-static void weld(const Work *work)
+static void weld(const TangentJob *job)
 {
-    clear_slots(work);
-    for (uint32_t i = 0; i < work->count; i++) {
+    clear_slots(job);
+    for (uint32_t i = 0; i < job->count; i++) {
         uint32_t words[sizeof(CornerKey) / sizeof(uint32_t)];
-        memcpy(words, &work->corners[i].key, sizeof words);
-        size_t slot = hash_words(words, COUNT_OF(words)) & work->mask;
-        while (work->slots[slot] != NO_CORNER &&
-               memcmp((const void *)&work->corners[work->slots[slot]].key, words, sizeof words) !=
+        memcpy(words, &job->corners[i].key, sizeof words);
+        size_t slot = hash_words(words, COUNT_OF(words)) & job->mask;
+        while (job->slots[slot] != NO_CORNER &&
+               memcmp((const void *)&job->corners[job->slots[slot]].key, words, sizeof words) !=
                    0) {
-            slot = (slot + 1) & work->mask;
+            slot = (slot + 1) & job->mask;
         }
-        work->slots[slot] = MIN(work->slots[slot], i);
-        work->corners[i].welded = work->slots[slot];
+        job->slots[slot] = MIN(job->slots[slot], i);
+        job->corners[i].welded = job->slots[slot];
     }
 }
 
-static uint32_t root_of(Corner *corners, uint32_t corner)
+static uint32_t root_of(TangentCorner *corners, uint32_t corner)
 {
     while (corners[corner].group != corner) {
         corners[corner].group = corners[corners[corner].group].group;
@@ -158,7 +163,7 @@ static uint32_t root_of(Corner *corners, uint32_t corner)
     return corner;
 }
 
-static void join(Corner *corners, uint32_t a, uint32_t b)
+static void join(TangentCorner *corners, uint32_t a, uint32_t b)
 {
     a = root_of(corners, a);
     b = root_of(corners, b);
@@ -166,55 +171,55 @@ static void join(Corner *corners, uint32_t a, uint32_t b)
 }
 
 /* The slot of the corner whose edge runs between these welded vertices, or a free one. */
-static uint32_t *edge_slot(const Work *work, uint32_t from, uint32_t to, int32_t winding)
+static uint32_t *edge_slot(const TangentJob *job, uint32_t from, uint32_t to, int32_t winding)
 {
     for (size_t slot = hash_words((uint32_t[]){from, to}, 2);; slot++) {
-        uint32_t *entry = &work->slots[slot & work->mask];
+        uint32_t *entry = &job->slots[slot & job->mask];
         if (*entry == NO_CORNER) {
             return entry;
         }
-        const Corner *corner = &work->corners[*entry];
-        if (corner->welded == from && work->corners[corner->next].welded == to &&
+        const TangentCorner *corner = &job->corners[*entry];
+        if (corner->welded == from && job->corners[corner->next].welded == to &&
             corner->winding == winding) {
             return entry;
         }
     }
 }
 
-static void join_across_edges(const Work *work)
+static void join_across_edges(const TangentJob *job)
 {
-    Corner *corners = work->corners;
-    clear_slots(work);
-    for (uint32_t i = 0; i < work->count; i++) {
+    TangentCorner *corners = job->corners;
+    clear_slots(job);
+    for (uint32_t i = 0; i < job->count; i++) {
         const uint32_t from = corners[i].welded;
         const uint32_t to = corners[corners[i].next].welded;
-        const uint32_t opposite = *edge_slot(work, to, from, corners[i].winding);
+        const uint32_t opposite = *edge_slot(job, to, from, corners[i].winding);
         if (opposite != NO_CORNER) {
             join(corners, i, corners[opposite].next);
             join(corners, corners[i].next, opposite);
         }
-        *edge_slot(work, from, to, corners[i].winding) = i;
+        *edge_slot(job, from, to, corners[i].winding) = i;
     }
 }
 
-static void write_tangents(const Work *work, float *tangents)
+static void write_tangents(const TangentJob *job, float *tangents)
 {
-    Corner *corners = work->corners;
-    for (uint32_t i = 0; i < work->count; i++) {
-        Corner *root = &corners[root_of(corners, i)];
+    TangentCorner *corners = job->corners;
+    for (uint32_t i = 0; i < job->count; i++) {
+        TangentCorner *root = &corners[root_of(corners, i)];
         root->sum = root == &corners[i] ? root->sum : vec3_add(root->sum, corners[i].sum);
     }
     /* A corner with no direction of its own borrows one from the same welded vertex. */
-    uint32_t *lenders = work->slots;
-    clear_slots(work);
-    for (uint32_t i = 0; i < work->count; i++) {
+    uint32_t *fallbacks = job->slots;
+    clear_slots(job);
+    for (uint32_t i = 0; i < job->count; i++) {
         if (corners[i].group == i && vec3_length(corners[i].sum) > 0) {
-            lenders[corners[i].welded] = MIN(lenders[corners[i].welded], i);
+            fallbacks[corners[i].welded] = MIN(fallbacks[corners[i].welded], i);
         }
     }
-    for (uint32_t i = 0; i < work->count; i++) {
+    for (uint32_t i = 0; i < job->count; i++) {
         uint32_t source = root_of(corners, i);
-        source = vec3_length(corners[source].sum) > 0 ? source : lenders[corners[i].welded];
+        source = vec3_length(corners[source].sum) > 0 ? source : fallbacks[corners[i].welded];
         const Vec3 tangent =
             source == NO_CORNER ? (Vec3){1, 0, 0} : vec3_normalize(corners[source].sum);
         memcpy(&tangents[4 * (size_t)i], &tangent, sizeof tangent);
@@ -225,25 +230,25 @@ static void write_tangents(const Work *work, float *tangents)
 bool mesh_tangents(const Geometry *mesh, const Vec3 *corner_normals, const Attribute *uv,
                    FloatArray *tangents, Error *error)
 {
-    Work work = {.count = mesh->corners.count, .mask = 15};
-    while (work.mask < work.count + work.count / 2) {
-        work.mask = work.mask * 2 + 1;
+    TangentJob job = {.count = mesh->corners.count, .mask = 15};
+    while (job.mask < job.count + job.count / 2) {
+        job.mask = job.mask * 2 + 1;
     }
-    work.corners = NEW(Corner, work.count, error);
-    work.slots = work.corners ? NEW(uint32_t, work.mask + 1, error) : NULL;
-    const bool ok = work.slots && ARRAY_RESIZE(tangents, 4 * work.count, error);
+    job.corners = NEW(TangentCorner, job.count, error);
+    job.slots = job.corners ? NEW(uint32_t, job.mask + 1, error) : NULL;
+    const bool ok = job.slots && ARRAY_RESIZE(tangents, 4 * job.count, error);
     if (ok) {
-        gather(mesh, corner_normals, uv, work.corners);
-        Corner *polygon = work.corners;
+        gather(mesh, corner_normals, uv, job.corners);
+        TangentCorner *polygon = job.corners;
         for (size_t face = 0; face < mesh->face_sizes.count; face++) {
             add_polygon(polygon, mesh->face_sizes.items[face]);
             polygon += mesh->face_sizes.items[face];
         }
-        weld(&work);
-        join_across_edges(&work);
-        write_tangents(&work, tangents->items);
+        weld(&job);
+        join_across_edges(&job);
+        write_tangents(&job, tangents->items);
     }
-    memory_free(work.corners);
-    memory_free(work.slots);
+    memory_free(job.corners);
+    memory_free(job.slots);
     return ok;
 }

@@ -1,6 +1,8 @@
 /* The closure nodes whose instructions are not simply their sockets. */
-#include "compile/shader/lower.h"
-#include "kernel/data/closure_choices.h"
+#include "compile/shader/closure_rules.h"
+
+#include "compile/shader/rules.h"
+#include "kernel/data/closure_enums.h"
 
 /* Stops the operands from `first` to `last` needing anything, by making those that vary zero. */
 static void drop(Operand *first, const Operand *last)
@@ -36,7 +38,7 @@ static bool trim_principled(ProgramKind kind, Op *whole)
     drop_unless(op->coat_weight, WORD(coat_roughness), WORD(coat_normal.z));
     drop_unless(op->emission_strength, WORD(emission_color), WORD(emission_color.z));
     drop_unless(op->thin_film_thickness, WORD(thin_film_ior), WORD(thin_film_ior));
-    if (kind == PROGRAM_THIN && !sheet) {
+    if (kind == PROGRAM_OPACITY && !sheet) {
         drop(WORD(base_color), WORD(ior));
         drop(WORD(diffuse_roughness), WORD(transmission_weight));
         drop(WORD(thin_film_thickness), WORD(thin_film_ior));
@@ -55,7 +57,7 @@ static void drop_tangent(Operand anisotropy, Operand3 *tangent)
     }
 }
 
-static Operand add_curve_random(Code *code)
+static Operand add_curve_random(ProgramCode *code)
 {
     Op op = op_new(OP_LOOKUP);
     op.lookup.attribute = ATTR_RANDOM_PER_ELEMENT;
@@ -63,7 +65,7 @@ static Operand add_curve_random(Code *code)
     return op.lookup.out_fac;
 }
 
-static void add_glow(Lowering *lowering, PrincipledVolumeOp *volume)
+static void add_blackbody(Lowering *lowering, PrincipledVolumeOp *volume)
 {
     if (!is_exactly(volume->blackbody_intensity, 0)) {
         Op op = op_new(OP_BLACKBODY);
@@ -74,7 +76,7 @@ static void add_glow(Lowering *lowering, PrincipledVolumeOp *volume)
     }
 }
 
-bool prepare_closure(Lowering *lowering, const Node *node, ProgramKind kind, Op *op)
+bool prepare_closure(Lowering *lowering, const ShaderNode *node, ProgramKind kind, Op *op)
 {
     static const uint32_t glossy_distributions[] = {DISTRIBUTION_BECKMANN, DISTRIBUTION_GGX,
                                                     DISTRIBUTION_ASHIKHMIN_SHIRLEY,
@@ -100,7 +102,7 @@ bool prepare_closure(Lowering *lowering, const Node *node, ProgramKind kind, Op 
         }
         break;
     case OP_PRINCIPLED_VOLUME:
-        add_glow(lowering, &op->principled_volume);
+        add_blackbody(lowering, &op->principled_volume);
         break;
     default:
         break;

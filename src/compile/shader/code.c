@@ -1,3 +1,5 @@
+/* Appends instructions to a shader program, with constant folding and common subexpression
+ * elimination. */
 #include "compile/shader/code.h"
 
 #include "kernel/shader/fold.h"
@@ -6,47 +8,47 @@
 
 enum { VALUE_LIMIT = 1 << 21 };
 
-Code code_begin(UintArray *programs, Error *error)
+ProgramCode code_begin(UintArray *programs, Error *error)
 {
-    Code code = {.programs = programs, .error = error};
-    const Region root = {ROOT_REGION, 0, constant(1)};
+    ProgramCode code = {.programs = programs, .error = error};
+    const SkipRegion root = {ROOT_REGION, 0, constant(1)};
     code_check(&code, ARRAY_PUSH(&code.regions, root, error));
     return code;
 }
 
-void code_release(Code *code)
+void code_release(ProgramCode *code)
 {
     ARRAY_FREE(&code->words);
-    ARRAY_FREE(&code->steps);
+    ARRAY_FREE(&code->instructions);
     ARRAY_FREE(&code->regions);
-    ARRAY_FREE(&code->step_of_value);
+    ARRAY_FREE(&code->instruction_of_value);
     ARRAY_FREE(&code->buckets);
 }
 
-bool code_check(Code *code, bool ok)
+bool code_check(ProgramCode *code, bool ok)
 {
     code->failed |= !ok;
     return !code->failed;
 }
 
-Op code_step(const Code *code, size_t step)
+Op code_instruction(const ProgramCode *code, size_t instruction)
 {
-    const uint32_t *words = code->words.items + code->steps.items[step].first_word;
+    const uint32_t *words = code->words.items + code->instructions.items[instruction].first_word;
     Op op = {.words = {0}};
     memcpy(op.words, words, (words[0] >> HEADER_LENGTH_SHIFT) * sizeof *words);
     return op;
 }
 
-bool code_made_by(const Code *code, Operand value, uint32_t opcode, Op *maker)
+bool code_made_by(const ProgramCode *code, Operand value, uint32_t opcode, Op *maker)
 {
     if (is_constant(value) || code->failed) {
         return false;
     }
-    *maker = code_step(code, code->step_of_value.items[value - OPERAND_SLOT]);
+    *maker = code_instruction(code, code->instruction_of_value.items[value - OPERAND_SLOT]);
     return op_code(maker) == opcode;
 }
 
-uint32_t code_add_table(Code *code, const float *values, size_t count)
+uint32_t code_add_table(ProgramCode *code, const float *values, size_t count)
 {
     const size_t offset = code->programs->count;
     if (!code->failed) {
@@ -56,7 +58,7 @@ uint32_t code_add_table(Code *code, const float *values, size_t count)
 }
 
 /* Runs the kernel's own code, so that a folded node and a running one cannot disagree. */
-static bool fold(const Code *code, Op *op)
+static bool fold(const ProgramCode *code, Op *op)
 {
     const char *layout = op_layout(op_code(op));
     if (op_code(op) >= FIRST_POINT_OP) {
@@ -80,7 +82,7 @@ static bool fold(const Code *code, Op *op)
     return true;
 }
 
-static bool same_work(const uint32_t *a, const uint32_t *b)
+static bool same_expression(const uint32_t *a, const uint32_t *b)
 {
     const char *layout = op_layout(a[0] & HEADER_OPCODE);
     for (size_t i = 0; layout[i]; i++) {
@@ -91,8 +93,8 @@ static bool same_work(const uint32_t *a, const uint32_t *b)
     return true;
 }
 
-/* The bucket of the latest step that does the same work, or else an empty one. */
-static uint32_t *find_bucket(const Code *code, const uint32_t *words)
+/* The bucket of the latest instruction that does the same work, or else an empty one. */
+static uint32_t *find_bucket(const ProgramCode *code, const uint32_t *words)
 {
     const char *layout = op_layout(words[0] & HEADER_OPCODE);
     uint64_t hash = 0;
@@ -103,86 +105,89 @@ static uint32_t *find_bucket(const Code *code, const uint32_t *words)
     for (size_t probe = hash >> 32;; probe++) {
         uint32_t *bucket = &code->buckets.items[probe & (code->buckets.count - 1)];
         if (!*bucket ||
-            same_work(words, code->words.items + code->steps.items[*bucket - 1].first_word)) {
+            same_expression(words,
+                            code->words.items + code->instructions.items[*bucket - 1].first_word)) {
             return bucket;
         }
     }
 }
 
-static bool grow_buckets(Code *code)
+static bool grow_buckets(ProgramCode *code)
 {
-    if (code->steps.count * 2 < code->buckets.count) {
+    if (code->instructions.count * 2 < code->buckets.count) {
         return true;
     }
     size_t count = 64;
-    while (count < code->steps.count * 4) {
+    while (count < code->instructions.count * 4) {
         count *= 2;
     }
     code->buckets.count = 0;
     if (!ARRAY_RESIZE(&code->buckets, count, code->error)) {
         return false;
     }
-    for (size_t i = code->first_mergeable; i < code->steps.count; i++) {
-        *find_bucket(code, code->words.items + code->steps.items[i].first_word) = (uint32_t)i + 1;
+    for (size_t i = code->first_mergeable; i < code->instructions.count; i++) {
+        *find_bucket(code, code->words.items + code->instructions.items[i].first_word) =
+            (uint32_t)i + 1;
     }
     return true;
 }
 
-static bool append_step(Code *code, const Op *op, uint32_t region)
+static bool append_instruction(ProgramCode *code, const Op *op, uint32_t region)
 {
-    const Step step = {(uint32_t)code->words.count, region};
+    const Instruction instruction = {(uint32_t)code->words.count, region};
     return ARRAY_APPEND(&code->words, op->words, op->words[0] >> HEADER_LENGTH_SHIFT,
                         code->error) &&
-           ARRAY_PUSH(&code->steps, step, code->error);
+           ARRAY_PUSH(&code->instructions, instruction, code->error);
 }
 
-static bool add_or_merge(Code *code, Op *op)
+static bool add_or_merge(ProgramCode *code, Op *op)
 {
     if (!grow_buckets(code)) {
         return false;
     }
     uint32_t *bucket = find_bucket(code, op->words);
     if (*bucket > code->first_mergeable) {
-        *op = code_step(code, *bucket - 1);
+        *op = code_instruction(code, *bucket - 1);
         return true;
     }
-    if (code->step_of_value.count > VALUE_LIMIT) {
+    if (code->instruction_of_value.count > VALUE_LIMIT) {
         return FAIL(code->error, CLEAVE_ERROR_UNSUPPORTED, "the graph makes more than %d values",
                     VALUE_LIMIT);
     }
     const char *layout = op_layout(op_code(op));
     for (size_t i = 0; layout[i]; i++) {
         if (layout[i] == WORD_RESULT) {
-            op->words[i] = OPERAND_SLOT + (uint32_t)code->step_of_value.count;
-            if (!ARRAY_PUSH(&code->step_of_value, (uint32_t)code->steps.count, code->error)) {
+            op->words[i] = OPERAND_SLOT + (uint32_t)code->instruction_of_value.count;
+            if (!ARRAY_PUSH(&code->instruction_of_value, (uint32_t)code->instructions.count,
+                            code->error)) {
                 return false;
             }
         }
     }
-    *bucket = (uint32_t)code->steps.count + 1;
-    return append_step(code, op, NONE);
+    *bucket = (uint32_t)code->instructions.count + 1;
+    return append_instruction(code, op, NONE);
 }
 
-void code_add(Code *code, Op *op)
+void code_add(ProgramCode *code, Op *op)
 {
     if (code->failed || !(fold(code, op) || code_check(code, add_or_merge(code, op)))) {
         *op = op_new(op_code(op));
     }
 }
 
-void code_add_effect(Code *code, const Op *op, uint32_t region)
+void code_add_effect(ProgramCode *code, const Op *op, uint32_t region)
 {
     if (!code->failed) {
-        code_check(code, append_step(code, op, region));
+        code_check(code, append_instruction(code, op, region));
     }
 }
 
-void code_separate(Code *code)
+void code_separate(ProgramCode *code)
 {
-    code->first_mergeable = code->steps.count;
+    code->first_mergeable = code->instructions.count;
 }
 
-uint32_t code_add_region(Code *code, uint32_t parent, Operand weight)
+uint32_t code_add_region(ProgramCode *code, uint32_t parent, Operand weight)
 {
     if (code->failed || is_constant(weight) || code->regions.items[parent].weight == weight) {
         return parent;
@@ -191,14 +196,14 @@ uint32_t code_add_region(Code *code, uint32_t parent, Operand weight)
     if (code->regions.items[parent].depth == REGION_DEPTH_LIMIT) {
         parent = code->regions.items[parent].parent;
     }
-    const Region region = {parent, code->regions.items[parent].depth + 1, weight};
+    const SkipRegion region = {parent, code->regions.items[parent].depth + 1, weight};
     if (!code_check(code, ARRAY_PUSH(&code->regions, region, code->error))) {
         return parent;
     }
     return (uint32_t)code->regions.count - 1;
 }
 
-uint32_t code_common_region(const Code *code, uint32_t a, uint32_t b)
+uint32_t code_common_region(const ProgramCode *code, uint32_t a, uint32_t b)
 {
     if (a == NONE) {
         return b;

@@ -1,15 +1,12 @@
 /* Copies a node's sockets into its instruction, word by word. */
-#include "compile/shader/lower.h"
+#include "compile/shader/fill.h"
+
+#include "compile/shader/geometry_rules.h"
+#include "compile/shader/rules.h"
 
 #include <string.h>
 
-uint32_t node_opcode(const Node *node)
-{
-    static const uint8_t opcodes[] = {SHADER_NODES(OPCODE)};
-    return opcodes[node->type->id];
-}
-
-static uint32_t *put3(uint32_t *word, Operand3 value)
+static uint32_t *stack_store3(uint32_t *word, Operand3 value)
 {
     memcpy(word, &value, sizeof value);
     return word + 3;
@@ -21,11 +18,11 @@ static bool is_table(FieldType type)
 }
 
 /* A node's arrays lie one after another, and every copy of its instruction shares them. */
-static uint32_t add_arrays(const Site *site)
+static uint32_t add_arrays(const NodeSite *site)
 {
     const NodeType *type = site->node->type;
-    if (!site->facts->table) {
-        site->facts->table = (uint32_t)site->code->programs->count + 1;
+    if (!site->info->table) {
+        site->info->table = (uint32_t)site->code->programs->count + 1;
         for (size_t i = 0; i < type->first_input; i++) {
             if (is_table(type->sockets.fields[i].type)) {
                 const FloatArray *array = &site->node->values[i].floats;
@@ -33,17 +30,17 @@ static uint32_t add_arrays(const Site *site)
             }
         }
     }
-    return site->facts->table - 1;
+    return site->info->table - 1;
 }
 
 /* `table_floats` counts the floats of the node's earlier arrays. */
-static uint32_t *put_parameter(const Site *site, size_t socket, uint32_t *word,
+static uint32_t *put_parameter(const NodeSite *site, size_t socket, uint32_t *word,
                                uint32_t *table_floats)
 {
     const FieldType type = site->node->type->sockets.fields[socket].type;
-    const Value *value = &site->node->values[socket];
+    const FieldValue *value = &site->node->values[socket];
     if (type == FIELD_COLOR || type == FIELD_VECTOR) {
-        return put3(word, constant3(value->vector));
+        return stack_store3(word, constant3(value->vector));
     }
     if (is_table(type)) {
         word[0] = add_arrays(site) + *table_floats;
@@ -55,19 +52,19 @@ static uint32_t *put_parameter(const Site *site, size_t socket, uint32_t *word,
     return word + 1;
 }
 
-static bool is_plain_normal(const Graph *graph, Link link)
+static bool is_plain_normal(const ShaderGraph *graph, NodeLink link)
 {
-    const Node *source = &graph->nodes.items[link.node];
+    const ShaderNode *source = &graph->nodes.items[link.node];
     return node_opcode(source) == OP_GEOMETRY &&
            strcmp(source->type->outputs.fields[link.output].name, "normal") == 0;
 }
 
-static Operand3 input_value(const Site *site, size_t socket)
+static Operand3 input_value(const NodeSite *site, size_t socket)
 {
     const FieldType type = site->node->type->sockets.fields[socket].type;
     const SocketRole role = site->node->type->roles[socket];
-    const Link link = site->node->links[socket];
-    const Value *value = &site->node->values[socket];
+    const NodeLink link = site->node->links[socket];
+    const FieldValue *value = &site->node->values[socket];
     if (link.node >= 0 && !(role == FROM_NORMAL && is_plain_normal(site->lowering->graph, link))) {
         return lowered_link(site->lowering, link, type, site->shift);
     }
@@ -80,7 +77,7 @@ static Operand3 input_value(const Site *site, size_t socket)
     return repeat3(constant(type == FIELD_INT ? (float)value->integer : value->number));
 }
 
-static uint32_t *put_input(const Site *site, size_t socket, uint32_t *word)
+static uint32_t *put_input(const NodeSite *site, size_t socket, uint32_t *word)
 {
     const NodeType *node_type = site->node->type;
     const FieldType type = node_type->sockets.fields[socket].type;
@@ -93,22 +90,22 @@ static uint32_t *put_input(const Site *site, size_t socket, uint32_t *word)
         value = add_texture_mapping(site, value);
     }
     if (type == FIELD_COLOR || type == FIELD_VECTOR) {
-        return put3(word, value);
+        return stack_store3(word, value);
     }
     *word = value.x;
     return word + 1;
 }
 
-Op fill_node(const Site *site)
+Op fill_node(const NodeSite *site)
 {
     const NodeType *type = site->node->type;
     const uint32_t opcode = node_opcode(site->node);
     Op op = op_new(opcode);
     uint32_t *word = op.words + 1;
-    if (opcode >= FIRST_PLACE_OP && opcode < OP_SKIP) {
+    if (opcode >= FIRST_SHIFTED_OP && opcode < OP_SKIP) {
         op.position.shift = site->shift;
         word += sizeof(Shift) / sizeof *word;
-    } else if (opcode >= FIRST_THIN_OP && opcode < FIRST_REWRITTEN_OP) {
+    } else if (opcode >= FIRST_OPACITY_OP && opcode < FIRST_REWRITTEN_OP) {
         word++;
     }
     uint32_t table_floats = 0;

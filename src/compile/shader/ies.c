@@ -1,3 +1,4 @@
+/* Parses an IES profile, and unfolds its symmetries into a table of type C photometry. */
 #include "compile/shader/ies.h"
 
 #include "base/file.h"
@@ -17,41 +18,42 @@ enum {
     HEAD_NUMBERS = 13
 };
 
-enum { PHOTOMETRY_C = 1, PHOTOMETRY_B, PHOTOMETRY_A, MOST_ANGLES = 4096 };
+enum { PHOTOMETRY_C = 1, PHOTOMETRY_B, PHOTOMETRY_A, MAX_ANGLES = 4096 };
 
-typedef struct Angle {
+typedef struct IesAngle {
     float degrees;
     size_t offset; /* Its part of an intensity's index in the file. */
-} Angle;
+} IesAngle;
 
-typedef ARRAY(Angle) Axis;
+typedef ARRAY(IesAngle) IesAxis;
 
-typedef struct Profile {
+typedef struct IesProfile {
     const float *head;
     const float *intensities;
-    Axis horizontal, vertical;
-} Profile;
+    IesAxis horizontal, vertical;
+} IesProfile;
 
 static bool is_count(float number)
 {
-    return number >= 1 && number <= MOST_ANGLES && number == floorf(number);
+    return number >= 1 && number <= MAX_ANGLES && number == floorf(number);
 }
 
-static bool read_axis(const float *degrees, size_t count, size_t stride, Axis *axis, Error *error)
+static bool read_axis(const float *degrees, size_t count, size_t stride, IesAxis *axis,
+                      Error *error)
 {
     for (size_t i = 0; i < count; i++) {
         if (i && degrees[i] < degrees[i - 1]) {
             return FAIL(error, CLEAVE_ERROR_INPUT, "the angle %g follows %g, but angles must rise",
                         (double)degrees[i], (double)degrees[i - 1]);
         }
-        if (!ARRAY_PUSH(axis, ((Angle){degrees[i], i * stride}), error)) {
+        if (!ARRAY_PUSH(axis, ((IesAngle){degrees[i], i * stride}), error)) {
             return false;
         }
     }
     return true;
 }
 
-static bool read_profile(const char *text, FloatArray *numbers, Profile *profile, Error *error)
+static bool read_profile(const char *text, FloatArray *numbers, IesProfile *profile, Error *error)
 {
     const char *tilt = strstr(text, "TILT=");
     if (!tilt) {
@@ -69,7 +71,7 @@ static bool read_profile(const char *text, FloatArray *numbers, Profile *profile
     if (numbers->count < first + HEAD_NUMBERS || !is_count(all[first + HEAD_VERTICAL_COUNT]) ||
         !is_count(all[first + HEAD_HORIZONTAL_COUNT])) {
         return FAIL(error, CLEAVE_ERROR_INPUT, "the profile must have 1 to %d angles each way",
-                    MOST_ANGLES);
+                    MAX_ANGLES);
     }
     profile->head = all + first;
     const size_t rows = (size_t)profile->head[HEAD_VERTICAL_COUNT];
@@ -91,27 +93,27 @@ static bool is_about(float degrees, float expected)
 }
 
 /* Each angle becomes `shift` plus itself, or with `reverse` minus itself. */
-static void move_axis(Axis *axis, float shift, bool reverse)
+static void move_axis(IesAxis *axis, float shift, bool reverse)
 {
     for (size_t i = 0; i < axis->count; i++) {
         axis->items[i].degrees =
             shift + (reverse ? -axis->items[i].degrees : axis->items[i].degrees);
     }
     for (size_t i = 0; reverse && i < axis->count / 2; i++) {
-        const Angle early = axis->items[i];
+        const IesAngle early = axis->items[i];
         axis->items[i] = axis->items[axis->count - 1 - i];
         axis->items[axis->count - 1 - i] = early;
     }
 }
 
 /* If the axis ends at `degrees`, goes on with its mirror image. */
-static bool mirror_at(Axis *axis, float degrees, Error *error)
+static bool mirror_at(IesAxis *axis, float degrees, Error *error)
 {
     if (!is_about(ARRAY_LAST(axis).degrees, degrees)) {
         return true;
     }
     for (size_t i = axis->count - 1; i-- > 0;) {
-        const Angle image = {2 * degrees - axis->items[i].degrees, axis->items[i].offset};
+        const IesAngle image = {2 * degrees - axis->items[i].degrees, axis->items[i].offset};
         if (!ARRAY_PUSH(axis, image, error)) {
             return false;
         }
@@ -120,7 +122,7 @@ static bool mirror_at(Axis *axis, float degrees, Error *error)
 }
 
 /* Files give only as much of the circle as their symmetry needs. */
-static bool complete_circle(Axis *axis, Error *error)
+static bool complete_circle(IesAxis *axis, Error *error)
 {
     if (axis->count == 1 || is_about(axis->items[0].degrees, 90)) {
         move_axis(axis, -axis->items[0].degrees, false);
@@ -128,17 +130,17 @@ static bool complete_circle(Axis *axis, Error *error)
     if (!mirror_at(axis, 90, error) || !mirror_at(axis, 180, error)) {
         return false;
     }
-    const Angle *angles = axis->items;
+    const IesAngle *angles = axis->items;
     const float gap = 360 - ARRAY_LAST(axis).degrees;
     const bool one_step_short =
         axis->count == 1 || is_about(gap, angles[1].degrees) ||
         is_about(gap, ARRAY_LAST(axis).degrees - angles[axis->count - 2].degrees);
-    const Angle closing = {360, angles[0].offset};
+    const IesAngle closing = {360, angles[0].offset};
     return !is_about(angles[0].degrees, 0) || !one_step_short || ARRAY_PUSH(axis, closing, error);
 }
 
 /* For angles from a middle, at `middle`. Those that start at 0 are the same on both sides. */
-static bool center_axis(Axis *axis, float middle, bool reverse, Error *error)
+static bool center_axis(IesAxis *axis, float middle, bool reverse, Error *error)
 {
     const bool symmetrical = is_about(axis->items[0].degrees, 0);
     move_axis(axis, middle, symmetrical || reverse);
@@ -146,7 +148,7 @@ static bool center_axis(Axis *axis, float middle, bool reverse, Error *error)
 }
 
 /* Types A and B are turned into type C as Cycles turns them. */
-static bool arrange_profile(Profile *profile, Error *error)
+static bool arrange_profile(IesProfile *profile, Error *error)
 {
     const float photometry = profile->head[HEAD_PHOTOMETRY];
     if (photometry == PHOTOMETRY_C) {
@@ -160,14 +162,14 @@ static bool arrange_profile(Profile *profile, Error *error)
         return FAIL(error, CLEAVE_ERROR_INPUT, "the photometric type %g is not 1, 2 or 3",
                     (double)photometry);
     }
-    const Axis horizontal = profile->horizontal;
+    const IesAxis horizontal = profile->horizontal;
     profile->horizontal = profile->vertical;
     profile->vertical = horizontal;
     return center_axis(&profile->horizontal, 90, false, error) &&
            center_axis(&profile->vertical, 90, false, error);
 }
 
-static bool write_table(const Profile *profile, FloatArray *table, Error *error)
+static bool write_table(const IesProfile *profile, FloatArray *table, Error *error)
 {
     const size_t columns = profile->horizontal.count;
     const size_t rows = profile->vertical.count;
@@ -182,7 +184,7 @@ static bool write_table(const Profile *profile, FloatArray *table, Error *error)
     *out++ = (float)columns;
     *out++ = (float)rows;
     for (size_t i = 0; i < columns + rows; i++) {
-        const Angle *angle =
+        const IesAngle *angle =
             i < columns ? &profile->horizontal.items[i] : &profile->vertical.items[i - columns];
         *out++ = angle->degrees * (PI / 180);
     }
@@ -193,7 +195,7 @@ static bool write_table(const Profile *profile, FloatArray *table, Error *error)
     return true;
 }
 
-bool ies_table(const Node *node, FloatArray *table, Error *error)
+bool ies_table(const ShaderNode *node, FloatArray *table, Error *error)
 {
     const char *text = node_value(node, "ies")->text;
     const char *path = text ? NULL : node_value(node, "filename")->text;
@@ -210,7 +212,7 @@ bool ies_table(const Node *node, FloatArray *table, Error *error)
         text = contents;
     }
     FloatArray numbers = {0};
-    Profile profile = {0};
+    IesProfile profile = {0};
     const bool ok = read_profile(text, &numbers, &profile, error) &&
                     arrange_profile(&profile, error) && write_table(&profile, table, error);
     if (!ok && path) {

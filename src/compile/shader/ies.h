@@ -6,6 +6,6 @@
 
 /* Fills `table`, which is empty, as kernel/data/node_tables.h describes. `node` is an IES node,
  * whose profile is its `ies` text, or else the file that it names. */
-bool ies_table(const Node *node, FloatArray *table, Error *error);
+bool ies_table(const ShaderNode *node, FloatArray *table, Error *error);
 
 #endif

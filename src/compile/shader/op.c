@@ -1,5 +1,6 @@
-/* The shapes of instructions, and their constant operands. */
-#include "compile/shader/code.h"
+/* The word layouts of the shader VM's instructions, and their constant operands. */
+#include "compile/shader/op.h"
+
 #include "kernel/data/features.h"
 
 #include <string.h>

@@ -4,22 +4,22 @@
 
 #include "scene/graph.h"
 
-typedef struct NodeFacts {
+typedef struct NodeInfo {
     uint32_t height;         /* Of the longest chain of links into it, plus one; 0 if unused. */
     uint32_t linked_outputs; /* A bit for each that a used node reads. */
     uint32_t table;          /* The offset of its data in `programs`, plus one, once added. */
-} NodeFacts;
+} NodeInfo;
 
 typedef struct GraphOrder {
-    NodeFacts *facts; /* One a node. */
-    UintArray nodes;  /* Those that the output needs, each after those that it reads. */
+    NodeInfo *info;  /* One for each node. */
+    UintArray nodes; /* Those that the output needs, each after those that it reads. */
 } GraphOrder;
 
 /* Refuses a loop, naming its nodes. Release `order` even after a failure. */
-bool graph_order(const Graph *graph, uint32_t output, GraphOrder *order, Error *error);
+bool graph_order(const ShaderGraph *graph, uint32_t output, GraphOrder *order, Error *error);
 void graph_order_release(GraphOrder *order);
 
 /* Puts a node's place and name before the message in `error`. */
-void blame_node(const Node *node, Error *error);
+void prefix_node_error(const ShaderNode *node, Error *error);
 
 #endif

@@ -1,26 +1,15 @@
-/* The nodes that are more, or less, than their own instruction. */
+/* The lowering rules of nodes that are not simply one instruction: mappings, images, nodes with
+ * tables, and nodes that fold away. */
+#include "compile/shader/rules.h"
+
+#include "compile/shader/geometry_rules.h"
 #include "compile/shader/ies.h"
-#include "compile/shader/lower.h"
-#include "compile/shader/sky.h"
-#include "compile/shader/spectrum.h"
+#include "compile/sky/sky.h"
+#include "compile/spectrum.h"
 
 #include <string.h>
 
-Operand add_dot(Code *code, Operand3 a, Operand3 b)
-{
-    Op op = op_new(OP_DOT);
-    op.dot.a = a;
-    op.dot.b = b;
-    code_add(code, &op);
-    return op.dot.out_value;
-}
-
-Operand add_luminance(Code *code, Operand3 color)
-{
-    return add_dot(code, color, constant3((Vec3){0.2126729f, 0.7151522f, 0.0721750f}));
-}
-
-static Vec3 map_constant(Code *code, Op op, Vec3 vector)
+static Vec3 map_constant(ProgramCode *code, Op op, Vec3 vector)
 {
     op.mapping.vector = constant3(vector);
     code_add(code, &op);
@@ -28,7 +17,7 @@ static Vec3 map_constant(Code *code, Op op, Vec3 vector)
 }
 
 /* A fixed mapping becomes a matrix, found by folding the node on the origin and the axes. */
-static Operand3 add_mapping(Code *code, Op op)
+static Operand3 add_mapping(ProgramCode *code, Op op)
 {
     const MappingOp given = op.mapping;
     if (given.mapping_type == MAP_NORMAL || !is_constant3(given.location) ||
@@ -54,7 +43,7 @@ static Operand3 add_mapping(Code *code, Op op)
     return affine.affine.out_vector;
 }
 
-Operand3 add_texture_mapping(const Site *site, Operand3 vector)
+Operand3 add_texture_mapping(const NodeSite *site, Operand3 vector)
 {
     Op op = op_new(OP_MAPPING);
     op.mapping.mapping_type = node_value(site->node, "tex_mapping_type")->bits;
@@ -68,7 +57,7 @@ Operand3 add_texture_mapping(const Site *site, Operand3 vector)
     return add_mapping(site->code, op);
 }
 
-static bool is_default_uv(const Code *code, Operand3 vector)
+static bool is_default_uv(const ProgramCode *code, Operand3 vector)
 {
     Op maker;
     return code_made_by(code, vector.x, OP_DEFAULT_UV, &maker) &&
@@ -76,7 +65,7 @@ static bool is_default_uv(const Code *code, Operand3 vector)
            maker.default_uv.out_vector.x == vector.x && maker.default_uv.out_vector.y == vector.y;
 }
 
-static void lower_image(const Site *site, Op *op)
+static void lower_image(const NodeSite *site, Op *op)
 {
     ImageTextureOp *image = &op->image_texture;
     TextureRange range = {0};
@@ -87,7 +76,7 @@ static void lower_image(const Site *site, Op *op)
     }
     /* As in Cycles, colour stays multiplied by alpha unless the graph uses the alpha. */
     const uint32_t alpha_output = 1U << 1;
-    image->unassociate = range.associated && (site->facts->linked_outputs & alpha_output);
+    image->unassociate = range.associated && (site->info->linked_outputs & alpha_output);
     image->texture = range.first;
     image->tile_count = range.tile_count;
     if (image->projection > PROJECT_BOX) {
@@ -114,7 +103,7 @@ static void lower_image(const Site *site, Op *op)
     image->out_alpha = plain.plain_image.out_alpha;
 }
 
-static void lower_environment(const Site *site, EnvironmentTextureOp *environment)
+static void lower_environment(const NodeSite *site, EnvironmentTextureOp *environment)
 {
     Op op = op_new(OP_IMAGE_TEXTURE);
     op.image_texture.interpolation = environment->interpolation;
@@ -126,10 +115,10 @@ static void lower_environment(const Site *site, EnvironmentTextureOp *environmen
 }
 
 /* The offset of the data that a node's settings give. It is worked out once. */
-static uint32_t add_derived_table(const Site *site, uint32_t opcode)
+static uint32_t add_derived_table(const NodeSite *site, uint32_t opcode)
 {
-    if (site->facts->table || site->code->failed) {
-        return site->facts->table - 1;
+    if (site->info->table || site->code->failed) {
+        return site->info->table - 1;
     }
     Error *error = site->code->error;
     const CompileOptions *options = site->lowering->options;
@@ -139,14 +128,14 @@ static uint32_t add_derived_table(const Site *site, uint32_t opcode)
                      : opcode == OP_IES_LIGHT ? ies_table(site->node, &table, error)
                      : opcode == OP_BLACKBODY ? blackbody_table(&table, error)
                                               : wavelength_table(&table, error));
-    site->facts->table = code_add_table(site->code, table.items, table.count) + 1;
+    site->info->table = code_add_table(site->code, table.items, table.count) + 1;
     ARRAY_FREE(&table);
-    return site->facts->table - 1;
+    return site->info->table - 1;
 }
 
 uint32_t add_spectrum_table(Lowering *lowering, uint32_t opcode)
 {
-    Code *code = &lowering->code;
+    ProgramCode *code = &lowering->code;
     const bool blackbody = opcode == OP_BLACKBODY;
     uint32_t *shared = blackbody ? &lowering->tables->blackbody : &lowering->tables->wavelength;
     if (!*shared && !code->failed) {
@@ -159,7 +148,7 @@ uint32_t add_spectrum_table(Lowering *lowering, uint32_t opcode)
 }
 
 /* Finds the nodes that only pass values on, and those whose constants make them do so. */
-static bool pass_through(Code *code, Op *op)
+static bool pass_through(ProgramCode *code, Op *op)
 {
     switch (op_code(op)) {
     case OP_VALUE:
@@ -205,7 +194,7 @@ static bool pass_through(Code *code, Op *op)
 }
 
 /* The old Mix node is the new one with its factor always clamped. */
-static void lower_old_mix(Code *code, MixOp *old)
+static void lower_old_mix(ProgramCode *code, MixOp *old)
 {
     Op op = op_new(OP_MIX_COLOR);
     op.mix_color.blend_type = old->mix_type;
@@ -220,7 +209,7 @@ static void lower_old_mix(Code *code, MixOp *old)
     old->out_color = op.mix_color.out_result;
 }
 
-static void check_table(const Site *site, Table table, const char *name)
+static void check_table(const NodeSite *site, Table table, const char *name)
 {
     if (!table.count && !site->code->failed) {
         site_check(site, FAIL(site->code->error, CLEAVE_ERROR_INPUT, "its `%s` is empty", name));
@@ -228,18 +217,18 @@ static void check_table(const Site *site, Table table, const char *name)
 }
 
 /* So that one slip cannot make a device seem to hang. */
-static void check_samples(const Site *site, int samples)
+static void check_samples(const NodeSite *site, int samples)
 {
-    enum { MOST_SAMPLES = 1024 };
-    if (samples > MOST_SAMPLES && !site->code->failed) {
+    enum { MAX_SAMPLES = 1024 };
+    if (samples > MAX_SAMPLES && !site->code->failed) {
         site_check(site, FAIL(site->code->error, CLEAVE_ERROR_INPUT,
-                              "it has %d samples, and can have at most %d", samples, MOST_SAMPLES));
+                              "it has %d samples, and can have at most %d", samples, MAX_SAMPLES));
     }
 }
 
-void apply_rule(const Site *site, Op *op)
+void apply_rule(const NodeSite *site, Op *op)
 {
-    if (pass_through(site->code, op) || apply_source_rule(site, op)) {
+    if (pass_through(site->code, op) || apply_geometry_rule(site, op)) {
         return;
     }
     switch (op_code(op)) {

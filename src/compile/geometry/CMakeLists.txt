@@ -1,0 +1,2 @@
+target_sources(cleave_core PRIVATE
+    attributes.c derived.c dicing.c displace.c objects.c primitives.c shapes.c)

@@ -1,0 +1,285 @@
+/* The rules of nodes that read the geometry. What changes across a surface has an instruction of
+ * its own, which a bump can shift, and which costs a scene nothing unless it is used. */
+#include "compile/shader/geometry_rules.h"
+
+#include <stdio.h>
+#include <string.h>
+
+Operand3 add_geometry_input(ProgramCode *code, uint32_t opcode, Shift shift)
+{
+    Op op = op_new(opcode);
+    if (opcode >= FIRST_SHIFTED_OP) {
+        op.position.shift = shift;
+    }
+    code_add(code, &op);
+    return opcode >= FIRST_SHIFTED_OP ? op.position.out_vector : op.default_tangent.out_vector;
+}
+
+static Operand3 add_in_object_space(ProgramCode *code, Operand3 vector, uint32_t transform_type)
+{
+    Op op = op_new(OP_VECTOR_TRANSFORM);
+    op.vector_transform.transform_type = transform_type;
+    op.vector_transform.convert_from = SPACE_WORLD;
+    op.vector_transform.convert_to = SPACE_OBJECT;
+    op.vector_transform.vector = vector;
+    code_add(code, &op);
+    return op.vector_transform.out_vector;
+}
+
+Operand3 add_implicit(ProgramCode *code, SocketRole role, Shift shift)
+{
+    Op geometry = op_new(OP_GEOMETRY);
+    switch (role) {
+    case FROM_TANGENT:
+        return add_geometry_input(code, OP_DEFAULT_TANGENT, shift);
+    case FROM_UV:
+        return add_geometry_input(code, OP_DEFAULT_UV, shift);
+    case FROM_GENERATED:
+        return add_geometry_input(code, OP_GENERATED, shift);
+    case FROM_POSITION:
+        return add_geometry_input(code, OP_POSITION, shift);
+    case FROM_INCOMING:
+        code_add(code, &geometry);
+        return add_in_object_space(code, geometry.geometry.out_incoming, CONVERT_NORMAL);
+    default:
+        return (Operand3){OPERAND_IMPLICIT, 0, 0};
+    }
+}
+
+/* The names are Cycles' own for its standard attributes, and the scene's for its default map. */
+static uint32_t attribute_number(const NodeSite *site, const char *name)
+{
+    static const struct {
+        const char *name;
+        uint32_t number;
+    } standard[] = {{ATTRIBUTE_UV, ATTR_UV},
+                    {"uv", ATTR_UV},
+                    {ATTRIBUTE_UV ATTRIBUTE_TANGENT_SUFFIX, ATTR_UV_TANGENT},
+                    {"tangent", ATTR_UV_TANGENT},
+                    {ATTRIBUTE_GENERATED, ATTR_GENERATED},
+                    {"pointiness", ATTR_POINTINESS},
+                    {"random_per_island", ATTR_RANDOM_PER_ISLAND},
+                    {"curve_intercept", ATTR_CURVE_INTERCEPT},
+                    {"curve_length", ATTR_CURVE_LENGTH},
+                    {"curve_random", ATTR_RANDOM_PER_ELEMENT},
+                    {"point_random", ATTR_RANDOM_PER_ELEMENT}};
+    for (size_t i = 0; i < COUNT_OF(standard); i++) {
+        if (strcmp(name, standard[i].name) == 0) {
+            return standard[i].number;
+        }
+    }
+    ShaderSummaries *summaries = site->lowering->summaries;
+    size_t index = 0;
+    while (index < summaries->attribute_names.count &&
+           strcmp(summaries->attribute_names.items[index], name) != 0) {
+        index++;
+    }
+    if (index == summaries->attribute_names.count && !site->code->failed) {
+        char *copy = string_copy(name, site->code->error);
+        if (!code_check(site->code,
+                        copy && ARRAY_PUSH(&summaries->attribute_names, copy, site->code->error))) {
+            memory_free(copy);
+        }
+    }
+    return ATTR_NAMED + (uint32_t)index;
+}
+
+static const char *text_or(const NodeSite *site, const char *setting, const char *otherwise)
+{
+    const char *text = node_value(site->node, setting)->text;
+    return text ? text : otherwise;
+}
+
+/* The tangents of the UV map that the node names. */
+static uint32_t tangents_number(const NodeSite *site)
+{
+    char *name = string_format(site->code->error, "%s" ATTRIBUTE_TANGENT_SUFFIX,
+                               text_or(site, "attribute", ATTRIBUTE_UV));
+    const uint32_t number = code_check(site->code, name) ? attribute_number(site, name) : NONE;
+    memory_free(name);
+    return number;
+}
+
+static LookupOp add_lookup(const NodeSite *site, uint32_t attribute)
+{
+    Op op = op_new(OP_LOOKUP);
+    op.lookup.shift = site->shift;
+    op.lookup.attribute = attribute;
+    op.lookup.absent_alpha = node_opcode(site->node) == OP_VERTEX_COLOR ? 0 : 1;
+    code_add(site->code, &op);
+    if (attribute == ATTR_UV) {
+        op.lookup.out_vector = add_geometry_input(site->code, OP_DEFAULT_UV, site->shift);
+        op.lookup.out_fac = op.lookup.out_vector.x;
+        op.lookup.out_alpha = constant(1);
+    } else if (attribute == ATTR_GENERATED) {
+        op.lookup.out_vector = add_geometry_input(site->code, OP_GENERATED, site->shift);
+        op.lookup.out_fac = add_dot(site->code, op.lookup.out_vector, repeat3(constant(1.0f / 3)));
+        op.lookup.out_alpha = constant(1);
+    }
+    return op.lookup;
+}
+
+static LookupOp add_named(const NodeSite *site, const char *name)
+{
+    return add_lookup(site, attribute_number(site, name));
+}
+
+/* Each output is the attribute of its own name, after `prefix`. */
+static void lower_attribute_group(const NodeSite *site, Op *op, const char *prefix)
+{
+    const FieldTable outputs = site->node->type->outputs;
+    uint32_t *word = op->words + 1;
+    for (size_t i = 0; i < outputs.count; i++) {
+        char name[64];
+        (void)snprintf(name, sizeof name, "%s%s", prefix, outputs.fields[i].name);
+        const LookupOp found = add_named(site, name);
+        if (outputs.fields[i].type == FIELD_FLOAT) {
+            *word++ = found.out_fac;
+        } else {
+            memcpy(word, &found.out_vector, sizeof found.out_vector);
+            word += 3;
+        }
+    }
+}
+
+static void lower_geometry(const NodeSite *site, Op *op)
+{
+    code_add(site->code, op);
+    op->geometry.out_position = add_geometry_input(site->code, OP_POSITION, site->shift);
+    op->geometry.out_tangent = add_geometry_input(site->code, OP_DEFAULT_TANGENT, site->shift);
+    op->geometry.out_parametric = add_geometry_input(site->code, OP_PARAMETRIC, site->shift);
+    op->geometry.out_pointiness = add_lookup(site, ATTR_POINTINESS).out_fac;
+    op->geometry.out_random_per_island = add_lookup(site, ATTR_RANDOM_PER_ISLAND).out_fac;
+}
+
+static Operand3 add_object_coordinates(const NodeSite *site, Operand3 position)
+{
+    if (node_value(site->node, "use_transform")->flag) {
+        Op op = op_new(OP_AFFINE);
+        const Transform inverse = transform_inverse(&node_value(site->node, "ob_tfm")->transform);
+        memcpy(op.affine.map.m, inverse.m, sizeof inverse.m);
+        op.affine.vector = position;
+        code_add(site->code, &op);
+        return op.affine.out_vector;
+    }
+    return add_in_object_space(site->code, position, CONVERT_POINT);
+}
+
+static void lower_texture_coordinate(const NodeSite *site, Op *op)
+{
+    TextureCoordinateOp *own = &op->texture_coordinate;
+    own->position = add_geometry_input(site->code, OP_POSITION, site->shift);
+    code_add(site->code, op);
+    own->out_object = add_object_coordinates(site, own->position);
+    own->out_normal = add_geometry_input(site->code, OP_OBJECT_NORMAL, site->shift);
+    /* The instruction's own results are those of the instancer. */
+    if (!node_value(site->node, "from_dupli")->flag) {
+        own->out_generated = add_geometry_input(site->code, OP_GENERATED, site->shift);
+        own->out_UV = add_geometry_input(site->code, OP_DEFAULT_UV, site->shift);
+    }
+}
+
+static Operand3 add_uv_map(const NodeSite *site)
+{
+    if (!node_value(site->node, "from_dupli")->flag) {
+        return add_named(site, text_or(site, "attribute", ATTRIBUTE_UV)).out_vector;
+    }
+    Op op = op_new(OP_TEXTURE_COORDINATE);
+    code_add(site->code, &op);
+    return op.texture_coordinate.out_UV;
+}
+
+Shift bump_shift(Shift from, int sample, float filter_width)
+{
+    static const uint32_t axes[BUMP_SAMPLES] = {0, SHIFT_X, SHIFT_Y};
+    return (Shift){(from.flags & SHIFT_UNDISPLACED) | axes[sample], sample ? filter_width : 0};
+}
+
+void add_bump(ProgramCode *code, Op *op, Shift from, float filter_width)
+{
+    op->bump.center = add_geometry_input(code, OP_POSITION, bump_shift(from, 0, filter_width));
+    op->bump.along_x = add_geometry_input(code, OP_POSITION, bump_shift(from, 1, filter_width));
+    op->bump.along_y = add_geometry_input(code, OP_POSITION, bump_shift(from, 2, filter_width));
+    op->bump.height = op->bump.filter_width = constant(0);
+    code_add(code, op);
+}
+
+static void lower_bump(const NodeSite *site, Op *op)
+{
+    const NodeLink height = node_link(site->node, "height");
+    const float width = node_value(site->node, "filter_width")->number;
+    Operand *samples[BUMP_SAMPLES] = {&op->bump.sample_center, &op->bump.sample_x,
+                                      &op->bump.sample_y};
+    for (int i = 0; i < BUMP_SAMPLES && height.node >= 0; i++) {
+        const Shift shift = bump_shift(site->shift, i, width);
+        *samples[i] = lowered_link(site->lowering, height, FIELD_FLOAT, shift).x;
+    }
+    add_bump(site->code, op, site->shift, width);
+}
+
+/* Fills in what an instruction needs to know of attributes. */
+static bool name_attributes(const NodeSite *site, Op *op)
+{
+    enum { BASE_ORIGINAL = 0 };
+    switch (op_code(op)) {
+    case OP_NORMAL_MAP:
+        op->normal_map.tangents =
+            op->normal_map.space == BASIS_TANGENT ? tangents_number(site) : NONE;
+        op->normal_map.base_normals = node_value(site->node, "base")->integer == BASE_ORIGINAL
+                                          ? ATTR_UNDISPLACED_NORMAL
+                                          : NONE;
+        return true;
+    case OP_VECTOR_DISPLACEMENT:
+        op->vector_displacement.tangents =
+            op->vector_displacement.space == BASIS_TANGENT ? tangents_number(site) : NONE;
+        return true;
+    case OP_TANGENT:
+        op->tangent.source =
+            add_lookup(site, op->tangent.direction_type == TANGENT_UV_MAP ? tangents_number(site)
+                                                                          : ATTR_GENERATED)
+                .out_vector;
+        return true;
+    default:
+        return false;
+    }
+}
+
+bool apply_geometry_rule(const NodeSite *site, Op *op)
+{
+    LookupOp found;
+    switch (op_code(op)) {
+    case OP_GEOMETRY:
+        lower_geometry(site, op);
+        return true;
+    case OP_TEXTURE_COORDINATE:
+        lower_texture_coordinate(site, op);
+        return true;
+    case OP_UVMAP:
+        op->uvmap.out_UV = add_uv_map(site);
+        return true;
+    case OP_ATTRIBUTE:
+        found = add_named(site, text_or(site, "attribute", ""));
+        op->attribute.out_color = op->attribute.out_vector = found.out_vector;
+        op->attribute.out_fac = found.out_fac;
+        op->attribute.out_alpha = found.out_alpha;
+        return true;
+    case OP_VERTEX_COLOR:
+        found = add_named(site, text_or(site, "layer_name", ATTRIBUTE_COLOR));
+        op->vertex_color.out_color = found.out_vector;
+        op->vertex_color.out_alpha = found.out_alpha;
+        return true;
+    case OP_VOLUME_INFO:
+    case OP_PARTICLE_INFO:
+        lower_attribute_group(site, op, op_code(op) == OP_PARTICLE_INFO ? "particle." : "");
+        return true;
+    case OP_BUMP:
+        lower_bump(site, op);
+        return true;
+    default:
+        if (!name_attributes(site, op)) {
+            return false;
+        }
+        code_add(site->code, op);
+        return true;
+    }
+}

@@ -1,0 +1,295 @@
+/* Compiles each used shader into its surface, opacity, volume, displacement and AOV programs. */
+#include "compile/shader/shaders.h"
+
+#include "compile/cache/shader_key.h"
+#include "compile/shader/closures.h"
+#include "compile/shader/requirements.h"
+#include "compile/texture/texels.h"
+
+#include <string.h>
+
+/* Volumes that overlap pool their lobes; more unlike phase functions than this are dropped. */
+enum { POOLED_VOLUME_LOBES = 8 };
+
+typedef struct ShaderCompiler {
+    const CompileOptions *options;
+    CompiledScene *compiled;
+    ShaderSummaries *summaries;
+    SharedTables tables;
+    UintArray programs;
+    UintArray aov_programs;
+    uint32_t volume_lobes;
+    Error *error;
+} ShaderCompiler;
+
+/* One shader on its way through. */
+typedef struct ShaderJob {
+    const Shader *shader;
+    GraphOrder order;
+    ShaderData *data;
+    ShaderSummary *summary;
+} ShaderJob;
+
+typedef struct ShaderProgram {
+    uint32_t offset;
+    EmissionEstimate emission;
+    ProgramRequirements needs;
+} ShaderProgram;
+
+/* With `link`, that word is put just before the program. */
+static bool build_program(ShaderCompiler *compiler, ShaderJob *job, ProgramKind kind,
+                          const uint32_t *link, ShaderProgram *program)
+{
+    CompiledScene *compiled = compiler->compiled;
+    Lowering lowering = {.graph = &job->shader->graph,
+                         .order = &job->order,
+                         .options = compiler->options,
+                         .summaries = compiler->summaries,
+                         .textures = &compiler->summaries->textures,
+                         .tables = &compiler->tables,
+                         .code = code_begin(&compiler->programs, compiler->error)};
+    ulong *node_types =
+        compiled->needs.node_types + (kind == PROGRAM_SURFACE ? 0 : OTHER_PROGRAMS_BIT / 64);
+    program->emission = lower_program(&lowering, job->shader, kind);
+    const bool ok = !lowering.code.failed &&
+                    (!link || ARRAY_PUSH(&compiler->programs, 0, compiler->error)) &&
+                    code_emit(&lowering.code, &program->offset, &compiled->needs.stack_slots) &&
+                    program_requirements(&lowering.code, node_types, job->summary,
+                                         &compiler->summaries->textures, &program->needs);
+    lowering_release(&lowering);
+    if (ok && link) {
+        compiler->programs.items[program->offset - OPACITY_PROGRAM_LINK] = *link;
+    }
+    compiled->needs.features |= ok ? program->needs.features : 0;
+    return ok;
+}
+
+static uint32_t emission_flags(const Shader *shader, EmissionEstimate emission)
+{
+    const Vec3 e = emission.estimate;
+    const float brightest = fmaxf(fabsf(e.x), fmaxf(fabsf(e.y), fabsf(e.z)));
+    uint32_t sides = SHADER_LIGHTS_FRONT | SHADER_LIGHTS_BACK;
+    switch (shader->emission_sampling_method) {
+    case EMISSION_NONE:
+        sides = 0;
+        break;
+    case EMISSION_AUTO: /* Dim surfaces are found well enough by chance. */
+        sides = brightest > 0.5f ? sides : 0;
+        break;
+    case EMISSION_FRONT:
+        sides = SHADER_LIGHTS_FRONT;
+        break;
+    case EMISSION_BACK:
+        sides = SHADER_LIGHTS_BACK;
+        break;
+    default:
+        break;
+    }
+    return (emission.exact ? SHADER_CONSTANT_EMISSION : 0) |
+           (brightest > 0 || !emission.exact ? SHADER_EMITS | sides : 0);
+}
+
+static bool build_surface(ShaderCompiler *compiler, ShaderJob *job)
+{
+    ShaderProgram opacity;
+    ShaderProgram surface;
+    if (!build_program(compiler, job, PROGRAM_OPACITY, NULL, &opacity) ||
+        !build_program(compiler, job, PROGRAM_SURFACE, &opacity.offset, &surface)) {
+        return false;
+    }
+    const Vec3 emission = surface.emission.estimate;
+    const bool has_transparent_shadow =
+        (opacity.needs.features & FEATURE_TRANSPARENT) && job->shader->use_transparent_shadow;
+    job->data->surface = surface.offset;
+    job->data->emission = (Stored3){emission.x, emission.y, emission.z};
+    job->data->flags &= ~(uint32_t)SHADER_CONSTANT_EMISSION;
+    job->data->flags |= SHADER_HAS_SURFACE | emission_flags(job->shader, surface.emission) |
+                        (has_transparent_shadow ? SHADER_TRANSPARENT_SHADOW : 0) |
+                        (opacity.needs.features & FEATURE_TRANSPARENT ? SHADER_TRANSPARENT : 0) |
+                        (surface.needs.varies ? SHADER_HAS_BUMP : 0);
+    job->summary->varies = surface.needs.varies;
+    Requirements *needs = &compiler->compiled->needs;
+    needs->lobes = MAX(needs->lobes, MIN(surface.needs.lobes, LOBE_LIMIT));
+    return surface.needs.lobes <= LOBE_LIMIT ||
+           log_warning(compiler->options->log, compiler->error,
+                       "the shader \"%s\" can have %u lobes at one point, and only %d are kept",
+                       job->shader->name ? job->shader->name : "", surface.needs.lobes, LOBE_LIMIT);
+}
+
+static bool build_volume(ShaderCompiler *compiler, ShaderJob *job)
+{
+    ShaderProgram program;
+    if (!build_program(compiler, job, PROGRAM_VOLUME, NULL, &program)) {
+        return false;
+    }
+    job->data->volume = program.offset;
+    job->data->flags |=
+        SHADER_HAS_VOLUME | (program.needs.varies_in_space ? SHADER_HETEROGENEOUS_VOLUME : 0);
+    compiler->volume_lobes += program.needs.lobes;
+    Requirements *needs = &compiler->compiled->needs;
+    needs->features |= FEATURE_VOLUME;
+    needs->lobes = MAX(needs->lobes, MAX(MIN(program.needs.lobes, LOBE_LIMIT),
+                                         MIN(compiler->volume_lobes, POOLED_VOLUME_LOBES)));
+    return true;
+}
+
+static bool build_displacement(ShaderCompiler *compiler, ShaderJob *job)
+{
+    ShaderProgram program;
+    if (!build_program(compiler, job, PROGRAM_DISPLACEMENT, NULL, &program)) {
+        return false;
+    }
+    job->data->displacement = program.offset;
+    job->summary->displaces = true;
+    return true;
+}
+
+/* Fills in the shader's row of the film's table. Of several nodes for one AOV, the last counts. */
+static bool build_aovs(ShaderCompiler *compiler, ShaderJob *job)
+{
+    const CompileOptions *options = compiler->options;
+    const ShaderGraph *graph = &job->shader->graph;
+    const size_t row =
+        (size_t)(job->data - compiler->compiled->shaders.items) * options->film.aov_count;
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < graph->nodes.count; i++) {
+        const char *name = node_aov_name(&graph->nodes.items[i]);
+        for (size_t aov = 0; ok && name && aov < options->film.aov_count; aov++) {
+            if (strcmp(name, options->aovs[aov].name) == 0) {
+                ShaderProgram program = {.offset = NONE};
+                graph_order_release(&job->order);
+                ok = graph_order(graph, i, &job->order, compiler->error) &&
+                     build_program(compiler, job,
+                                   options->aovs[aov].is_color ? PROGRAM_COLOR_AOV
+                                                               : PROGRAM_VALUE_AOV,
+                                   NULL, &program);
+                compiler->aov_programs.items[row + aov] = program.offset;
+            }
+        }
+    }
+    return ok;
+}
+
+static bool build_shader(ShaderCompiler *compiler, ShaderJob *job)
+{
+    const Shader *shader = job->shader;
+    const ShaderNode *output = &shader->graph.nodes.items[OUTPUT_NODE];
+    const bool ok =
+        graph_order(&shader->graph, OUTPUT_NODE, &job->order, compiler->error) &&
+        (node_link(output, "surface").node < 0 || build_surface(compiler, job)) &&
+        (node_link(output, "volume").node < 0 || build_volume(compiler, job)) &&
+        (node_link(output, "displacement").node < 0 ||
+         shader->displacement_method == DISPLACE_BUMP || build_displacement(compiler, job)) &&
+        build_aovs(compiler, job);
+    graph_order_release(&job->order);
+    if (!ok && compiler->error && compiler->error->status == CLEAVE_ERROR_UNSUPPORTED &&
+        shader->name) {
+        error_prefix(compiler->error, "in the shader \"%s\": ", shader->name);
+    }
+    return ok;
+}
+
+/* NULL when memory runs out. */
+static bool *find_used_shaders(const Scene *scene, Error *error)
+{
+    bool *used = NEW(bool, scene->shaders.count, error);
+    if (!used) {
+        return NULL;
+    }
+    used[SHADER_DEFAULT_BACKGROUND] = true;
+    for (size_t i = 0; i < scene->lights.count; i++) {
+        used[scene->lights.items[i].shader] = true;
+    }
+    for (size_t i = 0; i < scene->geometries.count; i++) {
+        const UintArray *shaders = &scene->geometries.items[i].shaders;
+        for (size_t slot = 0; slot < shaders->count; slot++) {
+            used[shaders->items[slot]] = true;
+        }
+    }
+    return used;
+}
+
+/* The world's light is sampled from a map as fine as its images. */
+static void note_environment_width(const TextureSet *textures, const CompiledScene *compiled,
+                                   const Shader *shader, ShaderSummary *summary)
+{
+    for (size_t i = 0; i < shader->graph.nodes.count; i++) {
+        const ShaderNode *node = &shader->graph.nodes.items[i];
+        const uint32_t texture =
+            node_opcode(node) == OP_ENVIRONMENT_TEXTURE ? textures_find(textures, node) : NONE;
+        if (texture != NONE) {
+            summary->environment_width =
+                MAX(summary->environment_width, compiled->textures.items[texture].width);
+        }
+    }
+}
+
+bool compile_shaders(const Scene *scene, const CompileOptions *options, CompiledScene *compiled,
+                     ShaderSummaries *summaries, Error *error)
+{
+    ShaderCompiler compiler = {
+        .options = options, .compiled = compiled, .summaries = summaries, .error = error};
+    summaries->textures = (TextureSet){.scene = scene, .log = options->log};
+    compiled->needs.lobes = MAX(compiled->needs.lobes, 1);
+    compiled->needs.stack_slots = MAX(compiled->needs.stack_slots, 1);
+    bool *used = find_used_shaders(scene, error);
+    bool ok = used && ARRAY_RESIZE(&compiled->shaders, scene->shaders.count, error) &&
+              ARRAY_RESIZE(&summaries->shaders, scene->shaders.count, error);
+    ok = ok && ARRAY_RESIZE(&compiler.aov_programs, scene->shaders.count * options->film.aov_count,
+                            error);
+    for (size_t i = 0; ok && i < compiler.aov_programs.count; i++) {
+        compiler.aov_programs.items[i] = NONE;
+    }
+    for (size_t i = 0; ok && i < scene->shaders.count; i++) {
+        const Shader *shader = &scene->shaders.items[i];
+        ShaderJob job = {shader, {0}, &compiled->shaders.items[i], &summaries->shaders.items[i]};
+        const uint32_t correction = shader->use_bump_map_correction ? SHADER_BUMP_CORRECTION : 0;
+        *job.data = (ShaderData){.flags = SHADER_CONSTANT_EMISSION | correction,
+                                 .surface = NONE,
+                                 .volume = NONE,
+                                 .displacement = NONE,
+                                 .pass_id = (float)shader->pass_id};
+        ok = !used[i] || build_shader(&compiler, &job);
+    }
+    compiled->params.film.aovs = (uint32_t)compiler.programs.count;
+    ok = ok &&
+         ARRAY_APPEND(&compiler.programs, compiler.aov_programs.items, compiler.aov_programs.count,
+                      error) &&
+         ARRAY_APPEND(&compiled->programs, compiler.programs.items, compiler.programs.count, error);
+    ARRAY_FREE(&compiler.programs);
+    ARRAY_FREE(&compiler.aov_programs);
+    memory_free(used);
+    return ok;
+}
+
+bool compile_textures(const CompileOptions *options, CompiledScene *compiled,
+                      ShaderSummaries *summaries, Error *error)
+{
+    TextureSet *textures = &summaries->textures;
+    if (!textures_load(textures, options, compiled, error)) {
+        return false;
+    }
+    for (size_t i = 0; i < summaries->shaders.count; i++) {
+        const Shader *shader = &textures->scene->shaders.items[i];
+        ShaderSummary *summary = &summaries->shaders.items[i];
+        note_environment_width(textures, compiled, shader, summary);
+        if (summary->displaces || i == SHADER_DEFAULT_BACKGROUND) {
+            summary->key = shader_key(shader, textures, compiled);
+            compiled->follows_camera |= summary->displaces && shader_reads_camera(shader);
+        }
+    }
+    return true;
+}
+
+void shader_summaries_release(ShaderSummaries *summaries)
+{
+    textures_release(&summaries->textures);
+    for (size_t i = 0; i < summaries->shaders.count; i++) {
+        ARRAY_FREE(&summaries->shaders.items[i].attributes);
+    }
+    for (size_t i = 0; i < summaries->attribute_names.count; i++) {
+        memory_free(summaries->attribute_names.items[i]);
+    }
+    ARRAY_FREE(&summaries->shaders);
+    ARRAY_FREE(&summaries->attribute_names);
+}

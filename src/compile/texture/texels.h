@@ -1,0 +1,11 @@
+/* Loads the images of the textures into the compiled scene. */
+#ifndef CLEAVE_COMPILE_TEXTURE_TEXELS_H
+#define CLEAVE_COMPILE_TEXTURE_TEXELS_H
+
+#include "compile/texture/textures.h"
+
+/* Fills `textures` and `texels`. A missing file is a warning, and becomes magenta. */
+bool textures_load(TextureSet *set, const CompileOptions *options, CompiledScene *compiled,
+                   Error *error);
+
+#endif

@@ -1,0 +1,47 @@
+/* The images that shaders use. Each is loaded once, and only if a finished program reads it. */
+#ifndef CLEAVE_COMPILE_TEXTURE_TEXTURES_H
+#define CLEAVE_COMPILE_TEXTURE_TEXTURES_H
+
+#include "compile/options.h"
+
+typedef enum ColorSpace { COLOR_AUTO, COLOR_SRGB, COLOR_LINEAR, COLOR_DATA } ColorSpace;
+
+/* One file, read in one way. */
+typedef struct TextureSlot {
+    const ShaderNode *node; /* The first that asked for it. */
+    const char *name;       /* As the node gives it. */
+    char *path;
+    ColorSpace color_space;
+    int alpha_type;
+    uint32_t tile;       /* Its UDIM number, or 0. */
+    uint32_t tile_count; /* Of the set that it begins, or 0. */
+    bool used;
+    uint64_t key;   /* Of the file and the way it is read; 0 if it is unused or missing. */
+    uint32_t image; /* Among those that the compiled scene keeps. */
+} TextureSlot;
+
+/* In the order of the compiled scene's `textures`. */
+typedef struct TextureSet {
+    ARRAY(TextureSlot) textures;
+    const Scene *scene;
+    const Log *log;
+} TextureSet;
+
+typedef struct TextureRange {
+    uint32_t first;
+    uint32_t tile_count; /* 0 for an image that has no tiles. */
+    bool associated;     /* Its colours are multiplied by its alpha. */
+} TextureRange;
+
+/* Finds or adds the textures of an image or environment node. */
+bool textures_request(TextureSet *set, const ShaderNode *node, TextureRange *range, Error *error);
+
+/* The first texture of a node that has been requested, or NONE. */
+uint32_t textures_find(const TextureSet *set, const ShaderNode *node);
+
+void textures_release(TextureSet *set);
+
+/* NULL when the scene has none of that name. */
+const EmbeddedImage *embedded_image(const Scene *scene, const char *name);
+
+#endif

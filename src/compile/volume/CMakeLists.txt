@@ -1,0 +1,2 @@
+target_sources(cleave_core PRIVATE
+    majorant_grids.c volumes.c)

@@ -1,0 +1,124 @@
+/* Lists the scene's volumes with their step sizes, and finds those that may hold the camera. */
+#include "compile/volume/volumes.h"
+
+#include "compile/geometry/objects.h"
+#include "compile/motion.h"
+#include "compile/volume/majorant_grids.h"
+#include "compiled/stored.h"
+
+/* Cycles' steps for ray marching at a step rate of one: across an object's mean side, and their
+ * length in the world. */
+#define STEPS_ACROSS 10.0f
+#define WORLD_STEP 1.0f
+#define UNIFORM 1e18f
+
+static bool append_volume(Compiler *compiler, uint object, uint shader, float step, Error *error)
+{
+    CompiledScene *out = compiler->out;
+    if (out->volumes.count > VOLUME_LIMIT) {
+        return FAIL(error, CLEAVE_ERROR_UNSUPPORTED, "the scene has over %d volumes", VOLUME_LIMIT);
+    }
+    const float rate = compiler->scene->integrator.volume_step_rate *
+                       compiler->scene->shaders.items[shader].volume_step_rate;
+    const bool varies = out->shaders.items[shader].flags & SHADER_HETEROGENEOUS_VOLUME;
+    const VolumeData volume = {
+        .object = object, .shader = shader, .step = varies ? fmaxf(step * rate, 1e-12f) : UNIFORM};
+    out->needs.features |= varies ? FEATURE_HETEROGENEOUS_VOLUME : 0;
+    return ARRAY_PUSH(&out->volumes, volume, error);
+}
+
+/* Holds the start of every camera ray. */
+static Bounds camera_bounds(const CompiledScene *out)
+{
+    const CameraParams *camera = &out->params.camera;
+    const float depth = camera->type == CAMERA_ORTHOGRAPHIC ? 1 : fabsf(camera->nearclip);
+    const float x =
+        fabsf(camera->plane_origin[0]) + fabsf(camera->pixel_step[0]) * (float)camera->width;
+    const float y =
+        fabsf(camera->plane_origin[1]) + fabsf(camera->pixel_step[1]) * (float)camera->height;
+    const Vec3 corner = {x * depth, y * depth, 0};
+    const Bounds own = bounds_widen((Bounds){vec3_scale(corner, -1), corner},
+                                    fabsf(camera->nearclip) +
+                                        camera->aperturesize / fminf(camera->aperture_ratio, 1));
+    const Transform to_world = load_transform(&camera->to_world);
+    return camera->motion_steps
+               ? motion_bounds(out->motion_keys.items + camera->motion, camera->motion_steps, own)
+               : transform_bounds(&to_world, own);
+}
+
+static bool append_object_volumes(Compiler *compiler, uint object, Error *error)
+{
+    CompiledScene *out = compiler->out;
+    ObjectData *data = &out->objects.items[object];
+    const Geometry *geometry =
+        &compiler->scene->geometries.items[compiler->scene->objects.items[object].geometry];
+    data->volumes = (uint)out->volumes.count;
+    for (size_t i = 0; geometry->kind == GEOMETRY_MESH && i < geometry->shaders.count; i++) {
+        const uint shader = geometry->shaders.items[i];
+        if (!(out->shaders.items[shader].flags & SHADER_HAS_VOLUME)) {
+            continue;
+        }
+        const Bounds bounds = object_bounds(out, object);
+        const Vec3 size = vec3_subtract(bounds.high, bounds.low);
+        data->flags |= OBJECT_HAS_VOLUME;
+        data->holds_camera = !bounds_are_empty(bounds_overlap(bounds, camera_bounds(out)));
+        out->params.camera_in_volume |= data->holds_camera;
+        if (!append_volume(compiler, object, shader,
+                           (size.x + size.y + size.z) / (3 * STEPS_ACROSS), error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Many volumes share a few boxes, so that the time stays linear. */
+static void mark_near_volumes(CompiledScene *out)
+{
+    enum { MAX_BOXES = 32 };
+    Bounds boxes[MAX_BOXES];
+    size_t count = 0;
+    for (uint object = 0; object < out->objects.count; object++) {
+        if (out->objects.items[object].flags & OBJECT_HAS_VOLUME) {
+            Bounds *box = &boxes[count % MAX_BOXES];
+            *box = bounds_merge(count++ < MAX_BOXES ? bounds_empty() : *box,
+                                object_bounds(out, object));
+        }
+    }
+    for (uint object = 0; object < out->objects.count; object++) {
+        const bool has_shape = out->shape_of_object.items[object] != NONE;
+        const Bounds own = has_shape ? object_bounds(out, object) : bounds_empty();
+        for (size_t i = 0; i < MIN(count, MAX_BOXES); i++) {
+            if (!bounds_are_empty(bounds_overlap(own, boxes[i]))) {
+                out->objects.items[object].flags |= OBJECT_NEAR_VOLUME;
+            }
+        }
+    }
+}
+
+bool compile_volumes(Compiler *compiler, Error *error)
+{
+    CompiledScene *out = compiler->out;
+    if (!(out->needs.features & FEATURE_VOLUME)) {
+        return true;
+    }
+    bool ok = ARRAY_RESIZE(&out->volumes, 1, error);
+    if (ok && compiler->scene->background.use_shader &&
+        (out->shaders.items[SHADER_DEFAULT_BACKGROUND].flags & SHADER_HAS_VOLUME)) {
+        out->params.world.volume = 1;
+        ok = append_volume(compiler, NONE, SHADER_DEFAULT_BACKGROUND, WORLD_STEP, error);
+    }
+    for (uint object = 0; ok && object < out->objects.count; object++) {
+        ok = out->shape_of_object.items[object] == NONE ||
+             append_object_volumes(compiler, object, error);
+    }
+    if (ok && (out->needs.features & FEATURE_SUBSURFACE)) {
+        mark_near_volumes(out);
+    }
+    out->params.volume_count = (uint)out->volumes.count;
+    /* Where volumes overlap, their lobes are held together. */
+    const uint32_t overlapping = MIN(MAX(out->params.volume_count, 2) - 1, 4);
+    out->needs.lobes = MIN(out->needs.lobes * overlapping, LOBE_LIMIT);
+    const bool needs_grids = (out->needs.features & FEATURE_HETEROGENEOUS_VOLUME) &&
+                             !compiler->scene->integrator.volume_ray_marching;
+    return ok && (!needs_grids || compile_majorant_grids(compiler, error));
+}

@@ -1,0 +1,60 @@
+/* Restarts, commits and releases a compiled scene. */
+#include "compiled/scene.h"
+
+#include <stdatomic.h>
+
+uint32_t compiled_shader_prim_flags(const CompiledScene *compiled, uint32_t shader)
+{
+    const uint flags = compiled->shaders.items[shader].flags;
+    const bool is_transparent =
+        shader_has_transparent_shadow(flags) || (flags & SHADER_TRANSPARENT);
+    return shader << PRIM_SHADER_SHIFT |
+           (shader_has_transparent_shadow(flags) ? PRIM_TRANSPARENT_SHADOW : 0) |
+           (is_transparent || (flags & SHADER_EMITS) ? PRIM_EMISSIVE_OR_TRANSPARENT : 0);
+}
+
+#define FREE_ARRAY(type, name) ARRAY_FREE(&compiled->name);
+#define KEEP_ARRAY(type, name) next.name = compiled->name;
+#define COMMIT_ARRAY(type, name) \
+    dirty_ranges_commit(&cache->dirty[ARRAY_NUMBER_##name], compiled->name.count, cache->revision);
+#define SKIP_ARRAY(type, name)
+
+void compiled_restart(CompiledScene *compiled)
+{
+    CompiledScene next = {.shapes = compiled->shapes, .cache = compiled->cache};
+    SCENE_ARRAYS(FREE_ARRAY, KEEP_ARRAY)
+    ARRAY_FREE(&compiled->shape_of_object);
+    *compiled = next;
+}
+
+void compiled_commit(CompiledScene *compiled)
+{
+    static atomic_uint_least64_t last_cache_id;
+    CompileCache *cache = &compiled->cache;
+    cache->cache_id = cache->cache_id ? cache->cache_id : ++last_cache_id;
+    cache->revision++;
+    SCENE_ARRAYS(SKIP_ARRAY, COMMIT_ARRAY)
+}
+
+void shape_release(Shape *shape)
+{
+    ARRAY_FREE(&shape->shaders);
+    ARRAY_FREE(&shape->entries);
+}
+
+void compiled_release(CompiledScene *compiled)
+{
+    CompileCache *cache = &compiled->cache;
+    for (size_t i = 0; i < compiled->shapes.count; i++) {
+        shape_release(&compiled->shapes.items[i]);
+    }
+    SCENE_ARRAYS(FREE_ARRAY, FREE_ARRAY)
+    ARRAY_FREE(&compiled->shapes);
+    ARRAY_FREE(&compiled->shape_of_object);
+    ARRAY_FREE(&cache->geometry_digests.hashes);
+    ARRAY_FREE(&cache->image_digests.hashes);
+    ARRAY_FREE(&cache->images);
+    ARRAY_FREE(&cache->shader_flags);
+    ARRAY_FREE(&cache->world_radiance);
+    *compiled = (CompiledScene){0};
+}

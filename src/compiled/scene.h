@@ -1,0 +1,78 @@
+/* The compiled scene: flat arrays, ready for any device. The compiler writes it, and devices and
+ * the film read it. */
+#ifndef CLEAVE_COMPILED_SCENE_H
+#define CLEAVE_COMPILED_SCENE_H
+
+#include "base/array.h"
+#include "base/vector.h"
+#include "compiled/cache.h"
+#include "kernel/data/features.h"
+#include "kernel/data/params.h"
+
+/* What a device's programs must be able to do. */
+typedef struct Requirements {
+    uint64_t features;
+    ulong node_types[NODE_TYPE_WORDS]; /* A bit for each type of instruction. */
+    uint32_t lobes;                    /* At one point, at most; at least 1. */
+    uint32_t stack_slots;              /* At least 1. */
+} Requirements;
+
+#define DECLARE_ARRAY(type, name) ARRAY(type) name;
+
+/* A run of primitives that some objects share, for devices that build their own BVHs. */
+typedef struct Shape {
+    uint32_t kind; /* PRIMITIVE_ */
+    uint32_t first_primitive, primitive_count;
+    uint32_t first_vertex, vertex_count;
+    uint32_t vertex_steps; /* As in ObjectData. */
+    bool instanced;        /* Else one object uses it, and its vertices are in world space. */
+    Bounds bounds;
+    UintArray shaders;   /* As in its geometry. */
+    uint32_t prim_flags; /* Those of its shaders, together. */
+
+    /* Its attributes. Offsets count from the start of `values`, and an entry's id is a place in
+     * the list of those that its shaders want, since their numbers change from edit to edit. */
+    Extent values;
+    ARRAY(AttributeEntry) entries;
+    uint32_t uv, corner_normals;
+
+    uint64_t key;
+    bool is_used; /* Else it is only cached, and may name shaders that are gone. */
+    BuiltBvh bvh; /* If it is instanced. */
+} Shape;
+
+/* What the last compilation could not keep, and so made. */
+typedef struct CompileWork {
+    uint32_t shapes, bvhs, images;
+} CompileWork;
+
+typedef struct CompiledScene {
+    Params params;
+    Requirements needs;
+    SCENE_ARRAYS(DECLARE_ARRAY, DECLARE_ARRAY)
+    ARRAY(Shape) shapes;
+    double guide_seconds;      /* Spent on the world's guide; it counts as rendering. */
+    UintArray shape_of_object; /* NONE for lamps and empty objects. */
+    uint64_t triangle_count;   /* Counting every instance, before subdivision. */
+    Bounds bounds;             /* In world space. */
+    uint64_t images_digest;    /* Of the texels of every texture, wherever they lie. */
+    bool follows_camera;       /* Some shape is displaced by where the camera is. */
+    CompileWork work;
+    CompileCache cache;
+} CompiledScene;
+
+#define SHADER_PRIM_FLAGS (PRIM_TRANSPARENT_SHADOW | PRIM_EMISSIVE_OR_TRANSPARENT)
+
+/* The PRIM_ flags that depend on a primitive's shader. */
+uint32_t compiled_shader_prim_flags(const CompiledScene *compiled, uint32_t shader);
+
+/* Empties all but what the next compilation may keep. */
+void compiled_restart(CompiledScene *compiled);
+
+/* Makes the paged arrays, as they are now, a new revision. Call it before a device copies them. */
+void compiled_commit(CompiledScene *compiled);
+
+void shape_release(Shape *shape);
+void compiled_release(CompiledScene *compiled);
+
+#endif
