@@ -1,3 +1,4 @@
+/* Builds the small meshes that the tests of subdivision and tangents use. */
 #include "mesh/shapes.h"
 
 #include "scene/number.h"
@@ -20,8 +21,8 @@ Geometry mesh_from_text(const char *positions, const char *sizes, const char *co
     return mesh;
 }
 
-void add_attribute_from_text(Geometry *mesh, const char *name, Domain domain, int components,
-                             const char *values)
+void add_attribute_from_text(Geometry *mesh, const char *name, AttributeDomain domain,
+                             int components, const char *values)
 {
     Error error;
     Attribute *added = attribute_add(&mesh->attributes, name, domain, components, &error);

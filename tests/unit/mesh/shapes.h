@@ -8,7 +8,7 @@
 Geometry mesh_from_text(const char *positions, const char *sizes, const char *corners,
                         const char *uvs);
 
-void add_attribute_from_text(Geometry *mesh, const char *name, Domain domain, int components,
-                             const char *values);
+void add_attribute_from_text(Geometry *mesh, const char *name, AttributeDomain domain,
+                             int components, const char *values);
 
 #endif

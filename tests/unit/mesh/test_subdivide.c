@@ -1,3 +1,4 @@
+/* Uniform subdivision and adaptive refinement of meshes. */
 #include "compile/mesh/edges.h"
 #include "compile/mesh/refine.h"
 #include "compile/mesh/subdivide.h"

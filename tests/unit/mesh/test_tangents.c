@@ -1,3 +1,4 @@
+/* The tangents that are computed for normal maps. */
 #include "compile/mesh/tangents.h"
 #include "mesh/shapes.h"
 #include "support/test.h"

@@ -1,6 +1,7 @@
+/* Runs the kernel's shader VM on a compiled program, for tests written in plain C. */
 #include "shader/interpret.h"
 
-#include "kernel/shader/run.h"
+#include "kernel/shader/interpreter.h"
 
 static Vec3 from_kernel(float3 v)
 {
@@ -17,15 +18,16 @@ Shaded interpret_at(const CompiledScene *compiled, uint32_t shader, SketchProgra
                                .texels = {compiled->texels.items},
                                .albedo_tables = compiled->albedo_tables.items};
     ShadePoint point = point_in_space(LOAD3(probe.a), -LOAD3(probe.c), shader, 0);
-    point.true_normal = LOAD3(probe.b);
+    point.geometric_normal = LOAD3(probe.b);
     point.footprint = 0.01f;
     Lobe lobes[MAX_LOBES];
-    Closures closures = closures_empty(lobes, program == SKETCH_THIN ? 0 : compiled->needs.lobes);
+    Closures closures =
+        closures_empty(lobes, program == SKETCH_OPACITY ? 0 : compiled->needs.lobes);
     if (program == SKETCH_VOLUME) {
         shader_run(&scene, &point, scene.shaders[shader].volume, RUN_VOLUME, &closures);
     } else {
         shader_run(&scene, &point, scene.shaders[shader].surface,
-                   program == SKETCH_THIN ? RUN_EMISSION : RUN_SURFACE, &closures);
+                   program == SKETCH_OPACITY ? RUN_OPACITY : RUN_SURFACE, &closures);
     }
     float3 weights = splat3(0);
     for (uint i = 0; i < closures.count; i++) {

@@ -2,7 +2,7 @@
 #ifndef CLEAVE_TESTS_SHADER_INTERPRET_H
 #define CLEAVE_TESTS_SHADER_INTERPRET_H
 
-#include "compile/compiled.h"
+#include "compiled/scene.h"
 
 /* What the Geometry node gives as the position, the true normal and the incoming direction. */
 typedef struct Probe {
@@ -15,7 +15,7 @@ typedef struct Shaded {
     Vec3 lobe_weights; /* Their sum. */
 } Shaded;
 
-typedef enum SketchProgram { SKETCH_SURFACE, SKETCH_THIN, SKETCH_VOLUME } SketchProgram;
+typedef enum SketchProgram { SKETCH_SURFACE, SKETCH_OPACITY, SKETCH_VOLUME } SketchProgram;
 
 /* Runs one of a shader's programs at a point that is on no object. */
 Shaded interpret_at(const CompiledScene *compiled, uint32_t shader, SketchProgram program,

@@ -1,3 +1,4 @@
+/* Builds, compiles and runs the small shaders of the tests. */
 #include "shader/sketch.h"
 
 #include "compile/albedo_tables.h"
@@ -59,7 +60,7 @@ static void link_socket(Sketch *sketch, const char *source, size_t node, const c
     }
 }
 
-static void set_socket(Sketch *sketch, Node *node, const char *socket, char *value)
+static void set_socket(Sketch *sketch, ShaderNode *node, const char *socket, char *value)
 {
     char path[512];
     if (strcmp(socket, "filename") == 0 && (strchr(value, '/') && value[0] != '/')) {
@@ -82,7 +83,7 @@ size_t sketch_add(Sketch *sketch, const char *format, ...)
     (void)vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
 
-    Graph *graph = &sketch->shader->graph;
+    ShaderGraph *graph = &sketch->shader->graph;
     const size_t index = graph->nodes.count;
     char name[32];
     (void)snprintf(name, sizeof name, "n%zu", index);
@@ -126,7 +127,7 @@ size_t sketch_length(const Sketch *sketch, SketchProgram program)
     const uint32_t *words = sketch->compiled.programs.items;
     uint32_t at =
         program == SKETCH_VOLUME ? sketch_data(sketch)->volume : sketch_data(sketch)->surface;
-    at = program == SKETCH_THIN ? words[at - THIN_PROGRAM_LINK] : at;
+    at = program == SKETCH_OPACITY ? words[at - OPACITY_PROGRAM_LINK] : at;
     size_t count = 0;
     for (; (words[at] & HEADER_OPCODE) != OP_END; at += words[at] >> HEADER_LENGTH_SHIFT) {
         count++;

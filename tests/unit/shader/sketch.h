@@ -2,7 +2,7 @@
 #ifndef CLEAVE_TESTS_SHADER_SKETCH_H
 #define CLEAVE_TESTS_SHADER_SKETCH_H
 
-#include "compile/shaders.h"
+#include "compile/shader/shaders.h"
 #include "shader/interpret.h"
 #include "support/test.h"
 

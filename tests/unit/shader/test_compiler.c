@@ -21,7 +21,7 @@ static void a_plain_material_is_one_instruction(void **state)
     sketch_add(s, "noise_texture");
     finish(s, sketch_add(s, "principled_bsdf"), "BSDF");
     assert_int_equal(sketch_length(s, SKETCH_SURFACE), 1);
-    assert_int_equal(sketch_length(s, SKETCH_THIN), 0);
+    assert_int_equal(sketch_length(s, SKETCH_OPACITY), 0);
     assert_int_equal(s->compiled.needs.features, 0);
     assert_int_equal(s->compiled.needs.lobes, 2);
     assert_int_equal(sketch_run(s, SKETCH_SURFACE, probe).lobes, 2);
@@ -51,7 +51,7 @@ static void constants_fold_into_exact_emission(void **state)
     assert_true(sketch_data(s)->flags & SHADER_CONSTANT_EMISSION);
     assert_true(sketch_data(s)->flags & SHADER_LIGHTS_BACK);
     assert_near(sketch_data(s)->emission.y, 4, 1e-6);
-    assert_color(sketch_run(s, SKETCH_THIN, probe).emission, 8, 4, 0);
+    assert_color(sketch_run(s, SKETCH_OPACITY, probe).emission, 8, 4, 0);
 }
 
 static void a_falloff_lends_its_strength_to_the_estimate(void **state)
@@ -200,7 +200,7 @@ static void bad_links_are_refused(void **state)
     Sketch *s = *state;
     const size_t matte = sketch_add(s, "diffuse_bsdf");
     const size_t math = sketch_add(s, "math");
-    Graph *graph = &s->shader->graph;
+    ShaderGraph *graph = &s->shader->graph;
     assert_false(graph_connect(graph, matte, "bsdf", math, "value1", &s->error));
     assert_contains(s->error.message, "is a closure");
     assert_false(graph_connect(graph, math, "value", math, "math_type", &s->error));
@@ -216,11 +216,11 @@ static void shadows_run_only_what_alpha_needs(void **state)
            "BSDF");
     assert_true(sketch_data(s)->flags & SHADER_TRANSPARENT_SHADOW);
     assert_int_equal(s->compiled.needs.features, FEATURE_TRANSPARENT | FEATURE_COAT);
-    assert_int_equal(sketch_length(s, SKETCH_THIN), 2);
+    assert_int_equal(sketch_length(s, SKETCH_OPACITY), 2);
     assert_true(has_op(s, OP_NOISE_TEXTURE));
     assert_false(has_op(s, OTHER_PROGRAMS_BIT + OP_NOISE_TEXTURE));
     assert_true(has_op(s, OTHER_PROGRAMS_BIT + OP_POSITION));
-    assert_color(sketch_run(s, SKETCH_THIN, probe).transparency, 0.75, 0.75, 0.75);
+    assert_color(sketch_run(s, SKETCH_OPACITY, probe).transparency, 0.75, 0.75, 0.75);
 }
 
 static void volumes_and_surfaces_take_their_own_closures(void **state)
@@ -232,7 +232,7 @@ static void volumes_and_surfaces_take_their_own_closures(void **state)
         sketch_add(s, "add_closure closure1=@%zu:volume closure2=@%zu:BSDF", fog, clear);
     sketch_link(s, both, "closure", OUTPUT_NODE, "volume");
     finish(s, both, "closure");
-    assert_true(sketch_data(s)->flags & SHADER_VARYING_VOLUME);
+    assert_true(sketch_data(s)->flags & SHADER_HETEROGENEOUS_VOLUME);
     const Shaded inside = sketch_run(s, SKETCH_VOLUME, probe);
     assert_color(inside.extinction, 2, 1, 0);
     assert_color(inside.lobe_weights, 2, 1, 0);

@@ -34,11 +34,11 @@ static void print_sockets(FILE *out, const NodeType *type, size_t begin, size_t 
         (void)fprintf(out, "%s`%s`", separator, field->name);
         separator = "; ";
         if (field->type == FIELD_ENUM) {
-            print_choices(out, field->initial);
+            print_choices(out, field->default_text);
         } else if (sources[type->roles[i]]) {
             (void)fprintf(out, " = (%s)", sources[type->roles[i]]);
-        } else if (field->initial[0]) {
-            (void)fprintf(out, " = %s", field->initial);
+        } else if (field->default_text[0]) {
+            (void)fprintf(out, " = %s", field->default_text);
         }
     }
     (void)fputs(" |", out);

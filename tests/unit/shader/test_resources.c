@@ -1,5 +1,5 @@
-/* Nodes that bring data of their own: pictures, lamp profiles and skies. */
-#include "formats/image/image.h"
+/* Nodes that bring data of their own: images, lamp profiles and skies. */
+#include "image/io.h"
 #include "shader/sketch.h"
 
 #include <string.h>
@@ -163,7 +163,7 @@ static void a_turned_sky_reports_where_its_sun_is(void **state)
     assert_near(summary.sun_radius, 0.009512 / 2, 1e-6);
     assert_color(summary.sun_direction, -cos(0.5) * sin(1), cos(0.5) * cos(1), sin(0.5));
     const Probe at_sun = {.a = summary.sun_direction};
-    assert_true(sketch_run(s, SKETCH_THIN, at_sun).emission.y > 1e4f * beside);
+    assert_true(sketch_run(s, SKETCH_OPACITY, at_sun).emission.y > 1e4f * beside);
 }
 
 static void what_cannot_be_rendered_is_named(void **state)
