@@ -205,7 +205,7 @@ static char *many_lights(void)
 
 TEST(the_tree_chooses_lights_as_often_as_it_says_and_skips_none_that_shine)
 {
-    enum { DRAWS = 100000, MOST_LIGHTS = 128 };
+    enum { DRAWS = 100000, MAX_LIGHTS = 128 };
     CompiledScene compiled;
     compile_text(&compiled, TRIANGLE("0 0 3 1 0 3 0 1 3") "<state shader=\"glow\">%s</state>",
                  many_lights());
@@ -213,7 +213,7 @@ TEST(the_tree_chooses_lights_as_often_as_it_says_and_skips_none_that_shine)
     for (int place = 0; place < 4; place++) {
         const LightReceiver receiver =
             receiver_at(&scene, vec3(3 * place, 4, place), vec3(0, 0.6f, 0.8f), place == 2, 0);
-        int chosen[MOST_LIGHTS] = {0};
+        int chosen[MAX_LIGHTS] = {0};
         for (int i = 0; i < DRAWS; i++) {
             const LightChoice choice = choose_light(&scene, receiver, ((float)i + 0.5f) / DRAWS);
             if (choice.probability > 0 && !chosen[choice.light]++) {
