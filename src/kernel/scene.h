@@ -4,7 +4,7 @@
 
 #include "kernel/data/arrays.h"
 #include "kernel/data/params.h"
-#include "kernel/platform.h"
+#include "kernel/platform/platform.h"
 
 /* FETCH(scene, array, index) is one element of a paged array; its neighbours may be in another
  * buffer. The host defines PAGE_SHIFT, the log2 of the bytes in a page, only when it pages. A page

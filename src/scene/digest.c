@@ -1,16 +1,18 @@
+/* Hashing settings, shaders, geometry and images. Checkpoints hold these digests, so the bytes that
+ * go in, and their order, are part of that file format. */
 #include "scene/digest.h"
 
 #include "base/parallel.h"
 
 #include <string.h>
 
-enum { GATHERED_BYTES = 512 };
+enum { BUFFER_BYTES = 512 };
 
-typedef struct Job {
+typedef struct DigestJob {
     const Scene *scene;
     ScenePart part;
     uint64_t *digests;
-} Job;
+} DigestJob;
 
 static void digest_list_or_text(uint64_t *hash, const Field *field, const void *value)
 {
@@ -31,7 +33,7 @@ void digest_fields(uint64_t *hash, FieldTable table, const void *owner)
         [FIELD_ENUM] = sizeof(FieldENUM),          [FIELD_FLOAT] = sizeof(FieldFLOAT),
         [FIELD_COLOR] = sizeof(FieldCOLOR),        [FIELD_VECTOR] = sizeof(FieldVECTOR),
         [FIELD_TRANSFORM] = sizeof(FieldTRANSFORM)};
-    char gathered[GATHERED_BYTES];
+    char buffer[BUFFER_BYTES];
     size_t used = 0;
     for (size_t i = 0; i < table.count; i++) {
         const Field *field = &table.fields[i];
@@ -41,21 +43,21 @@ void digest_fields(uint64_t *hash, FieldTable table, const void *owner)
             digest_list_or_text(hash, field, value);
             continue;
         }
-        if (used + size > sizeof gathered) {
-            hash_bytes(hash, gathered, used);
+        if (used + size > sizeof buffer) {
+            hash_bytes(hash, buffer, used);
             used = 0;
         }
-        memcpy(gathered + used, value, size);
+        memcpy(buffer + used, value, size);
         used += size;
     }
-    hash_bytes(hash, gathered, used);
+    hash_bytes(hash, buffer, used);
 }
 
 void digest_shader(uint64_t *hash, const Shader *shader)
 {
     digest_fields(hash, shader_fields, shader);
     for (size_t i = 0; i < shader->graph.nodes.count; i++) {
-        const Node *node = &shader->graph.nodes.items[i];
+        const ShaderNode *node = &shader->graph.nodes.items[i];
         hash_text(hash, node->type->name);
         digest_fields(hash, node->type->sockets, node->values);
         hash_bytes(hash, node->links, node->type->sockets.count * sizeof *node->links);
@@ -111,7 +113,7 @@ static void digest_image(uint64_t *hash, const EmbeddedImage *embedded)
 static bool digest_items(void *context, size_t begin, size_t end, Error *error)
 {
     (void)error;
-    const Job *job = context;
+    const DigestJob *job = context;
     for (size_t i = begin; i < end; i++) {
         job->digests[i] = 0;
         if (job->part == PART_GEOMETRIES) {
@@ -123,18 +125,19 @@ static bool digest_items(void *context, size_t begin, size_t end, Error *error)
     return true;
 }
 
-bool digests_update(Digests *digests, const Scene *scene, ScenePart part, int threads, Error *error)
+bool digest_cache_update(DigestCache *digests, const Scene *scene, ScenePart part, int threads,
+                         Error *error)
 {
     const size_t count = part == PART_GEOMETRIES ? scene->geometries.count : scene->images.count;
     if (digests->serial == scene->serial && digests->revision == scene->revisions[part] &&
-        digests->of.count == count) {
+        digests->hashes.count == count) {
         return true;
     }
-    if (!ARRAY_RESIZE(&digests->of, count, error)) {
+    if (!ARRAY_RESIZE(&digests->hashes, count, error)) {
         return false;
     }
     digests->serial = scene->serial;
     digests->revision = scene->revisions[part];
-    Job job = {scene, part, digests->of.items};
+    DigestJob job = {scene, part, digests->hashes.items};
     return parallel_for(threads, count, 1 + count / 1024, digest_items, &job, error);
 }

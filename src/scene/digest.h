@@ -3,7 +3,7 @@
 #define CLEAVE_SCENE_DIGEST_H
 
 #include "base/hash.h"
-#include "scene/digests.h"
+#include "scene/digest_cache.h"
 #include "scene/scene.h"
 
 /* These add to `hash`. They leave out where files lie. */
@@ -11,8 +11,8 @@ void digest_fields(uint64_t *hash, FieldTable table, const void *owner);
 void digest_shader(uint64_t *hash, const Shader *shader);
 void digest_object(uint64_t *hash, const Object *object); /* But not which geometry it has. */
 
-/* Brings the list up to date, for PART_IMAGES, or PART_GEOMETRIES without their `shaders`. */
-bool digests_update(Digests *digests, const Scene *scene, ScenePart part, int threads,
-                    Error *error);
+/* Brings the cache up to date, for PART_IMAGES, or PART_GEOMETRIES without their `shaders`. */
+bool digest_cache_update(DigestCache *digests, const Scene *scene, ScenePart part, int threads,
+                         Error *error);
 
 #endif

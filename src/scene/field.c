@@ -1,3 +1,4 @@
+/* Parsing, setting, copying and freeing the values that a table of fields describes. */
 #include "scene/field.h"
 
 #include "scene/number.h"
@@ -16,7 +17,7 @@ const Field *field_find(FieldTable table, const char *name)
     return NULL;
 }
 
-void fields_offer(FieldTable table, Spelling *spelling)
+void fields_offer_names(FieldTable table, Spelling *spelling)
 {
     for (size_t i = 0; i < table.count; i++) {
         spelling_offer(spelling, table.fields[i].name);
@@ -137,7 +138,7 @@ bool field_parse(const Field *field, void *owner, const char *text, Error *error
     case FIELD_UINT64:
         return parse_bits(text, UINT64_MAX, value, error);
     case FIELD_ENUM:
-        return parse_choice(field->initial, text, value, error);
+        return parse_choice(field->default_text, text, value, error);
     case FIELD_STRING:
         return parse_text(text, value, error);
     case FIELD_CLOSURE:
@@ -205,9 +206,9 @@ static size_t value_size(FieldType type)
     }
 }
 
-void field_swap(const Field *field, void *owner, Value *value)
+void field_swap(const Field *field, void *owner, FieldValue *value)
 {
-    Value old;
+    FieldValue old;
     memcpy(&old, field_value(field, owner), value_size(field->type));
     memcpy(field_value(field, owner), value, value_size(field->type));
     memcpy(value, &old, value_size(field->type));
@@ -227,16 +228,16 @@ void fields_initialize(FieldTable table, void *owner)
     for (size_t i = 0; i < table.count; i++) {
         const Field *field = &table.fields[i];
         if (field->type == FIELD_ENUM) {
-            *(FieldENUM *)field_value(field, owner) = default_choice(field->initial);
-        } else if (*field->initial) {
-            field_parse(field, owner, field->initial, NULL);
+            *(FieldENUM *)field_value(field, owner) = default_choice(field->default_text);
+        } else if (*field->default_text) {
+            field_parse(field, owner, field->default_text, NULL);
         } else if (field->type == FIELD_TRANSFORM) {
             *(Transform *)field_value(field, owner) = transform_identity();
         }
     }
 }
 
-bool fields_unshare(FieldTable table, void *owner, Error *error)
+bool fields_deep_copy(FieldTable table, void *owner, Error *error)
 {
     bool ok = true;
     for (size_t i = 0; i < table.count; i++) {

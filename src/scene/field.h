@@ -36,11 +36,11 @@ typedef Vec3 FieldVECTOR;
 typedef Transform FieldTRANSFORM;
 typedef char *FieldSTRING;
 typedef FloatArray FieldFLOATS;
-typedef FloatArray FieldVECTORS;    /* Three floats an item. */
-typedef FloatArray FieldTRANSFORMS; /* Twelve floats an item, row by row. */
+typedef FloatArray FieldVECTORS;    /* Three floats per item. */
+typedef FloatArray FieldTRANSFORMS; /* Twelve floats per item, row by row. */
 
 /* Room for a value of any type. */
-typedef union Value {
+typedef union FieldValue {
     bool flag;
     int32_t integer;
     uint32_t bits;
@@ -50,14 +50,14 @@ typedef union Value {
     Transform transform;
     char *text;
     FloatArray floats;
-} Value;
+} FieldValue;
 
 typedef struct Field {
     const char *name;
     FieldType type;
     /* The default as scene text; "" is zero, empty or the identity. For an enum: its choices in
      * order, split by '|', with '*' before the default. */
-    const char *initial;
+    const char *default_text;
     size_t offset; /* Of the value, from the start of what the table describes. */
 } Field;
 
@@ -69,7 +69,7 @@ typedef struct FieldTable {
 /* Ignores letter case, and takes '.' or ' ' for '_'. NULL when there is none. */
 const Field *field_find(FieldTable table, const char *name);
 
-void fields_offer(FieldTable table, Spelling *spelling);
+void fields_offer_names(FieldTable table, Spelling *spelling);
 
 /* Where the field's value lies in `owner`. */
 void *field_value(const Field *field, void *owner);
@@ -86,14 +86,14 @@ bool field_get_floats(const Field *field, const void *owner, float *numbers, siz
                       Error *error);
 
 /* Exchanges the field's value in `owner` with `value`. */
-void field_swap(const Field *field, void *owner, Value *value);
+void field_swap(const Field *field, void *owner, FieldValue *value);
 
 /* Gives each field of a zeroed `owner` its default. No default needs memory. */
 void fields_initialize(FieldTable table, void *owner);
 
 /* After `owner` was copied byte for byte, gives it strings and arrays of its own. It can be
  * released even after a failure. */
-bool fields_unshare(FieldTable table, void *owner, Error *error);
+bool fields_deep_copy(FieldTable table, void *owner, Error *error);
 
 /* Frees the strings and arrays in `owner`. */
 void fields_release(FieldTable table, void *owner);

@@ -1,3 +1,4 @@
+/* The attributes of geometry, and the validation of its arrays and indices. */
 #include "scene/geometry.h"
 
 #include "scene/number.h"
@@ -21,7 +22,7 @@ const Attribute *attribute_find(const AttributeArray *attributes, const char *na
     return NULL;
 }
 
-Attribute *attribute_add(AttributeArray *attributes, const char *name, Domain domain,
+Attribute *attribute_add(AttributeArray *attributes, const char *name, AttributeDomain domain,
                          int components, Error *error)
 {
     Attribute *attribute = (Attribute *)attribute_find(attributes, name);
@@ -55,7 +56,7 @@ size_t geometry_triangle_count(const Geometry *geometry)
                : 0;
 }
 
-size_t geometry_domain_size(const Geometry *geometry, Domain domain)
+size_t geometry_domain_size(const Geometry *geometry, AttributeDomain domain)
 {
     const size_t vertices = geometry->positions.count / 3;
     switch (domain) {
@@ -124,14 +125,14 @@ static bool check_faces(const Geometry *geometry, Error *error)
 {
     const bool is_mesh = geometry->kind == GEOMETRY_MESH;
     const char *face = is_mesh ? "polygon" : "curve";
-    const uint32_t least = is_mesh ? 3 : 2;
+    const uint32_t min_size = is_mesh ? 3 : 2;
     const size_t vertices = geometry_domain_size(geometry, DOMAIN_VERTEX);
     size_t sum = 0;
     for (size_t i = 0; i < geometry->face_sizes.count; i++) {
         const uint32_t size = geometry->face_sizes.items[i];
-        if (size < least) {
+        if (size < min_size) {
             return REFUSE(error, "%s %zu has %u vertices, but needs at least %u", face, i, size,
-                          least);
+                          min_size);
         }
         sum += size;
     }
@@ -156,7 +157,7 @@ static bool ends_with(const char *text, const char *end)
 }
 
 /* What the renderer expects of the attributes that it gives a meaning; NULL when it is met. */
-static const char *unmet_shape(const Attribute *attribute)
+static const char *unmet_layout(const Attribute *attribute)
 {
     const bool per_vertex = attribute->domain == DOMAIN_VERTEX;
     const bool per_corner = attribute->domain == DOMAIN_CORNER;
@@ -179,7 +180,7 @@ static const char *unmet_shape(const Attribute *attribute)
 
 bool attribute_validate(const Geometry *geometry, const Attribute *attribute, Error *error)
 {
-    const char *shape = unmet_shape(attribute);
+    const char *shape = unmet_layout(attribute);
     if (shape) {
         return REFUSE(error, "%s must have %s", attribute->name, shape);
     }

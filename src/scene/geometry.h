@@ -5,10 +5,10 @@
 #include "scene/field.h"
 
 /* Attribute names that the renderer gives a meaning. */
-#define ATTRIBUTE_NORMAL "N"    /* Three floats a vertex or corner; else computed. */
+#define ATTRIBUTE_NORMAL "N"    /* Three floats per vertex or corner; else computed. */
 #define ATTRIBUTE_UV "UV"       /* The map that nodes use when they name none. */
 #define ATTRIBUTE_COLOR "Color" /* What the Color Attribute node reads when it names none. */
-#define ATTRIBUTE_GENERATED "generated" /* Three floats a vertex; else the positions. */
+#define ATTRIBUTE_GENERATED "generated" /* Three floats per vertex; else the positions. */
 /* After a UV map's name: a tangent and a sign for each corner. */
 #define ATTRIBUTE_TANGENT_SUFFIX ".tangent"
 
@@ -22,16 +22,16 @@ typedef enum Subdivision {
 
 typedef enum CurveShape { CURVES_ROUND, CURVES_RIBBON, CURVES_LINEAR } CurveShape;
 
-typedef enum Domain {
+typedef enum AttributeDomain {
     DOMAIN_CONSTANT,
     DOMAIN_FACE, /* A polygon, a curve, or a point. */
     DOMAIN_VERTEX,
     DOMAIN_CORNER
-} Domain;
+} AttributeDomain;
 
 typedef struct Attribute {
     char *name;
-    Domain domain;
+    AttributeDomain domain;
     int components; /* 1 to 4. */
     FloatArray values;
 } Attribute;
@@ -41,12 +41,12 @@ typedef ARRAY(Attribute) AttributeArray;
 typedef struct Geometry {
     char *name;
     GeometryKind kind;
-    FloatArray positions; /* Three floats a vertex. */
-    FloatArray radii;     /* One a vertex, for curves and points. */
+    FloatArray positions; /* Three floats per vertex. */
+    FloatArray radii;     /* One per vertex, for curves and points. */
     /* Whole copies of `positions` spread evenly over the shutter, the first at its opening and the
      * last at its close. Empty when the vertices do not move. */
     FloatArray motion;
-    /* Corners a polygon, or vertices a curve. Polygons are drawn as fans. Empty for points. */
+    /* Corners per polygon, or vertices per curve; empty for points. Polygons are drawn as fans. */
     UintArray face_sizes;
     UintArray corners;      /* Vertex indices, polygon after polygon. Meshes only. */
     UintArray shaders;      /* Indices into the scene's shaders; at least one. */
@@ -54,7 +54,7 @@ typedef struct Geometry {
     ByteArray face_smooth;  /* For each polygon; empty means that `smooth` holds for all. */
     bool smooth;
     Subdivision subdivision;
-    float dicing_rate; /* Pixels an edge, after subdivision. */
+    float dicing_rate; /* Pixels per edge, after subdivision. */
     int max_subdivisions;
     CurveShape curve_shape;
     int ribbon_pieces; /* The flat strips that a segment is drawn as. */
@@ -68,7 +68,7 @@ Geometry geometry_empty(GeometryKind kind);
 const Attribute *attribute_find(const AttributeArray *attributes, const char *name);
 
 /* Appends one with no values, or empties the one of that name. The pointer lasts until the next. */
-Attribute *attribute_add(AttributeArray *attributes, const char *name, Domain domain,
+Attribute *attribute_add(AttributeArray *attributes, const char *name, AttributeDomain domain,
                          int components, Error *error);
 
 void attributes_release(AttributeArray *attributes);
@@ -76,7 +76,7 @@ void attributes_release(AttributeArray *attributes);
 /* Of a valid geometry, with polygons as fans. */
 size_t geometry_triangle_count(const Geometry *geometry);
 
-size_t geometry_domain_size(const Geometry *geometry, Domain domain);
+size_t geometry_domain_size(const Geometry *geometry, AttributeDomain domain);
 
 /* Checks every index, array length and number, so that later steps need not. */
 bool geometry_validate(const Geometry *geometry, Error *error);

@@ -26,46 +26,49 @@ typedef struct NodeType {
     FieldTable sockets;
     size_t first_input;
     FieldTable outputs;
-    const SocketRole *roles; /* One a socket. */
+    const SocketRole *roles; /* One per socket. */
 } NodeType;
 
-typedef struct Link {
+typedef struct NodeLink {
     int32_t node; /* Negative when the socket is not linked. */
     int32_t output;
-} Link;
+} NodeLink;
 
-typedef struct Node {
+typedef struct ShaderNode {
     const NodeType *type;
     char *name;
-    char *place;   /* "file:line" for messages, or NULL. */
-    Value *values; /* One a socket. */
-    Link *links;   /* One a socket; parameters are never linked. */
-} Node;
+    char *location;     /* "file:line" for messages, or NULL. */
+    FieldValue *values; /* One per socket. */
+    NodeLink *links;    /* One per socket; parameters are never linked. */
+} ShaderNode;
 
-typedef struct Graph {
-    ARRAY(Node) nodes;
-} Graph;
+typedef struct ShaderGraph {
+    ARRAY(ShaderNode) nodes;
+} ShaderGraph;
 
 size_t node_type_count(void);
 const NodeType *node_type_at(size_t id);
 const NodeType *node_type_find(const char *name); /* NULL when there is none. */
 
 /* The value of the socket `name`, which the node's type must have. */
-const Value *node_value(const Node *node, const char *name);
+const FieldValue *node_value(const ShaderNode *node, const char *name);
 
 /* The pass that an AOV Output node writes to; NULL for any other node. */
-const char *node_aov_name(const Node *node);
+const char *node_aov_name(const ShaderNode *node);
+
+/* Puts a node's location and name before the message in `error`. */
+void prefix_node_error(const ShaderNode *node, Error *error);
 
 /* Makes a graph that holds only its output node. */
-bool graph_initialize(Graph *graph, Error *error);
-void graph_release(Graph *graph);
+bool graph_initialize(ShaderGraph *graph, Error *error);
+void graph_release(ShaderGraph *graph);
 
 /* Appends a node with default values; its index is the last. `place` may be NULL. */
-bool graph_add_node(Graph *graph, const NodeType *type, const char *name, const char *place,
-                    Error *error);
+bool graph_add_node(ShaderGraph *graph, const NodeType *type, const char *name,
+                    const char *location, Error *error);
 
 /* Refuses unknown sockets, listing the known ones, and a closure wired into a number. */
-bool graph_connect(Graph *graph, size_t from_node, const char *output, size_t to_node,
+bool graph_connect(ShaderGraph *graph, size_t from_node, const char *output, size_t to_node,
                    const char *input, Error *error);
 
 #endif

@@ -36,7 +36,7 @@
 #define ROLE_OF_INPUT(initial) ROLE_INPUT
 #define ROLE_OF_IMPLICIT(source) source
 
-#define VALUE_MEMBER(role, type, name, initial) IF_SOCKET_##role(Value name;)
+#define VALUE_MEMBER(role, type, name, initial) IF_SOCKET_##role(FieldValue name;)
 #define FIXED_MEMBER(role, type, name, initial) IF_FIXED_##role(char name;)
 #define ROLE_ENTRY(role, type, name, initial) IF_SOCKET_##role(ROLE_OF_##role(initial), )
 #define OUTPUT_FIELD(role, type, name, initial) IF_OUTPUT_##role({#name, FIELD_##type, "", 0}, )
@@ -47,25 +47,25 @@
 enum { SHADER_NODES(TYPE_ID) };
 
 /* A function gives each type a scope of its own. C has no empty tables, so each has a spare end. */
-#define DESCRIBE(ID, Name, text)                                                        \
-    static const NodeType *describe_##ID(void)                                          \
-    {                                                                                   \
-        typedef struct {                                                                \
-            ID##_SOCKETS(VALUE_MEMBER) char end;                                        \
-        } Values;                                                                       \
-        typedef struct {                                                                \
-            ID##_SOCKETS(FIXED_MEMBER) char end;                                        \
-        } Fixed;                                                                        \
-        static const Field sockets[] = {ID##_SOCKETS(SOCKET_FIELD){.name = NULL}};      \
-        static const Field outputs[] = {ID##_SOCKETS(OUTPUT_FIELD){.name = NULL}};      \
-        static const SocketRole roles[] = {ID##_SOCKETS(ROLE_ENTRY) ROLE_SETTING};      \
-        static const NodeType type = {#text,                                            \
-                                      TYPE_##ID,                                        \
-                                      {sockets, offsetof(Values, end) / sizeof(Value)}, \
-                                      offsetof(Fixed, end),                             \
-                                      {outputs, COUNT_OF(outputs) - 1},                 \
-                                      roles};                                           \
-        return &type;                                                                   \
+#define DESCRIBE(ID, Name, text)                                                             \
+    static const NodeType *describe_##ID(void)                                               \
+    {                                                                                        \
+        typedef struct {                                                                     \
+            ID##_SOCKETS(VALUE_MEMBER) char end;                                             \
+        } Values;                                                                            \
+        typedef struct {                                                                     \
+            ID##_SOCKETS(FIXED_MEMBER) char end;                                             \
+        } Fixed;                                                                             \
+        static const Field sockets[] = {ID##_SOCKETS(SOCKET_FIELD){.name = NULL}};           \
+        static const Field outputs[] = {ID##_SOCKETS(OUTPUT_FIELD){.name = NULL}};           \
+        static const SocketRole roles[] = {ID##_SOCKETS(ROLE_ENTRY) ROLE_SETTING};           \
+        static const NodeType type = {#text,                                                 \
+                                      TYPE_##ID,                                             \
+                                      {sockets, offsetof(Values, end) / sizeof(FieldValue)}, \
+                                      offsetof(Fixed, end),                                  \
+                                      {outputs, COUNT_OF(outputs) - 1},                      \
+                                      roles};                                                \
+        return &type;                                                                        \
     }
 SHADER_NODES(DESCRIBE)
 

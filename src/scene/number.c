@@ -1,10 +1,11 @@
+/* A parser of decimal numbers that does not depend on the locale. */
 #include "scene/number.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
-enum { QUOTE_LIMIT = 60, EXACT_POWERS = 22, EXPONENT_LIMIT = 400 };
+enum { MAX_QUOTE_LENGTH = 60, EXACT_POWERS = 22, MAX_EXPONENT = 400 };
 
 static const char DECIMAL_ADVICE[] = "; write decimals with a point, not a comma";
 
@@ -36,14 +37,14 @@ static const char *skip_separators(const char *at)
 static bool refuse_word(const char *word, const char *complaint, Error *error)
 {
     const size_t length = strcspn(word, " ,\n\t\r");
-    return FAIL(error, CLEAVE_ERROR_INPUT, "\"%.*s\" %s", (int)MIN(length, QUOTE_LIMIT), word,
+    return FAIL(error, CLEAVE_ERROR_INPUT, "\"%.*s\" %s", (int)MIN(length, MAX_QUOTE_LENGTH), word,
                 complaint);
 }
 
 static bool refuse_count(const char *text, size_t found, size_t wanted, Error *error)
 {
-    return FAIL(error, CLEAVE_ERROR_INPUT, "\"%.*s\" holds %zu number%s, not %zu%s", QUOTE_LIMIT,
-                text, found, found == 1 ? "" : "s", wanted,
+    return FAIL(error, CLEAVE_ERROR_INPUT, "\"%.*s\" holds %zu number%s, not %zu%s",
+                MAX_QUOTE_LENGTH, text, found, found == 1 ? "" : "s", wanted,
                 found > wanted && strchr(text, ',') && !strchr(text, '.') ? DECIMAL_ADVICE : "");
 }
 
@@ -109,7 +110,7 @@ static inline double decimal_value(Decimal decimal)
     } else if (decimal.exponent >= 0 && decimal.exponent <= EXACT_POWERS) {
         value *= powers[decimal.exponent];
     } else if (decimal.digits) {
-        value *= pow(10, (double)MAX(MIN(decimal.exponent, EXPONENT_LIMIT), -EXPONENT_LIMIT));
+        value *= pow(10, (double)MAX(MIN(decimal.exponent, MAX_EXPONENT), -MAX_EXPONENT));
     }
     return decimal.negative ? -value : value;
 }
@@ -141,7 +142,7 @@ static inline bool next_float(const char **at, float *number, Error *error)
 }
 
 /* Leaves the exponent zero. */
-static inline bool next_whole(const char **at, Decimal *whole, Error *error)
+static inline bool next_integer(const char **at, Decimal *whole, Error *error)
 {
     const char *word = *at;
     if (!next_decimal(at, whole, error)) {
@@ -186,7 +187,7 @@ static bool check_commas(const char *text, Error *error)
         }
         if (commas == 1) {
             return FAIL(error, CLEAVE_ERROR_INPUT, "\"%.*s\" could be one number or two%s",
-                        (int)MIN(length, QUOTE_LIMIT), word, DECIMAL_ADVICE);
+                        (int)MIN(length, MAX_QUOTE_LENGTH), word, DECIMAL_ADVICE);
         }
         word = skip_separators(word + length);
     }
@@ -216,7 +217,7 @@ bool parse_index_list(const char *text, UintArray *list, Error *error)
     for (const char *at = skip_separators(text); *at;) {
         const char *word = at;
         Decimal whole;
-        if (!next_whole(&at, &whole, error)) {
+        if (!next_integer(&at, &whole, error)) {
             return false;
         }
         if (whole.negative || whole.digits > UINT32_MAX) {
@@ -229,11 +230,11 @@ bool parse_index_list(const char *text, UintArray *list, Error *error)
     return true;
 }
 
-static bool parse_whole(const char *text, Decimal *whole, Error *error)
+static bool parse_one_integer(const char *text, Decimal *whole, Error *error)
 {
     size_t found = 0;
     for (const char *at = skip_separators(text); *at; found++) {
-        if (!next_whole(&at, whole, error)) {
+        if (!next_integer(&at, whole, error)) {
             return false;
         }
     }
@@ -243,13 +244,13 @@ static bool parse_whole(const char *text, Decimal *whole, Error *error)
 bool parse_integer(const char *text, int64_t low, int64_t high, int64_t *integer, Error *error)
 {
     Decimal whole = {0};
-    if (!parse_whole(text, &whole, error)) {
+    if (!parse_one_integer(text, &whole, error)) {
         return false;
     }
     const int64_t value = (whole.negative ? -1 : 1) * (int64_t)(whole.digits & INT64_MAX);
     if (whole.digits > INT64_MAX || value < low || value > high) {
         return FAIL(error, CLEAVE_ERROR_INPUT, "\"%.*s\" is not from %" PRId64 " to %" PRId64,
-                    QUOTE_LIMIT, text, low, high);
+                    MAX_QUOTE_LENGTH, text, low, high);
     }
     *integer = value;
     return true;
@@ -258,12 +259,12 @@ bool parse_integer(const char *text, int64_t low, int64_t high, int64_t *integer
 bool parse_bits(const char *text, uint64_t all, uint64_t *bits, Error *error)
 {
     Decimal whole = {0};
-    if (!parse_whole(text, &whole, error)) {
+    if (!parse_one_integer(text, &whole, error)) {
         return false;
     }
     if (whole.digits > (whole.negative ? 1 : all)) {
-        return FAIL(error, CLEAVE_ERROR_INPUT, "\"%.*s\" is not from 0 to %" PRIu64, QUOTE_LIMIT,
-                    text, all);
+        return FAIL(error, CLEAVE_ERROR_INPUT, "\"%.*s\" is not from 0 to %" PRIu64,
+                    MAX_QUOTE_LENGTH, text, all);
     }
     *bits = whole.negative ? all : whole.digits;
     return true;

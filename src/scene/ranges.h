@@ -1,10 +1,8 @@
-/* The values that settings may take. */
+/* Checks that settings have values which they may take; settings.h gives the ranges. */
 #ifndef CLEAVE_SCENE_RANGES_H
 #define CLEAVE_SCENE_RANGES_H
 
 #include "scene/settings.h"
-
-enum { PICTURE_SIDE_LIMIT = 65536, MOTION_STEP_LIMIT = 129 };
 
 /* Checks one field of a table of settings, not of a node. The error does not name the field. */
 bool setting_check(const Field *field, const void *owner, Error *error);

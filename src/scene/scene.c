@@ -1,3 +1,4 @@
+/* Creating and freeing a scene, and adding items to its lists. */
 #include "scene/scene.h"
 
 #include <stdatomic.h>
@@ -6,14 +7,14 @@
 #define GROW(array, error) ARRAY_RESIZE(array, (array)->count + 1, error)
 
 /* `type` may be NULL; otherwise one such node feeds the surface. */
-static Node *add_built_in(Scene *scene, const char *name, const char *type, const char *output,
-                          Error *error)
+static ShaderNode *add_built_in(Scene *scene, const char *name, const char *type,
+                                const char *output, Error *error)
 {
     Shader *shader = scene_add_shader(scene, error);
     if (!shader || !field_parse(field_find(shader_fields, "name"), shader, name, error)) {
         return NULL;
     }
-    Graph *graph = &shader->graph;
+    ShaderGraph *graph = &shader->graph;
     if (type && (!graph_add_node(graph, node_type_find(type), type, NULL, error) ||
                  !graph_connect(graph, 1, output, OUTPUT_NODE, "surface", error))) {
         return NULL;
@@ -26,7 +27,7 @@ static bool add_built_in_shaders(Scene *scene, Error *error)
     if (!add_built_in(scene, "default_surface", "principled_bsdf", "BSDF", error)) {
         return false;
     }
-    Node *lamp = add_built_in(scene, "default_light", "emission", "emission", error);
+    ShaderNode *lamp = add_built_in(scene, "default_light", "emission", "emission", error);
     return lamp &&
            field_parse(field_find(lamp->type->sockets, "color"), lamp->values, "1 1 1", error) &&
            field_parse(field_find(lamp->type->sockets, "strength"), lamp->values, "1", error) &&
@@ -89,7 +90,7 @@ void scene_destroy(Scene *scene)
     ARRAY_FREE(&scene->objects);
     ARRAY_FREE(&scene->lights);
     ARRAY_FREE(&scene->images);
-    ARRAY_FREE(&scene->marks);
+    ARRAY_FREE(&scene->element_starts);
     memory_free(scene);
 }
 
@@ -130,7 +131,7 @@ Object *scene_copy_object(Scene *scene, size_t original, Error *error)
         return NULL;
     }
     Object *object = &ARRAY_LAST(&scene->objects);
-    bool ok = fields_unshare(object_fields, object, error);
+    bool ok = fields_deep_copy(object_fields, object, error);
     for (size_t i = 0; ok && i < attributes.count; i++) {
         const Attribute *from = &attributes.items[i];
         Attribute *to =

@@ -1,4 +1,4 @@
-/* What the user described: plain data, with nothing derived from it. */
+/* The scene as the user described it: plain data, with nothing derived from it. */
 #ifndef CLEAVE_SCENE_SCENE_H
 #define CLEAVE_SCENE_SCENE_H
 
@@ -17,7 +17,7 @@ enum {
 
 typedef struct Shader {
     SHADER_FIELDS(DECLARE_FIELD)
-    Graph graph;
+    ShaderGraph graph;
     char *id; /* What its file calls it; may be NULL. */
 } Shader;
 
@@ -32,7 +32,7 @@ typedef struct Object {
     AttributeArray attributes; /* Constant ones, which shaders see where the geometry has none. */
 } Object;
 
-/* A picture that is not a file of its own. An image node's `filename` is first looked for here.
+/* An image that is not a file of its own. An image node's `filename` is first looked for here.
  * Either `encoded` holds the bytes of a file, or `pixels` is filled. */
 typedef struct EmbeddedImage {
     char *name;
@@ -64,9 +64,9 @@ typedef enum SceneList {
 } SceneList;
 
 /* How long each list was at some place in the scene's file. */
-typedef struct Mark {
+typedef struct ListCounts {
     uint32_t counts[SCENE_LISTS];
-} Mark;
+} ListCounts;
 
 /* What a reader leaves behind to pose the scene at another time. The scene owns it. */
 typedef struct Animator {
@@ -85,7 +85,7 @@ typedef struct cleave_scene {
     ARRAY(Light) lights;
     ARRAY(EmbeddedImage) images;
     /* Before each element in the root of an XML file, and after the last: what an update keeps. */
-    ARRAY(Mark) marks;
+    ARRAY(ListCounts) element_starts;
     float frame, seconds;     /* What the Scene Time node gives. */
     Animator *animator;       /* NULL when the file animates nothing. */
     bool camera_is_automatic; /* Then the animator leaves it alone. */

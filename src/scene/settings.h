@@ -1,192 +1,206 @@
-/* The settings of a scene and of the things in it, under Cycles' names. Each list is written once
- * as X(type, name, default) and gives both the struct and its table of fields. */
+/* The one table of the settings of a scene and of the things in it, under Cycles' names. A row is
+ * X(type, name, default, range, role). It declares the struct's member, names the setting in XML
+ * and in the public API, and gives the range that both check.
+ *
+ * The range is ANY, NOT_NEGATIVE, POSITIVE, AT_LEAST(low) or BETWEEN(low, high), ends included.
+ * The role is one of:
+ *   USED       The renderer reads it.
+ *   NO_EFFECT  It is checked and stored, and never read.
+ *   WARNS      It has no effect either, and is read only to warn when it is not at its default.
+ * tests/system/test_settings.py holds the code and docs/scene-format.md to these roles.
+ *
+ * Checkpoints hold a digest of the values in this order, so adding, moving or removing a row makes
+ * earlier checkpoints count as another scene's. */
 #ifndef CLEAVE_SCENE_SETTINGS_H
 #define CLEAVE_SCENE_SETTINGS_H
 
-#include "kernel/data/choices.h"
+#include "kernel/data/enums.h"
 #include "scene/field.h"
 
-#define INTEGRATOR_FIELDS(X)                                                      \
-    X(INT, aa_samples, "0")                                                       \
-    X(INT, seed, "0")                                                             \
-    X(INT, min_bounce, "0")                                                       \
-    X(INT, max_bounce, "7")                                                       \
-    X(INT, max_diffuse_bounce, "7")                                               \
-    X(INT, max_glossy_bounce, "7")                                                \
-    X(INT, max_transmission_bounce, "7")                                          \
-    X(INT, max_volume_bounce, "7")                                                \
-    X(INT, transparent_min_bounce, "0")                                           \
-    X(INT, transparent_max_bounce, "7")                                           \
-    X(ENUM, direct_light_sampling_type,                                           \
-      "*multiple_importance_sampling|forward_path_tracing|next_event_estimation") \
-    X(INT, ao_bounces, "0")                                                       \
-    X(FLOAT, ao_factor, "0")                                                      \
-    X(FLOAT, ao_distance, "3e38")                                                 \
-    X(FLOAT, ao_additive_factor, "0")                                             \
-    X(BOOL, volume_ray_marching, "false")                                         \
-    X(INT, volume_max_steps, "1024")                                              \
-    X(FLOAT, volume_step_rate, "1")                                               \
-    X(BOOL, caustics_reflective, "true")                                          \
-    X(BOOL, caustics_refractive, "true")                                          \
-    X(FLOAT, filter_glossy, "0")                                                  \
-    X(BOOL, use_direct_light, "true")                                             \
-    X(BOOL, use_indirect_light, "true")                                           \
-    X(BOOL, use_diffuse, "true")                                                  \
-    X(BOOL, use_glossy, "true")                                                   \
-    X(BOOL, use_transmission, "true")                                             \
-    X(BOOL, use_emission, "true")                                                 \
-    X(FLOAT, sample_clamp_direct, "0")                                            \
-    X(FLOAT, sample_clamp_indirect, "10")                                         \
-    X(BOOL, motion_blur, "false")                                                 \
-    X(BOOL, use_sample_subset, "false")                                           \
-    X(INT, sample_subset_offset, "0")                                             \
-    X(INT, sample_subset_length, "16777216")                                      \
-    X(BOOL, use_adaptive_sampling, "true")                                        \
-    X(FLOAT, adaptive_threshold, "0.01")                                          \
-    X(INT, adaptive_min_samples, "0")                                             \
-    X(BOOL, use_light_tree, "true")                                               \
-    X(FLOAT, light_sampling_threshold, "0")
+enum { MAX_IMAGE_SIDE = 65536, MAX_MOTION_STEPS = 129 };
 
-#define FILM_FIELDS(X)                                                  \
-    X(FLOAT, exposure, "1")                                             \
-    X(FLOAT, pass_alpha_threshold, "0.5")                               \
-    X(ENUM, filter_type, "*box|gaussian|blackman_harris")               \
-    X(FLOAT, filter_width, "1")                                         \
-    X(FLOAT, mist_start, "0")                                           \
-    X(FLOAT, mist_depth, "100")                                         \
-    X(FLOAT, mist_falloff, "1")                                         \
-    X(ENUM, cryptomatte_passes, "*none|object|material|asset|accurate") \
-    X(INT, cryptomatte_depth, "0")                                      \
-    X(BOOL, use_approximate_shadow_catcher, "false")                    \
-    X(BOOL, use_sample_count, "false")
+#define INTEGRATOR_FIELDS(X)                                                                 \
+    X(INT, aa_samples, "0", BETWEEN(0, 1 << 24), USED)                                       \
+    X(INT, seed, "0", ANY, USED)                                                             \
+    X(INT, min_bounce, "0", NOT_NEGATIVE, USED)                                              \
+    X(INT, max_bounce, "7", NOT_NEGATIVE, USED)                                              \
+    X(INT, max_diffuse_bounce, "7", NOT_NEGATIVE, USED)                                      \
+    X(INT, max_glossy_bounce, "7", NOT_NEGATIVE, USED)                                       \
+    X(INT, max_transmission_bounce, "7", NOT_NEGATIVE, USED)                                 \
+    X(INT, max_volume_bounce, "7", NOT_NEGATIVE, USED)                                       \
+    X(INT, transparent_min_bounce, "0", NOT_NEGATIVE, NO_EFFECT)                             \
+    X(INT, transparent_max_bounce, "7", NOT_NEGATIVE, USED)                                  \
+    X(ENUM, direct_light_sampling_type,                                                      \
+      "*multiple_importance_sampling|forward_path_tracing|next_event_estimation", ANY, USED) \
+    X(INT, ao_bounces, "0", NOT_NEGATIVE, USED)                                              \
+    X(FLOAT, ao_factor, "0", ANY, USED)                                                      \
+    X(FLOAT, ao_distance, "3e38", NOT_NEGATIVE, USED)                                        \
+    X(FLOAT, ao_additive_factor, "0", ANY, USED)                                             \
+    X(BOOL, volume_ray_marching, "false", ANY, USED)                                         \
+    X(INT, volume_max_steps, "1024", AT_LEAST(1), USED)                                      \
+    X(FLOAT, volume_step_rate, "1", POSITIVE, USED)                                          \
+    X(BOOL, caustics_reflective, "true", ANY, USED)                                          \
+    X(BOOL, caustics_refractive, "true", ANY, USED)                                          \
+    X(FLOAT, filter_glossy, "0", NOT_NEGATIVE, USED)                                         \
+    X(BOOL, use_direct_light, "true", ANY, WARNS)                                            \
+    X(BOOL, use_indirect_light, "true", ANY, WARNS)                                          \
+    X(BOOL, use_diffuse, "true", ANY, WARNS)                                                 \
+    X(BOOL, use_glossy, "true", ANY, WARNS)                                                  \
+    X(BOOL, use_transmission, "true", ANY, WARNS)                                            \
+    X(BOOL, use_emission, "true", ANY, WARNS)                                                \
+    X(FLOAT, sample_clamp_direct, "0", NOT_NEGATIVE, USED)                                   \
+    X(FLOAT, sample_clamp_indirect, "10", NOT_NEGATIVE, USED)                                \
+    X(BOOL, motion_blur, "false", ANY, USED)                                                 \
+    X(BOOL, use_sample_subset, "false", ANY, USED)                                           \
+    X(INT, sample_subset_offset, "0", NOT_NEGATIVE, USED)                                    \
+    X(INT, sample_subset_length, "16777216", NOT_NEGATIVE, USED)                             \
+    X(BOOL, use_adaptive_sampling, "true", ANY, USED)                                        \
+    X(FLOAT, adaptive_threshold, "0.01", NOT_NEGATIVE, USED)                                 \
+    X(INT, adaptive_min_samples, "0", NOT_NEGATIVE, USED)                                    \
+    X(BOOL, use_light_tree, "true", ANY, NO_EFFECT)                                          \
+    X(FLOAT, light_sampling_threshold, "0", NOT_NEGATIVE, NO_EFFECT)
 
-/* A view plane or border whose sides are all zero is the whole picture. */
+#define FILM_FIELDS(X)                                                             \
+    X(FLOAT, exposure, "1", NOT_NEGATIVE, USED)                                    \
+    X(FLOAT, pass_alpha_threshold, "0.5", ANY, USED)                               \
+    X(ENUM, filter_type, "*box|gaussian|blackman_harris", ANY, USED)               \
+    X(FLOAT, filter_width, "1", BETWEEN(0, 1000), USED)                            \
+    X(FLOAT, mist_start, "0", ANY, USED)                                           \
+    X(FLOAT, mist_depth, "100", NOT_NEGATIVE, USED)                                \
+    X(FLOAT, mist_falloff, "1", ANY, USED)                                         \
+    X(ENUM, cryptomatte_passes, "*none|object|material|asset|accurate", ANY, USED) \
+    X(INT, cryptomatte_depth, "0", BETWEEN(0, 16), USED)                           \
+    X(BOOL, use_approximate_shadow_catcher, "false", ANY, USED)                    \
+    X(BOOL, use_sample_count, "false", ANY, USED)
+
+/* A view plane or border whose sides are all zero is the whole image. */
 #define CAMERA_FIELDS(X)                                                          \
-    X(INT, width, "1024")                                                         \
-    X(INT, height, "512")                                                         \
-    X(TRANSFORM, matrix, "")                                                      \
-    X(ENUM, camera_type, "*perspective|orthograph|panorama")                      \
-    X(FLOAT, fov, "0.78539816")                                                   \
-    X(FLOAT, nearclip, "1e-5")                                                    \
-    X(FLOAT, farclip, "1e5")                                                      \
-    X(FLOAT, viewplane_left, "0")                                                 \
-    X(FLOAT, viewplane_right, "0")                                                \
-    X(FLOAT, viewplane_bottom, "0")                                               \
-    X(FLOAT, viewplane_top, "0")                                                  \
-    X(FLOAT, border_left, "0")                                                    \
-    X(FLOAT, border_right, "0")                                                   \
-    X(FLOAT, border_bottom, "0")                                                  \
-    X(FLOAT, border_top, "0")                                                     \
-    X(FLOAT, aperturesize, "0")                                                   \
-    X(FLOAT, focaldistance, "10")                                                 \
-    X(INT, blades, "0")                                                           \
-    X(FLOAT, bladesrotation, "0")                                                 \
-    X(FLOAT, aperture_ratio, "1")                                                 \
-    X(FLOAT, shuttertime, "1")                                                    \
-    X(ENUM, motion_position, "start|*center|end")                                 \
-    X(ENUM, rolling_shutter_type, "*none|top")                                    \
-    X(FLOAT, rolling_shutter_duration, "0.1")                                     \
-    X(FLOATS, shutter_curve, "")                                                  \
-    X(TRANSFORMS, motion, "")                                                     \
-    X(BOOL, use_perspective_motion, "false")                                      \
-    X(FLOAT, fov_pre, "0.78539816")                                               \
-    X(FLOAT, fov_post, "0.78539816")                                              \
+    X(INT, width, "1024", BETWEEN(1, MAX_IMAGE_SIDE), USED)                       \
+    X(INT, height, "512", BETWEEN(1, MAX_IMAGE_SIDE), USED)                       \
+    X(TRANSFORM, matrix, "", ANY, USED)                                           \
+    X(ENUM, camera_type, "*perspective|orthograph|panorama", ANY, USED)           \
+    X(FLOAT, fov, "0.78539816", ANY, USED)                                        \
+    X(FLOAT, nearclip, "1e-5", NOT_NEGATIVE, USED)                                \
+    X(FLOAT, farclip, "1e5", POSITIVE, USED)                                      \
+    X(FLOAT, viewplane_left, "0", ANY, USED)                                      \
+    X(FLOAT, viewplane_right, "0", ANY, USED)                                     \
+    X(FLOAT, viewplane_bottom, "0", ANY, USED)                                    \
+    X(FLOAT, viewplane_top, "0", ANY, USED)                                       \
+    X(FLOAT, border_left, "0", ANY, USED)                                         \
+    X(FLOAT, border_right, "0", ANY, USED)                                        \
+    X(FLOAT, border_bottom, "0", ANY, USED)                                       \
+    X(FLOAT, border_top, "0", ANY, USED)                                          \
+    X(FLOAT, aperturesize, "0", NOT_NEGATIVE, USED)                               \
+    X(FLOAT, focaldistance, "10", NOT_NEGATIVE, USED)                             \
+    X(INT, blades, "0", BETWEEN(0, 1024), USED)                                   \
+    X(FLOAT, bladesrotation, "0", ANY, USED)                                      \
+    X(FLOAT, aperture_ratio, "1", POSITIVE, USED)                                 \
+    X(FLOAT, shuttertime, "1", ANY, NO_EFFECT)                                    \
+    X(ENUM, motion_position, "start|*center|end", ANY, NO_EFFECT)                 \
+    X(ENUM, rolling_shutter_type, "*none|top", ANY, USED)                         \
+    X(FLOAT, rolling_shutter_duration, "0.1", BETWEEN(0, 1), USED)                \
+    X(FLOATS, shutter_curve, "", ANY, USED)                                       \
+    X(TRANSFORMS, motion, "", ANY, USED)                                          \
+    X(BOOL, use_perspective_motion, "false", ANY, USED)                           \
+    X(FLOAT, fov_pre, "0.78539816", ANY, USED)                                    \
+    X(FLOAT, fov_post, "0.78539816", ANY, USED)                                   \
     X(ENUM, panorama_type,                                                        \
       "*equirectangular|equiangular_cubemap_face|mirrorball|fisheye_equidistant|" \
-      "fisheye_equisolid|fisheye_lens_polynomial|panorama_central_cylindrical")   \
-    X(FLOAT, fisheye_fov, "3.14159265")                                           \
-    X(FLOAT, fisheye_lens, "10.5")                                                \
-    X(FLOAT, latitude_min, "-1.57079633")                                         \
-    X(FLOAT, latitude_max, "1.57079633")                                          \
-    X(FLOAT, longitude_min, "-3.14159265")                                        \
-    X(FLOAT, longitude_max, "3.14159265")                                         \
-    X(FLOAT, fisheye_polynomial_k0, "0")                                          \
-    X(FLOAT, fisheye_polynomial_k1, "0")                                          \
-    X(FLOAT, fisheye_polynomial_k2, "0")                                          \
-    X(FLOAT, fisheye_polynomial_k3, "0")                                          \
-    X(FLOAT, fisheye_polynomial_k4, "0")                                          \
-    X(FLOAT, central_cylindrical_range_u_min, "-3.14159265")                      \
-    X(FLOAT, central_cylindrical_range_u_max, "3.14159265")                       \
-    X(FLOAT, central_cylindrical_range_v_min, "-1")                               \
-    X(FLOAT, central_cylindrical_range_v_max, "1")                                \
-    X(FLOATS, bake_points, "")                                                    \
-    X(ENUM, bake_view, "*normal|camera|world")                                    \
-    X(FLOAT, sensorwidth, "0.036")                                                \
-    X(FLOAT, sensorheight, "0.024")                                               \
-    X(FLOAT, offscreen_dicing_scale, "1")
+      "fisheye_equisolid|fisheye_lens_polynomial|panorama_central_cylindrical",   \
+      ANY, USED)                                                                  \
+    X(FLOAT, fisheye_fov, "3.14159265", POSITIVE, USED)                           \
+    X(FLOAT, fisheye_lens, "10.5", POSITIVE, USED)                                \
+    X(FLOAT, latitude_min, "-1.57079633", ANY, USED)                              \
+    X(FLOAT, latitude_max, "1.57079633", ANY, USED)                               \
+    X(FLOAT, longitude_min, "-3.14159265", ANY, USED)                             \
+    X(FLOAT, longitude_max, "3.14159265", ANY, USED)                              \
+    X(FLOAT, fisheye_polynomial_k0, "0", ANY, USED)                               \
+    X(FLOAT, fisheye_polynomial_k1, "0", ANY, USED)                               \
+    X(FLOAT, fisheye_polynomial_k2, "0", ANY, USED)                               \
+    X(FLOAT, fisheye_polynomial_k3, "0", ANY, USED)                               \
+    X(FLOAT, fisheye_polynomial_k4, "0", ANY, USED)                               \
+    X(FLOAT, central_cylindrical_range_u_min, "-3.14159265", ANY, USED)           \
+    X(FLOAT, central_cylindrical_range_u_max, "3.14159265", ANY, USED)            \
+    X(FLOAT, central_cylindrical_range_v_min, "-1", ANY, USED)                    \
+    X(FLOAT, central_cylindrical_range_v_max, "1", ANY, USED)                     \
+    X(FLOATS, bake_points, "", ANY, USED)                                         \
+    X(ENUM, bake_view, "*normal|camera|world", ANY, USED)                         \
+    X(FLOAT, sensorwidth, "0.036", POSITIVE, USED)                                \
+    X(FLOAT, sensorheight, "0.024", POSITIVE, USED)                               \
+    X(FLOAT, offscreen_dicing_scale, "1", ANY, USED)
 
-#define BACKGROUND_FIELDS(X)                       \
-    X(BOOL, use_shader, "true")                    \
-    X(UINT, visibility, "4294967295")              \
-    X(BOOL, transparent, "false")                  \
-    X(BOOL, transparent_glass, "false")            \
-    X(FLOAT, transparent_roughness_threshold, "0") \
-    X(STRING, lightgroup, "")
+#define BACKGROUND_FIELDS(X)                                  \
+    X(BOOL, use_shader, "true", ANY, USED)                    \
+    X(UINT, visibility, "4294967295", ANY, USED)              \
+    X(BOOL, transparent, "false", ANY, USED)                  \
+    X(BOOL, transparent_glass, "false", ANY, USED)            \
+    X(FLOAT, transparent_roughness_threshold, "0", ANY, USED) \
+    X(STRING, lightgroup, "", ANY, USED)
 
 /* `angle` is a spot's cone or a sun's diameter; negative stands for that type's default. */
-#define LIGHT_FIELDS(X)                                     \
-    X(STRING, name, "")                                     \
-    X(ENUM, light_type, "*point|sun|background|area|spot")  \
-    X(TRANSFORM, tfm, "")                                   \
-    X(COLOR, strength, "1 1 1")                             \
-    X(BOOL, cast_shadow, "true")                            \
-    X(BOOL, use_mis, "false")                               \
-    X(INT, max_bounces, "1024")                             \
-    X(BOOL, is_enabled, "true")                             \
-    X(BOOL, normalize, "true")                              \
-    X(FLOAT, radius, "0")                                   \
-    X(BOOL, is_sphere, "true")                              \
-    X(FLOAT, angle, "-1")                                   \
-    X(FLOAT, smooth, "0")                                   \
-    X(FLOAT, sizeu, "1")                                    \
-    X(FLOAT, sizev, "1")                                    \
-    X(BOOL, ellipse, "false")                               \
-    X(FLOAT, spread, "3.14159265")                          \
-    X(BOOL, is_portal, "false")                             \
-    X(INT, map_resolution, "0")                             \
-    X(UINT, visibility, "4294967294")                       \
-    X(BOOL, is_shadow_catcher, "true")                      \
-    X(UINT, random_id, "0")                                 \
-    X(STRING, lightgroup, "")                               \
-    X(UINT64, light_set_membership, "18446744073709551615") \
-    X(UINT64, shadow_set_membership, "18446744073709551615")
+#define LIGHT_FIELDS(X)                                                \
+    X(STRING, name, "", ANY, USED)                                     \
+    X(ENUM, light_type, "*point|sun|background|area|spot", ANY, USED)  \
+    X(TRANSFORM, tfm, "", ANY, USED)                                   \
+    X(COLOR, strength, "1 1 1", ANY, USED)                             \
+    X(BOOL, cast_shadow, "true", ANY, USED)                            \
+    X(BOOL, use_mis, "false", ANY, USED)                               \
+    X(INT, max_bounces, "1024", NOT_NEGATIVE, USED)                    \
+    X(BOOL, is_enabled, "true", ANY, USED)                             \
+    X(BOOL, normalize, "true", ANY, USED)                              \
+    X(FLOAT, radius, "0", NOT_NEGATIVE, USED)                          \
+    X(BOOL, is_sphere, "true", ANY, USED)                              \
+    X(FLOAT, angle, "-1", NOT_NEGATIVE, USED)                          \
+    X(FLOAT, smooth, "0", NOT_NEGATIVE, USED)                          \
+    X(FLOAT, sizeu, "1", NOT_NEGATIVE, USED)                           \
+    X(FLOAT, sizev, "1", NOT_NEGATIVE, USED)                           \
+    X(BOOL, ellipse, "false", ANY, USED)                               \
+    X(FLOAT, spread, "3.14159265", NOT_NEGATIVE, USED)                 \
+    X(BOOL, is_portal, "false", ANY, USED)                             \
+    X(INT, map_resolution, "0", BETWEEN(0, MAX_IMAGE_SIDE), USED)      \
+    X(UINT, visibility, "4294967294", ANY, USED)                       \
+    X(BOOL, is_shadow_catcher, "true", ANY, USED)                      \
+    X(UINT, random_id, "0", ANY, USED)                                 \
+    X(STRING, lightgroup, "", ANY, USED)                               \
+    X(UINT64, light_set_membership, "18446744073709551615", ANY, USED) \
+    X(UINT64, shadow_set_membership, "18446744073709551615", ANY, USED)
 
-#define OBJECT_FIELDS(X)                                    \
-    X(STRING, name, "")                                     \
-    X(TRANSFORM, tfm, "")                                   \
-    X(UINT, visibility, "4294967295")                       \
-    X(COLOR, color, "0 0 0")                                \
-    X(FLOAT, alpha, "0")                                    \
-    X(UINT, random_id, "0")                                 \
-    X(INT, pass_id, "0")                                    \
-    X(BOOL, use_holdout, "false")                           \
-    X(VECTOR, dupli_generated, "0 0 0")                     \
-    X(VECTOR, dupli_uv, "0 0 0")                            \
-    X(TRANSFORMS, motion, "")                               \
-    X(FLOAT, shadow_terminator_shading_offset, "0")         \
-    X(FLOAT, shadow_terminator_geometry_offset, "0.1")      \
-    X(STRING, asset_name, "")                               \
-    X(BOOL, is_shadow_catcher, "false")                     \
-    X(BOOL, is_bake_target, "false")                        \
-    X(FLOAT, ao_distance, "0")                              \
-    X(STRING, lightgroup, "")                               \
-    X(UINT, receiver_light_set, "0")                        \
-    X(UINT64, light_set_membership, "18446744073709551615") \
-    X(UINT, blocker_shadow_set, "0")                        \
-    X(UINT64, shadow_set_membership, "18446744073709551615")
+#define OBJECT_FIELDS(X)                                               \
+    X(STRING, name, "", ANY, USED)                                     \
+    X(TRANSFORM, tfm, "", ANY, USED)                                   \
+    X(UINT, visibility, "4294967295", ANY, USED)                       \
+    X(COLOR, color, "0 0 0", ANY, USED)                                \
+    X(FLOAT, alpha, "0", ANY, USED)                                    \
+    X(UINT, random_id, "0", ANY, USED)                                 \
+    X(INT, pass_id, "0", ANY, USED)                                    \
+    X(BOOL, use_holdout, "false", ANY, USED)                           \
+    X(VECTOR, dupli_generated, "0 0 0", ANY, USED)                     \
+    X(VECTOR, dupli_uv, "0 0 0", ANY, USED)                            \
+    X(TRANSFORMS, motion, "", ANY, USED)                               \
+    X(FLOAT, shadow_terminator_shading_offset, "0", ANY, USED)         \
+    X(FLOAT, shadow_terminator_geometry_offset, "0.1", ANY, USED)      \
+    X(STRING, asset_name, "", ANY, USED)                               \
+    X(BOOL, is_shadow_catcher, "false", ANY, USED)                     \
+    X(BOOL, is_bake_target, "false", ANY, USED)                        \
+    X(FLOAT, ao_distance, "0", NOT_NEGATIVE, USED)                     \
+    X(STRING, lightgroup, "", ANY, USED)                               \
+    X(UINT, receiver_light_set, "0", BETWEEN(0, 63), USED)             \
+    X(UINT64, light_set_membership, "18446744073709551615", ANY, USED) \
+    X(UINT, blocker_shadow_set, "0", BETWEEN(0, 63), USED)             \
+    X(UINT64, shadow_set_membership, "18446744073709551615", ANY, USED)
 
-#define SHADER_FIELDS(X)                                                         \
-    X(STRING, name, "")                                                          \
-    X(ENUM, emission_sampling_method, "none|*auto|front|back|front_back")        \
-    X(BOOL, use_transparent_shadow, "true")                                      \
-    X(BOOL, use_bump_map_correction, "true")                                     \
-    X(ENUM, volume_sampling_method, "distance|equiangular|*multiple_importance") \
-    X(ENUM, volume_interpolation_method, "*linear|cubic")                        \
-    X(FLOAT, volume_step_rate, "1")                                              \
-    X(ENUM, displacement_method, "*bump|true|both")                              \
-    X(INT, pass_id, "0")
+#define SHADER_FIELDS(X)                                                                         \
+    X(STRING, name, "", ANY, USED)                                                               \
+    X(ENUM, emission_sampling_method, "none|*auto|front|back|front_back", ANY, USED)             \
+    X(BOOL, use_transparent_shadow, "true", ANY, USED)                                           \
+    X(BOOL, use_bump_map_correction, "true", ANY, USED)                                          \
+    X(ENUM, volume_sampling_method, "distance|equiangular|*multiple_importance", ANY, NO_EFFECT) \
+    X(ENUM, volume_interpolation_method, "*linear|cubic", ANY, NO_EFFECT)                        \
+    X(FLOAT, volume_step_rate, "1", POSITIVE, USED)                                              \
+    X(ENUM, displacement_method, "*bump|true|both", ANY, USED)                                   \
+    X(INT, pass_id, "0", ANY, USED)
 
-#define DECLARE_FIELD(type, name, initial) Field##type name;
+#define DECLARE_FIELD(type, name, ...) Field##type name;
 
 typedef struct Integrator {
     INTEGRATOR_FIELDS(DECLARE_FIELD)
@@ -205,5 +219,12 @@ typedef struct Background {
 } Background;
 
 extern const FieldTable integrator_fields, film_fields, camera_fields, background_fields;
+
+typedef struct SettingRange {
+    double low, high;
+} SettingRange;
+
+/* `field` must point into a table of settings: it cannot be a copy, or a node's socket. */
+SettingRange setting_range(const Field *field);
 
 #endif

@@ -1,5 +1,5 @@
 #include "base/memory.h"
-#include "formats/image/image.h"
+#include "image/io.h"
 #include "fuzz.h"
 
 #include <stdlib.h>

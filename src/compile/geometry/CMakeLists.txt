@@ -1,2 +1,3 @@
 target_sources(cleave_core PRIVATE
-    attributes.c derived.c dicing.c displace.c objects.c primitives.c shapes.c)
+    attributes.c derived.c dicing.c displace.c objects.c primitives.c
+    placement.c shape_cache.c shapes.c)

@@ -3,10 +3,10 @@
 #include "compile/geometry/shapes.h"
 
 #include "base/parallel.h"
-#include "compile/cache/shapes.h"
 #include "compile/geometry/attributes.h"
 #include "compile/geometry/dicing.h"
 #include "compile/geometry/primitives.h"
+#include "compile/geometry/shape_cache.h"
 
 /* Entering an instance slows a ray, so shared geometry is copied into the world instead while that
  * adds no more than this many primitives. */

@@ -13,12 +13,6 @@ typedef struct NodeVisit {
 
 typedef ARRAY(NodeVisit) VisitStack;
 
-void prefix_node_error(const ShaderNode *node, Error *error)
-{
-    error_prefix(error, "%s%sthe %s node \"%s\": ", node->location ? node->location : "",
-                 node->location ? ": " : "", node->type->name, node->name);
-}
-
 static bool refuse_loop(const ShaderGraph *graph, const VisitStack *path, uint32_t first,
                         Error *error)
 {

@@ -19,7 +19,4 @@ typedef struct GraphOrder {
 bool graph_order(const ShaderGraph *graph, uint32_t output, GraphOrder *order, Error *error);
 void graph_order_release(GraphOrder *order);
 
-/* Puts a node's place and name before the message in `error`. */
-void prefix_node_error(const ShaderNode *node, Error *error);
-
 #endif

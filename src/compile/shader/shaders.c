@@ -1,9 +1,9 @@
 /* Compiles each used shader into its surface, opacity, volume, displacement and AOV programs. */
 #include "compile/shader/shaders.h"
 
-#include "compile/cache/shader_key.h"
 #include "compile/shader/closures.h"
 #include "compile/shader/requirements.h"
+#include "compile/shader/shader_key.h"
 #include "compile/texture/texels.h"
 
 #include <string.h>

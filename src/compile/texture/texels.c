@@ -2,8 +2,7 @@
 #include "compile/texture/texels.h"
 
 #include "base/parallel.h"
-#include "compile/cache/images.h"
-#include "compile/shader/order.h"
+#include "compile/texture/image_cache.h"
 #include "image/io.h"
 #include "kernel/data/nodes/modes.h"
 

@@ -1,7 +1,8 @@
-/* The build compiles this once for each instruction set, with CPU_KERNEL as the name to define. */
+/* The kernel's entry points on the CPU. The build compiles this once for each instruction set, with
+ * CPU_KERNEL as the name to define. */
 #include "device/cpu/kernel.h"
 
-#include "compile/view.h"
+#include "compiled/kernel_view.h"
 #include "kernel/film/pixel_order.h"
 #include "kernel/integrator/query.h"
 #include "kernel/native/batch.h"
@@ -12,7 +13,7 @@ static void render(const CpuTarget *target, SharedWork *shared, void *room)
     scene.film = target->film;
     scene.tile = target->tile;
     const Work work = shared->work;
-    Batch *batch = room;
+    PathBatch *batch = room;
     batch_begin(batch);
     for (uint first = 0;
          (first = atomic_fetch_add(&shared->taken, shared->run)) < work.pixel_count;) {
@@ -36,11 +37,11 @@ static void answer(const CompiledScene *compiled, const ShaderQuery *queries, si
     KernelScene scene = kernel_view(compiled);
     scene.params = &params;
     for (size_t i = 0; i < count; i++) {
-        const float3 result = answer_query(&scene, queries[i]);
+        const float3 result = evaluate_query(&scene, queries[i]);
         results[3 * i] = result.x;
         results[3 * i + 1] = result.y;
         results[3 * i + 2] = result.z;
     }
 }
 
-const CpuKernel CPU_KERNEL = {sizeof(Batch), render, answer};
+const CpuKernel CPU_KERNEL = {sizeof(PathBatch), render, answer};

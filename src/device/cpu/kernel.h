@@ -2,7 +2,7 @@
 #ifndef CLEAVE_DEVICE_CPU_KERNEL_H
 #define CLEAVE_DEVICE_CPU_KERNEL_H
 
-#include "compile/compiled.h"
+#include "compiled/scene.h"
 #include "kernel/data/query.h"
 
 #include <stdatomic.h>

@@ -10,7 +10,7 @@ target_include_directories(cleave_core SYSTEM PUBLIC ${OPENCL_HEADERS})
 set(root ${PROJECT_SOURCE_DIR}/src)
 file(GLOB_RECURSE kernel_files CONFIGURE_DEPENDS RELATIVE ${root}
     ${root}/kernel/*.h ${root}/kernel/*.cl)
-list(FILTER kernel_files EXCLUDE REGEX "^kernel/native/")
+list(FILTER kernel_files EXCLUDE REGEX "^kernel/(native/|platform/native_)")
 list(JOIN kernel_files "," joined)
 list(TRANSFORM kernel_files PREPEND ${root}/)
 set(script ${PROJECT_SOURCE_DIR}/cmake/EmbedKernels.cmake)

@@ -1,3 +1,4 @@
+/* Loads the OpenCL library at run time, and names its error codes. */
 #include "device/opencl/api.h"
 
 #include "base/memory.h"

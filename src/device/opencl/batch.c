@@ -1,13 +1,14 @@
+/* Runs a kernel over host arrays, a piece at a time. */
 #include "device/opencl/batch.h"
 
 #include <string.h>
 
-typedef struct Pieces {
+typedef struct BatchBuffers {
     size_t inputs;
-    Buffer buffers[MAX_BATCH_INPUTS + 1]; /* The output follows the inputs. */
-} Pieces;
+    DeviceBuffer buffers[MAX_BATCH_INPUTS + 1]; /* The output follows the inputs. */
+} BatchBuffers;
 
-static size_t piece_length(const Queue *queue, const Batch *batch, MemoryLimits limits)
+static size_t piece_length(const CommandQueue *queue, const KernelBatch *batch, MemoryLimits limits)
 {
     size_t item_bytes = batch->output_size;
     for (size_t i = 0; i < MAX_BATCH_INPUTS; i++) {
@@ -17,12 +18,12 @@ static size_t piece_length(const Queue *queue, const Batch *batch, MemoryLimits 
     const uint64_t spare = limits.total - MIN(queue->held_bytes, limits.total);
     const uint64_t quick = hardware->type == CLEAVE_DEVICE_CPU
                                ? LARGEST_CPU_LAUNCH
-                               : hardware->compute_units * batch->items_a_unit;
+                               : hardware->compute_units * batch->items_per_unit;
     return MIN(MIN(MIN(spare, limits.allocation) / item_bytes, quick), batch->count);
 }
 
-static bool create_buffers(Queue *queue, const Batch *batch, size_t length, Pieces *pieces,
-                           Error *error)
+static bool create_buffers(CommandQueue *queue, const KernelBatch *batch, size_t length,
+                           BatchBuffers *pieces, Error *error)
 {
     for (size_t i = 0; i < MAX_BATCH_INPUTS && batch->input_sizes[i]; i++) {
         if (!buffer_create(queue, &pieces->buffers[pieces->inputs++],
@@ -34,8 +35,8 @@ static bool create_buffers(Queue *queue, const Batch *batch, size_t length, Piec
                          error);
 }
 
-static bool run_piece(Queue *queue, const Kernel *kernel, const Batch *batch, const Pieces *pieces,
-                      size_t first, uint32_t length, Error *error)
+static bool run_piece(CommandQueue *queue, const OpenclKernel *kernel, const KernelBatch *batch,
+                      const BatchBuffers *pieces, size_t first, uint32_t length, Error *error)
 {
     for (size_t i = 0; i < pieces->inputs; i++) {
         const size_t size = batch->input_sizes[i];
@@ -51,7 +52,8 @@ static bool run_piece(Queue *queue, const Kernel *kernel, const Batch *batch, co
                        length * batch->output_size, error);
 }
 
-bool batch_run(Queue *queue, Kernel *kernel, const Batch *batch, MemoryLimits limits, Error *error)
+bool batch_run(CommandQueue *queue, OpenclKernel *kernel, const KernelBatch *batch,
+               MemoryLimits limits, Error *error)
 {
     const size_t length = piece_length(queue, batch, limits);
     if (!length) {
@@ -59,7 +61,7 @@ bool batch_run(Queue *queue, Kernel *kernel, const Batch *batch, MemoryLimits li
                                      "the %.2f MB of device memory that may be used are full",
                                      megabytes(limits.total));
     }
-    Pieces pieces = {0};
+    BatchBuffers pieces = {0};
     bool ok = create_buffers(queue, batch, length, &pieces, error) &&
               kernel_bind(kernel, pieces.buffers, pieces.inputs + 1, error);
     for (size_t first = 0; ok && first < batch->count; first += length) {

@@ -1,3 +1,4 @@
+/* The disk cache of built OpenCL programs. */
 #include "device/opencl/cache.h"
 
 #include "base/file.h"
@@ -17,16 +18,16 @@ enum { FORMAT_VERSION = 1, KEY_DIGITS = 32, UNUSED_SECONDS = 60 * 24 * 60 * 60 }
 #define SUFFIX ".clbin"
 
 /* An entry is this and then the driver's binary. Drivers can crash on a damaged one. */
-typedef struct Header {
+typedef struct CacheHeader {
     char magic[8];
     uint64_t version;
     ProgramKey key;
     uint64_t checksum;
-} Header;
+} CacheHeader;
 
-static Header header_for(ProgramKey key, const uint8_t *binary, size_t size)
+static CacheHeader header_for(ProgramKey key, const uint8_t *binary, size_t size)
 {
-    return (Header){"cleavek", FORMAT_VERSION, key, XXH3_64bits(binary, size)};
+    return (CacheHeader){"cleavek", FORMAT_VERSION, key, XXH3_64bits(binary, size)};
 }
 
 ProgramKey program_key(const Hardware *hardware, const char *source, const char *options)
@@ -62,11 +63,12 @@ bool cache_read(ProgramKey key, ByteArray *binary)
     if (!entry_path(key, path) || !file_read(path, binary, NULL)) {
         return false;
     }
-    if (binary->count > sizeof(Header)) {
-        binary->count -= sizeof(Header);
-        const Header expected = header_for(key, binary->items + sizeof(Header), binary->count);
+    if (binary->count > sizeof(CacheHeader)) {
+        binary->count -= sizeof(CacheHeader);
+        const CacheHeader expected =
+            header_for(key, binary->items + sizeof(CacheHeader), binary->count);
         if (!memcmp(binary->items, &expected, sizeof expected)) {
-            memmove(binary->items, binary->items + sizeof(Header), binary->count);
+            memmove(binary->items, binary->items + sizeof(CacheHeader), binary->count);
             utimensat(AT_FDCWD, path, NULL, 0);
             return true;
         }
@@ -117,7 +119,7 @@ void cache_write(ProgramKey key, const ByteArray *binary)
     make_parents(path);
     OutputFile output;
     if (output_open(&output, path, NULL)) {
-        const Header header = header_for(key, binary->items, binary->count);
+        const CacheHeader header = header_for(key, binary->items, binary->count);
         fwrite(&header, sizeof header, 1, output.stream);
         fwrite(binary->items, 1, binary->count, output.stream);
         output_commit(&output, NULL);

@@ -1,3 +1,4 @@
+/* OpenCL contexts, and the built programs that each keeps for the life of the process. */
 #include "device/opencl/context.h"
 
 #include <pthread.h>
@@ -11,8 +12,8 @@ typedef struct KeptProgram {
     uint64_t last_use;
 } KeptProgram;
 
-struct Context {
-    Context *next;
+struct OpenclContext {
+    OpenclContext *next;
     size_t users;
     cl_device_id device;
     cl_context handle;
@@ -21,11 +22,11 @@ struct Context {
 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; /* Guards every context. */
-static Context *contexts;
+static OpenclContext *contexts;
 
-static Context *add_context(const Hardware *hardware, Error *error)
+static OpenclContext *add_context(const Hardware *hardware, Error *error)
 {
-    Context *context = NEW(Context, 1, error);
+    OpenclContext *context = NEW(OpenclContext, 1, error);
     if (!context) {
         return NULL;
     }
@@ -43,10 +44,10 @@ static Context *add_context(const Hardware *hardware, Error *error)
     return context;
 }
 
-Context *context_acquire(const Hardware *hardware, Error *error)
+OpenclContext *context_acquire(const Hardware *hardware, Error *error)
 {
     pthread_mutex_lock(&lock);
-    Context *context = contexts;
+    OpenclContext *context = contexts;
     while (context && context->device != hardware->device) {
         context = context->next;
     }
@@ -60,9 +61,9 @@ Context *context_acquire(const Hardware *hardware, Error *error)
     return context;
 }
 
-static void remove_context(Context *context, const Log *log)
+static void remove_context(OpenclContext *context, const Log *log)
 {
-    Context **link = &contexts;
+    OpenclContext **link = &contexts;
     while (*link != context) {
         link = &(*link)->next;
     }
@@ -76,7 +77,7 @@ static void remove_context(Context *context, const Log *log)
     memory_free(context);
 }
 
-void context_release(Context *context, const Log *log)
+void context_release(OpenclContext *context, const Log *log)
 {
     pthread_mutex_lock(&lock);
     if (context && --context->users == 0) {
@@ -85,7 +86,7 @@ void context_release(Context *context, const Log *log)
     pthread_mutex_unlock(&lock);
 }
 
-cl_context context_handle(const Context *context)
+cl_context context_handle(const OpenclContext *context)
 {
     return context->handle;
 }
@@ -104,7 +105,7 @@ static bool holds(const KeptProgram *kept, ProgramKey key)
 }
 
 /* The entry that holds the key, else the one that was used longest ago. */
-static KeptProgram *place_for(Context *context, ProgramKey key)
+static KeptProgram *place_for(OpenclContext *context, ProgramKey key)
 {
     KeptProgram *place = &context->programs[0];
     for (size_t i = 1; i < KEPT_PROGRAMS && !holds(place, key); i++) {
@@ -114,7 +115,7 @@ static KeptProgram *place_for(Context *context, ProgramKey key)
     return place;
 }
 
-cl_program context_find_program(Context *context, ProgramKey key, const Log *log)
+cl_program context_find_program(OpenclContext *context, ProgramKey key, const Log *log)
 {
     cl_program found = NULL;
     pthread_mutex_lock(&lock);
@@ -127,7 +128,8 @@ cl_program context_find_program(Context *context, ProgramKey key, const Log *log
     return found;
 }
 
-void context_keep_program(Context *context, ProgramKey key, cl_program program, const Log *log)
+void context_keep_program(OpenclContext *context, ProgramKey key, cl_program program,
+                          const Log *log)
 {
     pthread_mutex_lock(&lock);
     KeptProgram *place = place_for(context, key);

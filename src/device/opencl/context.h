@@ -5,19 +5,20 @@
 
 #include "device/opencl/cache.h"
 
-typedef struct Context Context;
+typedef struct OpenclContext OpenclContext;
 
-Context *context_acquire(const Hardware *hardware, Error *error);
+OpenclContext *context_acquire(const Hardware *hardware, Error *error);
 
 /* `context` may be NULL. */
-void context_release(Context *context, const Log *log);
+void context_release(OpenclContext *context, const Log *log);
 
-cl_context context_handle(const Context *context);
+cl_context context_handle(const OpenclContext *context);
 
 /* A program for the caller to release, or NULL. */
-cl_program context_find_program(Context *context, ProgramKey key, const Log *log);
+cl_program context_find_program(OpenclContext *context, ProgramKey key, const Log *log);
 
 /* The caller's reference stays its own. The program that was used longest ago makes room. */
-void context_keep_program(Context *context, ProgramKey key, cl_program program, const Log *log);
+void context_keep_program(OpenclContext *context, ProgramKey key, cl_program program,
+                          const Log *log);
 
 #endif

@@ -1,3 +1,4 @@
+/* Lists the OpenCL devices, with what each can do or why it cannot be used. */
 #include "device/opencl/discovery.h"
 
 #include <CL/cl_ext.h>

@@ -7,27 +7,27 @@
 /* PoCL compiles a kernel again for a launch of 65,535 work-items or more. */
 enum { LARGEST_CPU_LAUNCH = 60 * 1024 };
 
-typedef struct Kernel {
+typedef struct OpenclKernel {
     const char *name;
     cl_kernel handle;
     size_t group; /* Fixed, since PoCL compiles a kernel again for each size. */
     cl_uint bound;
-} Kernel;
+} OpenclKernel;
 
 /* The size of work-group that suits a kernel whose work-items go their own ways. */
 size_t default_group(const Hardware *hardware);
 
 /* `group` is lowered to what the kernel allows. Release the kernel whatever the result. */
-bool kernel_create(Queue *queue, Kernel *kernel, cl_program program, const char *name, size_t group,
-                   Error *error);
-void kernel_release(Queue *queue, Kernel *kernel);
+bool kernel_create(CommandQueue *queue, OpenclKernel *kernel, cl_program program, const char *name,
+                   size_t group, Error *error);
+void kernel_release(CommandQueue *queue, OpenclKernel *kernel);
 
 /* Binds the buffers to the next arguments. */
-bool kernel_bind(Kernel *kernel, const Buffer *buffers, size_t count, Error *error);
+bool kernel_bind(OpenclKernel *kernel, const DeviceBuffer *buffers, size_t count, Error *error);
 
 /* Queues at least `items` work-items, with `value` as the argument after the buffers.
  * `event` may be NULL. */
-bool kernel_launch(Queue *queue, const Kernel *kernel, size_t items, const void *value,
+bool kernel_launch(CommandQueue *queue, const OpenclKernel *kernel, size_t items, const void *value,
                    size_t value_size, cl_event *event, Error *error);
 
 #endif

@@ -31,10 +31,11 @@ bool opencl_prepare(OpenclDevice *device, const CompiledScene *compiled, Program
 void opencl_build_early(OpenclDevice *device)
 {
     specialise(device, &device->expected);
-    const Tracer tracer = {
-        .queue = &device->queue, .tuning = &device->tuning, .bulk = variant_bulk(&device->variant)};
+    const Scheduler scheduler = {.queue = &device->queue,
+                                 .tuning = &device->tuning,
+                                 .inlining = variant_inlining(&device->variant)};
     ProgramSet set = {0};
-    device->method->list_programs(&tracer, device->expected.features, &set);
+    device->method->list_programs(&scheduler, device->expected.features, &set);
     programs_build(&device->queue, &set, &device->variant, &device->tuning, &device->early, NULL);
     programs_release(&device->queue, &set);
 }
@@ -47,12 +48,12 @@ bool opencl_upload(OpenclDevice *device, const CompiledScene *compiled, Error *e
 
 static void release_work_buffers(OpenclDevice *device)
 {
-    Queue *queue = &device->queue;
+    CommandQueue *queue = &device->queue;
     queue_settle(queue);
     for (size_t i = 0; i < BUFFER_COUNT; i++) {
-        buffer_release(queue, &device->tracer.buffers[i]);
+        buffer_release(queue, &device->scheduler.buffers[i]);
     }
-    buffer_release(queue, &device->tracer.seen);
+    buffer_release(queue, &device->scheduler.seen);
     if (!device->pinned_film.handle) {
         memory_free(device->film_copy);
     }
@@ -60,7 +61,7 @@ static void release_work_buffers(OpenclDevice *device)
     device->film_copy = NULL;
 }
 
-static bool create_film_copy(OpenclDevice *device, const Plan *plan, Error *error)
+static bool create_film_copy(OpenclDevice *device, const MemoryPlan *plan, Error *error)
 {
     if (!plan->pin_film) {
         device->film_copy = memory_new(plan->film_bytes, 1, error);
@@ -70,46 +71,47 @@ static bool create_film_copy(OpenclDevice *device, const Plan *plan, Error *erro
     return device->film_copy != NULL;
 }
 
-static bool create_work_buffers(OpenclDevice *device, const Plan *plan, Error *error)
+static bool create_work_buffers(OpenclDevice *device, const MemoryPlan *plan, Error *error)
 {
-    Queue *queue = &device->queue;
-    Tracer *tracer = &device->tracer;
+    CommandQueue *queue = &device->queue;
+    Scheduler *scheduler = &device->scheduler;
     const size_t sizes[BUFFER_COUNT] = {[BUFFER_FILM] = plan->film_bytes,
                                         [BUFFER_PIXELS] = plan->list_bytes,
                                         [BUFFER_STATE] = plan->state_bytes,
                                         [BUFFER_QUEUES] = plan->queue_bytes,
                                         [BUFFER_COUNTERS] = sizeof(Counters)};
     for (size_t i = 0; i < BUFFER_COUNT; i++) {
-        if (!buffer_create(queue, &tracer->buffers[i], sizes[i], error)) {
+        if (!buffer_create(queue, &scheduler->buffers[i], sizes[i], error)) {
             return false;
         }
     }
-    tracer->largest_capacity = plan->capacity;
-    return buffer_zero(queue, &tracer->buffers[BUFFER_FILM], 0, plan->film_bytes, error) &&
-           buffer_pin(queue, &tracer->seen, sizeof(Counters), error) &&
+    scheduler->largest_capacity = plan->capacity;
+    return buffer_zero(queue, &scheduler->buffers[BUFFER_FILM], 0, plan->film_bytes, error) &&
+           buffer_pin(queue, &scheduler->seen, sizeof(Counters), error) &&
            create_film_copy(device, plan, error) && queue_finish(queue, error);
 }
 
 static bool start_kernels(OpenclDevice *device, Error *error)
 {
-    Tracer *tracer = &device->tracer;
+    Scheduler *scheduler = &device->scheduler;
     bool ok = true;
     for (size_t i = 0; ok && i < STAGE_COUNT; i++) {
-        Kernel *kernel = &tracer->kernels[i];
+        OpenclKernel *kernel = &scheduler->kernels[i];
         kernel->bound = 0;
         ok = !kernel->handle ||
              (kernel_bind(kernel, device->scene.buffers, device->scene.count, error) &&
-              kernel_bind(kernel, tracer->buffers, BUFFER_COUNT, error));
+              kernel_bind(kernel, scheduler->buffers, BUFFER_COUNT, error));
     }
     const double start = clock_seconds();
-    ok = ok && device->method->start(tracer, error) && queue_finish(&device->queue, error);
+    ok = ok && device->method->start(scheduler, error) && queue_finish(&device->queue, error);
     device->base.stats.compile_seconds += clock_seconds() - start;
     return ok;
 }
 
 /* Other programs hold memory that the driver does not mention, so a plan may still fail. Each
  * failure halves what the film and the pool may take. */
-static bool allocate_shrinking(OpenclDevice *device, const Demand *demand, Plan plan, Error *error)
+static bool allocate_shrinking(OpenclDevice *device, const MemoryDemand *demand, MemoryPlan plan,
+                               Error *error)
 {
     Error failure;
     while (!create_work_buffers(device, &plan, &failure) || !start_kernels(device, &failure)) {
@@ -134,17 +136,17 @@ static bool allocate_shrinking(OpenclDevice *device, const Demand *demand, Plan 
 
 bool opencl_load_scene(OpenclDevice *device, const CompiledScene *compiled, Error *error)
 {
-    Tracer *tracer = &device->tracer;
-    *tracer = (Tracer){.queue = &device->queue,
-                       .tuning = &device->tuning,
-                       .profile = device->options.profile ? &device->base.stats : NULL};
+    Scheduler *scheduler = &device->scheduler;
+    *scheduler = (Scheduler){.queue = &device->queue,
+                             .tuning = &device->tuning,
+                             .profile = device->options.profile ? &device->base.stats : NULL};
     const uint64_t features = compiled->needs.features;
     ProgramSet set = {0};
     const Requirements needs = specialise(device, &compiled->needs);
-    tracer->bulk = variant_bulk(&device->variant);
-    device->method->list_programs(tracer, features, &set);
+    scheduler->inlining = variant_inlining(&device->variant);
+    device->method->list_programs(scheduler, features, &set);
     const bool built = opencl_prepare(device, compiled, &set, error) &&
-                       device->method->create_kernels(tracer, features, &set, error);
+                       device->method->create_kernels(scheduler, features, &set, error);
     programs_release(&device->queue, &set);
     if (!built) {
         return false;
@@ -153,10 +155,10 @@ bool opencl_load_scene(OpenclDevice *device, const CompiledScene *compiled, Erro
     const CameraParams *camera = &compiled->params.camera;
     const uint64_t pixels = (uint64_t)camera->width * camera->height;
     device->sums = compiled->params.film.stride;
-    const Demand demand = {device->scene.bytes, pixels, device->sums,
-                           device->method->wanted_paths(tracer, pixels),
-                           STATE_RECORDS(needs.features)};
-    Plan plan;
+    const MemoryDemand demand = {device->scene.bytes, pixels, device->sums,
+                                 device->method->wanted_paths(scheduler, pixels),
+                                 STATE_RECORDS(needs.features)};
+    MemoryPlan plan;
     device->loaded = plan_memory(&demand, device->limits, &plan, error) &&
                      opencl_upload(device, compiled, error) &&
                      allocate_shrinking(device, &demand, plan, error);
@@ -165,11 +167,11 @@ bool opencl_load_scene(OpenclDevice *device, const CompiledScene *compiled, Erro
 
 void opencl_unload(OpenclDevice *device)
 {
-    Queue *queue = &device->queue;
+    CommandQueue *queue = &device->queue;
     release_work_buffers(device);
-    event_release(queue, &device->tracer.pending);
+    event_release(queue, &device->scheduler.pending);
     for (size_t i = 0; i < STAGE_COUNT; i++) {
-        kernel_release(queue, &device->tracer.kernels[i]);
+        kernel_release(queue, &device->scheduler.kernels[i]);
     }
     device->loaded = device->film_used = false;
     device->base.max_tile_pixels = 0;

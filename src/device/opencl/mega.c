@@ -1,95 +1,97 @@
 /* Schedules the megakernel: one launch runs while the next waits in the queue behind it. */
 #include "base/clock.h"
-#include "device/opencl/tracer.h"
+#include "device/opencl/scheduler.h"
 
-enum { FIRST_PATHS_A_UNIT = 1024, LARGEST_LAUNCH = 1 << 26 };
+enum { FIRST_PATHS_PER_UNIT = 1024, LARGEST_LAUNCH = 1 << 26 };
 
-static void list_programs(const Tracer *tracer, uint64_t features, ProgramSet *set)
+static void list_programs(const Scheduler *scheduler, uint64_t features, ProgramSet *set)
 {
-    (void)tracer;
+    (void)scheduler;
     (void)features;
     program_named(set, "mega");
 }
 
-static uint64_t wanted_paths(const Tracer *tracer, uint64_t pixels)
+static uint64_t wanted_paths(const Scheduler *scheduler, uint64_t pixels)
 {
-    (void)tracer;
+    (void)scheduler;
     (void)pixels;
     return 0;
 }
 
-static bool create_kernels(Tracer *tracer, uint64_t features, ProgramSet *set, Error *error)
+static bool create_kernels(Scheduler *scheduler, uint64_t features, ProgramSet *set, Error *error)
 {
     (void)features;
     const uint64_t group =
-        tuning_get(tracer->tuning, NULL, "group", default_group(tracer->queue->hardware));
-    return kernel_create(tracer->queue, &tracer->kernels[0], program_named(set, "mega")->handle,
-                         "trace_paths", tuning_get(tracer->tuning, "mega", "group", group), error);
+        tuning_get(scheduler->tuning, NULL, "group", default_group(scheduler->queue->hardware));
+    return kernel_create(scheduler->queue, &scheduler->kernels[0],
+                         program_named(set, "mega")->handle, "trace_paths",
+                         tuning_get(scheduler->tuning, "mega", "group", group), error);
 }
 
-static void choose_size(Tracer *tracer, double paths)
+static void choose_size(Scheduler *scheduler, double paths)
 {
-    const Hardware *hardware = tracer->queue->hardware;
+    const Hardware *hardware = scheduler->queue->hardware;
     const double most = hardware->type == CLEAVE_DEVICE_CPU ? LARGEST_CPU_LAUNCH : LARGEST_LAUNCH;
-    const size_t group = tracer->kernels[0].group;
+    const size_t group = scheduler->kernels[0].group;
     const uint64_t groups = MAX((uint64_t)MIN(paths, most) / group, hardware->compute_units);
-    tracer->best_capacity =
-        (uint32_t)MIN(tuning_get(tracer->tuning, NULL, "capacity", groups * group), LARGEST_LAUNCH);
+    scheduler->best_capacity = (uint32_t)MIN(
+        tuning_get(scheduler->tuning, NULL, "capacity", groups * group), LARGEST_LAUNCH);
 }
 
-static bool launch(Tracer *tracer, uint32_t first, uint32_t count, cl_event *event, Error *error)
+static bool launch(Scheduler *scheduler, uint32_t first, uint32_t count, cl_event *event,
+                   Error *error)
 {
-    tracer->launch.first_item = first;
-    tracer->launch.capacity = count;
-    return kernel_launch(tracer->queue, &tracer->kernels[0], count, &tracer->launch,
-                         sizeof tracer->launch, event, error);
+    scheduler->launch.first_item = first;
+    scheduler->launch.capacity = count;
+    return kernel_launch(scheduler->queue, &scheduler->kernels[0], count, &scheduler->launch,
+                         sizeof scheduler->launch, event, error);
 }
 
-static bool drain(Tracer *tracer, Error *error)
+static bool drain(Scheduler *scheduler, Error *error)
 {
-    const bool ok =
-        !tracer->pending ||
-        (queue_wait(tracer->queue, tracer->pending, error) &&
-         (!tracer->profile || profile_launch(tracer->profile, "mega", tracer->pending,
-                                             tracer->pending_items, tracer->pending_items, error)));
-    event_release(tracer->queue, &tracer->pending);
+    const bool ok = !scheduler->pending ||
+                    (queue_wait(scheduler->queue, scheduler->pending, error) &&
+                     (!scheduler->profile ||
+                      profile_launch(scheduler->profile, "mega", scheduler->pending,
+                                     scheduler->pending_items, scheduler->pending_items, error)));
+    event_release(scheduler->queue, &scheduler->pending);
     return ok;
 }
 
-static bool submit(Tracer *tracer, Work work, Error *error)
+static bool submit(Scheduler *scheduler, Work work, Error *error)
 {
-    tracer->launch.work = work;
+    scheduler->launch.work = work;
     const uint32_t items = work.pixel_count * work.sample_count;
-    for (uint32_t first = 0; first < items; first += tracer->pending_items) {
+    for (uint32_t first = 0; first < items; first += scheduler->pending_items) {
         const double start = clock_seconds();
-        const uint32_t count = MIN(tracer->best_capacity, items - first);
-        const uint32_t earlier = tracer->pending ? tracer->pending_items : 0;
+        const uint32_t count = MIN(scheduler->best_capacity, items - first);
+        const uint32_t earlier = scheduler->pending ? scheduler->pending_items : 0;
         cl_event event = NULL;
-        if (!launch(tracer, first, count, &event, error) || !drain(tracer, error)) {
-            event_release(tracer->queue, &event);
+        if (!launch(scheduler, first, count, &event, error) || !drain(scheduler, error)) {
+            event_release(scheduler->queue, &event);
             return false;
         }
-        tracer->pending = event;
-        tracer->pending_items = count;
+        scheduler->pending = event;
+        scheduler->pending_items = count;
 
         /* That wait was as long as the earlier launch, or shorter if the caller paused. So the size
          * may fall at once, but only doubles. */
         const double fitting = earlier * LAUNCH_SECONDS / MAX(clock_seconds() - start, 1e-6);
-        if (earlier && (fitting < earlier || earlier >= tracer->best_capacity / 2)) {
-            choose_size(tracer, MIN(fitting, 2.0 * tracer->best_capacity));
+        if (earlier && (fitting < earlier || earlier >= scheduler->best_capacity / 2)) {
+            choose_size(scheduler, MIN(fitting, 2.0 * scheduler->best_capacity));
         }
     }
-    return CL_CALL(error, clFlush, tracer->queue->handle);
+    return CL_CALL(error, clFlush, scheduler->queue->handle);
 }
 
-static bool start(Tracer *tracer, Error *error)
+static bool start(Scheduler *scheduler, Error *error)
 {
-    const Hardware *hardware = tracer->queue->hardware;
+    const Hardware *hardware = scheduler->queue->hardware;
     const double boldness = hardware->has_watchdog || hardware->type == CLEAVE_DEVICE_CPU ? 1 : 16;
-    choose_size(tracer, boldness * hardware->compute_units * FIRST_PATHS_A_UNIT);
-    tracer->launch = (Launch){0};
-    return launch(tracer, 0, 0, NULL, error);
+    choose_size(scheduler, boldness * hardware->compute_units * FIRST_PATHS_PER_UNIT);
+    scheduler->launch = (Launch){0};
+    return launch(scheduler, 0, 0, NULL, error);
 }
 
-const TracerFunctions mega_tracer = {"mega", list_programs, wanted_paths, create_kernels,
-                                     start,  submit,        drain};
+const SchedulerFunctions mega_scheduler = {"mega", list_programs, wanted_paths, create_kernels,
+                                           start,  submit,        drain};

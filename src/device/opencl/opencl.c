@@ -1,3 +1,4 @@
+/* The Device interface on OpenCL: tiles, submitting work and collecting the film. */
 #include "device/opencl/opencl.h"
 
 #include "base/clock.h"
@@ -22,8 +23,8 @@ static void *open_queue(void *argument)
 static void *build_early(void *argument)
 {
     OpenclDevice *device = argument;
-    if (device->has_forerunner) {
-        pthread_join(device->forerunner, NULL);
+    if (device->has_previous_thread) {
+        pthread_join(device->previous_thread, NULL);
     }
     if (!device->failure.status) {
         opencl_build_early(device);
@@ -40,8 +41,8 @@ static void expect(Device *base, const Requirements *needs)
     }
     pthread_t builder;
     device->expected = *needs;
-    device->forerunner = device->opener;
-    device->has_forerunner = device->opening;
+    device->previous_thread = device->opener;
+    device->has_previous_thread = device->opening;
     if (!pthread_create(&builder, NULL, build_early, device)) {
         device->opener = builder;
         device->opening = true;
@@ -146,15 +147,15 @@ static bool convert(Device *base, Conversion conversion, const int64_t *sums,
 
 static size_t tile_bytes(const OpenclDevice *device)
 {
-    const Tile *tile = &device->tracer.launch.tile;
+    const Tile *tile = &device->scheduler.launch.tile;
     return (size_t)tile->width * tile->height * device->sums * sizeof(int64_t);
 }
 
 static bool empty_film(OpenclDevice *device, Error *error)
 {
     device->film_used = false;
-    return buffer_zero(&device->queue, &device->tracer.buffers[BUFFER_FILM], 0, tile_bytes(device),
-                       error);
+    return buffer_zero(&device->queue, &device->scheduler.buffers[BUFFER_FILM], 0,
+                       tile_bytes(device), error);
 }
 
 static bool begin_tile(Device *base, Tile tile, const uint32_t *pixels, size_t pixel_count,
@@ -169,15 +170,15 @@ static bool begin_tile(Device *base, Tile tile, const uint32_t *pixels, size_t p
         return FAIL(error, CLEAVE_ERROR_MEMORY, "%s: a tile of %u x %u pixels does not fit",
                     device->hardware.name, tile.width, tile.height);
     }
-    Tracer *tracer = &device->tracer;
+    Scheduler *scheduler = &device->scheduler;
     Error *failure = &device->failure;
     if (device->film_used &&
-        !(device->method->drain(tracer, failure) && empty_film(device, failure))) {
+        !(device->method->drain(scheduler, failure) && empty_film(device, failure))) {
         return give_up(device, error);
     }
-    tracer->launch.tile = tile;
-    tracer->launch.has_pixel_list = pixels != NULL;
-    return buffer_write(&device->queue, &tracer->buffers[BUFFER_PIXELS], pixels,
+    scheduler->launch.tile = tile;
+    scheduler->launch.has_pixel_list = pixels != NULL;
+    return buffer_write(&device->queue, &scheduler->buffers[BUFFER_PIXELS], pixels,
                         listed * sizeof *pixels, failure) ||
            give_up(device, error);
 }
@@ -188,7 +189,7 @@ static bool submit(Device *base, Work work, Error *error)
     if (!is_loaded(device, error)) {
         return false;
     }
-    const Tile *tile = &device->tracer.launch.tile;
+    const Tile *tile = &device->scheduler.launch.tile;
     if ((uint64_t)work.first_pixel + work.pixel_count > (uint64_t)tile->width * tile->height) {
         return FAIL(error, CLEAVE_ERROR_ARGUMENT, "the work lies outside the tile");
     }
@@ -196,7 +197,7 @@ static bool submit(Device *base, Work work, Error *error)
         Work part = work;
         part.sample_count = MIN(work.sample_count, INT32_MAX / work.pixel_count);
         device->film_used = true;
-        if (!device->method->submit(&device->tracer, part, &device->failure)) {
+        if (!device->method->submit(&device->scheduler, part, &device->failure)) {
             return give_up(device, error);
         }
         work.first_sample += part.sample_count;
@@ -205,16 +206,16 @@ static bool submit(Device *base, Work work, Error *error)
     return true;
 }
 
-typedef struct Rows {
+typedef struct FilmRows {
     int64_t *sums;
     const int64_t *added;
     size_t stride, length; /* In sums: between rows of the host's film, and of a row of the tile. */
-} Rows;
+} FilmRows;
 
 static bool add_rows(void *context, size_t begin, size_t end, Error *error)
 {
     (void)error;
-    const Rows *rows = context;
+    const FilmRows *rows = context;
     for (size_t y = begin; y < end; y++) {
         film_sums_add(rows->sums + y * rows->stride, rows->added + y * rows->length, rows->length);
     }
@@ -230,17 +231,17 @@ static bool collect(Device *base, int64_t *sums, size_t row_pixels, Error *error
     if (!device->film_used) {
         return true;
     }
-    Tracer *tracer = &device->tracer;
+    Scheduler *scheduler = &device->scheduler;
     Error *failure = &device->failure;
-    if (!device->method->drain(tracer, failure) ||
-        !buffer_read(&device->queue, &tracer->buffers[BUFFER_FILM], device->film_copy,
+    if (!device->method->drain(scheduler, failure) ||
+        !buffer_read(&device->queue, &scheduler->buffers[BUFFER_FILM], device->film_copy,
                      tile_bytes(device), failure) ||
         !empty_film(device, failure) || !CL_CALL(failure, clFlush, device->queue.handle)) {
         return give_up(device, error);
     }
-    const Tile *tile = &tracer->launch.tile;
-    Rows rows = {sums, device->film_copy, row_pixels * device->sums,
-                 (size_t)tile->width * device->sums};
+    const Tile *tile = &scheduler->launch.tile;
+    FilmRows rows = {sums, device->film_copy, row_pixels * device->sums,
+                     (size_t)tile->width * device->sums};
     return parallel_for(device->options.threads, tile->height, SUMS_A_TASK / rows.length, add_rows,
                         &rows, error);
 }
@@ -274,8 +275,8 @@ static bool configure(OpenclDevice *device, Error *error)
     const bool split = options->kernel == CLEAVE_KERNEL_AUTOMATIC
                            ? device->hardware.type != CLEAVE_DEVICE_CPU
                            : options->kernel == CLEAVE_KERNEL_SPLIT;
-    device->method = split ? &split_tracer : &mega_tracer;
-    device->variant.patient = environment_flag("CLEAVE_KERNEL_INLINE");
+    device->method = split ? &split_scheduler : &mega_scheduler;
+    device->variant.force_inline = environment_flag("CLEAVE_KERNEL_INLINE");
     device->variant.array_of_structures = split && options->layout == CLEAVE_LAYOUT_AOS;
     device->limits = memory_limits(&device->hardware, options->memory_limit);
     device->limits.allocation =

@@ -1,3 +1,4 @@
+/* An OpenCL device behind the Device interface. */
 #ifndef CLEAVE_DEVICE_OPENCL_OPENCL_H
 #define CLEAVE_DEVICE_OPENCL_OPENCL_H
 

@@ -1,3 +1,4 @@
+/* Divides a device's memory between the scene, the film and the path pool. */
 #include "device/opencl/plan.h"
 
 #include "kernel/data/launch.h"
@@ -20,64 +21,65 @@ MemoryLimits memory_limits(const Hardware *hardware, uint64_t limit)
 
 /* What one pixel or path takes, and how many are wanted. Counts stay under 2^32, so products with
  * 32-bit factors cannot overflow. */
-typedef struct Share {
-    uint64_t each, most, least;
-} Share;
+typedef struct MemoryShare {
+    uint64_t each, wanted, minimum;
+} MemoryShare;
 
-static Share film_share(const Demand *demand, uint64_t allocation)
+static MemoryShare film_share(const MemoryDemand *demand, uint64_t allocation)
 {
     const uint64_t sums = MAX(demand->sums, 1);
     const uint64_t indexable = MIN(INT32_MAX, allocation / sizeof(int64_t)) / sums;
     const uint64_t pixels = MAX(demand->pixels, 1);
-    return (Share){sums * sizeof(int64_t) + sizeof(uint32_t), MIN(pixels, indexable),
-                   MIN(pixels, LEAST_PIXELS)};
+    return (MemoryShare){sums * sizeof(int64_t) + sizeof(uint32_t), MIN(pixels, indexable),
+                         MIN(pixels, LEAST_PIXELS)};
 }
 
-static Share pool_share(const Demand *demand, uint64_t allocation)
+static MemoryShare pool_share(const MemoryDemand *demand, uint64_t allocation)
 {
     const uint64_t records = MAX(demand->records, 1);
-    const uint64_t queue_bytes = QUEUE_ROOMS * sizeof(uint32_t);
+    const uint64_t queue_bytes = QUEUE_BUFFERS * sizeof(uint32_t);
     const uint64_t indexable = MIN(MIN(INT32_MAX, allocation / RECORD_BYTES) / records,
                                    MIN(INT32_MAX, allocation) / queue_bytes);
-    return (Share){records * RECORD_BYTES + queue_bytes, MIN(demand->paths, indexable),
-                   MIN(demand->paths, LEAST_PATHS)};
+    return (MemoryShare){records * RECORD_BYTES + queue_bytes, MIN(demand->paths, indexable),
+                         MIN(demand->paths, LEAST_PATHS)};
 }
 
-bool plan_memory(const Demand *demand, MemoryLimits limits, Plan *plan, Error *error)
+bool plan_memory(const MemoryDemand *demand, MemoryLimits limits, MemoryPlan *plan, Error *error)
 {
-    const Share film = film_share(demand, limits.allocation);
-    const Share pool = pool_share(demand, limits.allocation);
-    if (film.most < film.least || pool.most < pool.least) {
+    const MemoryShare film = film_share(demand, limits.allocation);
+    const MemoryShare pool = pool_share(demand, limits.allocation);
+    if (film.wanted < film.minimum || pool.wanted < pool.minimum) {
         return FAIL(error, CLEAVE_ERROR_MEMORY,
                     "the device's largest allocation, %.2f MB, cannot hold the smallest %s",
-                    megabytes(limits.allocation), film.most < film.least ? "tile" : "path pool");
+                    megabytes(limits.allocation),
+                    film.wanted < film.minimum ? "tile" : "path pool");
     }
-    const uint64_t least = FIXED_BYTES + film.least * film.each + pool.least * pool.each;
-    if (demand->scene_bytes > limits.total || least > limits.total - demand->scene_bytes) {
+    const uint64_t minimum = FIXED_BYTES + film.minimum * film.each + pool.minimum * pool.each;
+    if (demand->scene_bytes > limits.total || minimum > limits.total - demand->scene_bytes) {
         return FAIL(error, CLEAVE_ERROR_MEMORY,
                     "the scene needs %.2f MB and the smallest film and path pool %.2f MB, but only "
                     "%.2f MB of device memory may be used",
-                    megabytes(demand->scene_bytes), megabytes(least), megabytes(limits.total));
+                    megabytes(demand->scene_bytes), megabytes(minimum), megabytes(limits.total));
     }
 
-    const uint64_t room = limits.total - demand->scene_bytes - least;
+    const uint64_t room = limits.total - demand->scene_bytes - minimum;
     const uint64_t for_conversion = MIN(room / 32, LARGEST_CONVERSION_BYTES);
 
     /* Each of the two has a right to half of the spare room, and gets what the other leaves. */
     uint64_t spare = room - for_conversion;
-    const uint64_t pool_claim = MIN((pool.most - pool.least) * pool.each, spare / 2);
-    const uint64_t pixels = MIN(film.most, film.least + (spare - pool_claim) / film.each);
-    spare -= (pixels - film.least) * film.each;
-    uint64_t paths = MIN(pool.most, pool.least + spare / pool.each);
+    const uint64_t pool_claim = MIN((pool.wanted - pool.minimum) * pool.each, spare / 2);
+    const uint64_t pixels = MIN(film.wanted, film.minimum + (spare - pool_claim) / film.each);
+    spare -= (pixels - film.minimum) * film.each;
+    uint64_t paths = MIN(pool.wanted, pool.minimum + spare / pool.each);
     paths -= paths > LEAST_PATHS ? paths % LEAST_PATHS : 0;
-    spare -= (paths - pool.least) * pool.each;
+    spare -= (paths - pool.minimum) * pool.each;
 
-    *plan = (Plan){.tile_pixels = pixels,
-                   .capacity = (uint32_t)paths,
-                   .film_bytes = pixels * (film.each - sizeof(uint32_t)),
-                   .list_bytes = pixels * sizeof(uint32_t),
-                   .state_bytes = paths * demand->records * RECORD_BYTES,
-                   .queue_bytes = paths * QUEUE_ROOMS * sizeof(uint32_t)};
+    *plan = (MemoryPlan){.tile_pixels = pixels,
+                         .capacity = (uint32_t)paths,
+                         .film_bytes = pixels * (film.each - sizeof(uint32_t)),
+                         .list_bytes = pixels * sizeof(uint32_t),
+                         .state_bytes = paths * demand->records * RECORD_BYTES,
+                         .queue_bytes = paths * QUEUE_BUFFERS * sizeof(uint32_t)};
     plan->pin_film = plan->film_bytes <= MIN(spare, LARGEST_PINNED_BYTES);
     plan->bytes = limits.total - for_conversion - spare + (plan->pin_film ? plan->film_bytes : 0);
     return true;

@@ -9,27 +9,27 @@ typedef struct MemoryLimits {
     uint64_t allocation; /* Of one buffer. */
 } MemoryLimits;
 
-typedef struct Demand {
+typedef struct MemoryDemand {
     uint64_t scene_bytes;
     uint64_t pixels;
     uint32_t sums;    /* A pixel. */
     uint64_t paths;   /* That would keep the device busy; 0 for the megakernel. */
     uint32_t records; /* A path. */
-} Demand;
+} MemoryDemand;
 
-typedef struct Plan {
+typedef struct MemoryPlan {
     size_t tile_pixels;
     uint32_t capacity; /* Of the pool. */
     size_t film_bytes, list_bytes, state_bytes, queue_bytes;
     bool pin_film;  /* There is room for a pinned copy, which some drivers count as the device's. */
     uint64_t bytes; /* All of it, with the scene. */
-} Plan;
+} MemoryPlan;
 
 /* `limit` is the user's, or 0. */
 MemoryLimits memory_limits(const Hardware *hardware, uint64_t limit);
 
 /* Fails with CLEAVE_ERROR_MEMORY, saying what needs how much, if not even the least fits. */
-bool plan_memory(const Demand *demand, MemoryLimits limits, Plan *plan, Error *error);
+bool plan_memory(const MemoryDemand *demand, MemoryLimits limits, MemoryPlan *plan, Error *error);
 
 /* As --memory-limit counts them. */
 static inline double megabytes(uint64_t bytes)

@@ -1,4 +1,5 @@
-#include "device/opencl/tracer.h"
+/* Adds up each stage's time and paths for --profile. */
+#include "device/opencl/scheduler.h"
 
 #include <string.h>
 

@@ -1,3 +1,4 @@
+/* Builds OpenCL programs side by side, through the caches. */
 #include "device/opencl/program.h"
 
 #include "base/clock.h"
@@ -10,25 +11,25 @@
 
 enum { LOG_IN_MESSAGE = 1500 }; /* Bytes of a build log that an error has room for. */
 
-typedef struct Builder {
-    const Queue *queue;
+typedef struct ProgramBuilder {
+    const CommandQueue *queue;
     ProgramSet *set;
     const Variant *variant;
     const Tuning *tuning;
-} Builder;
+} ProgramBuilder;
 
-Program *program_named(ProgramSet *set, const char *name)
+OpenclProgram *program_named(ProgramSet *set, const char *name)
 {
     for (size_t i = 0; i < set->count; i++) {
         if (!strcmp(set->programs[i].name, name)) {
             return &set->programs[i];
         }
     }
-    set->programs[set->count] = (Program){.name = name};
+    set->programs[set->count] = (OpenclProgram){.name = name};
     return &set->programs[set->count++];
 }
 
-static void release_program(const Queue *queue, Program *program)
+static void release_program(const CommandQueue *queue, OpenclProgram *program)
 {
     if (program->handle) {
         CL_UNDO(queue->log, clReleaseProgram, program->handle);
@@ -51,7 +52,8 @@ static bool dump_source(const char *name, const char *source, const char *option
     return ok;
 }
 
-static bool load_cached(const Queue *queue, Program *program, ProgramKey key, const char *options)
+static bool load_cached(const CommandQueue *queue, OpenclProgram *program, ProgramKey key,
+                        const char *options)
 {
     ByteArray binary = {0};
     if (!cache_read(key, &binary)) {
@@ -75,7 +77,7 @@ static bool load_cached(const Queue *queue, Program *program, ProgramKey key, co
     return ok;
 }
 
-static void save_binary(const Program *program, ProgramKey key)
+static void save_binary(const OpenclProgram *program, ProgramKey key)
 {
     ByteArray binary = {0};
     size_t size = 0;
@@ -90,7 +92,7 @@ static void save_binary(const Program *program, ProgramKey key)
 }
 
 /* NULL if there is none, or it is blank. */
-static char *read_log(const Queue *queue, const Program *program)
+static char *read_log(const CommandQueue *queue, const OpenclProgram *program)
 {
     cl_device_id device = queue->hardware->device;
     size_t size = 0;
@@ -119,8 +121,8 @@ static const char *first_error(const char *log)
     return start ? start : log;
 }
 
-static bool compile(const Queue *queue, Program *program, const char *source, const char *options,
-                    Error *error)
+static bool compile(const CommandQueue *queue, OpenclProgram *program, const char *source,
+                    const char *options, Error *error)
 {
     log_status(queue->log, "Building the %s program for %s", program->name, queue->hardware->name);
     const double start = clock_seconds();
@@ -152,8 +154,8 @@ static bool compile(const Queue *queue, Program *program, const char *source, co
     return program->compiled;
 }
 
-static bool obtain(const Queue *queue, Program *program, const char *source, const char *options,
-                   Error *error)
+static bool obtain(const CommandQueue *queue, OpenclProgram *program, const char *source,
+                   const char *options, Error *error)
 {
     const ProgramKey key = program_key(queue->hardware, source, options);
     program->handle = context_find_program(queue->context, key, queue->log);
@@ -173,8 +175,8 @@ static bool obtain(const Queue *queue, Program *program, const char *source, con
 static bool build_one(void *context, size_t index, size_t end, Error *error)
 {
     (void)end;
-    const Builder *builder = context;
-    Program *program = &builder->set->programs[index];
+    const ProgramBuilder *builder = context;
+    OpenclProgram *program = &builder->set->programs[index];
     char path[64];
     snprintf(path, sizeof path, "kernel/opencl/%s.cl", program->name);
     ByteArray source = {0};
@@ -188,11 +190,11 @@ static bool build_one(void *context, size_t index, size_t end, Error *error)
     return ok;
 }
 
-bool programs_build(Queue *queue, ProgramSet *set, const Variant *variant, const Tuning *tuning,
-                    DeviceStats *stats, Error *error)
+bool programs_build(CommandQueue *queue, ProgramSet *set, const Variant *variant,
+                    const Tuning *tuning, DeviceStats *stats, Error *error)
 {
     const double start = clock_seconds();
-    Builder builder = {queue, set, variant, tuning};
+    ProgramBuilder builder = {queue, set, variant, tuning};
     const int threads = queue->hardware->is_oclgrind ? 1 : 0; /* Its compiler is not thread-safe. */
     if (!parallel_for(threads, set->count, 1, build_one, &builder, error)) {
         return false;
@@ -205,7 +207,7 @@ bool programs_build(Queue *queue, ProgramSet *set, const Variant *variant, const
     return true;
 }
 
-void programs_release(Queue *queue, ProgramSet *set)
+void programs_release(CommandQueue *queue, ProgramSet *set)
 {
     for (size_t i = 0; i < set->count; i++) {
         release_program(queue, &set->programs[i]);

@@ -8,25 +8,25 @@
 
 enum { MAX_PROGRAMS = 16 };
 
-typedef struct Program {
+typedef struct OpenclProgram {
     const char *name; /* Its source is kernel/opencl/<name>.cl. */
     cl_program handle;
     bool compiled; /* From source, just now. */
-} Program;
+} OpenclProgram;
 
 typedef struct ProgramSet {
-    Program programs[MAX_PROGRAMS];
+    OpenclProgram programs[MAX_PROGRAMS];
     size_t count;
 } ProgramSet;
 
 /* The program of that name, which is added if it is new. */
-Program *program_named(ProgramSet *set, const char *name);
+OpenclProgram *program_named(ProgramSet *set, const char *name);
 
 /* Builds them side by side, and counts them in `stats`. Release the set whatever the result. */
-bool programs_build(Queue *queue, ProgramSet *set, const Variant *variant, const Tuning *tuning,
-                    DeviceStats *stats, Error *error);
+bool programs_build(CommandQueue *queue, ProgramSet *set, const Variant *variant,
+                    const Tuning *tuning, DeviceStats *stats, Error *error);
 
 /* Kernels made from them stay valid. */
-void programs_release(Queue *queue, ProgramSet *set);
+void programs_release(CommandQueue *queue, ProgramSet *set);
 
 #endif

@@ -1,3 +1,4 @@
+/* The command queue, waiting for events, and device buffers. */
 #include "device/opencl/queue.h"
 
 #include "base/clock.h"
@@ -7,9 +8,10 @@
 #define SHORTEST_SLEEP 10e-6
 #define LONGEST_SLEEP 400e-6
 
-bool queue_open(Queue *queue, const Hardware *hardware, bool timed, const Log *log, Error *error)
+bool queue_open(CommandQueue *queue, const Hardware *hardware, bool timed, const Log *log,
+                Error *error)
 {
-    *queue = (Queue){.hardware = hardware, .log = log};
+    *queue = (CommandQueue){.hardware = hardware, .log = log};
     queue->context = context_acquire(hardware, error);
     if (!queue->context) {
         return false;
@@ -20,17 +22,17 @@ bool queue_open(Queue *queue, const Hardware *hardware, bool timed, const Log *l
     return opencl_check(code, "clCreateCommandQueue", error);
 }
 
-void queue_close(Queue *queue)
+void queue_close(CommandQueue *queue)
 {
     if (queue->handle) {
         queue_settle(queue);
         CL_UNDO(queue->log, clReleaseCommandQueue, queue->handle);
     }
     context_release(queue->context, queue->log);
-    *queue = (Queue){0};
+    *queue = (CommandQueue){0};
 }
 
-bool queue_wait(Queue *queue, cl_event event, Error *error)
+bool queue_wait(CommandQueue *queue, cl_event event, Error *error)
 {
     if (!CL_CALL(error, clFlush, queue->handle)) {
         return false;
@@ -50,7 +52,7 @@ bool queue_wait(Queue *queue, cl_event event, Error *error)
     }
 }
 
-bool queue_finish(Queue *queue, Error *error)
+bool queue_finish(CommandQueue *queue, Error *error)
 {
     cl_event event = NULL;
     const bool ok = CL_CALL(error, clEnqueueMarkerWithWaitList, queue->handle, 0, NULL, &event) &&
@@ -59,14 +61,14 @@ bool queue_finish(Queue *queue, Error *error)
     return ok;
 }
 
-void queue_settle(Queue *queue)
+void queue_settle(CommandQueue *queue)
 {
     if (queue->handle) {
         CL_UNDO(queue->log, clFinish, queue->handle);
     }
 }
 
-void event_release(Queue *queue, cl_event *event)
+void event_release(CommandQueue *queue, cl_event *event)
 {
     if (*event) {
         CL_UNDO(queue->log, clReleaseEvent, *event);
@@ -86,7 +88,8 @@ bool event_seconds(cl_event event, double *seconds, Error *error)
     return ok;
 }
 
-static bool allocate(Queue *queue, Buffer *buffer, cl_mem_flags flags, size_t bytes, Error *error)
+static bool allocate(CommandQueue *queue, DeviceBuffer *buffer, cl_mem_flags flags, size_t bytes,
+                     Error *error)
 {
     cl_int code = CL_SUCCESS;
     cl_mem handle =
@@ -94,24 +97,24 @@ static bool allocate(Queue *queue, Buffer *buffer, cl_mem_flags flags, size_t by
     if (!opencl_check(code, "clCreateBuffer", error)) {
         return false;
     }
-    *buffer = (Buffer){handle, bytes, NULL};
+    *buffer = (DeviceBuffer){handle, bytes, NULL};
     queue->held_bytes += bytes;
     queue->peak_bytes = MAX(queue->peak_bytes, queue->held_bytes);
     return true;
 }
 
-bool buffer_create(Queue *queue, Buffer *buffer, size_t bytes, Error *error)
+bool buffer_create(CommandQueue *queue, DeviceBuffer *buffer, size_t bytes, Error *error)
 {
     return !bytes || (allocate(queue, buffer, CL_MEM_READ_WRITE, bytes, error) &&
                       buffer_zero(queue, buffer, bytes - sizeof(cl_uint), sizeof(cl_uint), error));
 }
 
-bool buffer_for_reading(Queue *queue, Buffer *buffer, size_t bytes, Error *error)
+bool buffer_for_reading(CommandQueue *queue, DeviceBuffer *buffer, size_t bytes, Error *error)
 {
     return !bytes || allocate(queue, buffer, CL_MEM_READ_ONLY, bytes, error);
 }
 
-bool buffer_pin(Queue *queue, Buffer *buffer, size_t bytes, Error *error)
+bool buffer_pin(CommandQueue *queue, DeviceBuffer *buffer, size_t bytes, Error *error)
 {
     if (!allocate(queue, buffer, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, bytes, error)) {
         return false;
@@ -123,7 +126,7 @@ bool buffer_pin(Queue *queue, Buffer *buffer, size_t bytes, Error *error)
     return opencl_check(code, "clEnqueueMapBuffer", error);
 }
 
-void buffer_release(Queue *queue, Buffer *buffer)
+void buffer_release(CommandQueue *queue, DeviceBuffer *buffer)
 {
     if (buffer->mapped) {
         CL_UNDO(queue->log, clEnqueueUnmapMemObject, queue->handle, buffer->handle, buffer->mapped,
@@ -134,37 +137,41 @@ void buffer_release(Queue *queue, Buffer *buffer)
         CL_UNDO(queue->log, clReleaseMemObject, buffer->handle);
         queue->held_bytes -= buffer->bytes;
     }
-    *buffer = (Buffer){0};
+    *buffer = (DeviceBuffer){0};
 }
 
-bool buffer_zero(Queue *queue, const Buffer *buffer, size_t offset, size_t bytes, Error *error)
+bool buffer_zero(CommandQueue *queue, const DeviceBuffer *buffer, size_t offset, size_t bytes,
+                 Error *error)
 {
     static const cl_uint zero = 0;
     return !bytes || CL_CALL(error, clEnqueueFillBuffer, queue->handle, buffer->handle, &zero,
                              sizeof zero, offset, bytes, 0, NULL, NULL);
 }
 
-bool buffer_write_from(Queue *queue, const Buffer *buffer, const void *data, size_t start,
-                       size_t end, Error *error)
+bool buffer_write_from(CommandQueue *queue, const DeviceBuffer *buffer, const void *data,
+                       size_t start, size_t end, Error *error)
 {
     return start == end ||
            CL_CALL(error, clEnqueueWriteBuffer, queue->handle, buffer->handle, CL_TRUE, start,
                    end - start, (const char *)data + start, 0, NULL, NULL);
 }
 
-bool buffer_write(Queue *queue, const Buffer *buffer, const void *data, size_t bytes, Error *error)
+bool buffer_write(CommandQueue *queue, const DeviceBuffer *buffer, const void *data, size_t bytes,
+                  Error *error)
 {
     return buffer_write_from(queue, buffer, data, 0, bytes, error);
 }
 
-bool buffer_copy(Queue *queue, const Buffer *from, const Buffer *to, size_t bytes, Error *error)
+bool buffer_copy(CommandQueue *queue, const DeviceBuffer *from, const DeviceBuffer *to,
+                 size_t bytes, Error *error)
 {
     return !bytes || (CL_CALL(error, clEnqueueCopyBuffer, queue->handle, from->handle, to->handle,
                               0, 0, bytes, 0, NULL, NULL) &&
                       queue_finish(queue, error));
 }
 
-bool buffer_read(Queue *queue, const Buffer *buffer, void *data, size_t bytes, Error *error)
+bool buffer_read(CommandQueue *queue, const DeviceBuffer *buffer, void *data, size_t bytes,
+                 Error *error)
 {
     /* The copy blocks, and so may spin: sleep through whatever comes before it. */
     return queue_finish(queue, error) &&

@@ -1,3 +1,4 @@
+/* Expands the includes of the embedded kernel source into one text for a driver. */
 #include "device/opencl/source.h"
 
 #include <stdio.h>
@@ -5,12 +6,12 @@
 
 enum { MAX_DEPTH = 64 };
 
-typedef struct Expansion {
+typedef struct SourceExpansion {
     const SourceFile *files;
     bool *pasted; /* For each file. */
     ByteArray *text;
     Error *error;
-} Expansion;
+} SourceExpansion;
 
 static const SourceFile *find_file(const SourceFile *files, const char *path, size_t length)
 {
@@ -45,7 +46,7 @@ static bool has_guard(const SourceFile *file)
 }
 
 /* So that the driver's messages name our files and lines. */
-static bool mark_line(Expansion *expansion, const SourceFile *file, int number)
+static bool mark_line(SourceExpansion *expansion, const SourceFile *file, int number)
 {
     char mark[320];
     snprintf(mark, sizeof mark, "\n#line %d \"%.256s\"\n", number, file->path);
@@ -55,7 +56,7 @@ static bool mark_line(Expansion *expansion, const SourceFile *file, int number)
 /* A guarded header is left out once it has been pasted at a place that is `certain` to be compiled,
  * which is outside every #if.
  * NOLINTNEXTLINE(misc-no-recursion): includes nest, and their depth is checked. */
-static bool paste(Expansion *expansion, const SourceFile *file, bool certain, int depth)
+static bool paste(SourceExpansion *expansion, const SourceFile *file, bool certain, int depth)
 {
     bool *pasted = &expansion->pasted[file - expansion->files];
     if (*pasted) {
@@ -92,7 +93,7 @@ bool source_expand(const SourceFile *files, const char *path, ByteArray *text, E
     while (files[count].path) {
         count++;
     }
-    Expansion expansion = {files, NEW(bool, count, error), text, error};
+    SourceExpansion expansion = {files, NEW(bool, count, error), text, error};
     const bool ok =
         expansion.pasted && paste(&expansion, root, true, 0) && ARRAY_PUSH(text, 0, error);
     memory_free(expansion.pasted);

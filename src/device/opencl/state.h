@@ -2,7 +2,7 @@
 #ifndef CLEAVE_DEVICE_OPENCL_STATE_H
 #define CLEAVE_DEVICE_OPENCL_STATE_H
 
-#include "device/opencl/tracer.h"
+#include "device/opencl/scheduler.h"
 #include "device/opencl/upload.h"
 
 #include <pthread.h>
@@ -13,13 +13,14 @@ typedef struct OpenclDevice {
     DeviceOptions options;
     Tuning tuning;
     MemoryLimits limits;
-    const TracerFunctions *method;
+    const SchedulerFunctions *method;
     Variant variant;
 
-    pthread_t opener;     /* Opens the queue, and owns it and `failure` while `opening`. */
-    pthread_t forerunner; /* The opener that it must wait for first, if `has_forerunner`. */
-    bool opening, has_forerunner;
-    Queue queue;
+    pthread_t opener; /* Opens the queue, and owns it and `failure` while `opening`. */
+    pthread_t
+        previous_thread; /* The opener that it must wait for first, if `has_previous_thread`. */
+    bool opening, has_previous_thread;
+    CommandQueue queue;
     Requirements expected; /* The opener may go on to build these programs, counted in `early`. */
     DeviceStats early;
     Error failure; /* The first that lost work. Every later call repeats it. */
@@ -27,10 +28,10 @@ typedef struct OpenclDevice {
     /* The scene in force. */
     bool loaded;
     SceneBuffers scene;
-    Tracer tracer;
-    uint32_t sums;      /* A pixel. */
-    Buffer pinned_film; /* If there was room. */
-    int64_t *film_copy; /* In `pinned_film`, or else ordinary memory. */
+    Scheduler scheduler;
+    uint32_t sums;            /* A pixel. */
+    DeviceBuffer pinned_film; /* If there was room. */
+    int64_t *film_copy;       /* In `pinned_film`, or else ordinary memory. */
     bool film_used;
 } OpenclDevice;
 

@@ -1,3 +1,4 @@
+/* Parses CLEAVE_TUNING. */
 #include "device/opencl/tuning.h"
 
 #include "base/memory.h"
@@ -11,7 +12,7 @@
 #define LARGEST_VALUE (1ULL << 40)
 
 #define GRID_SETTINGS(scope) scope ".group", scope ".groups",
-#define STAGE_SETTINGS(kernel, program, ...) GRID_SETTINGS(#kernel) #program ".registers",
+#define STAGE_SETTINGS(kernel, name, program, ...) GRID_SETTINGS(name) #program ".registers",
 
 static bool is_known(const char *name)
 {
@@ -45,7 +46,7 @@ static uint64_t parse_value(const char *text, const char *end)
     return whole && value <= LARGEST_VALUE >> shift ? value << shift : 0;
 }
 
-static bool parse_override(const char *text, size_t length, Override *override, Error *error)
+static bool parse_override(const char *text, size_t length, TuningOverride *override, Error *error)
 {
     const size_t name_length = strcspn(text, "=,");
     snprintf(override->name, sizeof override->name, "%.*s", (int)name_length, text);

@@ -6,13 +6,13 @@
 
 enum { MAX_OVERRIDES = 64 };
 
-typedef struct Override {
+typedef struct TuningOverride {
     char name[48];
     uint64_t value;
-} Override;
+} TuningOverride;
 
 typedef struct Tuning {
-    Override overrides[MAX_OVERRIDES];
+    TuningOverride overrides[MAX_OVERRIDES];
     size_t count;
 } Tuning;
 

@@ -1,3 +1,4 @@
+/* Copies a compiled scene's arrays to a device: paged, and only where they have changed. */
 #include "device/opencl/upload.h"
 
 #include "base/hash.h"
@@ -100,14 +101,14 @@ typedef struct Page {
     size_t bytes, held;
 } Page;
 
-static size_t bytes_held(SceneBuffers *scene, const Kept *kept, const HostArray *array,
+static size_t bytes_held(SceneBuffers *scene, const CompileCache *cache, const HostArray *array,
                          size_t number)
 {
     if (array->paged) {
-        const bool is_related = kept->lineage && kept->lineage == scene->lineage;
-        return is_related
-                   ? ages_unchanged_since(&kept->ages[number], scene->moment) * array->item_size
-                   : 0;
+        const bool is_related = cache->cache_id && cache->cache_id == scene->cache_id;
+        return is_related ? dirty_ranges_clean_count(&cache->dirty[number], scene->revision) *
+                                array->item_size
+                          : 0;
     }
     const uint64_t before = scene->hashes[number];
     scene->hashes[number] = 0;
@@ -115,7 +116,8 @@ static size_t bytes_held(SceneBuffers *scene, const Kept *kept, const HostArray 
     return scene->hashes[number] == before ? array_bytes(array) : 0;
 }
 
-static size_t list_pages(SceneBuffers *scene, const Kept *kept, const HostArrays *list, Page *pages)
+static size_t list_pages(SceneBuffers *scene, const CompileCache *cache, const HostArrays *list,
+                         Page *pages)
 {
     size_t count = 0;
     for (size_t i = 0; i < SCENE_ARRAY_COUNT; i++) {
@@ -123,7 +125,7 @@ static size_t list_pages(SceneBuffers *scene, const Kept *kept, const HostArrays
         const bool paged = array->paged && scene->page_shift;
         const size_t total = array_bytes(array);
         const size_t step = paged ? page_items(array, scene->page_shift) * array->item_size : total;
-        const size_t held = bytes_held(scene, kept, array, i);
+        const size_t held = bytes_held(scene, cache, array, i);
         for (size_t page = 0; page < (paged ? MAX_PAGES : 1); page++) {
             const size_t start = MIN(page * step, total);
             const size_t bytes = MIN(step, total - start);
@@ -135,11 +137,12 @@ static size_t list_pages(SceneBuffers *scene, const Kept *kept, const HostArrays
 }
 
 /* A buffer of another size takes over what is held by a copy on the device, if both fit there. */
-static bool update_buffer(Queue *queue, Buffer *buffer, Page *page, uint64_t limit, Error *error)
+static bool update_buffer(CommandQueue *queue, DeviceBuffer *buffer, Page *page, uint64_t limit,
+                          Error *error)
 {
     if (buffer->bytes != page->bytes) {
-        Buffer old = *buffer;
-        *buffer = (Buffer){0};
+        DeviceBuffer old = *buffer;
+        *buffer = (DeviceBuffer){0};
         if (queue->held_bytes + page->bytes > limit) {
             page->held = 0;
             buffer_release(queue, &old);
@@ -154,13 +157,13 @@ static bool update_buffer(Queue *queue, Buffer *buffer, Page *page, uint64_t lim
     return buffer_write_from(queue, buffer, page->data, page->held, page->bytes, error);
 }
 
-static bool update_buffers(Queue *queue, SceneBuffers *scene, const CompiledScene *compiled,
+static bool update_buffers(CommandQueue *queue, SceneBuffers *scene, const CompiledScene *compiled,
                            uint64_t limit, uint64_t *sent, Error *error)
 {
     const HostArrays list = list_arrays(compiled);
     const HostArray params = {"settings", &compiled->params, 1, sizeof(Params), false};
     Page pages[COUNT_OF(scene->buffers)] = {{&params, params.items, sizeof(Params), 0}};
-    scene->count = 1 + list_pages(scene, &compiled->kept, &list, pages + 1);
+    scene->count = 1 + list_pages(scene, &compiled->cache, &list, pages + 1);
     for (size_t i = 0; i < scene->count; i++) {
         pages[i].held = MIN(pages[i].held, scene->buffers[i].bytes);
         if (!pages[i].held && pages[i].bytes != scene->buffers[i].bytes) {
@@ -187,7 +190,7 @@ static bool update_buffers(Queue *queue, SceneBuffers *scene, const CompiledScen
     return true;
 }
 
-bool scene_buffers_upload(Queue *queue, SceneBuffers *scene, const CompiledScene *compiled,
+bool scene_buffers_upload(CommandQueue *queue, SceneBuffers *scene, const CompiledScene *compiled,
                           MemoryLimits limits, uint64_t *sent, Error *error)
 {
     if (scene->page_shift != scene->held_page_shift) {
@@ -203,12 +206,12 @@ bool scene_buffers_upload(Queue *queue, SceneBuffers *scene, const CompiledScene
         scene_buffers_release(queue, scene);
     }
     scene->held_page_shift = scene->page_shift;
-    scene->lineage = compiled->kept.lineage;
-    scene->moment = compiled->kept.moment;
+    scene->cache_id = compiled->cache.cache_id;
+    scene->revision = compiled->cache.revision;
     return ok;
 }
 
-void scene_buffers_release(Queue *queue, SceneBuffers *scene)
+void scene_buffers_release(CommandQueue *queue, SceneBuffers *scene)
 {
     while (scene->count) {
         buffer_release(queue, &scene->buffers[--scene->count]);

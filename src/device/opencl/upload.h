@@ -2,19 +2,19 @@
 #ifndef CLEAVE_DEVICE_OPENCL_UPLOAD_H
 #define CLEAVE_DEVICE_OPENCL_UPLOAD_H
 
-#include "compile/compiled.h"
+#include "compiled/scene.h"
 #include "device/opencl/plan.h"
 #include "device/opencl/queue.h"
 
 typedef struct SceneBuffers {
     uint64_t bytes;
     int page_shift; /* 0 if every array fits one buffer. */
-    Buffer buffers[1 + SCENE_ARRAY_COUNT * MAX_PAGES];
+    DeviceBuffer buffers[1 + SCENE_ARRAY_COUNT * MAX_PAGES];
     size_t count;
 
     /* What the buffers hold. */
     int held_page_shift;
-    uint64_t lineage, moment;           /* Of the paged arrays, as in Kept. */
+    uint64_t cache_id, revision;        /* Of the paged arrays, as in Kept. */
     uint64_t hashes[SCENE_ARRAY_COUNT]; /* Of the others. */
 } SceneBuffers;
 
@@ -24,8 +24,8 @@ bool scene_buffers_measure(SceneBuffers *scene, const CompiledScene *compiled, M
 
 /* Follows a measure, and sends only what the buffers do not hold already. That is added to `sent`.
  * A failure releases them. */
-bool scene_buffers_upload(Queue *queue, SceneBuffers *scene, const CompiledScene *compiled,
+bool scene_buffers_upload(CommandQueue *queue, SceneBuffers *scene, const CompiledScene *compiled,
                           MemoryLimits limits, uint64_t *sent, Error *error);
-void scene_buffers_release(Queue *queue, SceneBuffers *scene);
+void scene_buffers_release(CommandQueue *queue, SceneBuffers *scene);
 
 #endif

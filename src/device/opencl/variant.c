@@ -1,3 +1,4 @@
+/* Chooses each OpenCL program's features and build options. */
 #include "device/opencl/variant.h"
 
 #include <inttypes.h>
@@ -24,7 +25,7 @@
 _Static_assert(NODE_TYPE_WORDS == 4, "the options name four words");
 
 /* Features and node types. At these limits NVIDIA's driver takes about 15 s for each side. */
-enum { MOST_SURFACE_PARTS = 60, MOST_OTHER_PARTS = 48 };
+enum { MAX_SURFACE_PARTS = 60, MAX_OTHER_PARTS = 48 };
 
 void requirements_add(Requirements *needs, const Requirements *added)
 {
@@ -65,31 +66,31 @@ static int count_nodes(const Requirements *needs, size_t first_word)
 }
 
 /* The surface stage has one copy of the interpreter, and the other stages have several each. */
-Bulk variant_bulk(const Variant *variant)
+InliningPolicy variant_inlining(const Variant *variant)
 {
     const Requirements needs = rounded_needs(variant);
     const int features = __builtin_popcountl(needs.features);
     const int others = count_nodes(&needs, NODE_TYPE_WORDS / 2);
     const int surface =
         count_nodes(&needs, 0) + (needs.features & FEATURE_SHADED_PASSES ? others : 0);
-    return (Bulk){!variant->patient && features + surface > MOST_SURFACE_PARTS,
-                  features + 2 * others > MOST_OTHER_PARTS};
+    return (InliningPolicy){!variant->force_inline && features + surface > MAX_SURFACE_PARTS,
+                            features + 2 * others > MAX_OTHER_PARTS};
 }
 
 static bool shades_surfaces(const Variant *variant, const char *program)
 {
     return !strcmp(program, "surface") || !strcmp(program, "mega") ||
-           (!strcmp(program, "shade") && variant_bulk(variant).surface);
+           (!strcmp(program, "shade") && variant_inlining(variant).surface);
 }
 
 static bool is_large(const Variant *variant, const char *program)
 {
-    const Bulk bulk = variant_bulk(variant);
+    const InliningPolicy inlining = variant_inlining(variant);
     if (!strcmp(program, "surface")) {
-        return bulk.surface;
+        return inlining.surface;
     }
     return strcmp(program, "trace") != 0 &&
-           (bulk.others || (bulk.surface && !strcmp(program, "mega")));
+           (inlining.others || (inlining.surface && !strcmp(program, "mega")));
 }
 
 /* The programs of a split kernel share path state, so none may drop a feature that changes
@@ -119,7 +120,7 @@ char *variant_options(const Variant *variant, const char *program, const Hardwar
         snprintf(registers, sizeof registers, " -cl-nv-maxrregcount=%" PRIu64, register_limit);
     }
     /* A tenth quicker to build, and a fiftieth slower to run. */
-    const bool hurried =
+    const bool low_optimization =
         hardware->has_ptx && !strcmp(program, "shade") && shades_surfaces(variant, program);
     char paging[32] = "";
     if (variant->page_shift) {
@@ -139,6 +140,6 @@ char *variant_options(const Variant *variant, const char *program, const Hardwar
         needs.stack_slots, is_large(variant, program), shades_surfaces(variant, program),
         variant->array_of_structures, paging, hardware->has_ptx && !portable ? " -DUSE_PTX" : "",
         hardware->has_int64_atomics && !portable ? " -DUSE_INT64_ATOMICS" : "", registers,
-        hurried ? " -cl-nv-opt-level=1" : "", hardware->is_oclgrind ? OCLGRIND_OPTIONS : "",
-        extra ? " " : "", extra ? extra : "");
+        low_optimization ? " -cl-nv-opt-level=1" : "",
+        hardware->is_oclgrind ? OCLGRIND_OPTIONS : "", extra ? " " : "", extra ? extra : "");
 }

@@ -2,7 +2,7 @@
 #ifndef CLEAVE_DEVICE_OPENCL_VARIANT_H
 #define CLEAVE_DEVICE_OPENCL_VARIANT_H
 
-#include "compile/compiled.h"
+#include "compiled/scene.h"
 #include "device/opencl/discovery.h"
 #include "device/opencl/tuning.h"
 
@@ -17,17 +17,17 @@ typedef struct Variant {
     Rounding rounding;
     int page_shift; /* 0 if nothing is paged. */
     bool array_of_structures;
-    bool patient; /* The surface stage is inlined however long that takes to build. */
+    bool force_inline; /* The surface stage is inlined however long that takes to build. */
 } Variant;
 
 /* Which stages would take too long to build with everything inlined. They share their functions
  * instead, and shade several times more slowly. */
-typedef struct Bulk {
+typedef struct InliningPolicy {
     bool surface;
     bool others; /* That run shaders. Those, and a bulky surface stage, become one kernel. */
-} Bulk;
+} InliningPolicy;
 
-Bulk variant_bulk(const Variant *variant);
+InliningPolicy variant_inlining(const Variant *variant);
 
 /* Makes `needs` cover `added` too. */
 void requirements_add(Requirements *needs, const Requirements *added);

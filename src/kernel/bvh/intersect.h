@@ -29,26 +29,26 @@ INLINE float3 intersect_triangle(float3 origin, float3 direction, Corners corner
                 fast_divide(weights.z, sum));
 }
 
-/* Whether the ray can touch a segment, by its item alone. Across both the ray and the chord, a
+/* Whether the ray can touch a segment, by its primitive alone. Across both the ray and the chord, a
  * Bezier curve gets at most three quarters as far as its handles. */
-INLINE bool ray_nears_strand(float3 origin, float3 direction, const BvhItem *item)
+INLINE bool ray_near_curve(float3 origin, float3 direction, const BvhPrimitive *prim)
 {
-    const float3 across = cross(direction, LOAD3(item->b) - LOAD3(item->a));
-    const float unit_length = item->c.x * (1.0f / STRAND_UNITS);
-    const float gap = dot(origin - LOAD3(item->a), across);
+    const float3 across = cross(direction, LOAD3(prim->b) - LOAD3(prim->a));
+    const float unit_length = prim->c.x * (1.0f / CURVE_UNITS);
+    const float gap = dot(origin - LOAD3(prim->a), across);
     const float first =
-        dot(biased_bytes(as_uint(item->c.y)).xyz - (BYTE_BIAS + STRAND_UNITS), across);
+        dot(biased_bytes(as_uint(prim->c.y)).xyz - (BYTE_BIAS + CURVE_UNITS), across);
     const float second =
-        dot(biased_bytes(as_uint(item->c.z)).xyz - (BYTE_BIAS + STRAND_UNITS), across);
+        dot(biased_bytes(as_uint(prim->c.z)).xyz - (BYTE_BIAS + CURVE_UNITS), across);
     const float beyond = fmax(gap - fmax(fmax(first, second), 0.0f) * (0.75f * unit_length),
                               fmin(fmin(first, second), 0.0f) * (0.75f * unit_length) - gap);
-    const float radius = (float)(as_uint(item->c.x) & 255) * unit_length;
+    const float radius = (float)(as_uint(prim->c.x) & 255) * unit_length;
     return !(beyond > 0.0f && square(beyond) > square(radius) * dot(across, across));
 }
 
-/* Where a ray from the origin enters a ball, or negative. Measured from its nearest approach,
- * which stays precise for a small ball far away (Haines et al. 2019). */
-INLINE float enter_ball(float3 direction, float3 center, float radius)
+/* Where a ray from the origin enters a sphere, or negative. Measured from its nearest approach,
+ * which stays precise for a small sphere far away (Haines et al. 2019). */
+INLINE float intersect_sphere(float3 direction, float3 center, float radius)
 {
     const float inverse = 1.0f / dot(direction, direction);
     const float nearest = dot(center, direction) * inverse;
@@ -56,8 +56,8 @@ INLINE float enter_ball(float3 direction, float3 center, float radius)
     return depth < 0.0f ? -1.0f : nearest - sqrt(depth * inverse);
 }
 
-/* In a frame where the ray is the +Z axis: the z at which it enters a ball, or FLT_MAX. */
-INLINE float enter_end(float4 ball)
+/* In a frame where the ray is the +Z axis: the z at which it enters a sphere, or FLT_MAX. */
+INLINE float intersect_end_cap(float4 ball)
 {
     const float depth = square(ball.w) - dot(ball.xy, ball.xy);
     return depth > 0.0f ? ball.z - sqrt(depth) : FLT_MAX;
@@ -65,7 +65,7 @@ INLINE float enter_end(float4 ball)
 
 /* Likewise for the endless cone through two circles. Gives z and the way from one circle to the
  * other where the ray enters, and then the same where it leaves. */
-INLINE float4 cross_cone(float4 from, float4 to)
+INLINE float4 intersect_cone(float4 from, float4 to)
 {
     const float3 axis = to.xyz - from.xyz;
     const float3 start = vec3(-from.x, -from.y, 0);
@@ -85,12 +85,12 @@ INLINE float4 cross_cone(float4 from, float4 to)
     return vec4(from.z + z.x, way.x + way.y * z.x, from.z + z.y, way.x + way.y * z.y);
 }
 
-/* Likewise for a piece of a round strand, which is an open tube. It is cut square to the strand at
+/* Likewise for a piece of a round curve, which is an open tube. It is cut square to the curve at
  * both ends, where it meets its neighbours. The third number is 1 for its inner side. */
-INLINE float3 cross_round_piece(float4 from, float4 to, float3 first_slope, float3 last_slope,
-                                float z_min)
+INLINE float3 intersect_round_piece(float4 from, float4 to, float3 first_slope, float3 last_slope,
+                                    float z_min)
 {
-    const float4 both = cross_cone(from, to);
+    const float4 both = intersect_cone(from, to);
     for (int inner = 0; inner < 2 && both.x < FLT_MAX; inner++) {
         const float3 place = vec3(0, 0, inner ? both.z : both.x);
         const float along = saturate(inner ? both.w : both.y);
@@ -104,18 +104,18 @@ INLINE float3 cross_round_piece(float4 from, float4 to, float3 first_slope, floa
     return vec3(FLT_MAX, 0, 0);
 }
 
-/* Likewise for all that a ball sweeps as it moves and grows along a line. */
-INLINE float2 enter_swept_ball(float4 from, float4 to)
+/* Likewise for all that a sphere sweeps as it moves and grows along a line. */
+INLINE float2 intersect_swept_sphere(float4 from, float4 to)
 {
     const float3 axis = to.xyz - from.xyz;
     const float lean = safe_divide(from.w - to.w, dot(axis, axis));
     const float3 shift = axis * lean;
-    /* The cone touches each ball in a circle that is nearer the narrow end, and smaller. */
+    /* The cone touches each sphere in a circle that is nearer the narrow end, and smaller. */
     const float4 touch =
         vec4(shift.x, shift.y, shift.z, safe_sqrt(1.0f - dot(shift, shift)) - 1.0f);
-    const float2 side = cross_cone(from + touch * from.w, to + touch * to.w).xy;
-    const float first = enter_end(from);
-    const float last = enter_end(to);
+    const float2 side = intersect_cone(from + touch * from.w, to + touch * to.w).xy;
+    const float first = intersect_end_cap(from);
+    const float last = intersect_end_cap(to);
     const bool on_side = fabs(side.y - 0.5f) <= 0.5f && side.x <= fmin(first, last);
     return on_side ? side : vec2(fmin(first, last), last < first);
 }
@@ -125,7 +125,7 @@ INLINE float cross2(float2 a, float2 b)
     return a.x * b.y - a.y * b.x;
 }
 
-/* From a ribbon's middle to its edge, across both the strand and the ray. */
+/* From a ribbon's middle to its edge, across both the curve and the ray. */
 INLINE float2 ribbon_wing(float2 slope, float radius)
 {
     return vec2(slope.y, -slope.x) * (radius * fast_rsqrt(dot(slope, slope) + 1e-36f));
@@ -133,7 +133,7 @@ INLINE float2 ribbon_wing(float2 slope, float radius)
 
 /* The same for a flat strip whose cross-section turns from one wing to the other. The third number
  * is the way across, -1 to 1. */
-INLINE float3 cross_ribbon_piece(float4 from, float4 to, float2 first_wing, float2 last_wing)
+INLINE float3 intersect_ribbon_piece(float4 from, float4 to, float2 first_wing, float2 last_wing)
 {
     /* Which cross-section points at the ray is a quadratic. Its other root is a fold's back. */
     const float2 axis = to.xy - from.xy;
@@ -158,12 +158,12 @@ INLINE float4 control_in_frame(Frame frame, float4 control)
 }
 
 /* The nearest hit after `t_min`. `style` is the SEGMENT_ flags. */
-OUTLINE float3 intersect_segment(float3 origin, float3 direction, float t_min, Segment segment,
-                                 uint style)
+NOINLINE float3 intersect_segment(float3 origin, float3 direction, float t_min,
+                                  CurveSegment segment, uint style)
 {
     const float scale = length(direction);
     const Frame frame = frame_around(direction / scale);
-    const Segment seen = {
+    const CurveSegment seen = {
         control_in_frame(frame, segment.c0 - vec4(origin.x, origin.y, origin.z, 0)),
         control_in_frame(frame, segment.c1), control_in_frame(frame, segment.c2),
         control_in_frame(frame, segment.c3)};
@@ -173,16 +173,16 @@ OUTLINE float3 intersect_segment(float3 origin, float3 direction, float t_min, S
     float3 slope = seen.c1.xyz;
     for (int i = 0; i < pieces; i++) {
         const float u = (float)(i + 1) / (float)pieces;
-        const float4 to = segment_at(seen, u);
-        const float3 next_slope = segment_slope(seen, u).xyz;
+        const float4 to = curve_segment_at(seen, u);
+        const float3 next_slope = curve_segment_derivative(seen, u).xyz;
         float3 found = splat3(0);
         if (style & SEGMENT_RIBBON) {
-            found = cross_ribbon_piece(from, to, ribbon_wing(slope.xy, from.w),
-                                       ribbon_wing(next_slope.xy, to.w));
+            found = intersect_ribbon_piece(from, to, ribbon_wing(slope.xy, from.w),
+                                           ribbon_wing(next_slope.xy, to.w));
         } else if (style & SEGMENT_STRAIGHT) {
-            found.xy = enter_swept_ball(from, to);
+            found.xy = intersect_swept_sphere(from, to);
         } else {
-            found = cross_round_piece(from, to, slope, next_slope, t_min * scale);
+            found = intersect_round_piece(from, to, slope, next_slope, t_min * scale);
         }
         if (found.x < best.x && found.x > t_min * scale) {
             best = vec3(found.x, ((float)i + found.y) / (float)pieces, found.z);

@@ -5,7 +5,7 @@
 #include "kernel/camera/panorama.h"
 #include "kernel/geometry/motion.h"
 #include "kernel/math/warp.h"
-#include "kernel/state/ray.h"
+#include "kernel/ray.h"
 
 typedef struct CameraRay {
     Ray ray;      /* Its t_max is 0 where a panorama shows nothing. */

@@ -8,28 +8,28 @@
 #include "kernel/data/light.h"
 #include "kernel/data/shader.h"
 
-#define SCENE_ARRAYS(WHOLE, PAGED)    \
-    PAGED(BvhNode, bvh_nodes)         \
-    PAGED(BvhItem, bvh_items)         \
-    PAGED(Vertex, vertices)           \
-    PAGED(Primitive, primitives)      \
-    PAGED(float, attribute_values)    \
-    PAGED(uint, texels)               \
-    WHOLE(ObjectData, objects)        \
-    WHOLE(MotionKey, motion_keys)     \
-    WHOLE(AttributeEntry, attributes) \
-    WHOLE(ShaderData, shaders)        \
-    WHOLE(VolumeData, volumes)        \
-    WHOLE(VolumeCell, volume_cells)   \
-    WHOLE(uint, programs)             \
-    WHOLE(TextureData, textures)      \
-    WHOLE(LightData, lights)          \
-    WHOLE(LightNode, light_tree)      \
-    WHOLE(uint, light_of_primitive)   \
-    WHOLE(WorldCell, world_map)       \
-    WHOLE(RegionSplit, region_splits) \
-    WHOLE(float, albedo_tables)       \
-    WHOLE(float, camera_tables)       \
+#define SCENE_ARRAYS(WHOLE, PAGED)      \
+    PAGED(BvhNode, bvh_nodes)           \
+    PAGED(BvhPrimitive, bvh_primitives) \
+    PAGED(Vertex, vertices)             \
+    PAGED(Primitive, primitives)        \
+    PAGED(float, attribute_values)      \
+    PAGED(uint, texels)                 \
+    WHOLE(ObjectData, objects)          \
+    WHOLE(MotionKey, motion_keys)       \
+    WHOLE(AttributeEntry, attributes)   \
+    WHOLE(ShaderData, shaders)          \
+    WHOLE(VolumeData, volumes)          \
+    WHOLE(VolumeCell, volume_cells)     \
+    WHOLE(uint, programs)               \
+    WHOLE(TextureData, textures)        \
+    WHOLE(LightData, lights)            \
+    WHOLE(LightNode, light_tree)        \
+    WHOLE(uint, light_of_primitive)     \
+    WHOLE(WorldCell, world_map)         \
+    WHOLE(RegionSplit, region_splits)   \
+    WHOLE(float, albedo_tables)         \
+    WHOLE(float, camera_tables)         \
     WHOLE(uint, sobol_table)
 
 /* The most buffers that a paged array takes. */

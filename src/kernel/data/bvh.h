@@ -4,7 +4,7 @@
 
 #include "kernel/data/scalars.h"
 
-/* A child is a node's index, or BVH_LEAF with the index of the leaf's first item. */
+/* A child is a node's index, or BVH_LEAF with the index of the leaf's first primitive. */
 #define BVH_LEAF 0x80000000U
 
 enum { BVH_WIDTH = 4, BVH_STACK_SIZE = 128 };
@@ -22,29 +22,29 @@ typedef struct ALIGNED BvhNode {
 } BvhNode;
 
 enum {
-    ITEM_KIND_SHIFT = 8,            /* A PRIMITIVE_ type, above the visibility bits. */
-    ITEM_MOVES = 1 << 10,           /* Its vertices depend on the time. */
-    ITEM_LAST = 1 << 11,            /* Of its leaf. */
-    ITEM_SEE_THROUGH = 1 << 12,     /* Its shader decides what shadow it casts. */
-    ITEM_GLOWS_OR_PASSES = 1 << 13, /* Its shader may emit, or let a path through. */
-    ITEM_SHADER_SHIFT = 16          /* The low bits of its shader's index, to sort hits by. */
+    PRIM_KIND_SHIFT = 8,                    /* A PRIMITIVE_ type, above the visibility bits. */
+    PRIM_MOTION = 1 << 10,                  /* Its vertices depend on the time. */
+    PRIM_LAST = 1 << 11,                    /* Of its leaf. */
+    PRIM_TRANSPARENT_SHADOW = 1 << 12,      /* Its shader decides what shadow it casts. */
+    PRIM_EMISSIVE_OR_TRANSPARENT = 1 << 13, /* Its shader may emit, or let a path through. */
+    PRIM_SHADER_SHIFT = 16 /* The low bits of its shader's index, to sort hits by. */
 };
 
-enum { STRAND_UNITS = 127 };
+enum { CURVE_UNITS = 127 };
 
 /* What a leaf holds: a triangle with its corners, or another kind of primitive. An instance has
- * its tree's root as `primitive`.
+ * its BVH's root as `primitive`.
  *
- * A curve's segment has its chord in a and b, and in c.x how far the strand strays from that. The
- * rest is in STRAND_UNITS of c.x: its low byte is the radius, and the low bytes of c.y and c.z are
- * the offsets of the two Bezier handles from the chord, plus STRAND_UNITS. */
-typedef struct ALIGNED BvhItem {
+ * A curve's segment has its chord in a and b, and in c.x how far the curve strays from that. The
+ * rest is in CURVE_UNITS of c.x: its low byte is the radius, and the low bytes of c.y and c.z are
+ * the offsets of the two Bezier handles from the chord, plus CURVE_UNITS. */
+typedef struct ALIGNED BvhPrimitive {
     Stored3 a;
     uint primitive;
     Stored3 b;
     uint flags;
     Stored3 c;
     uint object;
-} BvhItem;
+} BvhPrimitive;
 
 #endif

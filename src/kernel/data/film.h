@@ -69,7 +69,7 @@ typedef struct FilmParams {
     uint has_colors, has_guides; /* Any of the three colour passes; either of the denoiser's. */
     uint first_sample;           /* The one that writes the passes which are not averaged. */
     uint world;                  /* Its index in `objects`. */
-    float alpha_threshold;       /* A clearer surface is left out of depth, normals and the like. */
+    float pass_alpha_threshold;  /* A clearer surface is left out of depth, normals and the like. */
     float mist_start, mist_scale, mist_falloff;
     /* Where tables start in `programs`. */
     uint aovs, aov_count;     /* For each shader and each AOV, a program or NONE. */
@@ -87,8 +87,8 @@ typedef struct Tile {
     uint x, y, width, height;
 } Tile;
 
-/* Added to a sample's number, this asks for its twin (see integrator/catcher.h). */
-enum { SAMPLE_TWIN = 1 << 30 };
+/* Added to a sample's number, this asks for its catcher-only path (see integrator/catcher.h). */
+enum { SAMPLE_CATCHER_ONLY = 1 << 30 };
 
 /* A run of a tile's pixels, in the order of film/pixel_order.h, and a run of samples of each. */
 typedef struct Work {

@@ -34,9 +34,9 @@ typedef struct Shift {
     float distance;
 } Shift;
 
-#define PURE_OPS(OP) PURE_NODES(OP) PURE_STEPS(OP)
-#define POINT_OPS(OP) POINT_NODES(OP) POINT_STEPS(OP)
-#define PLACE_OPS(OP) PLACE_NODES(OP) PLACE_STEPS(OP)
+#define PURE_OPS(OP) PURE_NODES(OP) PURE_INTERNAL_OPS(OP)
+#define POINT_OPS(OP) POINT_NODES(OP) POINT_INTERNAL_OPS(OP)
+#define SHIFTED_OPS(OP) SHIFTED_NODES(OP) SHIFTED_INTERNAL_OPS(OP)
 #define CONTROL_OPS(OP) OP(SKIP, Skip, skip) OP(END, End, end)
 
 /* Every instruction, by the word that follows its header: a socket, a Shift or a weight. */
@@ -44,7 +44,7 @@ typedef struct Shift {
     PURE_OPS(PLAIN)                       \
     POINT_OPS(PLAIN)                      \
     RAY_NODES(PLAIN)                      \
-    PLACE_OPS(SHIFTED)                    \
+    SHIFTED_OPS(SHIFTED)                  \
     CONTROL_OPS(PLAIN)                    \
     CLOSURE_NODES(WEIGHTED)               \
     REWRITTEN_NODES(PLAIN)
@@ -58,9 +58,9 @@ enum { ALL_OPS(OPCODE, OPCODE, OPCODE) OP_COUNT };
 enum {
     FIRST_POINT_OP = 0 PURE_OPS(ONE_MORE),
     FIRST_RAY_OP = FIRST_POINT_OP POINT_OPS(ONE_MORE),
-    FIRST_PLACE_OP = FIRST_RAY_OP RAY_NODES(ONE_MORE),
-    FIRST_THIN_OP = OP_END + 1,
-    FIRST_SURFACE_OP = FIRST_THIN_OP THIN_NODES(ONE_MORE),
+    FIRST_SHIFTED_OP = FIRST_RAY_OP RAY_NODES(ONE_MORE),
+    FIRST_OPACITY_OP = OP_END + 1,
+    FIRST_SURFACE_OP = FIRST_OPACITY_OP OPACITY_NODES(ONE_MORE),
     FIRST_VOLUME_OP = FIRST_SURFACE_OP SURFACE_NODES(ONE_MORE),
     FIRST_REWRITTEN_OP = FIRST_VOLUME_OP VOLUME_NODES(ONE_MORE)
 };
@@ -115,6 +115,6 @@ ALL_OPS(DECLARE_PLAIN, DECLARE_SHIFTED, DECLARE_WEIGHTED)
 
 /* The word before a surface program is the offset of a shorter one, which gives only its emission
  * and transparency. */
-enum { THIN_PROGRAM_LINK = 1 };
+enum { OPACITY_PROGRAM_LINK = 1 };
 
 #endif

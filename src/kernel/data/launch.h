@@ -8,26 +8,27 @@
 #include "kernel/data/film.h"
 #include "kernel/data/records.h"
 
-/* One iteration of the split kernel, in order: X(kernel, program, shape, features).
+/* One iteration of the split kernel, in order: X(kernel, name, program, shape, features).
+ * The name is public: CLEAVE_TUNING and --profile use it.
  * The kernel is `stage_<kernel>` in opencl/<program>.cl. It is needed if the scene has any of
  * `features`, or if that is 0. A SINGLE stage is one work-item. The others loop until their queue
  * is empty, so any number of work-groups of any size is correct. */
-#define SPLIT_STAGES(X)                                       \
-    X(plan, trace, SINGLE, 0)                                 \
-    X(camera, trace, WIDE, 0)                                 \
-    X(trace, trace, PERSISTENT, 0)                            \
-    X(find_buried, trace, WIDE, FEATURE_SUBSURFACE)           \
-    X(subsurface, subsurface, PERSISTENT, FEATURE_SUBSURFACE) \
-    X(lamps, light, WIDE, FEATURE_LAMPS)                      \
-    X(find_volume, trace, WIDE, FEATURE_VOLUME)               \
-    X(volume, volume, WIDE, FEATURE_VOLUME)                   \
-    X(sort, trace, WIDE, 0)                                   \
-    X(miss, light, WIDE, 0)                                   \
-    X(surface, surface, WIDE, 0)                              \
-    X(trace_shadow, trace, PERSISTENT, 0)                     \
-    X(shade_shadow, light, WIDE, 0)
+#define SPLIT_STAGES(X)                                                     \
+    X(plan, "plan", trace, SINGLE, 0)                                       \
+    X(camera, "camera", trace, WIDE, 0)                                     \
+    X(trace, "trace", trace, PERSISTENT, 0)                                 \
+    X(queue_subsurface, "find_buried", trace, WIDE, FEATURE_SUBSURFACE)     \
+    X(subsurface, "subsurface", subsurface, PERSISTENT, FEATURE_SUBSURFACE) \
+    X(lamps, "lamps", light, WIDE, FEATURE_LAMPS)                           \
+    X(queue_volume, "find_volume", trace, WIDE, FEATURE_VOLUME)             \
+    X(volume, "volume", volume, WIDE, FEATURE_VOLUME)                       \
+    X(sort, "sort", trace, WIDE, 0)                                         \
+    X(miss, "miss", light, WIDE, 0)                                         \
+    X(surface, "surface", surface, WIDE, 0)                                 \
+    X(trace_shadow, "trace_shadow", trace, PERSISTENT, 0)                   \
+    X(shade_shadow, "shade_shadow", light, WIDE, 0)
 
-#define NUMBER_STAGE(kernel, program, shape, features) STAGE_##kernel,
+#define NUMBER_STAGE(kernel, name, program, shape, features) STAGE_##kernel,
 enum { SPLIT_STAGES(NUMBER_STAGE) STAGE_COUNT };
 
 enum { SHAPE_SINGLE, SHAPE_WIDE, SHAPE_PERSISTENT };
@@ -39,11 +40,11 @@ enum {
     QUEUE_SURFACE,
     QUEUE_SHADOW,
     QUEUE_SHADE_SHADOW,
-    QUEUE_BURIED,
+    QUEUE_SUBSURFACE,
     QUEUE_VOLUME,
     QUEUE_COUNT
 };
-enum { QUEUE_ROOMS = QUEUE_BURIED };
+enum { QUEUE_BUFFERS = QUEUE_SUBSURFACE };
 
 /* Zeroed before the first iteration. For each new Work the host zeroes `next_item`. */
 typedef struct Counters {
@@ -51,7 +52,7 @@ typedef struct Counters {
     uint paths[2];  /* In each bank. */
     uint first_new_item, first_new_slot;
     uint queued[QUEUE_COUNT];
-    uint next_passage; /* Where the subsurface stage's threads have got to. */
+    uint next_subsurface; /* Where the subsurface stage's threads have got to. */
 } Counters;
 
 /* Iterations alternate `bank` between 0 and 1. One reads the paths in its bank, after filling the

@@ -2,7 +2,7 @@
 #ifndef CLEAVE_KERNEL_DATA_LIGHT_H
 #define CLEAVE_KERNEL_DATA_LIGHT_H
 
-#include "kernel/data/choices.h"
+#include "kernel/data/enums.h"
 #include "kernel/data/scalars.h"
 
 enum {

@@ -17,18 +17,18 @@ typedef struct ALIGNED CameraParams {
     uint width, height;
     float plane_origin[2];
     float pixel_step[2];
-    float near_clip, far_clip;
-    float aperture_radius, aperture_ratio, focal_distance;
+    float nearclip, farclip;
+    float aperturesize, aperture_ratio, focaldistance;
     uint blades;
-    float blade_rotation;
+    float bladesrotation;
     float orthographic_pixel; /* Its width in the world. */
-    uint panorama;
+    uint panorama_type;
     float panorama_range[4]; /* Longitude or angle at u = 0 and 1; latitude or height at v. */
     float fisheye_fov, fisheye_lens, fisheye_polynomial[5];
-    float sensor_width, sensor_height;
+    float sensorwidth, sensorheight;
     uint motion, motion_steps;  /* Its run of `motion_keys`. */
     float zoom_start, zoom_end; /* The view plane's scale as the shutter opens and closes. */
-    uint has_shutter;           /* Motion is blurred, so rays need a time. */
+    uint motion_blur;           /* Motion is blurred, so rays need a time. */
     float rolling_shutter;      /* The share of the shutter time that a row is exposed; else 1. */
 } CameraParams;
 
@@ -36,13 +36,13 @@ typedef struct ALIGNED CameraParams {
 typedef struct IntegratorParams {
     uint seed;
     uint min_bounce, max_bounce;
-    uint max_diffuse, max_glossy, max_transmission, max_volume;
-    uint max_transparent;
+    uint max_diffuse_bounce, max_glossy_bounce, max_transmission_bounce, max_volume_bounce;
+    uint transparent_max_bounce;
     uint late_roulette; /* A path that loses at roulette still gathers emission along one ray. */
-    uint direct_light;  /* DIRECT_LIGHT_ */
-    uint reflective_caustics, refractive_caustics;
-    float filter_glossy;                /* The reciprocal of the setting, or 0. */
-    float clamp_direct, clamp_indirect; /* On the sum of the three channels. */
+    uint direct_light_sampling_type; /* DIRECT_LIGHT_ */
+    uint caustics_reflective, caustics_refractive;
+    float filter_glossy;                              /* The reciprocal of the setting, or 0. */
+    float sample_clamp_direct, sample_clamp_indirect; /* On the sum of the three channels. */
     uint ao_bounces; /* After these, ambient light stands in for the rest; 0 is never. */
     uint volume_max_steps;
     float ao_distance, ao_factor, ao_additive_factor;

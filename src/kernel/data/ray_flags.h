@@ -21,16 +21,16 @@ enum {
 
     PATH_SKIP_MIS = 1 << 11,         /* No light sample could have chosen this ray. */
     PATH_DIFFUSE_ANCESTOR = 1 << 12, /* It has scattered diffusely, so sharp lobes are caustics. */
-    PATH_ENDING = 1 << 13,           /* Out of bounces: it only gathers emission. */
-    PATH_SEES_FILM = 1 << 14,        /* What it misses is the film's transparency. */
-    PATH_LIT_BEHIND = 1 << 15,       /* Where it last scattered, lights counted from every side. */
-    PATH_NO_TRANSPARENCY = 1 << 16,  /* Out of transparent bounces: the next surface ends it. */
-    PATH_SUBSURFACE = 1 << 17,       /* It is under a surface, or just coming out. */
-    PATH_AMBIENT = 1 << 18,          /* A short ray, after which the world stands in for bounces. */
-    PATH_SHADED_SHADOW = 1 << 19,    /* A shadow ray that needs shaders even if it hits nothing. */
-    PATH_CAUGHT = 1 << 20,           /* The camera has seen a shadow catcher along it. */
-    PATH_TWIN = 1 << 21, /* A sample's second path: once caught, it sees only catchers. */
-    PATH_CATCHING = PATH_CAUGHT | PATH_TWIN,
+    PATH_EMISSION_ONLY = 1 << 13,    /* Out of bounces: it only gathers emission. */
+    PATH_TRANSPARENT_BACKGROUND = 1 << 14, /* What it misses is the film's transparency. */
+    PATH_MIS_TWO_SIDED = 1 << 15,   /* Where it last scattered, lights counted from every side. */
+    PATH_NO_TRANSPARENCY = 1 << 16, /* Out of transparent bounces: the next surface ends it. */
+    PATH_SUBSURFACE = 1 << 17,      /* It is under a surface, or just coming out. */
+    PATH_FAST_GI = 1 << 18,         /* A short ray, after which the world stands in for bounces. */
+    PATH_SHADED_SHADOW = 1 << 19,   /* A shadow ray that needs shaders even if it hits nothing. */
+    PATH_HIT_CATCHER = 1 << 20,     /* The camera has seen a shadow catcher along it. */
+    PATH_CATCHER_ONLY = 1 << 21, /* A sample's second path: once caught, it sees only catchers. */
+    PATH_CATCHER_FLAGS = PATH_HIT_CATCHER | PATH_CATCHER_ONLY,
 
     PATH_FLAG_BITS = 22 /* The split kernel keeps the path's step above these. */
 };

@@ -6,20 +6,20 @@
 #include "kernel/data/features.h"
 
 /* X(name, features): a record exists if the program has any of the features, or if that is 0. */
-#define PATH_RECORDS(X)           \
-    X(ORIGIN, 0)                  \
-    X(DIRECTION, 0)               \
-    X(SOURCE, 0)                  \
-    X(THROUGHPUT, 0)              \
-    X(SAMPLE, 0)                  \
-    X(MEMORY, 0)                  \
-    X(RADIUS, FEATURE_SUBSURFACE) \
-    X(ALBEDO, FEATURE_SUBSURFACE) \
-    X(ROUTE, FEATURE_ROUTES)      \
+#define PATH_RECORDS(X)               \
+    X(ORIGIN, 0)                      \
+    X(DIRECTION, 0)                   \
+    X(SOURCE, 0)                      \
+    X(THROUGHPUT, 0)                  \
+    X(SAMPLE, 0)                      \
+    X(SCATTER, 0)                     \
+    X(RADIUS, FEATURE_SUBSURFACE)     \
+    X(ALBEDO, FEATURE_SUBSURFACE)     \
+    X(PASS_STATE, FEATURE_PASS_STATE) \
     X(VOLUMES, FEATURE_VOLUME)
 
 /* A hit is used up within its iteration, so the two banks share these. */
-enum { RECORD_HIT_PLACE, RECORD_HIT_OWNER, HIT_RECORDS };
+enum { RECORD_HIT_TUV, RECORD_HIT_PRIMITIVE, HIT_RECORDS };
 
 #define RECORD_EXISTS(features, needed) ((needed) == 0 || ((features) & (needed)) != 0)
 

@@ -1,4 +1,4 @@
-/* Compiled shaders and their pictures. */
+/* Compiled shaders and their images. */
 #ifndef CLEAVE_KERNEL_DATA_SHADER_H
 #define CLEAVE_KERNEL_DATA_SHADER_H
 
@@ -11,15 +11,15 @@ enum {
     SHADER_CONSTANT_EMISSION = 1 << 3,  /* `emission` is exact, so lights need not run it. */
     SHADER_TRANSPARENT_SHADOW = 1 << 4, /* Shadow rays must run it to learn what passes. */
     SHADER_BUMP_CORRECTION = 1 << 5,
-    SHADER_HAS_BUMP = 1 << 6,       /* Some closure may get a normal that is not the surface's. */
-    SHADER_VARYING_VOLUME = 1 << 7, /* Its volume changes from place to place. */
-    SHADER_LIGHTS_FRONT = 1 << 8,   /* Triangles are sampled as lights on this side. */
+    SHADER_HAS_BUMP = 1 << 6, /* Some closure may get a normal that is not the surface's. */
+    SHADER_HETEROGENEOUS_VOLUME = 1 << 7, /* Its volume changes from place to place. */
+    SHADER_LIGHTS_FRONT = 1 << 8,         /* Triangles are sampled as lights on this side. */
     SHADER_LIGHTS_BACK = 1 << 9,
     SHADER_TRANSPARENT = 1 << 10 /* Paths can pass through it, whatever its shadow. */
 };
 
 /* Whether a shadow ray can get through. A bare volume's boundary is not a surface. */
-static inline int shader_is_see_through(uint flags)
+static inline int shader_has_transparent_shadow(uint flags)
 {
     return (flags & SHADER_TRANSPARENT_SHADOW) ||
            (flags & (SHADER_HAS_SURFACE | SHADER_HAS_VOLUME)) == SHADER_HAS_VOLUME;
@@ -55,9 +55,9 @@ typedef struct ALIGNED VolumeData {
     Stored3 scale;  /* Cells a unit of length. In the world, each cell outwards is twice as long. */
 } VolumeData;
 
-/* What a survey found of the extinction in and around one cell. */
+/* What probing found of the extinction in and around one cell. */
 typedef struct VolumeCell {
-    float most;
+    float majorant;
     float range; /* Where nothing changes, minus how many cells further that holds in all ways. */
 } VolumeCell;
 

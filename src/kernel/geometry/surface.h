@@ -5,7 +5,7 @@
 #include "kernel/geometry/curve.h"
 #include "kernel/geometry/shade_point.h"
 #include "kernel/geometry/triangle.h"
-#include "kernel/state/ray.h"
+#include "kernel/ray.h"
 
 /* A point on no surface, seen along `direction`. The path's own fields are zero. */
 INLINE ShadePoint point_in_space(float3 position, float3 direction, uint shader, float time)

@@ -5,6 +5,7 @@
 
 #include "kernel/film/write.h"
 #include "kernel/light/light.h"
+#include "kernel/light/receiver.h"
 #include "kernel/volume/medium.h"
 
 INLINE float power_heuristic(float own_pdf, float other_pdf)
@@ -13,9 +14,9 @@ INLINE float power_heuristic(float own_pdf, float other_pdf)
 }
 
 /* The share that goes to a ray that has hit a light, whose own sampling has the density `pdf`. */
-INLINE float hit_share(const KernelScene *scene, const Path *path, uint light, float pdf)
+INLINE float emission_mis_weight(const KernelScene *scene, const Path *path, uint light, float pdf)
 {
-    const uint strategy = scene->params->integrator.direct_light;
+    const uint strategy = scene->params->integrator.direct_light_sampling_type;
     if (!(pdf > 0.0f) || strategy == DIRECT_LIGHT_FORWARD) {
         return 1;
     }
@@ -38,29 +39,29 @@ INLINE bool path_sees_light(const KernelScene *scene, const Path *path,
 {
     return (light->flags & LIGHT_HITTABLE) && (light->flags & ray_visibility(path->ray.flags)) &&
            linked_to_path(scene, path, light->object) &&
-           !twin_ignores(scene, path->ray.flags, light->object);
+           !catcher_path_ignores(scene, path->ray.flags, light->object);
 }
 
 /* Runs a shader for its emission and transparency alone. */
-INLINE Closures shade_unlit(const KernelScene *scene, const ShadePoint *point)
+INLINE Closures shade_opacity(const KernelScene *scene, const ShadePoint *point)
 {
     Closures closures = closures_empty(0, 0);
     const uint program = scene->shaders[point->shader].surface;
     if (program != NONE) {
-        shader_run(scene, point, program, RUN_EMISSION, &closures);
+        shader_run(scene, point, program, RUN_OPACITY, &closures);
     }
     return closures;
 }
 
 /* The factor that a light's shader puts on its radiance, `distance` along the path's ray. */
-REPEATED float3 light_shading(const KernelScene *scene, const Path *path,
-                              GLOBAL const LightData *light, float distance)
+MAYBE_INLINE float3 light_shader_factor(const KernelScene *scene, const Path *path,
+                                        GLOBAL const LightData *light, float distance)
 {
     if (!(light->flags & LIGHT_RUNS_SHADER)) {
         return splat3(1);
     }
     ShadePoint point = light_point(scene, light, &path->ray, distance);
-    path_reaches(scene, path, &point);
+    point_set_path(scene, path, &point);
     point.bounces.total++;
     /* As in Cycles, only the world knows what kind of ray has met it. */
     if (path->light != NONE || light->type != LIGHT_BACKGROUND) {
@@ -69,18 +70,19 @@ REPEATED float3 light_shading(const KernelScene *scene, const Path *path,
         point.u = dot(path->ray.origin, LOAD_AFFINE(scene->params->camera.to_camera).x.xyz);
         point.v = dot(path->ray.origin, LOAD_AFFINE(scene->params->camera.to_camera).y.xyz);
     }
-    return shade_unlit(scene, &point).emission;
+    return shade_opacity(scene, &point).emission;
 }
 
-INLINE float3 light_met(const KernelScene *scene, const Path *path, uint index, LightSample met)
+INLINE float3 light_hit_radiance(const KernelScene *scene, const Path *path, uint index,
+                                 LightSample met)
 {
     const float share =
-        path->ray.flags & PATH_SKIP_MIS ? 1.0f : hit_share(scene, path, index, met.pdf);
-    return path_gathering(path) * met.radiance * share *
-           light_shading(scene, path, &scene->lights[index], met.distance);
+        path->ray.flags & PATH_SKIP_MIS ? 1.0f : emission_mis_weight(scene, path, index, met.pdf);
+    return emission_throughput(path) * met.radiance * share *
+           light_shader_factor(scene, path, &scene->lights[index], met.distance);
 }
 
-INLINE bool ray_nears_node(const Ray *ray, float end, GLOBAL const LightNode *node)
+INLINE bool ray_near_light_node(const Ray *ray, float end, GLOBAL const LightNode *node)
 {
     const float3 offset = LOAD3(node->center) - ray->origin;
     const float nearest = clamp(dot(offset, ray->direction), ray->t_min, end);
@@ -88,7 +90,7 @@ INLINE bool ray_nears_node(const Ray *ray, float end, GLOBAL const LightNode *no
 }
 
 /* Lamps do not block rays, so every one before `end` adds its light. */
-INLINE void gather_lamps(const KernelScene *scene, const Path *path, float end)
+INLINE void integrate_lamps(const KernelScene *scene, const Path *path, float end)
 {
     if (!HAS(scene, FEATURE_LAMPS) ||
         !(scene->params->lights.lamps_seen_by & ray_visibility(path->ray.flags))) {
@@ -97,16 +99,16 @@ INLINE void gather_lamps(const KernelScene *scene, const Path *path, float end)
     for (uint at = scene->light_tree[0].first; at != NONE;) {
         GLOBAL const LightNode *node = &scene->light_tree[at];
         const bool near_ray =
-            (node->flags & NODE_HAS_LAMPS) && ray_nears_node(&path->ray, end, node);
+            (node->flags & NODE_HAS_LAMPS) && ray_near_light_node(&path->ray, end, node);
         at = near_ray && node->children ? node->first : node->next;
         if (!near_ray || node->children ||
             !path_sees_light(scene, path, &scene->lights[node->first])) {
             continue;
         }
-        const LightSample met = lamp_along(scene, &scene->lights[node->first], &path->ray);
+        const LightSample met = lamp_intersect(scene, &scene->lights[node->first], &path->ray);
         if (met.pdf > 0.0f && met.distance > path->ray.t_min && met.distance < end) {
             film_add_emission(scene, path,
-                              light_met(scene, path, node->first, met) *
+                              light_hit_radiance(scene, path, node->first, met) *
                                   medium_transmittance(scene, path, met.distance),
                               scene->lights[node->first].object);
         }
@@ -114,12 +116,13 @@ INLINE void gather_lamps(const KernelScene *scene, const Path *path, float end)
 }
 
 /* The stage of a path that has hit nothing. The world's light follows the suns in `lights`. */
-INLINE void gather_distant(const KernelScene *scene, const Path *path)
+INLINE void integrate_background(const KernelScene *scene, const Path *path)
 {
     CONSTANT const Params *params = scene->params;
-    const bool sees_film = params->world.transparent && (path->ray.flags & PATH_SEES_FILM);
+    const bool sees_film =
+        params->world.transparent && (path->ray.flags & PATH_TRANSPARENT_BACKGROUND);
     if (sees_film) {
-        film_add_transparency(scene, path, path_gathering(path));
+        film_add_transparency(scene, path, emission_throughput(path));
     }
     const uint world = HAS(scene, FEATURE_SUN_LIGHTS) ? params->lights.sun_count : 0;
     for (uint index = 0; index <= world; index++) {
@@ -133,28 +136,28 @@ INLINE void gather_distant(const KernelScene *scene, const Path *path)
         LightSample met =
             light_sample_of(path->ray.direction, LOAD3(light->radiance), RAY_UNLIMITED, 0);
         if (index < world) {
-            met = sun_light_along(light, path->ray.direction);
+            met = sun_light_intersect(light, path->ray.direction);
         } else if (params->world.levels && !(path->ray.flags & PATH_SKIP_MIS)) {
             met.pdf = world_light_pdf(scene, path->region, path->ray.direction);
         }
-        if (HAS(scene, FEATURE_FAST_GI) && index == world && (path->ray.flags & PATH_AMBIENT)) {
+        if (HAS(scene, FEATURE_FAST_GI) && index == world && (path->ray.flags & PATH_FAST_GI)) {
             met.radiance *= params->integrator.ao_factor;
         }
         if (is_zero3(met.radiance)) {
             continue;
         }
-        const float3 brought = light_met(scene, path, index, met);
+        const float3 brought = light_hit_radiance(scene, path, index, met);
         if (!(HAS(scene, FEATURE_LIGHT_PASSES) && is_hidden)) {
             film_add_emission(scene, path, brought, light->object);
-        } else if (!catching_flags(scene, path->ray.flags)) {
+        } else if (!catcher_flags(scene, path->ray.flags)) {
             film_add_vector(scene, path->pixel, PASS_ENVIRONMENT, brought);
         }
     }
 }
 
 /* A surface's own emission, which the shader has already given. */
-INLINE void gather_surface(const KernelScene *scene, const Path *path, const ShadePoint *point,
-                           float3 emission)
+INLINE void integrate_surface_emission(const KernelScene *scene, const Path *path,
+                                       const ShadePoint *point, float3 emission)
 {
     if (is_zero3(emission) || !linked_to_path(scene, path, point->object)) {
         return;
@@ -166,12 +169,13 @@ INLINE void gather_surface(const KernelScene *scene, const Path *path, const Sha
         const uint light =
             scene->light_of_primitive[object->lights + point->primitive - object->first_primitive];
         if (light != NONE) {
-            const TriangleView view =
+            const TriangleView wo =
                 triangle_view(scene, &scene->lights[light], path->ray.origin, point->time);
-            share = hit_share(scene, path, light, triangle_view_pdf(&view, point->ray_length));
+            share =
+                emission_mis_weight(scene, path, light, triangle_view_pdf(&wo, point->ray_length));
         }
     }
-    film_add_emission(scene, path, path_gathering(path) * emission * share, point->object);
+    film_add_emission(scene, path, emission_throughput(path) * emission * share, point->object);
 }
 
 #endif

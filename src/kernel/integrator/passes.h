@@ -5,13 +5,13 @@
 #include "kernel/bvh/trace.h"
 #include "kernel/closure/bsdf.h"
 #include "kernel/film/data_passes.h"
-#include "kernel/integrator/direct.h"
+#include "kernel/integrator/direct_light.h"
 
 /* A lobe that is smoother than this shows the denoiser what it reflects, and not itself. */
 #define GUIDE_ALPHA 0.075f
 
 /* One more copy of the interpreter serves all of the passes that run shaders. */
-OUTLINE Closures shade_for_pass(const KernelScene *scene, ShadePoint point, uint program)
+NOINLINE Closures shade_for_pass(const KernelScene *scene, ShadePoint point, uint program)
 {
     Closures closures = closures_empty(0, 0);
     interpret(scene, &point, program, RUN_PASS, &closures);
@@ -19,12 +19,12 @@ OUTLINE Closures shade_for_pass(const KernelScene *scene, ShadePoint point, uint
 }
 
 /* A point's emission and transparency. */
-INLINE Closures shade_thinly(const KernelScene *scene, ShadePoint point)
+INLINE Closures shade_opacity_for_pass(const KernelScene *scene, ShadePoint point)
 {
     const uint program = scene->shaders[point.shader].surface;
     return program == NONE
                ? closures_empty(0, 0)
-               : shade_for_pass(scene, point, scene->programs[program - THIN_PROGRAM_LINK]);
+               : shade_for_pass(scene, point, scene->programs[program - OPACITY_PROGRAM_LINK]);
 }
 
 /* An AOV's program gives its value as emission. */
@@ -44,23 +44,23 @@ INLINE void film_add_aovs(const KernelScene *scene, uint pixel, const ShadePoint
 }
 
 /* How much gets along a ray. It is traced at once, as the path's own shadow ray is spoken for. */
-INLINE float3 openness(const KernelScene *scene, Path probe)
+INLINE float3 ambient_visibility(const KernelScene *scene, Path probe)
 {
     for (uint crossed = 0; !is_zero3(probe.throughput); crossed++) {
         const Hit hit = trace_shadow(scene, &probe.ray);
         if (hit.primitive == NONE) {
             return probe.throughput;
         }
-        if (!HAS(scene, FEATURE_SEE_THROUGH) || !(hit.flags & ITEM_SEE_THROUGH) ||
-            crossed > scene->params->integrator.max_transparent) {
+        if (!HAS(scene, FEATURE_TRANSPARENT_SHADOWS) || !(hit.flags & PRIM_TRANSPARENT_SHADOW) ||
+            crossed > scene->params->integrator.transparent_max_bounce) {
             break;
         }
         ShadePoint point = point_from_hit(scene, &probe.ray, hit);
-        path_reaches(scene, &probe, &point);
+        point_set_path(scene, &probe, &point);
         if (scene->shaders[point.shader].surface != NONE) {
-            probe.throughput *= shade_thinly(scene, point).transparency;
+            probe.throughput *= shade_opacity_for_pass(scene, point).transparency;
         }
-        ray_pass(&probe.ray, hit);
+        ray_skip_hit(&probe.ray, hit);
     }
     return splat3(0);
 }
@@ -73,10 +73,10 @@ INLINE void film_add_occlusion(const KernelScene *scene, const Path *path, const
         frame_to_world(frame, warp_cosine_hemisphere(path_random(scene, path, SET_AMBIENT).zw));
     const float own = scene->objects[point->object].ao_distance;
     const float distance = own > 0.0f ? own : scene->params->integrator.ao_distance;
-    if (dot(direction, point->true_normal) > 0.0f) {
-        film_add_vector(
-            scene, path->pixel, PASS_OCCLUSION,
-            openness(scene, shadow_from(scene, path, point, direction, distance, coverage)));
+    if (dot(direction, point->geometric_normal) > 0.0f) {
+        film_add_vector(scene, path->pixel, PASS_OCCLUSION,
+                        ambient_visibility(
+                            scene, shadow_from(scene, path, point, direction, distance, coverage)));
     }
 }
 
@@ -86,9 +86,10 @@ INLINE bool guides_denoiser(const KernelScene *scene, const Closures *closures)
     float rough = 0;
     for (uint i = 0; i < closures->count; i++) {
         const Lobe *lobe = &closures->lobes[i];
-        const bool is_rough = (lobe->kind & LOBE_DIFFUSE) ||
-                              ((lobe->kind & LOBE_BROAD) && lobe_alpha(scene, lobe) > GUIDE_ALPHA);
-        rough += is_rough ? lobe->share : 0.0f;
+        const bool is_rough =
+            (lobe->kind & LOBE_DIFFUSE) ||
+            ((lobe->kind & LOBE_NON_DELTA) && lobe_alpha(scene, lobe) > GUIDE_ALPHA);
+        rough += is_rough ? lobe->sample_weight : 0.0f;
     }
     return rough > 0.25f * closures_sample_weight(closures);
 }
@@ -97,12 +98,12 @@ INLINE bool guides_denoiser(const KernelScene *scene, const Closures *closures)
 INLINE void film_add_albedos(const KernelScene *scene, const Path *path, const ShadePoint *point,
                              const Closures *closures, float coverage)
 {
-    const bool is_seen = route_is_straight(path) && scene->params->film.has_colors;
-    const bool guides = route_needs_guides(scene, path) && guides_denoiser(scene, closures);
+    const bool is_seen = path_is_direct_view(path) && scene->params->film.has_colors;
+    const bool guides = path_needs_denoiser_guides(scene, path) && guides_denoiser(scene, closures);
     if (!is_seen && !guides) {
         return;
     }
-    const Albedo albedo = closures_albedo(scene, point, closures);
+    const PassAlbedo albedo = closures_albedo(scene, point, closures);
     const float3 weight = path->throughput;
     if (is_seen) {
         film_add_vector(scene, path->pixel, PASS_DIFFUSE_COLOR, weight * albedo.diffuse);
@@ -115,20 +116,21 @@ INLINE void film_add_albedos(const KernelScene *scene, const Path *path, const S
         film_add_vector(scene, path->pixel, PASS_GUIDE_ALBEDO,
                         weight * (albedo.diffuse + albedo.glossy + albedo.transmission));
         film_add_vector(scene, path->pixel, PASS_GUIDE_NORMAL,
-                        unit_or(normal, splat3(0)) * coverage);
+                        normalize_or(normal, splat3(0)) * coverage);
     }
 }
 
 /* The world writes its AOVs where no surface has. */
 INLINE void passes_at_world(const KernelScene *scene, const Path *path)
 {
-    if (HAS(scene, FEATURE_SHADED_PASSES) && route_is_straight(path) &&
-        !(path->route.flags & ROUTE_DESCRIBED) && !is_twin(scene, path->ray.flags)) {
+    if (HAS(scene, FEATURE_SHADED_PASSES) && path_is_direct_view(path) &&
+        !(path->pass_state.flags & PASS_STATE_DESCRIBED) &&
+        !is_catcher_only_path(scene, path->ray.flags)) {
         const float3 direction = path->ray.direction;
         ShadePoint point =
             point_in_space(direction, direction, scene->params->world.shader, path->ray.time);
         point.ray_length = FLT_MAX;
-        path_reaches(scene, path, &point);
+        point_set_path(scene, path, &point);
         film_add_aovs(scene, path->pixel, &point);
     }
 }
@@ -136,22 +138,22 @@ INLINE void passes_at_world(const KernelScene *scene, const Path *path)
 INLINE void passes_at_surface(const KernelScene *scene, Path *path, const ShadePoint *point,
                               const Closures *closures)
 {
-    if (!HAS(scene, FEATURE_DATA_PASSES) || is_twin(scene, path->ray.flags)) {
+    if (!HAS(scene, FEATURE_DATA_PASSES) || is_catcher_only_path(scene, path->ray.flags)) {
         return;
     }
-    if (HAS(scene, FEATURE_HOLDOUT) && (path->ray.flags & PATH_SEES_FILM) &&
+    if (HAS(scene, FEATURE_HOLDOUT) && (path->ray.flags & PATH_TRANSPARENT_BACKGROUND) &&
         min3(closures->holdout) >= 1.0f) {
         return; /* As in Cycles, a whole holdout is a hole in every pass. */
     }
     const float3 opacity = fmin(fmax(1.0f - closures->transparency, splat3(0)), splat3(1));
     const float coverage = average3(path->throughput * opacity);
     film_add_albedos(scene, path, point, closures, coverage);
-    if (!route_is_straight(path)) {
+    if (!path_is_direct_view(path)) {
         return;
     }
-    if (!(path->route.flags & ROUTE_DESCRIBED) &&
-        average3(opacity) >= scene->params->film.alpha_threshold) {
-        path->route.flags |= ROUTE_DESCRIBED;
+    if (!(path->pass_state.flags & PASS_STATE_DESCRIBED) &&
+        average3(opacity) >= scene->params->film.pass_alpha_threshold) {
+        path->pass_state.flags |= PASS_STATE_DESCRIBED;
         film_add_surface(scene, path, point, closures);
         if (HAS(scene, FEATURE_SHADED_PASSES)) {
             film_add_aovs(scene, path->pixel, point);
@@ -161,7 +163,7 @@ INLINE void passes_at_surface(const KernelScene *scene, Path *path, const ShadeP
         film_add_mist(scene, path->pixel, point->position, coverage);
     }
     if (HAS(scene, FEATURE_CRYPTOMATTE)) {
-        film_add_mattes(scene, path, point, coverage);
+        film_add_cryptomatte(scene, path, point, coverage);
     }
     if (HAS(scene, FEATURE_SHADED_PASSES) && film_has(scene, PASS_OCCLUSION)) {
         film_add_occlusion(scene, path, point, closures, path->throughput * opacity);
@@ -172,9 +174,9 @@ INLINE void passes_at_surface(const KernelScene *scene, Path *path, const ShadeP
 INLINE void passes_at_scattering(const KernelScene *scene, Path *path, const Closures *closures,
                                  BsdfValue bsdf)
 {
-    route_by_lobes(scene, path, bsdf.diffuse, bsdf.glossy, bsdf.value);
-    if (route_needs_guides(scene, path) && guides_denoiser(scene, closures)) {
-        path->route.flags |= ROUTE_GUIDED;
+    pass_state_set_weights(scene, path, bsdf.diffuse, bsdf.glossy, bsdf.value);
+    if (path_needs_denoiser_guides(scene, path) && guides_denoiser(scene, closures)) {
+        path->pass_state.flags |= PASS_STATE_GUIDED;
     }
 }
 

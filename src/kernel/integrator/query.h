@@ -7,7 +7,7 @@
 #include "kernel/volume/medium.h"
 
 /* Half of the samples are taken as a camera ray and half as any other, since a shader may ask. */
-INLINE float3 survey_volume(const KernelScene *scene, GLOBAL const VolumeData *volume, uint index)
+INLINE float3 probe_volume(const KernelScene *scene, GLOBAL const VolumeData *volume, uint index)
 {
     const uint side = 2 * volume->side;
     const uint row = index / side;
@@ -28,28 +28,28 @@ INLINE float3 survey_volume(const KernelScene *scene, GLOBAL const VolumeData *v
                 luminance(closures.emission + closures_scattering(&closures)));
 }
 
-INLINE float3 answer_query(const KernelScene *scene, ShaderQuery query)
+INLINE float3 evaluate_query(const KernelScene *scene, ShaderQuery query)
 {
     if (query.object == NONE) {
         const float3 direction = square_to_sphere(vec2(query.u, query.v));
         ShadePoint point = point_in_space(direction, direction, scene->params->world.shader, 0.5f);
         point.ray_flags = RAY_EMISSION;
         point.ray_length = FLT_MAX;
-        return shade_unlit(scene, &point).emission;
+        return shade_opacity(scene, &point).emission;
     }
-    if (HAS(scene, FEATURE_VARYING_VOLUME) && (query.object & QUERY_VOLUME)) {
-        return survey_volume(scene, &scene->volumes[query.object - QUERY_VOLUME], query.primitive);
+    if (HAS(scene, FEATURE_HETEROGENEOUS_VOLUME) && (query.object & QUERY_VOLUME)) {
+        return probe_volume(scene, &scene->volumes[query.object - QUERY_VOLUME], query.primitive);
     }
     const Ray ray = ray_from(splat3(0), vec3(0, 0, -1), 0, 0, 0.5f);
-    Hit hit = hit_nothing(0);
+    Hit hit = hit_miss(0);
     hit.u = query.u;
     hit.v = query.v;
     hit.primitive = query.primitive;
     hit.object = query.object;
     ShadePoint point = point_on_primitive(scene, &ray, hit);
     point.smooth = true; /* So that faces which share a vertex agree on where it goes. */
-    place_on_triangle(scene, &point);
-    point.view = point.normal;
+    point_setup_triangle(scene, &point);
+    point.wo = point.normal;
     return shader_displacement(scene, &point, scene->shaders[point.shader].displacement);
 }
 

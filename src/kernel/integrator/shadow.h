@@ -5,39 +5,39 @@
 #include "kernel/bvh/trace.h"
 #include "kernel/integrator/bounce.h"
 #include "kernel/integrator/emission.h"
-#include "kernel/integrator/verdict.h"
+#include "kernel/integrator/shadow_result.h"
 
 /* Dims a shadow ray by one surface; false when nothing is left. */
-INLINE bool shadow_through(const KernelScene *scene, Path *shadow, Hit hit)
+INLINE bool shadow_through_surface(const KernelScene *scene, Path *shadow, Hit hit)
 {
     ShadePoint point = point_from_hit(scene, &shadow->ray, hit);
-    path_reaches(scene, shadow, &point);
+    point_set_path(scene, shadow, &point);
     if (scene->shaders[point.shader].flags & SHADER_HAS_SURFACE) {
-        if (shadow->bounces.transparent++ >= scene->params->integrator.max_transparent) {
+        if (shadow->bounces.transparent++ >= scene->params->integrator.transparent_max_bounce) {
             return false;
         }
         point.bounces.total++;
-        shadow->throughput *= shade_unlit(scene, &point).transparency;
+        shadow->throughput *= shade_opacity(scene, &point).transparency;
     }
-    return !is_zero3(shadow->throughput) && path_cross(scene, shadow, &point, hit);
+    return !is_zero3(shadow->throughput) && path_pass_through(scene, shadow, &point, hit);
 }
 
 /* Takes a shadow ray through volumes as far as `hit`, and then through that surface or to its
  * light. True if it goes on, to the next hit that trace_closest gives. */
-INLINE bool shadow_turn(const KernelScene *scene, Path *shadow, Hit hit)
+INLINE bool shadow_step(const KernelScene *scene, Path *shadow, Hit hit)
 {
-    if (HAS(scene, FEATURE_SEE_THROUGH)) {
+    if (HAS(scene, FEATURE_TRANSPARENT_SHADOWS)) {
         if (hit.primitive == NONE && shadow->ray.t_max >= RAY_UNLIMITED) {
-            shadow->volumes = volumes_of_world(scene);
+            shadow->volumes = volume_stack_of_world(scene);
         }
         shadow->throughput *= medium_transmittance(scene, shadow, hit.t);
         if (hit.primitive != NONE) {
-            return shadow_through(scene, shadow, hit);
+            return shadow_through_surface(scene, shadow, hit);
         }
     }
     if (shadow->light != NONE) {
         shadow->throughput *=
-            light_shading(scene, shadow, &scene->lights[shadow->light], shadow->ray.t_max);
+            light_shader_factor(scene, shadow, &scene->lights[shadow->light], shadow->ray.t_max);
     }
     film_add_shadow(scene, shadow);
     return false;
@@ -45,26 +45,26 @@ INLINE bool shadow_turn(const KernelScene *scene, Path *shadow, Hit hit)
 
 INLINE void shade_shadow(const KernelScene *scene, Path *shadow, Hit hit)
 {
-    while (shadow_turn(scene, shadow, hit)) {
+    while (shadow_step(scene, shadow, hit)) {
         hit = trace_closest(scene, &shadow->ray);
     }
 }
 
-/* `hit` is what trace_shadow gave. True if the ray needs turns; else it is over. */
-INLINE bool settle_shadow(const KernelScene *scene, const Path *shadow, Hit hit)
+/* `hit` is what trace_shadow gave. True if the ray needs more steps; else it is over. */
+INLINE bool resolve_shadow(const KernelScene *scene, const Path *shadow, Hit hit)
 {
-    const uint verdict = shadow_verdict(scene, shadow->ray.flags, hit);
-    if (verdict == SHADOW_CLEAR) {
+    const uint result = shadow_result(scene, shadow->ray.flags, hit);
+    if (result == SHADOW_CLEAR) {
         film_add_shadow(scene, shadow);
     }
-    return verdict == SHADOW_NEEDS_SHADERS;
+    return result == SHADOW_NEEDS_SHADERS;
 }
 
 /* All of a shadow ray's work at once. */
-REPEATED void follow_shadow(const KernelScene *scene, Path *shadow)
+MAYBE_INLINE void integrate_shadow(const KernelScene *scene, Path *shadow)
 {
     const Hit hit = trace_shadow(scene, &shadow->ray);
-    if (settle_shadow(scene, shadow, hit)) {
+    if (resolve_shadow(scene, shadow, hit)) {
         shade_shadow(scene, shadow, hit);
     }
 }

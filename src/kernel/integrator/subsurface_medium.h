@@ -4,11 +4,11 @@
 
 #include "kernel/closure/lobe.h"
 
-typedef struct Bulk {
+typedef struct SubsurfaceMedium {
     float3 extinction; /* A unit of length. */
     float3 albedo;     /* Of one scattering. */
     float anisotropy;
-} Bulk;
+} SubsurfaceMedium;
 
 /* Van de Hulst's relation: d'Eon, "A Hitchhiker's Guide to Multiple Scattering", equation 53.7. */
 INLINE float3 van_de_hulst_albedo(float3 color, float g)
@@ -43,7 +43,7 @@ INLINE float wrenninge_term(int row, float g)
     return sum;
 }
 
-OUTLINE float3 wrenninge_albedo(float3 color, float g)
+NOINLINE float3 wrenninge_albedo(float3 color, float g)
 {
     const float dark_rate = 4.98511194385f + 0.127355959438f * exp(wrenninge_term(1, g));
     const float pale_rate = 4.23190299701f + 0.00310603949088f * exp(wrenninge_term(4, g));
@@ -55,22 +55,23 @@ OUTLINE float3 wrenninge_albedo(float3 color, float g)
 }
 
 /* The skin and legacy methods take the radius as the reduced mean free path. */
-INLINE Bulk bulk_of(uint method, float3 color, float3 radius, float g)
+INLINE SubsurfaceMedium subsurface_medium(uint method, float3 color, float3 radius, float g)
 {
     const bool reduced = method != SUBSURFACE_RANDOM_WALK && g >= 0.0f;
-    const float3 albedo =
-        reduced ? wrenninge_albedo(positive3(color), g) : van_de_hulst_albedo(positive3(color), g);
+    const float3 albedo = reduced ? wrenninge_albedo(nonnegative3(color), g)
+                                  : van_de_hulst_albedo(nonnegative3(color), g);
     const float3 path = fmax(radius, splat3(1e-16f)) * (reduced ? 1.0f - g : 1.0f);
-    const Bulk medium = {1.0f / path, clamp(albedo, 0.0f, 0.999999f), g};
+    const SubsurfaceMedium medium = {1.0f / path, clamp(albedo, 0.0f, 0.999999f), g};
     return medium;
 }
 
 /* The isotropic medium that looks the same once light has forgotten its direction. */
-INLINE Bulk bulk_similar(Bulk medium)
+INLINE SubsurfaceMedium similar_isotropic_medium(SubsurfaceMedium medium)
 {
     const float3 kept = 1.0f - medium.albedo * medium.anisotropy;
-    const Bulk similar = {medium.extinction * kept,
-                          fast_divide3(medium.albedo * (1.0f - medium.anisotropy), kept), 0.0f};
+    const SubsurfaceMedium similar = {
+        medium.extinction * kept, fast_divide3(medium.albedo * (1.0f - medium.anisotropy), kept),
+        0.0f};
     return similar;
 }
 

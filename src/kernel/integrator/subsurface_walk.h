@@ -3,34 +3,34 @@
  *
  * One channel steers the whole walk, and the weight divides by the density of the whole walk over
  * all three, which keeps it bounded however much the radii differ. Some flights are drawn towards
- * the way in, or towards a far side that is near: Meng, Hanika and Dachsbacher 2016, "Improving the
+ * the entry, or towards a far side that is near: Meng, Hanika and Dachsbacher 2016, "Improving the
  * Dwivedi Sampling Scheme". */
 #ifndef CLEAVE_KERNEL_INTEGRATOR_SUBSURFACE_WALK_H
 #define CLEAVE_KERNEL_INTEGRATOR_SUBSURFACE_WALK_H
 
 #include "kernel/closure/phase.h"
-#include "kernel/integrator/path.h"
 #include "kernel/integrator/subsurface_medium.h"
+#include "kernel/state/path.h"
 
 /* Both limits are Cycles', and both show in the picture. */
-enum { MOST_FLIGHTS = 256, ANISOTROPIC_FLIGHTS = 10 };
+enum { MAX_WALK_STEPS = 256, ANISOTROPIC_WALK_STEPS = 10 };
 
 typedef struct RandomWalk {
-    Bulk medium;
+    SubsurfaceMedium medium;
     float3 pull;      /* The guided flights' strength: 1 over the diffusion length in free paths. */
     float3 pull_norm; /* log((1 + pull) / (1 - pull)) */
     float3 weight;
     float3 odds;     /* That each channel is the one that steers, given the walk so far. */
     float3 steering; /* 1 in the channel that is, else 0. */
     float3 outwards;
-    float depth, thickness; /* Along -outwards, from the way in. */
+    float depth, thickness; /* Along -outwards, from the entry. */
     float flight;           /* The length drawn for the current ray. */
     float phase;            /* Of the current ray's direction. */
     uint flights;
 } RandomWalk;
 
 /* d'Eon and Krivanek 2020, "Zero-Variance Theory for Efficient Subsurface Scattering". */
-INLINE void random_walk_set_medium(RandomWalk *walk, Bulk medium)
+INLINE void random_walk_set_medium(RandomWalk *walk, SubsurfaceMedium medium)
 {
     const float3 a = clamp(medium.albedo, 0.4f, 0.9999f);
     walk->medium = medium;
@@ -61,9 +61,9 @@ INLINE float free_flight(const RandomWalk *walk, float stretch, float random)
 /* `ray` comes with the entry's origin and direction. The first ray also looks for a far side. */
 INLINE RandomWalk random_walk_begin(const Path *path, Ray *ray, float2 random)
 {
-    const Interior *interior = &path->interior;
-    Bulk medium =
-        bulk_of(interior->method, interior->albedo, interior->radius, interior->anisotropy);
+    const SubsurfaceEntry *interior = &path->interior;
+    SubsurfaceMedium medium = subsurface_medium(interior->method, interior->albedo,
+                                                interior->radius, interior->anisotropy);
     /* The walk supplies the colour. As in Cycles, a dark medium is a paler one, dimmed. */
     const float3 paler = fmax(medium.albedo, splat3(0.2f));
     const float3 weight = safe_divide3(medium.albedo / paler, interior->albedo);
@@ -123,7 +123,7 @@ INLINE void random_walk_scatter(RandomWalk *walk, Ray *ray, uint *random)
         stretch = (1.0f + pull) * fast_exp(-polar * dot(walk->pull_norm, walk->steering));
         haversine = saturate(0.5f - fast_divide(1.0f - stretch, 2.0f * pull));
     }
-    const float3 direction = turn_by_haversine(axis, haversine, random_next_float(random));
+    const float3 direction = direction_from_haversine(axis, haversine, random_next_float(random));
     walk->phase = henyey_greenstein(g, haversine_between(ray->direction, direction));
     ray->origin += ray->direction * walk->flight;
     walk->flight = free_flight(walk, stretch, random_next_float(random));
@@ -132,7 +132,7 @@ INLINE void random_walk_scatter(RandomWalk *walk, Ray *ray, uint *random)
     ray->source_primitive = ray->source_object = NONE;
 }
 
-enum { CROSSING_GOES_ON, CROSSING_DONE, CROSSING_LOST };
+enum { WALK_CONTINUES, WALK_EXITS, WALK_ABSORBED };
 
 /* Takes in what the ray hit. `importance` is the path's throughput, scaled to a largest part of 1.
  */
@@ -141,7 +141,7 @@ INLINE uint random_walk_step(RandomWalk *walk, Ray *ray, Hit hit, float3 importa
     const bool leaves = hit.primitive != NONE && hit.t <= walk->flight;
     const float t = leaves ? hit.t : walk->flight;
     const float rise = dot(ray->direction, walk->outwards);
-    const Bulk *medium = &walk->medium;
+    const SubsurfaceMedium *medium = &walk->medium;
     float3 value = fast_exp3(medium->extinction * -t) * walk->phase;
     float3 odds = walk->odds * flight_density(walk, rise, t, leaves);
     if (!leaves) {
@@ -149,28 +149,28 @@ INLINE uint random_walk_step(RandomWalk *walk, Ray *ray, Hit hit, float3 importa
         odds *= medium->extinction;
     }
     if (!(sum3(odds) > 1e-36f)) {
-        return CROSSING_LOST;
+        return WALK_ABSORBED;
     }
     const float scale = fast_divide(1.0f, sum3(odds));
     walk->weight *= value * scale;
     walk->odds = odds * scale;
     if (leaves) {
-        return CROSSING_DONE;
+        return WALK_EXITS;
     }
     if (walk->flights == 0 && hit.primitive != NONE) {
         walk->thickness = fmax(-rise * hit.t, 0.0f);
     }
     walk->depth -= rise * t;
     const float survival = fmin(max3(walk->weight * importance) * 20.0f, 1.0f);
-    if (++walk->flights == MOST_FLIGHTS || !(random_next_float(random) < survival)) {
-        return CROSSING_LOST;
+    if (++walk->flights == MAX_WALK_STEPS || !(random_next_float(random) < survival)) {
+        return WALK_ABSORBED;
     }
     walk->weight *= fast_divide(1.0f, survival);
-    if (walk->flights == ANISOTROPIC_FLIGHTS && medium->anisotropy != 0.0f) {
-        random_walk_set_medium(walk, bulk_similar(*medium));
+    if (walk->flights == ANISOTROPIC_WALK_STEPS && medium->anisotropy != 0.0f) {
+        random_walk_set_medium(walk, similar_isotropic_medium(*medium));
     }
     random_walk_scatter(walk, ray, random);
-    return CROSSING_GOES_ON;
+    return WALK_CONTINUES;
 }
 
 #endif

@@ -1,6 +1,6 @@
-/* The stage of a path that has hit a surface, in three parts: surface_shade, then surface_light
- * for a shadow ray, then surface_leave. They are apart so that the split kernel can store the
- * shadow ray, and free its registers, before the path goes on. */
+/* The stage of a path that has hit a surface, in three parts: surface_shade, then
+ * surface_direct_light for a shadow ray, then surface_scatter. They are apart so that the split
+ * kernel can store the shadow ray, and free its registers, before the path goes on. */
 #ifndef CLEAVE_KERNEL_INTEGRATOR_SURFACE_H
 #define CLEAVE_KERNEL_INTEGRATOR_SURFACE_H
 
@@ -15,8 +15,8 @@ INLINE uint scattering_event(const KernelScene *scene, const Path *path, const S
     const bool through_glass =
         (sample.ray_flags & (RAY_TRANSMIT | RAY_GLOSSY)) == (RAY_TRANSMIT | RAY_GLOSSY) &&
         sample.roughness <= scene->params->world.transparent_roughness;
-    return sample.ray_flags | (closures_transmit(&surface->closures) ? PATH_LIT_BEHIND : 0) |
-           (through_glass ? path->ray.flags & PATH_SEES_FILM : 0);
+    return sample.ray_flags | (closures_transmit(&surface->closures) ? PATH_MIS_TWO_SIDED : 0) |
+           (through_glass ? path->ray.flags & PATH_TRANSPARENT_BACKGROUND : 0);
 }
 
 /* A ray portal counts as a transparent surface, but no light sample could have come this way. */
@@ -28,37 +28,38 @@ INLINE bool path_teleport(const KernelScene *scene, Path *path, const ShadePoint
     const float3 direction = LOAD3(portal.direction);
     path->ray = length_squared(position - point->position) > 1e-9f
                     ? ray_from(position, direction, RAY_UNLIMITED, flags, point->time)
-                    : ray_leaving(point, direction, flags);
+                    : spawn_ray(point, direction, flags);
     path->width = point->footprint;
-    path->volumes = volumes_after(scene, path->volumes, point);
+    path->volumes = volume_stack_cross(scene, path->volumes, point);
     path->bounces.portal++;
     count_transparency(scene, path);
     return ++path->step < STEP_LIMIT;
 }
 
 /* Gives the path its next ray; false if it is over. */
-INLINE bool surface_leave(const KernelScene *scene, Path *path, const Surface *surface, Hit hit)
+INLINE bool surface_scatter(const KernelScene *scene, Path *path, const Surface *surface, Hit hit)
 {
     const ShadePoint *point = &surface->point;
     if (surface->is_boundary) {
-        return path_cross(scene, path, point, hit);
+        return path_pass_through(scene, path, point, hit);
     }
     passes_at_surface(scene, path, point, &surface->closures);
-    if (!surface->closures.count && surface->passing == 0.0f) {
+    if (!surface->closures.count && surface->transparent_probability == 0.0f) {
         return false;
     }
     const float4 random = path_random(scene, path, SET_SCATTER);
     float choice = random.z;
-    if (surface->passing > 0.0f &&
-        !choose_second(surface->passing, 1.0f - surface->passing, &choice)) {
-        path->throughput *= surface->closures.transparency / surface->passing;
+    if (surface->transparent_probability > 0.0f &&
+        !choose_second(surface->transparent_probability, 1.0f - surface->transparent_probability,
+                       &choice)) {
+        path->throughput *= surface->closures.transparency / surface->transparent_probability;
         count_transparency(scene, path);
-        return path_cross(scene, path, point, hit);
+        return path_pass_through(scene, path, point, hit);
     }
     const BsdfSample sample =
         bsdf_sample(scene, point, &surface->closures, vec3(random.x, random.y, choice));
     passes_at_scattering(scene, path, &surface->closures, sample.bsdf);
-    const float pdf = sample.bsdf.pdf * (1.0f - surface->passing);
+    const float pdf = sample.bsdf.pdf * (1.0f - surface->transparent_probability);
     if (!(pdf > 0.0f)) {
         return false;
     }
@@ -73,7 +74,7 @@ INLINE bool surface_leave(const KernelScene *scene, Path *path, const Surface *s
     const bool goes_on =
         path_scatter(scene, path, point, sample.direction,
                      scattering_event(scene, path, surface, sample), pdf, random.w);
-    path->scatter_pdf = competing_pdf(scene, surface, sample.bsdf.pdf);
+    path->scatter_pdf = bsdf_mis_pdf(scene, surface, sample.bsdf.pdf);
     return goes_on;
 }
 

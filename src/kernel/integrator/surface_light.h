@@ -2,17 +2,17 @@
 #ifndef CLEAVE_KERNEL_INTEGRATOR_SURFACE_LIGHT_H
 #define CLEAVE_KERNEL_INTEGRATOR_SURFACE_LIGHT_H
 
-#include "kernel/integrator/direct.h"
+#include "kernel/integrator/direct_light.h"
 #include "kernel/integrator/surface_shade.h"
 
 enum { GLOSSY_CANDIDATES = 6 };
 
 /* A light sample, and what it would bring. */
-typedef struct Candidate {
-    Illumination lit;
+typedef struct LightCandidate {
+    DirectLight lit;
     BsdfValue bsdf;
     float share;
-} Candidate;
+} LightCandidate;
 
 /* The light tree knows nothing of glossy lobes, which see few of many lights. So for those several
  * lights are sampled, and one is kept by what it would bring (Talbot et al. 2005, "Importance
@@ -25,16 +25,18 @@ INLINE uint candidate_count(const KernelScene *scene, const Closures *closures)
     float narrow = 0;
     for (uint i = 0; i < closures->count; i++) {
         const Lobe *lobe = &closures->lobes[i];
-        narrow += (lobe->kind & LOBE_BROAD) && lobe_alpha(scene, lobe) < 0.4f ? lobe->share : 0.0f;
+        narrow += (lobe->kind & LOBE_NON_DELTA) && lobe_alpha(scene, lobe) < 0.4f
+                      ? lobe->sample_weight
+                      : 0.0f;
     }
     return narrow > 0.2f * closures_sample_weight(closures) ? GLOSSY_CANDIDATES : 1;
 }
 
 /* The density that MIS credits a scattered ray with, beside the density of one light sample. */
-INLINE float competing_pdf(const KernelScene *scene, const Surface *surface, float bsdf_pdf)
+INLINE float bsdf_mis_pdf(const KernelScene *scene, const Surface *surface, float bsdf_pdf)
 {
-    return bsdf_pdf *
-           fast_divide(1.0f - surface->passing, candidate_count(scene, &surface->closures));
+    return bsdf_pdf * fast_divide(1.0f - surface->transparent_probability,
+                                  candidate_count(scene, &surface->closures));
 }
 
 /* The part of a BSDF that sees a light whose visibility is `seen_by`. */
@@ -67,36 +69,36 @@ INLINE bool surface_ambient(const KernelScene *scene, const Path *path, const Su
                     frame_to_world(frame_around(point->normal), warp_cosine_hemisphere(random)),
                     integrator->ao_distance,
                     path->throughput * albedo * (2.0f * integrator->ao_additive_factor));
-    route_by_lobes(scene, shadow, albedo, splat3(0), albedo);
-    return !is_zero3(albedo) && !is_twin(scene, path->ray.flags); /* As in Cycles. */
+    pass_state_set_weights(scene, shadow, albedo, splat3(0), albedo);
+    return !is_zero3(albedo) && !is_catcher_only_path(scene, path->ray.flags); /* As in Cycles. */
 }
 
-INLINE Candidate light_candidate(const KernelScene *scene, const Path *path, const Surface *surface,
-                                 float3 random)
+INLINE LightCandidate light_candidate(const KernelScene *scene, const Path *path,
+                                      const Surface *surface, float3 random)
 {
-    Candidate made = {sample_illumination(scene, path, &surface->point,
-                                          closures_transmit(&surface->closures), random),
-                      no_bsdf_value(), 0};
+    LightCandidate made = {sample_direct_light(scene, path, &surface->point,
+                                               closures_transmit(&surface->closures), random),
+                           no_bsdf_value(), 0};
     if (made.lit.sample.pdf > 0.0f) {
         const BsdfValue bsdf =
             bsdf_evaluate(scene, &surface->point, &surface->closures, made.lit.sample.direction);
-        made.share = sample_share(scene, made.lit, competing_pdf(scene, surface, bsdf.pdf));
+        made.share = light_mis_over_pdf(scene, made.lit, bsdf_mis_pdf(scene, surface, bsdf.pdf));
         made.bsdf = visible_part(bsdf, scene->lights[made.lit.light].flags);
     }
     return made;
 }
 
 /* The share of the one that is kept stands for them all; it is 0 if none brings anything. */
-INLINE Candidate resample_lights(const KernelScene *scene, const Path *path, const Surface *surface,
-                                 float3 random, float keep)
+INLINE LightCandidate resample_lights(const KernelScene *scene, const Path *path,
+                                      const Surface *surface, float3 random, float keep)
 {
     const uint count = candidate_count(scene, &surface->closures);
-    Candidate kept = {{no_light(), NONE}, no_bsdf_value(), 0};
+    LightCandidate kept = {{no_light(), NONE}, no_bsdf_value(), 0};
     float total = 0;
 #pragma nounroll
     for (uint i = 0; i < count; i++) {
         const float choice = fmin(fast_divide((float)i + random.z, count), BELOW_ONE);
-        const Candidate made =
+        const LightCandidate made =
             light_candidate(scene, path, surface, vec3(random.x, random.y, choice));
         const float worth = sum3(fabs(made.bsdf.value * made.lit.sample.radiance)) * made.share;
         if (!HAS(scene, FEATURE_MANY_LIGHTS)) {
@@ -113,10 +115,10 @@ INLINE Candidate resample_lights(const KernelScene *scene, const Path *path, con
 }
 
 /* Samples a light; true if that gave a shadow ray. */
-INLINE bool surface_light(const KernelScene *scene, const Path *path, const Surface *surface,
-                          Path *shadow)
+INLINE bool surface_direct_light(const KernelScene *scene, const Path *path, const Surface *surface,
+                                 Path *shadow)
 {
-    if (!closures_can_evaluate(&surface->closures) || is_idle_twin(scene, path)) {
+    if (!closures_can_evaluate(&surface->closures) || is_idle_catcher_path(scene, path)) {
         return false;
     }
     const float4 random = path_random(scene, path, SET_LIGHT);
@@ -127,14 +129,14 @@ INLINE bool surface_light(const KernelScene *scene, const Path *path, const Surf
     if (shared && choose_second(1, 1, &keep)) {
         return surface_ambient(scene, path, surface, random.xy, shadow);
     }
-    const Candidate kept = resample_lights(scene, path, surface, random.xyz, keep);
+    const LightCandidate kept = resample_lights(scene, path, surface, random.xyz, keep);
     const float3 weight =
         path->throughput * kept.bsdf.value * (shared ? 2.0f * kept.share : kept.share);
     if (is_zero3(weight * kept.lit.sample.radiance)) {
         return false;
     }
     *shadow = shadow_to_light(scene, path, &surface->point, kept.lit, weight);
-    route_by_lobes(scene, shadow, kept.bsdf.diffuse, kept.bsdf.glossy, kept.bsdf.value);
+    pass_state_set_weights(scene, shadow, kept.bsdf.diffuse, kept.bsdf.glossy, kept.bsdf.value);
     return true;
 }
 

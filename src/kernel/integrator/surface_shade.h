@@ -3,19 +3,19 @@
 #define CLEAVE_KERNEL_INTEGRATOR_SURFACE_SHADE_H
 
 #include "kernel/closure/bsdf.h"
-#include "kernel/integrator/catcher.h"
 #include "kernel/integrator/emission.h"
+#include "kernel/integrator/shadow_catcher.h"
 #include "kernel/integrator/subsurface.h"
 
 typedef struct Surface {
     ShadePoint point;
     Closures closures;
-    bool is_boundary; /* It only encloses a volume. */
-    float passing;    /* The probability that the path goes straight through. */
+    bool is_boundary;              /* It only encloses a volume. */
+    float transparent_probability; /* The probability that the path goes straight through. */
 } Surface;
 
 /* A holdout object hides what is behind it, wherever it is not transparent. */
-INLINE void hold_out(const KernelScene *scene, const Path *path, Surface *surface)
+INLINE void apply_holdout(const KernelScene *scene, const Path *path, Surface *surface)
 {
     Closures *closures = &surface->closures;
     float3 weight = closures->holdout;
@@ -27,50 +27,50 @@ INLINE void hold_out(const KernelScene *scene, const Path *path, Surface *surfac
         closures->holdout = weight;
         surface->is_boundary = false;
     }
-    film_add_transparency(scene, path, path_gathering(path) * weight);
+    film_add_transparency(scene, path, emission_throughput(path) * weight);
 }
 
 /* Filter glossy: the less likely the path so far, the rougher its lobes, which tames caustics. */
 INLINE void filter_glossy(const KernelScene *scene, const Path *path, Closures *closures)
 {
     const float sharpness = scene->params->integrator.filter_glossy;
-    if (sharpness > 0.0f && path->least_pdf < fast_divide(1.0f, sharpness)) {
-        closures_blur(scene, closures, 0.5f * safe_sqrt(1.0f - sharpness * path->least_pdf));
+    if (sharpness > 0.0f && path->min_pdf < fast_divide(1.0f, sharpness)) {
+        closures_filter_glossy(scene, closures, 0.5f * safe_sqrt(1.0f - sharpness * path->min_pdf));
     }
 }
 
 /* Runs the shader and gathers its emission. `lobes` has room for MAX_LOBES. */
 INLINE Surface surface_shade(const KernelScene *scene, Path *path, Hit hit, Lobe *lobes)
 {
-    meet_catcher(scene, path, hit.object);
+    hit_shadow_catcher(scene, path, hit.object);
     const uint flags = path->ray.flags;
     Surface surface = {
         point_from_hit(scene, &path->ray, hit),
-        closures_empty(lobes, flags & (PATH_ENDING | PATH_NO_TRANSPARENCY) ? 0 : MAX_LOBES), false,
-        0};
-    path_reaches(scene, path, &surface.point);
+        closures_empty(lobes, flags & (PATH_EMISSION_ONLY | PATH_NO_TRANSPARENCY) ? 0 : MAX_LOBES),
+        false, 0};
+    point_set_path(scene, path, &surface.point);
     surface.point.region = world_region(scene, surface.point.position);
     GLOBAL const ShaderData *shader = &scene->shaders[surface.point.shader];
-    const bool emerges = is_under_surface(scene, flags);
+    const bool emerges = is_subsurface_path(scene, flags);
     if ((shader->flags & SHADER_HAS_SURFACE) && (!emerges || (shader->flags & SHADER_HAS_BUMP))) {
         shader_run(scene, &surface.point, shader->surface, RUN_SURFACE, &surface.closures);
     } else if (!emerges) {
         surface.is_boundary = HAS(scene, FEATURE_VOLUME) && (shader->flags & SHADER_HAS_VOLUME);
     }
     if (emerges) {
-        subsurface_emerge(&surface.point, &surface.closures);
+        subsurface_exit_closures(&surface.point, &surface.closures);
         return surface;
     }
-    if (HAS(scene, FEATURE_HOLDOUT) && (flags & PATH_SEES_FILM)) {
-        hold_out(scene, path, &surface);
+    if (HAS(scene, FEATURE_HOLDOUT) && (flags & PATH_TRANSPARENT_BACKGROUND)) {
+        apply_holdout(scene, path, &surface);
     }
-    gather_surface(scene, path, &surface.point, surface.closures.emission);
+    integrate_surface_emission(scene, path, &surface.point, surface.closures.emission);
     filter_glossy(scene, path, &surface.closures);
     if (HAS(scene, FEATURE_TRANSPARENT) && !(flags & PATH_NO_TRANSPARENCY)) {
         const float clear = fabs(average3(surface.closures.transparency));
-        surface.passing = clear > WEIGHT_CUTOFF
-                              ? clear / (clear + closures_sample_weight(&surface.closures))
-                              : 0.0f;
+        surface.transparent_probability =
+            clear > WEIGHT_CUTOFF ? clear / (clear + closures_sample_weight(&surface.closures))
+                                  : 0.0f;
     }
     return surface;
 }

@@ -3,7 +3,7 @@
 #define CLEAVE_KERNEL_LIGHT_SAMPLE_H
 
 #include "kernel/math/warp.h"
-#include "kernel/state/ray.h"
+#include "kernel/ray.h"
 
 /* A light without size has a pdf of 1, and its irradiance as `radiance`. */
 typedef struct LightSample {

@@ -2,7 +2,7 @@
 #ifndef CLEAVE_KERNEL_MATH_HASH_H
 #define CLEAVE_KERNEL_MATH_HASH_H
 
-#include "kernel/platform.h"
+#include "kernel/platform/platform.h"
 
 /* A bijection with low bias, found by Wellons' hash prospector. */
 INLINE uint4 hash_mix4(uint4 x)

@@ -2,7 +2,7 @@
 #ifndef CLEAVE_KERNEL_MATH_SCALAR_H
 #define CLEAVE_KERNEL_MATH_SCALAR_H
 
-#include "kernel/platform.h"
+#include "kernel/platform/platform.h"
 
 #define PI_F 3.14159265358979f
 #define TWO_PI_F 6.28318530717959f

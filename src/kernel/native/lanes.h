@@ -2,7 +2,7 @@
 #ifndef CLEAVE_KERNEL_NATIVE_LANES_H
 #define CLEAVE_KERNEL_NATIVE_LANES_H
 
-#include "kernel/platform.h"
+#include "kernel/platform/platform.h"
 
 #ifdef __AVX2__
 #include <immintrin.h>

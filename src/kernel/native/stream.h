@@ -1,186 +1,187 @@
 /* Traces many rays on a CPU. One ray alone mostly waits: for the next node to come from memory, or
  * after a branch that could not be predicted. So a few dozen take steps in turn, eight at a time.
- * A step has no branch, and asks for what the ray's next step will read. Rarer items are left to
- * bvh/walk.h. */
+ * A step has no branch, and asks for what the ray's next step will read. Rarer primitives are left
+ * to bvh/walk.h. */
 #ifndef CLEAVE_KERNEL_NATIVE_STREAM_H
 #define CLEAVE_KERNEL_NATIVE_STREAM_H
 
-#include "kernel/native/wide_items.h"
 #include "kernel/native/wide_nodes.h"
+#include "kernel/native/wide_primitives.h"
 
 #include <stdint.h>
 
-enum { WALKERS = 64 };
+enum { STREAM_RAYS = 64 };
 
-typedef struct WalkerList {
-    Walker **items;
+typedef struct StreamRayList {
+    StreamRay **items;
     size_t count;
-} WalkerList;
+} StreamRayList;
 
 /* Who takes which step next. */
-typedef struct Turns {
-    WalkerList at_node, at_item;
-    uintptr_t starts[2]; /* Where a node's number counts from, and where an item's does. */
-} Turns;
+typedef struct StreamQueues {
+    StreamRayList at_node, at_item;
+    uintptr_t starts[2]; /* Where a node's number counts from, and where a primitive's does. */
+} StreamQueues;
 
-/* Adds the walker if `wanted` is 1, without a branch. */
-ALWAYS_INLINE void list_if(WalkerList *list, Walker *walker, size_t wanted)
+/* Adds the ray if `wanted` is 1, without a branch. */
+ALWAYS_INLINE void list_if(StreamRayList *list, StreamRay *lane, size_t wanted)
 {
-    list->items[list->count] = walker;
+    list->items[list->count] = lane;
     list->count += wanted;
 }
 
-/* The first item stands in for what is neither a node nor an item: even asking for an address that
- * is not mapped is slow. */
+/* The first primitive stands in for what is neither a node nor a primitive: even asking for an
+ * address that is not mapped is slow. */
 ALWAYS_INLINE uint readable(uint next)
 {
-    return next & (next >= WALK_LEAVE_INSTANCE ? BVH_LEAF : NONE);
+    return next & (next >= TRAVERSAL_LEAVE_INSTANCE ? BVH_LEAF : NONE);
 }
 
-ALWAYS_INLINE void queue_walker(Turns *turns, Walker *walker, uint next)
+ALWAYS_INLINE void queue_stream_ray(StreamQueues *queues, StreamRay *lane, uint next)
 {
-    static const size_t sizes[2] = {sizeof(BvhNode), sizeof(BvhItem)};
+    static const size_t sizes[2] = {sizeof(BvhNode), sizeof(BvhPrimitive)};
     const size_t leaf = next >> 31;
-    const uintptr_t address = turns->starts[leaf] + readable(next) * sizes[leaf];
+    const uintptr_t address = queues->starts[leaf] + readable(next) * sizes[leaf];
     /* NOLINTBEGIN(performance-no-int-to-ptr): the choice of array must not be a branch. */
     __builtin_prefetch((const void *)address);
-    __builtin_prefetch((const void *)(address + sizeof(BvhItem) - 1));
+    __builtin_prefetch((const void *)(address + sizeof(BvhPrimitive) - 1));
     /* NOLINTEND(performance-no-int-to-ptr) */
-    list_if(&turns->at_node, walker, 1 - leaf);
-    list_if(&turns->at_item, walker, leaf);
+    list_if(&queues->at_node, lane, 1 - leaf);
+    list_if(&queues->at_item, lane, leaf);
 }
 
-/* Fills the lanes after a list's end with its last walker. */
-ALWAYS_INLINE void pad_list(WalkerList list)
+/* Fills the lanes after a list's end with its last ray. */
+ALWAYS_INLINE void pad_list(StreamRayList list)
 {
     for (size_t i = 0; list.count && i < LANES - 1; i++) {
         list.items[list.count + i] = list.items[list.count - 1];
     }
 }
 
-/* A step for every walker that is at a node. Each group is queued after the next group's boxes have
+/* A step for every ray that is at a node. Each group is queued after the next group's boxes have
  * been tested, so that its requests to memory overlap arithmetic. */
-ALWAYS_INLINE void stream_all_nodes(const BvhNode *tree, Turns *turns)
+ALWAYS_INLINE void stream_all_nodes(const BvhNode *tree, StreamQueues *queues)
 {
-    const WalkerList list = turns->at_node;
+    const StreamRayList list = queues->at_node;
     pad_list(list);
-    turns->at_node.count = 0;
+    queues->at_node.count = 0;
     size_t queued = 0;
     for (size_t first = 0; queued < list.count; first += LANES) {
         if (first < list.count) {
             stream_nodes(tree, list.items + first);
         }
         for (const size_t end = first < list.count ? first : list.count; queued < end; queued++) {
-            Walker *walker = list.items[queued];
-            walker->walk.next = walker->stack[--walker->walk.depth];
-            walker->walk.hit.steps++;
-            queue_walker(turns, walker, walker->walk.next);
+            StreamRay *lane = list.items[queued];
+            lane->traversal.next = lane->stack[--lane->traversal.depth];
+            lane->traversal.hit.steps++;
+            queue_stream_ray(queues, lane, lane->traversal.next);
         }
     }
 }
 
 /* The rays that have not been started. */
-typedef struct Waiting {
+typedef struct PendingRays {
     const Ray *const *rays;
     Hit *hits;
     size_t count;
-} Waiting;
+} PendingRays;
 
-ALWAYS_INLINE void start_walker(const KernelScene *scene, Walker *walker, Waiting *waiting)
+ALWAYS_INLINE void start_stream_ray(const KernelScene *scene, StreamRay *lane, PendingRays *waiting)
 {
-    walker->ray = *waiting->rays++;
-    walker->result = waiting->hits++;
+    lane->ray = *waiting->rays++;
+    lane->result = waiting->hits++;
     waiting->count--;
-    walker->walk = walk_begin(scene, walker->ray, walker->stack);
-    walk_push(&walker->walk, WALK_DONE);
-    copy_aim(walker);
+    lane->traversal = traversal_begin(scene, lane->ray, lane->stack);
+    traversal_push(&lane->traversal, TRAVERSAL_DONE);
+    copy_traversal_ray(lane);
 }
 
-/* A step for a walker that has finished, or is at a point, an instance or a moving triangle. */
-ALWAYS_INLINE void stream_other(const KernelScene *scene, Walker *walker, Waiting *waiting,
-                                Turns *turns, bool shadow)
+/* A step for a ray that has finished, or is at a point, an instance or a moving triangle. */
+ALWAYS_INLINE void stream_other(const KernelScene *scene, StreamRay *lane, PendingRays *waiting,
+                                StreamQueues *queues, bool shadow)
 {
-    if (walker->walk.next != WALK_DONE) {
-        walk_item(scene, walker->ray, &walker->walk, shadow);
-        copy_aim(walker);
+    if (lane->traversal.next != TRAVERSAL_DONE) {
+        traverse_primitive(scene, lane->ray, &lane->traversal, shadow);
+        copy_traversal_ray(lane);
     } else {
-        *walker->result = walker->walk.hit;
+        *lane->result = lane->traversal.hit;
         if (!waiting->count) {
             return;
         }
-        start_walker(scene, walker, waiting);
+        start_stream_ray(scene, lane, waiting);
     }
-    queue_walker(turns, walker, walker->walk.next);
+    queue_stream_ray(queues, lane, lane->traversal.next);
 }
 
-ALWAYS_INLINE void stream_all_primitives(const KernelScene *scene, WalkerList list, Turns *turns,
-                                         bool strands, bool shadow)
+ALWAYS_INLINE void stream_all_primitives(const KernelScene *scene, StreamRayList list,
+                                         StreamQueues *queues, bool curves, bool shadow)
 {
     pad_list(list);
     for (size_t first = 0; first < list.count; first += LANES) {
         stream_primitives(scene, list.items + first, min((uint)(list.count - first), (uint)LANES),
-                          strands, shadow);
+                          curves, shadow);
     }
     for (size_t i = 0; i < list.count; i++) {
-        queue_walker(turns, list.items[i], list.items[i]->walk.next);
+        queue_stream_ray(queues, list.items[i], list.items[i]->traversal.next);
     }
 }
 
-ALWAYS_INLINE void stream_items(const KernelScene *scene, Waiting *waiting, Turns *turns,
-                                bool shadow)
+ALWAYS_INLINE void stream_leaves(const KernelScene *scene, PendingRays *waiting,
+                                 StreamQueues *queues, bool shadow)
 {
-    Walker *triangle_room[WALKERS + LANES];
-    Walker *strand_room[WALKERS + LANES];
-    Walker *other_room[WALKERS + 1];
-    WalkerList triangles = {triangle_room, 0};
-    WalkerList strands = {strand_room, 0};
-    WalkerList others = {other_room, 0};
-    for (size_t i = 0; i < turns->at_item.count; i++) {
-        Walker *walker = turns->at_item.items[i];
-        const uint next = walker->walk.next;
-        const uint flags = FETCH(scene, bvh_items, readable(next) & ~BVH_LEAF).flags |
-                           (next >= WALK_LEAVE_INSTANCE ? NONE : 0);
-        const bool other = flags & (ITEM_MOVES | OBJECT_KIND << ITEM_KIND_SHIFT);
-        const bool strand = ((flags >> ITEM_KIND_SHIFT) & OBJECT_KIND) == PRIMITIVE_CURVE;
-        list_if(&triangles, walker, !other);
-        list_if(&strands, walker, strand);
-        list_if(&others, walker, other - strand);
+    StreamRay *triangle_room[STREAM_RAYS + LANES];
+    StreamRay *strand_room[STREAM_RAYS + LANES];
+    StreamRay *other_room[STREAM_RAYS + 1];
+    StreamRayList triangles = {triangle_room, 0};
+    StreamRayList curves = {strand_room, 0};
+    StreamRayList others = {other_room, 0};
+    for (size_t i = 0; i < queues->at_item.count; i++) {
+        StreamRay *lane = queues->at_item.items[i];
+        const uint next = lane->traversal.next;
+        const uint flags = FETCH(scene, bvh_primitives, readable(next) & ~BVH_LEAF).flags |
+                           (next >= TRAVERSAL_LEAVE_INSTANCE ? NONE : 0);
+        const bool other = flags & (PRIM_MOTION | OBJECT_KIND << PRIM_KIND_SHIFT);
+        const bool curve = ((flags >> PRIM_KIND_SHIFT) & OBJECT_KIND) == PRIMITIVE_CURVE;
+        list_if(&triangles, lane, !other);
+        list_if(&curves, lane, curve);
+        list_if(&others, lane, other - curve);
     }
-    turns->at_item.count = 0;
-    stream_all_primitives(scene, triangles, turns, false, shadow);
-    stream_all_primitives(scene, strands, turns, true, shadow);
+    queues->at_item.count = 0;
+    stream_all_primitives(scene, triangles, queues, false, shadow);
+    stream_all_primitives(scene, curves, queues, true, shadow);
     for (size_t i = 0; i < others.count; i++) {
-        stream_other(scene, others.items[i], waiting, turns, shadow);
+        stream_other(scene, others.items[i], waiting, queues, shadow);
     }
 }
 
 /* What trace_closest or trace_shadow would give for each ray. No ray's hit depends on the others.
  */
-OUTLINE void trace_stream(const KernelScene *scene, const Ray *const *rays, size_t count, Hit *hits,
-                          bool shadow)
+NOINLINE void trace_stream(const KernelScene *scene, const Ray *const *rays, size_t count,
+                           Hit *hits, bool shadow)
 {
-    if (scene->params->bvh_root == NONE) { /* There is no first item. */
+    if (scene->params->bvh_root == NONE) { /* There is no first primitive. */
         for (size_t i = 0; i < count; i++) {
-            hits[i] = hit_nothing(rays[i]->t_max);
+            hits[i] = hit_miss(rays[i]->t_max);
         }
         return;
     }
-    Walker walkers[WALKERS];
-    Walker *node_room[WALKERS + LANES];
-    Walker *item_room[WALKERS + 1];
+    StreamRay lanes[STREAM_RAYS];
+    StreamRay *node_room[STREAM_RAYS + LANES];
+    StreamRay *item_room[STREAM_RAYS + 1];
     const BvhNode *nodes = scene->bvh_nodes[0];
-    Turns turns = {{node_room, 0},
-                   {item_room, 0},
-                   {(uintptr_t)nodes, (uintptr_t)scene->bvh_items[0] - BVH_LEAF * sizeof(BvhItem)}};
-    Waiting waiting = {rays, hits, count};
-    for (size_t i = 0; i < WALKERS && waiting.count; i++) {
-        start_walker(scene, &walkers[i], &waiting);
-        queue_walker(&turns, &walkers[i], walkers[i].walk.next);
+    StreamQueues queues = {
+        {node_room, 0},
+        {item_room, 0},
+        {(uintptr_t)nodes, (uintptr_t)scene->bvh_primitives[0] - BVH_LEAF * sizeof(BvhPrimitive)}};
+    PendingRays waiting = {rays, hits, count};
+    for (size_t i = 0; i < STREAM_RAYS && waiting.count; i++) {
+        start_stream_ray(scene, &lanes[i], &waiting);
+        queue_stream_ray(&queues, &lanes[i], lanes[i].traversal.next);
     }
-    while (turns.at_node.count + turns.at_item.count) {
-        stream_all_nodes(nodes, &turns);
-        if (turns.at_item.count >= turns.at_node.count / 2) {
-            stream_items(scene, &waiting, &turns, shadow);
+    while (queues.at_node.count + queues.at_item.count) {
+        stream_all_nodes(nodes, &queues);
+        if (queues.at_item.count >= queues.at_node.count / 2) {
+            stream_leaves(scene, &waiting, &queues, shadow);
         }
     }
 }

@@ -2,19 +2,20 @@
 #ifndef CLEAVE_KERNEL_NATIVE_WIDE_NODES_H
 #define CLEAVE_KERNEL_NATIVE_WIDE_NODES_H
 
-#include "kernel/native/walker.h"
+#include "kernel/native/stream_ray.h"
 
-/* The stretch of each ray that is inside each child's box. */
-typedef struct Spans {
+/* The interval of each ray that is inside each child's box. */
+typedef struct BoxIntervals {
     float8 enter[BVH_WIDTH], leave[BVH_WIDTH];
-} Spans;
+} BoxIntervals;
 
 ALWAYS_INLINE float8 byte_lanes(float8 words, int byte)
 {
     return __builtin_convertvector(((int8)words >> (8 * byte)) & 255, float8);
 }
 
-ALWAYS_INLINE void clip_spans(Spans *spans, float8 lows, float8 highs, float8 slope, float8 offset)
+ALWAYS_INLINE void clip_spans(BoxIntervals *spans, float8 lows, float8 highs, float8 slope,
+                              float8 offset)
 {
     const float8 firsts = by_sign(slope, highs, lows);
     const float8 lasts = by_sign(slope, lows, highs);
@@ -25,14 +26,14 @@ ALWAYS_INLINE void clip_spans(Spans *spans, float8 lows, float8 highs, float8 sl
     }
 }
 
-ALWAYS_INLINE Spans intersect_boxes(const void *const *walkers, const void *const *nodes)
+ALWAYS_INLINE BoxIntervals intersect_boxes(const void *const *lanes, const void *const *nodes)
 {
-    const Wide4 origin = gather_lanes(walkers, offsetof(Walker, origin));
-    const Wide4 inverse = gather_lanes(walkers, offsetof(Walker, inverse));
+    const Wide4 origin = gather_lanes(lanes, offsetof(StreamRay, origin));
+    const Wide4 inverse = gather_lanes(lanes, offsetof(StreamRay, inverse));
     const Wide4 head = gather_lanes(nodes, offsetof(BvhNode, origin));
     const Wide3 offset = wide_multiply(wide_subtract(head.xyz, origin.xyz), inverse.xyz);
-    Spans spans = {{origin.w, origin.w, origin.w, origin.w},
-                   {inverse.w, inverse.w, inverse.w, inverse.w}};
+    BoxIntervals spans = {{origin.w, origin.w, origin.w, origin.w},
+                          {inverse.w, inverse.w, inverse.w, inverse.w}};
     const Wide4 tail = gather_lanes(nodes, offsetof(BvhNode, low_z));
     const Wide3 slope = wide_multiply((Wide3){head.w, tail.xyz.z, tail.w}, inverse.xyz);
     clip_spans(&spans, tail.xyz.x, tail.xyz.y, slope.z, offset.z);
@@ -42,15 +43,15 @@ ALWAYS_INLINE Spans intersect_boxes(const void *const *walkers, const void *cons
     return spans;
 }
 
-/* As walk_node, but it only stacks the children, the nearest on top. A walker may be listed
+/* As traverse_node, but it only stacks the children, the nearest on top. A ray may be listed
  * more than once. */
-ALWAYS_INLINE void stream_nodes(const BvhNode *tree, Walker *const *walkers)
+ALWAYS_INLINE void stream_nodes(const BvhNode *tree, StreamRay *const *lanes)
 {
     const void *nodes[LANES];
     for (uint i = 0; i < LANES; i++) {
-        nodes[i] = &tree[walkers[i]->walk.next];
+        nodes[i] = &tree[lanes[i]->traversal.next];
     }
-    const Spans spans = intersect_boxes((const void *const *)walkers, nodes);
+    const BoxIntervals spans = intersect_boxes((const void *const *)lanes, nodes);
     int8 keys[BVH_WIDTH]; /* A distance, or negative for a miss; the low bits name the child. */
     int8 counts = 0;
 #pragma unroll
@@ -71,15 +72,15 @@ ALWAYS_INLINE void stream_nodes(const BvhNode *tree, Walker *const *walkers)
     uint depths[LANES];
 #pragma unroll
     for (int i = 0; i < LANES; i++) {
-        depths[i] = walkers[i]->walk.depth;
+        depths[i] = lanes[i]->traversal.depth;
     }
 #pragma unroll
     for (int i = 0; i < LANES; i++) {
         const float8 both =
             pick_in_halves(load_pair(nodes, i % 4, offsetof(BvhNode, child)), (int8)orders[i % 4]);
         const float4 children = i < 4 ? both.lo : both.hi;
-        __builtin_memcpy(&walkers[i]->stack[depths[i]], &children, sizeof children);
-        walkers[i]->walk.depth = depths[i] + counts[i];
+        __builtin_memcpy(&lanes[i]->stack[depths[i]], &children, sizeof children);
+        lanes[i]->traversal.depth = depths[i] + counts[i];
     }
 }
 

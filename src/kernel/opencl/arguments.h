@@ -35,16 +35,16 @@
     const KernelScene scene_value = {SCENE_VALUES film, launch.tile}; \
     const KernelScene *const scene = &scene_value
 
-typedef struct Item {
+typedef struct WorkItem {
     uint pixel, sample;
-} Item;
+} WorkItem;
 
 /* A pixel's samples are neighbours, so the rays of a work-group start out alike. */
-INLINE Item work_item(const Launch launch, GLOBAL const uint *pixels, uint index)
+INLINE WorkItem work_item(const Launch launch, GLOBAL const uint *pixels, uint index)
 {
     const uint place = launch.work.first_pixel + index / launch.work.sample_count;
-    const Item item = {launch.has_pixel_list ? pixels[place] : tile_pixel(launch.tile, place),
-                       launch.work.first_sample + index % launch.work.sample_count};
+    const WorkItem item = {launch.has_pixel_list ? pixels[place] : tile_pixel(launch.tile, place),
+                           launch.work.first_sample + index % launch.work.sample_count};
     return item;
 }
 

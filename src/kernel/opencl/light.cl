@@ -1,3 +1,4 @@
+/* The kernels of the stages that run only emission and opacity programs. */
 #include "kernel/opencl/light_stages.h"
 
 __kernel void stage_lamps(PATH_PARAMETERS)

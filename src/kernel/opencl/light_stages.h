@@ -6,31 +6,31 @@
 #include "kernel/integrator/shadow.h"
 #include "kernel/opencl/state.h"
 
-INLINE void lamps_stage(const KernelScene *scene, State state)
+INLINE void lamps_stage(const KernelScene *scene, SplitState state)
 {
     FOR_EACH (slot, scene->params->lights.lamps_seen_by ? state.counters->paths[state.bank] : 0) {
         const Path path = load_path(scene, state, slot);
-        gather_lamps(scene, &path, load_hit(state, slot).t);
+        integrate_lamps(scene, &path, load_hit(state, slot).t);
     }
 }
 
-INLINE void miss_stage(const KernelScene *scene, State state)
+INLINE void miss_stage(const KernelScene *scene, SplitState state)
 {
     FOR_EACH (index, state.counters->queued[QUEUE_MISS]) {
         const Path path = load_path(scene, state, queue_slots(state, QUEUE_MISS)[index]);
-        gather_distant(scene, &path);
+        integrate_background(scene, &path);
         passes_at_world(scene, &path);
     }
 }
 
-INLINE void shade_shadow_stage(const KernelScene *scene, State state)
+INLINE void shade_shadow_stage(const KernelScene *scene, SplitState state)
 {
     FOR_EACH (index, state.counters->queued[QUEUE_SHADE_SHADOW]) {
         const uint slot = queue_slots(state, QUEUE_SHADE_SHADOW)[index];
         Path shadow = load_shadow(scene, state, slot);
         shade_shadow(scene, &shadow,
-                     HAS(scene, FEATURE_SEE_THROUGH) ? load_hit(state, slot)
-                                                     : hit_nothing(shadow.ray.t_max));
+                     HAS(scene, FEATURE_TRANSPARENT_SHADOWS) ? load_hit(state, slot)
+                                                             : hit_miss(shadow.ray.t_max));
     }
 }
 

@@ -8,7 +8,7 @@ __kernel void trace_paths(PATH_PARAMETERS)
     const uint index = launch.first_item + (uint)get_global_id(0);
     if (get_global_id(0) < launch.capacity &&
         index < launch.work.pixel_count * launch.work.sample_count) {
-        const Item item = work_item(launch, pixels, index);
+        const WorkItem item = work_item(launch, pixels, index);
         trace_path(scene, item.pixel, item.sample);
     }
 }

@@ -5,19 +5,19 @@
 #include "kernel/opencl/state.h"
 
 /* Neighbouring slots that one group looks through together. */
-enum { FIND_RUN = 1024, SORT_RUN = 4096 };
+enum { QUEUE_RUN = 1024, SORT_RUN = 4096 };
 
 enum { SORT_KEYS = 64, KEY_MISS = SORT_KEYS, KEY_DROPPED };
 
-typedef struct Found {
+typedef struct LocalQueue {
     uint count, first_place;
-    uint slots[FIND_RUN];
-} Found;
+    uint slots[QUEUE_RUN];
+} LocalQueue;
 
-INLINE bool belongs_in(const KernelScene *scene, State state, uint queue, uint slot)
+INLINE bool belongs_in(const KernelScene *scene, SplitState state, uint queue, uint slot)
 {
-    if (queue == QUEUE_BURIED) {
-        return is_under_surface(scene, HIT_RECORD(state, slot, OWNER).w);
+    if (queue == QUEUE_SUBSURFACE) {
+        return is_subsurface_path(scene, HIT_RECORD(state, slot, PRIMITIVE).w);
     }
     const Path path = load_path(scene, state, slot);
     return in_volume(scene, path.volumes) || (scene->params->camera_in_volume && path.step == 0);
@@ -25,18 +25,19 @@ INLINE bool belongs_in(const KernelScene *scene, State state, uint queue, uint s
 
 /* Queues the paths that are under a surface, or in volumes. They are often few, and their stages
  * are costly, so a group should be full of them. */
-INLINE void find_stage(const KernelScene *scene, State state, uint queue, __local Found *found)
+INLINE void queue_stage(const KernelScene *scene, SplitState state, uint queue,
+                        __local LocalQueue *found)
 {
     const uint count = state.counters->paths[state.bank];
     const uint lane = (uint)get_local_id(0);
     const uint lanes = (uint)get_local_size(0);
-    for (uint run = (uint)get_group_id(0) * FIND_RUN; run < count;
-         run += (uint)get_num_groups(0) * FIND_RUN) {
+    for (uint run = (uint)get_group_id(0) * QUEUE_RUN; run < count;
+         run += (uint)get_num_groups(0) * QUEUE_RUN) {
         if (lane == 0) {
             found->count = 0;
         }
         barrier(CLK_LOCAL_MEM_FENCE);
-        for (uint slot = run + lane; slot < min(count, run + FIND_RUN); slot += lanes) {
+        for (uint slot = run + lane; slot < min(count, run + QUEUE_RUN); slot += lanes) {
             if (belongs_in(scene, state, queue, slot)) {
                 found->slots[atomic_inc(&found->count)] = slot;
             }
@@ -53,21 +54,21 @@ INLINE void find_stage(const KernelScene *scene, State state, uint queue, __loca
     }
 }
 
-INLINE uint sort_key(const KernelScene *scene, State state, uint slot)
+INLINE uint sort_key(const KernelScene *scene, SplitState state, uint slot)
 {
     const Hit hit = load_hit(state, slot);
-    const uint ray_flags = HIT_RECORD(state, slot, OWNER).w;
+    const uint ray_flags = HIT_RECORD(state, slot, PRIMITIVE).w;
     if (hit.primitive == NONE) {
         return KEY_MISS;
     }
-    if (hit.primitive == HIT_SPENT || hit_is_fruitless(scene, ray_flags, hit)) {
+    if (hit.primitive == HIT_CONSUMED || can_skip_shading(scene, ray_flags, hit)) {
         return KEY_DROPPED;
     }
-    return (hit.flags >> ITEM_SHADER_SHIFT) % SORT_KEYS;
+    return (hit.flags >> PRIM_SHADER_SHIFT) % SORT_KEYS;
 }
 
 /* Turns the count of each key into its first place in its queue: one atomic a queue. */
-INLINE void reserve_places(State state, __local uint *places)
+INLINE void reserve_queue_ranges(SplitState state, __local uint *places)
 {
     uint surfaces = 0;
     for (uint key = 0; key < SORT_KEYS; key++) {
@@ -84,7 +85,7 @@ INLINE void reserve_places(State state, __local uint *places)
 
 /* Queues misses, and hits by shader. Only short runs are sorted, so that the lanes of a group run
  * one shader, and yet read slots that are close together. */
-INLINE void sort_stage(const KernelScene *scene, State state, __local uchar *keys,
+INLINE void sort_stage(const KernelScene *scene, SplitState state, __local uchar *keys,
                        __local uint *places)
 {
     const uint count = state.counters->paths[state.bank];
@@ -103,7 +104,7 @@ INLINE void sort_stage(const KernelScene *scene, State state, __local uchar *key
         }
         barrier(CLK_LOCAL_MEM_FENCE);
         if (lane == 0) {
-            reserve_places(state, places);
+            reserve_queue_ranges(state, places);
         }
         barrier(CLK_LOCAL_MEM_FENCE);
         for (uint i = lane; i < size; i += lanes) {

@@ -7,7 +7,7 @@
 __kernel void stage_any_shading(PATH_PARAMETERS)
 {
     OPEN_STAGE;
-    __local Claims claims;
+    __local GroupAllocation allocation;
     if (HAS(scene, FEATURE_LAMPS) && launch.stage == STAGE_lamps) {
         lamps_stage(scene, state);
     } else if (HAS(scene, FEATURE_VOLUME) && launch.stage == STAGE_volume) {
@@ -20,6 +20,7 @@ __kernel void stage_any_shading(PATH_PARAMETERS)
     /* Outside the choice, so that every work-item plainly reaches its barriers. */
     if (SHADES_SURFACES) {
         surface_stage(scene, state,
-                      launch.stage == STAGE_surface ? counters->queued[QUEUE_SURFACE] : 0, &claims);
+                      launch.stage == STAGE_surface ? counters->queued[QUEUE_SURFACE] : 0,
+                      &allocation);
     }
 }

@@ -6,8 +6,8 @@
 #ifndef CLEAVE_KERNEL_OPENCL_STATE_H
 #define CLEAVE_KERNEL_OPENCL_STATE_H
 
-#include "kernel/integrator/path.h"
 #include "kernel/opencl/arguments.h"
+#include "kernel/state/path.h"
 
 /* Numbers the records that exist; one that does not shares its number with the next. */
 #define NUMBER_RECORD(name, needed) \
@@ -15,27 +15,27 @@
 enum { PATH_RECORDS(NUMBER_RECORD) BANK_RECORDS };
 
 /* The hit of a path that has left its slot, or ended, before the hits are sorted. */
-#define HIT_SPENT (NONE - 1)
+#define HIT_CONSUMED (NONE - 1)
 
-typedef struct State {
+typedef struct SplitState {
     GLOBAL uint4 *records;
     GLOBAL uint *queues;
     GLOBAL Counters *counters;
     uint capacity;
     uint bank;
-} State;
+} SplitState;
 
 /* Declares `scene` and `state` from PATH_PARAMETERS. */
 #define OPEN_STAGE \
     OPEN_SCENE;    \
-    const State state = {records, queues, counters, launch.capacity, launch.bank}
+    const SplitState state = {records, queues, counters, launch.capacity, launch.bank}
 
 #define FOR_EACH(index, count)                                              \
     for (uint index = (uint)get_global_id(0), end_ = (count); index < end_; \
          index += (uint)get_global_size(0))
 
 /* The one place that knows the layout. Part 0 and 1 are the banks, and part 2 the hits. */
-INLINE GLOBAL uint4 *record_at(State state, uint part, uint slot, uint record)
+INLINE GLOBAL uint4 *record_at(SplitState state, uint part, uint slot, uint record)
 {
     const uint width = part < 2 ? BANK_RECORDS : HIT_RECORDS;
     const uint within = LAYOUT_AOS ? slot * width + record : record * state.capacity + slot;
@@ -56,12 +56,12 @@ INLINE uint pack_counts(uint a, uint b, uint c)
 }
 
 /* The top halves of two floats: footprints need only a few digits. */
-INLINE uint pack_rough(float a, float b)
+INLINE uint pack_bfloat16_pair(float a, float b)
 {
     return (as_uint(a) + 0x8000U) >> 16 | ((as_uint(b) + 0x8000U) & 0xffff0000U);
 }
 
-INLINE Ray load_ray(State state, uint slot)
+INLINE Ray load_ray(SplitState state, uint slot)
 {
     const float4 origin = as_float4(PATH_RECORD(state, slot, ORIGIN));
     const float4 direction = as_float4(PATH_RECORD(state, slot, DIRECTION));
@@ -79,11 +79,11 @@ INLINE Ray load_ray(State state, uint slot)
     return ray;
 }
 
-INLINE Path load_path(const KernelScene *scene, State state, uint slot)
+INLINE Path load_path(const KernelScene *scene, SplitState state, uint slot)
 {
     const float4 throughput = as_float4(PATH_RECORD(state, slot, THROUGHPUT));
     const uint4 sample = PATH_RECORD(state, slot, SAMPLE);
-    const uint4 memory = PATH_RECORD(state, slot, MEMORY);
+    const uint4 memory = PATH_RECORD(state, slot, SCATTER);
     Path path = {.ray = load_ray(state, slot),
                  .throughput = throughput.xyz,
                  .pixel = sample.x,
@@ -97,7 +97,7 @@ INLINE Path load_path(const KernelScene *scene, State state, uint slot)
                  .light_set = (memory.w >> 8) & 63,
                  .region = (memory.w >> 14) & 4095,
                  .survival = memory.w & 255,
-                 .least_pdf = as_float(memory.y),
+                 .min_pdf = as_float(memory.y),
                  .width = as_float(memory.z << 16),
                  .spread = as_float(memory.z & 0xffff0000U),
                  .light = NONE};
@@ -106,19 +106,19 @@ INLINE Path load_path(const KernelScene *scene, State state, uint slot)
         path.volumes.low = volumes.x;
         path.volumes.high = volumes.y;
     }
-    if (HAS(scene, FEATURE_ROUTES)) {
-        const uint4 route = PATH_RECORD(state, slot, ROUTE);
-        path.route.red = route.x;
-        path.route.green = route.y;
-        path.route.blue = route.z;
-        path.route.flags = route.w;
+    if (HAS(scene, FEATURE_PASS_STATE)) {
+        const uint4 pass_state = PATH_RECORD(state, slot, PASS_STATE);
+        path.pass_state.red = pass_state.x;
+        path.pass_state.green = pass_state.y;
+        path.pass_state.blue = pass_state.z;
+        path.pass_state.flags = pass_state.w;
     }
     return path;
 }
 
 /* The records that a path and its shadow ray do not share. */
-INLINE void store_heading(const KernelScene *scene, State state, uint slot, const Path *path,
-                          uint beside_throughput)
+INLINE void store_ray_records(const KernelScene *scene, SplitState state, uint slot,
+                              const Path *path, uint beside_throughput)
 {
     const Ray *ray = &path->ray;
     PATH_RECORD(state, slot, ORIGIN) = record_of(ray->origin, as_uint(ray->t_min));
@@ -127,9 +127,10 @@ INLINE void store_heading(const KernelScene *scene, State state, uint slot, cons
         (uint4)(ray->source_primitive, ray->source_object,
                 ray->flags | path->step << PATH_FLAG_BITS, as_uint(ray->time));
     PATH_RECORD(state, slot, THROUGHPUT) = record_of(path->throughput, beside_throughput);
-    if (HAS(scene, FEATURE_ROUTES)) {
-        PATH_RECORD(state, slot, ROUTE) =
-            (uint4)(path->route.red, path->route.green, path->route.blue, path->route.flags);
+    if (HAS(scene, FEATURE_PASS_STATE)) {
+        PATH_RECORD(state, slot, PASS_STATE) =
+            (uint4)(path->pass_state.red, path->pass_state.green, path->pass_state.blue,
+                    path->pass_state.flags);
     }
     if (HAS(scene, FEATURE_VOLUME)) {
         PATH_RECORD(state, slot, VOLUMES) =
@@ -137,52 +138,53 @@ INLINE void store_heading(const KernelScene *scene, State state, uint slot, cons
     }
 }
 
-INLINE void store_path(const KernelScene *scene, State state, uint slot, const Path *path)
+INLINE void store_path(const KernelScene *scene, SplitState state, uint slot, const Path *path)
 {
     const Bounces *bounces = &path->bounces;
-    store_heading(scene, state, slot, path, as_uint(path->scatter_pdf));
+    store_ray_records(scene, state, slot, path, as_uint(path->scatter_pdf));
     PATH_RECORD(state, slot, SAMPLE) =
         (uint4)(path->pixel, path->sample,
                 pack_counts(bounces->total, bounces->diffuse, bounces->glossy),
                 pack_counts(bounces->transmission, bounces->volume, bounces->transparent));
-    PATH_RECORD(state, slot, MEMORY) =
-        (uint4)(path->normal, as_uint(path->least_pdf), pack_rough(path->width, path->spread),
+    PATH_RECORD(state, slot, SCATTER) =
+        (uint4)(path->normal, as_uint(path->min_pdf), pack_bfloat16_pair(path->width, path->spread),
                 path->survival | path->light_set << 8 | path->region << 14 |
                     min(bounces->portal, 63U) << 26);
 }
 
-INLINE void store_interior(State state, uint slot, const Interior *interior)
+INLINE void store_interior(SplitState state, uint slot, const SubsurfaceEntry *interior)
 {
     PATH_RECORD(state, slot, RADIUS) = record_of(interior->radius, as_uint(interior->anisotropy));
     PATH_RECORD(state, slot, ALBEDO) =
         record_of(interior->albedo, interior->method << 1 | (uint)interior->from_behind);
 }
 
-INLINE Interior load_interior(State state, uint slot)
+INLINE SubsurfaceEntry load_interior(SplitState state, uint slot)
 {
     const float4 radius = as_float4(PATH_RECORD(state, slot, RADIUS));
     const uint4 albedo = PATH_RECORD(state, slot, ALBEDO);
-    const Interior interior = {radius.xyz, as_float4(albedo).xyz, radius.w, albedo.w >> 1,
-                               albedo.w & 1};
+    const SubsurfaceEntry interior = {radius.xyz, as_float4(albedo).xyz, radius.w, albedo.w >> 1,
+                                      albedo.w & 1};
     return interior;
 }
 
 /* Puts a path into the next iteration's bank. */
-INLINE void keep_path_at(const KernelScene *scene, State state, uint slot, const Path *path)
+INLINE void store_path_in_next_bank(const KernelScene *scene, SplitState state, uint slot,
+                                    const Path *path)
 {
     state.bank ^= 1;
     store_path(scene, state, slot, path);
-    if (is_under_surface(scene, path->ray.flags)) {
+    if (is_subsurface_path(scene, path->ray.flags)) {
         store_interior(state, slot, &path->interior);
     }
 }
 
-INLINE void store_shadow(const KernelScene *scene, State state, uint slot, const Path *shadow)
+INLINE void store_shadow(const KernelScene *scene, SplitState state, uint slot, const Path *shadow)
 {
-    store_heading(scene, state, slot, shadow, shadow->light);
+    store_ray_records(scene, state, slot, shadow, shadow->light);
 }
 
-INLINE Path load_shadow(const KernelScene *scene, State state, uint slot)
+INLINE Path load_shadow(const KernelScene *scene, SplitState state, uint slot)
 {
     Path shadow = load_path(scene, state, slot);
     shadow.light = PATH_RECORD(state, slot, THROUGHPUT).w;
@@ -193,26 +195,26 @@ INLINE Path load_shadow(const KernelScene *scene, State state, uint slot)
 }
 
 /* The ray's flags go along, so that sorting reads one record. */
-INLINE void store_hit(State state, uint slot, Hit hit, uint ray_flags)
+INLINE void store_hit(SplitState state, uint slot, Hit hit, uint ray_flags)
 {
-    HIT_RECORD(state, slot, PLACE) = as_uint4((float4)(hit.t, hit.u, hit.v, 0.0f));
-    HIT_RECORD(state, slot, OWNER) = (uint4)(hit.primitive, hit.object, hit.flags, ray_flags);
+    HIT_RECORD(state, slot, TUV) = as_uint4((float4)(hit.t, hit.u, hit.v, 0.0f));
+    HIT_RECORD(state, slot, PRIMITIVE) = (uint4)(hit.primitive, hit.object, hit.flags, ray_flags);
 }
 
-INLINE Hit load_hit(State state, uint slot)
+INLINE Hit load_hit(SplitState state, uint slot)
 {
-    const float4 place = as_float4(HIT_RECORD(state, slot, PLACE));
-    const uint4 owner = HIT_RECORD(state, slot, OWNER);
+    const float4 place = as_float4(HIT_RECORD(state, slot, TUV));
+    const uint4 owner = HIT_RECORD(state, slot, PRIMITIVE);
     const Hit hit = {place.x, place.y, place.z, owner.x, owner.y, owner.z, 0, 0, 0};
     return hit;
 }
 
-INLINE GLOBAL uint *queue_slots(State state, uint queue)
+INLINE GLOBAL uint *queue_slots(SplitState state, uint queue)
 {
-    return state.queues + queue % QUEUE_ROOMS * state.capacity;
+    return state.queues + queue % QUEUE_BUFFERS * state.capacity;
 }
 
-INLINE void enqueue(State state, uint queue, uint slot)
+INLINE void enqueue(SplitState state, uint queue, uint slot)
 {
     queue_slots(state, queue)[atomic_inc(&state.counters->queued[queue])] = slot;
 }

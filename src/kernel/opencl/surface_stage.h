@@ -6,13 +6,13 @@
 #include "kernel/opencl/state.h"
 
 /* A work-group's claims on the next bank and on the shadow queue. */
-typedef struct Claims {
+typedef struct GroupAllocation {
     uint paths, shadows;
     uint first_path, first_shadow;
-} Claims;
+} GroupAllocation;
 
 /* Leaves a shadow ray in the slot if `has_shadow`; true if the path goes on. */
-INLINE bool shade_slot(const KernelScene *scene, State state, uint slot, Path *path,
+INLINE bool shade_slot(const KernelScene *scene, SplitState state, uint slot, Path *path,
                        bool *has_shadow)
 {
     const Hit hit = load_hit(state, slot);
@@ -20,20 +20,21 @@ INLINE bool shade_slot(const KernelScene *scene, State state, uint slot, Path *p
     Lobe lobes[MAX_LOBES];
     const Surface surface = surface_shade(scene, path, hit, lobes);
     Path shadow;
-    *has_shadow = surface_light(scene, path, &surface, &shadow);
+    *has_shadow = surface_direct_light(scene, path, &surface, &shadow);
     if (*has_shadow) {
         store_shadow(scene, state, slot, &shadow);
     }
-    return surface_leave(scene, path, &surface, hit);
+    return surface_scatter(scene, path, &surface, hit);
 }
 
 /* A device makes about one atomic a clock on one address, which is fewer than the paths that it
  * shades; so a group counts among itself, and claims its places all at once. */
-INLINE void surface_stage(const KernelScene *scene, State state, uint count, __local Claims *claims)
+INLINE void surface_stage(const KernelScene *scene, SplitState state, uint count,
+                          __local GroupAllocation *allocation)
 {
     const uint lane = (uint)get_local_id(0);
     if (lane == 0) {
-        claims->paths = claims->shadows = 0;
+        allocation->paths = allocation->shadows = 0;
     }
     barrier(CLK_LOCAL_MEM_FENCE);
     for (uint first = (uint)(get_group_id(0) * get_local_size(0)); first < count;
@@ -43,21 +44,22 @@ INLINE void surface_stage(const KernelScene *scene, State state, uint count, __l
         Path path;
         bool has_shadow = false;
         const bool goes_on = slot != NONE && shade_slot(scene, state, slot, &path, &has_shadow);
-        const uint path_place = goes_on ? atomic_inc(&claims->paths) : 0;
-        const uint shadow_place = has_shadow ? atomic_inc(&claims->shadows) : 0;
+        const uint path_place = goes_on ? atomic_inc(&allocation->paths) : 0;
+        const uint shadow_place = has_shadow ? atomic_inc(&allocation->shadows) : 0;
         barrier(CLK_LOCAL_MEM_FENCE);
         if (lane == 0) {
-            claims->first_path = atomic_add(&state.counters->paths[state.bank ^ 1], claims->paths);
-            claims->first_shadow =
-                atomic_add(&state.counters->queued[QUEUE_SHADOW], claims->shadows);
-            claims->paths = claims->shadows = 0;
+            allocation->first_path =
+                atomic_add(&state.counters->paths[state.bank ^ 1], allocation->paths);
+            allocation->first_shadow =
+                atomic_add(&state.counters->queued[QUEUE_SHADOW], allocation->shadows);
+            allocation->paths = allocation->shadows = 0;
         }
         barrier(CLK_LOCAL_MEM_FENCE);
         if (goes_on) {
-            keep_path_at(scene, state, claims->first_path + path_place, &path);
+            store_path_in_next_bank(scene, state, allocation->first_path + path_place, &path);
         }
         if (has_shadow) {
-            queue_slots(state, QUEUE_SHADOW)[claims->first_shadow + shadow_place] = slot;
+            queue_slots(state, QUEUE_SHADOW)[allocation->first_shadow + shadow_place] = slot;
         }
     }
 }

@@ -1,13 +1,13 @@
 /* The split kernel's stages that run no shader: starting paths, tracing rays and sorting hits. */
-#include "kernel/bvh/walk.h"
+#include "kernel/bvh/traversal.h"
 #include "kernel/film/write.h"
-#include "kernel/integrator/start.h"
-#include "kernel/integrator/verdict.h"
+#include "kernel/integrator/camera_path.h"
+#include "kernel/integrator/shadow_result.h"
 #include "kernel/opencl/queue_stages.h"
 
 enum {
-    STEPS_A_TURN = 4, /* Of a walk, between looks for a new ray. */
-    RAY_RUN = 128     /* Neighbouring rays that go to one group. */
+    STEPS_PER_REFILL = 4, /* Of a traversal, between looks for a new ray. */
+    RAY_RUN = 128         /* Neighbouring rays that go to one group. */
 };
 
 /* Empties the queues, and gives the free slots to the next items of the work. */
@@ -21,7 +21,7 @@ __kernel void stage_plan(PATH_PARAMETERS)
     counters->next_item += fresh;
     counters->paths[launch.bank] = alive + fresh;
     counters->paths[launch.bank ^ 1] = 0;
-    counters->next_passage = 0;
+    counters->next_subsurface = 0;
     for (uint queue = 0; queue < QUEUE_COUNT; queue++) {
         counters->queued[queue] = 0;
     }
@@ -31,26 +31,28 @@ __kernel void stage_camera(PATH_PARAMETERS)
 {
     OPEN_STAGE;
     FOR_EACH (index, counters->paths[launch.bank] - counters->first_new_slot) {
-        const Item item = work_item(launch, pixels, counters->first_new_item + index);
+        const WorkItem item = work_item(launch, pixels, counters->first_new_item + index);
         const Path path = path_start(scene, item.pixel, item.sample);
         store_path(scene, state, counters->first_new_slot + index, &path);
     }
 }
 
-INLINE void finish_ray(const KernelScene *scene, State state, uint slot, uint ray_flags, Hit hit)
+INLINE void finish_ray(const KernelScene *scene, SplitState state, uint slot, uint ray_flags,
+                       Hit hit)
 {
     store_hit(state, slot, hit, ray_flags);
     film_count_traversal(scene, PATH_RECORD(state, slot, SAMPLE).x, ray_flags, hit);
 }
 
-INLINE void finish_shadow(const KernelScene *scene, State state, uint slot, uint ray_flags, Hit hit)
+INLINE void finish_shadow(const KernelScene *scene, SplitState state, uint slot, uint ray_flags,
+                          Hit hit)
 {
-    const uint verdict = shadow_verdict(scene, ray_flags, hit);
-    if (verdict == SHADOW_CLEAR) {
+    const uint result = shadow_result(scene, ray_flags, hit);
+    if (result == SHADOW_CLEAR) {
         const Path shadow = load_shadow(scene, state, slot);
         film_add_shadow(scene, &shadow);
-    } else if (verdict == SHADOW_NEEDS_SHADERS) {
-        if (HAS(scene, FEATURE_SEE_THROUGH)) {
+    } else if (result == SHADOW_NEEDS_SHADERS) {
+        if (HAS(scene, FEATURE_TRANSPARENT_SHADOWS)) {
             store_hit(state, slot, hit, ray_flags);
         }
         enqueue(state, QUEUE_SHADE_SHADOW, slot);
@@ -59,7 +61,7 @@ INLINE void finish_shadow(const KernelScene *scene, State state, uint slot, uint
 
 /* A group's next place in a queue. Groups are dealt runs of it in turn, so that they count in
  * their own memory: a single counter for the whole device cannot keep up. */
-INLINE uint take_place(__local uint *taken)
+INLINE uint take_queue_index(__local uint *taken)
 {
     const uint count = atomic_inc(taken);
     return (count / RAY_RUN * (uint)get_num_groups(0) + (uint)get_group_id(0)) * RAY_RUN +
@@ -68,7 +70,8 @@ INLINE uint take_place(__local uint *taken)
 
 /* Persistent threads: each takes a new ray as soon as its own is done, and so does not wait for
  * the slowest of its group (Aila and Laine 2009). */
-INLINE void trace_queue(const KernelScene *scene, State state, bool shadows, __local uint *taken)
+INLINE void trace_queue(const KernelScene *scene, SplitState state, bool shadows,
+                        __local uint *taken)
 {
     if (get_local_id(0) == 0) {
         *taken = 0;
@@ -78,27 +81,27 @@ INLINE void trace_queue(const KernelScene *scene, State state, bool shadows, __l
     const uint count = shadows ? counters->queued[QUEUE_SHADOW] : counters->paths[state.bank];
     uint stack[BVH_STACK_SIZE];
     Ray ray = ray_from(splat3(0), splat3(1), 0, 0, 0);
-    Walk walk = walk_begin(scene, &ray, stack);
+    Traversal traversal = traversal_begin(scene, &ray, stack);
     uint slot = NONE;
-    walk.next = WALK_DONE;
+    traversal.next = TRAVERSAL_DONE;
     for (;;) {
-        if (walk.next == WALK_DONE) {
+        if (traversal.next == TRAVERSAL_DONE) {
             if (slot != NONE && shadows) {
-                finish_shadow(scene, state, slot, ray.flags, walk.hit);
+                finish_shadow(scene, state, slot, ray.flags, traversal.hit);
             } else if (slot != NONE) {
-                finish_ray(scene, state, slot, ray.flags, walk.hit);
+                finish_ray(scene, state, slot, ray.flags, traversal.hit);
             }
-            slot = take_place(taken);
+            slot = take_queue_index(taken);
             if (slot >= count) {
                 return;
             }
             slot = shadows ? queue_slots(state, QUEUE_SHADOW)[slot] : slot;
             ray = shadows ? load_shadow(scene, state, slot).ray : load_ray(state, slot);
-            walk = walk_begin(scene, &ray, stack);
+            traversal = traversal_begin(scene, &ray, stack);
         }
 #pragma unroll 1
-        for (int step = 0; step < STEPS_A_TURN && walk.next != WALK_DONE; step++) {
-            walk_step(scene, &ray, &walk, shadows, step < STEPS_A_TURN - 1);
+        for (int step = 0; step < STEPS_PER_REFILL && traversal.next != TRAVERSAL_DONE; step++) {
+            traversal_step(scene, &ray, &traversal, shadows, step < STEPS_PER_REFILL - 1);
         }
     }
 }
@@ -117,18 +120,18 @@ __kernel void stage_trace_shadow(PATH_PARAMETERS)
     trace_queue(scene, state, true, &taken);
 }
 
-__kernel void stage_find_buried(PATH_PARAMETERS)
+__kernel void stage_queue_subsurface(PATH_PARAMETERS)
 {
     OPEN_STAGE;
-    __local Found found;
-    find_stage(scene, state, QUEUE_BURIED, &found);
+    __local LocalQueue found;
+    queue_stage(scene, state, QUEUE_SUBSURFACE, &found);
 }
 
-__kernel void stage_find_volume(PATH_PARAMETERS)
+__kernel void stage_queue_volume(PATH_PARAMETERS)
 {
     OPEN_STAGE;
-    __local Found found;
-    find_stage(scene, state, QUEUE_VOLUME, &found);
+    __local LocalQueue found;
+    queue_stage(scene, state, QUEUE_VOLUME, &found);
 }
 
 __kernel void stage_sort(PATH_PARAMETERS)

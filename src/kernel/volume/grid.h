@@ -3,14 +3,14 @@
 #ifndef CLEAVE_KERNEL_VOLUME_GRID_H
 #define CLEAVE_KERNEL_VOLUME_GRID_H
 
-#include "kernel/bvh/ray.h"
 #include "kernel/geometry/object.h"
+#include "kernel/ray.h"
 
 /* The part of a ray that lies in one cell, or in a block of cells that are all alike. */
-typedef struct Stretch {
+typedef struct MajorantSegment {
     float length;
-    float most, range; /* Of the extinction. */
-} Stretch;
+    float majorant, range; /* Of the extinction. */
+} MajorantSegment;
 
 /* From cells, counted from the grid's centre, to the grid's scaled lengths. */
 INLINE float3 grid_offset(GLOBAL const VolumeData *volume, float3 cells)
@@ -39,9 +39,9 @@ INLINE float distance_to_wall(float gap, float speed, float wall, float side)
     return wall > 0.0f && wall < side && speed != 0.0f ? fast_divide(gap, speed) : RAY_UNLIMITED;
 }
 
-/* The stretch that starts at `t`, for a volume that has a grid. */
-INLINE Stretch grid_stretch(const KernelScene *scene, GLOBAL const VolumeData *volume,
-                            const Ray *ray, float t)
+/* The segment that starts at `t`, for a volume that has a grid. */
+INLINE MajorantSegment grid_segment(const KernelScene *scene, GLOBAL const VolumeData *volume,
+                                    const Ray *ray, float t)
 {
     float3 origin = ray->origin;
     float3 direction = ray->direction;
@@ -61,11 +61,11 @@ INLINE Stretch grid_stretch(const KernelScene *scene, GLOBAL const VolumeData *v
         scene->volume_cells[volume->cells + (uint)(index.x + side * (index.y + side * index.z))];
     const float3 wall = index + 0.5f + heading * (0.5f + fmax(-cell.range, 0.0f));
     const float3 gap = grid_offset(volume, wall - 0.5f * side) - offset;
-    const Stretch stretch = {min3(vec3(distance_to_wall(gap.x, speed.x, wall.x, side),
-                                       distance_to_wall(gap.y, speed.y, wall.y, side),
-                                       distance_to_wall(gap.z, speed.z, wall.z, side))),
-                             cell.most, fmax(cell.range, 0.0f)};
-    return stretch;
+    const MajorantSegment segment = {min3(vec3(distance_to_wall(gap.x, speed.x, wall.x, side),
+                                               distance_to_wall(gap.y, speed.y, wall.y, side),
+                                               distance_to_wall(gap.z, speed.z, wall.z, side))),
+                                     cell.majorant, fmax(cell.range, 0.0f)};
+    return segment;
 }
 
 #endif

@@ -1,4 +1,4 @@
-/* Geometry and attributes from strided arrays. */
+/* The public API's functions that make geometry and attributes from strided arrays. */
 #include "base/sized.h"
 #include "scene/api/item.h"
 #include "scene/ranges.h"
@@ -27,8 +27,8 @@ static bool gather_shaders(const Scene *scene, const cleave_geometry *from, Geom
         return ARRAY_PUSH(&to->shaders, SHADER_DEFAULT_SURFACE, error);
     }
     for (size_t i = 0; i < from->shader_count; i++) {
-        Item shader;
-        if (!item_unpack(scene, from->shaders[i], KIND(ITEM_SHADER), "a shader", &shader, error) ||
+        ItemRef shader;
+        if (!item_unpack(scene, from->shaders[i], KIND(PRIM_SHADER), "a shader", &shader, error) ||
             !ARRAY_PUSH(&to->shaders, (uint32_t)shader.index, error)) {
             return false;
         }
@@ -60,7 +60,8 @@ static bool gather_faces(const cleave_geometry *from, Geometry *to, Error *error
 }
 
 /* Release `to` after a failure. */
-static bool build(const Scene *scene, const cleave_geometry *given, Geometry *to, Error *error)
+static bool build_geometry(const Scene *scene, const cleave_geometry *given, Geometry *to,
+                           Error *error)
 {
     static const GeometryKind kinds[] = {GEOMETRY_MESH, GEOMETRY_CURVES, GEOMETRY_CURVES,
                                          GEOMETRY_POINTS, GEOMETRY_CURVES};
@@ -71,7 +72,7 @@ static bool build(const Scene *scene, const cleave_geometry *given, Geometry *to
     }
     if ((size_t)from.shape >= COUNT_OF(kinds) ||
         (unsigned)from.subdivision > CLEAVE_SUBDIVISION_CATMULL_CLARK || !(from.dicing_rate >= 0) ||
-        from.motion_steps > MOTION_STEP_LIMIT ||
+        from.motion_steps > MAX_MOTION_STEPS ||
         MAX(from.vertex_count, from.face_count) > UINT32_MAX) {
         return MISUSE(error,
                       "the geometry's shape, subdivision, dicing rate or a count is invalid");
@@ -102,23 +103,24 @@ cleave_item cleave_add_geometry(cleave_scene *scene, const cleave_geometry *geom
         return MISUSE(error, "the scene is NULL");
     }
     Geometry built;
-    if (!build(scene, geometry, &built, error) || !ARRAY_PUSH(&scene->geometries, built, error)) {
+    if (!build_geometry(scene, geometry, &built, error) ||
+        !ARRAY_PUSH(&scene->geometries, built, error)) {
         geometry_release(&built);
         return 0;
     }
     scene->revisions[PART_GEOMETRIES]++;
-    return item_pack(ITEM_GEOMETRY, scene->geometries.count - 1, 0);
+    return item_pack(PRIM_GEOMETRY, scene->geometries.count - 1, 0);
 }
 
 bool cleave_replace_geometry(cleave_scene *scene, cleave_item item, const cleave_geometry *geometry,
                              cleave_error *error)
 {
-    Item target;
-    if (!item_unpack(scene, item, KIND(ITEM_GEOMETRY), "a geometry", &target, error)) {
+    ItemRef target;
+    if (!item_unpack(scene, item, KIND(PRIM_GEOMETRY), "a geometry", &target, error)) {
         return false;
     }
     Geometry built;
-    if (!build(scene, geometry, &built, error)) {
+    if (!build_geometry(scene, geometry, &built, error)) {
         geometry_release(&built);
         return false;
     }
@@ -135,12 +137,12 @@ bool cleave_set_attribute(cleave_scene *scene, cleave_item item, const char *nam
                           cleave_domain domain, int components, cleave_array values,
                           cleave_error *error)
 {
-    Item target;
-    if (!item_unpack(scene, item, KIND(ITEM_GEOMETRY) | KIND(ITEM_OBJECT),
+    ItemRef target;
+    if (!item_unpack(scene, item, KIND(PRIM_GEOMETRY) | KIND(PRIM_OBJECT),
                      "a geometry or an object", &target, error)) {
         return false;
     }
-    const bool is_object = target.kind == ITEM_OBJECT;
+    const bool is_object = target.kind == PRIM_OBJECT;
     if (!name || components < 1 || components > 4 ||
         (unsigned)domain > (is_object ? CLEAVE_PER_OBJECT : CLEAVE_PER_CORNER)) {
         return MISUSE(error, "an attribute needs a name, a domain that the item has, and 1 to 4 "
@@ -150,7 +152,8 @@ bool cleave_set_attribute(cleave_scene *scene, cleave_item item, const char *nam
     Geometry *geometry = is_object ? &none : &scene->geometries.items[target.index];
     AttributeArray *attributes =
         is_object ? &scene->objects.items[target.index].attributes : &geometry->attributes;
-    Attribute built = {.name = (char *)name, .domain = (Domain)domain, .components = components};
+    Attribute built = {
+        .name = (char *)name, .domain = (AttributeDomain)domain, .components = components};
     const bool ok = GATHER(&built.values, values, geometry_domain_size(geometry, built.domain),
                            (size_t)components, error) &&
                     attribute_validate(geometry, &built, error);

@@ -1,4 +1,4 @@
-/* Whole scenes. */
+/* The public API's functions that create, describe and destroy a whole scene. */
 #include <cleave/edit.h>
 
 #include "base/sized.h"

@@ -1,3 +1,4 @@
+/* Packing and checking the public API's handles, and finding an item by its name. */
 #include "scene/api/item.h"
 
 #include <string.h>
@@ -12,46 +13,46 @@ cleave_item item_pack(ItemKind kind, size_t index, size_t node)
 static size_t count_of_kind(const Scene *scene, ItemKind kind)
 {
     switch (kind) {
-    case ITEM_SHADER:
-    case ITEM_NODE:
+    case PRIM_SHADER:
+    case PRIM_NODE:
         return scene->shaders.count;
-    case ITEM_GEOMETRY:
+    case PRIM_GEOMETRY:
         return scene->geometries.count;
-    case ITEM_OBJECT:
+    case PRIM_OBJECT:
         return scene->objects.count;
-    case ITEM_LIGHT:
+    case PRIM_LIGHT:
         return scene->lights.count;
     default:
-        return kind >= ITEM_INTEGRATOR && kind <= ITEM_WORLD;
+        return kind >= PRIM_INTEGRATOR && kind <= PRIM_WORLD;
     }
 }
 
 bool item_unpack(const Scene *scene, cleave_item handle, unsigned kinds, const char *wanted,
-                 Item *item, Error *error)
+                 ItemRef *item, Error *error)
 {
-    *item = (Item){(ItemKind)(handle & ((1U << KIND_BITS) - 1)), (uint32_t)(handle >> KIND_BITS),
-                   handle >> (KIND_BITS + INDEX_BITS)};
+    *item = (ItemRef){(ItemKind)(handle & ((1U << KIND_BITS) - 1)), (uint32_t)(handle >> KIND_BITS),
+                      handle >> (KIND_BITS + INDEX_BITS)};
     if (!scene || !(kinds & KIND(item->kind)) || item->index >= count_of_kind(scene, item->kind) ||
         item->node >=
-            (item->kind == ITEM_NODE ? scene->shaders.items[item->index].graph.nodes.count : 1)) {
+            (item->kind == PRIM_NODE ? scene->shaders.items[item->index].graph.nodes.count : 1)) {
         return MISUSE(error, "the item is not %s of this scene", wanted);
     }
-    item->index = item->kind == ITEM_WORLD ? SHADER_DEFAULT_BACKGROUND : item->index;
+    item->index = item->kind == PRIM_WORLD ? SHADER_DEFAULT_BACKGROUND : item->index;
     return true;
 }
 
 static const char *name_of(const Scene *scene, ItemKind kind, size_t index)
 {
-    return kind == ITEM_SHADER     ? scene->shaders.items[index].name
-           : kind == ITEM_GEOMETRY ? scene->geometries.items[index].name
-           : kind == ITEM_OBJECT   ? scene->objects.items[index].name
+    return kind == PRIM_SHADER     ? scene->shaders.items[index].name
+           : kind == PRIM_GEOMETRY ? scene->geometries.items[index].name
+           : kind == PRIM_OBJECT   ? scene->objects.items[index].name
                                    : scene->lights.items[index].name;
 }
 
 cleave_item cleave_find(const cleave_scene *scene, const char *kind, const char *name,
                         cleave_error *error)
 {
-    static const ItemKind kinds[] = {ITEM_SHADER, ITEM_GEOMETRY, ITEM_OBJECT, ITEM_LIGHT};
+    static const ItemKind kinds[] = {PRIM_SHADER, PRIM_GEOMETRY, PRIM_OBJECT, PRIM_LIGHT};
     static const Field choice = {"kind", FIELD_ENUM, "shader|geometry|object|light", 0};
     int32_t chosen = 0;
     if (!scene || !kind || !name) {

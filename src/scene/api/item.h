@@ -9,30 +9,30 @@
 #define MISUSE(error, ...) FAIL(error, CLEAVE_ERROR_ARGUMENT, __VA_ARGS__)
 
 typedef enum ItemKind {
-    ITEM_INTEGRATOR = CLEAVE_INTEGRATOR,
-    ITEM_FILM = CLEAVE_FILM,
-    ITEM_CAMERA = CLEAVE_CAMERA,
-    ITEM_WORLD = CLEAVE_WORLD,
-    ITEM_SHADER,
-    ITEM_NODE,
-    ITEM_GEOMETRY,
-    ITEM_OBJECT,
-    ITEM_LIGHT
+    PRIM_INTEGRATOR = CLEAVE_INTEGRATOR,
+    PRIM_FILM = CLEAVE_FILM,
+    PRIM_CAMERA = CLEAVE_CAMERA,
+    PRIM_WORLD = CLEAVE_WORLD,
+    PRIM_SHADER,
+    PRIM_NODE,
+    PRIM_GEOMETRY,
+    PRIM_OBJECT,
+    PRIM_LIGHT
 } ItemKind;
 
-typedef struct Item {
+typedef struct ItemRef {
     ItemKind kind;
     size_t index; /* For the world and for a node, that of the shader. */
     size_t node;  /* For the world and for a shader, the output node. */
-} Item;
+} ItemRef;
 
 #define KIND(kind) (1U << (kind))
-#define ANY_SHADER (KIND(ITEM_SHADER) | KIND(ITEM_WORLD))
+#define ANY_SHADER (KIND(PRIM_SHADER) | KIND(PRIM_WORLD))
 
 cleave_item item_pack(ItemKind kind, size_t index, size_t node);
 
 /* Refuses a handle that is not in the scene or not of one of `kinds`; `wanted` names those. */
 bool item_unpack(const Scene *scene, cleave_item handle, unsigned kinds, const char *wanted,
-                 Item *item, Error *error);
+                 ItemRef *item, Error *error);
 
 #endif

@@ -1,7 +1,7 @@
-/* Placing objects and lights. */
+/* The public API's functions that add, reassign and remove objects and lights. */
 #include "scene/api/item.h"
 
-static bool place(FieldTable table, void *owner, const float *transform, Error *error)
+static bool set_transform(FieldTable table, void *owner, const float *transform, Error *error)
 {
     return !transform || field_set_floats(field_find(table, "tfm"), owner, transform,
                                           sizeof(Transform) / sizeof *transform, error);
@@ -10,20 +10,20 @@ static bool place(FieldTable table, void *owner, const float *transform, Error *
 cleave_item cleave_add_object(cleave_scene *scene, cleave_item geometry, const float *transform,
                               cleave_error *error)
 {
-    Item item;
-    Object *object = item_unpack(scene, geometry, KIND(ITEM_GEOMETRY), "a geometry", &item, error)
+    ItemRef item;
+    Object *object = item_unpack(scene, geometry, KIND(PRIM_GEOMETRY), "a geometry", &item, error)
                          ? scene_add_object(scene, error)
                          : NULL;
     if (!object) {
         return 0;
     }
-    if (!place(object_fields, object, transform, error)) {
+    if (!set_transform(object_fields, object, transform, error)) {
         scene->objects.count--;
         return 0;
     }
     object->geometry = (int32_t)item.index;
     scene->revisions[PART_OBJECTS]++;
-    return item_pack(ITEM_OBJECT, scene->objects.count - 1, 0);
+    return item_pack(PRIM_OBJECT, scene->objects.count - 1, 0);
 }
 
 cleave_item cleave_add_light(cleave_scene *scene, const char *type, const float *transform,
@@ -37,31 +37,31 @@ cleave_item cleave_add_light(cleave_scene *scene, const char *type, const float 
         return 0;
     }
     if (!field_parse(field_find(light_fields, "light_type"), light, type, error) ||
-        !place(light_fields, light, transform, error)) {
+        !set_transform(light_fields, light, transform, error)) {
         scene->lights.count--;
         return 0;
     }
     scene->revisions[PART_LIGHTS]++;
-    return item_pack(ITEM_LIGHT, scene->lights.count - 1, 0);
+    return item_pack(PRIM_LIGHT, scene->lights.count - 1, 0);
 }
 
 bool cleave_assign(cleave_scene *scene, cleave_item item, cleave_item part, cleave_error *error)
 {
-    Item target;
-    Item source;
-    if (!item_unpack(scene, item, KIND(ITEM_OBJECT) | KIND(ITEM_LIGHT) | KIND(ITEM_GEOMETRY),
+    ItemRef target;
+    ItemRef source;
+    if (!item_unpack(scene, item, KIND(PRIM_OBJECT) | KIND(PRIM_LIGHT) | KIND(PRIM_GEOMETRY),
                      "an object, a light or a geometry", &target, error)) {
         return false;
     }
-    const bool is_object = target.kind == ITEM_OBJECT;
-    if (!item_unpack(scene, part, KIND(is_object ? ITEM_GEOMETRY : ITEM_SHADER),
+    const bool is_object = target.kind == PRIM_OBJECT;
+    if (!item_unpack(scene, part, KIND(is_object ? PRIM_GEOMETRY : PRIM_SHADER),
                      is_object ? "a geometry" : "a shader", &source, error)) {
         return false;
     }
     if (is_object) {
         scene->objects.items[target.index].geometry = (int32_t)source.index;
         scene->revisions[PART_OBJECTS]++;
-    } else if (target.kind == ITEM_LIGHT) {
+    } else if (target.kind == PRIM_LIGHT) {
         scene->lights.items[target.index].shader = (uint32_t)source.index;
         scene->revisions[PART_LIGHTS]++;
     } else {
@@ -76,12 +76,12 @@ bool cleave_assign(cleave_scene *scene, cleave_item item, cleave_item part, clea
 
 bool cleave_remove(cleave_scene *scene, cleave_item item, cleave_error *error)
 {
-    Item target;
-    if (!item_unpack(scene, item, KIND(ITEM_OBJECT) | KIND(ITEM_LIGHT), "an object or a light",
+    ItemRef target;
+    if (!item_unpack(scene, item, KIND(PRIM_OBJECT) | KIND(PRIM_LIGHT), "an object or a light",
                      &target, error)) {
         return false;
     }
-    if (target.kind == ITEM_OBJECT) {
+    if (target.kind == PRIM_OBJECT) {
         scene->objects.items[target.index].geometry = -1;
         scene->revisions[PART_OBJECTS]++;
     } else {

@@ -1,56 +1,56 @@
-/* Settings and sockets, by name. */
+/* The public API's functions that set and read settings and sockets by name. */
 #include "scene/api/item.h"
 #include "scene/ranges.h"
 
 #include <string.h>
 
-typedef struct Setting {
+typedef struct SettingRef {
     const Field *field;
     void *owner;
     ScenePart part;
     bool has_range;
-} Setting;
+} SettingRef;
 
-static FieldTable table_of(Scene *scene, Item item, const char *name, Setting *setting)
+static FieldTable table_of(Scene *scene, ItemRef item, const char *name, SettingRef *setting)
 {
     switch (item.kind) {
-    case ITEM_INTEGRATOR:
-        *setting = (Setting){NULL, &scene->integrator, PART_INTEGRATOR, true};
+    case PRIM_INTEGRATOR:
+        *setting = (SettingRef){NULL, &scene->integrator, PART_INTEGRATOR, true};
         return integrator_fields;
-    case ITEM_FILM:
-        *setting = (Setting){NULL, &scene->film, PART_FILM, true};
+    case PRIM_FILM:
+        *setting = (SettingRef){NULL, &scene->film, PART_FILM, true};
         return film_fields;
-    case ITEM_CAMERA:
-        *setting = (Setting){NULL, &scene->camera, PART_CAMERA, true};
+    case PRIM_CAMERA:
+        *setting = (SettingRef){NULL, &scene->camera, PART_CAMERA, true};
         return camera_fields;
-    case ITEM_OBJECT:
-        *setting = (Setting){NULL, &scene->objects.items[item.index], PART_OBJECTS, true};
+    case PRIM_OBJECT:
+        *setting = (SettingRef){NULL, &scene->objects.items[item.index], PART_OBJECTS, true};
         return object_fields;
-    case ITEM_LIGHT:
-        *setting = (Setting){NULL, &scene->lights.items[item.index], PART_LIGHTS, true};
+    case PRIM_LIGHT:
+        *setting = (SettingRef){NULL, &scene->lights.items[item.index], PART_LIGHTS, true};
         return light_fields;
     default:
         break;
     }
     Shader *shader = &scene->shaders.items[item.index];
-    if (item.kind == ITEM_NODE) {
-        const Node *node = &shader->graph.nodes.items[item.node];
-        *setting = (Setting){NULL, node->values, PART_SHADERS, false};
+    if (item.kind == PRIM_NODE) {
+        const ShaderNode *node = &shader->graph.nodes.items[item.node];
+        *setting = (SettingRef){NULL, node->values, PART_SHADERS, false};
         return node->type->sockets;
     }
-    if (item.kind == ITEM_WORLD && !field_find(shader_fields, name)) {
-        *setting = (Setting){NULL, &scene->background, PART_BACKGROUND, true};
+    if (item.kind == PRIM_WORLD && !field_find(shader_fields, name)) {
+        *setting = (SettingRef){NULL, &scene->background, PART_BACKGROUND, true};
         return background_fields;
     }
-    *setting = (Setting){NULL, shader, PART_SHADERS, true};
+    *setting = (SettingRef){NULL, shader, PART_SHADERS, true};
     return shader_fields;
 }
 
-static bool find_setting(const Scene *scene, cleave_item handle, const char *name, Setting *setting,
-                         Error *error)
+static bool find_setting(const Scene *scene, cleave_item handle, const char *name,
+                         SettingRef *setting, Error *error)
 {
-    Item item;
-    if (!item_unpack(scene, handle, ~KIND(ITEM_GEOMETRY), "a part with settings", &item, error)) {
+    ItemRef item;
+    if (!item_unpack(scene, handle, ~KIND(PRIM_GEOMETRY), "a part with settings", &item, error)) {
         return false;
     }
     if (!name) {
@@ -60,13 +60,13 @@ static bool find_setting(const Scene *scene, cleave_item handle, const char *nam
     setting->field = field_find(table, name);
     if (!setting->field) {
         Spelling spelling = {.wrong = name};
-        fields_offer(table, &spelling);
+        fields_offer_names(table, &spelling);
         return MISUSE(error, "the item has no setting \"%s\"%s", name, spelling_advice(&spelling));
     }
     return true;
 }
 
-static bool blame(const Setting *setting, bool ok, Error *error)
+static bool prefix_setting_error(const SettingRef *setting, bool ok, Error *error)
 {
     if (!ok) {
         error_prefix(error, "%s: ", setting->field->name);
@@ -74,21 +74,22 @@ static bool blame(const Setting *setting, bool ok, Error *error)
     return ok;
 }
 
-/* The new value is `text`, or else `numbers`. It is checked on its own before it goes in. */
-static bool change(Scene *scene, const Setting *setting, const char *text, const float *numbers,
-                   size_t count, Error *error)
+/* The new value is `text`, or else `numbers`. If it is refused, the old one stays. */
+static bool set_checked(Scene *scene, const SettingRef *setting, const char *text,
+                        const float *numbers, size_t count, Error *error)
 {
     Field alone = *setting->field;
     alone.offset = 0;
     const FieldTable table = {&alone, 1};
-    Value value;
+    FieldValue value;
     memset(&value, 0, sizeof value);
-    bool ok = (text ? field_parse(&alone, &value, text, error)
-                    : field_set_floats(&alone, &value, numbers, count, error)) &&
-              (!setting->has_range || setting_check(&alone, &value, error));
-    if (blame(setting, ok, error)) {
+    bool ok = text ? field_parse(&alone, &value, text, error)
+                   : field_set_floats(&alone, &value, numbers, count, error);
+    if (prefix_setting_error(setting, ok, error)) {
         field_swap(setting->field, setting->owner, &value);
-        ok = setting->part != PART_CAMERA || camera_check(&scene->camera, error);
+        ok = !setting->has_range || setting_check(setting->field, setting->owner, error);
+        ok = prefix_setting_error(setting, ok, error) &&
+             (setting->part != PART_CAMERA || camera_check(&scene->camera, error));
         if (!ok) {
             field_swap(setting->field, setting->owner, &value);
         }
@@ -101,27 +102,28 @@ static bool change(Scene *scene, const Setting *setting, const char *text, const
 bool cleave_set(cleave_scene *scene, cleave_item item, const char *name, const char *text,
                 cleave_error *error)
 {
-    Setting setting;
+    SettingRef setting;
     return find_setting(scene, item, name, &setting, error) &&
            (text || MISUSE(error, "the value of \"%s\" is NULL", name)) &&
-           change(scene, &setting, text, NULL, 0, error);
+           set_checked(scene, &setting, text, NULL, 0, error);
 }
 
 bool cleave_set_floats(cleave_scene *scene, cleave_item item, const char *name,
                        const float *numbers, size_t count, cleave_error *error)
 {
-    Setting setting;
+    SettingRef setting;
     return find_setting(scene, item, name, &setting, error) &&
            (numbers || !count || MISUSE(error, "the value of \"%s\" is NULL", name)) &&
-           change(scene, &setting, NULL, numbers, count, error);
+           set_checked(scene, &setting, NULL, numbers, count, error);
 }
 
 bool cleave_get_floats(const cleave_scene *scene, cleave_item item, const char *name,
                        float *numbers, size_t count, cleave_error *error)
 {
-    Setting setting;
+    SettingRef setting;
     return find_setting(scene, item, name, &setting, error) &&
            (numbers || MISUSE(error, "the place for \"%s\" is NULL", name)) &&
-           blame(&setting, field_get_floats(setting.field, setting.owner, numbers, count, error),
-                 error);
+           prefix_setting_error(
+               &setting, field_get_floats(setting.field, setting.owner, numbers, count, error),
+               error);
 }

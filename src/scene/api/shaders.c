@@ -1,11 +1,11 @@
-/* Shader graphs, and the pictures that they use. */
+/* The public API's functions that build shader graphs, and set the images that they use. */
 #include "base/sized.h"
 #include "scene/api/item.h"
 #include "scene/ranges.h"
 
 #include <string.h>
 
-#define ANY_NODE (KIND(ITEM_NODE) | ANY_SHADER)
+#define ANY_NODE (KIND(PRIM_NODE) | ANY_SHADER)
 
 cleave_item cleave_add_shader(cleave_scene *scene, const char *name, cleave_error *error)
 {
@@ -20,13 +20,13 @@ cleave_item cleave_add_shader(cleave_scene *scene, const char *name, cleave_erro
     }
     shader->name = copy;
     scene->revisions[PART_SHADERS]++;
-    return item_pack(ITEM_SHADER, scene->shaders.count - 1, 0);
+    return item_pack(PRIM_SHADER, scene->shaders.count - 1, 0);
 }
 
 cleave_item cleave_add_node(cleave_scene *scene, cleave_item shader, const char *type,
                             cleave_error *error)
 {
-    Item item;
+    ItemRef item;
     if (!item_unpack(scene, shader, ANY_SHADER, "a shader", &item, error)) {
         return 0;
     }
@@ -34,28 +34,28 @@ cleave_item cleave_add_node(cleave_scene *scene, cleave_item shader, const char 
     if (!found) {
         return MISUSE(error, "\"%s\" is not a shader node", type ? type : "");
     }
-    Graph *graph = &scene->shaders.items[item.index].graph;
+    ShaderGraph *graph = &scene->shaders.items[item.index].graph;
     if (found == graph->nodes.items[OUTPUT_NODE].type) {
-        return item_pack(ITEM_NODE, item.index, OUTPUT_NODE);
+        return item_pack(PRIM_NODE, item.index, OUTPUT_NODE);
     }
     if (!graph_add_node(graph, found, NULL, NULL, error)) {
         return 0;
     }
     scene->revisions[PART_SHADERS]++;
-    return item_pack(ITEM_NODE, item.index, graph->nodes.count - 1);
+    return item_pack(PRIM_NODE, item.index, graph->nodes.count - 1);
 }
 
 cleave_item cleave_find_node(const cleave_scene *scene, cleave_item shader, const char *name,
                              cleave_error *error)
 {
-    Item item;
+    ItemRef item;
     if (!item_unpack(scene, shader, ANY_SHADER, "a shader", &item, error)) {
         return 0;
     }
-    const Graph *graph = &scene->shaders.items[item.index].graph;
+    const ShaderGraph *graph = &scene->shaders.items[item.index].graph;
     for (size_t i = 0; name && i < graph->nodes.count; i++) {
         if (strcmp(graph->nodes.items[i].name, name) == 0) {
-            return item_pack(ITEM_NODE, item.index, i);
+            return item_pack(PRIM_NODE, item.index, i);
         }
     }
     return MISUSE(error, "the shader has no node named \"%s\"", name ? name : "");
@@ -64,9 +64,9 @@ cleave_item cleave_find_node(const cleave_scene *scene, cleave_item shader, cons
 bool cleave_connect(cleave_scene *scene, cleave_item from, const char *output, cleave_item to,
                     const char *input, cleave_error *error)
 {
-    Item source;
-    Item target;
-    if (!item_unpack(scene, from, KIND(ITEM_NODE), "a node", &source, error) ||
+    ItemRef source;
+    ItemRef target;
+    if (!item_unpack(scene, from, KIND(PRIM_NODE), "a node", &source, error) ||
         !item_unpack(scene, to, ANY_NODE, "a node", &target, error)) {
         return false;
     }
@@ -82,11 +82,11 @@ bool cleave_connect(cleave_scene *scene, cleave_item from, const char *output, c
 bool cleave_disconnect(cleave_scene *scene, cleave_item node, const char *input,
                        cleave_error *error)
 {
-    Item item;
+    ItemRef item;
     if (!item_unpack(scene, node, ANY_NODE, "a node", &item, error)) {
         return false;
     }
-    const Node *target = &scene->shaders.items[item.index].graph.nodes.items[item.node];
+    const ShaderNode *target = &scene->shaders.items[item.index].graph.nodes.items[item.node];
     const Field *socket = input ? field_find(target->type->sockets, input) : NULL;
     if (!socket) {
         return MISUSE(error, "the %s node has no input \"%s\"", target->type->name,
@@ -99,11 +99,11 @@ bool cleave_disconnect(cleave_scene *scene, cleave_item node, const char *input,
 
 static bool copy_pixels(const cleave_texture *texture, Image *image, Error *error)
 {
-    if (!texture->pixels || texture->width - 1 >= PICTURE_SIDE_LIMIT ||
-        texture->height - 1 >= PICTURE_SIDE_LIMIT || texture->channels < 1 ||
-        texture->channels > 4 || (unsigned)texture->type > CLEAVE_SAMPLE_FLOAT) {
+    if (!texture->pixels || texture->width - 1 >= MAX_IMAGE_SIDE ||
+        texture->height - 1 >= MAX_IMAGE_SIDE || texture->channels < 1 || texture->channels > 4 ||
+        (unsigned)texture->type > CLEAVE_SAMPLE_FLOAT) {
         return MISUSE(error, "a texture needs pixels of 1 to 4 channels, and sides from 1 to %d",
-                      PICTURE_SIDE_LIMIT);
+                      MAX_IMAGE_SIDE);
     }
     const size_t row = (size_t)texture->width * (size_t)texture->channels << texture->type;
     const size_t stride = texture->row_stride ? texture->row_stride : row;

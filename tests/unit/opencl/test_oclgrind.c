@@ -12,8 +12,8 @@
 enum { SAMPLES = 2 };
 
 static HardwareArray found;
-static Queue queue;
-static Kernel fill;
+static CommandQueue queue;
+static OpenclKernel fill;
 static CompiledScene room;
 
 static void choose_oclgrind(void)
@@ -32,7 +32,7 @@ static void choose_oclgrind(void)
     setenv("OCLGRIND_MAX_ERRORS", "100000", 1); /* Of all tests together. */
 }
 
-static void create_kernel(const char *source, const char *name, Kernel *kernel)
+static void create_kernel(const char *source, const char *name, OpenclKernel *kernel)
 {
     Error error;
     cl_program program =
@@ -160,14 +160,14 @@ TEST(evaluation_and_conversion_are_clean)
 
 TEST(the_checks_do_find_faults)
 {
-    Kernel kernel = {0};
+    OpenclKernel kernel = {0};
     create_kernel("__kernel void faulty(__global int *a, int b) {"
                   "    a[0] = get_global_id(0);"
                   "    a[b] = 1;"
                   "    if (a[1]) b = 0;"
                   "}",
                   "faulty", &kernel);
-    Buffer buffer = {0};
+    DeviceBuffer buffer = {0};
     const cl_int past_the_end = 3;
     Error error;
     assert_ok(buffer_create(&queue, &buffer, 3 * sizeof(cl_int), &error) &&

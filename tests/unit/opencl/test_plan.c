@@ -5,10 +5,10 @@
 #define MB (1ULL << 20)
 #define GB (1ULL << 30)
 
-static const Demand large = {
+static const MemoryDemand large = {
     .scene_bytes = 500 * MB, .pixels = 1920 * 1080, .sums = 4, .paths = 16 << 20, .records = 14};
 
-static uint64_t planned_bytes(const Demand *demand, const Plan *plan)
+static uint64_t planned_bytes(const MemoryDemand *demand, const MemoryPlan *plan)
 {
     return demand->scene_bytes + plan->film_bytes * (plan->pin_film ? 2 : 1) + plan->list_bytes +
            plan->state_bytes + plan->queue_bytes + 2 * sizeof(Counters);
@@ -16,7 +16,7 @@ static uint64_t planned_bytes(const Demand *demand, const Plan *plan)
 
 TEST(a_large_device_gives_all_that_is_wanted)
 {
-    Plan plan;
+    MemoryPlan plan;
     Error error;
     assert_ok(plan_memory(&large, (MemoryLimits){70 * GB, 19 * GB}, &plan, &error), &error);
     assert_int_equal(plan.tile_pixels, 1920 * 1080);
@@ -28,7 +28,7 @@ TEST(a_large_device_gives_all_that_is_wanted)
 
 TEST(a_small_film_leaves_its_half_to_the_pool)
 {
-    Plan plan;
+    MemoryPlan plan;
     Error error;
     assert_ok(plan_memory(&large, (MemoryLimits){1524 * MB, GB}, &plan, &error), &error);
     assert_int_equal(plan.tile_pixels, 1920 * 1080);
@@ -45,11 +45,11 @@ TEST(no_plan_passes_a_limit)
     uint64_t seed = 1;
     int planned = 0;
     for (int i = 0; i < 20000; i++) {
-        const Demand demand = {random_size(&seed, 45), random_size(&seed, 40),
-                               (uint32_t)random_size(&seed, 10), random_size(&seed, 40) - 1,
-                               (uint32_t)random_size(&seed, 6)};
+        const MemoryDemand demand = {random_size(&seed, 45), random_size(&seed, 40),
+                                     (uint32_t)random_size(&seed, 10), random_size(&seed, 40) - 1,
+                                     (uint32_t)random_size(&seed, 6)};
         const MemoryLimits limits = {random_size(&seed, 63), random_size(&seed, 63)};
-        Plan plan;
+        MemoryPlan plan;
         if (!plan_memory(&demand, limits, &plan, NULL)) {
             continue;
         }
@@ -67,7 +67,7 @@ TEST(no_plan_passes_a_limit)
 
 TEST(a_misfit_says_what_needs_how_much)
 {
-    Plan plan;
+    MemoryPlan plan;
     Error error;
     assert_false(plan_memory(&large, (MemoryLimits){500 * MB + 1000, GB}, &plan, &error));
     assert_int_equal(error.status, CLEAVE_ERROR_MEMORY);

@@ -82,7 +82,7 @@ TEST(a_memory_limit_holds_and_changes_no_bit)
 TEST(arrays_past_the_allocation_limit_are_paged)
 {
     const size_t limit = 300 << 10; /* The albedo tables, which are not paged, must fit. */
-    assert_true(room.bvh_items.count * sizeof(BvhItem) > 2 * limit);
+    assert_true(room.bvh_primitives.count * sizeof(BvhPrimitive) > 2 * limit);
     assert_true(room.bvh_nodes.count * sizeof(BvhNode) > limit);
     assert_true(room.attribute_values.count * sizeof(float) > limit);
     faults_set((Faults){0});

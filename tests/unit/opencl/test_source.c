@@ -96,7 +96,8 @@ TEST(only_the_stages_with_many_nodes_share_their_functions)
     assert_true(!is_large(&rich_lights, "surface") && is_large(&rich_lights, "shade"));
     assert_true(is_large(&rich_surfaces, "mega") && is_large(&rich_lights, "mega"));
     assert_int_equal(variant_needs(&rich_lights, "shade").node_types[0], 0);
-    assert_false(is_large(&(Variant){.needs = rich_surfaces.needs, .patient = true}, "surface"));
+    assert_false(
+        is_large(&(Variant){.needs = rich_surfaces.needs, .force_inline = true}, "surface"));
     const Variant all = {.rounding = ROUND_TO_ALL};
     assert_int_equal(variant_needs(&all, "shade").node_types[0], ~0UL);
     assert_false(is_large(&all, "trace"));

@@ -10,7 +10,7 @@
 
 typedef struct Mirror {
     HardwareArray found;
-    Queue queue;
+    CommandQueue queue;
     SceneBuffers buffers;
     MemoryLimits limits;
     Editing editing;
@@ -46,7 +46,7 @@ static void assert_holds(Mirror *mirror, size_t *next, bool paged, const void *i
     char *copy = NEW(char, bytes, &error);
     size_t done = 0;
     for (int page = 0; page < (paged && mirror->buffers.page_shift ? MAX_PAGES : 1); page++) {
-        const Buffer *buffer = &mirror->buffers.buffers[(*next)++];
+        const DeviceBuffer *buffer = &mirror->buffers.buffers[(*next)++];
         assert_true(done + buffer->bytes <= bytes);
         assert_ok(!buffer->bytes ||
                       buffer_read(&mirror->queue, buffer, copy + done, buffer->bytes, &error),
@@ -63,7 +63,7 @@ static void compile(Mirror *mirror)
     const CompileOptions options = {.width = 16,
                                     .height = 16,
                                     .threads = 1,
-                                    .meshes_apart = true,
+                                    .bvh_per_shape = true,
                                     .interactive = mirror->interactive};
     compile_again(mirror->editing.scene, options, &mirror->compiled);
 }
@@ -122,8 +122,8 @@ TEST(only_what_has_changed_is_sent)
     const uint64_t sent = upload(&mirror);
     assert_in_range(sent, 1,
                     sizeof(Params) + compiled->objects.count * sizeof(ObjectData) +
-                        compiled->kept.top.nodes.count * sizeof(BvhNode) +
-                        compiled->kept.top.items.count * sizeof(BvhItem) +
+                        compiled->cache.top.nodes.count * sizeof(BvhNode) +
+                        compiled->cache.top.prims.count * sizeof(BvhPrimitive) +
                         compiled->world_map.count * sizeof(WorldCell) +
                         compiled->region_splits.count * sizeof(RegionSplit));
     mirror_close(&mirror);

@@ -174,13 +174,13 @@ TEST(every_default_is_valid_text)
         for (size_t j = 0; j < table.count; j++) {
             Field field = table.fields[j];
             field.offset = 0;
-            Value value;
+            FieldValue value;
             Error error;
             if (field.type == FIELD_ENUM) {
-                assert_contains(field.initial, "*");
-            } else if (*field.initial) {
+                assert_contains(field.default_text, "*");
+            } else if (*field.default_text) {
                 assert_ok(field.type < FIELD_STRING &&
-                              field_parse(&field, &value, field.initial, &error),
+                              field_parse(&field, &value, field.default_text, &error),
                           &error);
             }
         }

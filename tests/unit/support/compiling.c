@@ -18,7 +18,7 @@ void compile_again(const Scene *scene, CompileOptions options, CompiledScene *co
     Error error;
     Device *cpu = cpu_device_create(&(DeviceOptions){0}, &error);
     assert_ok(cpu, &error);
-    options.evaluator = (Evaluator){evaluate, cpu};
+    options.evaluator = (ShaderEvaluator){evaluate, cpu};
     options.film.stride = 4;
     for (size_t pass = 1; pass < PASS_COUNT; pass++) {
         options.film.offset[pass] = NONE;

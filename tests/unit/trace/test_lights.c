@@ -2,6 +2,7 @@
 #include "compiled/kernel_view.h"
 #include "kernel/bvh/intersect.h"
 #include "kernel/light/light.h"
+#include "kernel/light/receiver.h"
 #include "kernel/state/path.h"
 #include "support/chi_square.h"
 #include "support/compiling.h"

@@ -1,0 +1,97 @@
+/* Next-event estimation: choosing a light, and the shadow ray that asks whether it is in view. */
+#ifndef CLEAVE_KERNEL_INTEGRATOR_DIRECT_LIGHT_H
+#define CLEAVE_KERNEL_INTEGRATOR_DIRECT_LIGHT_H
+
+#include "kernel/geometry/terminator.h"
+#include "kernel/integrator/emission.h"
+
+/* A shadow ray stops this much short, so that a wall in the plane of a lamp does not block it. */
+#define SHADOW_REACH (1.0f - 0x1p-16f)
+
+typedef struct DirectLight {
+    LightSample sample; /* Its density includes the choice of the light. */
+    uint light;
+} DirectLight;
+
+MAYBE_INLINE DirectLight sample_direct_light(const KernelScene *scene, const Path *path,
+                                             const ShadePoint *point, bool every_side,
+                                             float3 random)
+{
+    DirectLight lit = {no_light(), NONE};
+    if (!scene->params->lights.count ||
+        scene->params->integrator.direct_light_sampling_type == DIRECT_LIGHT_FORWARD) {
+        return lit;
+    }
+    const LightChoice choice = choose_light(
+        scene, receiver_at(scene, point->position, point->normal, every_side, point->region),
+        random.z);
+    if (!(choice.probability > 0.0f)) {
+        return lit;
+    }
+    GLOBAL const LightData *light = &scene->lights[choice.light];
+    const uint set = HAS(scene, FEATURE_LINKING) && point->object != NONE
+                         ? scene->objects[point->object].light_set
+                         : 0;
+    if (path->bounces.total > light->max_bounces ||
+        catcher_path_ignores(scene, path->ray.flags, light->object) ||
+        (HAS(scene, FEATURE_LINKING) && !in_set(scene->objects[light->object].light_sets, set))) {
+        return lit;
+    }
+    lit.light = choice.light;
+    lit.sample = light_sample(scene, light, point->position, point->region, point->time, random.xy);
+    lit.sample.pdf *= choice.probability;
+    return lit;
+}
+
+/* What a sample's radiance is multiplied by, when scattering would choose it with `scatter_pdf`. */
+INLINE float light_mis_over_pdf(const KernelScene *scene, DirectLight lit, float scatter_pdf)
+{
+    const bool alone =
+        (scene->lights[lit.light].flags & (LIGHT_HITTABLE | LIGHT_SAMPLES_ONLY)) !=
+            LIGHT_HITTABLE ||
+        scene->params->integrator.direct_light_sampling_type == DIRECT_LIGHT_NEXT_EVENT;
+    return fast_divide(alone ? 1.0f : power_heuristic(lit.sample.pdf, scatter_pdf), lit.sample.pdf);
+}
+
+/* A shadow ray that brings `light` if it gets `distance` from the point. */
+MAYBE_INLINE Path shadow_from(const KernelScene *scene, const Path *path, const ShadePoint *point,
+                              float3 direction, float distance, float3 light)
+{
+    Path shadow = *path;
+    shadow.throughput = light;
+    shadow.light = NONE;
+    shadow.ray = spawn_ray(point, direction, RAY_SHADOW | catcher_flags(scene, path->ray.flags));
+    shadow.ray.origin += terminator_offset(scene, point, direction);
+    if (distance < RAY_UNLIMITED) {
+        const float3 span = direction * distance - (shadow.ray.origin - point->position);
+        shadow.ray.direction = normalize_or(span, direction);
+        shadow.ray.t_max = dot(span, shadow.ray.direction) * SHADOW_REACH;
+    }
+    if (point->kind != PRIMITIVE_NONE && dot(direction, point->geometric_normal) < 0.0f) {
+        shadow.volumes = volume_stack_cross(scene, path->volumes, point);
+    }
+    if (in_volume(scene, shadow.volumes)) {
+        shadow.ray.flags |= PATH_SHADED_SHADOW;
+    }
+    return shadow;
+}
+
+/* A light's shader is left until the light is known to be in view, which often it is not. */
+INLINE Path shadow_to_light(const KernelScene *scene, const Path *path, const ShadePoint *point,
+                            DirectLight lit, float3 weight)
+{
+    GLOBAL const LightData *light = &scene->lights[lit.light];
+    Path shadow = shadow_from(scene, path, point, lit.sample.direction, lit.sample.distance,
+                              weight * lit.sample.radiance);
+    shadow.light = lit.light;
+    shadow.ray.light_object = light->object;
+    if (!(light->flags & LIGHT_CASTS_SHADOW)) {
+        shadow.ray.flags = catcher_flags(scene, path->ray.flags);
+    }
+    if (light->flags & LIGHT_RUNS_SHADER) {
+        shadow.ray.flags |= PATH_SHADED_SHADOW;
+    }
+    return shadow;
+}
+
+#endif

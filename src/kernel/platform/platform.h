@@ -1,0 +1,102 @@
+/* The only kernel header that knows where it is compiled. The kernel is OpenCL C 1.2; on the CPU
+ * this header makes clang's C11 accept the subset that the kernel uses.
+ *
+ * An unqualified pointer is private, `GLOBAL const` is scene data, and only path state, queues
+ * and the film are written. Build vectors with vec2, vec3 and vec4: in C, (float3)(1, 2, 3) is a
+ * cast of 3. Convert them by component, never with a cast, and never use a vector in `?:`. */
+#ifndef CLEAVE_KERNEL_PLATFORM_PLATFORM_H
+#define CLEAVE_KERNEL_PLATFORM_PLATFORM_H
+
+#include "kernel/data/features.h"
+
+#ifdef __OPENCL_C_VERSION__
+
+#define IS_NATIVE 0
+#define GLOBAL __global
+#define CONSTANT __constant
+#define TABLE __constant /* A small array of constants at file scope. */
+#define INLINE static inline __attribute__((always_inline))
+#define ALWAYS_INLINE INLINE
+#define OVERLOAD INLINE __attribute__((overloadable))
+
+/* For large, rare functions, to keep programs small and quick to build. On a GPU, whatever such
+ * a function takes by pointer leaves the registers, so pass and return values. */
+#define NOINLINE static __attribute__((noinline))
+
+/* For sizeable functions with many callers, and for the interpreter's cases. A small program is
+ * quickest with them inlined; a large one, which the host marks, would take minutes to build. */
+#if LARGE_PROGRAM
+#define MAYBE_INLINE NOINLINE
+#else
+#define MAYBE_INLINE INLINE
+#endif
+
+/* The host defines FEATURES, NODE_TYPES_0 to _3, MAX_LOBES and STACK_SLOTS for each program.
+ * With SPARE_FEATURES, FEATURES holds more than the scene uses, so the scene is asked too. */
+#if SPARE_FEATURES
+#define HAS(scene, feature) (((FEATURES) & (feature) & (scene)->params->features) != 0)
+#else
+#define HAS(scene, feature) (((FEATURES) & (feature)) != 0)
+#endif
+#define NODE_TYPES_WORD(id)      \
+    ((id) < 64    ? NODE_TYPES_0 \
+     : (id) < 128 ? NODE_TYPES_1 \
+     : (id) < 192 ? NODE_TYPES_2 \
+                  : NODE_TYPES_3)
+#define HAS_NODE(id) (((NODE_TYPES_WORD(id) >> ((id)&63)) & 1) != 0)
+
+#define vec2(x, y) ((float2)((float)(x), (float)(y)))
+#define vec3(x, y, z) ((float3)((float)(x), (float)(y), (float)(z)))
+#define vec4(x, y, z, w) ((float4)((float)(x), (float)(y), (float)(z), (float)(w)))
+
+/* Quick versions for sampling and shading, where an error of 1e-5 cannot be seen. Sine and cosine
+ * are for angles within a turn or so of zero. */
+#define fast_divide(a, b) native_divide((float)(a), (float)(b))
+#define fast_sqrt(x) native_sqrt((float)(x))
+#define fast_rsqrt(x) native_rsqrt((float)(x))
+#define fast_sin(x) native_sin((float)(x))
+#define fast_cos(x) native_cos((float)(x))
+#define fast_exp(x) native_exp((float)(x))
+#define fast_log(x) native_log((float)(x))
+
+#include "kernel/platform/vendor.h"
+#if LARGE_PROGRAM
+#include "kernel/platform/shared_math.h"
+#endif
+
+#else
+
+#define IS_NATIVE 1
+#define GLOBAL
+#define CONSTANT
+#define TABLE static const __attribute__((unused))
+#define INLINE static inline __attribute__((unused))
+#define ALWAYS_INLINE INLINE __attribute__((always_inline))
+#define OVERLOAD ALWAYS_INLINE __attribute__((overloadable))
+#define NOINLINE static __attribute__((noinline, unused))
+#define MAYBE_INLINE INLINE
+
+/* The CPU's kernel is built once for every scene. */
+#define HAS(scene, feature) (((scene)->params->features & (feature)) != 0)
+#define HAS_NODE(id) true
+#define LARGE_PROGRAM 0
+#define MAX_LOBES LOBE_LIMIT
+#define STACK_SLOTS STACK_SLOT_LIMIT
+
+#define vec2(x, y) ((float2){(float)(x), (float)(y)})
+#define vec3(x, y, z) ((float3){(float)(x), (float)(y), (float)(z)})
+#define vec4(x, y, z, w) ((float4){(float)(x), (float)(y), (float)(z), (float)(w)})
+
+#define fast_divide(a, b) ((float)(a) / (float)(b))
+#define fast_sqrt(x) __builtin_sqrtf(x)
+#define fast_rsqrt(x) (1.0f / __builtin_sqrtf(x))
+#define fast_sin(x) __builtin_sinf(x)
+#define fast_cos(x) __builtin_cosf(x)
+#define fast_exp(x) __builtin_expf(x)
+#define fast_log(x) __builtin_logf(x)
+
+#include "kernel/platform/native_builtins.h"
+
+#endif
+
+#endif

@@ -1,0 +1,72 @@
+/* Every fast path that depends on a vendor or an extension, each beside the portable OpenCL 1.2
+ * that gives the same result. The host turns one on by defining its macro. */
+#ifndef CLEAVE_KERNEL_PLATFORM_VENDOR_H
+#define CLEAVE_KERNEL_PLATFORM_VENDOR_H
+
+INLINE uint reverse_bits(uint x)
+{
+#ifdef USE_PTX
+    asm("brev.b32 %0, %0;" : "+r"(x));
+    return x;
+#else
+    x = ((x & 0x55555555U) << 1) | ((x >> 1) & 0x55555555U);
+    x = ((x & 0x33333333U) << 2) | ((x >> 2) & 0x33333333U);
+    x = ((x & 0x0f0f0f0fU) << 4) | ((x >> 4) & 0x0f0f0f0fU);
+    return rotate(x & 0x00ff00ffU, 24U) | rotate(x & 0xff00ff00U, 8U);
+#endif
+}
+
+/* A word's four bytes as floats, each plus BYTE_BIAS. NVIDIA converts integers slowly, but can
+ * drop a byte into a float's mantissa in one instruction. */
+#ifdef USE_PTX
+#define BYTE_BIAS 32768.0f
+INLINE float4 biased_bytes(uint word)
+{
+    uint x, y, z, w;
+    asm("prmt.b32 %0, %1, 0x47000000, 0x7404;" : "=r"(x) : "r"(word));
+    asm("prmt.b32 %0, %1, 0x47000000, 0x7414;" : "=r"(y) : "r"(word));
+    asm("prmt.b32 %0, %1, 0x47000000, 0x7424;" : "=r"(z) : "r"(word));
+    asm("prmt.b32 %0, %1, 0x47000000, 0x7434;" : "=r"(w) : "r"(word));
+    return as_float4((uint4)(x, y, z, w));
+}
+#else
+#define BYTE_BIAS 0.0f
+INLINE float4 biased_bytes(uint word)
+{
+    return convert_float4(as_uchar4(word));
+}
+#endif
+
+#ifdef USE_INT64_ATOMICS
+#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
+#endif
+
+/* Adds to a sum that other work-items add to. The result does not depend on their order. */
+INLINE void accumulate(GLOBAL long *sum, long value)
+{
+#ifdef USE_INT64_ATOMICS
+    atom_add(sum, value);
+#else
+    /* Little-endian halves: whoever wraps the low word carries into the high one. */
+    volatile GLOBAL uint *words = (volatile GLOBAL uint *)sum;
+    const uint low = (uint)value;
+    const uint high = (uint)((ulong)value >> 32) + (atomic_add(words, low) + low < low ? 1 : 0);
+    if (high) {
+        atomic_add(words + 1, high);
+    }
+#endif
+}
+
+/* Adds to the low half of a slot, if its high half is `owner` or can be claimed as still zero. */
+INLINE bool accumulate_as(GLOBAL long *slot, uint owner, uint value)
+{
+    volatile GLOBAL uint *words = (volatile GLOBAL uint *)slot;
+    const uint earlier = atomic_cmpxchg(words + 1, 0U, owner);
+    if (earlier && earlier != owner) {
+        return false;
+    }
+    atomic_add(words, value);
+    return true;
+}
+
+#endif
