@@ -6,7 +6,7 @@ import bpy
 from .display import close_displays, draw_pause_button
 from .engine import CleaveEngine
 from .file_export import ExportOperator, draw_menu_entry
-from .frames import end_animation
+from .final_render import end_animation
 from .preferences import ENGINE_ID, ChooseDevice, ListDevices, Preferences, cycles_panels
 
 CLASSES = (Preferences, ListDevices, ChooseDevice, CleaveEngine, ExportOperator)

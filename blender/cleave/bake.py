@@ -12,12 +12,12 @@ from bpy.types import Depsgraph, Object, RenderEngine, RenderPass, Scene
 
 from .export.bake import Target, write_bake
 from .export.writer import Array, open_writer
-from .picture import Picture
+from .exr import ExrImage
 from .preferences import chosen_program, device_flags
 from .program import denoiser_environment
 from .server import Progress, Server
 
-LOOK_SECONDS = 0.1
+POLL_SECONDS = 0.1
 FILTER_BITS = {"EMIT": 2, "DIFFUSE": 4, "GLOSSY": 8, "TRANSMISSION": 16}
 FILTER_BITS |= {"DIRECT": 64, "INDIRECT": 128, "COLOR": 256}
 LOBES, PARTS = ("DIFFUSE", "GLOSSY", "TRANSMISSION"), ("DIRECT", "INDIRECT")
@@ -36,7 +36,7 @@ SINGLE_PASSES = {
 
 
 class Term(NamedTuple):
-    """One of those that a map is the sum of."""
+    """A map is a sum of such terms."""
 
     name: str  # Of a pass; "" is the picture itself.
     channels: str = "RGB"
@@ -61,9 +61,9 @@ def _terms(kind: str, filters: set[str]) -> Iterator[Term]:
             yield Term(color)
 
 
-def _compose(picture: Picture, terms: list[Term], alpha: Array) -> Array:
+def _compose(image: ExrImage, terms: list[Term], alpha: Array) -> Array:
     def layer(name: str, channels: str = "RGB") -> Array:
-        return np.dstack([picture.channels[f"{name}.{c}" if name else c] for c in channels])
+        return np.dstack([image.channels[f"{name}.{c}" if name else c] for c in channels])
 
     rgba = np.zeros((*alpha.shape, 4), np.float32)
     rgba[..., 3] = alpha
@@ -99,15 +99,15 @@ def _flags(depsgraph: Depsgraph, kind: str, terms: list[Term]) -> list[str]:
     flags = ["--passes", ",".join(sorted(names))] if names else []
     flags += ["--time-limit", str(scene.cycles.time_limit)] if scene.cycles.time_limit else []
     denoises = scene.cycles.use_denoising and depsgraph.view_layer.cycles.use_denoising
-    is_picture = scene.render.bake.target == "IMAGE_TEXTURES"
-    if denoises and is_picture and kind in ("COMBINED", "SHADOW") and denoiser_environment():
+    is_image = scene.render.bake.target == "IMAGE_TEXTURES"
+    if denoises and is_image and kind in ("COMBINED", "SHADOW") and denoiser_environment():
         flags.append("--denoise")
     return flags
 
 
 def _trace(
     engine: RenderEngine, depsgraph: Depsgraph, target: Target, flags: list[str]
-) -> Picture | None:
+) -> ExrImage | None:
     """None after Esc."""
 
     def warn(message: str) -> None:
@@ -119,12 +119,12 @@ def _trace(
         with open_writer(path, warn) as writer:
             write_bake(depsgraph, writer, target)
         for request in (["update", str(path)], ["render", "--output", str(output), *flags]):
-            for reply in server.follow(server.send(*request), LOOK_SECONDS, engine.test_break):
+            for reply in server.follow(server.send(*request), POLL_SECONDS, engine.test_break):
                 if reply.kind == "warning":
                     warn(reply.text)
                 elif reply.kind == "progress":
                     engine.update_progress(Progress.of(reply).fraction)
-        return None if engine.test_break() else Picture(output)
+        return None if engine.test_break() else ExrImage(output)
 
 
 def bake(
@@ -139,9 +139,9 @@ def bake(
     terms = list(_terms(kind, {name for name, bit in FILTER_BITS.items() if filter_bits & bit}))
     # Blender tells the images apart by these names, which must be the same for every object. It
     # makes an engine for each object, and has that bake each image in turn.
-    engine.images_baked = getattr(engine, "images_baked", 0) + 1
+    engine.images_baked += 1
     result = engine.begin_result(0, 0, *size, layer=f"Bake {engine.images_baked}")
-    picture = None
+    image = None
     try:
         passes = result.layers[0].passes
         points = _points(
@@ -154,9 +154,9 @@ def bake(
         view = "world" if kind == "ENVIRONMENT" else "camera" if from_camera else "normal"
         needs_light = kind in ("COMBINED", "SHADOW") or any("irect" in t.name for t in terms)
         target = Target(ob.original, points, view, kind == "SHADOW", needs_light)
-        if picture := _trace(engine, depsgraph, target, _flags(depsgraph, kind, terms)):
-            opacity = 1 if kind in ("ENVIRONMENT", "SHADOW") else picture.channels["A"]
-            rgba = _compose(picture, terms, covered * opacity)
+        if image := _trace(engine, depsgraph, target, _flags(depsgraph, kind, terms)):
+            opacity = 1 if kind in ("ENVIRONMENT", "SHADOW") else image.channels["A"]
+            rgba = _compose(image, terms, covered * opacity)
             passes["Combined"].rect.foreach_set(rgba[..., : passes["Combined"].channels].ravel())
     finally:
-        engine.end_result(result, cancel=not picture)
+        engine.end_result(result, cancel=not image)

@@ -13,7 +13,7 @@ from .preferences import ENGINE_ID
 from .server import Pixels
 from .viewport import Viewport
 
-LISTEN_SECONDS = 0.008
+POLL_SECONDS = 0.008
 
 _displays: set["Display"] = set()
 
@@ -54,7 +54,7 @@ class Display:
         if self.viewport.listen():
             self._show_status(engine)
             engine.tag_redraw()
-        return LISTEN_SECONDS
+        return POLL_SECONDS
 
     def advance(self, engine: RenderEngine, context: Context, depsgraph: Depsgraph) -> None:
         self.viewport.advance(context, depsgraph, engine.get_preview_pixel_size(depsgraph.scene))

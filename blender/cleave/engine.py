@@ -10,7 +10,7 @@ from bpy.types import Context, Depsgraph, Object, Scene, ViewLayer
 from .bake import bake
 from .display import Display
 from .export import ExportError
-from .frames import DenoiserError, Frame
+from .final_render import DenoiserError, FrameRender
 from .passes import enabled_passes
 from .preferences import ENGINE_ID
 from .program import ProgramError
@@ -36,10 +36,11 @@ class CleaveEngine(bpy.types.RenderEngine):
     bl_use_preview = True
 
     _display: Display | None = None
+    images_baked = 0
 
     def render(self, depsgraph: Depsgraph) -> None:
         try:
-            Frame(self, depsgraph).render()
+            FrameRender(self, depsgraph).render()
         except DenoiserError as failure:
             # After an error Blender would not save the frame.
             self.report({"WARNING"}, message := str(failure))

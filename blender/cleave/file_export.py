@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""File > Export."""
+"""Writes a scene to a file, for File > Export and for scripts."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -33,7 +33,7 @@ def export_file(
     # Blender itself draws these over an engine's picture.
     if scene.render.use_freestyle and view_layer.use_freestyle:
         warn("Freestyle's lines are left out")
-    for ob in view_layer.objects:
+    for ob in filter(None, view_layer.objects):  # One that a script has just removed is None.
         if ob.type in ("GREASEPENCIL", "GPENCIL") and not ob.hide_render:
             warn(f'Object "{ob.name}": Grease Pencil strokes are left out')
     changes: dict[str, object] = dict.fromkeys(

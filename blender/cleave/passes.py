@@ -9,8 +9,9 @@ import bpy
 import numpy as np
 from bpy.types import RenderResult, Scene, ViewLayer
 
+from .export.compatibility import optional_property
 from .export.settings import cryptomatte_layers
-from .picture import Picture
+from .exr import ExrImage
 
 
 class Pass(NamedTuple):
@@ -53,7 +54,10 @@ PASSES = {
         ("Volume", "Volume"),
     )
     for part, short_part in (("Direct", "Dir"), ("Indirect", "Ind"), ("Color", "Col"))
+    if (lobe, part) != ("Volume", "Color")
 }
+# The Cycles add-on keeps these in its own settings of the view layer.
+CYCLES_SWITCHES = ("shadow_catcher", "volume_direct", "volume_indirect")
 SAMPLE_COUNT = "Debug Sample Count"
 # What a pass holds when the picture has not been denoised after all.
 UNDENOISED = {"Noisy Image": "Combined", "Noisy Shadow Catcher": "Shadow Catcher"}
@@ -75,7 +79,8 @@ def _named_passes(view_layer: ViewLayer) -> Iterator[Pass]:
 def enabled_passes(scene: Scene, view_layer: ViewLayer) -> Iterator[Pass]:
     cycles = getattr(view_layer, "cycles", None)
     for switch, (name, former, channels) in PASSES.items():
-        if any(getattr(owner, f"use_pass_{switch}", False) for owner in (view_layer, cycles)):
+        owner = cycles if switch in CYCLES_SWITCHES else view_layer
+        if owner and optional_property(owner, f"use_pass_{switch}"):
             key = name.lower().replace(" ", "_")
             yield Pass(key, name if bpy.app.version >= (5, 0) else former, channels)
     if cycles and cycles.denoising_store_passes:
@@ -90,24 +95,24 @@ def enabled_passes(scene: Scene, view_layer: ViewLayer) -> Iterator[Pass]:
     yield from _named_passes(view_layer)
 
 
-def matte_stamps(picture: Picture, view_layer: ViewLayer) -> Iterator[tuple[str, str]]:
+def cryptomatte_stamps(image: ExrImage, view_layer: ViewLayer) -> Iterator[tuple[str, str]]:
     """Cryptomatte's metadata. Blender finds it by a name that starts with the view layer's."""
-    for key, value in picture.notes.items():
+    for key, value in image.metadata.items():
         folder, _, field = key.rpartition("/")
         if key.startswith("cryptomatte/"):
-            name = f"{view_layer.name}.{picture.notes[folder + '/name']}"
+            name = f"{view_layer.name}.{image.metadata[folder + '/name']}"
             stamp = f"cryptomatte/{zlib.crc32(name.encode()) >> 4:07x}/{field}"
             yield stamp, name if field == "name" else value
 
 
-def fill_result(result: RenderResult, picture: Picture) -> None:
+def fill_result(result: RenderResult, image: ExrImage) -> None:
     for target in result.layers[0].passes:
         name = NAME_IN_FILES.get(target.name, target.name)
-        if f"{name}.R" not in picture.channels:
+        if f"{name}.R" not in image.channels:
             name = UNDENOISED.get(name, name)
         wanted = [part if name == "Combined" else f"{name}.{part}" for part in target.channel_id]
-        if picture.channels.keys() >= set(wanted):
-            values = np.dstack([picture.channels[part] for part in wanted]).ravel()
+        if image.channels.keys() >= set(wanted):
+            values = np.dstack([image.channels[part] for part in wanted]).ravel()
             target.rect.foreach_set(
                 values / max(values.max(), 1) if name == SAMPLE_COUNT else values
             )

@@ -101,7 +101,7 @@ class Preferences(bpy.types.AddonPreferences):
 
 def _preference(name: str) -> str:
     addon = bpy.context.preferences.addons.get(__package__)
-    return str(getattr(addon.preferences, name, "")) if addon else ""
+    return str(getattr(addon.preferences, name)) if addon and addon.preferences else ""
 
 
 def chosen_program() -> str:

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""Where the renderer is. It runs as a child process, so a crashing driver cannot take Blender."""
+"""Finds the renderer's executable, and the denoiser that Blender lends it."""
 
 import os
 import re
@@ -15,10 +15,10 @@ def find_program(preferred: str) -> str:
     """CLEAVE_PROGRAM, else the one in the preferences, the add-on's own, or one on the PATH."""
     if chosen := os.environ.get("CLEAVE_PROGRAM") or preferred:
         return chosen
-    carried = Path(__file__).parent / "renderer" / "bin" / "cleave"
-    if carried.exists() and not os.access(carried, os.X_OK):
-        carried.chmod(0o755)  # Blender drops permissions when it unpacks a zip.
-    found = str(carried) if carried.exists() else shutil.which("cleave")
+    bundled = Path(__file__).parent / "renderer" / "bin" / "cleave"
+    if bundled.exists() and not os.access(bundled, os.X_OK):
+        bundled.chmod(0o755)  # Blender drops permissions when it unpacks a zip.
+    found = str(bundled) if bundled.exists() else shutil.which("cleave")
     if not found:
         raise ProgramError("The cleave program was not found; name it in the add-on's preferences")
     return found

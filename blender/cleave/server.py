@@ -1,5 +1,7 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""The client of `cleave serve`; docs/serve.md has the protocol. Nothing here touches Blender."""
+"""The client of `cleave serve`; docs/serve.md has the protocol. Nothing here touches Blender.
+
+The renderer runs as a child process, so that a crashing driver cannot take Blender with it."""
 
 import fcntl
 import queue
@@ -23,7 +25,7 @@ PROTOCOL = "1"
 ENDINGS = ("done", "failed", "cancelled")
 PIPE_BYTES = 1 << 20  # The most that Linux allows by default. A picture then takes few reads.
 STOP_SECONDS = 0.5
-LAST_WORDS = 3  # Lines of what the process printed, to explain an early end.
+MAX_QUOTED_LINES = 3  # Lines of what the process printed, to explain an early end.
 
 
 class Reply(NamedTuple):
@@ -110,14 +112,14 @@ class Server:
         self._requests += 1
         return self._requests
 
-    def replies(self, patience: float = 0) -> Iterator[Reply]:
+    def replies(self, timeout: float = 0) -> Iterator[Reply]:
         """Those that have come, after waiting for the first. A failure is raised instead."""
         while True:
             try:
-                reply = self._replies.get(timeout=patience)
+                reply = self._replies.get(timeout=timeout)
             except queue.Empty:
                 return
-            patience = 0
+            timeout = 0
             if reply is None:
                 self._replies.put(None)
                 raise ProgramError(self._cause_of_end())
@@ -132,11 +134,11 @@ class Server:
                 yield reply
 
     def follow(
-        self, request: int, patience: float, gives_up: Callable[[], bool]
+        self, request: int, timeout: float, should_stop: Callable[[], bool]
     ) -> Iterator[Reply]:
-        """All replies until the request ends. `gives_up` is asked every `patience` seconds."""
-        while not gives_up():
-            for reply in self.replies(patience):
+        """All replies until the request ends. `should_stop` is asked every `timeout` seconds."""
+        while not should_stop():
+            for reply in self.replies(timeout):
                 yield reply
                 if reply.ends(request):
                     return
@@ -156,7 +158,10 @@ class Server:
         if status < 0:
             return f"The renderer crashed: {signal.strsignal(-status)}"
         printed = (self.folder / "printed").read_text(errors="replace").splitlines()
-        lines = self._errors or [f"The renderer ended with status {status}", *printed[-LAST_WORDS:]]
+        lines = self._errors or [
+            f"The renderer ended with status {status}",
+            *printed[-MAX_QUOTED_LINES:],
+        ]
         return "\n".join(lines)
 
     def close(self) -> None:

@@ -9,20 +9,20 @@ from typing import Any
 from bpy.types import Context, Depsgraph
 
 from .export import NO_CYCLES, ExportError
-from .export.edits import Edits
+from .export.change_tracker import ChangeTracker
 from .export.view import View, view_of
 from .preferences import chosen_program, device_flags
 from .program import ProgramError, denoiser_environment
 from .server import Pixels, Progress, Reply, Server
 
 
-class Link:
+class Connection:
     """A renderer and what it has been told."""
 
     def __init__(self, command: list[str], warn: Callable[[str], None]) -> None:
         self.environment = denoiser_environment()
         self.server = Server(command, self.environment)
-        self.edits = Edits(self.server.folder / "viewport.xml", warn)
+        self.changes = ChangeTracker(self.server.folder / "viewport.xml", warn)
         self.flags: list[str] = []  # Of the last render; none while it is paused.
         self.request = 0
         self.is_busy = False
@@ -31,7 +31,7 @@ class Link:
 class Viewport:
     def __init__(self, warn: Callable[[str], None]) -> None:
         self._warn = warn
-        self._link: Link | None = None
+        self._connection: Connection | None = None
         self._has_failed = False
         self.view: View | None = None
         self.pixels: Pixels | None = None
@@ -40,8 +40,8 @@ class Viewport:
     def note_edits(self, depsgraph: Depsgraph) -> None:
         """An edit is also the cue to try again after a failure."""
         self._has_failed = False
-        if self._link:
-            self._link.edits.note(depsgraph)
+        if self._connection:
+            self._connection.changes.note(depsgraph)
 
     def _guarded(self, step: Callable[..., None], *arguments: Any) -> None:  # noqa: ANN401
         try:
@@ -56,7 +56,7 @@ class Viewport:
 
     def advance(self, context: Context, depsgraph: Depsgraph, pixel_size: int) -> None:
         """Sends whatever has changed, if the renderer is ready for it."""
-        if not self._has_failed and not (self._link and self._link.is_busy):
+        if not self._has_failed and not (self._connection and self._connection.is_busy):
             self._guarded(self._advance, context, depsgraph, pixel_size)
 
     def _advance(self, context: Context, depsgraph: Depsgraph, pixel_size: int) -> None:
@@ -64,58 +64,60 @@ class Viewport:
         if not hasattr(scene, "cycles"):
             raise ExportError(NO_CYCLES)
         command = [chosen_program(), "--interactive", *device_flags(scene)]
-        if not self._link or self._link.server.command != command:
+        if not self._connection or self._connection.server.command != command:
             self.close()
-            self._link = Link(command, self._warn)
+            self._connection = Connection(command, self._warn)
             self.status = "Loading"
-        link = self._link
+        connection = self._connection
         if scene.cycles.preview_pause:
-            if link.flags:
-                link.server.send("cancel")
-            link.flags, self.status = [], "Paused"
+            if connection.flags:
+                connection.server.send("cancel")
+            connection.flags, self.status = [], "Paused"
             return
         self.view = view = view_of(context, depsgraph)
         flags = ["--drafts"]
         for flag, span in (("--width", view.across), ("--height", view.up)):
             flags += [flag, str(max(span.size // pixel_size, 1))]
-        flags += ["--denoise"] if scene.cycles.use_preview_denoising and link.environment else []
-        update = link.edits.write(depsgraph, context.space_data, view)
+        flags += (
+            ["--denoise"] if scene.cycles.use_preview_denoising and connection.environment else []
+        )
+        update = connection.changes.write(depsgraph, context.space_data, view)
         if update:
-            link.server.send("update", str(update))
-        if update or flags != link.flags:
-            link.flags, link.is_busy = flags, True
-            link.request = link.server.send("render", *flags)
+            connection.server.send("update", str(update))
+        if update or flags != connection.flags:
+            connection.flags, connection.is_busy = flags, True
+            connection.request = connection.server.send("render", *flags)
             self.status = self.status if self.status == "Loading" else "Restarting"
 
     def listen(self) -> bool:
         """Takes what the renderer has sent, and tells whether there is anything new to draw."""
         status, pixels = self.status, self.pixels
-        if self._link:
-            self._guarded(self._listen, self._link)
+        if self._connection:
+            self._guarded(self._listen, self._connection)
         return self.status != status or self.pixels is not pixels
 
-    def _listen(self, link: Link) -> None:
-        for reply in link.server.replies():
-            self._take(link, reply)
+    def _listen(self, connection: Connection) -> None:
+        for reply in connection.server.replies():
+            self._take(connection, reply)
 
-    def _take(self, link: Link, reply: Reply) -> None:
-        if reply.kind == "pixels" and link.server.pixels:
-            self.pixels = link.server.pixels
-            link.is_busy &= self.pixels.request != link.request
+    def _take(self, connection: Connection, reply: Reply) -> None:
+        if reply.kind == "pixels" and connection.server.pixels:
+            self.pixels = connection.server.pixels
+            connection.is_busy &= self.pixels.request != connection.request
         elif reply.kind == "warning":
-            link.edits.warn(reply.text)
+            connection.changes.warn(reply.text)
         elif reply.kind == "detail":
             print(reply.text)
-        elif not link.flags:
+        elif not connection.flags:
             return
         elif reply.kind == "status":
             self.status = reply.text
-        elif reply.kind == "progress" and int(reply.words[0]) == link.request:
+        elif reply.kind == "progress" and int(reply.words[0]) == connection.request:
             self.status = Progress.of(reply).text
-        elif reply.ends(link.request):
+        elif reply.ends(connection.request):
             self.status = "Rendering Done"
 
     def close(self) -> None:
-        link, self._link = self._link, None
-        if link:
-            link.server.close()
+        connection, self._connection = self._connection, None
+        if connection:
+            connection.server.close()

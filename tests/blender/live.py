@@ -21,7 +21,7 @@ sys.dont_write_bytecode = True
 sys.path[:0] = [str(HERE), str(HERE.parents[1] / "blender")]
 
 import cleave  # noqa: E402
-from cleave import frames  # noqa: E402
+from cleave import final_render  # noqa: E402
 from cleave.export import objects  # noqa: E402
 from cleave.server import Server  # noqa: E402
 from cleave.viewport import Viewport  # noqa: E402
@@ -349,7 +349,11 @@ def animation() -> None:
         for record in (sent, work, servers):
             record.clear()
         bpy.ops.render.render(animation=True)
-        assert len(servers) == 1 and not servers[0].folder.exists() and not frames.Animation.current
+        assert (
+            len(servers) == 1
+            and not servers[0].folder.exists()
+            and not final_render.Animation.current
+        )
         assert work.count("Floor") == work.count(sliding.name) == 1, work
         changes = [["instances"], ["library"], ["shader"], ["shader", "library", "instances"]]
         assert blurs or sent[1:] == [["time", *tags] for tags in changes], sent
@@ -367,7 +371,7 @@ def main(check: str) -> None:
     assign(scene.cycles, preview_samples=2, use_preview_adaptive_sampling=False)
     spy(Server, "__init__", lambda server, *_: servers.append(server))
     spy(Server, "send", note_request)
-    spy(objects.Objects, "write", lambda _: work.append("walk"))
+    spy(objects.ObjectExporter, "write", lambda _: work.append("walk"))
     spy(objects, "geometry_element", lambda ob, *_: work.append(ob.name))
     globals()[check]()
     cleave.unregister()

@@ -1,10 +1,14 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """Scenes for the tests that do more than compare two pictures."""
 
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import bpy
+from cleave.export.node_settings import node_settings
+from cleave.export.node_table import NODE_SPECS
 from scenes_light import catcher_over_world
 from scenes_shading import principled
 from studio import assign, balls, lamp, material, node, paint, scene, shade, shape
@@ -34,6 +38,30 @@ def missing_files() -> None:
         shade(ball.active_material, partial(node, kind="TexImage", image=image))
     profiled = lamp("POINT", (0, -2, 3), energy=1).data
     shade(profiled, lambda t: node(t, "Emission", Strength=node(t, "TexIES", mode="EXTERNAL")))
+
+
+@scene
+def with_renamed_properties() -> None:
+    """Takes away a setting and a pass's switch, as a Blender that had renamed them would."""
+    balls(paint((1, 1, 1)))
+    for owner, name in (
+        (bpy.context.scene.cycles, "blur_glossy"),
+        (bpy.context.view_layer.cycles, "use_pass_volume_direct"),
+    ):
+        with suppress(AttributeError):  # Blender removes it, and then finds no Python attribute.
+            delattr(type(owner), name)
+        assert not hasattr(owner, name)
+
+
+@scene
+def with_every_node() -> None:
+    """Reads the properties of every node that the add-on knows and this Blender has."""
+    tree = paint((1, 1, 1)).node_tree
+    images: Any = None  # No node here has an image.
+    for key, spec in NODE_SPECS.items():
+        name = "ShaderNode" + key.partition(":")[0]
+        if spec.properties and hasattr(bpy.types, name):
+            node_settings(tree.nodes.new(name), spec, images)
 
 
 @scene

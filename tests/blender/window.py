@@ -216,14 +216,14 @@ def f12_and_escape() -> Steps:
     assign(scene.render, use_border=False)
     assign(scene.cycles, samples=1_000_000, use_adaptive_sampling=False)
     bpy.context.preferences.view.render_display_type = "AREA"
-    frames = sys.modules[f"{PACKAGE}.frames"]
-    tell = frames.Frame._tell
+    final_render = sys.modules[f"{PACKAGE}.final_render"]
+    report = final_render.FrameRender._report
 
     def overhear(frame: Any, reply: Any) -> None:
         lines.append(reply.kind)
-        tell(frame, reply)
+        report(frame, reply)
 
-    frames.Frame._tell = overhear
+    final_render.FrameRender._report = overhear
     press("F12")
     yield from until(lambda: lines.count("pixels") > 1 and "progress" in lines)
     yield from pause(0.5)

@@ -73,6 +73,17 @@ def test_missing_files_are_named_and_look_as_in_cycles(cleave):
     assert_alike(*both_pictures(cleave))
 
 
+def test_a_property_that_blender_has_renamed_is_named_once(cleave):
+    printed = drive(cleave, "with_renamed_properties", "CLEAVE")
+    assert printed.count("has no CyclesRenderSettings.blur_glossy") == 1
+    assert printed.count("has no CyclesRenderLayerSettings.use_pass_volume_direct") == 1
+    assert (cleave.folder / "CLEAVE.exr").exists()
+
+
+def test_every_nodes_properties_are_there_or_known_to_be_absent(cleave):
+    assert "has no" not in drive(cleave, "with_every_node", "xml")
+
+
 def test_each_view_layer_is_cycles(cleave):
     drive(cleave, "view_layers", "CLEAVE", "CYCLES")
     ours, theirs = both_pictures(cleave)

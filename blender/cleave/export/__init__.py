@@ -7,10 +7,11 @@ from pathlib import Path
 from bpy.types import Depsgraph, RenderEngine
 
 from .camera import TYPES, camera_element
-from .motion import open_shutter
-from .objects import Objects
+from .compatibility import warn_of_missing_properties
+from .motion import sample_motion
+from .objects import ObjectExporter
 from .settings import settings_elements
-from .shaders import Shaders
+from .shaders import ShaderExporter
 from .writer import Writer, open_writer
 
 NO_CYCLES = "Cleave uses Cycles' settings, so the Cycles add-on must be enabled"
@@ -35,11 +36,12 @@ def write_scene(engine: RenderEngine, depsgraph: Depsgraph, writer: Writer) -> N
         raise ExportError(NO_CYCLES)
     if not scene.camera or scene.camera.type != "CAMERA" or scene.camera.data.type not in TYPES:
         raise ExportError("The scene needs a perspective, orthographic or panoramic camera")
-    with open_shutter(engine, depsgraph) as motion:
+    with sample_motion(engine, depsgraph) as motion:
         if scene.render.use_multiview:
             writer.warn("Stereoscopy is not supported: every view is the camera's own")
-        shaders = Shaders(depsgraph, writer)
+        shaders = ShaderExporter(depsgraph, writer)
         writer.write(camera_element(depsgraph.scene_eval, motion))
         for element in settings_elements(depsgraph, shaders, motion.blurs):
             writer.write(element)
-        Objects(depsgraph, writer, shaders, motion).write()
+        ObjectExporter(depsgraph, writer, shaders, motion).write()
+    warn_of_missing_properties(writer.warn)

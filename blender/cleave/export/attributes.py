@@ -1,11 +1,11 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""Bulk arrays out of Blender, and the attributes that shaders ask for."""
+"""Reads whole arrays out of Blender, and exports the attributes that shaders ask for."""
 
 import ctypes
 from collections.abc import Iterator
 
 import numpy as np
-from bpy.types import ID, bpy_prop_collection
+from bpy.types import ID, Mesh, bpy_prop_collection
 
 from .writer import Array, Element
 
@@ -42,7 +42,7 @@ def safe_name(name: str) -> str:
     return name + ":" if name in ("N", DEFAULT_UV) or name.endswith((".tangent", ":")) else name
 
 
-def bulk(
+def read_array(
     collection: bpy_prop_collection, name: str, width: int = 1, dtype: type = np.float32
 ) -> Array:
     """One property of every item, as (items, width)."""
@@ -51,15 +51,15 @@ def bulk(
     return values
 
 
-def packed(
+def read_packed_array(
     collection: bpy_prop_collection, name: str, width: int, dtype: type = np.float32
 ) -> Array:
-    """As `bulk`, for items that hold that property and nothing else. Blender reads some of these
-    one by one, though they lie in one array; where their addresses prove that, it is copied."""
+    """As `read_array`, for items that hold only that property. Blender reads some of these one by
+    one, though they lie in one array; where their addresses prove that, it is copied."""
     count, size = len(collection), width * np.dtype(dtype).itemsize
     start = collection[0].as_pointer() if count else 0
     if count < 2 or collection[count - 1].as_pointer() - start != (count - 1) * size:
-        return bulk(collection, name, width, dtype)
+        return read_array(collection, name, width, dtype)
     values: Array = np.empty((count, width), dtype)
     ctypes.memmove(values.ctypes.data, start, values.nbytes)
     return values
@@ -69,7 +69,7 @@ def attribute_values(data: ID, name: str) -> Array | None:
     attribute = data.attributes.get(name)
     if not attribute or attribute.data_type not in LAYOUTS:
         return None
-    return bulk(attribute.data, *LAYOUTS[attribute.data_type])
+    return read_array(attribute.data, *LAYOUTS[attribute.data_type])
 
 
 def attribute_element(name: str, domain: str | None, values: Array) -> Element:
@@ -80,13 +80,13 @@ def attribute_element(name: str, domain: str | None, values: Array) -> Element:
 
 def blender_names(data: ID) -> dict[str, str]:
     names = {safe_name(name): name for name in data.attributes.keys()}  # noqa: SIM118
-    if hasattr(data, "uv_layers"):
+    if isinstance(data, Mesh):
         maps = [layer.name for layer in data.uv_layers if layer.active_render]
     else:
         maps = [a.name for a in data.attributes if (a.data_type, a.domain) == ("FLOAT2", "CURVE")]
     if maps:
         names[DEFAULT_UV] = maps[0]
-    if color := getattr(data.attributes, "default_color_name", ""):
+    if isinstance(data, Mesh) and (color := data.attributes.default_color_name):
         names[DEFAULT_COLOR] = color
     return names
 
@@ -96,7 +96,7 @@ def sums_by_index(indices: Array, values: Array, count: int) -> Array:
 
 
 def _at_vertices(mesh: ID, edge_values: Array) -> Array:
-    ends, count = bulk(mesh.edges, "vertices", 2, np.int32).ravel(), len(mesh.vertices)
+    ends, count = read_array(mesh.edges, "vertices", 2, np.int32).ravel(), len(mesh.vertices)
     sums = sums_by_index(ends, edge_values.repeat(2, axis=0), count)
     return np.asarray(sums / np.bincount(ends, minlength=count).clip(min=1)[:, None])
 

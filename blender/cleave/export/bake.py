@@ -1,16 +1,17 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""A scene whose camera looks at given points on one object."""
+"""Exports a scene for baking: its camera looks at given points on one object."""
 
 from typing import NamedTuple
 
 from bpy.types import Depsgraph, DepsgraphObjectInstance, Object
 
 from .camera import TYPES, camera_element
-from .looks import Look, Owner
+from .compatibility import warn_of_missing_properties
 from .motion import Motion
-from .objects import Known, Objects
+from .object_settings import ObjectProperties, Owner
+from .objects import Interned, ObjectExporter
 from .settings import settings_elements
-from .shaders import Shaders
+from .shaders import ShaderExporter
 from .writer import Array, Element, Settings, Writer
 
 
@@ -22,45 +23,45 @@ class Target(NamedTuple):
     needs_light: bool
 
 
-class _Objects(Objects):
+class _BakeObjectExporter(ObjectExporter):
     """Only the target is seen, so that no surface which touches it is baked in its stead."""
 
     subdivides = False  # Blender has numbered the triangles as they are.
     target: Target
 
-    def _look(self, instance: DepsgraphObjectInstance) -> Look:
-        look, ob, target = super()._look(instance), instance.object, self.target
+    def _properties(self, instance: DepsgraphObjectInstance) -> ObjectProperties:
+        props, ob, target = super()._properties(instance), instance.object, self.target
         if ob.type == "LIGHT":
-            return look
+            return props
         # The mesh of a curve or a text comes as an instance of its own object.
         stands_alone = not instance.parent or (
             instance.parent.original == target.ob and target.ob.type != "MESH"
         )
         is_target = stands_alone and ob.original == target.ob
-        return look._replace(
-            rays=(is_target, *look.rays[1:]),
+        return props._replace(
+            rays=(is_target, *props.rays[1:]),
             is_catcher=is_target and target.catches_shadows,
             is_baked=is_target,
         )
 
-    def _owner(self, ob: Object, look: Look) -> tuple[Owner, Known]:
+    def _owner(self, ob: Object, props: ObjectProperties) -> tuple[Owner, Interned]:
         if ob.original != self.target.ob:
-            return super()._owner(ob, look)
-        owner, known = super()._owner(ob, look._replace(rays=(True, *look.rays[1:])))
+            return super()._owner(ob, props)
+        owner, known = super()._owner(ob, props._replace(rays=(True, *props.rays[1:])))
         owner = owner._replace(is_indirect_only=False)
-        return owner, self._known(owner, known.name)
+        return owner, self._intern(owner, known.name)
 
 
 def write_bake(depsgraph: Depsgraph, writer: Writer, target: Target) -> None:
     scene, still = depsgraph.scene_eval, Motion([])
-    has_camera = scene.camera and getattr(scene.camera.data, "type", None) in TYPES
+    has_camera = scene.camera and scene.camera.type == "CAMERA" and scene.camera.data.type in TYPES
     placed = camera_element(scene, still) if has_camera else None  # Shaders may ask where it is.
     camera = placed.children[0] if placed else Element("camera")
     height, width, _ = target.points.shape
     camera.attributes |= {"width": width, "height": height, "bake_points": target.points}
     camera.attributes["bake_view"] = target.view
     writer.write(placed or camera)
-    shaders = Shaders(depsgraph, writer)
+    shaders = ShaderExporter(depsgraph, writer)
     changes: dict[str, Settings] = {
         "background": {"transparent": True},
         "film": {"use_approximate_shadow_catcher": False},
@@ -69,6 +70,7 @@ def write_bake(depsgraph: Depsgraph, writer: Writer, target: Target) -> None:
     for element in settings_elements(depsgraph, shaders, has_motion=False):
         element.attributes |= changes.get(element.tag, {})
         writer.write(element)
-    objects = _Objects(depsgraph, writer, shaders, still)
+    objects = _BakeObjectExporter(depsgraph, writer, shaders, still)
     objects.target = target
     objects.write()
+    warn_of_missing_properties(writer.warn)

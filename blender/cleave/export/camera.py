@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""The camera, and the part of its frame that is rendered."""
+"""Exports the camera, and the part of its frame that is rendered."""
 
 import math
 from typing import NamedTuple
@@ -41,7 +41,7 @@ class Span(NamedTuple):
         return [low + (high - low) * pixel / self.whole for pixel in (self.begin, self.end)]
 
 
-def picture_spans(scene: Scene) -> tuple[Span, Span]:
+def render_spans(scene: Scene) -> tuple[Span, Span]:
     render = scene.render
     spans = []
     for axis in "xy":
@@ -62,7 +62,7 @@ def placement(matrix: Matrix, camera: Camera) -> Matrix:
 
 def _frame(scene: Scene, camera: Camera) -> tuple[float, float, float]:
     """The frame's sides, in units of the one that the sensor fits; and that one in mm."""
-    across, up = picture_spans(scene)
+    across, up = render_spans(scene)
     aspect = across.whole * scene.render.pixel_aspect_x / (up.whole * scene.render.pixel_aspect_y)
     fits_width = aspect > 1 if camera.sensor_fit == "AUTO" else camera.sensor_fit == "HORIZONTAL"
     sensor = camera.sensor_height if camera.sensor_fit == "VERTICAL" else camera.sensor_width
@@ -70,7 +70,7 @@ def _frame(scene: Scene, camera: Camera) -> tuple[float, float, float]:
 
 
 def _projection(scene: Scene, camera: Camera, lenses: list[float]) -> Settings:
-    across, up = picture_spans(scene)
+    across, up = render_spans(scene)
     width, height, sensor = _frame(scene, camera)
     settings: Settings = {"width": across.size, "height": up.size}
     if camera.type == "PANO":

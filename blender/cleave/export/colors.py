@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""Colour spaces, through the OpenColorIO and OpenImageIO that come with Blender."""
+"""Converts colour spaces and decodes images, with Blender's OpenColorIO and OpenImageIO."""
 
 import importlib
 from functools import cache
@@ -8,6 +8,7 @@ from types import ModuleType
 import bpy
 import numpy as np
 
+from .compatibility import has_property
 from .writer import Array
 
 REC_709 = "Linear Rec.709"
@@ -16,7 +17,7 @@ REC_709 = "Linear Rec.709"
 @cache
 def _bundled(name: str) -> ModuleType | None:
     """Some builds of Blender lack them."""
-    if hasattr(bpy.utils, "expose_bundled_modules"):
+    if has_property(bpy.utils, "expose_bundled_modules"):
         bpy.utils.expose_bundled_modules()
     try:
         return importlib.import_module(name)
@@ -26,7 +27,9 @@ def _bundled(name: str) -> ModuleType | None:
 
 def working_space() -> str:
     """The one that all of the file's colours are in. Before Blender 5.0 there was no choice."""
-    return str(bpy.data.colorspace.working_space) if hasattr(bpy.data, "colorspace") else REC_709
+    return (
+        str(bpy.data.colorspace.working_space) if has_property(bpy.data, "colorspace") else REC_709
+    )
 
 
 def from_srgb(values: Array) -> Array:
@@ -38,7 +41,7 @@ def to_working_space(rgba: Array, space: str) -> bool:
     ocio = _bundled("PyOpenColorIO")
     if not ocio:
         return False
-    target = working_space() if hasattr(bpy.data, "colorspace") else "scene_linear"
+    target = working_space() if has_property(bpy.data, "colorspace") else "scene_linear"
     try:
         processor = ocio.GetCurrentConfig().getProcessor(space, target)
     except ocio.Exception:
@@ -55,7 +58,7 @@ def matrix_from_rec_709() -> Array | None:
     return primaries[:, :3].T
 
 
-def read_picture(path: str) -> Array | None:
+def read_image(path: str) -> Array | None:
     """As RGBA floats with rows from the top, and otherwise as the file has it."""
     oiio = _bundled("OpenImageIO")
     if not oiio:

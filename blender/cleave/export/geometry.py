@@ -1,11 +1,11 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""Meshes, hair and point clouds as elements, in their objects' space."""
+"""Exports meshes, hair and point clouds as elements, in their objects' space."""
 
 from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
-from bpy.types import ID, Mesh, Object, ParticleSystem, Scene
+from bpy.types import ID, Curve, Mesh, Object, ParticleSystem, Scene
 
 from .attributes import (
     CURVE_NORMAL,
@@ -15,8 +15,8 @@ from .attributes import (
     attribute_element,
     attribute_values,
     blender_names,
-    bulk,
-    packed,
+    read_array,
+    read_packed_array,
     safe_name,
     wanted_attributes,
 )
@@ -39,7 +39,8 @@ def positions(ob: Object) -> Array:
 
 
 def can_deform(ob: Object) -> bool:
-    return bool(ob.original.modifiers or getattr(ob.original.data, "shape_keys", None))
+    data = ob.original.data
+    return bool(ob.original.modifiers or (isinstance(data, (Mesh, Curve)) and data.shape_keys))
 
 
 def texture_space(mesh: Mesh) -> tuple[Array, Array]:
@@ -67,7 +68,7 @@ def _derived_attributes(
     ob: Object, mesh: Mesh, points: Array, wanted: frozenset[str]
 ) -> Iterator[Element]:
     if GENERATED in wanted:
-        rest = bulk(mesh.vertices, "undeformed_co", 3) if can_deform(ob) else points
+        rest = read_array(mesh.vertices, "undeformed_co", 3) if can_deform(ob) else points
         yield attribute_element(GENERATED, "vertex", _generated(mesh, rest))
     if POINTINESS in wanted:
         yield attribute_element(POINTINESS, "vertex", pointiness(mesh, points))
@@ -90,14 +91,16 @@ def mesh_element(
     if not mesh.polygons:
         return None
     if keeps_polygons:
-        sizes = bulk(mesh.polygons, "loop_total", 1, np.int32)
+        sizes = read_array(mesh.polygons, "loop_total", 1, np.int32)
         corners, faces = np.arange(len(mesh.loops)), np.arange(len(sizes))
     else:
-        corners = packed(mesh.loop_triangles, "loops", 3, np.int32).ravel().astype(np.intp)
-        faces = bulk(mesh.loop_triangle_polygons, "value", 1, np.int32)[:, 0]
+        corners = (
+            read_packed_array(mesh.loop_triangles, "loops", 3, np.int32).ravel().astype(np.intp)
+        )
+        faces = read_array(mesh.loop_triangle_polygons, "value", 1, np.int32)[:, 0]
         sizes = np.full(len(faces), 3, np.int32)
-    points = bulk(mesh.attributes["position"].data, "vector", 3)
-    vertices = bulk(mesh.attributes[".corner_vert"].data, "value", 1, np.int32)
+    points = read_array(mesh.attributes["position"].data, "vector", 3)
+    vertices = read_array(mesh.attributes[".corner_vert"].data, "value", 1, np.int32)
     order = {"corner": corners, "face": faces}
     shaders = _face_shaders(ob, mesh)
     attributes = {
@@ -109,9 +112,11 @@ def mesh_element(
     if mesh.normals_domain != "FACE":
         attributes["face_smooth"] = np.ones(len(faces), np.uint32)
     if mesh.normals_domain == "POINT" and not mesh.has_custom_normals:
-        attributes["N"] = packed(mesh.vertex_normals, "vector", 3)
+        attributes["N"] = read_packed_array(mesh.vertex_normals, "vector", 3)
     elif mesh.normals_domain != "FACE":
-        attributes["corner_N"] = packed(mesh.corner_normals, "vector", 3).take(corners, axis=0)
+        attributes["corner_N"] = read_packed_array(mesh.corner_normals, "vector", 3).take(
+            corners, axis=0
+        )
     children = [
         *_derived_attributes(ob, mesh, points, wanted),
         *wanted_attributes(mesh, wanted, order),
@@ -119,7 +124,7 @@ def mesh_element(
     return Element("mesh", attributes, children)
 
 
-def _strands_or_points(ob: Object, wanted: frozenset[str], shape: Settings) -> Element | None:
+def _curves_or_points(ob: Object, wanted: frozenset[str], shape: Settings) -> Element | None:
     points = positions(ob)
     radii = attribute_values(ob.data, "radius")
     attributes = {
@@ -132,7 +137,7 @@ def _strands_or_points(ob: Object, wanted: frozenset[str], shape: Settings) -> E
     if ob.type == "POINTCLOUD":
         return Element("points", attributes, list(wanted_attributes(ob.data, wanted, {})))
     # A curve of one point has nothing to draw.
-    offsets = bulk(ob.data.curve_offset_data, "value", 1, np.int32)[:, 0]
+    offsets = read_array(ob.data.curve_offset_data, "value", 1, np.int32)[:, 0]
     sizes = np.diff(offsets)
     order = {
         "face": np.flatnonzero(sizes > 1),
@@ -155,7 +160,7 @@ def _strands_or_points(ob: Object, wanted: frozenset[str], shape: Settings) -> E
 def geometry_element(ob: Object, wanted: frozenset[str], shape: Settings) -> Element | None:
     """None when there is nothing to draw. `wanted` names the attributes that its shaders read."""
     if ob.type != "MESH":
-        return _strands_or_points(ob, wanted, shape)
+        return _curves_or_points(ob, wanted, shape)
     if not ob.data.is_editmode:
         return mesh_element(ob, ob.data, wanted)
     try:  # A mesh that is being edited has no arrays.
@@ -190,7 +195,9 @@ def _emitter_attributes(
     ob: Object, system: ParticleSystem, numbers: range, wanted: frozenset[str]
 ) -> Iterator[Element]:
     """The UV maps and byte colours at each strand's root."""
-    modifier = next(m for m in ob.modifiers if getattr(m, "particle_system", None) == system)
+    modifier = next(
+        m for m in ob.modifiers if m.type == "PARTICLE_SYSTEM" and m.particle_system == system
+    )
     particles = list(system.particles)
     roots = [(particles[min(number, len(particles) - 1)], number) for number in numbers]
     maps, colors = ob.data.uv_layers.keys(), ob.data.vertex_colors.keys()

@@ -11,9 +11,10 @@ from bpy.types import Node, NodeSocket, NodeTree, bpy_prop_collection
 
 from .attributes import TEXTURE_OFFSET, TEXTURE_SCALE
 from .colors import matrix_from_rec_709
-from .images import Images
+from .compatibility import optional_property
+from .images import ImageExporter
 from .node_settings import attributes_read, has_profile, node_settings, reads_generated
-from .node_table import KINDS, SPECTRAL_NODES, UNREAD_INPUTS, Kind, socket_name
+from .node_table import NODE_SPECS, SPECTRAL_NODES, UNREAD_INPUTS, NodeSpec, socket_name
 from .writer import Array, Element, Settings, Writer
 
 Groups = tuple[Node, ...]  # The group nodes that lead to a tree, from the outermost.
@@ -21,9 +22,10 @@ Groups = tuple[Node, ...]  # The group nodes that lead to a tree, from the outer
 LUMINANCE = (0.2126729, 0.7151522, 0.0721750)
 NO_PROFILE = 100.0  # What Cycles' IES node then gives.
 SCALARS = ("VALUE", "INT", "BOOLEAN")
+VALUELESS = ("SHADER", "BUNDLE", "CLOSURE", "CUSTOM", "GEOMETRY", "MATRIX")
 
 # For each socket type, a node that passes such a value on: its name, input, output and settings.
-CARRIERS: dict[str, tuple[str, str, str, Settings]] = {
+PASSTHROUGH_NODES: dict[str, tuple[str, str, str, Settings]] = {
     "VALUE": ("math", "value1", "value", {"value2": 0}),
     "INT": ("math", "value1", "value", {"math_type": "trunc"}),
     "BOOLEAN": ("math", "value1", "value", {"math_type": "greater_than", "value2": 0}),
@@ -40,16 +42,16 @@ class Constant(NamedTuple):
 
 
 @dataclass
-class Placed:
+class ExportedNode:
     element: Element
-    kind: Kind | None = None
+    spec: NodeSpec | None = None
     linked: set[str] = field(default_factory=set)
     used: set[str] = field(default_factory=set)
 
 
 class Output(NamedTuple):
     type: str
-    node: Placed
+    node: ExportedNode
     socket: str
 
 
@@ -58,7 +60,7 @@ ONE = Constant("VALUE", 1.0)
 
 
 def _constant(socket: NodeSocket, is_default: bool) -> Constant | None:
-    value = getattr(socket, "default_value", None)
+    value = None if socket.type in VALUELESS else optional_property(socket, "default_value")
     if socket.type in ("RGBA", "VECTOR") and value is not None:
         value = (*value, 0.0)[:3]
     return None if value is None else Constant(socket.type, value, is_default)
@@ -75,34 +77,46 @@ def _convert_constant(constant: Constant, to: str) -> Constant:
     return constant._replace(type=to, value=value)
 
 
-def _kind(node: Node) -> Kind | None:
+def is_group(node: Node) -> bool:
+    types = bpy.types
+    return isinstance(
+        node, (types.ShaderNodeGroup, types.ShaderNodeCustomGroup, types.NodeCustomGroup)
+    )
+
+
+def _node_spec(node: Node) -> NodeSpec | None:
     key = node.bl_idname.removeprefix("ShaderNode")
     if key in ("Mix", "MapRange"):
         is_split = key == "Mix" and node.data_type == "VECTOR" and node.factor_mode != "UNIFORM"
         key += ":" + (node.factor_mode if is_split else node.data_type)
-    return KINDS.get(key)
+    return NODE_SPECS.get(key)
 
 
 def _matching(sockets: bpy_prop_collection, socket: NodeSocket) -> NodeSocket | None:
     return next((other for other in sockets if other.identifier == socket.identifier), None)
 
 
-class Graph:
+class GraphExporter:
     """`owner` names the material, light or world in warnings. `border` is the part of the frame
     that is rendered, if not all: left, right, bottom and top."""
 
     def __init__(
-        self, tree: NodeTree, owner: str, writer: Writer, images: Images, border: list[float] | None
+        self,
+        tree: NodeTree,
+        owner: str,
+        writer: Writer,
+        images: ImageExporter,
+        border: list[float] | None,
     ) -> None:
         self._border = border
         self._owner, self._writer, self._images = owner, writer, images
-        self._nodes: list[Placed] = []
+        self._nodes: list[ExportedNode] = []
         self._links: list[Element] = []
-        self._placed: dict[tuple[Groups, Node], Placed] = {}
+        self._placed: dict[tuple[Groups, Node], ExportedNode] = {}
         self._incoming: dict[NodeTree, dict[NodeSocket, NodeSocket]] = {}
-        self._waiting: list[tuple[Groups, Node, Placed]] = []
+        self._waiting: list[tuple[Groups, Node, ExportedNode]] = []
         roots = [tree.get_output_node("CYCLES")]
-        self._fills_mesh = any(
+        self._has_volume = any(
             root.type == "OUTPUT_MATERIAL" and self._origin(root.inputs["Volume"])
             for root in filter(None, roots)
         )
@@ -118,30 +132,32 @@ class Graph:
     def attributes(self) -> set[str]:
         names: set[str] = set()
         for node in self._nodes:
-            if node.kind:
-                names |= attributes_read(node.kind, node.element.attributes, node.linked, node.used)
+            if node.spec:
+                names |= attributes_read(node.spec, node.element.attributes, node.linked, node.used)
         return names
 
-    def _add(self, name: str, settings: Settings, kind: Kind | None = None) -> Placed:
-        self._nodes.append(Placed(Element(name, {"id": f"n{len(self._nodes)}"} | settings), kind))
+    def _add(self, name: str, settings: Settings, spec: NodeSpec | None = None) -> ExportedNode:
+        self._nodes.append(
+            ExportedNode(Element(name, {"id": f"n{len(self._nodes)}"} | settings), spec)
+        )
         return self._nodes[-1]
 
     def _warn(self, node: Node, problem: str) -> None:
         self._writer.warn(f'{self._owner}: the node "{node.name}" {problem}')
 
-    def _place(self, groups: Groups, node: Node) -> Placed | None:
-        kind = _kind(node)
-        if not kind:
+    def _place(self, groups: Groups, node: Node) -> ExportedNode | None:
+        spec = _node_spec(node)
+        if not spec:
             self._warn(node, "is not supported")
             return None
         if (groups, node) not in self._placed:
             title = self._owner.replace('"', "") + f": {node.name}"  # For the renderer's warnings.
-            settings = {"name": title} | node_settings(node, kind, self._images)
-            self._placed[groups, node] = self._add(kind.name, settings, kind)
+            settings = {"name": title} | node_settings(node, spec, self._images)
+            self._placed[groups, node] = self._add(spec.name, settings, spec)
             self._waiting.append((groups, node, self._placed[groups, node]))
         return self._placed[groups, node]
 
-    def _feed(self, target: Placed, name: str, source: Constant | Output) -> None:
+    def _connect(self, target: ExportedNode, name: str, source: Constant | Output) -> None:
         if isinstance(source, Constant):
             target.element.attributes[name] = source.value
             return
@@ -151,34 +167,36 @@ class Graph:
         ends = {"from": f"{start} {source.socket}", "to": f"{end} {name}"}
         self._links.append(Element("connect", ends))
 
-    def _carry(self, source: Constant | Output, to: str) -> Output:
-        name, socket, result, settings = CARRIERS[to]
+    def _pass_through(self, source: Constant | Output, to: str) -> Output:
+        name, socket, result, settings = PASSTHROUGH_NODES[to]
         if isinstance(source, Constant) and to == "SHADER":
             source = _convert_constant(source, "RGBA")
-        carrier = self._add(name, settings)
-        self._feed(carrier, socket, source)
-        return Output(to, carrier, result)
+        passthrough = self._add(name, settings)
+        self._connect(passthrough, socket, source)
+        return Output(to, passthrough, result)
 
     def _texture_space(self) -> Output:
         """Generated coordinates for the inside of a mesh, where no vertex can give them."""
         sum_ = self._add("vector_math", {"math_type": "multiply_add"})
-        self._feed(sum_, "vector1", Output("VECTOR", self._add("texture_coordinate", {}), "object"))
+        self._connect(
+            sum_, "vector1", Output("VECTOR", self._add("texture_coordinate", {}), "object")
+        )
         for socket, name in (("vector2", TEXTURE_SCALE), ("vector3", TEXTURE_OFFSET)):
-            lookup = self._add("attribute", {"attribute": name}, KINDS["Attribute"])
-            self._feed(sum_, socket, Output("VECTOR", lookup, "vector"))
+            lookup = self._add("attribute", {"attribute": name}, NODE_SPECS["Attribute"])
+            self._connect(sum_, socket, Output("VECTOR", lookup, "vector"))
         return Output("VECTOR", sum_, "vector")
 
     def _mapped(self, vector: Output, matrix: Array, offset: Sequence[float] = (0, 0, 0)) -> Output:
         joined = self._add("combine_xyz", {})
         for axis, row in zip("xyz", matrix.tolist(), strict=True):
             product = self._add("vector_math", {"math_type": "dot_product", "vector2": row})
-            self._feed(product, "vector1", vector)
-            self._feed(joined, axis, Output("VALUE", product, "value"))
+            self._connect(product, "vector1", vector)
+            self._connect(joined, axis, Output("VALUE", product, "value"))
         moved = self._add("vector_math", {"vector2": offset})
-        self._feed(moved, "vector1", Output("VECTOR", joined, "vector"))
+        self._connect(moved, "vector1", Output("VECTOR", joined, "vector"))
         if vector.type == "VECTOR":
             return Output("VECTOR", moved, "vector")
-        return self._carry(Output("VECTOR", moved, "vector"), vector.type)
+        return self._pass_through(Output("VECTOR", moved, "vector"), vector.type)
 
     def _corrected(self, node: Node, output: Output) -> Output:
         """For the few outputs that the renderer cannot give as Cycles does."""
@@ -192,15 +210,23 @@ class Graph:
     def _convert(self, source: Source, to: str) -> Source:
         if source is None or source.type == to:
             return source
-        if source.type == "SHADER" or source.type not in CARRIERS or to not in CARRIERS:
+        if (
+            source.type == "SHADER"
+            or source.type not in PASSTHROUGH_NODES
+            or to not in PASSTHROUGH_NODES
+        ):
             return None
         if isinstance(source, Constant) and to != "SHADER":
             return _convert_constant(source, to)
         # Since 5.0 a link keeps its type through groups, and is converted only where it is used.
-        return source if bpy.app.version >= (5, 0) and to != "SHADER" else self._carry(source, to)
+        return (
+            source
+            if bpy.app.version >= (5, 0) and to != "SHADER"
+            else self._pass_through(source, to)
+        )
 
-    def _fill(self, groups: Groups, node: Node, target: Placed) -> None:
-        assert target.kind
+    def _fill(self, groups: Groups, node: Node, target: ExportedNode) -> None:
+        assert target.spec
         for socket in node.inputs:
             if not socket.enabled or socket.identifier in UNREAD_INPUTS:
                 continue
@@ -208,11 +234,11 @@ class Graph:
             # Left alone, such a socket takes the normal, a texture coordinate or the like.
             is_implicit = socket.hide_value and (socket.type == "VECTOR" or socket.name == "Random")
             if is_implicit and isinstance(source, Constant):
-                source = None if source.is_default else self._carry(source, socket.type)
+                source = None if source.is_default else self._pass_through(source, socket.type)
             if source:
-                self._feed(target, socket_name(target.kind.inputs, socket.identifier), source)
-        if self._fills_mesh and reads_generated(target.kind, target.linked):
-            self._feed(target, "vector", self._texture_space())
+                self._connect(target, socket_name(target.spec.inputs, socket.identifier), source)
+        if self._has_volume and reads_generated(target.spec, target.linked):
+            self._connect(target, "vector", self._texture_space())
 
     def _origin(self, socket: NodeSocket) -> NodeSocket | None:
         tree = socket.id_data
@@ -243,7 +269,7 @@ class Graph:
             return (
                 self._input(groups[:-1], _matching(groups[-1].inputs, socket)) if groups else None
             )
-        if hasattr(node, "node_tree"):
+        if is_group(node):
             inside = node.node_tree.nodes if node.node_tree else ()
             exits = [n for n in inside if n.type == "GROUP_OUTPUT" and n.is_active_output]
             return (
@@ -251,15 +277,15 @@ class Graph:
             )
         if node.type in ("RGB", "VALUE"):
             return _constant(socket, is_default=False)
-        if self._fills_mesh and socket.identifier == "Generated" and not node.from_instancer:
+        if self._has_volume and socket.identifier == "Generated" and not node.from_instancer:
             return self._texture_space()
         if node.type == "TEX_IES" and not has_profile(node):
             self._warn(node, "has no profile that can be read")
             product = self._add("math", {"math_type": "multiply", "value2": NO_PROFILE})
-            self._feed(product, "value1", self._input(groups, node.inputs["Strength"]) or ONE)
+            self._connect(product, "value1", self._input(groups, node.inputs["Strength"]) or ONE)
             return Output("VALUE", product, "value")
         placed = self._place(groups, node)
-        if not placed or not placed.kind:
+        if not placed or not placed.spec:
             return None
-        output = Output(socket.type, placed, socket_name(placed.kind.outputs, socket.identifier))
+        output = Output(socket.type, placed, socket_name(placed.spec.outputs, socket.identifier))
         return self._corrected(node, output)

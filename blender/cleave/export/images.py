@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""Pictures: files are named, and the rest are embedded."""
+"""Exports image textures: files are referred to by path, and the rest are embedded."""
 
 import tempfile
 from functools import partial
@@ -9,7 +9,8 @@ import bpy
 import numpy as np
 from bpy.types import Image, ImageUser, UDIMTile
 
-from .colors import REC_709, from_srgb, read_picture, to_working_space, working_space
+from .colors import REC_709, from_srgb, read_image, to_working_space, working_space
+from .compatibility import optional_property
 from .writer import Array, Element, Settings, Writer, id_number
 
 ALPHA_TYPES = {"STRAIGHT": "unassociated", "PREMUL": "associated", "NONE": "ignore"}
@@ -47,7 +48,7 @@ def _read_packed(data: bytes, suffix: str) -> Array | None:
     with tempfile.NamedTemporaryFile(suffix=suffix) as file:
         file.write(data)
         file.flush()
-        return read_picture(file.name)
+        return read_image(file.name)
 
 
 def _blenders_pixels(image: Image) -> Array:
@@ -60,13 +61,14 @@ def _blenders_pixels(image: Image) -> Array:
 
 def _is_generated(image: Image, tile: UDIMTile) -> bool:
     """Older versions of Blender do not say, so there it is one of an image that has no files."""
-    return bool(getattr(tile, "is_generated_tile", not image.filepath and not image.packed_files))
+    has_no_files = not image.filepath and not image.packed_files
+    return bool(optional_property(tile, "is_generated_tile", has_no_files))
 
 
 def _read_tile(image: Image, tile: UDIMTile, path: str) -> tuple[Array | None, bool]:
     """Also says whether the values are still in the image's own colour space."""
     if image.source != "TILED":
-        return read_picture(path), True
+        return read_image(path), True
     if tile == image.tiles[0] and (image.is_dirty or _is_generated(image, tile)):
         return _blenders_pixels(image), not image.is_float
     if _is_generated(image, tile):
@@ -77,15 +79,15 @@ def _read_tile(image: Image, tile: UDIMTile, path: str) -> tuple[Array | None, b
     for packed in image.packed_files:
         if packed.tile_number == tile.number:
             return _read_packed(packed.packed_file.data, Path(path).suffix), True
-    return read_picture(_tile_path(path, tile.number)), True
+    return read_image(_tile_path(path, tile.number)), True
 
 
-class Images:
+class ImageExporter:
     def __init__(self, writer: Writer) -> None:
         self._writer = writer
 
     def settings(self, image: Image, user: ImageUser) -> Settings:
-        """The settings that make an image node show this picture."""
+        """The settings that make an image node show this image."""
         image = image.original
         space = image.colorspace_settings
         path = image.filepath_from_user(image_user=user) if image.source == "SEQUENCE" else None
@@ -100,13 +102,13 @@ class Images:
             settings |= CONVERTED
         key = (id_number(image), path)
         name = f"{self._writer.number(key)}:{image.name.replace('<', '(')}"
-        return settings | self._writer.once(key, image, partial(self._embed, image, name, path))
+        return settings | self._writer.cached(key, image, partial(self._embed, image, name, path))
 
     def _embed(self, image: Image, name: str, path: str) -> Settings:
         """Gives the settings that change if it is embedded."""
         needs_decoding = _needs_decoding(image, path)
         is_foreign = needs_decoding or _needs_converting(image)
-        if image.source in ("TILED", "SEQUENCE"):  # Blender shows only their first picture.
+        if image.source in ("TILED", "SEQUENCE"):  # Blender shows only their first image.
             is_unsaved = image.is_dirty or any(_is_generated(image, tile) for tile in image.tiles)
             if image.is_dirty and len(image.tiles) > 1:
                 self._writer.warn(

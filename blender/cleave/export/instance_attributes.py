@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""Attributes that geometry nodes put on instances.
+"""Reads the attributes that geometry nodes put on instances.
 
 The depsgraph does not show them. But an instance's persistent ID is its path through the nested
 instances of its instancer, and that can be followed in the instancer's evaluated geometry."""
@@ -11,9 +11,10 @@ import numpy as np
 from bpy.types import Collection, Depsgraph, Object
 
 from .attributes import attribute_values
+from .compatibility import has_property
 from .writer import Array
 
-IS_READABLE = hasattr(Object, "evaluated_geometry")  # Since Blender 4.5.
+IS_READABLE = has_property(Object, "evaluated_geometry")
 NO_LEVEL = 2**31 - 1  # What a persistent ID is padded with.
 
 # The parts of a geometry besides instances, and the types of object that show them as their own.

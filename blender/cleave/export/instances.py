@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""Things that look alike, placed in bulk."""
+"""Exports objects and instances that share geometry and settings as one batch of arrays."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -10,14 +10,14 @@ from bpy.types import Depsgraph, ParticleSystem
 from .attributes import INSTANCE_ORIGIN, PARTICLE, attribute_element
 from .hashing import hash_names
 from .instance_attributes import IS_READABLE, instance_colors
-from .object_values import INSTANCER_PREFIX, Values, particle_values
+from .object_attributes import INSTANCER_PREFIX, Values, particle_values
 from .writer import Array, Element, Settings
 
 Identity = tuple[object, ...]
 
 
-class Columns:
-    """Properties of all the depsgraph's instances at once, in the order in which it walks them."""
+class InstanceArrays:
+    """Properties of all the depsgraph's instances at once, in the order in which it lists them."""
 
     def __init__(self, depsgraph: Depsgraph, count: int) -> None:
         self._depsgraph, self._count = depsgraph, count
@@ -55,35 +55,37 @@ class Batch:
     values: Values
     are_instances: bool
     particles: ParticleSystem | None
-    rows: list[int] = field(default_factory=list)  # In the columns.
+    rows: list[int] = field(default_factory=list)  # In the instance arrays.
     names: list[str] = field(default_factory=list)
     assets: list[str] = field(default_factory=list)
     identities: list[Identity] = field(default_factory=list)  # Only when things may move.
 
-    def _properties(self, columns: Columns, rows: Array) -> Iterator[Element]:
+    def _properties(self, arrays: InstanceArrays, rows: Array) -> Iterator[Element]:
         for name, value in self.values:
             colors = None
             if self.are_instances and IS_READABLE and name.startswith(INSTANCER_PREFIX):
-                colors = columns.attribute(name.removeprefix(INSTANCER_PREFIX))[rows]
+                colors = arrays.attribute(name.removeprefix(INSTANCER_PREFIX))[rows]
             if colors is not None and not np.isnan(colors).all():
                 yield attribute_element(name, None, np.where(np.isnan(colors), value or 0, colors))
             elif value:
                 yield attribute_element(name, None, np.array([value]))
 
-    def elements(self, columns: Columns, motions: Array | None, frame: float) -> Iterator[Element]:
+    def elements(
+        self, arrays: InstanceArrays, motions: Array | None, frame: float
+    ) -> Iterator[Element]:
         rows = np.array(self.rows)
         settings = self.settings | _names("name", self.names) | _names("asset_name", self.assets)
-        settings |= {"transforms": columns.transforms()[rows], "motions": motions}
+        settings |= {"transforms": arrays.transforms()[rows], "motions": motions}
         if self.are_instances:
-            settings["random_ids"] = columns.get("random_id", 1, np.int32)[rows]
+            settings["random_ids"] = arrays.get("random_id", 1, np.int32)[rows]
         else:
             settings["random_ids"] = hash_names(self.names)
         if self.are_instances and INSTANCE_ORIGIN in self.wanted:
-            settings["generated"] = columns.get("orco", 3)[rows] / 2 - 0.5
-            settings["uvs"] = columns.get("uv", 2)[rows]
-        children = list(self._properties(columns, rows))
+            settings["generated"] = arrays.get("orco", 3)[rows] / 2 - 0.5
+            settings["uvs"] = arrays.get("uv", 2)[rows]
+        children = list(self._properties(arrays, rows))
         if self.particles:
-            values = particle_values(self.particles, columns.persistent_ids()[rows, 0], frame)
+            values = particle_values(self.particles, arrays.persistent_ids()[rows, 0], frame)
             children += [attribute_element(f"{PARTICLE}.{n}", None, part) for n, part in values]
         for geometry in self.geometries:
             yield Element("instances", {"geometry": geometry} | settings, children)

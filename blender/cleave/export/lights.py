@@ -1,10 +1,11 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""Lamps, and the rays that see a thing."""
+"""The settings of lights, and ray visibility masks."""
 
 from collections.abc import Iterable
 
 from bpy.types import Light, PropertyGroup
 
+from .compatibility import optional_property
 from .writer import Settings
 
 RAYS = {
@@ -18,7 +19,7 @@ RAYS = {
 
 
 def visibility_mask(switches: Iterable[bool]) -> int:
-    """They are in the order of RAYS."""
+    """The switches are in the order of RAYS."""
     return sum(bits for bits, is_on in zip(RAYS.values(), switches, strict=True) if is_on)
 
 
@@ -42,13 +43,15 @@ def _shape(light: Light) -> Settings:
 
 
 def light_settings(light: Light) -> Settings:
-    power = light.energy * 2 ** getattr(light, "exposure", 0)
-    tint = light.temperature_color if getattr(light, "use_temperature", False) else (1, 1, 1)
+    power = light.energy * 2 ** optional_property(light, "exposure", 0)
+    tint = (
+        light.temperature_color if optional_property(light, "use_temperature", False) else (1, 1, 1)
+    )
     return {
         "light_type": light.type,
         "strength": [power * a * b for a, b in zip(light.color, tint, strict=True)],
         "cast_shadow": light.use_shadow,
         "use_mis": light.cycles.use_multiple_importance_sampling,
         "max_bounces": light.cycles.max_bounces,
-        "normalize": getattr(light, "normalize", True),
+        "normalize": optional_property(light, "normalize", True),
     } | _shape(light)

@@ -8,7 +8,7 @@ from bpy.types import Collection, Depsgraph, Object
 
 from .writer import Writer
 
-SET_LIMIT = 64
+MAX_SETS = 64
 
 
 def _states(collection: Collection) -> dict[Object, bool]:
@@ -30,12 +30,10 @@ class _Sets:
         self.set_of: dict[Object, int] = {}
         for ob in dict.fromkeys(ob for named in states.values() for ob in named):
             emitters = frozenset(e for e, named in states.items() if named.get(ob, by_default[e]))
-            if emitters in sets or len(sets) < SET_LIMIT:
+            if emitters in sets or len(sets) < MAX_SETS:
                 self.set_of[ob] = sets.setdefault(emitters, len(sets))
             else:
-                writer.warn(
-                    f"Light linking makes more than {SET_LIMIT} sets; the rest are unlinked"
-                )
+                writer.warn(f"Light linking makes more than {MAX_SETS} sets; the rest are unlinked")
         self.membership = {
             emitter: sum(1 << number for emitters, number in sets.items() if emitter in emitters)
             for emitter in states

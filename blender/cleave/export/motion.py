@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""Where things are at other moments while the shutter is open."""
+"""Samples transforms and vertices at steps over the shutter, for motion blur and vectors."""
 
 import math
 from collections.abc import Iterator
@@ -12,7 +12,7 @@ from mathutils import Matrix
 
 from .attributes import attribute_values
 from .geometry import can_deform, positions
-from .instances import Batch, Columns, Identity
+from .instances import Batch, Identity, InstanceArrays
 from .writer import Array
 
 GEOMETRY_TYPES = ("MESH", "CURVES", "POINTCLOUD")
@@ -27,7 +27,7 @@ def identity(instance: DepsgraphObjectInstance) -> Identity:
 
 
 @dataclass
-class Moment:
+class MotionStep:
     camera: Matrix
     lens: float
     transforms: Array
@@ -35,7 +35,7 @@ class Moment:
     points: dict[Identity, Array]
 
 
-def _capture(depsgraph: Depsgraph) -> Moment:
+def _capture(depsgraph: Depsgraph) -> MotionStep:
     rows: dict[Identity, int] = {}
     points: dict[Identity, Array] = {}
     shared: dict[int, Array] = {}
@@ -58,29 +58,29 @@ def _capture(depsgraph: Depsgraph) -> Moment:
             if pointer not in shared:
                 shared[pointer] = positions(ob)
             points[key] = shared[pointer]
-    camera, transforms = depsgraph.scene_eval.camera, Columns(depsgraph, count).transforms()
-    lens = getattr(camera.data, "lens", 0)
-    return Moment(camera.matrix_world.copy(), lens, transforms, rows, points)
+    camera, transforms = depsgraph.scene_eval.camera, InstanceArrays(depsgraph, count).transforms()
+    lens = camera.data.lens if camera.type == "CAMERA" else 0
+    return MotionStep(camera.matrix_world.copy(), lens, transforms, rows, points)
 
 
 @dataclass
 class Motion:
-    moments: list[Moment]  # Evenly spread over the shutter; none when nothing needs them.
+    moments: list[MotionStep]  # Evenly spread over the shutter; none when nothing needs them.
     blurs: bool = False  # Otherwise they are the frames around this one, for the Vector pass.
     seconds: float = 0  # From the first to the last.
 
-    def transforms(self, batch: Batch, columns: Columns) -> Array | None:
+    def transforms(self, batch: Batch, arrays: InstanceArrays) -> Array | None:
         """None when all stay. A thing that is absent at some moment is then where it is now."""
         if not self.moments:
             return None
-        now = columns.transforms()[batch.rows][:, None]
+        now = arrays.transforms()[batch.rows][:, None]
         steps = np.repeat(now, len(self.moments), axis=1)
         for step, moment in enumerate(self.moments):
             rows = np.array([moment.rows.get(key, -1) for key in batch.identities])
             steps[rows >= 0, step] = moment.transforms[rows[rows >= 0]]
         return steps if (steps != now).any() else None
 
-    def is_fleeting(self, key: Identity) -> bool:
+    def is_partly_absent(self, key: Identity) -> bool:
         """Whether it blurs, but is not there all the time. Cycles hides such a particle."""
         return 0 < sum(key in moment.rows for moment in self.moments) < len(self.moments)
 
@@ -98,7 +98,7 @@ class Motion:
 
 
 @contextmanager
-def open_shutter(engine: RenderEngine, depsgraph: Depsgraph) -> Iterator[Motion]:
+def sample_motion(engine: RenderEngine, depsgraph: Depsgraph) -> Iterator[Motion]:
     """Inside the `with` statement the scene is at the middle of the exposure."""
 
     def go_to(time: float) -> Depsgraph:

@@ -18,8 +18,9 @@ from .attributes import (
     POINTINESS,
     safe_name,
 )
-from .images import Images
-from .node_table import CHOICES, Kind
+from .compatibility import has_property, optional_property
+from .images import ImageExporter
+from .node_table import CHOICES, NodeSpec
 from .writer import Settings, rows
 
 TABLE_STEPS = 256  # As many as Cycles samples, so that sharp edges in a ramp fall alike.
@@ -74,8 +75,8 @@ def has_profile(node: Node) -> bool:
     )
 
 
-def _own_settings(node: Node, kind: Kind, images: Images) -> Settings:
-    match kind.name:
+def _own_settings(node: Node, spec: NodeSpec, images: ImageExporter) -> Settings:
+    match spec.name:
         case "rgb_ramp":
             return _ramp(node.color_ramp)
         case "rgb_curves" | "vector_curves" | "float_curve":
@@ -112,40 +113,43 @@ def _former_meanings(node: Node, settings: Settings) -> Settings:
     return {}
 
 
-def node_settings(node: Node, kind: Kind, images: Images) -> Settings:
+def node_settings(node: Node, spec: NodeSpec, images: ImageExporter) -> Settings:
     settings: Settings = {}
-    for word in kind.properties.split():
+    for word in spec.properties.split():
         ours, _, theirs = word.partition("=")
-        value = getattr(node, theirs or ours, None)  # Some versions of Blender lack some.
+        value = optional_property(node, theirs or ours)
         settings[ours] = CHOICES.get((ours, value), value) if isinstance(value, str) else value
-    if hasattr(node, "texture_mapping") and kind.name not in ("white_noise_texture", "ies_light"):
+    is_mapped = spec.name.endswith("_texture") and spec.name != "white_noise_texture"
+    if is_mapped and has_property(node, "texture_mapping"):
         settings |= _texture_mapping(node.texture_mapping)
-    return settings | _former_meanings(node, settings) | _own_settings(node, kind, images)
+    return settings | _former_meanings(node, settings) | _own_settings(node, spec, images)
 
 
-def reads_generated(kind: Kind, linked: set[str]) -> bool:
+def reads_generated(spec: NodeSpec, linked: set[str]) -> bool:
     others = ("image_texture", "environment_texture", "white_noise_texture")
-    return kind.name.endswith("_texture") and kind.name not in others and "vector" not in linked
+    return spec.name.endswith("_texture") and spec.name not in others and "vector" not in linked
 
 
-def attributes_read(kind: Kind, settings: Settings, linked: set[str], used: set[str]) -> set[str]:
+def attributes_read(
+    spec: NodeSpec, settings: Settings, linked: set[str], used: set[str]
+) -> set[str]:
     """`linked` names the node's linked inputs, and `used` its linked outputs."""
     names = {settings.get("attribute"), settings.get("layer_name")}
-    if kind.name == "image_texture" and "vector" not in linked:
+    if spec.name == "image_texture" and "vector" not in linked:
         names.add(DEFAULT_UV)
-    if kind.name == "vector_displacement" or "uv" in used or settings.get("attribute") == "uv":
+    if spec.name == "vector_displacement" or "uv" in used or settings.get("attribute") == "uv":
         names.add(DEFAULT_UV)
     # The default tangent circles the generated coordinates.
     is_anisotropic = any(
         settings.get(name) or name in linked for name in ("anisotropy", "anisotropic")
     )
-    if is_anisotropic or reads_generated(kind, linked) or used & {"generated", "tangent"}:
+    if is_anisotropic or reads_generated(spec, linked) or used & {"generated", "tangent"}:
         names.add(GENERATED)
     names |= used & {POINTINESS, ISLANDS}
     if settings.get("from_dupli"):
         names.add(INSTANCE_ORIGIN)
     if settings.get("model") == "HUANG":
         names.add(CURVE_NORMAL)
-    if kind.name == "particle_info":
+    if spec.name == "particle_info":
         names.add(PARTICLE)
     return {name for name in names if name}

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True)
-class Kind:
+class NodeSpec:
     """A socket that is not listed keeps its identifier, in lower case and with underscores."""
 
     name: str
@@ -29,148 +29,148 @@ _SKY = (
 )
 
 # By bl_idname without "ShaderNode". After a colon comes the data type, for nodes that have several.
-KINDS = {
-    "AddShader": Kind("add_closure", "", _CLOSURES, {"Shader": "closure"}),
-    "AmbientOcclusion": Kind("ambient_occlusion", "samples inside only_local"),
-    "Attribute": Kind("attribute"),
-    "Background": Kind("background"),
-    "Bevel": Kind("bevel", "samples", {}, {"Normal": "bevel"}),
-    "Blackbody": Kind("blackbody"),
-    "BrightContrast": Kind("brightness_contrast"),
-    "BsdfAnisotropic": Kind("glossy_bsdf", "distribution"),
-    "BsdfDiffuse": Kind("diffuse_bsdf"),
-    "BsdfGlass": Kind("glass_bsdf", "distribution"),
-    "BsdfHair": Kind(
+NODE_SPECS = {
+    "AddShader": NodeSpec("add_closure", "", _CLOSURES, {"Shader": "closure"}),
+    "AmbientOcclusion": NodeSpec("ambient_occlusion", "samples inside only_local"),
+    "Attribute": NodeSpec("attribute"),
+    "Background": NodeSpec("background"),
+    "Bevel": NodeSpec("bevel", "samples", {}, {"Normal": "bevel"}),
+    "Blackbody": NodeSpec("blackbody"),
+    "BrightContrast": NodeSpec("brightness_contrast"),
+    "BsdfAnisotropic": NodeSpec("glossy_bsdf", "distribution"),
+    "BsdfDiffuse": NodeSpec("diffuse_bsdf"),
+    "BsdfGlass": NodeSpec("glass_bsdf", "distribution"),
+    "BsdfHair": NodeSpec(
         "hair_bsdf", "component", {"RoughnessU": "roughness_u", "RoughnessV": "roughness_v"}
     ),
-    "BsdfHairPrincipled": Kind(
+    "BsdfHairPrincipled": NodeSpec(
         "principled_hair_bsdf",
         "model parametrization",
         {"R lobe": "R", "TT lobe": "TT", "TRT lobe": "TRT"},
     ),
-    "BsdfMetallic": Kind(
+    "BsdfMetallic": NodeSpec(
         "metallic_bsdf", "distribution fresnel_type", {"Base Color": "color", "Extinction": "k"}
     ),
-    "BsdfPrincipled": Kind("principled_bsdf", "distribution subsurface_method"),
-    "BsdfRayPortal": Kind("ray_portal_bsdf"),
-    "BsdfRefraction": Kind("refraction_bsdf", "distribution"),
-    "BsdfSheen": Kind("sheen_bsdf", "distribution"),
-    "BsdfToon": Kind("toon_bsdf", "component"),
-    "BsdfTranslucent": Kind("translucent_bsdf"),
-    "BsdfTransparent": Kind("transparent_bsdf"),
-    "Bump": Kind("bump", "invert"),
-    "CameraData": Kind("camera_info"),
-    "Clamp": Kind("clamp", "clamp_type"),
-    "CombineColor": Kind("combine_color", "color_type=mode", _RGB),
-    "CombineXYZ": Kind("combine_xyz"),
-    "Displacement": Kind("displacement", "space"),
-    "Emission": Kind("emission"),
-    "FloatCurve": Kind("float_curve", "", _CURVE),
-    "Fresnel": Kind("fresnel"),
-    "Gamma": Kind("gamma"),
-    "GeometryNodeInputSceneTime": Kind("scene_time"),
-    "HairInfo": Kind("hair_info", "", {}, {"Length": "size", "Random": "index"}),
-    "Holdout": Kind("holdout"),
-    "HueSaturation": Kind("hsv"),
-    "Invert": Kind("invert"),
-    "LayerWeight": Kind("layer_weight"),
-    "LightFalloff": Kind("light_falloff"),
-    "LightPath": Kind("light_path"),
-    "MapRange:FLOAT": Kind("map_range", "range_type=interpolation_type clamp"),
-    "MapRange:FLOAT_VECTOR": Kind(
+    "BsdfPrincipled": NodeSpec("principled_bsdf", "distribution subsurface_method"),
+    "BsdfRayPortal": NodeSpec("ray_portal_bsdf"),
+    "BsdfRefraction": NodeSpec("refraction_bsdf", "distribution"),
+    "BsdfSheen": NodeSpec("sheen_bsdf", "distribution"),
+    "BsdfToon": NodeSpec("toon_bsdf", "component"),
+    "BsdfTranslucent": NodeSpec("translucent_bsdf"),
+    "BsdfTransparent": NodeSpec("transparent_bsdf"),
+    "Bump": NodeSpec("bump", "invert"),
+    "CameraData": NodeSpec("camera_info"),
+    "Clamp": NodeSpec("clamp", "clamp_type"),
+    "CombineColor": NodeSpec("combine_color", "color_type=mode", _RGB),
+    "CombineXYZ": NodeSpec("combine_xyz"),
+    "Displacement": NodeSpec("displacement", "space"),
+    "Emission": NodeSpec("emission"),
+    "FloatCurve": NodeSpec("float_curve", "", _CURVE),
+    "Fresnel": NodeSpec("fresnel"),
+    "Gamma": NodeSpec("gamma"),
+    "GeometryNodeInputSceneTime": NodeSpec("scene_time"),
+    "HairInfo": NodeSpec("hair_info", "", {}, {"Length": "size", "Random": "index"}),
+    "Holdout": NodeSpec("holdout"),
+    "HueSaturation": NodeSpec("hsv"),
+    "Invert": NodeSpec("invert"),
+    "LayerWeight": NodeSpec("layer_weight"),
+    "LightFalloff": NodeSpec("light_falloff"),
+    "LightPath": NodeSpec("light_path"),
+    "MapRange:FLOAT": NodeSpec("map_range", "range_type=interpolation_type clamp"),
+    "MapRange:FLOAT_VECTOR": NodeSpec(
         "vector_map_range",
         "range_type=interpolation_type use_clamp=clamp",
         _RANGE | {"Steps_FLOAT3": "steps"},
     ),
-    "Mapping": Kind("mapping", "mapping_type=vector_type"),
-    "Math": Kind(
+    "Mapping": NodeSpec("mapping", "mapping_type=vector_type"),
+    "Math": NodeSpec(
         "math",
         "math_type=operation use_clamp",
         {"Value": "value1", "Value_001": "value2", "Value_002": "value3"},
     ),
-    "Mix:FLOAT": Kind("mix_float", "use_clamp=clamp_factor", _MIX, _MIX),
-    "Mix:VECTOR": Kind("mix_vector", "use_clamp=clamp_factor", _MIX, _MIX),
-    "Mix:NON_UNIFORM": Kind("mix_vector_non_uniform", "use_clamp=clamp_factor", _MIX, _MIX),
-    "Mix:RGBA": Kind(
+    "Mix:FLOAT": NodeSpec("mix_float", "use_clamp=clamp_factor", _MIX, _MIX),
+    "Mix:VECTOR": NodeSpec("mix_vector", "use_clamp=clamp_factor", _MIX, _MIX),
+    "Mix:NON_UNIFORM": NodeSpec("mix_vector_non_uniform", "use_clamp=clamp_factor", _MIX, _MIX),
+    "Mix:RGBA": NodeSpec(
         "mix_color", "blend_type use_clamp=clamp_factor use_clamp_result=clamp_result", _MIX, _MIX
     ),
-    "MixRGB": Kind("mix", "mix_type=blend_type use_clamp"),
-    "MixShader": Kind("mix_closure", "", _CLOSURES, {"Shader": "closure"}),
-    "NewGeometry": Kind("geometry"),
-    "Normal": Kind("normal"),
-    "NormalMap": Kind("normal_map", "space convention base"),
-    "ObjectInfo": Kind("object_info"),
-    "OutputAOV": Kind("aov_output", "name=aov_name"),
-    "OutputLight": Kind("output"),
-    "OutputMaterial": Kind("output"),
-    "OutputWorld": Kind("output"),
-    "ParticleInfo": Kind("particle_info"),
-    "PointInfo": Kind("point_info"),
-    "RGBCurve": Kind("rgb_curves", "", _CURVE, _CURVE),
-    "RGBToBW": Kind("rgb_to_bw"),
-    "RadialTiling": Kind(
+    "MixRGB": NodeSpec("mix", "mix_type=blend_type use_clamp"),
+    "MixShader": NodeSpec("mix_closure", "", _CLOSURES, {"Shader": "closure"}),
+    "NewGeometry": NodeSpec("geometry"),
+    "Normal": NodeSpec("normal"),
+    "NormalMap": NodeSpec("normal_map", "space convention base"),
+    "ObjectInfo": NodeSpec("object_info"),
+    "OutputAOV": NodeSpec("aov_output", "name=aov_name"),
+    "OutputLight": NodeSpec("output"),
+    "OutputMaterial": NodeSpec("output"),
+    "OutputWorld": NodeSpec("output"),
+    "ParticleInfo": NodeSpec("particle_info"),
+    "PointInfo": NodeSpec("point_info"),
+    "RGBCurve": NodeSpec("rgb_curves", "", _CURVE, _CURVE),
+    "RGBToBW": NodeSpec("rgb_to_bw"),
+    "RadialTiling": NodeSpec(
         "radial_tiling",
         "use_normalize=normalize",
         {"Sides": "r_gon_sides", "Roundness": "r_gon_roundness"},
         {"Segment Width": "max_unit_parameter", "Segment Rotation": "x_axis_A_angle_bisector"},
     ),
-    "Raycast": Kind("raycast", "only_local", {}, {"Self Hit": "is_self_hit"}),
-    "SeparateColor": Kind("separate_color", "color_type=mode", {}, _RGB),
-    "SeparateXYZ": Kind("separate_xyz"),
-    "SubsurfaceScattering": Kind(
+    "Raycast": NodeSpec("raycast", "only_local", {}, {"Self Hit": "is_self_hit"}),
+    "SeparateColor": NodeSpec("separate_color", "color_type=mode", {}, _RGB),
+    "SeparateXYZ": NodeSpec("separate_xyz"),
+    "SubsurfaceScattering": NodeSpec(
         "subsurface_scattering",
         "method=falloff",
         {name: f"subsurface_{name.lower()}" for name in ("IOR", "Roughness", "Anisotropy")},
     ),
-    "Tangent": Kind("tangent", "direction_type axis"),
-    "TexBrick": Kind("brick_texture", "offset offset_frequency squash squash_frequency"),
-    "TexChecker": Kind("checker_texture"),
-    "TexCoord": Kind("texture_coordinate", "from_dupli=from_instancer"),
-    "TexEnvironment": Kind("environment_texture", "projection interpolation"),
-    "TexGabor": Kind("gabor_texture", "type=gabor_type"),
-    "TexGradient": Kind("gradient_texture", "gradient_type"),
-    "TexIES": Kind("ies_light"),
-    "TexImage": Kind("image_texture", "projection projection_blend interpolation extension"),
-    "TexMagic": Kind("magic_texture", "depth=turbulence_depth"),
-    "TexNoise": Kind(
+    "Tangent": NodeSpec("tangent", "direction_type axis"),
+    "TexBrick": NodeSpec("brick_texture", "offset offset_frequency squash squash_frequency"),
+    "TexChecker": NodeSpec("checker_texture"),
+    "TexCoord": NodeSpec("texture_coordinate", "from_dupli=from_instancer"),
+    "TexEnvironment": NodeSpec("environment_texture", "projection interpolation"),
+    "TexGabor": NodeSpec("gabor_texture", "type=gabor_type"),
+    "TexGradient": NodeSpec("gradient_texture", "gradient_type"),
+    "TexIES": NodeSpec("ies_light"),
+    "TexImage": NodeSpec("image_texture", "projection projection_blend interpolation extension"),
+    "TexMagic": NodeSpec("magic_texture", "depth=turbulence_depth"),
+    "TexNoise": NodeSpec(
         "noise_texture", "dimensions=noise_dimensions type=noise_type use_normalize=normalize"
     ),
-    "TexSky": Kind("sky_texture", _SKY),
-    "TexVoronoi": Kind(
+    "TexSky": NodeSpec("sky_texture", _SKY),
+    "TexVoronoi": NodeSpec(
         "voronoi_texture",
         "dimensions=voronoi_dimensions metric=distance feature use_normalize=normalize",
     ),
-    "TexWave": Kind(
+    "TexWave": NodeSpec(
         "wave_texture",
         "wave_type bands_direction rings_direction profile=wave_profile",
         {"Phase Offset": "phase"},
     ),
-    "TexWhiteNoise": Kind("white_noise_texture", "dimensions=noise_dimensions"),
-    "UVMap": Kind("uvmap", "from_dupli=from_instancer"),
-    "ValToRGB": Kind("rgb_ramp"),
-    "VectorCurve": Kind("vector_curves", "", _CURVE, _CURVE),
-    "VectorDisplacement": Kind("vector_displacement", "space"),
-    "VectorMath": Kind(
+    "TexWhiteNoise": NodeSpec("white_noise_texture", "dimensions=noise_dimensions"),
+    "UVMap": NodeSpec("uvmap", "from_dupli=from_instancer"),
+    "ValToRGB": NodeSpec("rgb_ramp"),
+    "VectorCurve": NodeSpec("vector_curves", "", _CURVE, _CURVE),
+    "VectorDisplacement": NodeSpec("vector_displacement", "space"),
+    "VectorMath": NodeSpec(
         "vector_math",
         "math_type=operation",
         {"Vector": "vector1", "Vector_001": "vector2", "Vector_002": "vector3"},
     ),
-    "VectorRotate": Kind("vector_rotate", "rotate_type=rotation_type invert"),
-    "VectorTransform": Kind(
+    "VectorRotate": NodeSpec("vector_rotate", "rotate_type=rotation_type invert"),
+    "VectorTransform": NodeSpec(
         "vector_transform", "transform_type=vector_type convert_from convert_to"
     ),
-    "VertexColor": Kind("vertex_color"),
-    "VolumeAbsorption": Kind("absorption_volume"),
-    "VolumeCoefficients": Kind(
+    "VertexColor": NodeSpec("vertex_color"),
+    "VolumeAbsorption": NodeSpec("absorption_volume"),
+    "VolumeCoefficients": NodeSpec(
         "volume_coefficients",
         "phase",
         {f"{n} Coefficients": f"{n.lower()}_coeffs" for n in ("Absorption", "Scatter", "Emission")},
     ),
-    "VolumeInfo": Kind("volume_info"),
-    "VolumePrincipled": Kind("principled_volume"),
-    "VolumeScatter": Kind("scatter_volume", "phase"),
-    "Wavelength": Kind("wavelength"),
-    "Wireframe": Kind("wireframe", "use_pixel_size"),
+    "VolumeInfo": NodeSpec("volume_info"),
+    "VolumePrincipled": NodeSpec("principled_volume"),
+    "VolumeScatter": NodeSpec("scatter_volume", "phase"),
+    "Wavelength": NodeSpec("wavelength"),
+    "Wireframe": NodeSpec("wireframe", "use_pixel_size"),
 }
 
 # Choices whose names differ by more than letter case, by our name for the property.

@@ -1,8 +1,8 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""Walks the evaluated objects. Geometry is written once, and its instances in bulk.
+"""Exports the evaluated objects. Geometry is written once, and its instances in batches.
 
-The walk may meet millions of instances, so what it learns of an instanced object, or of an
-instancer, is kept, and an instance costs a few look-ups."""
+The traversal may meet millions of instances, so what it learns of an instanced object, or of an
+instancer, is cached, and an instance costs a few look-ups."""
 
 from collections.abc import Callable, Hashable, Iterator
 from functools import partial
@@ -14,47 +14,55 @@ from .attributes import DEFAULT_UV, DISPLACED, PARTICLE
 from .geometry import curve_shape, geometry_element, hair_element, hair_systems
 from .hashing import MASK, hash_names
 from .instance_attributes import IS_READABLE
-from .instances import Batch, Columns
+from .instances import Batch, InstanceArrays
 from .lights import light_settings
 from .linking import Linking
-from .looks import Look, Owner, asset_name, emitter_settings, look_of, object_settings, owner_of
 from .motion import GEOMETRY_TYPES, Motion, identity
-from .object_values import INSTANCER_PREFIX, Values, instancer_values, own_values
-from .placements import Placements
-from .shaders import Shader, Shaders
+from .object_attributes import INSTANCER_PREFIX, Values, instancer_values, own_values
+from .object_index import ObjectIndex
+from .object_settings import (
+    ObjectProperties,
+    Owner,
+    asset_name,
+    emitter_settings,
+    object_properties,
+    object_settings,
+    owner_of,
+)
+from .shaders import Shader, ShaderExporter
 from .subdivision import adaptive_element
 from .writer import Element, Writer, id_number, rows
 
 
-class Model(NamedTuple):
-    """What is drawn. Objects with equal models share a batch."""
+class Prototype(NamedTuple):
+    """What is drawn. Objects with equal prototypes share a batch."""
 
     geometries: tuple[str, ...]
     wanted: frozenset[str]  # The attributes that its shaders read.
-    look: Look
+    props: ObjectProperties
     values: Values
 
 
-class Known(NamedTuple):
-    """A model or an owner, with a number that equal ones share and that is quick to hash."""
+class Interned(NamedTuple):
+    """A prototype or an owner, with a number that equal ones share and that is quick to hash."""
 
     number: int
     name: str
 
 
-class Objects:
+class ObjectExporter:
     subdivides = True
 
     def __init__(
         self,
         depsgraph: Depsgraph,
         writer: Writer,
-        shaders: Shaders,
+        shaders: ShaderExporter,
         motion: Motion,
-        placements: Placements | None = None,
+        object_index: ObjectIndex | None = None,
     ) -> None:
-        """Only a viewport has `placements`."""
-        self._placements = placements
+        """Only a viewport has an `object_index`."""
+        self._object_index = object_index
         self._depsgraph, self._writer = depsgraph, writer
         self._view_layer = depsgraph.view_layer
         self._shaders, self._motion = shaders, motion
@@ -63,19 +71,21 @@ class Objects:
         self._shows_surfaces: bool = depsgraph.view_layer_eval.use_solid
         self._shows_hair: bool = depsgraph.view_layer_eval.use_strand
         self._shared: dict[tuple[object, ...], str | None] = {}
-        self._palettes: dict[tuple[Material | None, ...], tuple[list[Shader], frozenset[str]]] = {}
+        self._shaders_by_materials: dict[
+            tuple[Material | None, ...], tuple[list[Shader], frozenset[str]]
+        ] = {}
         self._parts: dict[int, dict[int, int]] = {}  # For each object, its data in the order met.
         self._numbers: dict[Hashable, int] = {}
-        self._models: dict[tuple[int, int], tuple[Model, Known] | None] = {}
-        self._owners: dict[int, tuple[Owner, Known]] = {}
+        self._prototypes: dict[tuple[int, int], tuple[Prototype, Interned] | None] = {}
+        self._owners: dict[int, tuple[Owner, Interned]] = {}
         self._instancer_values: dict[Hashable, Values] = {}
         self._batches: dict[Hashable, Batch] = {}
 
     def write(self) -> None:
-        count, placements = 0, self._placements
+        count, object_index = 0, self._object_index
         for count, instance in enumerate(self._depsgraph.object_instances, 1):
             ob = instance.object
-            if placements and not placements.admits(instance, ob):
+            if object_index and not object_index.is_shown(instance, ob):
                 continue
             if ob.type in GEOMETRY_TYPES:
                 self._place(count - 1, instance, ob)
@@ -83,41 +93,48 @@ class Objects:
                 self._write_light(instance)
             elif ob.type == "VOLUME":
                 self._writer.warn(f'Object "{ob.name}": volume grids are not supported')
-        columns, frame = Columns(self._depsgraph, count), self._depsgraph.scene_eval.frame_current
+        arrays, frame = (
+            InstanceArrays(self._depsgraph, count),
+            self._depsgraph.scene_eval.frame_current,
+        )
         for batch in self._batches.values():
-            motions = self._motion.transforms(batch, columns)
-            elements = list(batch.elements(columns, motions, frame))
+            motions = self._motion.transforms(batch, arrays)
+            elements = list(batch.elements(arrays, motions, frame))
             for element in elements:
                 self._writer.write(element)
-            if placements and not batch.are_instances:
-                placements.add(batch.names, elements)
+            if object_index and not batch.are_instances:
+                object_index.add(batch.names, elements)
 
-    def _known(self, thing: Hashable, name: str) -> Known:
-        return Known(self._numbers.setdefault(thing, len(self._numbers)), name)
+    def _intern(self, thing: Hashable, name: str) -> Interned:
+        return Interned(self._numbers.setdefault(thing, len(self._numbers)), name)
 
     def _place(self, row: int, instance: DepsgraphObjectInstance, ob: Object) -> None:
         parent, moves = instance.parent, bool(self._motion.moments)
-        if moves and instance.particle_system and self._motion.is_fleeting(identity(instance)):
+        if moves and instance.particle_system and self._motion.is_partly_absent(identity(instance)):
             return
         if parent is None:
-            drawn = self._model(instance)
+            drawn = self._prototype(instance)
         else:
             source = (instance.instance_object.as_pointer(), ob.data.as_pointer())
-            if source not in self._models:
-                self._models[source] = self._model(instance)
-            drawn = self._models[source]
+            if source not in self._prototypes:
+                self._prototypes[source] = self._prototype(instance)
+            drawn = self._prototypes[source]
         if not drawn:
             return
-        model, known = drawn
-        owner, asset = self._owner(ob, model.look) if parent is None else self._instancer(parent)
-        particles = instance.particle_system if PARTICLE in model.wanted else None
-        values = self._values(instance, model) if model.values and parent else model.values
+        prototype, known = drawn
+        owner, asset = (
+            self._owner(ob, prototype.props) if parent is None else self._instancer(parent)
+        )
+        particles = instance.particle_system if PARTICLE in prototype.wanted else None
+        values = (
+            self._values(instance, prototype) if prototype.values and parent else prototype.values
+        )
         key = (known.number, asset.number, parent is None, particles, values)
         batch = self._batches.get(key)
         if not batch:
-            settings = object_settings(model.look, owner)
+            settings = object_settings(prototype.props, owner)
             batch = self._batches[key] = Batch(
-                model.geometries, settings, model.wanted, values, bool(parent), particles
+                prototype.geometries, settings, prototype.wanted, values, bool(parent), particles
             )
         batch.rows.append(row)
         batch.names.append(known.name)
@@ -125,8 +142,8 @@ class Objects:
         if moves:
             batch.identities.append(identity(instance))
 
-    def _values(self, instance: DepsgraphObjectInstance, model: Model) -> Values:
-        key = (model.values, instance.parent, instance.particle_system)
+    def _values(self, instance: DepsgraphObjectInstance, prototype: Prototype) -> Values:
+        key = (prototype.values, instance.parent, instance.particle_system)
         if key not in self._instancer_values:
             self._instancer_values[key] = instancer_values(*key)
             for name, value in () if IS_READABLE else self._instancer_values[key]:
@@ -137,39 +154,39 @@ class Objects:
                     )
         return self._instancer_values[key]
 
-    def _look(self, instance: DepsgraphObjectInstance) -> Look:
+    def _properties(self, instance: DepsgraphObjectInstance) -> ObjectProperties:
         """An instance's `object` is a passing copy, mixed with its instancer's settings."""
-        return look_of(instance.instance_object or instance.object, self._linking)
+        return object_properties(instance.instance_object or instance.object, self._linking)
 
-    def _owner(self, ob: Object, look: Look) -> tuple[Owner, Known]:
-        owner = owner_of(ob, look, self._view_layer)
-        return owner, self._known(owner, asset_name(ob))
+    def _owner(self, ob: Object, props: ObjectProperties) -> tuple[Owner, Interned]:
+        owner = owner_of(ob, props, self._view_layer)
+        return owner, self._intern(owner, asset_name(ob))
 
-    def _instancer(self, parent: Object) -> tuple[Owner, Known]:
+    def _instancer(self, parent: Object) -> tuple[Owner, Interned]:
         pointer = parent.as_pointer()
         if pointer not in self._owners:
-            self._owners[pointer] = self._owner(parent, look_of(parent, self._linking))
+            self._owners[pointer] = self._owner(parent, object_properties(parent, self._linking))
         return self._owners[pointer]
 
-    def _palette(self, ob: Object) -> tuple[list[Shader], frozenset[str]]:
+    def _slot_shaders(self, ob: Object) -> tuple[list[Shader], frozenset[str]]:
         """The shaders of its slots, and the attributes that they read."""
         materials = tuple([slot.material for slot in ob.material_slots]) or (None,)
-        if materials not in self._palettes:
+        if materials not in self._shaders_by_materials:
             shaders = [self._shaders.material(material) for material in materials]
             passes = [DEFAULT_UV] if self._depsgraph.view_layer_eval.use_pass_uv else []
             wanted = frozenset(passes).union(*(shader.attributes for shader in shaders))
-            self._palettes[materials] = shaders, wanted
-        return self._palettes[materials]
+            self._shaders_by_materials[materials] = shaders, wanted
+        return self._shaders_by_materials[materials]
 
-    def _model(self, instance: DepsgraphObjectInstance) -> tuple[Model, Known] | None:
+    def _prototype(self, instance: DepsgraphObjectInstance) -> tuple[Prototype, Interned] | None:
         ob = instance.object
-        shaders, wanted = self._palette(ob)
+        shaders, wanted = self._slot_shaders(ob)
         geometries = tuple(filter(None, self._geometries(instance, shaders, wanted)))
         if not geometries:
             return None
         values = tuple(own_values(ob, wanted, self._depsgraph))
-        model = Model(geometries, wanted, self._look(instance), values)
-        return model, self._known(model, ob.name)
+        prototype = Prototype(geometries, wanted, self._properties(instance), values)
+        return prototype, self._intern(prototype, ob.name)
 
     def _write_geometry(
         self, ob: Object, part: Hashable, shaders: list[Shader], read: Callable[[], Element | None]
@@ -186,7 +203,7 @@ class Objects:
             self._writer.write(Element("library", {}, [element]))
             return name
 
-        return self._writer.once(key, ob, write)
+        return self._writer.cached(key, ob, write)
 
     def _own_geometry(
         self, instance: DepsgraphObjectInstance, wanted: frozenset[str]
@@ -204,7 +221,7 @@ class Objects:
         if ob.type != "MESH":
             return ob.type != "CURVES" or self._shows_hair
         for modifier in ob.modifiers:
-            domain = getattr(modifier, "domain_settings", None)
+            domain = modifier.domain_settings if modifier.type == "FLUID" else None
             if domain and modifier.fluid_type == "DOMAIN" and domain.domain_type == "GAS":
                 self._writer.warn(f'Object "{ob.name}": smoke and fire are not supported')
                 return False
@@ -229,7 +246,7 @@ class Objects:
             return
         if not self._shows_hair:
             return
-        in_viewport = bool(self._placements)
+        in_viewport = bool(self._object_index)
         for number, system in enumerate(hair_systems(ob, in_viewport)):
             shader = shaders[min(max(system.settings.material, 1), len(shaders)) - 1]
             read = partial(hair_element, ob, system, shader.attributes, self._shape, in_viewport)
@@ -237,9 +254,9 @@ class Objects:
 
     def _write_light(self, instance: DepsgraphObjectInstance) -> None:
         ob, parent = instance.object, instance.parent
-        look = self._look(instance)
-        owner, _ = self._instancer(parent) if parent else self._owner(ob, look)
-        settings = {"name": ob.name} | emitter_settings(look, owner) | light_settings(ob.data)
+        props = self._properties(instance)
+        owner, _ = self._instancer(parent) if parent else self._owner(ob, props)
+        settings = {"name": ob.name} | emitter_settings(props, owner) | light_settings(ob.data)
         settings["tfm"] = rows(instance.matrix_world)
         settings["random_id"] = (
             instance.random_id & MASK if parent else hash_names([ob.name]).item()
@@ -247,5 +264,5 @@ class Objects:
         shader = self._shaders.light(ob.data)
         element = Element("state", {"shader": shader.id}, [Element("light", settings)])
         self._writer.write(element)
-        if self._placements and not parent:
-            self._placements.add([ob.name], [element])
+        if self._object_index and not parent:
+            self._object_index.add([ob.name], [element])

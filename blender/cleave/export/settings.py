@@ -1,15 +1,16 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""The scene's own Cycles settings."""
+"""Exports the integrator, film and background from the scene's own Cycles settings."""
 
 from collections.abc import Iterator
 
 from bpy.types import Depsgraph, ViewLayer, World
 
+from .compatibility import optional_property
 from .lights import world_visibility
-from .shaders import Shaders
+from .shaders import ShaderExporter
 from .writer import Element, Settings
 
-# Ours, and where it differs the name in scene.cycles.
+# Each setting's name in Cleave, and its name in scene.cycles where that differs.
 INTEGRATOR = {
     "min_bounce": "min_light_bounces",
     "max_bounce": "max_bounces",
@@ -47,7 +48,9 @@ MIST_POWERS = {"QUADRATIC": 2.0, "LINEAR": 1.0, "INVERSE_QUADRATIC": 0.5}
 
 
 def _world(depsgraph: Depsgraph) -> World | None:
-    return getattr(depsgraph.view_layer_eval, "world_override", None) or depsgraph.scene_eval.world
+    return (
+        optional_property(depsgraph.view_layer_eval, "world_override") or depsgraph.scene_eval.world
+    )
 
 
 def _samples(depsgraph: Depsgraph) -> int:
@@ -63,7 +66,7 @@ def _integrator(depsgraph: Depsgraph, has_motion: bool) -> Settings:
     scene, world = depsgraph.scene_eval, _world(depsgraph)
     cycles, is_viewport = scene.cycles, depsgraph.mode == "VIEWPORT"
     names = INTEGRATOR | IN_VIEWPORT if is_viewport else INTEGRATOR
-    settings = {ours: getattr(cycles, theirs or ours, None) for ours, theirs in names.items()}
+    settings = {ours: optional_property(cycles, theirs or ours) for ours, theirs in names.items()}
     if is_viewport:
         settings = {name: value for name, value in settings.items() if "subset" not in name}
     frame_seed = scene.frame_current * 1_000_003 if cycles.use_animated_seed else 0
@@ -79,7 +82,7 @@ def _integrator(depsgraph: Depsgraph, has_motion: bool) -> Settings:
 
 
 def cryptomatte_layers(view_layer: ViewLayer) -> int:
-    """Each holds two of a pixel's names."""
+    """Each layer holds two of a pixel's ranks."""
     return int(view_layer.pass_cryptomatte_depth + 1) // 2
 
 
@@ -107,7 +110,7 @@ def _world_light(settings: Settings) -> Element:
 
 
 def _background(
-    depsgraph: Depsgraph, shaders: Shaders, sky: list[Element] | None
+    depsgraph: Depsgraph, shaders: ShaderExporter, sky: list[Element] | None
 ) -> Iterator[Element]:
     scene, world = depsgraph.scene_eval, _world(depsgraph)
     settings = {
@@ -126,13 +129,16 @@ def _background(
     light = {
         "use_mis": world.cycles.sampling_method != "NONE",
         "max_bounces": world.cycles.max_bounces,
-        "cast_shadow": getattr(world.cycles, "use_shadows", True),
+        "cast_shadow": optional_property(world.cycles, "use_shadows", True),
     }
     yield _world_light(light)
 
 
 def settings_elements(
-    depsgraph: Depsgraph, shaders: Shaders, has_motion: bool, sky: list[Element] | None = None
+    depsgraph: Depsgraph,
+    shaders: ShaderExporter,
+    has_motion: bool,
+    sky: list[Element] | None = None,
 ) -> Iterator[Element]:
     """`sky` gives nodes that stand in for the world."""
     scene = depsgraph.scene_eval

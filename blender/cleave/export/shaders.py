@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""The shaders of materials, lights and the world, each written once."""
+"""Exports the shaders of materials, lights and the world, each written once."""
 
 from dataclasses import dataclass
 
@@ -7,9 +7,10 @@ import bpy
 from bpy.types import ID, Depsgraph, NodeTree
 
 from .attributes import DISPLACED
-from .camera import picture_spans
-from .graph import Graph
-from .images import Images
+from .camera import render_spans
+from .compatibility import has_property
+from .graph import GraphExporter, is_group
+from .images import ImageExporter
 from .writer import Element, Settings, Writer, id_number
 
 DISPLACEMENT = {"BUMP": "bump", "DISPLACEMENT": "true", "BOTH": "both"}
@@ -26,7 +27,7 @@ def _needs_inlining(tree: NodeTree, seen: set[NodeTree]) -> bool:
     """Whether it has repeat zones, bundles, closures or menus, which Blender unfolds for us."""
     seen.add(tree)
     for node in tree.nodes:
-        if inner := getattr(node, "node_tree", None):
+        if is_group(node) and (inner := node.node_tree):
             if inner not in seen and _needs_inlining(inner, seen):
                 return True
         elif not node.bl_idname.startswith("ShaderNode") and node.type not in PLAIN_LAYOUT_NODES:
@@ -43,25 +44,25 @@ def _single_node(tag: str, output: str, settings: Settings) -> list[Element]:
     return [Element(tag, {"id": "n"} | settings), link]
 
 
-class Shaders:
+class ShaderExporter:
     PLAIN_LIGHT = Shader("default_light")
 
     def __init__(self, depsgraph: Depsgraph, writer: Writer) -> None:
         self._writer = writer
-        self._images = Images(writer)
+        self._images = ImageExporter(writer)
         self._border = None
         if depsgraph.mode == "RENDER" and depsgraph.scene_eval.render.use_border:
-            across, up = picture_spans(depsgraph.scene_eval)
+            across, up = render_spans(depsgraph.scene_eval)
             self._border = across.part_of(0, 1) + up.part_of(0, 1)
         self._override = depsgraph.view_layer_eval.material_override
 
     def _graph(self, owner: ID) -> tuple[list[Element], set[str]]:
         tree = owner.node_tree
-        if hasattr(owner, "inline_shader_nodes") and _needs_inlining(tree, set()):
+        if has_property(owner, "inline_shader_nodes") and _needs_inlining(tree, set()):
             inlined = owner.inline_shader_nodes()  # It owns the tree, so it must stay alive.
             tree = inlined.node_tree
         title = f'{owner.id_type.title()} "{owner.name}"'
-        graph = Graph(tree, title, self._writer, self._images, self._border)
+        graph = GraphExporter(tree, title, self._writer, self._images, self._border)
         return graph.elements(), graph.attributes()
 
     def _write(self, owner: ID, settings: Settings, plain: list[Element]) -> Shader:
@@ -78,7 +79,7 @@ class Shaders:
         material = self._override or material
         if not material:
             return Shader("default_surface")
-        return self._writer.once(id_number(material), material, lambda: self._material(material))
+        return self._writer.cached(id_number(material), material, lambda: self._material(material))
 
     def _material(self, material: ID) -> Shader:
         settings = {
@@ -95,7 +96,7 @@ class Shaders:
     def light(self, light: ID) -> Shader:
         if not uses_nodes(light):
             return self.PLAIN_LIGHT
-        return self._writer.once(id_number(light), light, lambda: self._write(light, {}, []))
+        return self._writer.cached(id_number(light), light, lambda: self._write(light, {}, []))
 
     def world_nodes(self, world: ID) -> list[Element]:
         if uses_nodes(world):

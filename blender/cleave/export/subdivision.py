@@ -1,12 +1,13 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""Adaptive subdivision, which the renderer does by how large a mesh is in the picture."""
+"""Exports meshes for adaptive subdivision, which the renderer dices by their size on screen."""
 
 import math
 
 import numpy as np
 from bpy.types import Depsgraph, Mesh, Modifier, Object
 
-from .attributes import attribute_values, bulk
+from .attributes import attribute_values, read_array
+from .compatibility import has_property, optional_property
 from .geometry import mesh_element
 from .writer import Element, Settings
 
@@ -17,7 +18,7 @@ def _adaptive_modifier(ob: Object, depsgraph: Depsgraph) -> Modifier | None:
     last = ob.modifiers[-1] if ob.type == "MESH" and ob.modifiers else None
     if not last or last.type != "SUBSURF":
         return None
-    if hasattr(last, "use_adaptive_subdivision"):
+    if has_property(last, "use_adaptive_subdivision"):
         is_adaptive = last.use_adaptive_subdivision
     else:  # Before Blender 5.0.
         is_experimental = depsgraph.scene_eval.cycles.feature_set == "EXPERIMENTAL"
@@ -34,13 +35,13 @@ def _is_plain(cage: Mesh, modifier: Modifier) -> bool:
     return modifier.boundary_smooth != "ALL" or len(cage.loops) == 2 * len(cage.edges)
 
 
-def _fineness(ob: Object, mesh: Mesh, modifier: Modifier, depsgraph: Depsgraph) -> Settings:
+def _dicing(ob: Object, mesh: Mesh, modifier: Modifier, depsgraph: Depsgraph) -> Settings:
     cycles = depsgraph.scene_eval.cycles
     scale = cycles.dicing_rate if depsgraph.mode == "RENDER" else cycles.preview_dicing_rate
-    if getattr(modifier, "adaptive_space", "PIXEL") == "PIXEL":
-        size = getattr(modifier, "adaptive_pixel_size", None) or ob.original.cycles.dicing_rate
+    if optional_property(modifier, "adaptive_space", "PIXEL") == "PIXEL":
+        size = optional_property(modifier, "adaptive_pixel_size") or ob.original.cycles.dicing_rate
         return {"dicing_rate": size * scale, "max_subdivisions": cycles.max_subdivisions}
-    ends = bulk(mesh.vertices, "co", 3)[bulk(mesh.edges, "vertices", 2, np.int32)]
+    ends = read_array(mesh.vertices, "co", 3)[read_array(mesh.edges, "vertices", 2, np.int32)]
     length = np.linalg.norm(ends[:, 0] - ends[:, 1], axis=1).mean()
     levels = math.ceil(math.log2(max(length / (modifier.adaptive_object_edge_length * scale), 1)))
     return {"dicing_rate": FINEST_RATE, "max_subdivisions": min(levels, cycles.max_subdivisions)}
@@ -54,7 +55,7 @@ def adaptive_element(
     if not (modifier := _adaptive_modifier(ob, depsgraph)):
         return None
     geometry = None  # It owns the cage, so it must stay alive.
-    if hasattr(ob, "evaluated_geometry") and not may_deform:
+    if has_property(ob, "evaluated_geometry") and not may_deform:
         geometry = ob.original.evaluated_get(depsgraph).evaluated_geometry()
     cage = geometry and geometry.mesh_base
     smooths = modifier.subdivision_type == "CATMULL_CLARK"
@@ -65,5 +66,5 @@ def adaptive_element(
     else:
         return None
     if element := mesh_element(ob, mesh, wanted, keeps_polygons=True):
-        element.attributes |= {"subdivision": scheme} | _fineness(ob, mesh, modifier, depsgraph)
+        element.attributes |= {"subdivision": scheme} | _dicing(ob, mesh, modifier, depsgraph)
     return element

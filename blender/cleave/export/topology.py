@@ -4,16 +4,16 @@
 import numpy as np
 from bpy.types import Mesh
 
-from .attributes import bulk, sums_by_index
+from .attributes import read_array, sums_by_index
 from .hashing import MASK, hash_words
 from .writer import Array
 
 
 def _edges(mesh: Mesh) -> Array:
-    return bulk(mesh.edges, "vertices", 2, np.int32)
+    return read_array(mesh.edges, "vertices", 2, np.int32)
 
 
-def _unit(vectors: Array) -> Array:
+def _normalize(vectors: Array) -> Array:
     return np.asarray(vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(min=1e-30))
 
 
@@ -25,10 +25,10 @@ def pointiness(mesh: Mesh, points: Array) -> Array:
     edges = np.unique(np.sort(welded[_edges(mesh)], axis=1), axis=0)
     here, there = edges.ravel(), edges[:, ::-1].ravel()
     valences = np.bincount(here, minlength=count)[:, None]
-    normals = _unit(sums_by_index(welded, bulk(mesh.vertex_normals, "vector", 3), count))
-    mean_edges = sums_by_index(here, _unit(places[there] - places[here]), count) / valences.clip(
-        min=1
-    )
+    normals = _normalize(sums_by_index(welded, read_array(mesh.vertex_normals, "vector", 3), count))
+    mean_edges = sums_by_index(
+        here, _normalize(places[there] - places[here]), count
+    ) / valences.clip(min=1)
     angles = np.arccos((normals * mean_edges).sum(axis=1, keepdims=True).clip(-1, 1)) / np.pi
     return np.asarray((angles + sums_by_index(here, angles[there], count)) / (valences + 1))[welded]
 

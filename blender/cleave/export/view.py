@@ -14,7 +14,7 @@ Box = tuple[float, float, float, float]  # Left, right, bottom and top; the regi
 
 
 class Studio(NamedTuple):
-    """A picture that lights the scene instead of its world."""
+    """An image that lights the scene instead of its world."""
 
     path: str
     turn: float
@@ -124,8 +124,8 @@ def view_of(context: Context, depsgraph: Depsgraph) -> View:
         eye = context.region_data.view_matrix.inverted_safe()
         projection, matrix = _flat(window, eye, across, up)
     settings |= projection | (depth_of_field(ob) if ob else {})
-    columns = [value for column in matrix.col for value in column]
-    camera = Element("transform", {"matrix": columns}, [Element("camera", settings)])
+    arrays = [value for column in matrix.col for value in column]
+    camera = Element("transform", {"matrix": arrays}, [Element("camera", settings)])
     return View(camera, across, up, _switches(context))
 
 

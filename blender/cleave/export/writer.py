@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""Cleave's XML, with its large arrays in one binary file beside it."""
+"""Writes Cleave's XML, with its large arrays in one binary file beside it."""
 
 import math
 import re
@@ -80,7 +80,7 @@ class Writer:
         """For names: it stays the same when this writer describes the scene again."""
         return self._numbers.setdefault(key, len(self._numbers))
 
-    def once(self, key: Hashable, source: ID | None, make: Callable[[], T]) -> T:
+    def cached(self, key: Hashable, source: ID | None, make: Callable[[], T]) -> T:
         """Calls `make`, which may write, only the first time. It must depend only on the key and
         on `source`, since a writer of updates goes on using it until `source` changes."""
         if key not in self._results:

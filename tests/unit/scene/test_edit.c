@@ -1,3 +1,4 @@
+/* Building and editing a scene through the public API. */
 #include <cleave/edit.h>
 
 #include "scene/scene.h"
@@ -147,6 +148,22 @@ TEST(a_refused_edit_changes_nothing)
     cleave_scene_destroy(scene);
 }
 
+/* Each table's ranges lie at an offset of their own, so this tries a setting near either end. */
+TEST(a_setting_has_the_range_of_its_own_row)
+{
+    Scene *scene = furnished();
+    const cleave_item floor = cleave_find(scene, "object", "floor", NULL);
+    Error error;
+    assert_false(cleave_set(scene, CLEAVE_INTEGRATOR, "aa_samples", "16777217", &error));
+    assert_contains(error.message, "aa_samples: 16777217 is above the limit of 16777216");
+    assert_ok(cleave_set(scene, CLEAVE_INTEGRATOR, "seed", "-1", &error), &error);
+    assert_false(cleave_set(scene, CLEAVE_WORLD, "volume_step_rate", "0", &error));
+    assert_contains(error.message, "it must be above 0");
+    assert_ok(cleave_set(scene, floor, "blocker_shadow_set", "63", &error), &error);
+    assert_false(cleave_set(scene, floor, "blocker_shadow_set", "64", &error));
+    cleave_scene_destroy(scene);
+}
+
 TEST(failed_allocations_leak_nothing)
 {
     const long live = memory_live_blocks();
@@ -194,6 +211,7 @@ int main(void)
         cmocka_unit_test(edits_find_their_item_and_count_only_for_its_part),
         cmocka_unit_test(geometry_is_replaced_and_reassigned),
         cmocka_unit_test(a_refused_edit_changes_nothing),
+        cmocka_unit_test(a_setting_has_the_range_of_its_own_row),
         cmocka_unit_test(failed_allocations_leak_nothing),
         cmocka_unit_test(every_default_is_valid_text),
     };

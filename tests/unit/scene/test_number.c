@@ -1,3 +1,4 @@
+/* The parser of numbers in scene text. */
 #include "scene/number.h"
 #include "support/test.h"
 

@@ -10,17 +10,18 @@ import numpy as np
 from bpy.types import Depsgraph, RenderEngine, RenderResult, Scene, ViewLayer
 
 from .export import export_scene, write_scene
-from .export.camera import picture_spans
-from .export.edits import unanimated_sources
-from .export.updates import Updates
-from .passes import enabled_passes, fill_result, matte_stamps
-from .picture import Picture
+from .export.camera import render_spans
+from .export.change_tracker import unanimated_sources
+from .export.compatibility import warn_of_missing_properties
+from .export.update_writer import UpdateWriter
+from .exr import ExrImage
+from .passes import cryptomatte_stamps, enabled_passes, fill_result
 from .preferences import chosen_program, device_flags
 from .program import ProgramError, denoiser_environment
 from .server import Progress, Reply, Server
 
-LOOK_SECONDS = 0.1
-CANCEL_LOOKS = 50  # How long the picture so far is waited for.
+POLL_SECONDS = 0.1
+MAX_CANCEL_POLLS = 50  # How long the picture so far is waited for.
 PREVIEW_SAMPLES = 32
 
 
@@ -29,14 +30,14 @@ class DenoiserError(ProgramError):
 
 
 class Animation:
-    """Blender makes a new engine for each frame, so this waits outside for the next."""
+    """Blender makes a new engine for each frame, so the renderer is kept here between frames."""
 
     current: "Animation | None" = None
 
     def __init__(self, command: list[str]) -> None:
         self.server = Server(command, denoiser_environment())
         self.warnings: list[str] = []
-        self.updates = Updates(self.server.folder / "scene.xml", self.warnings.append)
+        self.updates = UpdateWriter(self.server.folder / "scene.xml", self.warnings.append)
         self.layer: tuple[str, str] | None = None
 
     def export(self, engine: RenderEngine, depsgraph: Depsgraph) -> Path:
@@ -56,14 +57,17 @@ def end_animation(*_: object) -> None:
         animation.server.close()
 
 
-class Frame:
+class FrameRender:
     def __init__(self, engine: RenderEngine, depsgraph: Depsgraph) -> None:
         self._engine, self._depsgraph = engine, depsgraph
         self._is_denoising = False
         self._samples = ""
+        self._warned: set[str] = set()
 
     def _warn(self, message: str) -> None:
-        self._engine.report({"WARNING"}, message)
+        if message not in self._warned:
+            self._warned.add(message)
+            self._engine.report({"WARNING"}, message)
 
     @contextmanager
     def _exported(self) -> Iterator[tuple[Server, Path]]:
@@ -97,6 +101,7 @@ class Frame:
         flags += ["--samples", str(PREVIEW_SAMPLES)] if engine.is_preview else []
         flags += [] if bpy.app.background else ["--pixels"]
         passes = list(enabled_passes(scene, view_layer))
+        warn_of_missing_properties(self._warn)
         for wanted in passes:
             engine.add_pass(
                 wanted.name, len(wanted.channels), wanted.channels, layer=view_layer.name
@@ -109,7 +114,7 @@ class Frame:
                 self._warn("This Blender has no Open Image Denoise, so the picture stays noisy")
         return flags
 
-    def _tell(self, reply: Reply) -> None:
+    def _report(self, reply: Reply) -> None:
         if reply.kind == "warning":
             self._warn(reply.text)
         elif reply.kind == "detail":
@@ -127,16 +132,16 @@ class Frame:
 
     def _trace(self, server: Server, flags: list[str], result: RenderResult) -> None:
         request = server.send("render", *flags)
-        for reply in server.follow(request, LOOK_SECONDS, self._engine.test_break):
-            self._tell(reply)
+        for reply in server.follow(request, POLL_SECONDS, self._engine.test_break):
+            self._report(reply)
             pixels, server.pixels = server.pixels, None
             if pixels:
                 result.layers[0].passes["Combined"].rect.foreach_set(np.ravel(pixels.rgba))
                 self._engine.update_result(result)
             if reply.ends(request):
                 return
-        looks = iter(range(CANCEL_LOOKS, -1, -1))
-        for _ in server.follow(server.send("cancel"), LOOK_SECONDS, lambda: not next(looks)):
+        polls = iter(range(MAX_CANCEL_POLLS, -1, -1))
+        for _ in server.follow(server.send("cancel"), POLL_SECONDS, lambda: not next(polls)):
             pass
 
     def render(self) -> None:
@@ -144,14 +149,14 @@ class Frame:
         with self._exported() as (server, path):
             engine.update_stats("", "Loading")
             loading = server.send("update", str(path))
-            for reply in server.follow(loading, LOOK_SECONDS, engine.test_break):
-                self._tell(reply)
+            for reply in server.follow(loading, POLL_SECONDS, engine.test_break):
+                self._report(reply)
             if engine.test_break():
                 return
             output = server.folder / "picture.exr"
             output.unlink(missing_ok=True)
             flags = ["--output", str(output), *self._flags(self._depsgraph.scene, view_layer)]
-            across, up = picture_spans(self._depsgraph.scene_eval)
+            across, up = render_spans(self._depsgraph.scene_eval)
             result = engine.begin_result(0, 0, across.size, up.size, layer=view_layer.name)
             try:
                 self._trace(server, flags, result)
@@ -161,8 +166,8 @@ class Frame:
                 raise
             finally:
                 if output.exists():  # Also after Esc, or when only denoising failed.
-                    final = Picture(output)
+                    final = ExrImage(output)
                     fill_result(result, final)
-                    for key, text in matte_stamps(final, view_layer):
+                    for key, text in cryptomatte_stamps(final, view_layer):
                         engine.get_result().stamp_data_add_field(key, text)
                 engine.end_result(result)

@@ -9,18 +9,19 @@ import bpy
 from bpy.types import ID, Depsgraph, Object, SpaceView3D
 
 from .attributes import OBJECT_PREFIX
+from .compatibility import warn_of_missing_properties
 from .linking import Linking
-from .looks import look_of
 from .motion import Motion
-from .objects import Objects
-from .placements import Placements
+from .object_index import ObjectIndex
+from .object_settings import object_properties
+from .objects import ObjectExporter
 from .settings import settings_elements
-from .shaders import Shader, Shaders
-from .updates import Updates
+from .shaders import Shader, ShaderExporter
+from .update_writer import UpdateWriter
 from .view import View, studio_nodes
 from .writer import id_number
 
-MOVING_PICTURES = ("SEQUENCE", "MOVIE", "VIEWER")
+ANIMATED_IMAGES = ("SEQUENCE", "MOVIE", "VIEWER")
 # Scripts in these can change anything between frames.
 FRAME_HANDLERS = (
     "frame_change_pre",
@@ -48,22 +49,22 @@ def unanimated_sources() -> set[int]:
     """The objects whose geometry, and the images whose pixels, are the same in every frame."""
     if any(getattr(bpy.app.handlers, name) for name in FRAME_HANDLERS):
         return set()
-    images = [image for image in bpy.data.images if image.source not in MOVING_PICTURES]
+    images = [image for image in bpy.data.images if image.source not in ANIMATED_IMAGES]
     return {id_number(owner) for owner in (*filter(_is_unanimated, bpy.data.objects), *images)}
 
 
 @dataclass
-class Noted:
+class DirtySet:
     """Sets of `id_number`s: Blender's own references may be gone before they are used."""
 
-    reshaped: set[int] = field(default_factory=set)
+    geometry: set[int] = field(default_factory=set)
     placed: set[int] = field(default_factory=set)  # Objects that moved, and lights.
     shaded: set[int] = field(default_factory=set)  # Objects; often only their material has changed.
     shaders: set[int] = field(default_factory=set)
     images: set[int] = field(default_factory=set)
     in_scene: bool = False  # Its settings, what is hidden, or merely what is selected.
-    may_reload: bool = False  # A picture's file may be new, which only the renderer can see.
-    needs_walk: bool = False
+    may_reload: bool = False  # An image's file may be new, which only the renderer can see.
+    needs_traversal: bool = False
 
 
 def _among(owners: list[ID], numbers: set[int], depsgraph: Depsgraph) -> Iterator[ID]:
@@ -72,8 +73,8 @@ def _among(owners: list[ID], numbers: set[int], depsgraph: Depsgraph) -> Iterato
             yield owner.evaluated_get(depsgraph)
 
 
-def _census(depsgraph: Depsgraph, space: SpaceView3D) -> object:
-    """What the walk over the objects takes from the scene, at a small part of its cost."""
+def _visibility_key(depsgraph: Depsgraph, space: SpaceView3D) -> object:
+    """Changes when the set of visible objects does, and costs far less than exporting them."""
     scene, layer = depsgraph.scene, depsgraph.view_layer
     others = [
         owner and id_number(owner) for owner in (layer.material_override, scene.background_set)
@@ -90,89 +91,91 @@ def _census(depsgraph: Depsgraph, space: SpaceView3D) -> object:
     return scene.cycles_curves.shape, others, objects
 
 
-class Edits:
+class ChangeTracker:
     """Follows the scene of one viewport."""
 
     def __init__(self, path: Path, warn: Callable[[str], None]) -> None:
-        self._updates = Updates(path, warn)
+        self._updates = UpdateWriter(path, warn)
         self.warn = self._updates.warn
-        self._noted: Noted | None = Noted()
+        self._dirty: DirtySet | None = DirtySet()
         self._view: View | None = None
-        self._placements: Placements | None = None
-        self._traits: dict[int, object] = {}
-        self._census: object = None
+        self._object_index: ObjectIndex | None = None
+        self._signatures: dict[int, object] = {}
+        self._visibility_key: object = None
         self._graph, self._frame = 0, 0.0
 
     def note(self, depsgraph: Depsgraph) -> None:
         """Blender lists its updates only during `view_update`."""
-        noted = self._noted = self._noted or Noted()
+        dirty = self._dirty = self._dirty or DirtySet()
         for update in depsgraph.updates:
             kind, number = update.id.id_type, id_number(update.id)
-            noted.may_reload |= kind in ("MATERIAL", "LIGHT", "WORLD", "IMAGE")
+            dirty.may_reload |= kind in ("MATERIAL", "LIGHT", "WORLD", "IMAGE")
             if kind == "OBJECT":
                 if update.is_updated_geometry and update.id.type not in ("LIGHT", "CAMERA"):
-                    noted.reshaped.add(number)
-                    noted.needs_walk = True
+                    dirty.geometry.add(number)
+                    dirty.needs_traversal = True
                 if update.is_updated_transform or update.is_updated_geometry:
-                    noted.placed.add(number)
+                    dirty.placed.add(number)
                 if update.is_updated_shading:
-                    noted.shaded.add(number)
+                    dirty.shaded.add(number)
             elif kind in ("MATERIAL", "LIGHT"):
-                noted.shaders.add(number)
+                dirty.shaders.add(number)
             elif kind == "IMAGE":
-                noted.images.add(number)
+                dirty.images.add(number)
             elif kind in ("SCENE", "WORLD"):
-                noted.in_scene = True
+                dirty.in_scene = True
             else:
-                noted.needs_walk |= kind not in INDIRECT_TYPES
+                dirty.needs_traversal |= kind not in INDIRECT_TYPES
 
-    def _forget(self, depsgraph: Depsgraph, noted: Noted) -> None:
+    def _forget(self, depsgraph: Depsgraph, dirty: DirtySet) -> None:
         updates, frame = self._updates, depsgraph.scene_eval.frame_current_final
         if depsgraph.as_pointer() != self._graph:
             updates.forget_sources(lambda _: True)
-        moving = [image for image in bpy.data.images if image.source in MOVING_PICTURES]
+        moving = [image for image in bpy.data.images if image.source in ANIMATED_IMAGES]
         stale = (
-            noted.reshaped
-            | noted.images
+            dirty.geometry
+            | dirty.images
             | set(map(id_number, moving if frame != self._frame else []))
         )
-        noted.needs_walk |= (depsgraph.as_pointer(), frame) != (self._graph, self._frame)
+        dirty.needs_traversal |= (depsgraph.as_pointer(), frame) != (self._graph, self._frame)
         self._graph, self._frame = depsgraph.as_pointer(), frame
         updates.forget_sources(stale.__contains__)
         updates.forget("settings")
 
-    def _renew_shaders(self, depsgraph: Depsgraph, noted: Noted, shaders: Shaders) -> bool:
+    def _renew_shaders(
+        self, depsgraph: Depsgraph, dirty: DirtySet, shaders: ShaderExporter
+    ) -> bool:
         """False if one now reads other attributes, which the geometry must then be given."""
         owners = [*bpy.data.materials, *bpy.data.lights]
-        earlier = {number: self._updates.results(number) for number in noted.shaders}
-        self._updates.forget_sources(noted.shaders.__contains__)
+        earlier = {number: self._updates.results(number) for number in dirty.shaders}
+        self._updates.forget_sources(dirty.shaders.__contains__)
         is_enough = True
-        for owner in _among(owners, noted.shaders, depsgraph):
+        for owner in _among(owners, dirty.shaders, depsgraph):
             is_light = owner.id_type == "LIGHT"
             if before := earlier[id_number(owner)]:
                 renew = shaders.light if is_light else shaders.material
-                is_enough &= before == [self._updates.aside(renew, owner)]
+                is_enough &= before == [self._updates.refresh(renew, owner)]
             elif is_light:
-                is_enough &= self._updates.aside(shaders.light, owner) == shaders.PLAIN_LIGHT
+                is_enough &= self._updates.refresh(shaders.light, owner) == shaders.PLAIN_LIGHT
         return is_enough
 
-    def _keep_traits(self, depsgraph: Depsgraph, noted: Noted) -> bool:
+    def _settings_unchanged(self, depsgraph: Depsgraph, dirty: DirtySet) -> bool:
         """Blender flags an object alike for its own settings and for an edit of its material."""
-        linking = Linking(depsgraph, self._updates) if noted.shaded else None
-        are_kept = True
-        for ob in _among(bpy.data.objects, noted.shaded, depsgraph):
+        linking = Linking(depsgraph, self._updates) if dirty.shaded else None
+        are_unchanged = True
+        for ob in _among(bpy.data.objects, dirty.shaded, depsgraph):
             assert linking
             owners = [owner for owner in (ob, ob.data) if owner]
             properties = [(k, repr(_plain(v))) for owner in owners for k, v in owner.items()]
             materials = [slot.name for slot in ob.material_slots]
-            traits = (ob.name, look_of(ob, linking), properties, materials)
-            are_kept &= self._traits.get(id_number(ob)) == traits
-            self._traits[id_number(ob)] = traits
-        return are_kept
+            signature = (ob.name, object_properties(ob, linking), properties, materials)
+            are_unchanged &= self._signatures.get(id_number(ob)) == signature
+            self._signatures[id_number(ob)] = signature
+        return are_unchanged
 
-    def _move(self, depsgraph: Depsgraph, noted: Noted) -> bool:
-        for ob in _among(bpy.data.objects, noted.placed, depsgraph):
-            elements = self._placements.amend(ob) if self._placements else None
+    def _move(self, depsgraph: Depsgraph, dirty: DirtySet) -> bool:
+        for ob in _among(bpy.data.objects, dirty.placed, depsgraph):
+            elements = self._object_index.amend(ob) if self._object_index else None
             if elements is None:
                 return False
             for element in elements:
@@ -184,47 +187,48 @@ class Edits:
         prefix = f"{OBJECT_PREFIX}VIEW_LAYER"
         return any(name.startswith(prefix) for shader in shaders for name in shader.attributes)
 
-    def _apply(self, depsgraph: Depsgraph, noted: Noted, shaders: Shaders) -> None:
-        self._forget(depsgraph, noted)
+    def _apply(self, depsgraph: Depsgraph, dirty: DirtySet, shaders: ShaderExporter) -> None:
+        self._forget(depsgraph, dirty)
         checks = [
-            self._renew_shaders(depsgraph, noted, shaders),
-            self._keep_traits(depsgraph, noted),
+            self._renew_shaders(depsgraph, dirty, shaders),
+            self._settings_unchanged(depsgraph, dirty),
         ]
-        is_simple = all(checks) and not noted.needs_walk and self._updates.is_whole("objects")
-        if not (is_simple and self._move(depsgraph, noted)):
+        is_simple = all(checks) and not dirty.needs_traversal and self._updates.is_cached("objects")
+        if not (is_simple and self._move(depsgraph, dirty)):
             self._updates.forget("objects")
 
     def write(self, depsgraph: Depsgraph, space: SpaceView3D, view: View) -> Path | None:
         """The update that the renderer needs, if any. It must have read the last one."""
-        noted, self._noted = self._noted, None
-        if not noted and view == self._view:
+        dirty, self._dirty = self._dirty, None
+        if not dirty and view == self._view:
             return None
         if self._view and view.switches != self._view.switches:
-            noted = noted or Noted()
-            noted.needs_walk = True
+            dirty = dirty or DirtySet()
+            dirty.needs_traversal = True
         self._view, updates = view, self._updates
-        shaders = Shaders(depsgraph, updates)
-        if noted and noted.in_scene and not noted.needs_walk:
-            is_same = self._census == _census(depsgraph, space)
-            noted.needs_walk = not is_same or self._shaders_read_the_scene()
+        shaders = ShaderExporter(depsgraph, updates)
+        if dirty and dirty.in_scene and not dirty.needs_traversal:
+            is_same = self._visibility_key == _visibility_key(depsgraph, space)
+            dirty.needs_traversal = not is_same or self._shaders_read_the_scene()
 
         def write_settings() -> None:
             sky = studio_nodes(studio) if (studio := view.switches.studio) else None
             for element in settings_elements(depsgraph, shaders, False, sky):
                 updates.write(element)
 
-        def walk() -> None:
-            self._census = _census(depsgraph, space)
-            self._placements = Placements(space, view.switches.shows_lights)
-            Objects(depsgraph, updates, shaders, Motion([]), self._placements).write()
+        def write_objects() -> None:
+            self._visibility_key = _visibility_key(depsgraph, space)
+            self._object_index = ObjectIndex(space, view.switches.shows_lights)
+            ObjectExporter(depsgraph, updates, shaders, Motion([]), self._object_index).write()
 
         with updates.update():
-            if noted:
-                self._apply(depsgraph, noted, shaders)
+            if dirty:
+                self._apply(depsgraph, dirty, shaders)
             updates.write(view.camera)
-            updates.once("settings", None, write_settings)
-            updates.once("objects", None, walk)
-        return updates.path if updates.has_changed or (noted and noted.may_reload) else None
+            updates.cached("settings", None, write_settings)
+            updates.cached("objects", None, write_objects)
+        warn_of_missing_properties(self.warn)
+        return updates.path if updates.has_changed or (dirty and dirty.may_reload) else None
 
 
 def _plain(value: object) -> object:

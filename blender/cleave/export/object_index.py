@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""Which objects a viewport shows and where each was written, so one can move without a new walk."""
+"""Which objects a viewport shows and where each was written, so that one can be moved alone."""
 
 from collections import defaultdict
 
@@ -10,15 +10,15 @@ from .motion import GEOMETRY_TYPES
 from .writer import Element, rows
 
 
-class Placements:
+class ObjectIndex:
     def __init__(self, space: SpaceView3D, shows_lights: bool) -> None:
         self._space, self._shows_lights = space, shows_lights
-        self._entangled: set[int] = set()  # Instancers, and what they instance.
+        self._instanced: set[int] = set()  # Instancers, and what they instance.
         self._written: dict[str, list[tuple[list[Element], int]]] = defaultdict(list)
 
-    def admits(self, instance: DepsgraphObjectInstance, ob: Object) -> bool:
+    def is_shown(self, instance: DepsgraphObjectInstance, ob: Object) -> bool:
         if parent := instance.parent:
-            self._entangled.update((parent.as_pointer(), instance.instance_object.as_pointer()))
+            self._instanced.update((parent.as_pointer(), instance.instance_object.as_pointer()))
         is_wanted = self._shows_lights or ob.type != "LIGHT"
         return is_wanted and bool(ob.visible_in_viewport_get(self._space))
 
@@ -30,7 +30,7 @@ class Placements:
     def amend(self, ob: Object) -> list[Element] | None:
         """Puts in its transform and a light's settings. None if that would not be enough."""
         places = self._written.get(ob.name, [])
-        if ob.as_pointer() in self._entangled or len(places) > 1:
+        if ob.as_pointer() in self._instanced or len(places) > 1:
             return None
         if not places:  # Nothing is drawn of it, or else it has been renamed.
             return None if ob.type in (*GEOMETRY_TYPES, "LIGHT") else []

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from bpy.types import Depsgraph, Object, ParticleSystem
 
-from .attributes import OBJECT_PREFIX, TEXTURE_OFFSET, TEXTURE_SCALE, bulk
+from .attributes import OBJECT_PREFIX, TEXTURE_OFFSET, TEXTURE_SCALE, read_array
 from .geometry import texture_space
 from .hashing import MASK, hash_words
 from .writer import Array
@@ -72,8 +72,8 @@ def particle_values(
     chosen = np.where(numbers < len(particles), numbers, 0)
     yield "index", numbers[:, None]
     yield "random", hash_words(numbers[:, None], 0) / MASK
-    yield "age", frame - bulk(particles, "birth_time")[chosen]
+    yield "age", frame - read_array(particles, "birth_time")[chosen]
     for name in ("lifetime", "size"):
-        yield name, bulk(particles, name)[chosen]
+        yield name, read_array(particles, name)[chosen]
     for name in ("location", "velocity", "angular_velocity"):
-        yield name, bulk(particles, name, 3)[chosen]
+        yield name, read_array(particles, name, 3)[chosen]

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from bpy.types import Object, ViewLayer
 
+from .compatibility import has_property
 from .lights import RAYS, visibility_mask
 from .linking import Linking, Links
 from .writer import Settings
@@ -13,13 +14,13 @@ from .writer import Settings
 # Blender 4.5 moved these from the Cycles add-on's settings to the object's own.
 _terminator = (
     attrgetter("shadow_terminator_shading_offset", "shadow_terminator_geometry_offset")
-    if "shadow_terminator_shading_offset" in Object.bl_rna.properties
+    if has_property(Object, "shadow_terminator_shading_offset")
     else attrgetter("cycles.shadow_terminator_offset", "cycles.shadow_terminator_geometry_offset")
 )
 _rays = attrgetter(*(f"visible_{ray}" for ray in RAYS))
 
 
-class Look(NamedTuple):
+class ObjectProperties(NamedTuple):
     """It can be hashed, so that objects which are set alike are written together."""
 
     rays: tuple[bool, ...]
@@ -38,14 +39,14 @@ class Look(NamedTuple):
 class Owner(NamedTuple):
     """An instancer, or an object that stands for itself, with what the view layer says of it."""
 
-    look: Look
+    props: ObjectProperties
     is_holdout: bool
     is_indirect_only: bool
 
 
-def look_of(ob: Object, linking: Linking) -> Look:
+def object_properties(ob: Object, linking: Linking) -> ObjectProperties:
     cycles = ob.cycles
-    return Look(
+    return ObjectProperties(
         _rays(ob),
         ob.is_shadow_catcher,
         ob.is_holdout,
@@ -59,10 +60,10 @@ def look_of(ob: Object, linking: Linking) -> Look:
     )
 
 
-def owner_of(ob: Object, look: Look, view_layer: ViewLayer) -> Owner:
+def owner_of(ob: Object, props: ObjectProperties, view_layer: ViewLayer) -> Owner:
     original = ob.original
     return Owner(
-        look,
+        props,
         original.holdout_get(view_layer=view_layer),
         original.indirect_only_get(view_layer=view_layer),
     )
@@ -74,36 +75,36 @@ def asset_name(ob: Object) -> str:
     return str(ob.name)
 
 
-def _links(look: Look, owner: Owner) -> Links:
-    pairs = zip(look.links, owner.look.links, strict=True)
+def _links(props: ObjectProperties, owner: Owner) -> Links:
+    pairs = zip(props.links, owner.props.links, strict=True)
     return Links(*(theirs if own is None else own for own, theirs in pairs))
 
 
-def emitter_settings(look: Look, owner: Owner) -> Settings:
+def emitter_settings(props: ObjectProperties, owner: Owner) -> Settings:
     """What lights have too."""
-    visibility = visibility_mask(look.rays) & visibility_mask(owner.look.rays)
-    links = _links(look, owner)
+    visibility = visibility_mask(props.rays) & visibility_mask(owner.props.rays)
+    links = _links(props, owner)
     return {
         "visibility": visibility & ~RAYS["camera"] if owner.is_indirect_only else visibility,
-        "is_shadow_catcher": look.is_catcher or owner.look.is_catcher,
-        "lightgroup": look.light_group or owner.look.light_group or None,
+        "is_shadow_catcher": props.is_catcher or owner.props.is_catcher,
+        "lightgroup": props.light_group or owner.props.light_group or None,
         "light_set_membership": links.lit_sets,
         "shadow_set_membership": links.blocking_sets,
     }
 
 
-def object_settings(look: Look, owner: Owner) -> Settings:
-    links = _links(look, owner)
-    return emitter_settings(look, owner) | {
-        "color": owner.look.color[:3],
-        "alpha": owner.look.color[3],
-        "pass_id": look.pass_index,
-        "use_holdout": look.is_holdout or owner.look.is_holdout or owner.is_holdout,
-        "shadow_terminator_shading_offset": look.terminator[0],
-        "shadow_terminator_geometry_offset": look.terminator[1],
-        "ao_distance": look.ao_distance or owner.look.ao_distance,
-        "is_caustics_caster": look.casts_caustics or None,
-        "is_bake_target": look.is_baked or None,
+def object_settings(props: ObjectProperties, owner: Owner) -> Settings:
+    links = _links(props, owner)
+    return emitter_settings(props, owner) | {
+        "color": owner.props.color[:3],
+        "alpha": owner.props.color[3],
+        "pass_id": props.pass_index,
+        "use_holdout": props.is_holdout or owner.props.is_holdout or owner.is_holdout,
+        "shadow_terminator_shading_offset": props.terminator[0],
+        "shadow_terminator_geometry_offset": props.terminator[1],
+        "ao_distance": props.ao_distance or owner.props.ao_distance,
+        "is_caustics_caster": props.casts_caustics or None,
+        "is_bake_target": props.is_baked or None,
         "receiver_light_set": links.receiver_set,
         "blocker_shadow_set": links.blocker_set,
     }

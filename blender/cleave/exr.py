@@ -25,16 +25,16 @@ def _unpack(block: bytes, size: int) -> Array:
     return np.asarray(sums.reshape(2, -1).T.ravel())
 
 
-class Picture:
+class ExrImage:
     def __init__(self, path: Path) -> None:
         data = path.read_bytes()
         header, at = {}, 8
-        self.notes: dict[str, str] = {}
+        self.metadata: dict[str, str] = {}
         while found := ATTRIBUTE.match(data, at):
             at = found.end() + int.from_bytes(found[3], "little")
             header[found[1]] = value = data[found.end() : at]
             if found[2] == b"string":
-                self.notes[found[1].decode()] = value.decode(errors="replace")
+                self.metadata[found[1].decode()] = value.decode(errors="replace")
         names = [name.decode(errors="replace") for name in CHANNEL.findall(header[b"channels"])]
         _, _, right, bottom = struct.unpack("<4i", header[b"dataWindow"])
         rows = np.empty((bottom + 1, len(names), right + 1), np.float32)

@@ -30,7 +30,7 @@ class Entry:
 
 @dataclass
 class Memo:
-    """What one call of `once` wrote and gave."""
+    """What one call of `cached` wrote and gave."""
 
     source: int | None
     items: list[Entry | Hashable] = field(default_factory=list)  # Keys stand for inner calls.
@@ -49,7 +49,7 @@ def _digest(element: Element) -> bytes:
     return hashed.digest()
 
 
-class Updates(Writer):
+class UpdateWriter(Writer):
     """After an exception, or an update that the renderer refused, it is of no more use."""
 
     def __init__(self, path: Path, warn: Callable[[str], None]) -> None:
@@ -67,13 +67,13 @@ class Updates(Writer):
 
     def write(self, element: Element) -> None:
         digest = _digest(element)
-        self._open.digests[digest] += 1  # Twins are told apart, since none may be kept twice.
+        self._open.digests[digest] += 1  # Duplicates are numbered: none may be kept twice.
         entry = Entry(element if element.tag in SMALL_TAGS else None)
         self._fill(entry, element, (digest, self._open.digests[digest]))
         self._open.items.append(entry)
 
     def amend(self, element: Element) -> None:
-        """Takes note that an element of the last update, which has no twin, has been changed."""
+        """Notes a change to an element of the last update, which must have no duplicate."""
         self._fill(self._entries[id(element)], element, (_digest(element), 1))
 
     def _record(self, source: int | None, make: Callable[[], Any]) -> Memo:
@@ -83,14 +83,14 @@ class Updates(Writer):
         self._open = outer
         return memo
 
-    def once(self, key: Hashable, source: ID | None, make: Callable[[], T]) -> T:
+    def cached(self, key: Hashable, source: ID | None, make: Callable[[], T]) -> T:
         if key not in self._memos:
             self._memos[key] = self._record(id_number(source) if source else None, make)
         self._open.items.append(key)
         result: T = self._memos[key].result
         return result
 
-    def aside(self, make: Callable[[ID], T], owner: ID) -> T:
+    def refresh(self, make: Callable[[ID], T], owner: ID) -> T:
         """Lets `make` renew what was forgotten, which then stays in its old place in the file."""
         result: T = self._record(None, lambda: make(owner)).result
         return result
@@ -98,7 +98,7 @@ class Updates(Writer):
     def results(self, source: int | None = None) -> list[Any]:
         return [memo.result for memo in self._memos.values() if source in (None, memo.source)]
 
-    def is_whole(self, key: Hashable) -> bool:
+    def is_cached(self, key: Hashable) -> bool:
         memo = self._memos.get(key)
         return bool(memo and all(isinstance(i, Entry) or i in self._memos for i in memo.items))
 
@@ -106,7 +106,7 @@ class Updates(Writer):
         self._memos.pop(key, None)
 
     def forget_sources(self, has_changed: Callable[[int], bool]) -> None:
-        """A shader goes with its pictures."""
+        """A shader goes with its images."""
         memos = [(key, memo) for key, memo in self._memos.items() if memo.source is not None]
         gone = {key for key, memo in memos if has_changed(memo.source or 0)}
         for key, memo in memos if gone else ():
