@@ -60,10 +60,9 @@ MAYBE_INLINE void run_wave_texture(ShaderVm *vm, GLOBAL const WaveTextureOp *op)
     const float distortion = stack_load(vm, op->distortion);
     if (distortion != 0.0f) {
         const FractalParams fractal = {
-            3, NOISE_FBM, true, stack_load(vm, op->detail), stack_load(vm, op->detail_roughness),
-            2, 0,         0};
-        const float noise =
-            fractal_noise(fractal, texture_position(3, p * stack_load(vm, op->detail_scale), 0));
+            NOISE_FBM, true, stack_load(vm, op->detail), stack_load(vm, op->detail_roughness), 2,
+            0,         0};
+        const float noise = fractal_noise3(fractal, p * stack_load(vm, op->detail_scale));
         phase += distortion * (2.0f * noise - 1.0f);
     }
     const float turn = fraction(phase * (0.5f * INV_PI_F));
