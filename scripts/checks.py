@@ -35,7 +35,8 @@ CLANG_TIDY = shutil.which("clang-tidy-14") or "clang-tidy"
 
 # What src/device/opencl/variant.c defines for a kernel that has everything.
 KERNEL_MACROS = (
-    *(f"-D{name}=(~0UL)" for name in ("FEATURES", *(f"NODE_TYPES_{i}" for i in range(4)))),
+    "-DFEATURES=(~0UL)",
+    *(f"-D{mode}_OPS_{word}=(~0UL)" for mode in ("SURFACE", "OPACITY", "VOLUME") for word in (0, 1)),
     *("-DSPARE_FEATURES=1", "-DLARGE_PROGRAM=1", "-DSHADES_SURFACES=1", "-DLAYOUT_AOS=0"),
     *("-DMAX_LOBES=16", "-DSTACK_SLOTS=64"),
 )

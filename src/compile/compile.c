@@ -139,8 +139,7 @@ bool compile_scene(const Scene *scene, const CompileOptions *options, CompiledSc
 {
     Compiler compiler = {.scene = scene, .options = options, .out = compiled};
     compiled_restart(compiled);
-    compiled->needs =
-        (Requirements){.features = options->film_features, .lobes = 1, .stack_slots = 1};
+    compiled->needs = (Requirements){.features = options->film_features, .lobes = 1};
     compiled->params = (Params){
         .bvh_root = NONE, .frame = scene->frame, .seconds = scene->seconds, .film = options->film};
     compiled->triangle_count = scene_triangle_count(scene);

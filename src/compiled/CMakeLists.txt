@@ -1,2 +1,2 @@
 target_sources(cleave_core PRIVATE
-    dirty_ranges.c scene.c)
+    dirty_ranges.c requirements.c scene.c)

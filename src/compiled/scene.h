@@ -6,16 +6,8 @@
 #include "base/array.h"
 #include "base/vector.h"
 #include "compiled/cache.h"
-#include "kernel/data/features.h"
+#include "compiled/requirements.h"
 #include "kernel/data/params.h"
-
-/* What a device's programs must be able to do. */
-typedef struct Requirements {
-    uint64_t features;
-    ulong node_types[NODE_TYPE_WORDS]; /* A bit for each type of instruction. */
-    uint32_t lobes;                    /* At one point, at most; at least 1. */
-    uint32_t stack_slots;              /* At least 1. */
-} Requirements;
 
 #define DECLARE_ARRAY(type, name) ARRAY(type) name;
 

@@ -20,7 +20,7 @@ typedef struct DeviceOptions {
     const Log *log; /* Outlives the device. */
 } DeviceOptions;
 
-enum { MAX_PROFILED_STAGES = 16 };
+enum { MAX_PROFILED_STAGES = 32 };
 
 typedef struct StageProfile {
     const char *name;

@@ -59,8 +59,4 @@ bool code_made_by(const ProgramCode *code, Operand value, uint32_t opcode, Op *m
 /* Appends floats to `programs`, and returns their offset. */
 uint32_t code_add_table(ProgramCode *code, const float *values, size_t count);
 
-/* Drops what nothing needs, leaving those instructions' regions NONE, then appends the program to
- * `programs`. `slots` is raised to the size of stack that it needs. */
-bool code_emit(ProgramCode *code, uint32_t *offset, uint32_t *slots);
-
 #endif

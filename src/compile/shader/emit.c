@@ -1,7 +1,9 @@
-/* Emits a shader program: removes dead code, lays out its regions and allocates the VM's stack.
- * Each value is made in the innermost region that holds all its readers, and keeps its slot only
- * until the last of them. */
-#include "compile/shader/code.h"
+/* Emits a shader program: removes dead code and lays out its regions. Each value is made in the
+ * innermost region that holds all its readers. */
+#include "compile/shader/emit.h"
+
+#include "compile/shader/slots.h"
+#include "compile/shader/split.h"
 #include "kernel/data/features.h"
 
 /* A region's place in the program, in words. Its own instructions come first, then its children. */
@@ -12,7 +14,10 @@ typedef struct RegionLayout {
     bool guarded;
 } RegionLayout;
 
-enum { SKIP_WORDS = sizeof(SkipOp) / sizeof(uint32_t) };
+enum {
+    SKIP_WORDS = sizeof(SkipOp) / sizeof(uint32_t),
+    END_WORDS = sizeof(EndOp) / sizeof(uint32_t)
+};
 
 static void need_value(ProgramCode *code, Operand value, uint32_t region)
 {
@@ -108,83 +113,41 @@ static void write_instructions(const ProgramCode *code, RegionLayout *extents, u
     write_op(program, extents[ROOT_REGION].total, &end);
 }
 
-typedef struct LiveRange {
-    uint32_t last_read; /* The word of the program that reads it last, or 0. */
-    uint32_t slot;
-} LiveRange;
-
-static void find_last_reads(const uint32_t *program, uint32_t length, LiveRange *values)
+/* Splitting pins the closures' inputs for the whole program, so it may need a deeper stack. */
+static bool finish_program(ProgramCode *code, const UintArray *whole, bool may_split,
+                           EmittedProgram *emitted)
 {
-    for (uint32_t at = 0; at < length; at += program[at] >> HEADER_LENGTH_SHIFT) {
-        const char *layout = op_layout(program[at] & HEADER_OPCODE);
-        for (uint32_t i = 0; layout[i]; i++) {
-            if (layout[i] == WORD_OPERAND && !is_constant(program[at + i])) {
-                values[program[at + i] - OPERAND_SLOT].last_read = at + i;
-            }
-        }
+    UintArray split = {0};
+    uint32_t closures = 0;
+    uint32_t slots = 0;
+    const size_t values = code->instruction_of_value.count;
+    bool ok = true;
+    *emitted = (EmittedProgram){0};
+    if (may_split && program_is_costly(whole)) {
+        ok = program_split(whole, &split, &closures, code->error) &&
+             allocate_slots(&split, closures, values, &emitted->node_values, &slots, code->error);
     }
+    if (ok && (!emitted->node_values || emitted->node_values > NODE_VALUE_LIMIT ||
+               slots > STACK_SLOT_LIMIT)) {
+        split.count = closures = 0;
+        ok = ARRAY_APPEND(&split, whole->items, whole->count, code->error) &&
+             allocate_slots(&split, 0, values, &emitted->node_values, &slots, code->error);
+    }
+    ok = ok && (slots <= STACK_SLOT_LIMIT ||
+                FAIL(code->error, CLEAVE_ERROR_UNSUPPORTED,
+                     "the graph must hold more than %d numbers at once", STACK_SLOT_LIMIT));
+    const size_t start = (code->programs->count + END_WORDS - 1) / END_WORDS * END_WORDS;
+    ok = ok && ARRAY_RESIZE(code->programs, start, code->error) &&
+         ARRAY_APPEND(code->programs, split.items, split.count, code->error);
+    emitted->start = (uint32_t)start;
+    emitted->closures = emitted->start + closures;
+    emitted->end = (uint32_t)code->programs->count;
+    emitted->stack_slots = slots;
+    ARRAY_FREE(&split);
+    return ok;
 }
 
-typedef struct SlotAllocator {
-    uint32_t free_slots[STACK_SLOT_LIMIT];
-    uint32_t free_count, count;
-} SlotAllocator;
-
-static void assign_operands(uint32_t *program, uint32_t at, const LiveRange *values,
-                            SlotAllocator *slots)
-{
-    const char *layout = op_layout(program[at] & HEADER_OPCODE);
-    for (uint32_t i = 0; layout[i]; i++) {
-        if (layout[i] == WORD_OPERAND && !is_constant(program[at + i])) {
-            const LiveRange value = values[program[at + i] - OPERAND_SLOT];
-            program[at + i] = OPERAND_SLOT + value.slot;
-            if (value.last_read == at + i) {
-                slots->free_slots[slots->free_count++] = value.slot;
-            }
-        }
-    }
-}
-
-static void assign_results(uint32_t *words, LiveRange *values, SlotAllocator *slots)
-{
-    const char *layout = op_layout(words[0] & HEADER_OPCODE);
-    for (uint32_t i = 0; layout[i]; i++) {
-        if (layout[i] == WORD_RESULT) {
-            LiveRange *value = &values[words[i] - OPERAND_SLOT];
-            words[i] = NONE;
-            if (value->last_read) {
-                value->slot =
-                    slots->free_count ? slots->free_slots[--slots->free_count] : slots->count++;
-                words[i] = OPERAND_SLOT + value->slot;
-            }
-        }
-    }
-}
-
-static bool assign_slots(const ProgramCode *code, uint32_t *program, uint32_t length,
-                         uint32_t *needed)
-{
-    LiveRange *values = NEW(LiveRange, code->instruction_of_value.count, code->error);
-    if (!values) {
-        return false;
-    }
-    find_last_reads(program, length, values);
-    SlotAllocator slots = {.count = 0};
-    for (uint32_t at = 0; at < length && slots.count <= STACK_SLOT_LIMIT;
-         at += program[at] >> HEADER_LENGTH_SHIFT) {
-        assign_operands(program, at, values, &slots);
-        assign_results(program + at, values, &slots);
-    }
-    memory_free(values);
-    if (slots.count > STACK_SLOT_LIMIT) {
-        return FAIL(code->error, CLEAVE_ERROR_UNSUPPORTED,
-                    "the graph must hold more than %d numbers at once", STACK_SLOT_LIMIT);
-    }
-    *needed = MAX(*needed, slots.count);
-    return true;
-}
-
-bool code_emit(ProgramCode *code, uint32_t *offset, uint32_t *slots)
+bool code_emit(ProgramCode *code, bool may_split, EmittedProgram *emitted)
 {
     RegionLayout *extents =
         code->failed ? NULL : NEW(RegionLayout, code->regions.count, code->error);
@@ -195,14 +158,13 @@ bool code_emit(ProgramCode *code, uint32_t *offset, uint32_t *slots)
     place_instructions(code, extents);
     measure_regions(code, extents);
 
-    const size_t alignment = sizeof(EndOp) / sizeof(uint32_t);
-    const size_t start = (code->programs->count + alignment - 1) / alignment * alignment;
-    const uint32_t length = extents[ROOT_REGION].total;
-    const bool ok = ARRAY_RESIZE(code->programs, start + length + alignment, code->error);
+    UintArray whole = {0};
+    bool ok = ARRAY_RESIZE(&whole, extents[ROOT_REGION].total + END_WORDS, code->error);
     if (ok) {
-        write_instructions(code, extents, code->programs->items + start);
-        *offset = (uint32_t)start;
+        write_instructions(code, extents, whole.items);
     }
+    ok = ok && finish_program(code, &whole, may_split, emitted);
+    ARRAY_FREE(&whole);
     memory_free(extents);
-    return ok && assign_slots(code, code->programs->items + start, length, slots);
+    return ok;
 }

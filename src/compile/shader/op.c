@@ -34,7 +34,6 @@ static const char *const layouts[] = {ALL_OPS(PLAIN_LAYOUT, SHIFTED_LAYOUT, WEIG
 static const uint32_t lengths[] = {ALL_OPS(LENGTH, LENGTH, LENGTH)};
 
 _Static_assert(sizeof(Op) == OP_WORD_LIMIT * sizeof(uint32_t), "an instruction is too long");
-_Static_assert(FIRST_REWRITTEN_OP <= (int)OTHER_PROGRAMS_BIT, "too many kinds of instruction");
 
 const char *op_layout(uint32_t opcode)
 {

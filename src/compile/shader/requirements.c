@@ -193,11 +193,10 @@ static void note_sun(const ProgramCode *code, const SkyTextureOp *op, ShaderSumm
     }
 }
 
-bool program_requirements(const ProgramCode *code, ulong *node_types, ShaderSummary *summary,
-                          TextureSet *textures, ProgramRequirements *needs)
+bool program_requirements(const ProgramCode *code, ShaderSummary *summary, TextureSet *textures,
+                          ProgramRequirements *needs)
 {
     *needs = (ProgramRequirements){0};
-    node_types[OP_SKIP / 64] |= (ulong)(code->regions.count > 1) << (OP_SKIP % 64);
     for (size_t i = 0; i < code->instructions.count; i++) {
         if (code->instructions.items[i].region == NONE) {
             continue;
@@ -205,7 +204,6 @@ bool program_requirements(const ProgramCode *code, ulong *node_types, ShaderSumm
         const Op op = code_instruction(code, i);
         const uint32_t opcode = op_code(&op);
         const bool reads_point = opcode >= FIRST_POINT_OP && opcode < OP_SKIP;
-        node_types[opcode / 64] |= 1UL << (opcode % 64);
         needs->features |= op_features(&op);
         needs->lobes += op_lobes(&op);
         needs->varies |= reads_point;

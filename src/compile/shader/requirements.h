@@ -12,8 +12,8 @@ typedef struct ProgramRequirements {
     bool varies_in_space; /* Within one object, along one ray. */
 } ProgramRequirements;
 
-/* Of code that has been emitted. Adds to `node_types`, `summary` and the textures that are used. */
-bool program_requirements(const ProgramCode *code, ulong *node_types, ShaderSummary *summary,
-                          TextureSet *textures, ProgramRequirements *needs);
+/* Of code that has been emitted. Adds to `summary` and the textures that are used. */
+bool program_requirements(const ProgramCode *code, ShaderSummary *summary, TextureSet *textures,
+                          ProgramRequirements *needs);
 
 #endif

@@ -2,6 +2,7 @@
 #include "compile/shader/shaders.h"
 
 #include "compile/shader/closures.h"
+#include "compile/shader/emit.h"
 #include "compile/shader/requirements.h"
 #include "compile/shader/shader_key.h"
 #include "compile/texture/texels.h"
@@ -11,6 +12,11 @@
 /* Volumes that overlap pool their lobes; more unlike phase functions than this are dropped. */
 enum { POOLED_VOLUME_LOBES = 8 };
 
+enum { STAGE_KEYS = NODE_KEY_LIMIT / 2 };
+
+/* What has a shader. */
+enum { USED_BY_LIGHT = 1, USED_BY_GEOMETRY = 2 };
+
 typedef struct ShaderCompiler {
     const CompileOptions *options;
     CompiledScene *compiled;
@@ -19,6 +25,7 @@ typedef struct ShaderCompiler {
     UintArray programs;
     UintArray aov_programs;
     uint32_t volume_lobes;
+    uint32_t node_shaders[2]; /* So far, for each node stage. */
     Error *error;
 } ShaderCompiler;
 
@@ -28,13 +35,26 @@ typedef struct ShaderJob {
     GraphOrder order;
     ShaderData *data;
     ShaderSummary *summary;
+    bool is_on_geometry; /* Else only lamps or the world have it, and no path hits it. */
 } ShaderJob;
 
 typedef struct ShaderProgram {
-    uint32_t offset;
+    EmittedProgram words;
     EmissionEstimate emission;
     ProgramRequirements needs;
 } ShaderProgram;
+
+/* The instructions from the word `start` up to `end`. */
+static OpSet ops_between(const ShaderCompiler *compiler, uint32_t start, uint32_t end,
+                         uint32_t stack_slots)
+{
+    OpSet set = {.stack_slots = stack_slots};
+    const uint32_t *words = compiler->programs.items;
+    for (uint32_t at = start; at < end; at += words[at] >> HEADER_LENGTH_SHIFT) {
+        op_set_insert(&set, words[at] & HEADER_OPCODE);
+    }
+    return set;
+}
 
 /* With `link`, that word is put just before the program. */
 static bool build_program(ShaderCompiler *compiler, ShaderJob *job, ProgramKind kind,
@@ -48,17 +68,21 @@ static bool build_program(ShaderCompiler *compiler, ShaderJob *job, ProgramKind 
                          .textures = &compiler->summaries->textures,
                          .tables = &compiler->tables,
                          .code = code_begin(&compiler->programs, compiler->error)};
-    ulong *node_types =
-        compiled->needs.node_types + (kind == PROGRAM_SURFACE ? 0 : OTHER_PROGRAMS_BIT / 64);
+    EmittedProgram *words = &program->words;
     program->emission = lower_program(&lowering, job->shader, kind);
-    const bool ok = !lowering.code.failed &&
-                    (!link || ARRAY_PUSH(&compiler->programs, 0, compiler->error)) &&
-                    code_emit(&lowering.code, &program->offset, &compiled->needs.stack_slots) &&
-                    program_requirements(&lowering.code, node_types, job->summary,
-                                         &compiler->summaries->textures, &program->needs);
+    const bool ok =
+        !lowering.code.failed && (!link || ARRAY_PUSH(&compiler->programs, 0, compiler->error)) &&
+        code_emit(&lowering.code, kind == PROGRAM_SURFACE && job->is_on_geometry, words) &&
+        program_requirements(&lowering.code, job->summary, &compiler->summaries->textures,
+                             &program->needs);
     lowering_release(&lowering);
     if (ok && link) {
-        compiler->programs.items[program->offset - OPACITY_PROGRAM_LINK] = *link;
+        compiler->programs.items[words->start - OPACITY_PROGRAM_LINK] = *link;
+    }
+    if (ok && kind != PROGRAM_SURFACE) {
+        const OpSet set = ops_between(compiler, words->start, words->end, words->stack_slots);
+        op_set_add(&compiled->needs.op_sets[kind == PROGRAM_VOLUME ? OPS_VOLUME : OPS_OPACITY],
+                   &set);
     }
     compiled->needs.features |= ok ? program->needs.features : 0;
     return ok;
@@ -89,18 +113,58 @@ static uint32_t emission_flags(const Shader *shader, EmissionEstimate emission)
            (brightest > 0 || !emission.exact ? SHADER_EMITS | sides : 0);
 }
 
+/* Notes which stages run which parts of a surface program. A ray node's key is made final later. */
+static void assign_stages(ShaderCompiler *compiler, ShaderJob *job, const ShaderProgram *surface)
+{
+    Requirements *needs = &compiler->compiled->needs;
+    const EmittedProgram *words = &surface->words;
+    const OpSet closures =
+        ops_between(compiler, words->closures, words->end,
+                    words->node_values ? words->node_values : words->stack_slots);
+    op_set_add(&needs->op_sets[OPS_SURFACE], &closures);
+    if (!words->node_values) {
+        return;
+    }
+    const bool traces = surface->needs.features & FEATURE_SHADER_RAYS;
+    const OpSet values = ops_between(compiler, words->start, words->closures, words->stack_slots);
+    op_set_add(&needs->op_sets[traces ? OPS_RAY_NODES : OPS_NODES], &values);
+    needs->features |= FEATURE_NODE_STAGE;
+    needs->node_values = MAX(needs->node_values, words->node_values);
+    job->data->node_values = (ushort)words->node_values;
+    job->data->node_key =
+        (ushort)(traces * STAGE_KEYS + compiler->node_shaders[traces]++ % STAGE_KEYS);
+}
+
+/* Closes the gap between the keys of the two node stages. */
+static void pack_node_keys(const ShaderCompiler *compiler)
+{
+    CompiledScene *compiled = compiler->compiled;
+    Params *params = &compiled->params;
+    params->shader_count = (uint)compiled->shaders.count;
+    params->first_ray_key = MIN(compiler->node_shaders[0], STAGE_KEYS);
+    params->node_keys = params->first_ray_key + MIN(compiler->node_shaders[1], STAGE_KEYS);
+    for (size_t i = 0; i < compiled->shaders.count; i++) {
+        ushort *key = &compiled->shaders.items[i].node_key;
+        *key -= *key >= STAGE_KEYS ? STAGE_KEYS - params->first_ray_key : 0;
+    }
+}
+
 static bool build_surface(ShaderCompiler *compiler, ShaderJob *job)
 {
     ShaderProgram opacity;
     ShaderProgram surface;
     if (!build_program(compiler, job, PROGRAM_OPACITY, NULL, &opacity) ||
-        !build_program(compiler, job, PROGRAM_SURFACE, &opacity.offset, &surface)) {
+        !build_program(compiler, job, PROGRAM_SURFACE, &opacity.words.start, &surface)) {
         return false;
     }
     const Vec3 emission = surface.emission.estimate;
     const bool has_transparent_shadow =
         (opacity.needs.features & FEATURE_TRANSPARENT) && job->shader->use_transparent_shadow;
-    job->data->surface = surface.offset;
+    job->data->surface = surface.words.start;
+    job->data->closures = surface.words.closures;
+    if (job->is_on_geometry) {
+        assign_stages(compiler, job, &surface);
+    }
     job->data->emission = (Stored3){emission.x, emission.y, emission.z};
     job->data->flags &= ~(uint32_t)SHADER_CONSTANT_EMISSION;
     job->data->flags |= SHADER_HAS_SURFACE | emission_flags(job->shader, surface.emission) |
@@ -122,7 +186,7 @@ static bool build_volume(ShaderCompiler *compiler, ShaderJob *job)
     if (!build_program(compiler, job, PROGRAM_VOLUME, NULL, &program)) {
         return false;
     }
-    job->data->volume = program.offset;
+    job->data->volume = program.words.start;
     job->data->flags |=
         SHADER_HAS_VOLUME | (program.needs.varies_in_space ? SHADER_HETEROGENEOUS_VOLUME : 0);
     compiler->volume_lobes += program.needs.lobes;
@@ -139,7 +203,7 @@ static bool build_displacement(ShaderCompiler *compiler, ShaderJob *job)
     if (!build_program(compiler, job, PROGRAM_DISPLACEMENT, NULL, &program)) {
         return false;
     }
-    job->data->displacement = program.offset;
+    job->data->displacement = program.words.start;
     job->summary->displaces = true;
     return true;
 }
@@ -156,14 +220,14 @@ static bool build_aovs(ShaderCompiler *compiler, ShaderJob *job)
         const char *name = node_aov_name(&graph->nodes.items[i]);
         for (size_t aov = 0; ok && name && aov < options->film.aov_count; aov++) {
             if (strcmp(name, options->aovs[aov].name) == 0) {
-                ShaderProgram program = {.offset = NONE};
+                ShaderProgram program = {.words.start = NONE};
                 graph_order_release(&job->order);
                 ok = graph_order(graph, i, &job->order, compiler->error) &&
                      build_program(compiler, job,
                                    options->aovs[aov].is_color ? PROGRAM_COLOR_AOV
                                                                : PROGRAM_VALUE_AOV,
                                    NULL, &program);
-                compiler->aov_programs.items[row + aov] = program.offset;
+                compiler->aov_programs.items[row + aov] = program.words.start;
             }
         }
     }
@@ -190,20 +254,20 @@ static bool build_shader(ShaderCompiler *compiler, ShaderJob *job)
 }
 
 /* NULL when memory runs out. */
-static bool *find_used_shaders(const Scene *scene, Error *error)
+static uint8_t *find_used_shaders(const Scene *scene, Error *error)
 {
-    bool *used = NEW(bool, scene->shaders.count, error);
+    uint8_t *used = NEW(uint8_t, scene->shaders.count, error);
     if (!used) {
         return NULL;
     }
-    used[SHADER_DEFAULT_BACKGROUND] = true;
+    used[SHADER_DEFAULT_BACKGROUND] = USED_BY_LIGHT;
     for (size_t i = 0; i < scene->lights.count; i++) {
-        used[scene->lights.items[i].shader] = true;
+        used[scene->lights.items[i].shader] = USED_BY_LIGHT;
     }
     for (size_t i = 0; i < scene->geometries.count; i++) {
         const UintArray *shaders = &scene->geometries.items[i].shaders;
         for (size_t slot = 0; slot < shaders->count; slot++) {
-            used[shaders->items[slot]] = true;
+            used[shaders->items[slot]] = USED_BY_GEOMETRY;
         }
     }
     return used;
@@ -231,8 +295,7 @@ bool compile_shaders(const Scene *scene, const CompileOptions *options, Compiled
         .options = options, .compiled = compiled, .summaries = summaries, .error = error};
     summaries->textures = (TextureSet){.scene = scene, .log = options->log};
     compiled->needs.lobes = MAX(compiled->needs.lobes, 1);
-    compiled->needs.stack_slots = MAX(compiled->needs.stack_slots, 1);
-    bool *used = find_used_shaders(scene, error);
+    uint8_t *used = find_used_shaders(scene, error);
     bool ok = used && ARRAY_RESIZE(&compiled->shaders, scene->shaders.count, error) &&
               ARRAY_RESIZE(&summaries->shaders, scene->shaders.count, error);
     ok = ok && ARRAY_RESIZE(&compiler.aov_programs, scene->shaders.count * options->film.aov_count,
@@ -242,7 +305,11 @@ bool compile_shaders(const Scene *scene, const CompileOptions *options, Compiled
     }
     for (size_t i = 0; ok && i < scene->shaders.count; i++) {
         const Shader *shader = &scene->shaders.items[i];
-        ShaderJob job = {shader, {0}, &compiled->shaders.items[i], &summaries->shaders.items[i]};
+        ShaderJob job = {shader,
+                         {0},
+                         &compiled->shaders.items[i],
+                         &summaries->shaders.items[i],
+                         used[i] == USED_BY_GEOMETRY};
         const uint32_t correction = shader->use_bump_map_correction ? SHADER_BUMP_CORRECTION : 0;
         *job.data = (ShaderData){.flags = SHADER_CONSTANT_EMISSION | correction,
                                  .surface = NONE,
@@ -251,6 +318,7 @@ bool compile_shaders(const Scene *scene, const CompileOptions *options, Compiled
                                  .pass_id = (float)shader->pass_id};
         ok = !used[i] || build_shader(&compiler, &job);
     }
+    pack_node_keys(&compiler);
     compiled->params.film.aovs = (uint32_t)compiler.programs.count;
     ok = ok &&
          ARRAY_APPEND(&compiler.programs, compiler.aov_programs.items, compiler.aov_programs.count,

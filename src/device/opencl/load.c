@@ -12,7 +12,7 @@ static Requirements specialise(OpenclDevice *device, const Requirements *needs)
         variant->needs = (Requirements){0};
     }
     requirements_add(&variant->needs, needs);
-    return variant_needs(variant, NULL);
+    return variant_needs(variant);
 }
 
 bool opencl_prepare(OpenclDevice *device, const CompiledScene *compiled, ProgramSet *set,
@@ -154,10 +154,11 @@ bool opencl_load_scene(OpenclDevice *device, const CompiledScene *compiled, Erro
 
     const CameraParams *camera = &compiled->params.camera;
     const uint64_t pixels = (uint64_t)camera->width * camera->height;
+    scheduler->node_records = (compiled->needs.node_values + 7) / 8 * 2;
     device->sums = compiled->params.film.stride;
     const MemoryDemand demand = {device->scene.bytes, pixels, device->sums,
                                  device->method->wanted_paths(scheduler, pixels),
-                                 STATE_RECORDS(needs.features)};
+                                 STATE_RECORDS(needs.features) + scheduler->node_records};
     MemoryPlan plan;
     device->loaded = plan_memory(&demand, device->limits, &plan, error) &&
                      opencl_upload(device, compiled, error) &&

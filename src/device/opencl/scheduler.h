@@ -25,6 +25,7 @@ typedef struct Scheduler {
     DeviceBuffer buffers[BUFFER_COUNT];
     DeviceBuffer seen; /* A pinned copy of the counters. */
     Launch launch;
+    uint32_t node_records; /* As in Launch. */
 
     uint32_t largest_capacity; /* That the buffers allow. */
     uint32_t best_capacity;    /* By the times measured so far. */

@@ -41,7 +41,8 @@ static bool is_needed(const StageInfo *stage, uint64_t features)
 static StageInfo stage_of(const Scheduler *scheduler, size_t index)
 {
     StageInfo stage = stages[index];
-    const bool runs_shaders = stage.shape == SHAPE_WIDE && strcmp(stage.program, "trace") != 0;
+    const bool runs_shaders = stage.shape == SHAPE_WIDE && strcmp(stage.program, "trace") != 0 &&
+                              index != STAGE_nodes && index != STAGE_ray_nodes;
     if (runs_shaders && scheduler->inlining.others &&
         (index != STAGE_surface || scheduler->inlining.surface)) {
         stage.kernel = "stage_any_shading";
@@ -121,8 +122,8 @@ static bool launch_stage(Scheduler *scheduler, size_t stage, cl_event *event, Er
 static bool read_counters(Scheduler *scheduler, cl_event *event, Error *error)
 {
     return CL_CALL(error, clEnqueueReadBuffer, scheduler->queue->handle,
-                   scheduler->buffers[BUFFER_COUNTERS].handle, CL_FALSE, 0, sizeof(Counters),
-                   scheduler->seen.mapped, 0, NULL, event);
+                   scheduler->buffers[BUFFER_COUNTERS].handle, CL_FALSE, 0,
+                   offsetof(Counters, key_hits), scheduler->seen.mapped, 0, NULL, event);
 }
 
 /* With `seen`, reads the counters as soon as the iteration's new paths are in them. */
@@ -148,6 +149,10 @@ static uint32_t queue_length(size_t stage, const Counters *counters, uint32_t ba
         return counters->queued[QUEUE_SUBSURFACE];
     case STAGE_volume:
         return counters->queued[QUEUE_VOLUME];
+    case STAGE_nodes:
+        return counters->queued[QUEUE_NODES];
+    case STAGE_ray_nodes:
+        return counters->ray_node_hits;
     case STAGE_miss:
         return counters->queued[QUEUE_MISS];
     case STAGE_surface:
@@ -284,7 +289,8 @@ static bool start(Scheduler *scheduler, Error *error)
                          !tuning_get(scheduler->tuning, NULL, "capacity", 0);
     scheduler->best_capacity =
         clamp_capacity(scheduler, scheduler->largest_capacity / (careful ? 16. : 1));
-    scheduler->launch = (Launch){.capacity = scheduler->best_capacity};
+    scheduler->launch =
+        (Launch){.capacity = scheduler->best_capacity, .node_records = scheduler->node_records};
     scheduler->iterations = 1;
     return buffer_zero(scheduler->queue, &scheduler->buffers[BUFFER_COUNTERS], 0, sizeof(Counters),
                        error) &&

@@ -1,6 +1,8 @@
 /* Chooses each OpenCL program's features and build options. */
 #include "device/opencl/variant.h"
 
+#include "kernel/data/instructions.h"
+
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
@@ -12,7 +14,6 @@
 /* Oclgrind cannot run what LLVM leaves behind when it inlines a function that returns a struct. */
 #define OCLGRIND_OPTIONS " -cl-opt-disable -Dalways_inline=unused"
 
-#define CLOSURE_FEATURES (~0UL << 32)
 #define LIGHT_FEATURES \
     (FEATURE_POINT_LIGHTS | FEATURE_AREA_LIGHTS | FEATURE_SUN_LIGHTS | FEATURE_MESH_LIGHTS)
 #define FILM_FEATURES                                                                          \
@@ -20,22 +21,13 @@
      FEATURE_SHADED_PASSES)
 #define EVERYDAY_FEATURES                                                                \
     (FEATURE_INSTANCES | FEATURE_CORNER_NORMALS | LIGHT_FEATURES | FEATURE_TRANSPARENT | \
-     FEATURE_DIFFERENTIALS | (CLOSURE_FEATURES & ~FEATURE_HAIR))
+     FEATURE_DIFFERENTIALS | FEATURE_NODE_STAGE | (FEATURE_CLOSURES & ~FEATURE_HAIR))
 
-_Static_assert(NODE_TYPE_WORDS == 4, "the options name four words");
+#define OP_SET_OPTIONS(name) " -D" name "_0=0x%" PRIx64 "UL -D" name "_1=0x%" PRIx64 "UL"
+_Static_assert(OP_SET_WORDS == 2, "the options name two words");
 
 /* Features and node types. At these limits NVIDIA's driver takes about 15 s for each side. */
 enum { MAX_SURFACE_PARTS = 60, MAX_OTHER_PARTS = 48 };
-
-void requirements_add(Requirements *needs, const Requirements *added)
-{
-    needs->features |= added->features;
-    for (size_t i = 0; i < NODE_TYPE_WORDS; i++) {
-        needs->node_types[i] |= added->node_types[i];
-    }
-    needs->lobes = MAX(needs->lobes, added->lobes);
-    needs->stack_slots = MAX(needs->stack_slots, added->stack_slots);
-}
 
 static uint32_t power_of_two_from(uint32_t value)
 {
@@ -46,68 +38,92 @@ static uint32_t power_of_two_from(uint32_t value)
     return power;
 }
 
-static Requirements rounded_needs(const Variant *variant)
+Requirements variant_needs(const Variant *variant)
 {
-    static const Requirements floors[] = {
-        [ROUND_SLIGHTLY] = {0, {0}, 4, 16},
-        [ROUND_FOR_EDITS] = {EVERYDAY_FEATURES, {~0UL, ~0UL, ~0UL, ~0UL}, 16, 128},
-        [ROUND_TO_ALL] = {~0UL, {~0UL, ~0UL, ~0UL, ~0UL}, LOBE_LIMIT, STACK_SLOT_LIMIT}};
+    static const struct {
+        uint64_t features;
+        uint32_t lobes, stack_slots;
+    } floors[] = {[ROUND_SLIGHTLY] = {0, 4, 16},
+                  [ROUND_FOR_EDITS] = {EVERYDAY_FEATURES, 16, 128},
+                  [ROUND_TO_ALL] = {~0UL, LOBE_LIMIT, STACK_SLOT_LIMIT}};
     Requirements needs = variant->needs;
-    requirements_add(&needs, &floors[variant->rounding]);
-    needs.lobes = power_of_two_from(needs.lobes);
-    needs.stack_slots = power_of_two_from(needs.stack_slots);
+    needs.features |= floors[variant->rounding].features;
+    needs.lobes = power_of_two_from(MAX(needs.lobes, floors[variant->rounding].lobes));
+    for (OpSetKind kind = 0; kind < OP_SET_KINDS; kind++) {
+        OpSet *set = &needs.op_sets[kind];
+        set->stack_slots =
+            power_of_two_from(MAX(set->stack_slots, floors[variant->rounding].stack_slots));
+        for (uint32_t opcode = 0; variant->rounding != ROUND_SLIGHTLY && opcode < OP_COUNT;
+             opcode++) {
+            if (op_belongs_in(kind, opcode)) {
+                op_set_insert(set, opcode);
+            }
+        }
+    }
     return needs;
-}
-
-static int count_nodes(const Requirements *needs, size_t first_word)
-{
-    return __builtin_popcountl(needs->node_types[first_word]) +
-           __builtin_popcountl(needs->node_types[first_word + 1]);
 }
 
 /* The surface stage has one copy of the interpreter, and the other stages have several each. */
 InliningPolicy variant_inlining(const Variant *variant)
 {
-    const Requirements needs = rounded_needs(variant);
-    const int features = __builtin_popcountl(needs.features);
-    const int others = count_nodes(&needs, NODE_TYPE_WORDS / 2);
-    const int surface =
-        count_nodes(&needs, 0) + (needs.features & FEATURE_SHADED_PASSES ? others : 0);
+    const Requirements needs = variant_needs(variant);
+    const uint32_t features = (uint32_t)__builtin_popcountl(needs.features);
+    OpSet others = needs.op_sets[OPS_OPACITY];
+    const uint32_t surface = op_set_size(&needs.op_sets[OPS_SURFACE]) +
+                             (needs.features & FEATURE_SHADED_PASSES ? op_set_size(&others) : 0);
+    if (needs.features & FEATURE_VOLUME) {
+        op_set_add(&others, &needs.op_sets[OPS_VOLUME]);
+    }
     return (InliningPolicy){!variant->force_inline && features + surface > MAX_SURFACE_PARTS,
-                            features + 2 * others > MAX_OTHER_PARTS};
+                            features + 2 * op_set_size(&others) > MAX_OTHER_PARTS};
+}
+
+static bool is_named(const char *program, const char *name)
+{
+    return !strcmp(program, name);
 }
 
 static bool shades_surfaces(const Variant *variant, const char *program)
 {
-    return !strcmp(program, "surface") || !strcmp(program, "mega") ||
-           (!strcmp(program, "shade") && variant_inlining(variant).surface);
-}
-
-static bool is_large(const Variant *variant, const char *program)
-{
-    const InliningPolicy inlining = variant_inlining(variant);
-    if (!strcmp(program, "surface")) {
-        return inlining.surface;
-    }
-    return strcmp(program, "trace") != 0 &&
-           (inlining.others || (inlining.surface && !strcmp(program, "mega")));
+    return is_named(program, "surface") || is_named(program, "mega") ||
+           (is_named(program, "shade") && variant_inlining(variant).surface);
 }
 
 /* The programs of a split kernel share path state, so none may drop a feature that changes
  * STATE_RECORDS. */
-Requirements variant_needs(const Variant *variant, const char *program)
+ProgramNeeds variant_program_needs(const Variant *variant, const char *program)
 {
-    Requirements needs = rounded_needs(variant);
-    if (program && !strcmp(program, "trace")) {
-        return (Requirements){needs.features & ~CLOSURE_FEATURES, {0}, 1, 1};
+    const Requirements needs = variant_needs(variant);
+    const InliningPolicy inlining = variant_inlining(variant);
+    ProgramNeeds own = {.features = needs.features & ~FEATURE_CLOSURES, .lobes = 1};
+    if (is_named(program, "trace")) {
+        return own;
     }
-    if (program && !shades_surfaces(variant, program)) {
-        memset(needs.node_types, 0, OTHER_PROGRAMS_BIT / 8);
+    if (is_named(program, "nodes") || is_named(program, "ray_nodes")) {
+        own.features &= ~LIGHT_FEATURES;
+        own.surface = needs.op_sets[is_named(program, "nodes") ? OPS_NODES : OPS_RAY_NODES];
+        return own;
     }
-    if (program && !strcmp(program, "query")) {
-        needs.features &= ~(LIGHT_FEATURES | FILM_FEATURES);
+    own = (ProgramNeeds){needs.features, needs.lobes, .opacity = needs.op_sets[OPS_OPACITY],
+                         .is_large = inlining.others};
+    if (needs.features & FEATURE_VOLUME) {
+        own.volume = needs.op_sets[OPS_VOLUME];
     }
-    return needs;
+    if (shades_surfaces(variant, program)) {
+        own.surface = needs.op_sets[OPS_SURFACE];
+    }
+    if (is_named(program, "surface")) {
+        own.is_large = inlining.surface;
+    } else if (is_named(program, "mega")) {
+        op_set_add(&own.surface, &needs.op_sets[OPS_NODES]);
+        op_set_add(&own.surface, &needs.op_sets[OPS_RAY_NODES]);
+        own.is_large |= (uint32_t)__builtin_popcountl(needs.features) + op_set_size(&own.surface) >
+                            MAX_SURFACE_PARTS &&
+                        !variant->force_inline;
+    } else if (is_named(program, "query")) {
+        own.features &= ~(LIGHT_FEATURES | FILM_FEATURES);
+    }
+    return own;
 }
 
 char *variant_options(const Variant *variant, const char *program, const Hardware *hardware,
@@ -127,18 +143,21 @@ char *variant_options(const Variant *variant, const char *program, const Hardwar
         snprintf(paging, sizeof paging, " -DPAGE_SHIFT=%d", variant->page_shift);
     }
     const char *extra = environment_text("CLEAVE_OPENCL_OPTIONS");
-    const Requirements needs = variant_needs(variant, program);
+    const ProgramNeeds needs = variant_program_needs(variant, program);
+    const uint32_t stack_slots = MAX(MAX(needs.surface.stack_slots, needs.opacity.stack_slots),
+                                     MAX(needs.volume.stack_slots, 1));
     return string_format(
         error,
-        BASE_OPTIONS " -DFEATURES=0x%" PRIx64 "UL -DSPARE_FEATURES=%d -DNODE_TYPES_0=0x%lxUL"
-                     " -DNODE_TYPES_1=0x%lxUL -DNODE_TYPES_2=0x%lxUL -DNODE_TYPES_3=0x%lxUL"
-                     " -DMAX_LOBES=%u -DSTACK_SLOTS=%u -DLARGE_PROGRAM=%d"
-                     " -DSHADES_SURFACES=%d"
-                     " -DLAYOUT_AOS=%d%s%s%s%s%s%s%s%s",
-        needs.features, variant->rounding != ROUND_SLIGHTLY, needs.node_types[0],
-        needs.node_types[1], needs.node_types[2], needs.node_types[3], needs.lobes,
-        needs.stack_slots, is_large(variant, program), shades_surfaces(variant, program),
-        variant->array_of_structures, paging, hardware->has_ptx && !portable ? " -DUSE_PTX" : "",
+        BASE_OPTIONS " -DFEATURES=0x%" PRIx64 "UL -DSPARE_FEATURES=%d" OP_SET_OPTIONS("SURFACE_OPS")
+            OP_SET_OPTIONS("OPACITY_OPS")
+                OP_SET_OPTIONS("VOLUME_OPS") " -DMAX_LOBES=%u -DSTACK_SLOTS=%u -DLARGE_PROGRAM=%d "
+                                             "-DSHADES_SURFACES=%d"
+                                             " -DLAYOUT_AOS=%d%s%s%s%s%s%s%s%s",
+        needs.features, variant->rounding != ROUND_SLIGHTLY, needs.surface.opcodes[0],
+        needs.surface.opcodes[1], needs.opacity.opcodes[0], needs.opacity.opcodes[1],
+        needs.volume.opcodes[0], needs.volume.opcodes[1], needs.lobes, stack_slots, needs.is_large,
+        shades_surfaces(variant, program), variant->array_of_structures, paging,
+        hardware->has_ptx && !portable ? " -DUSE_PTX" : "",
         hardware->has_int64_atomics && !portable ? " -DUSE_INT64_ATOMICS" : "", registers,
         low_optimization ? " -cl-nv-opt-level=1" : "",
         hardware->is_oclgrind ? OCLGRIND_OPTIONS : "", extra ? " " : "", extra ? extra : "");

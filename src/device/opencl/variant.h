@@ -29,11 +29,19 @@ typedef struct InliningPolicy {
 
 InliningPolicy variant_inlining(const Variant *variant);
 
-/* Makes `needs` cover `added` too. */
-void requirements_add(Requirements *needs, const Requirements *added);
+/* What the programs together are built to do. */
+Requirements variant_needs(const Variant *variant);
 
-/* What `program`, such as "trace", is built to do. With NULL, what any program is. */
-Requirements variant_needs(const Variant *variant, const char *program);
+/* What one program is built to do. */
+typedef struct ProgramNeeds {
+    uint64_t features;
+    uint32_t lobes;
+    OpSet surface, opacity, volume; /* For its interpreter, in each of those modes. */
+    bool is_large;                  /* It keeps repeated functions out of line. */
+} ProgramNeeds;
+
+/* `program` is a name such as "trace". */
+ProgramNeeds variant_program_needs(const Variant *variant, const char *program);
 
 /* The build options, for the caller to free. */
 char *variant_options(const Variant *variant, const char *program, const Hardware *hardware,

@@ -28,6 +28,7 @@
 #define FEATURE_MANY_LIGHTS FEATURE_BIT(14)
 
 /* Light transport */
+#define FEATURE_NODE_STAGE FEATURE_BIT(15) /* Some surface program is split in two. */
 #define FEATURE_TRANSPARENT FEATURE_BIT(16)
 #define FEATURE_VOLUME FEATURE_BIT(17)
 #define FEATURE_SUBSURFACE FEATURE_BIT(18)
@@ -63,15 +64,13 @@
 
 #define FEATURE_TRANSPARENT_SHADOWS (FEATURE_TRANSPARENT | FEATURE_VOLUME | FEATURE_RAY_PORTAL)
 #define FEATURE_PASS_STATE (FEATURE_DATA_PASSES | FEATURE_LIGHT_PASSES)
+#define FEATURE_CLOSURES (FEATURE_BIT(45) - FEATURE_BIT(32))
 #define FEATURE_LAMPS (FEATURE_POINT_LIGHTS | FEATURE_AREA_LIGHTS)
 
 enum {
     LOBE_LIMIT = 64,         /* Scattering lobes at one point. */
     STACK_SLOT_LIMIT = 1024, /* Floats that a shader program holds at once. */
-    /* The mask of the instructions that a scene uses has 64 bits a word. Whole surface programs
-     * use its first half; the rest, which are mostly far simpler, have the second to themselves. */
-    NODE_TYPE_WORDS = 4,
-    OTHER_PROGRAMS_BIT = 128
+    NODE_VALUE_LIMIT = 256   /* Floats that a node stage hands to the surface stage. */
 };
 
 #endif

@@ -7,6 +7,7 @@
 
 #include "kernel/data/film.h"
 #include "kernel/data/records.h"
+#include "kernel/data/shader.h"
 
 /* One iteration of the split kernel, in order: X(kernel, name, program, shape, features).
  * The name is public: CLEAVE_TUNING and --profile use it.
@@ -23,6 +24,9 @@
     X(queue_volume, "find_volume", trace, WIDE, FEATURE_VOLUME)             \
     X(volume, "volume", volume, WIDE, FEATURE_VOLUME)                       \
     X(sort, "sort", trace, WIDE, 0)                                         \
+    X(sort_nodes, "sort_nodes", trace, WIDE, FEATURE_NODE_STAGE)            \
+    X(nodes, "nodes", nodes, WIDE, FEATURE_NODE_STAGE)                      \
+    X(ray_nodes, "ray_nodes", ray_nodes, WIDE, FEATURE_SHADER_RAYS)         \
     X(miss, "miss", light, WIDE, 0)                                         \
     X(surface, "surface", surface, WIDE, 0)                                 \
     X(trace_shadow, "trace_shadow", trace, PERSISTENT, 0)                   \
@@ -40,6 +44,7 @@ enum {
     QUEUE_SURFACE,
     QUEUE_SHADOW,
     QUEUE_SHADE_SHADOW,
+    QUEUE_NODES, /* The hits of the ray-node stage follow those that it counts. */
     QUEUE_SUBSURFACE,
     QUEUE_VOLUME,
     QUEUE_COUNT
@@ -53,6 +58,9 @@ typedef struct Counters {
     uint first_new_item, first_new_slot;
     uint queued[QUEUE_COUNT];
     uint next_subsurface; /* Where the subsurface stage's threads have got to. */
+    uint ray_node_hits;
+    /* For each node key, its hits and how many of them have been queued. The host reads neither. */
+    uint key_hits[NODE_KEY_LIMIT], key_queued[NODE_KEY_LIMIT];
 } Counters;
 
 /* Iterations alternate `bank` between 0 and 1. One reads the paths in its bank, after filling the
@@ -66,6 +74,7 @@ typedef struct Launch {
     Work work;
     uint capacity; /* Slots in a bank. */
     uint bank;
+    uint node_records; /* A slot, for the values that the node stages make. */
     uint first_item;
     uint has_pixel_list;
     uint stage; /* For opencl/shade.cl. */

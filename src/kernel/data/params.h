@@ -53,6 +53,8 @@ typedef struct ALIGNED Params {
     uint bvh_root; /* NONE in an empty scene. */
     uint volume_count;
     uint camera_in_volume; /* Some object with a volume may hold the camera. */
+    uint shader_count;
+    uint node_keys, first_ray_key; /* Of shaders. Those that trace rays have the last ones. */
     float frame, seconds;
     CameraParams camera;
     IntegratorParams integrator;

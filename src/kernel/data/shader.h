@@ -25,10 +25,18 @@ static inline int shader_has_transparent_shadow(uint flags)
            (flags & (SHADER_HAS_SURFACE | SHADER_HAS_VOLUME)) == SHADER_HAS_VOLUME;
 }
 
+/* Shaders share keys beyond these, each half of which is for one of the two node stages. */
+enum { NODE_KEY_LIMIT = 1024 };
+
 /* A program is an offset into `programs`, or NONE. */
 typedef struct ALIGNED ShaderData {
     uint flags;
     uint surface;
+    /* A costly surface program makes all its values first, and leaves those that its closures read
+     * in the first `node_values` slots. The split kernel runs that part in a node stage, sorted by
+     * `node_key`. In any other program `closures` is `surface` and there are no such values. */
+    uint closures;
+    ushort node_values, node_key;
     uint volume;
     uint displacement;
     Stored3 emission; /* An estimate, unless SHADER_CONSTANT_EMISSION. */

@@ -44,7 +44,7 @@ INLINE uint integrate_bounce(const KernelScene *scene, Path *path, Hit hit, Path
         return 0;
     }
     Lobe lobes[MAX_LOBES];
-    const Surface surface = surface_shade(scene, path, hit, lobes);
+    const Surface surface = surface_shade(scene, path, hit, 0, lobes);
     const uint casts =
         surface_direct_light(scene, path, &surface, shadow) ? BOUNCE_CASTS_SHADOW : 0;
     return casts | (surface_scatter(scene, path, &surface, hit) ? BOUNCE_CONTINUES : 0);

@@ -39,8 +39,10 @@ INLINE void filter_glossy(const KernelScene *scene, const Path *path, Closures *
     }
 }
 
-/* Runs the shader and gathers its emission. `lobes` has room for MAX_LOBES. */
-INLINE Surface surface_shade(const KernelScene *scene, Path *path, Hit hit, Lobe *lobes)
+/* Runs the shader and gathers its emission. `node_values` is as for shader_run_surface, and
+ * `lobes` has room for MAX_LOBES. */
+INLINE Surface surface_shade(const KernelScene *scene, Path *path, Hit hit,
+                             GLOBAL const float4 *node_values, Lobe *lobes)
 {
     hit_shadow_catcher(scene, path, hit.object);
     const uint flags = path->ray.flags;
@@ -53,7 +55,7 @@ INLINE Surface surface_shade(const KernelScene *scene, Path *path, Hit hit, Lobe
     GLOBAL const ShaderData *shader = &scene->shaders[surface.point.shader];
     const bool emerges = is_subsurface_path(scene, flags);
     if ((shader->flags & SHADER_HAS_SURFACE) && (!emerges || (shader->flags & SHADER_HAS_BUMP))) {
-        shader_run(scene, &surface.point, shader->surface, RUN_SURFACE, &surface.closures);
+        shader_run_surface(scene, &surface.point, node_values, &surface.closures);
     } else if (!emerges) {
         surface.is_boundary = HAS(scene, FEATURE_VOLUME) && (shader->flags & SHADER_HAS_VOLUME);
     }

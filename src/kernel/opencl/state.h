@@ -23,12 +23,14 @@ typedef struct SplitState {
     GLOBAL Counters *counters;
     uint capacity;
     uint bank;
+    uint node_records;
 } SplitState;
 
 /* Declares `scene` and `state` from PATH_PARAMETERS. */
-#define OPEN_STAGE \
-    OPEN_SCENE;    \
-    const SplitState state = {records, queues, counters, launch.capacity, launch.bank}
+#define OPEN_STAGE                                                    \
+    OPEN_SCENE;                                                       \
+    const SplitState state = {records,         queues,      counters, \
+                              launch.capacity, launch.bank, launch.node_records}
 
 #define FOR_EACH(index, count)                                              \
     for (uint index = (uint)get_global_id(0), end_ = (count); index < end_; \
@@ -44,6 +46,13 @@ INLINE GLOBAL uint4 *record_at(SplitState state, uint part, uint slot, uint reco
 
 #define PATH_RECORD(state, slot, name) (*record_at(state, (state).bank & 1, slot, RECORD_##name))
 #define HIT_RECORD(state, slot, name) (*record_at(state, 2, slot, RECORD_HIT_##name))
+
+/* These follow all other records. A slot's are together, as a node stage takes slots far apart. */
+INLINE GLOBAL float4 *slot_node_values(SplitState state, uint slot)
+{
+    return (GLOBAL float4 *)state.records +
+           (STATE_RECORDS(FEATURES) * state.capacity + slot * state.node_records);
+}
 
 INLINE uint4 record_of(float3 v, uint w)
 {

@@ -18,7 +18,7 @@ INLINE bool shade_slot(const KernelScene *scene, SplitState state, uint slot, Pa
     const Hit hit = load_hit(state, slot);
     *path = load_path(scene, state, slot);
     Lobe lobes[MAX_LOBES];
-    const Surface surface = surface_shade(scene, path, hit, lobes);
+    const Surface surface = surface_shade(scene, path, hit, slot_node_values(state, slot), lobes);
     Path shadow;
     *has_shadow = surface_direct_light(scene, path, &surface, &shadow);
     if (*has_shadow) {

@@ -4,6 +4,7 @@
 #include "kernel/integrator/camera_path.h"
 #include "kernel/integrator/shadow_result.h"
 #include "kernel/opencl/queue_stages.h"
+#include "kernel/opencl/sort_stages.h"
 
 enum {
     STEPS_PER_REFILL = 4, /* Of a traversal, between looks for a new ray. */
@@ -22,6 +23,7 @@ __kernel void stage_plan(PATH_PARAMETERS)
     counters->paths[launch.bank] = alive + fresh;
     counters->paths[launch.bank ^ 1] = 0;
     counters->next_subsurface = 0;
+    counters->ray_node_hits = 0;
     for (uint queue = 0; queue < QUEUE_COUNT; queue++) {
         counters->queued[queue] = 0;
     }
@@ -30,6 +32,9 @@ __kernel void stage_plan(PATH_PARAMETERS)
 __kernel void stage_camera(PATH_PARAMETERS)
 {
     OPEN_STAGE;
+    FOR_EACH (key, params->node_keys) { /* Too many for the plan's one work-item. */
+        counters->key_hits[key] = counters->key_queued[key] = 0;
+    }
     FOR_EACH (index, counters->paths[launch.bank] - counters->first_new_slot) {
         const WorkItem item = work_item(launch, pixels, counters->first_new_item + index);
         const Path path = path_start(scene, item.pixel, item.sample);
@@ -137,7 +142,15 @@ __kernel void stage_queue_volume(PATH_PARAMETERS)
 __kernel void stage_sort(PATH_PARAMETERS)
 {
     OPEN_STAGE;
-    __local uchar keys[SORT_RUN];
-    __local uint places[KEY_DROPPED + 1];
-    sort_stage(scene, state, keys, places);
+    __local SortMemory memory;
+    sort_stage(scene, state, &memory);
+}
+
+__kernel void stage_sort_nodes(PATH_PARAMETERS)
+{
+    OPEN_STAGE;
+    __local NodeSortMemory memory;
+    if (FEATURES & FEATURE_NODE_STAGE) {
+        sort_nodes_stage(scene, state, &memory);
+    }
 }

@@ -31,19 +31,15 @@
 #define MAYBE_INLINE INLINE
 #endif
 
-/* The host defines FEATURES, NODE_TYPES_0 to _3, MAX_LOBES and STACK_SLOTS for each program.
+/* The host defines FEATURES, MAX_LOBES and STACK_SLOTS for each program, and two words of bits for
+ * the opcodes in each of SURFACE_OPS, OPACITY_OPS and VOLUME_OPS.
  * With SPARE_FEATURES, FEATURES holds more than the scene uses, so the scene is asked too. */
 #if SPARE_FEATURES
 #define HAS(scene, feature) (((FEATURES) & (feature) & (scene)->params->features) != 0)
 #else
 #define HAS(scene, feature) (((FEATURES) & (feature)) != 0)
 #endif
-#define NODE_TYPES_WORD(id)      \
-    ((id) < 64    ? NODE_TYPES_0 \
-     : (id) < 128 ? NODE_TYPES_1 \
-     : (id) < 192 ? NODE_TYPES_2 \
-                  : NODE_TYPES_3)
-#define HAS_NODE(id) (((NODE_TYPES_WORD(id) >> ((id)&63)) & 1) != 0)
+#define HAS_OP(set, opcode) (((((opcode) < 64 ? set##_0 : set##_1) >> ((opcode)&63)) & 1) != 0)
 
 #define vec2(x, y) ((float2)((float)(x), (float)(y)))
 #define vec3(x, y, z) ((float3)((float)(x), (float)(y), (float)(z)))
@@ -78,7 +74,7 @@
 
 /* The CPU's kernel is built once for every scene. */
 #define HAS(scene, feature) (((scene)->params->features & (feature)) != 0)
-#define HAS_NODE(id) true
+#define HAS_OP(set, opcode) true
 #define LARGE_PROGRAM 0
 #define MAX_LOBES LOBE_LIMIT
 #define STACK_SLOTS STACK_SLOT_LIMIT

@@ -72,8 +72,37 @@ INLINE void run_closure(const ShaderVm *vm, uint opcode, GLOBAL const uint *word
     }
 }
 
+/* Runs one instruction that is not a closure, and gives the next. */
+INLINE GLOBAL const uint *run_instruction(ShaderVm *vm, uint header, GLOBAL const uint *words,
+                                          uint mode)
+{
+    if ((header & HEADER_OPCODE) != OP_SKIP) {
+        run_value(vm, header & HEADER_OPCODE, words, mode);
+    } else if (PROGRAMS_USE(mode, OP_SKIP) &&
+               !(stack_load(vm, ((GLOBAL const SkipOp *)words)->weight) > 0.0f)) {
+        words += ((GLOBAL const SkipOp *)words)->distance;
+    }
+    return words + (header >> HEADER_LENGTH_SHIFT);
+}
+
 /* There are two loops so that, on a GPU, threads whose materials need different numbers of values
  * meet again before each closure, which is the costly part, and build it together. */
+INLINE void run_to_end(ShaderVm *vm, GLOBAL const uint *words, uint mode, Closures *closures)
+{
+    for (;;) {
+        uint header = *words;
+        while ((header & HEADER_OPCODE) < OP_END) {
+            words = run_instruction(vm, header, words, mode);
+            header = *words;
+        }
+        if ((header & HEADER_OPCODE) == OP_END) {
+            return;
+        }
+        run_closure(vm, header & HEADER_OPCODE, words, mode, closures);
+        words += header >> HEADER_LENGTH_SHIFT;
+    }
+}
+
 MAYBE_INLINE void interpret(const KernelScene *scene, const ShadePoint *point, uint program,
                             uint mode, Closures *closures)
 {
@@ -82,25 +111,51 @@ MAYBE_INLINE void interpret(const KernelScene *scene, const ShadePoint *point, u
         stack[0] = 0;
     }
     ShaderVm vm = {scene, scene->programs, stack, *point};
-    GLOBAL const uint *words = scene->programs + program;
-    for (;;) {
-        uint header = *words;
-        while ((header & HEADER_OPCODE) < OP_END) {
-            if ((header & HEADER_OPCODE) != OP_SKIP) {
-                run_value(&vm, header & HEADER_OPCODE, words, mode);
-            } else if (PROGRAMS_USE(mode, OP_SKIP) &&
-                       !(stack_load(&vm, ((GLOBAL const SkipOp *)words)->weight) > 0.0f)) {
-                words += ((GLOBAL const SkipOp *)words)->distance;
-            }
-            words += header >> HEADER_LENGTH_SHIFT;
-            header = *words;
-        }
-        if ((header & HEADER_OPCODE) == OP_END) {
-            return;
-        }
-        run_closure(&vm, header & HEADER_OPCODE, words, mode, closures);
-        words += header >> HEADER_LENGTH_SHIFT;
+    run_to_end(&vm, scene->programs + program, mode, closures);
+}
+
+/* Runs the first part of a surface program that is split, and writes the values that the second
+ * part reads. They go eight at a time, since memory is slow to change half of a 32-byte sector. */
+INLINE void shader_run_nodes(const KernelScene *scene, const ShadePoint *point,
+                             GLOBAL float4 *node_values)
+{
+    GLOBAL const ShaderData *shader = &scene->shaders[point->shader];
+    const uint count = (shader->node_values + 7U) & ~7U;
+    float stack[STACK_SLOTS + LARGE_PROGRAM];
+    for (uint i = 0; i < count; i++) { /* A region that is skipped makes no values. */
+        stack[i] = 0;
     }
+    ShaderVm vm = {scene, scene->programs, stack, *point};
+    GLOBAL const uint *end = scene->programs + shader->closures;
+    for (GLOBAL const uint *words = scene->programs + shader->surface; words < end;) {
+        words = run_instruction(&vm, *words, words, RUN_SURFACE);
+    }
+    for (uint i = 0; i < count; i += 4) {
+        node_values[i / 4] = vec4(stack[i], stack[i + 1], stack[i + 2], stack[i + 3]);
+    }
+}
+
+/* Adds a surface's closures. `node_values` is what shader_run_nodes wrote, if the shader is split;
+ * or null, to run the whole program here. */
+INLINE void shader_run_surface(const KernelScene *scene, const ShadePoint *point,
+                               GLOBAL const float4 *node_values, Closures *closures)
+{
+    GLOBAL const ShaderData *shader = &scene->shaders[point->shader];
+    const bool resumes = HAS(scene, FEATURE_NODE_STAGE) && node_values;
+    float stack[STACK_SLOTS + LARGE_PROGRAM];
+    if (LARGE_PROGRAM) {
+        stack[0] = 0;
+    }
+    for (uint i = 0; resumes && i < shader->node_values; i += 4) {
+        const float4 four = node_values[i / 4];
+        stack[i] = four.x;
+        stack[i + 1] = four.y;
+        stack[i + 2] = four.z;
+        stack[i + 3] = four.w;
+    }
+    ShaderVm vm = {scene, scene->programs, stack, *point};
+    run_to_end(&vm, scene->programs + (resumes ? shader->closures : shader->surface), RUN_SURFACE,
+               closures);
 }
 
 /* Adds a program's closures. `program` is a shader's `surface` or `volume`, and not NONE. */

@@ -21,9 +21,10 @@ enum {
 };
 
 /* Whether any of the scene's programs for this mode has the instruction. */
-#define PROGRAMS_USE(mode, opcode)                  \
-    ((HAS_NODE(opcode) && (mode) == RUN_SURFACE) || \
-     (HAS_NODE(OTHER_PROGRAMS_BIT + (opcode)) && (mode) != RUN_SURFACE))
+#define PROGRAMS_USE(mode, opcode)                             \
+    ((HAS_OP(SURFACE_OPS, opcode) && (mode) == RUN_SURFACE) || \
+     (HAS_OP(VOLUME_OPS, opcode) && (mode) == RUN_VOLUME) ||   \
+     (HAS_OP(OPACITY_OPS, opcode) && (mode) != RUN_SURFACE && (mode) != RUN_VOLUME))
 
 /* One case of a switch on the opcode of the instruction at `words`. On a device it leaves no code
  * unless it may be met. */

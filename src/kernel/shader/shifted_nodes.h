@@ -15,7 +15,7 @@ INLINE ShadePoint shifted_shade_point(const ShaderVm *vm, GLOBAL const Shift *sh
         return at;
     }
     at = point_shifted(vm->scene, &at, shift->flags & SHIFT_Y ? 1 : 0, shift->distance);
-    if (HAS_NODE(OP_UNDISPLACED_NORMAL) && (shift->flags & SHIFT_UNDISPLACED)) {
+    if (HAS_OP(SURFACE_OPS, OP_UNDISPLACED_NORMAL) && (shift->flags & SHIFT_UNDISPLACED)) {
         const AttributeEntry entry = attribute_find(vm->scene, &at, ATTR_UNDISPLACED_POSITION);
         if (entry.id != NONE) {
             at.position = affine_point(object_to_world(vm->scene, at.object, at.time),
