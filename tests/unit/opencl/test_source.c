@@ -65,10 +65,12 @@ static bool same_program(const Variant *a, const Variant *b, const char *program
 
 TEST(an_edit_rebuilds_only_what_it_touches)
 {
-    Variant plain = {.needs = {FEATURE_SUN_LIGHTS, {1}, 3, 17}};
-    Variant larger = {.needs = {FEATURE_SUN_LIGHTS, {1}, 4, 20}};
-    Variant coated = {.needs = {FEATURE_SUN_LIGHTS | FEATURE_COAT, {5}, 7, 60}};
-    Variant foggy = {.needs = {FEATURE_VOLUME, {1}, 3, 17}};
+    Variant plain = {.needs = {FEATURE_SUN_LIGHTS, 3, 0, {{{1}, 17}}}};
+    Variant larger = {.needs = {FEATURE_SUN_LIGHTS, 4, 9, {{{1}, 20}, {{6}, 90}}}};
+    Variant coated = {.needs = {FEATURE_SUN_LIGHTS | FEATURE_COAT, 7, 0, {{{1}, 60}}}};
+    Variant foggy = {.needs = {FEATURE_VOLUME, 3, 0, {{{1}, 17}}}};
+    assert_false(same_program(&plain, &larger, "nodes"));
+    assert_true(same_program(&plain, &coated, "nodes"));
     assert_true(same_program(&plain, &larger, "surface"));
     assert_true(same_program(&plain, &coated, "trace"));
     assert_false(same_program(&plain, &coated, "surface"));
@@ -90,16 +92,16 @@ static bool is_large(const Variant *variant, const char *program)
 
 TEST(only_the_stages_with_many_nodes_share_their_functions)
 {
-    const Variant rich_surfaces = {.needs = {FEATURE_SUN_LIGHTS, {~0UL, 0, 7, 0}, 1, 1}};
-    const Variant rich_lights = {.needs = {FEATURE_SUN_LIGHTS, {7, 0, ~0U, 0}, 1, 1}};
+    const Variant rich_nodes = {.needs = {FEATURE_SUN_LIGHTS, 1, 0, {[OPS_NODES] = {{~0UL}}}}};
+    const Variant rich_surfaces = {.needs = {FEATURE_SUN_LIGHTS, 1, 0, {{{~0UL}}}}};
+    const Variant rich_lights = {.needs = {FEATURE_SUN_LIGHTS, 1, 0, {[OPS_OPACITY] = {{~0U}}}}};
+    assert_true(!is_large(&rich_nodes, "surface") && !is_large(&rich_nodes, "nodes"));
     assert_true(is_large(&rich_surfaces, "surface") && !is_large(&rich_surfaces, "light"));
     assert_true(!is_large(&rich_lights, "surface") && is_large(&rich_lights, "shade"));
-    assert_true(is_large(&rich_surfaces, "mega") && is_large(&rich_lights, "mega"));
-    assert_int_equal(variant_needs(&rich_lights, "shade").node_types[0], 0);
+    assert_true(is_large(&rich_nodes, "mega") && is_large(&rich_lights, "mega"));
     assert_false(
         is_large(&(Variant){.needs = rich_surfaces.needs, .force_inline = true}, "surface"));
     const Variant all = {.rounding = ROUND_TO_ALL};
-    assert_int_equal(variant_needs(&all, "shade").node_types[0], ~0UL);
     assert_false(is_large(&all, "trace"));
 }
 

@@ -25,9 +25,12 @@ Shaded interpret_at(const CompiledScene *compiled, uint32_t shader, SketchProgra
         closures_empty(lobes, program == SKETCH_OPACITY ? 0 : compiled->needs.lobes);
     if (program == SKETCH_VOLUME) {
         shader_run(&scene, &point, scene.shaders[shader].volume, RUN_VOLUME, &closures);
-    } else {
-        shader_run(&scene, &point, scene.shaders[shader].surface,
-                   program == SKETCH_OPACITY ? RUN_OPACITY : RUN_SURFACE, &closures);
+    } else if (program == SKETCH_OPACITY) {
+        shader_run(&scene, &point, scene.shaders[shader].surface, RUN_OPACITY, &closures);
+    } else { /* In two parts, as the split kernel does; whole renders cover the other way. */
+        float4 node_values[NODE_VALUE_LIMIT / 4];
+        shader_run_nodes(&scene, &point, node_values);
+        shader_run_surface(&scene, &point, node_values, &closures);
     }
     float3 weights = splat3(0);
     for (uint i = 0; i < closures.count; i++) {

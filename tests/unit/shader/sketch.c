@@ -106,6 +106,12 @@ size_t sketch_add(Sketch *sketch, const char *format, ...)
 bool sketch_compile(Sketch *sketch)
 {
     release_compiled(sketch);
+    if (!sketch->scene->geometries.count) { /* Only a shader that paths can hit is split. */
+        Geometry *mesh = scene_add_geometry(sketch->scene, GEOMETRY_MESH, &sketch->error);
+        assert_non_null(mesh);
+        mesh->shaders.count = 0;
+        assert_true(ARRAY_PUSH(&mesh->shaders, SHADER_DEFAULT_BACKGROUND, &sketch->error));
+    }
     const CompileOptions options = {.threads = 1, .log = &sketch->log};
     const bool ok =
         compile_albedo_tables(&sketch->compiled, &sketch->error) &&

@@ -10,9 +10,9 @@ static void finish(Sketch *sketch, size_t node, const char *output)
     assert_ok(sketch_compile(sketch), &sketch->error);
 }
 
-static bool has_op(const Sketch *sketch, uint32_t opcode)
+static const OpSet *ops(const Sketch *sketch, OpSetKind kind)
 {
-    return sketch->compiled.needs.node_types[opcode / 64] >> (opcode % 64) & 1;
+    return &sketch->compiled.needs.op_sets[kind];
 }
 
 static void a_plain_material_is_one_instruction(void **state)
@@ -36,7 +36,7 @@ static void a_textured_material_is_two(void **state)
         s, "image_texture filename=conformance/assets/chart.png vector=@%zu:UV", coordinates);
     finish(s, sketch_add(s, "principled_bsdf base_color=@%zu:color coat_tint=@a", image), "BSDF");
     assert_int_equal(sketch_length(s, SKETCH_SURFACE), 2);
-    assert_int_equal(s->compiled.needs.stack_slots, 3);
+    assert_int_equal(ops(s, OPS_SURFACE)->stack_slots, 3);
     const UintArray *attributes = &s->summaries.shaders.items[SHADER_DEFAULT_BACKGROUND].attributes;
     assert_int_equal(attributes->count, 1);
     assert_int_equal(attributes->items[0], ATTR_UV);
@@ -161,7 +161,7 @@ static void a_huge_graph_needs_a_small_stack(void **state)
         sum = sketch_add(s, "math value1=@%zu:value value2=@%zu:value", term, sum);
     }
     assert_near(sketch_value(s, sum, "value", (Vec3){1234.5f, 0, 0}).x, 1235, 0);
-    assert_in_range(s->compiled.needs.stack_slots, 1, 4);
+    assert_in_range(ops(s, OPS_NODES)->stack_slots, 1, 5);
 }
 
 /* One chain makes every value, and another then reads them all again. */
@@ -215,11 +215,13 @@ static void shadows_run_only_what_alpha_needs(void **state)
     finish(s, sketch_add(s, "principled_bsdf base_color=@%zu:color alpha=@x coat_weight=1", noise),
            "BSDF");
     assert_true(sketch_data(s)->flags & SHADER_TRANSPARENT_SHADOW);
-    assert_int_equal(s->compiled.needs.features, FEATURE_TRANSPARENT | FEATURE_COAT);
+    assert_int_equal(s->compiled.needs.features,
+                     FEATURE_TRANSPARENT | FEATURE_COAT | FEATURE_NODE_STAGE);
     assert_int_equal(sketch_length(s, SKETCH_OPACITY), 2);
-    assert_true(has_op(s, OP_NOISE_TEXTURE));
-    assert_false(has_op(s, OTHER_PROGRAMS_BIT + OP_NOISE_TEXTURE));
-    assert_true(has_op(s, OTHER_PROGRAMS_BIT + OP_POSITION));
+    assert_true(op_set_has(ops(s, OPS_NODES), OP_NOISE_TEXTURE));
+    assert_false(op_set_has(ops(s, OPS_SURFACE), OP_NOISE_TEXTURE));
+    assert_false(op_set_has(ops(s, OPS_OPACITY), OP_NOISE_TEXTURE));
+    assert_true(op_set_has(ops(s, OPS_OPACITY), OP_POSITION));
     assert_color(sketch_run(s, SKETCH_OPACITY, probe).transparency, 0.75, 0.75, 0.75);
 }
 
