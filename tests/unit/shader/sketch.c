@@ -108,9 +108,14 @@ bool sketch_compile(Sketch *sketch)
     release_compiled(sketch);
     if (!sketch->scene->geometries.count) { /* Only a shader that paths can hit is split. */
         Geometry *mesh = scene_add_geometry(sketch->scene, GEOMETRY_MESH, &sketch->error);
-        assert_non_null(mesh);
-        mesh->shaders.count = 0;
-        assert_true(ARRAY_PUSH(&mesh->shaders, SHADER_DEFAULT_BACKGROUND, &sketch->error));
+        if (!mesh) {
+            return false;
+        }
+    }
+    UintArray *shaders = &sketch->scene->geometries.items[0].shaders;
+    shaders->count = 0;
+    if (!ARRAY_PUSH(shaders, SHADER_DEFAULT_BACKGROUND, &sketch->error)) {
+        return false;
     }
     const CompileOptions options = {.threads = 1, .log = &sketch->log};
     const bool ok =

@@ -99,7 +99,7 @@ static void branches_of_no_weight_are_skipped(void **state)
            sketch_add(s, "mix_closure fac=@x closure1=@%zu:emission closure2=@%zu:closure", red,
                       inner),
            "closure");
-    assert_true(has_op(s, OP_SKIP));
+    assert_true(op_set_has(ops(s, OPS_SURFACE), OP_SKIP));
     for (int i = 0; i < 9; i++) {
         const int row = i / 3;
         const Probe at = {{0.5f * (float)(i % 3), 0.5f * (float)row, 2}, probe.b, probe.c};
