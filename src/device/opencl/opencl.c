@@ -259,10 +259,11 @@ static void destroy(Device *base)
 static bool choose_rounding(bool interactive, Rounding *rounding, Error *error)
 {
     const char *features = environment_text("CLEAVE_KERNEL_FEATURES");
-    *rounding = features ? ROUND_TO_ALL : interactive ? ROUND_FOR_EDITS : ROUND_SLIGHTLY;
-    return !features || !strcmp(features, "all") ||
+    const bool for_edits = features ? !strcmp(features, "viewport") : interactive;
+    *rounding = for_edits ? ROUND_FOR_EDITS : features ? ROUND_TO_ALL : ROUND_SLIGHTLY;
+    return !features || for_edits || !strcmp(features, "all") ||
            FAIL(error, CLEAVE_ERROR_ARGUMENT,
-                "CLEAVE_KERNEL_FEATURES can only be \"all\", not \"%s\"", features);
+                "CLEAVE_KERNEL_FEATURES can only be \"all\" or \"viewport\", not \"%s\"", features);
 }
 
 static bool configure(OpenclDevice *device, Error *error)
