@@ -129,7 +129,7 @@ static bool compile_contents(Compiler *compiler, Error *error)
         job.without_bvh.cache.cache_id = 0;
     const bool ok = parallel_for(compiler->options->threads, TASKS, 1, run_task, &job, error);
     out->params.features = out->needs.features;
-    out->params.bvh_root = out->cache.top.root;
+    bvh_bind_roots(out);
     out->bounds = out->cache.bounds;
     return ok;
 }

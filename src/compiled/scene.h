@@ -29,8 +29,9 @@ typedef struct Shape {
     uint32_t uv, corner_normals;
 
     uint64_t key;
-    bool is_used; /* Else it is only cached, and may name shaders that are gone. */
-    BuiltBvh bvh; /* If it is instanced. */
+    bool is_used;   /* Else it is only cached, and may name shaders that are gone. */
+    uint32_t owner; /* Its object, if it is in world space and yet has a BVH; else NONE. */
+    BuiltBvh bvh;   /* If it is instanced, or has an owner. */
 } Shape;
 
 /* What the last compilation could not keep, and so made. */

@@ -92,6 +92,18 @@ INLINE bool object_visible_to_ray(const KernelScene *scene, const Ray *ray, uint
     return (flags & ray_visibility(ray->flags)) && !catcher_path_ignores(scene, ray->flags, object);
 }
 
+/* Where a ray in world space starts its traversal. */
+INLINE uint ray_bvh_root(const KernelScene *scene, const Ray *ray)
+{
+    if (ray->only_object != NONE) {
+        GLOBAL const ObjectData *object = &scene->objects[ray->only_object];
+        if (object->bvh_root != NONE && !(object->flags & OBJECT_INSTANCED)) {
+            return object->bvh_root;
+        }
+    }
+    return scene->params->bvh_root;
+}
+
 /* Moves the start just past a hit. The origin stays, so the same hit would have the same t. */
 INLINE void ray_skip_hit(Ray *ray, Hit hit)
 {

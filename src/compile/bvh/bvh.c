@@ -101,12 +101,23 @@ static bool build_bvhs(CompiledScene *out, int threads, Error *error)
     bool ok = true;
     for (uint i = 0; ok && i < out->shapes.count; i++) {
         const Shape *shape = &out->shapes.items[i];
-        ok = !shape->instanced || shape->bvh.is_built ||
+        ok = (!shape->instanced && shape->owner == NONE) || shape->bvh.is_built ||
              add_to_batch(&batch, i, shape->primitive_count > SMALL_SHAPE, error);
     }
     ok = ok && add_to_batch(&batch, NONE, true, error) && check_stack_depth(out, error);
     rtcReleaseDevice(batch.device);
     return ok;
+}
+
+void bvh_bind_roots(CompiledScene *compiled)
+{
+    compiled->params.bvh_root = compiled->cache.top.root;
+    for (size_t i = 0; i < compiled->objects.count; i++) {
+        const uint shape = compiled->shape_of_object.items[i];
+        if (shape != NONE && compiled->shapes.items[shape].bvh.is_built) {
+            compiled->objects.items[i].bvh_root = compiled->shapes.items[shape].bvh.root;
+        }
+    }
 }
 
 bool compile_bvh(CompiledScene *compiled, const CompileOptions *options, Error *error)

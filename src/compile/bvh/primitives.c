@@ -39,12 +39,14 @@ static bool add_run(BuildList *list, uint shape, uint object, size_t count, Erro
 bool build_list_of_shape(const CompiledScene *compiled, uint shape, BuildList *list, Error *error)
 {
     list->compiled = compiled;
-    return add_run(list, shape, NONE, compiled->shapes.items[shape].primitive_count, error);
+    const Shape *of = &compiled->shapes.items[shape];
+    return add_run(list, shape, of->owner, of->primitive_count, error);
 }
 
 bool build_list_of_top_level(const CompiledScene *compiled, BuildList *list, Error *error)
 {
     list->compiled = compiled;
+    list->is_top_level = true;
     bool ok = true;
     for (uint object = 0; ok && object < compiled->objects.count; object++) {
         const uint index = compiled->shape_of_object.items[object];
@@ -72,7 +74,7 @@ BvhPrimitive prim_at(const BuildList *list, size_t index)
     const Shape *shape = source.shape;
     BvhPrimitive prim = {.primitive = source.is_instance ? shape->bvh.root : source.primitive,
                          .object = source.object,
-                         .flags = source.object == NONE
+                         .flags = !list->is_top_level
                                       ? RAY_VISIBILITY
                                       : out->objects.items[source.object].visibility};
     if (source.is_instance) {

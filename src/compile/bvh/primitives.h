@@ -9,7 +9,7 @@
 typedef struct BuildRun {
     uint shift; /* From a primitive's place in the list to its primitive. */
     uint shape;
-    uint object; /* NONE in the shape's own BVH. */
+    uint object; /* NONE in an instanced shape's own BVH. */
     bool is_instance, is_static_triangles, is_static_curves;
 } BuildRun;
 
@@ -17,7 +17,7 @@ typedef struct BuildList {
     const CompiledScene *compiled;
     ARRAY(BuildRun) runs;
     UintArray run_of_prim;
-    bool has_static_curves;
+    bool is_top_level, has_static_curves;
     BvhPrimitive
         *curves; /* Their primitives, while splits are chosen, since they are slow to make. */
 } BuildList;

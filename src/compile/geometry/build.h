@@ -11,6 +11,7 @@ typedef struct ShapeBuild {
     uint object;          /* The first that uses it. */
     uint vertex_steps;
     bool instanced;
+    bool has_own_bvh;  /* It is in world space, and rays look for it alone. */
     int levels;        /* Of subdivision. */
     uint64_t view_key; /* Of the view that it is then refined for; else 0. */
     UintArray wanted;  /* The ATTR_ numbers that shaders and passes may read, each once. */

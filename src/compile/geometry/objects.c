@@ -20,6 +20,7 @@ static ObjectData plain_object(Transform place, uint visibility, uint random_id)
         .random = (float)random_id * 0x1p-32f,
         .light_sets = {NONE, NONE},
         .shadow_sets = {NONE, NONE},
+        .bvh_root = NONE,
     };
 }
 

@@ -34,6 +34,9 @@ uint64_t shape_key(const Compiler *compiler, const ShapeBuild *build)
     if (!build->instanced) {
         HASH_VALUE(&key, object->tfm);
     }
+    if (build->has_own_bvh) {
+        HASH_VALUE(&key, build->object);
+    }
     const UintArray *shaders = &build->source->shaders;
     for (size_t i = 0; i < shaders->count; i++) {
         const uint slot = first_slot_with(shaders, shaders->items[i]);

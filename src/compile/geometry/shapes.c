@@ -12,6 +12,10 @@
  * adds no more than this many primitives. */
 enum { COPY_BUDGET = 1 << 18 };
 
+/* A shader's rays gain less from an object's own BVH than walks do, so a large mesh is not stored
+ * twice for them. */
+enum { MAX_PROBED_PRIMITIVES = 1 << 18 };
+
 typedef struct GeometryUsage {
     size_t objects;
     size_t primitives;
@@ -55,6 +59,18 @@ static bool count_usage(const Scene *scene, GeometryUsage *usage)
     return copies > COPY_BUDGET;
 }
 
+static bool wants_own_bvh(const Compiler *compiler, const Geometry *geometry, size_t primitives)
+{
+    bool wants = false;
+    for (size_t i = 0; geometry->kind == GEOMETRY_MESH && i < geometry->shaders.count; i++) {
+        const ShaderSummary *shader =
+            &compiler->summaries.shaders.items[geometry->shaders.items[i]];
+        wants |= shader->has_subsurface ||
+                 (shader->probes_own_object && primitives <= MAX_PROBED_PRIMITIVES);
+    }
+    return wants;
+}
+
 /* Until the shapes are found, `shape_of_object` holds the index of a build. */
 static bool assign_shape(Compiler *compiler, ShapeBuilds *builds, uint index, GeometryUsage *usage,
                          bool sharing, Error *error)
@@ -80,6 +96,8 @@ static bool assign_shape(Compiler *compiler, ShapeBuilds *builds, uint index, Ge
                               .object = index,
                               .vertex_steps = steps > 1 ? (uint)steps : 0,
                               .instanced = instanced,
+                              .has_own_bvh = !instanced &&
+                                             wants_own_bvh(compiler, geometry, usage->primitives),
                               .shape = NONE};
     return ARRAY_PUSH(builds, build, error);
 }
@@ -119,6 +137,7 @@ static bool lay_out_shapes(CompiledScene *out, const ShapeBuilds *builds, Error 
         shape->kind = kinds[geometry->kind];
         shape->vertex_steps = build->vertex_steps;
         shape->instanced = build->instanced;
+        shape->owner = build->has_own_bvh ? build->object : NONE;
         shape->first_vertex = (uint32_t)vertices;
         shape->first_primitive = (uint32_t)primitives;
         shape->vertex_count = (uint32_t)geometry_vertices(geometry);

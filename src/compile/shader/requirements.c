@@ -193,6 +193,13 @@ static void note_sun(const ProgramCode *code, const SkyTextureOp *op, ShaderSumm
     }
 }
 
+static bool probes_own_object(const Op *op)
+{
+    return op_code(op) == OP_BEVEL ||
+           (op_code(op) == OP_AMBIENT_OCCLUSION && op->ambient_occlusion.only_local) ||
+           (op_code(op) == OP_RAYCAST && op->raycast.only_local);
+}
+
 bool program_requirements(const ProgramCode *code, ShaderSummary *summary, TextureSet *textures,
                           ProgramRequirements *needs)
 {
@@ -210,6 +217,8 @@ bool program_requirements(const ProgramCode *code, ShaderSummary *summary, Textu
         needs->varies_in_space |= reads_point && opcode != OP_LIGHT_PATH &&
                                   opcode != OP_OBJECT_INFO && opcode != OP_SCENE_TIME &&
                                   opcode != OP_LOOKUP;
+        summary->has_subsurface |= (needs->features & FEATURE_SUBSURFACE) != 0;
+        summary->probes_own_object |= probes_own_object(&op);
         need_textures(&op, textures);
         if (opcode == OP_SKY_TEXTURE) {
             note_sun(code, &op.sky_texture, summary);

@@ -9,6 +9,8 @@ typedef struct ShaderSummary {
     bool displaces;             /* Its displacement program must move vertices. */
     uint32_t environment_width; /* Of its widest environment image, or 0. */
     bool varies;                /* Its surface program depends on the place or the ray. */
+    bool has_subsurface;
+    bool probes_own_object; /* A node traces rays that see no other object. */
     /* A sky's sun disc, too small for a map to find. The radius is in radians, or 0. */
     Vec3 sun_direction;
     float sun_radius;

@@ -153,7 +153,7 @@ INLINE Neighborhood find_neighborhood(const KernelScene *scene, const Ray *filte
                                       SphereQuery sphere, Neighbor *room)
 {
     uint stack[NEIGHBORHOOD_STACK_SIZE];
-    stack[0] = scene->params->bvh_root;
+    stack[0] = ray_bvh_root(scene, filter);
     NeighborSearch search = {.stack = stack, .depth = stack[0] != NONE};
     search_in_world(&search, sphere);
     Neighborhood found = {room, 0};

@@ -45,7 +45,7 @@ INLINE Traversal traversal_begin(const KernelScene *scene, const Ray *ray, uint 
     traversal.t_max = ray->t_max;
     /* A ray of NaNs would pass every box test and visit the whole BVH. */
     traversal.next =
-        is_finite(sum3(ray->origin + ray->direction)) ? scene->params->bvh_root : TRAVERSAL_DONE;
+        is_finite(sum3(ray->origin + ray->direction)) ? ray_bvh_root(scene, ray) : TRAVERSAL_DONE;
     traversal.instance = NONE;
     traversal.stack = stack;
     traversal.depth = 0;
