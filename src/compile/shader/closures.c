@@ -4,6 +4,7 @@
 #include "compile/shader/closures.h"
 
 #include "compile/shader/closure_rules.h"
+#include "compile/shader/fuse.h"
 #include "compile/shader/lower.h"
 #include "compile/shader/surface_normal.h"
 
@@ -195,5 +196,6 @@ EmissionEstimate lower_program(Lowering *lowering, const Shader *shader, Program
         lower_closure(&traversal, lowering->order->nodes.items[i]);
     }
     memory_free(traversal.weights);
+    code_fuse(code);
     return traversal.emission;
 }

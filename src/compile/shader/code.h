@@ -50,7 +50,19 @@ void code_separate(ProgramCode *code);
 uint32_t code_add_region(ProgramCode *code, uint32_t parent, Operand weight);
 uint32_t code_common_region(const ProgramCode *code, uint32_t a, uint32_t b);
 
-/* A copy of an instruction's instruction. */
+/* They move when the code grows. */
+static inline uint32_t *code_words(const ProgramCode *code, size_t instruction)
+{
+    return code->words.items + code->instructions.items[instruction].first_word;
+}
+
+/* The instruction that makes a value, which is not a constant. */
+static inline uint32_t code_maker(const ProgramCode *code, Operand value)
+{
+    return code->instruction_of_value.items[value - OPERAND_SLOT];
+}
+
+/* A copy of an instruction. */
 Op code_instruction(const ProgramCode *code, size_t instruction);
 
 /* Whether an instruction with this opcode makes `value`, and if so which. */

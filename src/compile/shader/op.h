@@ -54,6 +54,17 @@ static inline bool is_exactly3(Operand3 v, float value)
     return is_exactly(v.x, value) && is_exactly(v.y, value) && is_exactly(v.z, value);
 }
 
+static inline const char *words_layout(const uint32_t *words)
+{
+    return op_layout(words[0] & HEADER_OPCODE);
+}
+
+/* Whether this word of an instruction is an operand that another instruction makes. */
+static inline bool word_reads_value(const uint32_t *words, size_t word)
+{
+    return words_layout(words)[word] == WORD_OPERAND && !is_constant(words[word]);
+}
+
 static inline Operand3 repeat3(Operand operand)
 {
     return (Operand3){operand, operand, operand};

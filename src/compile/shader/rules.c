@@ -226,6 +226,24 @@ static void check_samples(const NodeSite *site, int samples)
     }
 }
 
+/* Results that are always equal become one value. */
+static void share_results(Op *op)
+{
+    switch (op_code(op)) {
+    case OP_NOISE_TEXTURE:
+        op->noise_texture.out_color.x = op->noise_texture.out_fac;
+        break;
+    case OP_WAVE_TEXTURE:
+        op->wave_texture.out_color = repeat3(op->wave_texture.out_fac);
+        break;
+    case OP_GRADIENT_TEXTURE:
+        op->gradient_texture.out_color = repeat3(op->gradient_texture.out_fac);
+        break;
+    default:
+        break;
+    }
+}
+
 void apply_rule(const NodeSite *site, Op *op)
 {
     if (pass_through(site->code, op) || apply_geometry_rule(site, op)) {
@@ -264,4 +282,5 @@ void apply_rule(const NodeSite *site, Op *op)
         break;
     }
     code_add(site->code, op);
+    share_results(op);
 }

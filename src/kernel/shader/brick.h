@@ -12,13 +12,19 @@ typedef struct BrickCourse {
     float2 size;
 } BrickCourse;
 
+/* A remainder takes a GPU some twenty instructions, and the usual frequency is 2. */
+INLINE bool is_multiple(int index, int frequency)
+{
+    return frequency == 2 ? !(index & 1) : index % frequency == 0;
+}
+
 /* The course at height `y`. A frequency of zero turns off both the shifting and the squashing. */
 INLINE BrickCourse brick_course(GLOBAL const BrickTextureOp *op, float2 usual_size, float y)
 {
     const int index = floor_to_int(y / usual_size.y);
     const bool varies = op->offset_frequency != 0 && op->squash_frequency != 0;
-    const bool shifted = varies && index % op->offset_frequency == 0;
-    const bool squashed = varies && index % op->squash_frequency == 0;
+    const bool shifted = varies && is_multiple(index, op->offset_frequency);
+    const bool squashed = varies && is_multiple(index, op->squash_frequency);
     const BrickCourse course = {index, shifted ? op->offset : 0.0f,
                                 usual_size * vec2(squashed ? op->squash : 1.0f, 1)};
     return course;
@@ -56,12 +62,16 @@ MAYBE_INLINE void run_brick_texture(ShaderVm *vm, GLOBAL const BrickTextureOp *o
     const float mortar = mortar_coverage(band - brick_inset(course, brick, p),
                                          band * stack_load(vm, op->mortar_smooth));
 
-    /* The two colours of brick share what the mortar leaves. */
-    const float bare = 1.0f - mortar;
-    const float second = bare * saturate(brick_random(course, brick) + stack_load(vm, op->bias));
-    stack_store3(vm, op->out_color,
-                 stack_load3(vm, op->color1) * (bare - second) +
-                     stack_load3(vm, op->color2) * second + stack_load3(vm, op->mortar) * mortar);
+    if (output_used3(op->out_color)) {
+        /* The two colours of brick share what the mortar leaves. */
+        const float bare = 1.0f - mortar;
+        const float second =
+            bare * saturate(brick_random(course, brick) + stack_load(vm, op->bias));
+        stack_store3(vm, op->out_color,
+                     stack_load3(vm, op->color1) * (bare - second) +
+                         stack_load3(vm, op->color2) * second +
+                         stack_load3(vm, op->mortar) * mortar);
+    }
     stack_store(vm, op->out_fac, mortar);
 }
 

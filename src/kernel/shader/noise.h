@@ -87,6 +87,18 @@ NOINLINE float fractal_noise3(FractalParams fractal, float3 p)
     return octaves_result(&sum, &fractal, -left).x;
 }
 
+NOINLINE float3 fractal_bump_noise(FractalParams fractal, BumpSamples p)
+{
+    Octaves sum = no_octaves();
+    float left = octave_count(&fractal);
+    do {
+        add_octave(&sum, &fractal, perlin_bump_noise(p));
+        p = samples_scaled(p, fractal.lacunarity);
+        left -= 1.0f;
+    } while (left > 0.0f);
+    return octaves_result(&sum, &fractal, -left);
+}
+
 /* In one, two or four dimensions. */
 NOINLINE float fractal_noise(FractalParams fractal, uint dimensions, float4 p)
 {
@@ -145,6 +157,7 @@ INLINE float seeded_noise(FractalParams fractal, uint dimensions, float4 p, uint
     return fractal_noise(fractal, dimensions, p + noise_offset(dimensions, seed));
 }
 
+/* The compiler takes red from `fac`. */
 MAYBE_INLINE void run_noise_texture(ShaderVm *vm, GLOBAL const NoiseTextureOp *op)
 {
     const uint dimensions = op->dimensions + 1;
@@ -159,17 +172,47 @@ MAYBE_INLINE void run_noise_texture(ShaderVm *vm, GLOBAL const NoiseTextureOp *o
         p += vec4(axis == 0, axis == 1, axis == 2, axis == 3) *
              (seeded_noise(single_octave(), dimensions, place, axis) * distortion);
     }
-    if ((op->out_fac & op->out_color.x) != NONE) {
-        const float value = dimensions == 3 ? fractal_noise3(fractal, p.xyz)
-                                            : fractal_noise(fractal, dimensions, p);
-        stack_store(vm, op->out_fac, value);
-        stack_store(vm, op->out_color.x, value);
+    if (op->out_fac != NONE) {
+        stack_store(vm, op->out_fac,
+                    dimensions == 3 ? fractal_noise3(fractal, p.xyz)
+                                    : fractal_noise(fractal, dimensions, p));
     }
 #pragma nounroll
     for (uint i = 0; i < 2; i++) {
         const Operand result = i ? op->out_color.z : op->out_color.y;
         if (result != NONE) {
             stack_store(vm, result, seeded_noise(fractal, dimensions, p, dimensions + i));
+        }
+    }
+}
+
+/* In three dimensions. */
+MAYBE_INLINE void run_bump_noise(ShaderVm *vm, GLOBAL const BumpNoiseOp *op)
+{
+    const FractalParams fractal = load_fractal(vm, (GLOBAL const NoiseTextureOp *)op);
+    const BumpSamples place = samples_scaled(stack_load_samples(vm, op), stack_load(vm, op->scale));
+    const float distortion = stack_load(vm, op->distortion);
+    BumpSamples p = place;
+#pragma nounroll
+    for (uint axis = 0; axis < 3 && distortion != 0.0f; axis++) {
+        const float3 along = vec3(axis == 0, axis == 1, axis == 2) * distortion;
+        const float3 noise =
+            fractal_bump_noise(single_octave(), samples_moved(place, LOAD3(noise_offsets3[axis])));
+        p = bump_samples(p.center + along * noise.x, p.x + along * noise.y, p.y + along * noise.z);
+    }
+    if ((op->out_fac & op->out_fac_x & op->out_fac_y) != NONE) {
+        stack_store_xyz(vm, op->out_fac, op->out_fac_x, op->out_fac_y,
+                        fractal_bump_noise(fractal, p));
+    }
+#pragma nounroll
+    for (uint i = 0; i < 2; i++) {
+        const Operand center = i ? op->out_color.z : op->out_color.y;
+        const Operand x = i ? op->out_color_x.z : op->out_color_x.y;
+        const Operand y = i ? op->out_color_y.z : op->out_color_y.y;
+        if ((center & x & y) != NONE) {
+            stack_store_xyz(
+                vm, center, x, y,
+                fractal_bump_noise(fractal, samples_moved(p, LOAD3(noise_offsets3[3 + i]))));
         }
     }
 }

@@ -73,11 +73,19 @@ INLINE float3 hash_floats3(uint words, float4 key)
     return result;
 }
 
+#define PCG_MULTIPLIER 1664525U
+#define PCG_INCREMENT 1013904223U
+
+INLINE uint4 pcg_shift(uint4 v)
+{
+    return v ^ as_uint4(as_int4(v) >> 16);
+}
+
 INLINE uint4 pcg_stir(uint dimensions, uint4 v)
 {
     if (dimensions == 2) {
-        v.x += v.y * 1664525U;
-        v.y += v.x * 1664525U;
+        v.x += v.y * PCG_MULTIPLIER;
+        v.y += v.x * PCG_MULTIPLIER;
         return v;
     }
     v.x += v.y * (dimensions == 3 ? v.z : v.w);
@@ -93,8 +101,8 @@ INLINE float4 hash_cell(uint dimensions, float4 cell)
 {
     uint4 v = {(uint)floor_to_int(cell.x), (uint)floor_to_int(cell.y), (uint)floor_to_int(cell.z),
                (uint)floor_to_int(cell.w)};
-    v = pcg_stir(dimensions, v * 1664525U + 1013904223U);
-    v = pcg_stir(dimensions, v ^ ((v >> 16) | ((v >> 31) * 0xffff0000U))) & 0x7fffffffU;
+    v = pcg_stir(dimensions, v * PCG_MULTIPLIER + PCG_INCREMENT);
+    v = pcg_stir(dimensions, pcg_shift(v)) & 0x7fffffffU;
     return vec4((int)v.x, (int)v.y, (int)v.z, (int)v.w) * 0x1p-31f;
 }
 

@@ -3,6 +3,7 @@
 #ifndef CLEAVE_KERNEL_SHADER_PERLIN_H
 #define CLEAVE_KERNEL_SHADER_PERLIN_H
 
+#include "kernel/shader/bump_samples.h"
 #include "kernel/shader/pattern_hash.h"
 
 /* The pattern repeats, so that it keeps some precision far away. */
@@ -71,6 +72,27 @@ ALWAYS_INLINE float perlin_noise3(float3 p)
     float3 within = p;
     const PerlinCell cell = perlin_cell(p, &within);
     return perlin_in_cell(&cell, within);
+}
+
+/* The noise at `p`, which is `step` from the place `within` the cell; both move on to `p`. The
+ * noise is smooth to the second order, so a cell serves a sixteenth beyond its walls with an error
+ * under 0.005, and far less on average. That lets a warp skip the hashes together. */
+ALWAYS_INLINE float perlin_beside(PerlinCell *cell, float3 *within, float3 p, float3 step)
+{
+    *within += step;
+    if (!is_near_cell(*within, 0.0625f)) {
+        *cell = perlin_cell(p, within);
+    }
+    return perlin_in_cell(cell, *within);
+}
+
+ALWAYS_INLINE float3 perlin_bump_noise(BumpSamples p)
+{
+    float3 within = p.center;
+    PerlinCell cell = perlin_cell(p.center, &within);
+    const float center = perlin_in_cell(&cell, within);
+    const float x = perlin_beside(&cell, &within, p.x, p.x - p.center);
+    return vec3(center, x, perlin_beside(&cell, &within, p.y, p.y - p.x));
 }
 
 INLINE float4 negate_by_bit(float4 x, uint4 hash, uint bit)

@@ -2,7 +2,7 @@
 #ifndef CLEAVE_KERNEL_SHADER_VORONOI_H
 #define CLEAVE_KERNEL_SHADER_VORONOI_H
 
-#include "kernel/shader/pattern_hash.h"
+#include "kernel/shader/voronoi_euclidean.h"
 
 typedef struct VoronoiParams {
     uint dimensions, metric, feature, normalize;
@@ -128,7 +128,12 @@ INLINE VoronoiCell cell_at(const VoronoiParams *params, float4 p)
         return smooth_cell(params, home, within);
     }
     const float4 nowhere = (float4)9.0f;
-    float4 offset = nearest_cell(*params, home, within, (float4)0, nowhere);
+    float4 offset = (float4)0;
+    if (params->dimensions == 3 && params->metric == METRIC_EUCLIDEAN) {
+        offset.xyz = euclidean_nearest_cell(params->randomness, p.xyz);
+    } else {
+        offset = nearest_cell(*params, home, within, (float4)0, nowhere);
+    }
     if (params->feature == VORONOI_F2) {
         offset = nearest_cell(*params, home, within, (float4)0, offset);
     }
@@ -178,7 +183,44 @@ NOINLINE VoronoiCell fractal_cells(VoronoiParams params, float4 p)
     return sum;
 }
 
-MAYBE_INLINE void run_voronoi_texture(ShaderVm *vm, GLOBAL const VoronoiTextureOp *op)
+/* What fractal_cells gives as the distance, for the features that euclidean_distances has. */
+ALWAYS_INLINE float3 fractal_distances(const VoronoiParams *params, BumpSamples p, uint count)
+{
+    const bool edges = params->feature == VORONOI_DISTANCE_TO_EDGE;
+    const float farthest = 0.5f + 0.5f * params->randomness;
+    float3 sum = splat3(edges ? 8.0f : 0.0f);
+    float range = edges ? farthest : 0.0f;
+    float amplitude = 1;
+    float frequency = 1;
+    float left = params->detail + 1.0f;
+    do {
+        const float3 distance =
+            count > 1 ? euclidean_bump_distances(params->feature, params->smoothness,
+                                                 params->randomness, samples_scaled(p, frequency))
+                      : splat3(euclidean_distance(params->feature, params->smoothness,
+                                                  params->randomness, p.center * frequency));
+        const float weight = amplitude * fmin(left, 1.0f);
+        if (edges) {
+            const float period = 1.0f / frequency;
+            sum = mix(sum, fmin(sum, distance * period), weight);
+            range = mix(range, farthest * period, weight);
+        } else {
+            sum += distance * weight;
+            range += weight * farthest * 1.7320508f;
+        }
+        frequency *= params->lacunarity;
+        amplitude *= params->roughness;
+        left -= 1.0f;
+    } while (left > 0.0f);
+    return sum * (params->normalize ? 1.0f / range : 1.0f);
+}
+
+NOINLINE float3 fractal_bump_distances(VoronoiParams params, BumpSamples p)
+{
+    return fractal_distances(&params, p, 3);
+}
+
+INLINE VoronoiParams load_voronoi(const ShaderVm *vm, GLOBAL const VoronoiTextureOp *op)
 {
     const uint dimensions = op->dimensions + 1;
     const bool radius = op->feature == VORONOI_N_SPHERE_RADIUS;
@@ -194,6 +236,30 @@ MAYBE_INLINE void run_voronoi_texture(ShaderVm *vm, GLOBAL const VoronoiTextureO
                                   0.5f * saturate(stack_load(vm, op->smoothness)),
                                   stack_load(vm, op->exponent),
                                   saturate(stack_load(vm, op->randomness))};
+    return params;
+}
+
+MAYBE_INLINE void run_bump_voronoi(ShaderVm *vm, GLOBAL const BumpVoronoiOp *op)
+{
+    const VoronoiParams params = load_voronoi(vm, (GLOBAL const VoronoiTextureOp *)op);
+    const BumpSamples p = samples_scaled(stack_load_samples(vm, op), stack_load(vm, op->scale));
+    stack_store_xyz(vm, op->out_distance, op->out_distance_x, op->out_distance_y,
+                    fractal_bump_distances(params, p));
+}
+
+MAYBE_INLINE void run_voronoi_distance(ShaderVm *vm, GLOBAL const VoronoiDistanceOp *op)
+{
+    const VoronoiParams params = load_voronoi(vm, (GLOBAL const VoronoiTextureOp *)op);
+    const float3 p = stack_load3(vm, op->vector) * stack_load(vm, op->scale);
+    stack_store(vm, op->out_distance, fractal_distances(&params, bump_samples(p, p, p), 1).x);
+}
+
+MAYBE_INLINE void run_voronoi_texture(ShaderVm *vm, GLOBAL const VoronoiTextureOp *op)
+{
+    const VoronoiParams params = load_voronoi(vm, op);
+    const uint dimensions = params.dimensions;
+    const bool radius = op->feature == VORONOI_N_SPHERE_RADIUS;
+    const bool sites = op->feature < VORONOI_DISTANCE_TO_EDGE;
     const float scale = stack_load(vm, op->scale);
     const VoronoiCell cell = fractal_cells(
         params,

@@ -19,9 +19,43 @@
     X(OUTPUT, FLOAT, u, "")            \
     X(OUTPUT, FLOAT, v, "")
 
-#define PURE_INTERNAL_OPS(STEP)  \
-    STEP(DOT, Dot, dot)          \
-    STEP(AFFINE, Affine, affine) \
+/* A texture at all three samples of a bump, which share most of its work. The texture's own
+ * sockets are those of the centre. Then come the other two vectors, and their results. */
+#define BESIDE(X)                  \
+    X(INPUT, VECTOR, vector_x, "") \
+    X(INPUT, VECTOR, vector_y, "")
+
+#define BUMP_NOISE_SOCKETS(X)     \
+    NOISE_TEXTURE_SOCKETS(X)      \
+    BESIDE(X)                     \
+    X(OUTPUT, FLOAT, fac_x, "")   \
+    X(OUTPUT, COLOR, color_x, "") \
+    X(OUTPUT, FLOAT, fac_y, "")   \
+    X(OUTPUT, COLOR, color_y, "")
+
+#define BUMP_WAVE_SOCKETS(X)    \
+    WAVE_TEXTURE_SOCKETS(X)     \
+    BESIDE(X)                   \
+    X(OUTPUT, FLOAT, fac_x, "") \
+    X(OUTPUT, FLOAT, fac_y, "")
+
+/* A Voronoi texture that is Euclidean and 3D, and of which only F1, smooth F1 or the distance to an
+ * edge is read. So is its form for a bump. */
+#define VORONOI_DISTANCE_SOCKETS VORONOI_TEXTURE_SOCKETS
+
+#define BUMP_VORONOI_SOCKETS(X)      \
+    VORONOI_TEXTURE_SOCKETS(X)       \
+    BESIDE(X)                        \
+    X(OUTPUT, FLOAT, distance_x, "") \
+    X(OUTPUT, FLOAT, distance_y, "")
+
+#define PURE_INTERNAL_OPS(STEP)                               \
+    STEP(DOT, Dot, dot)                                       \
+    STEP(AFFINE, Affine, affine)                              \
+    STEP(VORONOI_DISTANCE, VoronoiDistance, voronoi_distance) \
+    STEP(BUMP_NOISE, BumpNoise, bump_noise)                   \
+    STEP(BUMP_WAVE, BumpWave, bump_wave)                      \
+    STEP(BUMP_VORONOI, BumpVoronoi, bump_voronoi)             \
     STEP(PROJECT, Project, project)
 
 /* The usual image: flat, bilinear and repeating. `u` may be OPERAND_IMPLICIT, for the UV map. */
