@@ -125,7 +125,7 @@ static bool grow_buckets(ProgramCode *code)
     if (!ARRAY_RESIZE(&code->buckets, count, code->error)) {
         return false;
     }
-    for (size_t i = code->first_mergeable; i < code->instructions.count; i++) {
+    for (size_t i = 0; i < code->instructions.count; i++) {
         *find_bucket(code, code->words.items + code->instructions.items[i].first_word) =
             (uint32_t)i + 1;
     }
@@ -140,13 +140,21 @@ static bool append_instruction(ProgramCode *code, const Op *op, uint32_t region)
            ARRAY_PUSH(&code->instructions, instruction, code->error);
 }
 
+/* Only the usual inputs of textures are told apart from the other readers of the point. */
+static bool may_read_normal(uint32_t opcode)
+{
+    return opcode >= FIRST_POINT_OP && opcode != OP_POSITION && opcode != OP_GENERATED &&
+           opcode != OP_DEFAULT_UV && opcode != OP_LOOKUP && opcode != OP_VECTOR_TRANSFORM &&
+           opcode != OP_PLAIN_IMAGE && opcode != OP_IMAGE_TEXTURE;
+}
+
 static bool add_or_merge(ProgramCode *code, Op *op)
 {
     if (!grow_buckets(code)) {
         return false;
     }
     uint32_t *bucket = find_bucket(code, op->words);
-    if (*bucket > code->first_mergeable) {
+    if (*bucket > (may_read_normal(op_code(op)) ? code->first_mergeable : 0)) {
         *op = code_instruction(code, *bucket - 1);
         return true;
     }

@@ -43,7 +43,7 @@ void code_add(ProgramCode *code, Op *op);
 /* Adds an instruction that must run, such as a closure. */
 void code_add_effect(ProgramCode *code, const Op *op, uint32_t region);
 
-/* Later instructions are not merged with earlier ones: what they read has changed. */
+/* The normal has changed, so later instructions that read it are not merged with earlier ones. */
 void code_separate(ProgramCode *code);
 
 /* The region within `parent` for closures of this weight; `parent` itself when that serves. */

@@ -210,7 +210,8 @@ static void lower_bump(const NodeSite *site, Op *op)
     const float width = node_value(site->node, "filter_width")->number;
     Operand *samples[BUMP_SAMPLES] = {&op->bump.sample_center, &op->bump.sample_x,
                                       &op->bump.sample_y};
-    for (int i = 0; i < BUMP_SAMPLES && height.node >= 0; i++) {
+    const bool is_flat = is_exactly(op->bump.strength, 0) || is_exactly(op->bump.distance, 0);
+    for (int i = 0; i < BUMP_SAMPLES && height.node >= 0 && !is_flat; i++) {
         const Shift shift = bump_shift(site->shift, i, width);
         *samples[i] = lowered_link(site->lowering, height, FIELD_FLOAT, shift).x;
     }

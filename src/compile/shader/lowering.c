@@ -68,7 +68,9 @@ Operand add_dot(ProgramCode *code, Operand3 a, Operand3 b)
 
 Operand add_luminance(ProgramCode *code, Operand3 color)
 {
-    return add_dot(code, color, constant3((Vec3){0.2126729f, 0.7151522f, 0.0721750f}));
+    return is_grey(color)
+               ? color.x
+               : add_dot(code, color, constant3((Vec3){0.2126729f, 0.7151522f, 0.0721750f}));
 }
 
 Operand3 lowered_link(Lowering *lowering, NodeLink link, FieldType type, Shift shift)

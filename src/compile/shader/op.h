@@ -65,6 +65,11 @@ static inline bool word_reads_value(const uint32_t *words, size_t word)
     return words_layout(words)[word] == WORD_OPERAND && !is_constant(words[word]);
 }
 
+static inline bool is_grey(Operand3 color)
+{
+    return color.x == color.y && color.x == color.z;
+}
+
 static inline Operand3 repeat3(Operand operand)
 {
     return (Operand3){operand, operand, operand};

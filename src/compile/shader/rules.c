@@ -4,6 +4,7 @@
 
 #include "compile/shader/geometry_rules.h"
 #include "compile/shader/ies.h"
+#include "compile/shader/simplify.h"
 #include "compile/sky/sky.h"
 #include "compile/spectrum.h"
 
@@ -39,7 +40,7 @@ static Operand3 add_mapping(ProgramCode *code, Op op)
         }
         op.mapping.location = repeat3(constant(0));
     }
-    code_add(code, &affine);
+    code_add_simplified(code, &affine);
     return affine.affine.out_vector;
 }
 
@@ -86,6 +87,12 @@ static void lower_image(const NodeSite *site, Op *op)
         code_add(site->code, &project);
         image->vector = (Operand3){project.project.out_u, project.project.out_v, constant(0)};
         image->projection = PROJECT_FLAT;
+    }
+    if (image->projection == PROJECT_BOX) {
+        Op weights = op_new(OP_BOX_WEIGHTS);
+        weights.box_weights.blend = image->projection_blend;
+        code_add(site->code, &weights);
+        image->box_weights = weights.box_weights.out_weights;
     }
     if (image->projection != PROJECT_FLAT || image->interpolation != INTERPOLATE_LINEAR ||
         image->extension != EXTEND_PERIODIC || image->tile_count) {
@@ -147,7 +154,7 @@ uint32_t add_spectrum_table(Lowering *lowering, uint32_t opcode)
     return *shared - 1;
 }
 
-/* Finds the nodes that only pass values on, and those whose constants make them do so. */
+/* Finds the nodes that only pass values on. */
 static bool pass_through(ProgramCode *code, Op *op)
 {
     switch (op_code(op)) {
@@ -179,15 +186,6 @@ static bool pass_through(ProgramCode *code, Op *op)
     case OP_MAPPING:
         op->mapping.out_vector = add_mapping(code, *op);
         return true;
-    case OP_MATH:
-        op->math.out_value = constant(0);
-        return op->math.math_type == MATH_MULTIPLY &&
-               (is_exactly(op->math.value1, 0) || is_exactly(op->math.value2, 0));
-    case OP_MIX_COLOR:
-        op->mix_color.out_result =
-            is_exactly(op->mix_color.fac, 0) ? op->mix_color.a : op->mix_color.b;
-        return op->mix_color.blend_type == BLEND_MIX && !op->mix_color.use_clamp_result &&
-               (is_exactly(op->mix_color.fac, 0) || is_exactly(op->mix_color.fac, 1));
     default:
         return false;
     }
@@ -203,9 +201,7 @@ static void lower_old_mix(ProgramCode *code, MixOp *old)
     op.mix_color.fac = old->fac;
     op.mix_color.a = old->color1;
     op.mix_color.b = old->color2;
-    if (!pass_through(code, &op)) {
-        code_add(code, &op);
-    }
+    code_add_simplified(code, &op);
     old->out_color = op.mix_color.out_result;
 }
 
@@ -223,24 +219,6 @@ static void check_samples(const NodeSite *site, int samples)
     if (samples > MAX_SAMPLES && !site->code->failed) {
         site_check(site, FAIL(site->code->error, CLEAVE_ERROR_INPUT,
                               "it has %d samples, and can have at most %d", samples, MAX_SAMPLES));
-    }
-}
-
-/* Results that are always equal become one value. */
-static void share_results(Op *op)
-{
-    switch (op_code(op)) {
-    case OP_NOISE_TEXTURE:
-        op->noise_texture.out_color.x = op->noise_texture.out_fac;
-        break;
-    case OP_WAVE_TEXTURE:
-        op->wave_texture.out_color = repeat3(op->wave_texture.out_fac);
-        break;
-    case OP_GRADIENT_TEXTURE:
-        op->gradient_texture.out_color = repeat3(op->gradient_texture.out_fac);
-        break;
-    default:
-        break;
     }
 }
 
@@ -281,6 +259,5 @@ void apply_rule(const NodeSite *site, Op *op)
     default:
         break;
     }
-    code_add(site->code, op);
-    share_results(op);
+    code_add_simplified(site->code, op);
 }

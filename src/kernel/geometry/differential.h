@@ -17,23 +17,18 @@ INLINE float3 footprint_side(const ShadePoint *point, uint axis)
     return cross(n, x) * point->footprint;
 }
 
-/* The point moved by `scale` times one side of its footprint. Its normals stay as they are. */
-INLINE ShadePoint point_shifted(const KernelScene *scene, const ShadePoint *point, uint axis,
-                                float scale)
+/* Moves the point's place on its triangle by `step`. Its normals stay as they are. */
+INLINE void shift_barycentrics(const KernelScene *scene, ShadePoint *point, float3 step)
 {
-    ShadePoint shifted = *point;
-    const float3 step = footprint_side(point, axis) * scale;
-    shifted.position += step;
     if (point->kind == PRIMITIVE_TRIANGLE) {
         const Corners corners =
             triangle_corners(scene, point->object, point->primitive, point->time);
         const float3 across_u = cross(corners.c - corners.a, point->geometric_normal);
         const float3 across_v = cross(point->geometric_normal, corners.b - corners.a);
         const float inverse_area = safe_divide(1.0f, dot(corners.b - corners.a, across_u));
-        shifted.u += dot(step, across_u) * inverse_area;
-        shifted.v += dot(step, across_v) * inverse_area;
+        point->u += dot(step, across_u) * inverse_area;
+        point->v += dot(step, across_v) * inverse_area;
     }
-    return shifted;
 }
 
 #endif

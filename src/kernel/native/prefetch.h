@@ -35,8 +35,8 @@ INLINE void prefetch_image(const KernelScene *scene, const Hit *hit, TextureData
     }
     const uint words = format == TEXELS_FLOAT4 ? 4 : format == TEXELS_SHORT4 ? 2 : 1;
     const float2 place = triangle_uv(scene, hit->object, hit->primitive, hit->u, hit->v);
-    const uint x = texel_pair(place.x, texture.width).before;
-    const TexelPair y = texel_pair(place.y, texture.height);
+    const uint x = repeating_pair(place.x, texture.width).before;
+    const TexelPair y = repeating_pair(place.y, texture.height);
     __builtin_prefetch(
         &FETCH(scene, texels, texture.offset + words * (y.before * texture.width + x)));
     __builtin_prefetch(

@@ -60,13 +60,25 @@ MAYBE_INLINE void run_combine_color(ShaderVm *vm, GLOBAL const CombineColorOp *o
     }
 }
 
+NOINLINE float3 turn_hue(float3 color, float turn, float saturation)
+{
+    const float3 hsv = rgb_to_hsv(color);
+    return hsv_to_rgb(vec3(fraction(hsv.x + turn), saturate(hsv.y * saturation), hsv.z));
+}
+
+/* With the hue kept, each channel only moves towards the largest or away from it. */
 MAYBE_INLINE void run_hsv(ShaderVm *vm, GLOBAL const HsvOp *op)
 {
     const float3 color = stack_load3(vm, op->color);
-    const float3 hsv = rgb_to_hsv(color);
-    const float3 changed = hsv_to_rgb(vec3(fraction(hsv.x + stack_load(vm, op->hue) + 0.5f),
-                                           saturate(hsv.y * stack_load(vm, op->saturation)),
-                                           hsv.z * stack_load(vm, op->value)));
+    const float hue = stack_load(vm, op->hue);
+    const float saturation = stack_load(vm, op->saturation);
+    const float high = max3(color);
+    const float limit = fast_divide(high, fmax(high - min3(color), 1e-30f));
+    float3 changed = high + (color - high) * fmin(fmax(saturation, 0.0f), limit);
+    if (hue != 0.5f || high < 0.0f) {
+        changed = turn_hue(color, hue + 0.5f, saturation);
+    }
+    changed *= stack_load(vm, op->value);
     stack_store3(vm, op->out_color, fmax(mix(color, changed, stack_load(vm, op->fac)), splat3(0)));
 }
 
@@ -97,17 +109,15 @@ MAYBE_INLINE void run_brightness_contrast(ShaderVm *vm, GLOBAL const BrightnessC
     stack_store3(vm, op->out_color, fmax(changed, splat3(0)));
 }
 
-/* Lays `top` over `base` with an opacity of `t`. */
+INLINE float overlay_channel(float base, float top)
+{
+    return base < 0.5f ? 2.0f * base * top : 1.0f - 2.0f * (1.0f - base) * (1.0f - top);
+}
+
+/* Lays `top` over `base` with an opacity of `t`, in the modes that run_mix_color leaves. */
 INLINE float blend_channel(uint mode, float t, float base, float top)
 {
-    const float screened = 1.0f - (1.0f - base) * (1.0f - top);
     switch (mode) {
-    case BLEND_SCREEN:
-        return mix(base, screened, t);
-    case BLEND_OVERLAY:
-        return mix(base, base < 0.5f ? 2.0f * base * top : 2.0f * screened - 1.0f, t);
-    case BLEND_SUBTRACT:
-        return base - top * t;
     case BLEND_DIVIDE:
         return top != 0.0f ? mix(base, base / top, t) : base;
     case BLEND_DIFFERENCE:
@@ -121,9 +131,7 @@ INLINE float blend_channel(uint mode, float t, float base, float top)
     case BLEND_BURN:
         return mix(1.0f, top, t) > 0.0f ? saturate(1.0f - (1.0f - base) / mix(1.0f, top, t)) : 0.0f;
     case BLEND_SOFT_LIGHT:
-        return mix(base, base * ((1.0f - base) * top + screened), t);
-    case BLEND_LINEAR_LIGHT:
-        return base + (2.0f * top - 1.0f) * t;
+        return mix(base, base * (base + 2.0f * top * (1.0f - base)), t);
     default:
         return fmax(mix(base, base + top - 2.0f * base * top, t), 0.0f);
     }
@@ -151,12 +159,33 @@ MAYBE_INLINE void run_mix_color(ShaderVm *vm, GLOBAL const MixColorOp *op)
     const float t = saturate_if(op->use_clamp, stack_load(vm, op->fac));
     const float3 base = stack_load3(vm, op->a);
     const float3 top = stack_load3(vm, op->b);
-    float3 result = mix(base, top, t);
-    if (op->blend_type == BLEND_ADD) {
+    float3 result = base;
+    switch (op->blend_type) {
+    case BLEND_MIX:
+        result = mix(base, top, t);
+        break;
+    case BLEND_ADD:
         result = base + top * t;
-    } else if (op->blend_type == BLEND_MULTIPLY) {
+        break;
+    case BLEND_MULTIPLY:
         result = mix(base, base * top, t);
-    } else if (op->blend_type != BLEND_MIX) {
+        break;
+    case BLEND_SCREEN:
+        result = base + (1.0f - base) * top * t;
+        break;
+    case BLEND_OVERLAY:
+        result = mix(base,
+                     vec3(overlay_channel(base.x, top.x), overlay_channel(base.y, top.y),
+                          overlay_channel(base.z, top.z)),
+                     t);
+        break;
+    case BLEND_SUBTRACT:
+        result = base - top * t;
+        break;
+    case BLEND_LINEAR_LIGHT:
+        result = base + (2.0f * top - 1.0f) * t;
+        break;
+    default:
         result = blend_colors(op->blend_type, t, base, top);
     }
     if (op->use_clamp_result) {

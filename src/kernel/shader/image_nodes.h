@@ -65,29 +65,32 @@ INLINE float3 box_weights(float3 normal, float blend)
     return is_largest * weight + (1.0f - is_largest - is_smallest) * (1.0f - weight);
 }
 
+/* Opposite faces are mirrored, so that both read the right way round. */
+MAYBE_INLINE void run_box_weights(ShaderVm *vm, GLOBAL const BoxWeightsOp *op)
+{
+    const float3 normal = normal_to_object(vm->scene, &vm->point, vm->point.normal);
+    const float3 signs =
+        vec3(normal.x < 0.0f ? -1 : 1, normal.y > 0.0f ? -1 : 1, normal.z > 0.0f ? -1 : 1);
+    stack_store3(vm, op->out_weights, nonnegative3(box_weights(normal, op->blend)) * signs);
+}
+
+/* Each turn of the loop takes the next face that has any weight, so threads that see different
+ * faces still read them together. */
 MAYBE_INLINE void run_image_texture(ShaderVm *vm, GLOBAL const ImageTextureOp *op)
 {
     const float3 p = stack_load3(vm, op->vector);
     const bool box = op->projection == PROJECT_BOX;
-    float3 normal = splat3(0);
-    float3 weights = vec3(1, 0, 0);
-    if (box) {
-        normal = normal_to_object(vm->scene, &vm->point, vm->point.normal);
-        weights = box_weights(normal, op->projection_blend);
-    }
+    float3 weights = box ? stack_load3(vm, op->box_weights) : vec3(1, 0, 0);
     float4 color = vec4(0, 0, 0, 0);
-#pragma nounroll
-    for (int face = 0; face < (box ? 3 : 1); face++) {
+    do {
+        const int face = weights.x != 0.0f ? 0 : weights.y != 0.0f ? 1 : 2;
         const float weight = face == 0 ? weights.x : face == 1 ? weights.y : weights.z;
-        /* Opposite faces are mirrored, so that both read the right way round. */
-        const bool mirrored =
-            face == 0 ? normal.x < 0.0f : (face == 1 ? normal.y : normal.z) > 0.0f;
         const float across = face == 1 || !box ? p.x : p.y;
         const float up = !box ? p.y : face == 2 ? p.x : p.z;
-        if (weight > 0.0f) {
-            color += image_at(vm->scene, op, vec2(mirrored ? 1.0f - across : across, up)) * weight;
-        }
-    }
+        color += image_at(vm->scene, op, vec2(weight < 0.0f ? 1.0f - across : across, up)) *
+                 fabs(weight);
+        weights = vec3(0, face == 0 ? weights.y : 0.0f, face == 2 ? 0.0f : weights.z);
+    } while (weights.y != 0.0f || weights.z != 0.0f);
     stack_store3(vm, op->out_color, color.xyz);
     stack_store(vm, op->out_alpha, color.w);
 }

@@ -21,7 +21,8 @@
 
 INLINE void run_shifted(ShaderVm *vm, uint opcode, GLOBAL const uint *words, uint mode)
 {
-    const ShadePoint at = shifted_shade_point(vm, &((GLOBAL const PositionOp *)words)->shift);
+    const ShadePoint at =
+        shifted_shade_point(vm, opcode, &((GLOBAL const PositionOp *)words)->shift);
     switch (opcode) {
         SHIFTED_OPS(SHIFTED_CASE)
     default:

@@ -8,13 +8,17 @@
 #include "kernel/shader/spaces.h"
 
 /* With SHIFT_UNDISPLACED, the position is where it was before displacement moved the vertices. */
-INLINE ShadePoint shifted_shade_point(const ShaderVm *vm, GLOBAL const Shift *shift)
+INLINE ShadePoint shifted_shade_point(const ShaderVm *vm, uint opcode, GLOBAL const Shift *shift)
 {
     ShadePoint at = vm->point;
     if (!HAS(vm->scene, FEATURE_DIFFERENTIALS) || !shift->flags) {
         return at;
     }
-    at = point_shifted(vm->scene, &at, shift->flags & SHIFT_Y ? 1 : 0, shift->distance);
+    const float3 step = footprint_side(&at, shift->flags & SHIFT_Y ? 1 : 0) * shift->distance;
+    at.position += step;
+    if (opcode != OP_POSITION || (shift->flags & SHIFT_UNDISPLACED)) {
+        shift_barycentrics(vm->scene, &at, step);
+    }
     if (HAS_OP(SURFACE_OPS, OP_UNDISPLACED_NORMAL) && (shift->flags & SHIFT_UNDISPLACED)) {
         const AttributeEntry entry = attribute_find(vm->scene, &at, ATTR_UNDISPLACED_POSITION);
         if (entry.id != NONE) {

@@ -43,6 +43,12 @@ INLINE float3 direction_from_object(const KernelScene *scene, const ShadePoint *
 MAYBE_INLINE void run_vector_transform(ShaderVm *vm, GLOBAL const VectorTransformOp *op)
 {
     float3 v = stack_load3(vm, op->vector);
+    if (op->convert_from == SPACE_WORLD && op->convert_to == SPACE_OBJECT &&
+        op->transform_type == CONVERT_POINT) { /* Object coordinates. */
+        stack_store3(vm, op->out_vector,
+                     affine_point(space_transform(vm->scene, &vm->point, SPACE_OBJECT, false), v));
+        return;
+    }
 #pragma nounroll
     for (int leg = 0; leg < 2 && op->convert_from != op->convert_to; leg++) {
         const uint space = leg ? op->convert_to : op->convert_from;

@@ -7,18 +7,41 @@
 
 enum { SAMPLES_STEPPED, SAMPLES_LINEAR, SAMPLES_EXTRAPOLATED };
 
-/* `place` is 0 at the first sample and 1 at the last; `stride` floats part one from the next. */
+/* Where a place lies among the samples. */
+typedef struct SamplePair {
+    uint before, after;
+    float weight; /* The later one's. */
+} SamplePair;
+
+/* `place` is 0 at the first sample and 1 at the last. */
+INLINE SamplePair sample_pair(uint count, float place, uint mode)
+{
+    const float last = (float)(count - 1);
+    const float scaled = (mode == SAMPLES_EXTRAPOLATED ? place : saturate(place)) * last;
+    const float before =
+        floor(mode == SAMPLES_EXTRAPOLATED ? fmax(fmin(scaled, last - 1.0f), 0.0f) : scaled);
+    const SamplePair pair = {(uint)before, min((uint)before + 1, count - 1),
+                             mode == SAMPLES_STEPPED ? 0.0f : scaled - before};
+    return pair;
+}
+
+/* `stride` floats part one sample from the next. */
+INLINE float blend_samples(GLOBAL const float *samples, uint stride, SamplePair pair)
+{
+    const uint before = pair.before * stride;
+    const uint after = pair.after * stride;
+    return mix(samples[before], samples[after], pair.weight);
+}
+
 INLINE float sample_at(GLOBAL const float *samples, uint count, uint stride, float place, uint mode)
 {
-    const float scaled =
-        (mode == SAMPLES_EXTRAPOLATED ? place : saturate(place)) * (float)(count - 1);
-    if (mode == SAMPLES_STEPPED || count == 1) {
-        const uint index = (uint)max(floor_to_int(scaled), 0) * stride;
-        return samples[index];
-    }
-    const uint before = (uint)clamp(floor_to_int(scaled), 0, (int)count - 2);
-    const uint index = before * stride;
-    return mix(samples[index], samples[index + stride], scaled - (float)before);
+    return blend_samples(samples, stride, sample_pair(count, place, mode));
+}
+
+INLINE float3 blend_color_samples(GLOBAL const float *samples, SamplePair pair)
+{
+    return vec3(blend_samples(samples, 3, pair), blend_samples(samples + 1, 3, pair),
+                blend_samples(samples + 2, 3, pair));
 }
 
 /* Each channel has its own place. */
@@ -34,8 +57,13 @@ MAYBE_INLINE void run_rgb_ramp(ShaderVm *vm, GLOBAL const RgbRampOp *op)
     const float place = stack_load(vm, op->fac);
     const uint mode = op->interpolate ? SAMPLES_LINEAR : SAMPLES_STEPPED;
     const Table alphas = op->ramp_alpha;
-    stack_store3(vm, op->out_color,
-                 color_at(table_at(vm, op->ramp.offset), op->ramp.count, splat3(place), mode));
+    GLOBAL const float *colors = table_at(vm, op->ramp.offset);
+    const SamplePair pair = sample_pair(op->ramp.count, place, mode);
+    if ((op->out_color.y & op->out_color.z) == NONE) { /* The compiler reads only red of a grey. */
+        stack_store(vm, op->out_color.x, blend_samples(colors, 3, pair));
+    } else {
+        stack_store3(vm, op->out_color, blend_color_samples(colors, pair));
+    }
     if (op->out_alpha != NONE) {
         stack_store(vm, op->out_alpha,
                     alphas.count
@@ -80,8 +108,8 @@ MAYBE_INLINE void run_blackbody(ShaderVm *vm, GLOBAL const BlackbodyOp *op)
     const float coolness = 1.0f / fmax(stack_load(vm, op->temperature), BLACKBODY_COOLEST);
     const float place = (coolness - 1.0f / BLACKBODY_HOTTEST) *
                         (1.0f / (1.0f / BLACKBODY_COOLEST - 1.0f / BLACKBODY_HOTTEST));
-    const float3 color =
-        color_at(table_at(vm, op->table), BLACKBODY_SAMPLES, splat3(place), SAMPLES_LINEAR);
+    const float3 color = blend_color_samples(table_at(vm, op->table),
+                                             sample_pair(BLACKBODY_SAMPLES, place, SAMPLES_LINEAR));
     stack_store3(vm, op->out_color, fmax(color, splat3(0)));
 }
 
@@ -89,8 +117,8 @@ MAYBE_INLINE void run_wavelength(ShaderVm *vm, GLOBAL const WavelengthOp *op)
 {
     const float place = (stack_load(vm, op->wavelength) - SHORTEST_WAVELENGTH) /
                         (LONGEST_WAVELENGTH - SHORTEST_WAVELENGTH);
-    const float3 color =
-        color_at(table_at(vm, op->table), WAVELENGTH_SAMPLES, splat3(place), SAMPLES_LINEAR);
+    const float3 color = blend_color_samples(
+        table_at(vm, op->table), sample_pair(WAVELENGTH_SAMPLES, place, SAMPLES_LINEAR));
     stack_store3(vm, op->out_color,
                  fmax(color, splat3(0)) * (float)(place >= 0.0f && place < 1.0f));
 }

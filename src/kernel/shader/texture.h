@@ -16,34 +16,31 @@ INLINE float4 float_texel(const KernelScene *scene, TextureData texture, uint in
     return *(GLOBAL const float4 *)&FETCH(scene, texels, texture.offset + 4 * index);
 }
 
-INLINE float4 any_texel(const KernelScene *scene, TextureData texture, uint index)
+/* From 0 to 255. */
+INLINE float grey_texel(const KernelScene *scene, TextureData texture, uint index)
 {
-    const uint format = texture.format & TEXTURE_TEXELS;
-    if (format == TEXELS_BYTE4) {
-        return byte_texel(scene, texture, index) * (1.0f / 255.0f);
-    }
-    if (format == TEXELS_FLOAT4) {
-        return float_texel(scene, texture, index);
-    }
-    if (format == TEXELS_SHORT4) {
+    return (float)((FETCH(scene, texels, texture.offset + index / 4) >> (index % 4 * 8)) & 255);
+}
+
+/* Of TEXELS_SHORT4 or TEXELS_FLOAT. */
+INLINE float4 rare_texel(const KernelScene *scene, TextureData texture, uint index)
+{
+    if ((texture.format & TEXTURE_TEXELS) == TEXELS_SHORT4) {
         const uint low = FETCH(scene, texels, texture.offset + 2 * index);
         const uint high = FETCH(scene, texels, texture.offset + 2 * index + 1);
         return vec4(low & 0xffffU, low >> 16, high & 0xffffU, high >> 16) * (1.0f / 65535.0f);
     }
-    const bool bytes = format == TEXELS_BYTE;
-    const uint word = FETCH(scene, texels, texture.offset + (bytes ? index / 4 : index));
-    const float grey =
-        bytes ? (float)((word >> (index % 4 * 8)) & 255) * (1.0f / 255.0f) : as_float(word);
+    const float grey = as_float(FETCH(scene, texels, texture.offset + index));
     return vec4(grey, grey, grey, 1);
 }
 
-/* The two texels on either side of a place along one axis of a repeating image. */
+/* The two texels on either side of a place along one axis. */
 typedef struct TexelPair {
     uint before, after;
     float weight; /* The later one's. */
 } TexelPair;
 
-INLINE TexelPair texel_pair(float uv, uint size)
+INLINE TexelPair repeating_pair(float uv, uint size)
 {
     const float scaled = saturate(fraction(uv)) * (float)size + 0.5f;
     const uint after = (uint)scaled;
@@ -52,11 +49,9 @@ INLINE TexelPair texel_pair(float uv, uint size)
     return pair;
 }
 
-/* Repeating. The two usual formats issue their four reads together. */
-INLINE float4 texture_bilinear(const KernelScene *scene, TextureData texture, float2 uv)
+/* The usual formats issue their four reads together. */
+INLINE float4 blend_texels(const KernelScene *scene, TextureData texture, TexelPair x, TexelPair y)
 {
-    const TexelPair x = texel_pair(uv.x, texture.width);
-    const TexelPair y = texel_pair(uv.y, texture.height);
     const uint low = y.before * texture.width;
     const uint high = y.after * texture.width;
     if ((texture.format & TEXTURE_TEXELS) == TEXELS_BYTE4) {
@@ -74,61 +69,97 @@ INLINE float4 texture_bilinear(const KernelScene *scene, TextureData texture, fl
                        float_texel(scene, texture, high + x.after), x.weight),
                    y.weight);
     }
+    if ((texture.format & TEXTURE_TEXELS) == TEXELS_BYTE) {
+        const float grey = mix(mix(grey_texel(scene, texture, low + x.before),
+                                   grey_texel(scene, texture, low + x.after), x.weight),
+                               mix(grey_texel(scene, texture, high + x.before),
+                                   grey_texel(scene, texture, high + x.after), x.weight),
+                               y.weight) *
+                           (1.0f / 255.0f);
+        return vec4(grey, grey, grey, 1);
+    }
     float4 sum = vec4(0, 0, 0, 0);
 #pragma nounroll
     for (uint i = 0; i < 4; i++) {
-        sum += any_texel(scene, texture, (i & 2 ? high : low) + (i & 1 ? x.after : x.before)) *
+        sum += rare_texel(scene, texture, (i & 2 ? high : low) + (i & 1 ? x.after : x.before)) *
                ((i & 1 ? x.weight : 1.0f - x.weight) * (i & 2 ? y.weight : 1.0f - y.weight));
     }
     return sum;
 }
 
-/* The texel that stands at `index` along an axis, or NONE beyond an image that ends. */
-INLINE uint extended_index(int index, uint size, uint extension)
+/* Repeating. */
+INLINE float4 texture_bilinear(const KernelScene *scene, TextureData texture, float2 uv)
 {
-    if ((uint)index < size) {
-        return (uint)index;
-    }
-    if (extension == EXTEND_CLAMP) {
-        return index < 0 ? 0 : size - 1;
-    }
-    if (extension == EXTEND_BLACK) {
-        return NONE;
-    }
-    const uint period = extension == EXTEND_MIRROR ? 2 * size : size;
-    const uint within = index < 0 ? period - 1 - (uint)(-1 - index) % period : (uint)index % period;
-    return within < size ? within : period - 1 - within;
+    return blend_texels(scene, texture, repeating_pair(uv.x, texture.width),
+                        repeating_pair(uv.y, texture.height));
 }
 
-/* The B-spline that is `taps` texels wide: a box, a tent or a cubic. */
-INLINE float filter_weight(int taps, float offset)
+/* A place along an axis in texels, brought to within a few of the image's first period. */
+INLINE float folded_place(float uv, uint size, uint extension)
 {
-    const float x = fabs(offset);
-    if (taps < 4) {
-        return taps == 1 ? 1.0f : 1.0f - x;
+    if (extension == EXTEND_PERIODIC) {
+        uv = fmin(fraction(uv), BELOW_ONE);
+    } else if (extension == EXTEND_MIRROR) {
+        uv = 2.0f * fraction(0.5f * uv);
     }
-    return x < 1.0f ? (2.0f / 3.0f) + x * x * (0.5f * x - 1.0f)
-                    : square(2.0f - x) * (2.0f - x) * (1.0f / 6.0f);
+    return fmin(fmax(uv * (float)size, -3.0f), 2.0f * (float)size + 3.0f);
+}
+
+/* The texel that stands at `index`, which is no more than a few beyond that period. */
+INLINE uint extended_index(int index, int size, uint extension)
+{
+    if (extension == EXTEND_PERIODIC) {
+        index += index < 0 ? size : index >= size ? -size : 0;
+    } else if (extension == EXTEND_MIRROR) {
+        index = min(index, 2 * size - 1 - index);
+        index = max(index, -1 - index);
+    }
+    return (uint)clamp(index, 0, size - 1);
+}
+
+/* A cubic B-spline's four texels are two pairs, each blended linearly: Sigg and Hadwiger 2005,
+ * "Fast Third-Order Texture Filtering". `share` is multiplied by the pair's total weight. */
+INLINE TexelPair filter_pair(float place, uint size, uint interpolation, uint extension,
+                             bool second, float *share)
+{
+    const float center = interpolation == INTERPOLATE_CLOSEST ? floor(place) : place - 0.5f;
+    const float t = fraction(center);
+    int first = (int)floor(center);
+    float2 weights = vec2(1.0f - t, t);
+    if (interpolation >= INTERPOLATE_CUBIC) {
+        const float near = second ? 1.0f - t : t; /* From the pair's inner texel. */
+        const float inner = (2.0f / 3.0f) + near * near * (0.5f * near - 1.0f);
+        const float outer = square(1.0f - near) * (1.0f - near) * (1.0f / 6.0f);
+        weights = vec2(second ? inner : outer, second ? outer : inner);
+        first += second ? 1 : -1;
+    }
+    if (extension == EXTEND_BLACK) {
+        weights *= vec2((uint)first < size, (uint)(first + 1) < size);
+    }
+    const float total = weights.x + weights.y;
+    const TexelPair pair = {extended_index(first, (int)size, extension),
+                            extended_index(first + 1, (int)size, extension),
+                            fast_divide(weights.y, fmax(total, 1e-30f))};
+    *share *= total;
+    return pair;
 }
 
 INLINE float4 texture_filtered(const KernelScene *scene, TextureData texture, float2 uv,
                                uint interpolation, uint extension)
 {
-    const int taps = 1 << min(interpolation, (uint)INTERPOLATE_CUBIC);
-    const float2 center = clamp(uv * vec2(texture.width, texture.height), -1e6f, 1e6f) - 0.5f;
-    const int left = floor_to_int(center.x + 1.0f - 0.5f * (float)taps);
-    const int bottom = floor_to_int(center.y + 1.0f - 0.5f * (float)taps);
     float4 sum = vec4(0, 0, 0, 0);
-    for (int y = bottom; y < bottom + taps; y++) {
-        const uint row = extended_index(y, texture.height, extension);
-        for (int x = left; x < left + taps && row != NONE; x++) {
-            const uint column = extended_index(x, texture.width, extension);
-            if (column != NONE) {
-                sum += any_texel(scene, texture, row * texture.width + column) *
-                       (filter_weight(taps, (float)x - center.x) *
-                        filter_weight(taps, (float)y - center.y));
-            }
+#pragma nounroll
+    for (uint i = 0; i < (interpolation >= INTERPOLATE_CUBIC ? 4 : 1); i++) {
+        TexelPair x = repeating_pair(uv.x, texture.width);
+        TexelPair y = repeating_pair(uv.y, texture.height);
+        float share = 1;
+        if (interpolation != INTERPOLATE_LINEAR || extension != EXTEND_PERIODIC) {
+            x = filter_pair(folded_place(uv.x, texture.width, extension), texture.width,
+                            interpolation, extension, i & 1, &share);
+            y = filter_pair(folded_place(uv.y, texture.height, extension), texture.height,
+                            interpolation, extension, i & 2, &share);
         }
+        sum += blend_texels(scene, texture, x, y) * share;
     }
     return sum;
 }

@@ -67,6 +67,11 @@
     X(OUTPUT, FLOAT, alpha, "")     \
     X(EXTRA, UINT, unassociate, "")
 
+/* How much of each face of a box projection is seen; negative for a face that is mirrored. */
+#define BOX_WEIGHTS_SOCKETS(X)     \
+    X(PARAMETER, FLOAT, blend, "") \
+    X(OUTPUT, VECTOR, weights, "")
+
 /* Changes the normal that later instructions see. */
 #define USE_NORMAL_SOCKETS(X) X(INPUT, VECTOR, normal, "")
 
@@ -76,6 +81,7 @@
 
 #define POINT_INTERNAL_OPS(STEP)                                    \
     STEP(PLAIN_IMAGE, PlainImage, plain_image)                      \
+    STEP(BOX_WEIGHTS, BoxWeights, box_weights)                      \
     STEP(USE_NORMAL, UseNormal, use_normal)                         \
     STEP(UNDISPLACED_NORMAL, UndisplacedNormal, undisplaced_normal) \
     STEP(DEFAULT_TANGENT, DefaultTangent, default_tangent)

@@ -27,7 +27,8 @@
     X(OUTPUT, FLOAT, alpha, "")                                                         \
     X(EXTRA, UINT, texture, "")                                                         \
     X(EXTRA, UINT, tile_count, "")                                                      \
-    X(EXTRA, UINT, unassociate, "")
+    X(EXTRA, UINT, unassociate, "")                                                     \
+    X(EXTRA, VECTOR, box_weights, "")
 
 #define ENVIRONMENT_TEXTURE_SOCKETS(X)                                                  \
     TEXTURE_MAPPING(X)                                                                  \
