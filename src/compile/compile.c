@@ -103,21 +103,22 @@ static bool run_task(void *context, size_t task, size_t end, Error *error)
                              : compile_lighting(job, error));
 }
 
-static bool anything_displaces(const ShaderSummaries *summaries)
+/* Whether displacement, or the probing of a volume, runs a shader. */
+static bool runs_shaders_early(const Compiler *compiler)
 {
-    bool displaces = false;
-    for (size_t i = 0; i < summaries->shaders.count; i++) {
-        displaces |= summaries->shaders.items[i].displaces;
+    bool runs = false;
+    for (size_t i = 0; i < compiler->summaries.shaders.count; i++) {
+        runs |= compiler->summaries.shaders.items[i].displaces ||
+                (compiler->out->shaders.items[i].flags & SHADER_HETEROGENEOUS_VOLUME);
     }
-    return displaces;
+    return runs;
 }
 
-/* Images are decoded while the BVHs are built, unless the shapes depend on them. */
+/* Images are decoded while the BVHs are built, unless shapes or volumes depend on them. */
 static bool compile_contents(Compiler *compiler, Error *error)
 {
     CompiledScene *out = compiler->out;
-    FinishJob job = {.compiler = compiler,
-                     .has_textures = anything_displaces(&compiler->summaries)};
+    FinishJob job = {.compiler = compiler, .has_textures = runs_shaders_early(compiler)};
     if ((job.has_textures &&
          !compile_textures(compiler->options, out, &compiler->summaries, error)) ||
         !compile_geometry(compiler, error) || !compile_volumes(compiler, error)) {

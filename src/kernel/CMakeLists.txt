@@ -1,1 +1,1 @@
-target_sources(cleave_core PRIVATE shader/fold.c)
+target_sources(cleave_core PRIVATE shader/fold.c volume/constant_fold.c)

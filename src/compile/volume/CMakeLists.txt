@@ -1,2 +1,2 @@
 target_sources(cleave_core PRIVATE
-    majorant_grids.c volumes.c)
+    camera_volumes.c majorant_grids.c volumes.c)

@@ -1,5 +1,5 @@
-/* Samples each volume's shader on a lattice, to estimate a majorant for each cell of its grid and
- * how far a ray may skip from there. */
+/* Samples each volume's shader on a lattice, to bound the extinction in each cell of its grid and
+ * find how far a ray may skip from there. */
 #include "compile/volume/majorant_grids.h"
 
 #include "base/parallel.h"
@@ -8,12 +8,21 @@
 enum {
     MAX_SIDE = 32,
     CELL_BUDGET = 1 << 19, /* For all volumes together. */
-    SAMPLES_PER_CELL = 8,
-    MAX_SKIPPED_CELLS = 3 /* The samples can miss thin detail, so a ray still looks now and then. */
+    SAMPLES_PER_CELL = 8
 };
 
 /* The size of the world's innermost cells. The outermost then start at 16 km. */
 #define WORLD_CELL 0.5f
+
+/* The optical depth across a cell by which its control may exceed the least extinction in it. Rays
+ * through the thin parts make up for that by weights over one, whose noise grows exponentially. */
+#define MAX_CONTROL_EXCESS 0.3f
+
+/* The optical depth across a volume from which it is VOLUME_DENSE. */
+#define DENSE_DEPTH 4.0f
+
+/* Beyond any extinction that matters, and far from overflow. */
+#define EXTINCTION_LIMIT 1e18f
 
 typedef struct GridJob {
     CompiledScene *out;
@@ -92,35 +101,110 @@ static bool range_next(LatticeRange *lattice, size_t *index)
     return true;
 }
 
-/* From the cell's own samples and the ring around them. The range is -1 if they are all alike. */
-static VolumeCell cell_majorant(const VolumeData *volume, const float *samples, uint cell)
+/* What the samples say of one cell. */
+typedef struct CellSamples {
+    float low, high; /* Of any channel's extinction, over its own and the ring around them. */
+    float mean;      /* Of its own. */
+    bool emits;
+} CellSamples;
+
+static float limited(float extinction)
 {
-    const float limit = 1e30f;
-    Vec3 low = {limit, limit, limit};
-    Vec3 high = {0, 0, -limit};
+    return fminf(fmaxf(extinction, 0), EXTINCTION_LIMIT);
+}
+
+static CellSamples gather_samples(const VolumeData *volume, const float *samples, uint cell)
+{
+    CellSamples found = {EXTINCTION_LIMIT, 0, 0, false};
     size_t index = 0;
     for (LatticeRange lattice = range_around(volume, cell, 2, 1); range_next(&lattice, &index);) {
         const float *sample = samples + 3 * index;
-        low = (Vec3){MIN(sample[0], low.x), MIN(sample[1], low.y), MIN(sample[2], low.z)};
-        high = (Vec3){MAX(sample[0], high.x), MAX(sample[1], high.y), MAX(sample[2], high.z)};
+        found.high = sample[0] > found.high ? sample[0] : found.high;
+        found.low = sample[1] < found.low ? sample[1] : found.low;
+        found.emits |= sample[2] > 0;
     }
-    const float majorant = MIN(high.x, limit);
-    const float range = MAX(MIN(MAX(high.x - low.x, high.y - low.y), majorant), 0);
-    return (VolumeCell){majorant, range == 0 && high.z == low.z ? -1 : range};
+    for (LatticeRange lattice = range_around(volume, cell, 2, 0); range_next(&lattice, &index);) {
+        found.mean += limited(samples[3 * index] + samples[3 * index + 1]) / (2 * SAMPLES_PER_CELL);
+    }
+    return (CellSamples){limited(found.low), limited(found.high), found.mean, found.emits};
 }
 
-/* Lets a ray cross one cell more where all the neighbours allow one fewer. */
-static void widen_skips(const VolumeData *volume, VolumeCell *cells, float reached)
+/* The mean side of an object's cells, in the world. */
+static float object_cell_size(const CompiledScene *out, const VolumeData *volume)
 {
+    const Transform to_world = load_transform(&out->objects.items[volume->object].to_world);
+    float sum = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        sum += vec3_length(transform_column(&to_world, axis)) /
+               vec3_component(load_vector(volume->scale), axis);
+    }
+    return sum / 3;
+}
+
+/* The world's outermost cells have no end, so they can have no control. */
+static bool is_endless(const VolumeData *volume, uint cell)
+{
+    bool is_outermost = false;
+    for (int axis = 0; axis < 3; axis++, cell /= volume->side) {
+        is_outermost |= cell % volume->side == 0 || cell % volume->side == volume->side - 1;
+    }
+    return is_outermost && volume->object == NONE;
+}
+
+/* The top half of a float that is not negative, rounded up. */
+static VolumeCell top_half(float value)
+{
+    return (bits_of_float(value) + 0xffffU) >> 16;
+}
+
+static VolumeCell pack_cell(CellSamples found, float control)
+{
+    const float residual = fmaxf(found.high - control, control - found.low);
+    const float majorant = found.emits ? fmaxf(found.high, 1e-30f) : found.high;
+    return top_half(majorant) | top_half(residual) << 16 |
+           (VolumeCell)(bits_of_float(control) & ~(uint)CELL_SKIP_MASK) << 32;
+}
+
+static void bound_cells(const CompiledScene *out, VolumeData *volume, const float *samples,
+                        VolumeCell *cells)
+{
+    const float size = volume->object == NONE ? INFINITY : object_cell_size(out, volume);
+    float occupied = 0;
+    float extinction = 0;
     for (uint cell = 0; cell < volume->side * volume->side * volume->side; cell++) {
-        bool is_alike = cells[cell].range == reached;
+        const CellSamples found = gather_samples(volume, samples, cell);
+        const float control = fmaxf(
+            fminf(fminf(found.mean, found.high), found.low + MAX_CONTROL_EXCESS / size), found.low);
+        const bool has_control = !(volume->flags & VOLUME_READS_RAY) && !is_endless(volume, cell);
+        cells[cell] = pack_cell(found, has_control ? control : 0);
+        volume->flags |= found.emits ? VOLUME_EMITS : 0;
+        occupied += (float)(found.mean > 0);
+        extinction += found.mean;
+    }
+    /* As though the cells that hold anything were a cube. */
+    if (volume->object != NONE && extinction * cbrtf(occupied) * size > DENSE_DEPTH * occupied) {
+        volume->flags |= VOLUME_DENSE;
+    }
+}
+
+/* Lets a ray cross one cell more where all the neighbours are alike and allow `skip`. False if
+ * there is no such place. */
+static bool widen_skips(const VolumeData *volume, VolumeCell *cells, uint skip)
+{
+    const VolumeCell one = (VolumeCell)1 << 32;
+    bool any = false;
+    for (uint cell = 0; cell < volume->side * volume->side * volume->side; cell++) {
+        const VolumeCell own = cells[cell];
+        bool is_alike = (own >> 32 & CELL_SKIP_MASK) == skip;
         size_t index = 0;
         for (LatticeRange lattice = range_around(volume, cell, 1, 1);
              is_alike && range_next(&lattice, &index);) {
-            is_alike = cells[index].range <= reached;
+            is_alike = cells[index] == own || cells[index] == own + one;
         }
-        cells[cell].range -= is_alike ? 1.0f : 0.0f;
+        cells[cell] += is_alike ? one : 0;
+        any |= is_alike;
     }
+    return any;
 }
 
 static bool fill_grids(void *context, size_t begin, size_t end, Error *error)
@@ -128,18 +212,15 @@ static bool fill_grids(void *context, size_t begin, size_t end, Error *error)
     (void)error;
     const GridJob *job = context;
     for (size_t i = begin; i < end; i++) {
-        const VolumeData *volume = &job->out->volumes.items[i + 1];
-        const float *samples = job->samples + (size_t)volume->cells * SAMPLES_PER_CELL * 3;
+        VolumeData *volume = &job->out->volumes.items[i + 1];
         VolumeCell *cells = job->out->volume_cells.items + volume->cells;
-        const uint count = volume->side * volume->side * volume->side;
-        for (uint cell = 0; cell < count; cell++) {
-            cells[cell] = cell_majorant(volume, samples, cell);
-        }
-        for (int skip = 1; skip <= MAX_SKIPPED_CELLS; skip++) {
-            widen_skips(volume, cells, (float)-skip);
-        }
-        for (uint cell = 0; cell < count; cell++) {
-            cells[cell].range = count == 1 ? 0 : cells[cell].range + (float)(cells[cell].range < 0);
+        bound_cells(job->out, volume, job->samples + (size_t)volume->cells * SAMPLES_PER_CELL * 3,
+                    cells);
+        /* The world's cells differ in size, and a ray's spacing follows that. */
+        uint skip = 0;
+        while (volume->object != NONE && skip < volume->side / 4 &&
+               widen_skips(volume, cells, skip)) {
+            skip++;
         }
     }
     return true;
@@ -177,10 +258,12 @@ bool compile_majorant_grids(Compiler *compiler, Error *error)
     uint cells = 0;
     for (size_t i = 1; i < out->volumes.count; i++) {
         VolumeData *volume = &out->volumes.items[i];
-        volume->side = !varies(out, volume) ? 1 : volume->object == NONE ? MAX_SIDE : side;
+        volume->side = !varies(out, volume) ? 0 : volume->object == NONE ? MAX_SIDE : side;
         volume->cells = cells;
         cells += volume->side * volume->side * volume->side;
-        place_grid(compiler, volume);
+        if (volume->side) {
+            place_grid(compiler, volume);
+        }
     }
     out->params.features = out->needs.features;
     return ARRAY_RESIZE(&out->volume_cells, cells, error) && sample_grids(compiler, error);

@@ -4,7 +4,7 @@
 
 #include "compile/context.h"
 
-/* Gives every entry of `volumes` a grid, and fills `volume_cells` by running their shaders. */
+/* Gives each volume that varies a grid, and fills `volume_cells` by running their shaders. */
 bool compile_majorant_grids(Compiler *compiler, Error *error);
 
 #endif

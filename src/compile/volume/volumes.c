@@ -1,16 +1,40 @@
-/* Lists the scene's volumes with their step sizes, and finds those that may hold the camera. */
+/* Lists the scene's volumes with their step sizes, and works out those that are constant. */
 #include "compile/volume/volumes.h"
 
 #include "compile/geometry/objects.h"
-#include "compile/motion.h"
+#include "compile/volume/camera_volumes.h"
 #include "compile/volume/majorant_grids.h"
-#include "compiled/stored.h"
+#include "kernel/data/instructions.h"
+#include "kernel/volume/constant_fold.h"
 
 /* Cycles' steps for ray marching at a step rate of one: across an object's mean side, and their
  * length in the world. */
 #define STEPS_ACROSS 10.0f
 #define WORLD_STEP 1.0f
 #define UNIFORM 1e18f
+
+static bool scatters(uint32_t opcode)
+{
+    return opcode >= FIRST_VOLUME_OP && opcode != OP_ABSORPTION_VOLUME;
+}
+
+/* In a volume, normals point back along the ray. */
+static bool reads_ray(uint32_t opcode)
+{
+    return opcode == OP_LIGHT_PATH || opcode == OP_LIGHT_FALLOFF || opcode == OP_GEOMETRY ||
+           opcode == OP_TEXTURE_COORDINATE || opcode == OP_FRESNEL || opcode == OP_LAYER_WEIGHT ||
+           opcode == OP_OBJECT_NORMAL;
+}
+
+static bool any_instruction(const uint32_t *words, bool (*test)(uint32_t opcode))
+{
+    for (; (*words & HEADER_OPCODE) != OP_END; words += *words >> HEADER_LENGTH_SHIFT) {
+        if (test(*words & HEADER_OPCODE)) {
+            return true;
+        }
+    }
+    return false;
+}
 
 static bool append_volume(Compiler *compiler, uint object, uint shader, float step, Error *error)
 {
@@ -21,29 +45,16 @@ static bool append_volume(Compiler *compiler, uint object, uint shader, float st
     const float rate = compiler->scene->integrator.volume_step_rate *
                        compiler->scene->shaders.items[shader].volume_step_rate;
     const bool varies = out->shaders.items[shader].flags & SHADER_HETEROGENEOUS_VOLUME;
-    const VolumeData volume = {
+    VolumeData volume = {
         .object = object, .shader = shader, .step = varies ? fmaxf(step * rate, 1e-12f) : UNIFORM};
-    out->needs.features |= varies ? FEATURE_HETEROGENEOUS_VOLUME : 0;
+    const uint32_t *program = out->programs.items + out->shaders.items[shader].volume;
+    volume_fold(program, &volume);
+    const bool moves = object != NONE && out->objects.items[object].motion_steps;
+    volume.flags |= moves || any_instruction(program, reads_ray) ? VOLUME_READS_RAY : 0;
+    out->needs.features |= (varies ? FEATURE_HETEROGENEOUS_VOLUME : 0) |
+                           (volume.flags & VOLUME_CONSTANT ? 0 : FEATURE_VOLUME_SHADERS) |
+                           (any_instruction(program, scatters) ? FEATURE_VOLUME_SCATTER : 0);
     return ARRAY_PUSH(&out->volumes, volume, error);
-}
-
-/* Holds the start of every camera ray. */
-static Bounds camera_bounds(const CompiledScene *out)
-{
-    const CameraParams *camera = &out->params.camera;
-    const float depth = camera->type == CAMERA_ORTHOGRAPHIC ? 1 : fabsf(camera->nearclip);
-    const float x =
-        fabsf(camera->plane_origin[0]) + fabsf(camera->pixel_step[0]) * (float)camera->width;
-    const float y =
-        fabsf(camera->plane_origin[1]) + fabsf(camera->pixel_step[1]) * (float)camera->height;
-    const Vec3 corner = {x * depth, y * depth, 0};
-    const Bounds own = bounds_widen((Bounds){vec3_scale(corner, -1), corner},
-                                    fabsf(camera->nearclip) +
-                                        camera->aperturesize / fminf(camera->aperture_ratio, 1));
-    const Transform to_world = load_transform(&camera->to_world);
-    return camera->motion_steps
-               ? motion_bounds(out->motion_keys.items + camera->motion, camera->motion_steps, own)
-               : transform_bounds(&to_world, own);
 }
 
 static bool append_object_volumes(Compiler *compiler, uint object, Error *error)
@@ -61,8 +72,6 @@ static bool append_object_volumes(Compiler *compiler, uint object, Error *error)
         const Bounds bounds = object_bounds(out, object);
         const Vec3 size = vec3_subtract(bounds.high, bounds.low);
         data->flags |= OBJECT_HAS_VOLUME;
-        data->holds_camera = !bounds_are_empty(bounds_overlap(bounds, camera_bounds(out)));
-        out->params.camera_in_volume |= data->holds_camera;
         if (!append_volume(compiler, object, shader,
                            (size.x + size.y + size.z) / (3 * STEPS_ACROSS), error)) {
             return false;
@@ -114,7 +123,11 @@ bool compile_volumes(Compiler *compiler, Error *error)
     if (ok && (out->needs.features & FEATURE_SUBSURFACE)) {
         mark_near_volumes(out);
     }
+    if (ok) {
+        compile_camera_volumes(out);
+    }
     out->params.volume_count = (uint)out->volumes.count;
+    out->params.integrator.volume_ray_marching = compiler->scene->integrator.volume_ray_marching;
     /* Where volumes overlap, their lobes are held together. */
     const uint32_t overlapping = MIN(MAX(out->params.volume_count, 2) - 1, 4);
     out->needs.lobes = MIN(out->needs.lobes * overlapping, LOBE_LIMIT);

@@ -42,7 +42,8 @@ static StageInfo stage_of(const Scheduler *scheduler, size_t index)
 {
     StageInfo stage = stages[index];
     const bool runs_shaders = stage.shape == SHAPE_WIDE && strcmp(stage.program, "trace") != 0 &&
-                              index != STAGE_nodes && index != STAGE_ray_nodes;
+                              strcmp(stage.program, "volume") != 0 && index != STAGE_nodes &&
+                              index != STAGE_ray_nodes;
     if (runs_shaders && scheduler->inlining.others &&
         (index != STAGE_surface || scheduler->inlining.surface)) {
         stage.kernel = "stage_any_shading";
@@ -109,10 +110,17 @@ static bool create_kernels(Scheduler *scheduler, uint64_t features, ProgramSet *
     return true;
 }
 
+/* A path that can scatter in a volume keeps a spare slot for a second shadow ray. */
+static uint32_t slots_per_path(const Scheduler *scheduler)
+{
+    return scheduler->kernels[STAGE_volume_scatter].handle ? 2 : 1;
+}
+
 static bool launch_stage(Scheduler *scheduler, size_t stage, cl_event *event, Error *error)
 {
     const OpenclKernel *kernel = &scheduler->kernels[stage];
     scheduler->launch.stage = (uint32_t)stage;
+    scheduler->launch.pool = scheduler->launch.capacity / slots_per_path(scheduler);
     return !kernel->handle ||
            kernel_launch(scheduler->queue, kernel,
                          MIN(scheduler->grids[stage], scheduler->launch.capacity),
@@ -147,7 +155,9 @@ static uint32_t queue_length(size_t stage, const Counters *counters, uint32_t ba
         return counters->next_item - counters->first_new_item;
     case STAGE_subsurface:
         return counters->queued[QUEUE_SUBSURFACE];
-    case STAGE_volume:
+    case STAGE_volume_scatter:
+        return counters->volume_events;
+    case STAGE_volume_march:
         return counters->queued[QUEUE_VOLUME];
     case STAGE_nodes:
         return counters->queued[QUEUE_NODES];
@@ -159,6 +169,7 @@ static uint32_t queue_length(size_t stage, const Counters *counters, uint32_t ba
         return counters->queued[QUEUE_SURFACE];
     case STAGE_trace_shadow:
         return counters->queued[QUEUE_SHADOW];
+    case STAGE_volume_shadow:
     case STAGE_shade_shadow:
         return counters->queued[QUEUE_SHADE_SHADOW];
     default:
@@ -203,9 +214,9 @@ static void adapt(Scheduler *scheduler, uint32_t paths, double seconds)
         tuning_get(scheduler->tuning, NULL, "iterations", (uint64_t)batch), UINT16_MAX);
     const uint32_t capacity = scheduler->launch.capacity;
     const bool slow = seconds > 2 * LAUNCH_SECONDS;
-    const bool quick = seconds < LAUNCH_SECONDS / 4 && paths == capacity;
+    const bool quick = seconds < LAUNCH_SECONDS / 4 && paths == scheduler->launch.pool;
     if ((slow || quick) && !tuning_get(scheduler->tuning, NULL, "capacity", 0)) {
-        const double fitting = paths * LAUNCH_SECONDS / seconds;
+        const double fitting = paths * LAUNCH_SECONDS / seconds * slots_per_path(scheduler);
         scheduler->best_capacity = clamp_capacity(scheduler, MAX(fitting, capacity / 8.0));
     }
 }
@@ -271,7 +282,7 @@ static bool submit(Scheduler *scheduler, Work work, Error *error)
     CounterSnapshot snapshot = {0};
     while (snapshot.started < items) {
         /* No more than are sure to find new paths: later ones would run on a draining pool. */
-        const uint32_t sure = (items - snapshot.started) / launch->capacity;
+        const uint32_t sure = (items - snapshot.started) / launch->pool;
         if (!run_batch(scheduler, MAX(MIN(sure, scheduler->iterations), 1), &snapshot, error)) {
             return false;
         }

@@ -15,16 +15,16 @@ typedef struct Closures {
     float3 emission; /* Radiance; in a volume, radiance a unit of length. */
     float3 transparency;
     float3 holdout;
-    float3 extinction;         /* Of a volume, a unit of length. Its scattering is in the lobes. */
-    float total_sample_weight; /* The sum of the lobes'. */
-    uint kinds;                /* The union of the lobes' flags. */
+    float3 extinction, scattering; /* Of a volume, a unit of length. */
+    float total_sample_weight;     /* The sum of the lobes'. */
+    uint kinds;                    /* The union of the lobes' flags. */
     uint lambert; /* The latest Lambert reflection, which others may merge with, or NONE. */
 } Closures;
 
 INLINE Closures closures_empty(Lobe *lobes, uint capacity)
 {
     const float3 zero = splat3(0);
-    const Closures closures = {lobes, 0, capacity, zero, zero, zero, zero, 0.0f, 0, NONE};
+    const Closures closures = {lobes, 0, capacity, zero, zero, zero, zero, zero, 0.0f, 0, NONE};
     return closures;
 }
 

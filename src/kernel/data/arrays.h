@@ -7,6 +7,7 @@
 #include "kernel/data/geometry.h"
 #include "kernel/data/light.h"
 #include "kernel/data/shader.h"
+#include "kernel/data/volume.h"
 
 #define SCENE_ARRAYS(WHOLE, PAGED)      \
     PAGED(BvhNode, bvh_nodes)           \

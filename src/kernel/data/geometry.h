@@ -73,7 +73,7 @@ typedef struct ALIGNED ObjectData {
     /* It is lit by members of set `light_set`, and shadows the lights in `shadow_set`. */
     uint light_set, shadow_set;
     uint volumes;      /* The first of its entries in `volumes`, which follow one another. */
-    uint holds_camera; /* The camera may be inside it. */
+    uint holds_camera; /* Only a ray can tell whether a camera ray starts inside it. */
     uint light_sets[2], shadow_sets[2]; /* The sets that it is a member of, as an emitter. */
     uint bvh_root; /* Of a BVH that holds it alone, in the space of its vertices; or NONE. */
 } ObjectData;

@@ -14,22 +14,24 @@
  * The kernel is `stage_<kernel>` in opencl/<program>.cl. It is needed if the scene has any of
  * `features`, or if that is 0. A SINGLE stage is one work-item. The others loop until their queue
  * is empty, so any number of work-groups of any size is correct. */
-#define SPLIT_STAGES(X)                                                     \
-    X(plan, "plan", trace, SINGLE, 0)                                       \
-    X(camera, "camera", trace, WIDE, 0)                                     \
-    X(trace, "trace", trace, PERSISTENT, 0)                                 \
-    X(queue_subsurface, "find_buried", trace, WIDE, FEATURE_SUBSURFACE)     \
-    X(subsurface, "subsurface", subsurface, PERSISTENT, FEATURE_SUBSURFACE) \
-    X(lamps, "lamps", light, WIDE, FEATURE_LAMPS)                           \
-    X(queue_volume, "find_volume", trace, WIDE, FEATURE_VOLUME)             \
-    X(volume, "volume", volume, WIDE, FEATURE_VOLUME)                       \
-    X(sort, "sort", trace, WIDE, 0)                                         \
-    X(sort_nodes, "sort_nodes", trace, WIDE, FEATURE_NODE_STAGE)            \
-    X(nodes, "nodes", nodes, WIDE, FEATURE_NODE_STAGE)                      \
-    X(ray_nodes, "ray_nodes", ray_nodes, WIDE, FEATURE_SHADER_RAYS)         \
-    X(miss, "miss", light, WIDE, 0)                                         \
-    X(surface, "surface", surface, WIDE, 0)                                 \
-    X(trace_shadow, "trace_shadow", trace, PERSISTENT, 0)                   \
+#define SPLIT_STAGES(X)                                                          \
+    X(plan, "plan", trace, SINGLE, 0)                                            \
+    X(camera, "camera", trace, WIDE, 0)                                          \
+    X(trace, "trace", trace, PERSISTENT, 0)                                      \
+    X(queue_subsurface, "find_buried", trace, WIDE, FEATURE_SUBSURFACE)          \
+    X(subsurface, "subsurface", subsurface, PERSISTENT, FEATURE_SUBSURFACE)      \
+    X(lamps, "lamps", light, WIDE, FEATURE_LAMPS)                                \
+    X(volume, "volume", volume, WIDE, FEATURE_VOLUME)                            \
+    X(volume_march, "volume_march", march, PERSISTENT, FEATURE_VOLUME_SHADERS)   \
+    X(volume_scatter, "volume_scatter", volume, WIDE, FEATURE_VOLUME_SCATTER)    \
+    X(sort, "sort", trace, WIDE, 0)                                              \
+    X(sort_nodes, "sort_nodes", trace, WIDE, FEATURE_NODE_STAGE)                 \
+    X(nodes, "nodes", nodes, WIDE, FEATURE_NODE_STAGE)                           \
+    X(ray_nodes, "ray_nodes", ray_nodes, WIDE, FEATURE_SHADER_RAYS)              \
+    X(miss, "miss", light, WIDE, 0)                                              \
+    X(surface, "surface", surface, WIDE, 0)                                      \
+    X(trace_shadow, "trace_shadow", trace, PERSISTENT, 0)                        \
+    X(volume_shadow, "volume_shadow", march, PERSISTENT, FEATURE_VOLUME_SHADERS) \
     X(shade_shadow, "shade_shadow", light, WIDE, 0)
 
 #define NUMBER_STAGE(kernel, name, program, shape, features) STAGE_##kernel,
@@ -57,7 +59,9 @@ typedef struct Counters {
     uint paths[2];  /* In each bank. */
     uint first_new_item, first_new_slot;
     uint queued[QUEUE_COUNT];
-    uint next_subsurface; /* Where the subsurface stage's threads have got to. */
+    uint next_subsurface;                 /* Where the subsurface stage's threads have got to. */
+    uint next_volume, next_volume_shadow; /* Likewise. */
+    uint volume_events;                   /* The paths that wait for volume_scatter. */
     uint ray_node_hits;
     /* For each node key, its hits and how many of them have been queued. The host reads neither. */
     uint key_hits[NODE_KEY_LIMIT], key_queued[NODE_KEY_LIMIT];
@@ -73,6 +77,7 @@ typedef struct Launch {
     Tile tile;
     Work work;
     uint capacity; /* Slots in a bank. */
+    uint pool;     /* The most paths in it; see opencl/volume_state.h. */
     uint bank;
     uint node_records; /* A slot, for the values that the node stages make. */
     uint first_item;

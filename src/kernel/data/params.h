@@ -44,15 +44,15 @@ typedef struct IntegratorParams {
     float filter_glossy;                              /* The reciprocal of the setting, or 0. */
     float sample_clamp_direct, sample_clamp_indirect; /* On the sum of the three channels. */
     uint ao_bounces; /* After these, ambient light stands in for the rest; 0 is never. */
-    uint volume_max_steps;
+    uint volume_ray_marching, volume_max_steps;
     float ao_distance, ao_factor, ao_additive_factor;
 } IntegratorParams;
 
 typedef struct ALIGNED Params {
     ulong features;
-    uint bvh_root; /* NONE in an empty scene. */
+    ulong camera_volumes[2]; /* The VolumeStack that every camera ray starts with. */
+    uint bvh_root;           /* NONE in an empty scene. */
     uint volume_count;
-    uint camera_in_volume; /* Some object with a volume may hold the camera. */
     uint shader_count;
     uint node_keys, first_ray_key; /* Of shaders. Those that trace rays have the last ones. */
     float frame, seconds;

@@ -7,7 +7,7 @@
 /* With an object: the displacement, in world space, at (u, v) on one of its triangles.
  * With NONE: the world's radiance from the direction at (u, v) of its sampling map.
  * With QUERY_VOLUME and an entry of `volumes`: the greatest and the least extinction of the three
- * channels, and a digest of the rest of the medium, in the part of its grid that `primitive` counts
+ * channels, and the sum of the emission, in the part of its grid that `primitive` counts
  * to. There are two parts to a cell's side, and x is the fastest. */
 typedef struct ALIGNED ShaderQuery {
     uint object, primitive;

@@ -52,25 +52,6 @@ enum {
     TEXTURE_TILE_SHIFT = 16 /* Above this is its UDIM number, or 0. */
 };
 
-/* A volume shader inside one object, or in the world. The first entry stands for no volume. */
-typedef struct ALIGNED VolumeData {
-    uint object;
-    uint shader;
-    float step;     /* With `volume_ray_marching`, the length over which it counts as uniform. */
-    uint cells;     /* Where its side^3 `volume_cells` start, with x the fastest. */
-    Stored3 center; /* Of its grid, in the object's space. */
-    uint side;      /* 0 without a grid, and 1 if it is uniform. */
-    Stored3 scale;  /* Cells a unit of length. In the world, each cell outwards is twice as long. */
-} VolumeData;
-
-/* What probing found of the extinction in and around one cell. */
-typedef struct VolumeCell {
-    float majorant;
-    float range; /* Where nothing changes, minus how many cells further that holds in all ways. */
-} VolumeCell;
-
-enum { VOLUME_LIMIT = 0xffff };
-
 typedef struct ALIGNED TextureData {
     uint width, height;
     uint format; /* TEXTURE_ */

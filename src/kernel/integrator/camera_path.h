@@ -15,7 +15,7 @@ INLINE Path path_start(const KernelScene *scene, uint pixel, uint sample)
                  .survival = SURVIVAL_ONE,
                  .min_pdf = FLT_MAX,
                  .light = NONE,
-                 .volumes = volume_stack_of_world(scene)};
+                 .volumes = volume_stack_of_camera(scene)};
     float2 lens = vec2(0.5f, 0.5f);
     if (scene->params->camera.aperturesize > 0.0f) {
         lens = path_random(scene, &path, SET_LENS).xy;

@@ -70,7 +70,7 @@ MAYBE_INLINE Path shadow_from(const KernelScene *scene, const Path *path, const 
     if (point->kind != PRIMITIVE_NONE && dot(direction, point->geometric_normal) < 0.0f) {
         shadow.volumes = volume_stack_cross(scene, path->volumes, point);
     }
-    if (in_volume(scene, shadow.volumes)) {
+    if (volumes_need_shaders(scene, shadow.volumes)) {
         shadow.ray.flags |= PATH_SHADED_SHADOW;
     }
     return shadow;

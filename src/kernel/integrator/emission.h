@@ -6,7 +6,7 @@
 #include "kernel/film/write.h"
 #include "kernel/light/light.h"
 #include "kernel/light/receiver.h"
-#include "kernel/volume/medium.h"
+#include "kernel/volume/transmittance.h"
 
 INLINE float power_heuristic(float own_pdf, float other_pdf)
 {

@@ -7,11 +7,35 @@
 #include "kernel/integrator/shadow.h"
 #include "kernel/integrator/subsurface_exit.h"
 #include "kernel/integrator/surface.h"
-#include "kernel/integrator/volume.h"
+#include "kernel/integrator/volume_march.h"
+#include "kernel/integrator/volume_scatter.h"
 
-NOINLINE uint integrate_volumes_noinline(const KernelScene *scene, Path *path, Hit hit)
+enum { VOLUME_CROSSED, VOLUME_SCATTERED, VOLUME_ABSORBED };
+
+/* After VOLUME_CROSSED the hit stands. After VOLUME_SCATTERED the path has a new ray. */
+NOINLINE uint integrate_volumes(const KernelScene *scene, Path *path, Hit hit)
 {
-    return integrate_volumes(scene, path, hit);
+    if (!volumes_begin(scene, path, hit)) {
+        return VOLUME_CROSSED;
+    }
+    LightPlan plan = {{0, 0, 0, 0}, LIT_LATER};
+    VolumeEvents events;
+    if (volumes_need_shaders(scene, path->volumes)) {
+        plan = plan_light(scene, path, hit.t);
+        events = march_volumes(scene, path, hit.t, plan);
+    } else {
+        events = cross_constant_volumes(scene, path, hit.t);
+    }
+    Path shadow;
+    const uint outcome = has_volume_events(scene, &events)
+                             ? shade_volume_events(scene, path, hit.t, events, plan, &shadow)
+                             : 0;
+    if (outcome & VOLUME_CASTS_SHADOW) {
+        integrate_shadow(scene, &shadow);
+    }
+    return events.is_crossed           ? VOLUME_CROSSED
+           : outcome & VOLUME_SCATTERS ? VOLUME_SCATTERED
+                                       : VOLUME_ABSORBED;
 }
 
 /* What one bounce of the loop leaves. */
@@ -30,7 +54,7 @@ INLINE uint integrate_bounce(const KernelScene *scene, Path *path, Hit hit, Path
     film_count_traversal(scene, path->pixel, path->ray.flags, hit);
     integrate_lamps(scene, path, hit.t);
     if (HAS(scene, FEATURE_VOLUME)) {
-        const uint outcome = integrate_volumes_noinline(scene, path, hit);
+        const uint outcome = integrate_volumes(scene, path, hit);
         if (outcome != VOLUME_CROSSED) {
             return outcome == VOLUME_SCATTERED ? BOUNCE_CONTINUES : 0;
         }

@@ -4,7 +4,7 @@
 
 #include "kernel/data/query.h"
 #include "kernel/integrator/emission.h"
-#include "kernel/volume/medium.h"
+#include "kernel/volume/grid.h"
 
 /* Half of the samples are taken as a camera ray and half as any other, since a shader may ask. */
 INLINE float3 probe_volume(const KernelScene *scene, GLOBAL const VolumeData *volume, uint index)
@@ -21,11 +21,10 @@ INLINE float3 probe_volume(const KernelScene *scene, GLOBAL const VolumeData *vo
                                       vec3(0, 0, -1), volume->shader, 0.5f);
     point.object = volume->object;
     point.ray_flags = (index + row + layer) & 1 ? RAY_CAMERA : RAY_VISIBILITY & ~RAY_CAMERA;
-    Lobe lobe;
-    Closures closures = closures_empty(&lobe, 1);
+    Closures closures = closures_empty(0, 0);
     shader_run(scene, &point, scene->shaders[point.shader].volume, RUN_VOLUME, &closures);
     return vec3(max3(closures.extinction), min3(closures.extinction),
-                luminance(closures.emission + closures_scattering(&closures)));
+                sum3(fabs(closures.emission)));
 }
 
 INLINE float3 evaluate_query(const KernelScene *scene, ShaderQuery query)

@@ -22,24 +22,27 @@ INLINE bool shadow_through_surface(const KernelScene *scene, Path *shadow, Hit h
     return !is_zero3(shadow->throughput) && path_pass_through(scene, shadow, &point, hit);
 }
 
-/* Takes a shadow ray through volumes as far as `hit`, and then through that surface or to its
- * light. True if it goes on, to the next hit that trace_closest gives. */
-INLINE bool shadow_step(const KernelScene *scene, Path *shadow, Hit hit)
+INLINE void shadow_reach_light(const KernelScene *scene, Path *shadow)
 {
-    if (HAS(scene, FEATURE_TRANSPARENT_SHADOWS)) {
-        if (hit.primitive == NONE && shadow->ray.t_max >= RAY_UNLIMITED) {
-            shadow->volumes = volume_stack_of_world(scene);
-        }
-        shadow->throughput *= medium_transmittance(scene, shadow, hit.t);
-        if (hit.primitive != NONE) {
-            return shadow_through_surface(scene, shadow, hit);
-        }
-    }
     if (shadow->light != NONE) {
         shadow->throughput *=
             light_shader_factor(scene, shadow, &scene->lights[shadow->light], shadow->ray.t_max);
     }
     film_add_shadow(scene, shadow);
+}
+
+/* Takes a shadow ray through volumes as far as `hit`, and then through that surface or to its
+ * light. True if it goes on, to the next hit that trace_closest gives. */
+INLINE bool shadow_step(const KernelScene *scene, Path *shadow, Hit hit)
+{
+    if (HAS(scene, FEATURE_TRANSPARENT_SHADOWS)) {
+        shadow_leave_open_volumes(scene, shadow, hit);
+        shadow->throughput *= medium_transmittance(scene, shadow, hit.t);
+        if (hit.primitive != NONE) {
+            return shadow_through_surface(scene, shadow, hit);
+        }
+    }
+    shadow_reach_light(scene, shadow);
     return false;
 }
 
@@ -51,10 +54,11 @@ INLINE void shade_shadow(const KernelScene *scene, Path *shadow, Hit hit)
 }
 
 /* `hit` is what trace_shadow gave. True if the ray needs more steps; else it is over. */
-INLINE bool resolve_shadow(const KernelScene *scene, const Path *shadow, Hit hit)
+INLINE bool resolve_shadow(const KernelScene *scene, Path *shadow, Hit hit)
 {
     const uint result = shadow_result(scene, shadow->ray.flags, hit);
     if (result == SHADOW_CLEAR) {
+        shadow_cross_constant_volumes(scene, shadow);
         film_add_shadow(scene, shadow);
     }
     return result == SHADOW_NEEDS_SHADERS;

@@ -28,9 +28,13 @@ INLINE void shade_shadow_stage(const KernelScene *scene, SplitState state)
     FOR_EACH (index, state.counters->queued[QUEUE_SHADE_SHADOW]) {
         const uint slot = queue_slots(state, QUEUE_SHADE_SHADOW)[index];
         Path shadow = load_shadow(scene, state, slot);
-        shade_shadow(scene, &shadow,
-                     HAS(scene, FEATURE_TRANSPARENT_SHADOWS) ? load_hit(state, slot)
-                                                             : hit_miss(shadow.ray.t_max));
+        if (!HAS(scene, FEATURE_VOLUME_SHADERS)) {
+            shade_shadow(scene, &shadow,
+                         HAS(scene, FEATURE_TRANSPARENT_SHADOWS) ? load_hit(state, slot)
+                                                                 : hit_miss(shadow.ray.t_max));
+        } else if (!is_zero3(shadow.throughput)) { /* The volume_shadow stage has done the rest. */
+            shadow_reach_light(scene, &shadow);
+        }
     }
 }
 

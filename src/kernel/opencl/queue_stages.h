@@ -14,15 +14,11 @@ typedef struct LocalQueue {
 
 INLINE bool belongs_in(const KernelScene *scene, SplitState state, uint queue, uint slot)
 {
-    if (queue == QUEUE_SUBSURFACE) {
-        return is_subsurface_path(scene, HIT_RECORD(state, slot, PRIMITIVE).w);
-    }
-    const Path path = load_path(scene, state, slot);
-    return in_volume(scene, path.volumes) || (scene->params->camera_in_volume && path.step == 0);
+    return is_subsurface_path(scene, HIT_RECORD(state, slot, PRIMITIVE).w);
 }
 
-/* Queues the paths that are under a surface, or in volumes. They are often few, and their stages
- * are costly, so a group should be full of them. */
+/* Queues the paths that are under a surface. They are often few, and their stage is
+ * costly, so a group should be full of them. */
 INLINE void queue_stage(const KernelScene *scene, SplitState state, uint queue,
                         __local LocalQueue *found)
 {

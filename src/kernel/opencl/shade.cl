@@ -2,7 +2,6 @@
  * assemble a function again for each kernel that calls it. */
 #include "kernel/opencl/light_stages.h"
 #include "kernel/opencl/surface_stage.h"
-#include "kernel/opencl/volume_stage.h"
 
 __kernel void stage_any_shading(PATH_PARAMETERS)
 {
@@ -10,8 +9,6 @@ __kernel void stage_any_shading(PATH_PARAMETERS)
     __local GroupAllocation allocation;
     if (HAS(scene, FEATURE_LAMPS) && launch.stage == STAGE_lamps) {
         lamps_stage(scene, state);
-    } else if (HAS(scene, FEATURE_VOLUME) && launch.stage == STAGE_volume) {
-        volume_stage(scene, state);
     } else if (launch.stage == STAGE_miss) {
         miss_stage(scene, state);
     } else if (launch.stage == STAGE_shade_shadow) {

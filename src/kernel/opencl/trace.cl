@@ -5,6 +5,7 @@
 #include "kernel/integrator/shadow_result.h"
 #include "kernel/opencl/queue_stages.h"
 #include "kernel/opencl/sort_stages.h"
+#include "kernel/volume/constant.h"
 
 enum {
     STEPS_PER_REFILL = 4, /* Of a traversal, between looks for a new ray. */
@@ -16,13 +17,14 @@ __kernel void stage_plan(PATH_PARAMETERS)
 {
     const uint items = launch.work.pixel_count * launch.work.sample_count;
     const uint alive = counters->paths[launch.bank];
-    const uint fresh = min(launch.capacity - alive, items - min(counters->next_item, items));
+    const uint fresh = min(launch.pool - alive, items - min(counters->next_item, items));
     counters->first_new_item = counters->next_item;
     counters->first_new_slot = alive;
     counters->next_item += fresh;
     counters->paths[launch.bank] = alive + fresh;
     counters->paths[launch.bank ^ 1] = 0;
     counters->next_subsurface = 0;
+    counters->volume_events = counters->next_volume = counters->next_volume_shadow = 0;
     counters->ray_node_hits = 0;
     for (uint queue = 0; queue < QUEUE_COUNT; queue++) {
         counters->queued[queue] = 0;
@@ -54,7 +56,8 @@ INLINE void finish_shadow(const KernelScene *scene, SplitState state, uint slot,
 {
     const uint result = shadow_result(scene, ray_flags, hit);
     if (result == SHADOW_CLEAR) {
-        const Path shadow = load_shadow(scene, state, slot);
+        Path shadow = load_shadow(scene, state, slot);
+        shadow_cross_constant_volumes(scene, &shadow);
         film_add_shadow(scene, &shadow);
     } else if (result == SHADOW_NEEDS_SHADERS) {
         if (HAS(scene, FEATURE_TRANSPARENT_SHADOWS)) {
@@ -130,13 +133,6 @@ __kernel void stage_queue_subsurface(PATH_PARAMETERS)
     OPEN_STAGE;
     __local LocalQueue found;
     queue_stage(scene, state, QUEUE_SUBSURFACE, &found);
-}
-
-__kernel void stage_queue_volume(PATH_PARAMETERS)
-{
-    OPEN_STAGE;
-    __local LocalQueue found;
-    queue_stage(scene, state, QUEUE_VOLUME, &found);
 }
 
 __kernel void stage_sort(PATH_PARAMETERS)

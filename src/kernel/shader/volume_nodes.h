@@ -9,6 +9,7 @@ MAYBE_INLINE void add_medium(const ShaderVm *vm, Closures *closures, float3 scat
                              float3 absorption, const PhaseInputs *phase)
 {
     closure_add_phase(closures, &vm->point, scattering, phase);
+    closures->scattering += nonnegative3(scattering);
     closures->extinction += scattering + absorption;
 }
 

@@ -4,8 +4,6 @@
 
 #include "kernel/geometry/shade_point.h"
 
-enum { VOLUME_STACK_SIZE = 8 };
-
 /* Entries of `volumes`, 16 bits each from the low end, and then zeros. Held in two integers, since
  * a GPU cannot index its registers. Entering a ninth volume forgets the first. */
 typedef struct VolumeStack {
@@ -21,6 +19,23 @@ INLINE VolumeStack volume_stack_of_world(const KernelScene *scene)
 {
     const VolumeStack stack = {HAS(scene, FEATURE_VOLUME) ? scene->params->world.volume : 0, 0};
     return stack;
+}
+
+INLINE VolumeStack volume_stack_of_camera(const KernelScene *scene)
+{
+    VolumeStack stack = {0, 0};
+    if (HAS(scene, FEATURE_VOLUME)) {
+        stack.low = scene->params->camera_volumes[0];
+        stack.high = scene->params->camera_volumes[1];
+    }
+    return stack;
+}
+
+/* Gives 0 past the last. */
+INLINE uint volume_stack_at(VolumeStack stack, uint index)
+{
+    const ulong four = index < 4 ? stack.low : stack.high;
+    return index < VOLUME_STACK_SIZE ? (uint)(four >> (index % 4 * 16)) & VOLUME_LIMIT : 0;
 }
 
 /* Gives 0 when there are no more. */

@@ -1,192 +1,230 @@
-/* One march through the volumes along a ray, which settles three things: the light that they emit,
+/* One flight through the volumes along a ray, which settles three things: the light that they emit,
  * where the path scatters, if it does, and a place at which to sample a light. That place is chosen
- * apart from the scattering, so that thin haze is lit on every ray (Kulla and Fajardo 2012,
- * "Importance Sampling Techniques for Path Tracing in Participating Media"). */
+ * apart from the scattering, so that thin haze is lit on every ray.
+ *
+ * A flight crosses slabs, which are uniform and have a closed form, and tentative collisions, which
+ * have no length. flight_march.h finds both. */
 #ifndef CLEAVE_KERNEL_VOLUME_FREE_FLIGHT_H
 #define CLEAVE_KERNEL_VOLUME_FREE_FLIGHT_H
 
-#include "kernel/volume/medium.h"
+#include "kernel/math/warp.h"
+#include "kernel/volume/march.h"
 
-/* A place on the ray, and what the scattering there is multiplied by. */
+/* Less transmittance than this counts as none. */
+#define OPAQUE_TRANSMITTANCE 1e-9f
+
+/* How a flight finds its place for a light sample, unless it is given a distance. */
+#define LIT_BY_MEDIUM                                                                             \
+    (-1.0f)                    /* In proportion to what the medium scatters, along the whole ray. \
+                                */
+#define LIT_AT_SCATTER (-2.0f) /* Where the path scatters, so that the flight can stop there. */
+#define LIT_NOWHERE (-3.0f)
+
 typedef struct VolumeEvent {
+    /* Transmittance x scattering coefficient, over the pdf of the place. At a distance that the
+     * flight was given, it is the transmittance alone. */
+    float3 weight;
     float t;     /* Negative if there is none. */
-    float probe; /* Where its step measured the medium. */
-    float3 transmittance;
-    float pdf;      /* A unit of length. */
-    float majorant; /* As in its step. */
+    float probe; /* Where the medium was measured. */
 } VolumeEvent;
 
-/* Distances that are uniform in angle as seen from a light, which cancels its falloff. */
-typedef struct Equiangular {
-    float nearest, height; /* Of the light from the ray; the height is 0 when there is none. */
-    float first_angle, angles;
-} Equiangular;
-
 typedef struct FreeFlight {
-    float3 depth;         /* Optical, so far. */
-    float3 sampled_depth; /* Only over steps that can scatter. */
+    float3 transmittance;
+    float3 survival; /* For each channel, the chance of getting this far if it were the hero. */
+    float3 odds;     /* That each channel is the hero, which decides the distance. */
+    uint hero;
+    float threshold; /* The path scatters where the hero's survival falls under this. */
+    float eagerness; /* It scatters in slabs at this share of their extinction; 0 if it may not. */
+    float lit_at;    /* A distance, or LIT_. */
+    float random;    /* For choosing among places to light, */
+    float inscatter; /* whose weights add up to this. */
     float3 emission;
-    float inscatter; /* The sum of the steps' weights as places to sample a light. */
     VolumeEvent scatter, lit;
 } FreeFlight;
 
-/* The random choices of one flight. */
-typedef struct FlightPlan {
-    float3 channels;     /* The odds that each colour channel decides the distance. */
-    float3 channel;      /* 1 in the one that does. */
-    float depth;         /* At which the path scatters. */
-    float equiangular_t; /* Where the light is sampled; negative to choose by the medium instead. */
-    float random;
-} FlightPlan;
-
-INLINE Equiangular equiangular_from(const Ray *ray, March march, float3 light, float radius)
+INLINE FreeFlight flight_begin(float3 throughput, float eagerness, float lit_at, float4 random)
 {
-    const float3 offset = light - ray->origin;
-    const float nearest = dot(offset, ray->direction);
-    const float height =
-        sqrt(length_squared(offset - ray->direction * nearest) + 0.25f * square(radius));
-    const float first = atan2(march.start - nearest, height);
-    const float angles = atan2(march.end - nearest, height) - first;
-    const Equiangular equiangular = {nearest, angles > 1e-3f ? height : 0.0f, first, angles};
-    return equiangular;
+    const float3 odds = fabs(throughput) * fast_divide(1.0f, sum3(fabs(throughput)));
+    const bool blue = random.w >= odds.x + odds.y && odds.z > 0.0f;
+    const FreeFlight flight = {.transmittance = splat3(1),
+                               .survival = splat3(1),
+                               .odds = odds,
+                               .hero = random.w < odds.x ? 0 : 1 + blue,
+                               .threshold = 1.0f - random.x,
+                               .eagerness = eagerness,
+                               .lit_at = lit_at,
+                               .random = random.y,
+                               .scatter = {.t = -1},
+                               .lit = {.t = -1}};
+    return flight;
 }
 
-INLINE float equiangular_sample(Equiangular equiangular, March march, float random)
+INLINE float hero_channel(const FreeFlight *flight, float3 color)
 {
-    return clamp(equiangular.nearest + equiangular.height * tan(equiangular.first_angle +
-                                                                random * equiangular.angles),
-                 march.start, march.end);
-}
-
-INLINE float equiangular_pdf(Equiangular equiangular, float t)
-{
-    return equiangular.height /
-           (equiangular.angles * (square(equiangular.height) + square(t - equiangular.nearest)));
+    return flight->hero == 0 ? color.x : flight->hero == 1 ? color.y : color.z;
 }
 
 /* The integral of exp(-rate x) from 0 to `span`. */
 INLINE float decayed_length(float rate, float span)
 {
-    return rate * span > 1e-6f ? -expm1(-rate * span) / rate : span;
+    const float depth = rate * span;
+    return depth > 0.03f ? fast_divide(1.0f - fast_exp(-depth), rate)
+                         : span * (1.0f - depth * (0.5f - depth * (1.0f / 6.0f)));
 }
 
-/* A tentative collision has no length, however far into it a path gets. */
-INLINE VolumeEvent event_after(VolumeEvent start, Medium medium, float into, float pdf)
+INLINE float3 decayed_lengths(float3 rate, float span)
 {
-    const VolumeEvent event = {start.majorant > 0.0f ? start.probe : start.t + into, start.probe,
-                               start.transmittance * transmittance_of(medium.extinction * into),
-                               pdf, start.majorant};
-    return event;
+    return vec3(decayed_length(rate.x, span), decayed_length(rate.y, span),
+                decayed_length(rate.z, span));
 }
 
-INLINE void flight_scatter(FreeFlight *flight, const FlightPlan *plan, Medium medium,
-                           VolumeEvent start, float span)
+/* The x at which exp(-x) has fallen by `loss`. */
+INLINE float depth_of_loss(float loss)
 {
-    const float3 rate = medium.extinction * (is_zero3(medium.scattering) ? 0.0f : 1.0f);
-    const float left = plan->depth - dot(flight->sampled_depth, plan->channel);
-    const float own_rate = dot(rate, plan->channel);
-    if (flight->scatter.t < 0.0f && left < own_rate * span) {
-        const float into = fmax(left, 0.0f) / own_rate;
-        const float pdf =
-            dot(plan->channels, rate * transmittance_of(flight->sampled_depth + rate * into));
-        flight->scatter = event_after(start, medium, into, pdf);
-    }
-    flight->sampled_depth += rate * span;
+    return loss > 0.03f ? -fast_log(fmax(1.0f - loss, 1e-30f))
+                        : loss * (1.0f + loss * (0.5f + loss * (1.0f / 3.0f)));
 }
 
-/* The event's pdf is left to be divided by `inscatter`. Within a step it follows the channel that
- * light gets furthest in, so that no channel's weight is unbounded. */
-INLINE void flight_light(FreeFlight *flight, FlightPlan *plan, Medium medium, VolumeEvent start,
-                         float span)
+/* Light samples follow the channel that light gets furthest in, so that no weight is unbounded. */
+INLINE float lit_extinction(Medium medium)
 {
     const float rate = min3(vec3(medium.scattering.x > 0.0f ? medium.extinction.x : 1e18f,
                                  medium.scattering.y > 0.0f ? medium.extinction.y : 1e18f,
                                  medium.scattering.z > 0.0f ? medium.extinction.z : 1e18f));
-    const float reach = decayed_length(rate, span);
-    const float density = dot(plan->channels, start.transmittance * medium.scattering);
-    if (!(density * reach > 0.0f)) {
-        return;
-    }
-    float into = start.majorant > 0.0f ? -1.0f : plan->equiangular_t - start.t;
-    if (plan->equiangular_t < 0.0f &&
-        choose_second(flight->inscatter, density * reach, &plan->random)) {
-        into = fmin(rate * span > 1e-6f ? -log1p(-plan->random * reach * rate) / rate
-                                        : plan->random * span,
-                    span);
-    } else if (plan->equiangular_t < 0.0f) {
-        into = -1;
-    }
-    if (into >= 0.0f && into <= span) {
-        flight->lit = event_after(start, medium, into, density * fast_exp(-rate * into));
-    }
-    flight->inscatter += density * reach;
+    return rate < 1e18f ? rate : 0.0f;
 }
 
-INLINE void flight_cross(const KernelScene *scene, FreeFlight *flight, FlightPlan *plan,
-                         MarchStep step, Medium medium)
+INLINE bool flight_may_scatter(const KernelScene *scene, const FreeFlight *flight)
 {
-    VolumeEvent start = {step.start, step.probe, transmittance_of(flight->depth), 0, 0};
-    float span = step.reach;
-    if (is_collision(scene,
-                     step)) { /* It is crossed as one unit of a denser or a thinner medium. */
-        const float3 lengths = step_lengths(scene, step, medium.extinction);
-        medium.extinction *= lengths;
-        start.transmittance *= lengths;
-        start.majorant = step.majorant;
-        span = 1;
+    return HAS(scene, FEATURE_VOLUME_SCATTER) && flight->eagerness > 0.0f &&
+           flight->scatter.t < 0.0f;
+}
+
+INLINE bool flight_has_stopped(const FreeFlight *flight)
+{
+    return flight->lit_at == LIT_AT_SCATTER && flight->scatter.t >= 0.0f;
+}
+
+/* Keeps one of the places that it is offered, in proportion to `weight`. */
+INLINE bool flight_takes_lit(const KernelScene *scene, FreeFlight *flight, float weight)
+{
+    if (!HAS(scene, FEATURE_VOLUME_SCATTER) || flight->lit_at != LIT_BY_MEDIUM ||
+        !(weight > 0.0f)) {
+        return false;
+    }
+    const bool taken = choose_second(flight->inscatter, weight, &flight->random);
+    flight->inscatter += weight;
+    return taken;
+}
+
+INLINE void scatter_in_slab(FreeFlight *flight, Medium medium, VolumeEvent start, float span)
+{
+    const float3 rate = medium.extinction * flight->eagerness;
+    const float3 after = flight->survival * transmittance_of(rate * span);
+    if (hero_channel(flight, after) < flight->threshold && hero_channel(flight, rate) > 0.0f) {
+        const float before = hero_channel(flight, flight->survival);
+        const float depth = depth_of_loss(fast_divide(before - flight->threshold, before));
+        const float into = clamp(fast_divide(depth, hero_channel(flight, rate)), 0.0f, span);
+        const float pdf =
+            dot(flight->odds, rate * flight->survival * transmittance_of(rate * into));
+        flight->scatter = start;
+        flight->scatter.t += into;
+        flight->scatter.weight *=
+            transmittance_of(medium.extinction * into) * safe_divide(1.0f, pdf);
+    }
+    flight->survival = after;
+}
+
+INLINE void light_in_slab(const KernelScene *scene, FreeFlight *flight, Medium medium,
+                          VolumeEvent start, float span)
+{
+    const float rate = lit_extinction(medium);
+    const float reach = decayed_length(rate, span);
+    const float density = dot(flight->odds, start.weight);
+    if (flight_takes_lit(scene, flight, density * reach)) {
+        const float loss = flight->random * reach * rate;
+        const float into = fmin(
+            loss > 1e-6f ? fast_divide(depth_of_loss(loss), rate) : flight->random * reach, span);
+        flight->lit = start;
+        flight->lit.t += into;
+        flight->lit.weight *= transmittance_of(nonnegative3(medium.extinction - rate) * into) *
+                              fast_divide(1.0f, density);
+    }
+}
+
+/* `probe` is where the slab was measured, or negative if it is the same wherever that is done. */
+INLINE void flight_cross_slab(const KernelScene *scene, FreeFlight *flight, Medium medium, float t,
+                              float end, float probe)
+{
+    const float span = end - t;
+    if (HAS(scene, FEATURE_VOLUME_SCATTER) && flight->lit_at >= t && flight->lit_at <= end) {
+        const VolumeEvent event = {flight->transmittance *
+                                       transmittance_of(medium.extinction * (flight->lit_at - t)),
+                                   flight->lit_at, probe};
+        flight->lit = event;
     }
     if (!is_zero3(medium.emission)) {
-        flight->emission += start.transmittance * medium.emission *
-                            vec3(decayed_length(medium.extinction.x, span),
-                                 decayed_length(medium.extinction.y, span),
-                                 decayed_length(medium.extinction.z, span));
+        flight->emission +=
+            flight->transmittance * medium.emission * decayed_lengths(medium.extinction, span);
     }
-    flight_scatter(flight, plan, medium, start, span);
-    flight_light(flight, plan, medium, start, span);
-    flight->depth += medium.extinction * span;
+    if (HAS(scene, FEATURE_VOLUME_SCATTER) && !is_zero3(medium.scattering)) {
+        const VolumeEvent start = {flight->transmittance * medium.scattering, t, probe};
+        if (flight_may_scatter(scene, flight)) {
+            scatter_in_slab(flight, medium, start, span);
+        }
+        light_in_slab(scene, flight, medium, start, span);
+    }
+    flight->transmittance *= transmittance_of(medium.extinction * span);
 }
 
-/* `lobes` has room for MAX_LOBES, or is null for a path that may not scatter. */
-INLINE FreeFlight sample_free_flight(const KernelScene *scene, const Path *path, March march,
-                                     FlightPlan plan, Lobe *lobes)
+INLINE void flight_cross_collision(const KernelScene *scene, FreeFlight *flight, Medium medium,
+                                   Collision collision)
 {
-    FreeFlight flight = {.scatter = {.t = -1}, .lit = {.t = -1}};
-    while (march_continues(&march) && min3(flight.depth) < OPAQUE_DEPTH) {
-        const MarchStep step = march_next(scene, path, &march);
-        if (is_collision(scene, step) && lobes && plan.equiangular_t >= step.start &&
-            plan.equiangular_t < step.end) {
-            const VolumeEvent event = {plan.equiangular_t, plan.equiangular_t,
-                                       transmittance_of(flight.depth), 0, step.majorant};
-            flight.lit = event;
-        }
-        if (step.probe < 0.0f) {
-            continue;
-        }
-        Closures closures = closures_empty(lobes, lobes ? MAX_LOBES : 0);
-        const Medium medium = medium_at(scene, path, step.probe, &closures);
-        if (!is_zero3(medium.extinction + fabs(medium.emission))) {
-            flight_cross(scene, &flight, &plan, step, medium);
-            if (!lobes || flight.scatter.t >= 0.0f) {
-                flight.depth = transmittance_roulette(scene, &march, flight.depth);
-            }
+    /* For each channel, the length of medium that is seen: no more than stops all light. */
+    float3 lengths = decayed_lengths(medium.extinction, collision.reach);
+    if (collision.is_poisson) {
+        const float3 depth = fmax(medium.extinction * collision.reach, splat3(1));
+        lengths = collision.reach * vec3(fast_divide(1.0f, depth.x), fast_divide(1.0f, depth.y),
+                                         fast_divide(1.0f, depth.z));
+    }
+    const float3 stopped = fmin(medium.extinction * lengths, splat3(1));
+    const float3 seen = flight->transmittance * lengths;
+    const VolumeEvent event = {seen * medium.scattering, collision.t, -1};
+    flight->emission += seen * medium.emission;
+    flight->transmittance *= 1.0f - stopped;
+    if (flight_may_scatter(scene, flight) && !is_zero3(medium.scattering)) {
+        const float pdf = dot(flight->odds, flight->survival * stopped);
+        flight->survival *= 1.0f - stopped;
+        if (hero_channel(flight, flight->survival) < flight->threshold) {
+            flight->scatter = event;
+            flight->scatter.weight *= safe_divide(1.0f, pdf);
         }
     }
-    return flight;
+    const float weight = dot(flight->odds, event.weight);
+    if (flight_takes_lit(scene, flight, weight)) {
+        flight->lit = event;
+        flight->lit.weight *= fast_divide(1.0f, weight);
+    }
 }
 
-/* What the light at a flight's event is divided by, with both ways of choosing it weighed. Between
- * tentative collisions the medium's own density is unknown, so for the weights the segment's
- * majorant stands in. */
-INLINE float lit_pdf(const FreeFlight *flight, const FlightPlan *plan, Equiangular equiangular)
+/* Once the flight is over. */
+INLINE VolumeEvent flight_lit_event(const FreeFlight *flight)
 {
-    const VolumeEvent lit = flight->lit;
-    const float own = safe_divide(lit.pdf, flight->inscatter);
-    if (!(equiangular.height > 0.0f)) {
-        return own;
+    VolumeEvent event = flight->lit;
+    if (flight->lit_at == LIT_AT_SCATTER) {
+        event = flight->scatter;
+    } else if (flight->lit_at == LIT_BY_MEDIUM) {
+        event.weight *= flight->inscatter;
     }
-    const float both =
-        0.5f * ((lit.majorant > 0.0f ? lit.majorant : own) + equiangular_pdf(equiangular, lit.t));
-    return lit.majorant > 0.0f && plan->equiangular_t < 0.0f ? both * own / lit.majorant : both;
+    return event;
+}
+
+/* What the throughput of a path that has not scattered is multiplied by. */
+INLINE float3 flight_crossing_weight(const FreeFlight *flight)
+{
+    return flight->transmittance * (max3(flight->transmittance) > OPAQUE_TRANSMITTANCE
+                                        ? safe_divide(1.0f, dot(flight->odds, flight->survival))
+                                        : 0.0f);
 }
 
 #endif

@@ -1,16 +1,27 @@
-/* The grid over a volume that varies, which tells a ray how carefully to step. Its outermost cells
- * go on for ever. */
+/* The grid over a volume that varies, which tells a ray how often to measure it. Its outermost
+ * cells go on for ever. */
 #ifndef CLEAVE_KERNEL_VOLUME_GRID_H
 #define CLEAVE_KERNEL_VOLUME_GRID_H
 
 #include "kernel/geometry/object.h"
 #include "kernel/ray.h"
 
+/* A ray in a grid's scaled lengths, from its centre. */
+typedef struct GridRay {
+    float3 origin, direction, inverse;
+} GridRay;
+
 /* The part of a ray that lies in one cell, or in a block of cells that are all alike. */
-typedef struct MajorantSegment {
+typedef struct GridSegment {
     float length;
-    float majorant, range; /* Of the extinction. */
-} MajorantSegment;
+    float cell_length; /* How far the ray would go from one wall of the cell to the opposite one. */
+    float majorant, residual, control;
+} GridSegment;
+
+INLINE bool volume_has_grid(const KernelScene *scene, GLOBAL const VolumeData *volume)
+{
+    return HAS(scene, FEATURE_HETEROGENEOUS_VOLUME) && volume->side;
+}
 
 /* From cells, counted from the grid's centre, to the grid's scaled lengths. */
 INLINE float3 grid_offset(GLOBAL const VolumeData *volume, float3 cells)
@@ -34,14 +45,12 @@ INLINE float3 grid_position(const KernelScene *scene, GLOBAL const VolumeData *v
                                   : affine_point(object_to_world(scene, volume->object, time), own);
 }
 
-INLINE float distance_to_wall(float gap, float speed, float wall, float side)
+INLINE float grid_reciprocal(float x)
 {
-    return wall > 0.0f && wall < side && speed != 0.0f ? fast_divide(gap, speed) : RAY_UNLIMITED;
+    return fast_divide(1.0f, copysign(fmax(fabs(x), 1e-18f), x));
 }
 
-/* The segment that starts at `t`, for a volume that has a grid. */
-INLINE MajorantSegment grid_segment(const KernelScene *scene, GLOBAL const VolumeData *volume,
-                                    const Ray *ray, float t)
+INLINE GridRay grid_ray(const KernelScene *scene, GLOBAL const VolumeData *volume, const Ray *ray)
 {
     float3 origin = ray->origin;
     float3 direction = ray->direction;
@@ -50,21 +59,46 @@ INLINE MajorantSegment grid_segment(const KernelScene *scene, GLOBAL const Volum
         origin = affine_point(to_object, origin);
         direction = affine_direction(to_object, direction);
     }
+    direction *= LOAD3(volume->scale);
+    const GridRay scaled = {(origin - LOAD3(volume->center)) * LOAD3(volume->scale), direction,
+                            vec3(grid_reciprocal(direction.x), grid_reciprocal(direction.y),
+                                 grid_reciprocal(direction.z))};
+    return scaled;
+}
+
+/* The least of three distances to walls, which count from the grid's centre. The grid's own outer
+ * walls are never met. */
+INLINE float nearest_wall(float3 distance, float3 wall, float half_side)
+{
+    return min3(vec3(fabs(wall.x) < half_side ? distance.x : RAY_UNLIMITED,
+                     fabs(wall.y) < half_side ? distance.y : RAY_UNLIMITED,
+                     fabs(wall.z) < half_side ? distance.z : RAY_UNLIMITED));
+}
+
+/* The segment that starts at `t`. */
+INLINE GridSegment grid_segment(const KernelScene *scene, GLOBAL const VolumeData *volume,
+                                GridRay ray, float t)
+{
     const float side = (float)volume->side;
-    const float3 speed = direction * LOAD3(volume->scale);
-    const float3 offset = (origin - LOAD3(volume->center)) * LOAD3(volume->scale) + speed * t;
-    const float3 heading = copysign(splat3(1), speed);
+    const float3 offset = ray.origin + ray.direction * t;
+    const float3 heading = copysign(splat3(1), ray.inverse);
     /* Looking a little ahead keeps a ray that stands on a wall from the cell behind it. */
     const float3 index = clamp(floor(grid_cells(volume, offset) + heading * 0.002f + 0.5f * side),
                                0.0f, side - 1.0f);
     const VolumeCell cell =
         scene->volume_cells[volume->cells + (uint)(index.x + side * (index.y + side * index.z))];
-    const float3 wall = index + 0.5f + heading * (0.5f + fmax(-cell.range, 0.0f));
-    const float3 gap = grid_offset(volume, wall - 0.5f * side) - offset;
-    const MajorantSegment segment = {min3(vec3(distance_to_wall(gap.x, speed.x, wall.x, side),
-                                               distance_to_wall(gap.y, speed.y, wall.y, side),
-                                               distance_to_wall(gap.z, speed.z, wall.z, side))),
-                                     cell.majorant, fmax(cell.range, 0.0f)};
+    const uint bounds = (uint)cell;
+    const uint control = (uint)(cell >> 32);
+    const float3 middle = index + (0.5f - 0.5f * side);
+    const float3 wall = middle + heading * (0.5f + (float)(control & CELL_SKIP_MASK));
+    GridSegment segment = {
+        nearest_wall((grid_offset(volume, wall) - offset) * ray.inverse, wall, 0.5f * side),
+        min3(fabs(ray.inverse)), as_float(bounds << 16), as_float(bounds & 0xffff0000U),
+        as_float(control & ~(uint)CELL_SKIP_MASK)};
+    if (volume->object == NONE) {
+        segment.cell_length =
+            nearest_wall(exp2(floor(fabs(middle))) * fabs(ray.inverse), wall, 0.5f * side);
+    }
     return segment;
 }
 

@@ -1,64 +1,53 @@
-/* Cuts a ray into steps, each of which measures the medium once.
+/* Chooses the places along a ray at which a volume that varies is measured.
  *
- * Over a segment where the medium changes little, it is taken as uniform and measured at one
- * jittered place, which has almost no noise; a medium that is uniform throughout is one such step,
- * and is exact. Elsewhere that would let too much light through. There the ray is tracked: all of
- * the medium is concentrated at the points of a Poisson process, which has no bias (Novak, Selle
- * and Jarosz 2014, "Residual Ratio Tracking for Estimating Attenuation in Participating Media"). */
+ * All of the medium is taken to lie at these tentative collisions. Where each holds little of it,
+ * they are evenly spaced, which has almost no noise. Elsewhere that would let too much light
+ * through, and they are the points of a Poisson process, which has no bias. A ray that wants only
+ * transmittance takes a cell's control in closed form, and measures what is left (Novak, Selle and
+ * Jarosz 2014, "Residual Ratio Tracking for Estimating Attenuation in Participating Media"). */
 #ifndef CLEAVE_KERNEL_VOLUME_MARCH_H
 #define CLEAVE_KERNEL_VOLUME_MARCH_H
 
-#include "kernel/state/path.h"
+#include "kernel/volume/constant.h"
 #include "kernel/volume/grid.h"
 
-/* A segment is tracked if its optical depth is in more doubt than this. */
-#define MAX_DEPTH_ERROR 0.1f
+/* The most optical depth that an evenly spaced collision may hold. */
+#define MAX_EVEN_DEPTH 0.1f
+
+/* Evenly spaced collisions across an object's grid, and across one cell of the world's. There are
+ * twice as many where that keeps them under MAX_EVEN_DEPTH, and in a volume that emits. */
+#define COLLISIONS_PER_SIDE 16.0f
+#define COLLISIONS_PER_WORLD_CELL 2.0f
+
+/* Where probing found nothing to measure, a ray still looks now and then: this much more seldom. */
+#define QUIET_SPACING 64.0f
+#define WARY_SPACING 2.0f
 
 /* Probing can miss a peak, so tentative collisions are this much more frequent than it asks. */
 #define MAJORANT_MARGIN 1.25f
+#define RESIDUAL_MARGIN 1.25f
 
-/* To expect in one segment. A medium that wants more is opaque within a small part of a cell. */
+/* To expect in one cell. A medium that wants more is opaque within a small part of it. */
 #define MAX_COLLISIONS 64.0f
 
 /* How far a medium that varies is followed. */
 #define VOLUME_HORIZON 1e7f
 
+/* Russian roulette starts when a march has less transmittance than this left. */
+#define ROULETTE_TRANSMITTANCE 0.15f
+
 typedef struct March {
     float start, end; /* Along the ray. */
     float jitter;
     uint random;
-    float from, to; /* The current segment. */
-    float done;     /* The share of it that is behind. */
-    float majorant; /* Its majorant if it is tracked; else 0. */
 } March;
 
-typedef struct MarchStep {
-    float start, end;
-    float probe;    /* Where the medium is measured; negative if the step is empty. */
-    float majorant; /* As in March. A tracked step is empty but for a tentative collision at its
-                       end, */
-    float reach;    /* which stands for this length of the medium. */
-} MarchStep;
-
-/* The first segment that all of the path's volumes share from `t` on. */
-INLINE MajorantSegment majorant_segment_from(const KernelScene *scene, const Path *path, float t,
-                                             float whole)
-{
-    const float least_step = whole / (float)scene->params->integrator.volume_max_steps;
-    MajorantSegment shared = {RAY_UNLIMITED, 0, 0};
-    VolumeStack left = path->volumes;
-    for (uint entry = volume_stack_pop(&left); entry; entry = volume_stack_pop(&left)) {
-        GLOBAL const VolumeData *volume = &scene->volumes[entry];
-        MajorantSegment own = {fmax(volume->step, least_step), 0, 0};
-        if (volume->side) {
-            own = grid_segment(scene, volume, &path->ray, t);
-        }
-        shared.length = fmin(own.length, shared.length);
-        shared.majorant += own.majorant;
-        shared.range += own.range;
-    }
-    return shared;
-}
+typedef struct Collision {
+    float t;
+    float reach;   /* The length of medium that it stands for; 0 if the search found none. */
+    float control; /* The extinction that has been taken in closed form instead. */
+    bool is_poisson;
+} Collision;
 
 INLINE March march_over(const KernelScene *scene, const Path *path, float end, float jitter)
 {
@@ -66,7 +55,7 @@ INLINE March march_over(const KernelScene *scene, const Path *path, float end, f
     VolumeStack left = path->volumes;
     while (HAS(scene, FEATURE_HETEROGENEOUS_VOLUME) && left.low) {
         GLOBAL const VolumeData *volume = &scene->volumes[volume_stack_pop(&left)];
-        if (volume->side > 1) {
+        if (volume->side) {
             end = fmin(end, start + VOLUME_HORIZON);
         } else if (end >= RAY_UNLIMITED) {
             const float steps = (float)scene->params->integrator.volume_max_steps;
@@ -74,72 +63,102 @@ INLINE March march_over(const KernelScene *scene, const Path *path, float end, f
         }
     }
     const uint random = hash_combine(hash_combine(as_uint(jitter), path->pixel), path->sample);
-    const March march = {start, end, jitter, random, start, start, 1, 0};
+    const March march = {start, end, jitter, random};
     return march;
 }
 
-INLINE bool march_continues(const March *march)
+/* For a volume without a grid: the end of the stretch from `t` on that counts as uniform. */
+INLINE float slab_end(const KernelScene *scene, GLOBAL const VolumeData *volume, March march,
+                      float t)
 {
-    return march->done < 1.0f || march->to < march->end;
+    const float least =
+        fast_divide(march.end - march.start, scene->params->integrator.volume_max_steps);
+    return fmin(t + fmax(fmax(volume->step, least), t * 1e-6f), march.end);
 }
 
-INLINE void march_to_next_segment(const KernelScene *scene, const Path *path, March *march)
+/* Where a slab is measured. */
+INLINE float slab_probe(March march, float start, float end)
 {
-    const float t = march->to;
-    const MajorantSegment segment =
-        majorant_segment_from(scene, path, t, march->end - march->start);
-    march->from = t;
-    march->to = fmin(t + fmax(segment.length, t * 1e-6f + 1e-12f), march->end);
-    march->done = 0;
-    march->majorant = segment.range * (march->to - t) > MAX_DEPTH_ERROR ? segment.majorant : 0.0f;
+    return start + march.jitter * fmin(end - start, 1e9f);
 }
 
-INLINE MarchStep march_next(const KernelScene *scene, const Path *path, March *march)
+/* The first place after `t` on a lattice. It needs no memory, so a search can start anywhere. */
+INLINE float next_lattice_point(float start, float jitter, float spacing, float t)
 {
-    if (!HAS(scene, FEATURE_HETEROGENEOUS_VOLUME)) {
-        march->to = march->end;
-    } else if (march->done >= 1.0f) {
-        march_to_next_segment(scene, path, march);
+    const float index = floor(fast_divide(t - start, spacing) - jitter) + 1.0f;
+    const float at = start + (index + jitter) * spacing;
+    return at > t ? at : at + spacing;
+}
+
+/* The spacing of collisions in a segment at `t` where the extinction is in doubt by `bound`. */
+INLINE Collision collision_spacing(GLOBAL const VolumeData *volume, March march,
+                                   GridSegment segment, float t, bool residual)
+{
+    const float whole = march.end - march.start;
+    const bool is_world = volume->object == NONE;
+    const float cell_length =
+        fmax(is_world ? fmin(segment.cell_length, whole) : fmax(segment.cell_length, whole * 1e-3f),
+             t * 1e-4f);
+    const float usual =
+        cell_length * (is_world ? 1.0f / COLLISIONS_PER_WORLD_CELL
+                                : (float)volume->side * (1.0f / COLLISIONS_PER_SIDE));
+    const float bound = residual ? segment.residual : segment.majorant;
+    const uint flags =
+        volume->flags & (residual ? VOLUME_READS_RAY : VOLUME_READS_RAY | VOLUME_EMITS);
+    Collision collision = {t, flags & VOLUME_EMITS ? 0.5f * usual : usual,
+                           residual ? segment.control : 0.0f,
+                           bound * usual > 2.0f * MAX_EVEN_DEPTH};
+    if (collision.is_poisson) {
+        const float wanted =
+            fast_divide(1.0f, (residual ? RESIDUAL_MARGIN : MAJORANT_MARGIN) * bound);
+        collision.reach =
+            fmax(fmin(wanted, collision.reach), cell_length * (1.0f / MAX_COLLISIONS));
+    } else if (bound * usual > MAX_EVEN_DEPTH) {
+        collision.reach = 0.5f * usual;
+    } else if (bound == 0.0f) {
+        collision.reach = usual * (flags ? WARY_SPACING : QUIET_SPACING);
     }
-    const float span = march->to - march->from;
-    MarchStep step = {march->from, march->to, march->from + march->jitter * fmin(span, 1e9f), 0,
-                      span};
-    if (!HAS(scene, FEATURE_HETEROGENEOUS_VOLUME) || march->majorant == 0.0f) {
-        march->done = 1;
-        return step;
+    return collision;
+}
+
+/* The first tentative collision between `t` and `end` in a volume that has a grid. With `residual`,
+ * the controls' optical depth is added to `depth`, and the search stops if that passes `limit`. */
+INLINE Collision next_collision(const KernelScene *scene, uint entry, const Ray *ray, March *march,
+                                float t, float end, bool residual, float *depth, float limit)
+{
+    GLOBAL const VolumeData *volume = &scene->volumes[entry];
+    const GridRay scaled = grid_ray(scene, volume, ray);
+    /* Volumes that overlap must not be measured at the very same places. */
+    const float jitter = fraction(march->jitter + bits_to_unit_float(entry * 0x9e3779b9U));
+    float gap = -fast_log(1.0f - random_next_float(&march->random)); /* In mean spacings. */
+    Collision collision = {end, 0, 0, false};
+    while (t < end && !(residual && *depth > limit)) {
+        const GridSegment segment = grid_segment(scene, volume, scaled, t);
+        const float leave = fmin(t + fmax(segment.length, t * 1e-6f + 1e-12f), end);
+        Collision found = collision_spacing(volume, *march, segment, t, residual);
+        found.t = next_lattice_point(march->start, jitter, found.reach, t);
+        if (found.is_poisson) {
+            found.t = t + gap * found.reach;
+            gap = fmax(gap - fast_divide(leave - t, found.reach), 0.0f);
+        }
+        *depth += found.control * (fmin(found.t, leave) - t);
+        t = leave;
+        if (found.t < leave) {
+            collision = found;
+            t = end;
+        }
     }
-    const float spacing =
-        1.0f / clamp(MAJORANT_MARGIN * march->majorant * span, 1.0f, MAX_COLLISIONS);
-    step.start += march->done * span;
-    march->done -= spacing * fast_log(1.0f - random_next_float(&march->random));
-    step.end = march->from + fmin(march->done, 1.0f) * span;
-    step.probe = march->done < 1.0f ? step.end : -1.0f;
-    step.majorant = march->majorant;
-    step.reach = spacing * span;
-    return step;
+    return collision;
 }
 
-INLINE bool is_collision(const KernelScene *scene, MarchStep step)
+/* What a collision lets through, where the extinction is measured as `extinction`. */
+INLINE float3 collision_transmittance(Collision collision, float3 extinction)
 {
-    return HAS(scene, FEATURE_HETEROGENEOUS_VOLUME) && step.majorant > 0.0f;
-}
-
-INLINE float collision_length(float extinction, float reach)
-{
-    const float stopped = fmin(extinction * reach, 0.999999f);
-    return stopped > 1e-3f ? fast_divide(-fast_log(1.0f - stopped), extinction) : reach;
-}
-
-/* For each channel, the length of uniform medium that acts as the step does. A tentative collision
- * lets through one minus its optical depth. */
-INLINE float3 step_lengths(const KernelScene *scene, MarchStep step, float3 extinction)
-{
-    if (!is_collision(scene, step)) {
-        return splat3(step.reach);
+    const float3 depth = (extinction - collision.control) * collision.reach;
+    if (collision.is_poisson) {
+        return nonnegative3(1.0f - depth);
     }
-    return vec3(collision_length(extinction.x, step.reach),
-                collision_length(extinction.y, step.reach),
-                collision_length(extinction.z, step.reach));
+    return transmittance_of(fmax(depth, splat3(-1)));
 }
 
 #endif

@@ -1,19 +1,22 @@
-/* The medium along a ray. */
+/* Runs volume shaders at a place on a ray. */
 #ifndef CLEAVE_KERNEL_VOLUME_MEDIUM_H
 #define CLEAVE_KERNEL_VOLUME_MEDIUM_H
 
 #include "kernel/closure/phase.h"
 #include "kernel/shader/interpreter.h"
-#include "kernel/volume/march.h"
+#include "kernel/volume/constant.h"
 
-/* An optical depth that lets a billionth through. */
-#define OPAQUE_DEPTH 21.0f
-#define ROULETTE_DEPTH 3.0f
+/* A request to measure one entry of `volumes`, `t` along a path's ray. */
+typedef struct VolumeProbe {
+    uint entry; /* 0 when no more is wanted. */
+    float t;
+} VolumeProbe;
 
-/* Coefficients a unit of length. */
-typedef struct Medium {
-    float3 extinction, scattering, emission;
-} Medium;
+INLINE VolumeProbe volume_probe(uint entry, float t)
+{
+    const VolumeProbe probe = {entry, t};
+    return probe;
+}
 
 INLINE ShadePoint medium_point(const KernelScene *scene, const Path *path, float t)
 {
@@ -25,60 +28,53 @@ INLINE ShadePoint medium_point(const KernelScene *scene, const Path *path, float
     return point;
 }
 
-/* Adds up every volume that the path is in. */
-NOINLINE Medium medium_at(const KernelScene *scene, const Path *path, float t, Closures *closures)
+INLINE void volume_shader_run(const KernelScene *scene, const Path *path, VolumeProbe probe,
+                              Closures *closures)
 {
-    ShadePoint point = medium_point(scene, path, t);
-    VolumeStack left = path->volumes;
-    for (uint entry = volume_stack_pop(&left); entry; entry = volume_stack_pop(&left)) {
-        point.object = scene->volumes[entry].object;
-        point.shader = scene->volumes[entry].shader;
-        const uint seen_by = point.object == NONE ? scene->params->world.visibility | RAY_SHADOW
-                                                  : scene->objects[point.object].visibility;
-        if ((seen_by & ray_visibility(path->ray.flags)) &&
-            (point.object == NONE || !catcher_path_ignores(scene, path->ray.flags, point.object))) {
-            shader_run(scene, &point, scene->shaders[point.shader].volume, RUN_VOLUME, closures);
-        }
-    }
-    const Medium medium = {fmax(closures->extinction, splat3(0)), closures_scattering(closures),
-                           closures->emission};
+    ShadePoint point = medium_point(scene, path, probe.t);
+    point.object = scene->volumes[probe.entry].object;
+    point.shader = scene->volumes[probe.entry].shader;
+    shader_run(scene, &point, scene->shaders[point.shader].volume, RUN_VOLUME, closures);
+}
+
+/* The coefficients alone: no lobe is built. */
+INLINE Medium medium_at(const KernelScene *scene, const Path *path, VolumeProbe probe)
+{
+    Closures closures = closures_empty(0, 0);
+    volume_shader_run(scene, path, probe, &closures);
+    const Medium medium = {nonnegative3(closures.extinction), closures.scattering,
+                           closures.emission};
     return medium;
 }
 
-INLINE float3 transmittance_of(float3 depth)
+INLINE void add_constant_lobes(const ShadePoint *point, GLOBAL const VolumeData *volume,
+                               Closures *closures)
 {
-    return vec3(fast_exp(-depth.x), fast_exp(-depth.y), fast_exp(-depth.z));
+    for (uint i = 0; i < volume->lobe_count; i++) {
+        GLOBAL const ConstantLobe *lobe = &volume->lobes[i];
+        const Phase phase = {lobe->g, lobe->alpha, lobe->stretch, lobe->power};
+        add_phase(closures, point, lobe->type, LOAD3(lobe->scattering), phase);
+    }
 }
 
-/* Russian roulette, on a march that has little light left and further to go. */
-INLINE float3 transmittance_roulette(const KernelScene *scene, March *march, float3 depth)
+/* The lobes of every volume that the path is in. `lobes` has room for MAX_LOBES. */
+INLINE Closures phase_lobes_at(const KernelScene *scene, const Path *path, float t, Lobe *lobes)
 {
-    const float excess = min3(depth) - ROULETTE_DEPTH;
-    if (!HAS(scene, FEATURE_HETEROGENEOUS_VOLUME) || !(excess > 0.0f) || !march_continues(march)) {
-        return depth;
-    }
-    return random_next_float(&march->random) < fast_exp(-excess) ? depth - excess : splat3(1e9f);
-}
-
-/* What is left of light that crosses from the ray's start to `end`. */
-MAYBE_INLINE float3 medium_transmittance(const KernelScene *scene, const Path *path, float end)
-{
-    if (!in_volume(scene, path->volumes)) {
-        return splat3(1);
-    }
-    const Path copy = *path; /* So that the caller's path can stay in registers. */
-    March march = march_over(scene, &copy, end, path_random(scene, &copy, SET_AMBIENT).w);
-    float3 depth = splat3(0);
-    while (march_continues(&march) && min3(depth) < OPAQUE_DEPTH) {
-        const MarchStep step = march_next(scene, &copy, &march);
-        if (step.probe >= 0.0f) {
-            Closures closures = closures_empty(0, 0);
-            const float3 extinction = medium_at(scene, &copy, step.probe, &closures).extinction;
-            depth += extinction * step_lengths(scene, step, extinction);
-            depth = transmittance_roulette(scene, &march, depth);
+    Closures closures = closures_empty(lobes, MAX_LOBES);
+    for (VolumeStack left = path->volumes; left.low;) {
+        const uint entry = volume_stack_pop(&left);
+        GLOBAL const VolumeData *volume = &scene->volumes[entry];
+        if (!volume_is_visible(scene, volume, path->ray.flags)) {
+            continue;
+        }
+        if (volume_is_constant(scene, volume)) {
+            const ShadePoint point = medium_point(scene, path, t);
+            add_constant_lobes(&point, volume, &closures);
+        } else {
+            volume_shader_run(scene, path, volume_probe(entry, t), &closures);
         }
     }
-    return transmittance_of(depth);
+    return closures;
 }
 
 #endif

@@ -1,0 +1,50 @@
+/* Volumes, and the grids that bound their density. */
+#ifndef CLEAVE_KERNEL_DATA_VOLUME_H
+#define CLEAVE_KERNEL_DATA_VOLUME_H
+
+#include "kernel/data/scalars.h"
+
+enum { VOLUME_LIMIT = 0xffff, VOLUME_STACK_SIZE = 8, CONSTANT_LOBE_LIMIT = 2 };
+
+enum {
+    VOLUME_CONSTANT = 1 << 0, /* Its coefficients and lobes are in VolumeData, so no shader runs. */
+    VOLUME_EMITS = 1 << 1,    /* It was seen to, where it is constant or by probing. */
+    VOLUME_DENSE = 1 << 2,    /* Most rays that go through the middle of it collide. */
+    VOLUME_READS_RAY = 1 << 3 /* It depends on the ray or its time, so the grid is only a hint. */
+};
+
+/* A phase function and its scattering coefficient. */
+typedef struct ALIGNED ConstantLobe {
+    Stored3 scattering;
+    uint type; /* LOBE_ */
+    float g, alpha, stretch, power;
+} ConstantLobe;
+
+/* A volume shader inside one object, or in the world. The first entry stands for no volume.
+ * Coefficients are for a unit of length, and zero unless it is VOLUME_CONSTANT. */
+typedef struct ALIGNED VolumeData {
+    uint object;
+    uint shader;
+    uint flags; /* VOLUME_ */
+    uint side;  /* Of its grid; 0 if it has none. */
+    Stored3 extinction;
+    float step; /* Without a grid, the length over which it counts as uniform. */
+    Stored3 scattering;
+    uint lobe_count;
+    Stored3 emission;
+    uint cells;     /* Where its side^3 `volume_cells` start, with x the fastest. */
+    Stored3 center; /* Of its grid, in the object's space. */
+    Stored3 scale;  /* Cells a unit of length. In the world, each cell outwards is twice as long. */
+    ConstantLobe lobes[CONSTANT_LOBE_LIMIT];
+} VolumeData;
+
+/* What probing found of the extinction in and around one cell. From the lowest bit up:
+ *   16 bits, the top of a float: the majorant, which is 0 only where nothing emits either;
+ *   16 bits, likewise: the residual, which is how far the extinction strays from the control;
+ *    8 bits: how many cells further, in every direction, are all the same as this one;
+ *   24 bits, the top of a float: the control, a constant that is close to the extinction. */
+typedef ulong VolumeCell;
+
+enum { CELL_SKIP_MASK = 255 };
+
+#endif

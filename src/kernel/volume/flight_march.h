@@ -1,0 +1,135 @@
+/* Takes a flight through volumes that need their shaders. It stops whenever it needs an answer, so
+ * that a GPU thread can take another ray between two measurements.
+ *
+ * The volumes without a grid add up to a slab. Each one that has a grid has tentative collisions of
+ * its own, at which only its shader runs (Kutz et al. 2017, "Spectral and Decomposition Tracking
+ * for Rendering Heterogeneous Volumes"). */
+#ifndef CLEAVE_KERNEL_VOLUME_FLIGHT_MARCH_H
+#define CLEAVE_KERNEL_VOLUME_FLIGHT_MARCH_H
+
+#include "kernel/volume/free_flight.h"
+#include "kernel/volume/medium.h"
+
+typedef struct FlightMarch {
+    FreeFlight flight;
+    March march;
+    Collision collision; /* The latest, whose `t` is how far the flight has got. */
+    Medium slab;
+    float slab_end, slab_probe;
+    uint measured; /* The entries of the path's stack that the slab is past asking. */
+} FlightMarch;
+
+INLINE void begin_slab(const KernelScene *scene, const Path *path, FlightMarch *walk)
+{
+    walk->slab = constant_medium(scene, path);
+    walk->slab_end = walk->march.end;
+    walk->slab_probe = -1;
+    walk->measured = 0;
+    for (VolumeStack left = path->volumes; left.low;) {
+        GLOBAL const VolumeData *volume = &scene->volumes[volume_stack_pop(&left)];
+        if (!volume_is_constant(scene, volume) && !volume_has_grid(scene, volume)) {
+            walk->slab_end =
+                fmin(slab_end(scene, volume, walk->march, walk->collision.t), walk->slab_end);
+            walk->slab_probe = slab_probe(walk->march, walk->collision.t, walk->slab_end);
+        }
+    }
+}
+
+INLINE FlightMarch flight_march_begin(const KernelScene *scene, const Path *path, FreeFlight flight,
+                                      March march)
+{
+    FlightMarch walk = {.flight = flight, .march = march, .collision = {.t = march.start}};
+    begin_slab(scene, path, &walk);
+    return walk;
+}
+
+/* The next volume that the slab must measure, or 0. */
+INLINE uint next_slab_volume(const KernelScene *scene, const Path *path, FlightMarch *walk)
+{
+    while (walk->slab_probe >= 0.0f && volume_stack_at(path->volumes, walk->measured)) {
+        const uint entry = volume_stack_at(path->volumes, walk->measured++);
+        GLOBAL const VolumeData *volume = &scene->volumes[entry];
+        if (!volume_is_constant(scene, volume) && !volume_has_grid(scene, volume) &&
+            volume_is_visible(scene, volume, path->ray.flags)) {
+            return entry;
+        }
+    }
+    return 0;
+}
+
+/* Finds the first collision in the rest of the slab, and gives its volume or 0. A Poisson process
+ * has no memory, so each volume's search starts afresh. */
+INLINE uint find_collision(const KernelScene *scene, const Path *path, FlightMarch *walk)
+{
+    const float t = walk->collision.t;
+    const Collision none = {walk->slab_end, 0, 0, false};
+    walk->collision = none;
+    uint nearest = 0;
+    for (VolumeStack left = path->volumes; HAS(scene, FEATURE_HETEROGENEOUS_VOLUME) && left.low;) {
+        const uint entry = volume_stack_pop(&left);
+        GLOBAL const VolumeData *volume = &scene->volumes[entry];
+        if (volume->side && volume_is_visible(scene, volume, path->ray.flags)) {
+            float depth = 0;
+            const Collision found = next_collision(scene, entry, &path->ray, &walk->march, t,
+                                                   walk->collision.t, false, &depth, 0);
+            if (found.reach > 0.0f) {
+                walk->collision = found;
+                nearest = entry;
+            }
+        }
+    }
+    return nearest;
+}
+
+/* Plays Russian roulette on a flight that has little light left. */
+INLINE bool flight_goes_on(const KernelScene *scene, FlightMarch *walk)
+{
+    FreeFlight *flight = &walk->flight;
+    if (flight_has_stopped(flight)) {
+        return false;
+    }
+    const float chance =
+        flight_may_scatter(scene, flight) ? dot(flight->odds, flight->survival) : 1.0f;
+    const float odds = fast_divide(max3(flight->transmittance), ROULETTE_TRANSMITTANCE * chance);
+    if (odds < 1.0f) {
+        flight->transmittance *=
+            random_next_float(&walk->march.random) < odds ? fast_divide(1.0f, odds) : 0.0f;
+    }
+    return max3(flight->transmittance) > OPAQUE_TRANSMITTANCE;
+}
+
+/* Goes on to the next place that must be measured. */
+INLINE VolumeProbe flight_advance(const KernelScene *scene, const Path *path, FlightMarch *walk)
+{
+    VolumeProbe probe = volume_probe(0, 0);
+    while (!probe.entry && walk->collision.t < walk->march.end && flight_goes_on(scene, walk)) {
+        if (walk->collision.t >= walk->slab_end) {
+            begin_slab(scene, path, walk);
+        }
+        probe = volume_probe(next_slab_volume(scene, path, walk), walk->slab_probe);
+        if (!probe.entry) {
+            const float t = walk->collision.t;
+            probe.entry = find_collision(scene, path, walk);
+            probe.t = walk->collision.t;
+            /* A scene's volumes that vary all have grids, or none has. */
+            const bool is_marched = HAS(scene, FEATURE_HETEROGENEOUS_VOLUME) &&
+                                    scene->params->integrator.volume_ray_marching;
+            flight_cross_slab(scene, &walk->flight, walk->slab, t, probe.t,
+                              is_marched ? walk->slab_probe : -1.0f);
+        }
+    }
+    return probe;
+}
+
+INLINE void flight_apply(const KernelScene *scene, FlightMarch *walk, Medium medium)
+{
+    if (walk->collision.reach > 0.0f) {
+        flight_cross_collision(scene, &walk->flight, medium, walk->collision);
+    } else {
+        walk->slab.extinction += medium.extinction;
+        walk->slab.scattering += medium.scattering;
+        walk->slab.emission += medium.emission;
+    }
+}
+
+#endif
