@@ -17,7 +17,8 @@ typedef struct Shape {
     uint32_t first_primitive, primitive_count;
     uint32_t first_vertex, vertex_count;
     uint32_t vertex_steps; /* As in ObjectData. */
-    bool instanced;        /* Else one object uses it, and its vertices are in world space. */
+    uint32_t pieces; /* The BVH holds each curve segment as this many; 0 if it holds it whole. */
+    bool instanced;  /* Else one object uses it, and its vertices are in world space. */
     Bounds bounds;
     UintArray shaders;   /* As in its geometry. */
     uint32_t prim_flags; /* Those of its shaders, together. */

@@ -121,6 +121,8 @@ static struct RTCBuildArguments build_arguments(BuildList *list, bool split)
 bool bvh_draft(RTCDevice device, bool split, int threads, DraftBvh *draft, Error *error)
 {
     BuildList *list = &draft->list;
+    /* Pieces of curves are short already, and overlap so much that splits are sought everywhere. */
+    split = split && list->pieces < list->run_of_prim.count / 4;
     if (split && list->has_static_curves &&
         !(list->curves = NEW(BvhPrimitive, list->run_of_prim.count, error))) {
         return false;

@@ -10,22 +10,27 @@
 /* What a primitive stands for. */
 typedef struct PrimSource {
     const Shape *shape;
-    uint object, primitive;
+    uint object, primitive, piece;
     bool is_instance;
 } PrimSource;
 
-static bool add_run(BuildList *list, uint shape, uint object, size_t count, Error *error)
+static bool add_run(BuildList *list, uint shape, uint object, Error *error)
 {
     UintArray *prims = &list->run_of_prim;
     const Shape *of = &list->compiled->shapes.items[shape];
     const bool is_instance = of->instanced && object != NONE;
+    const size_t count =
+        is_instance ? of->bvh.root != NONE : (size_t)of->primitive_count * MAX(of->pieces, 1);
     const bool is_static = !is_instance && !of->vertex_steps;
     const BuildRun run = {.shift = of->first_primitive - (uint)prims->count,
+                          .first = (uint)prims->count,
                           .shape = shape,
                           .object = object,
                           .is_instance = is_instance,
                           .is_static_triangles = is_static && of->kind == PRIMITIVE_TRIANGLE,
-                          .is_static_curves = is_static && of->kind == PRIMITIVE_CURVE};
+                          .is_static_curves =
+                              is_static && of->kind == PRIMITIVE_CURVE && !of->pieces};
+    list->pieces += of->pieces && !is_instance ? count : 0;
     list->has_static_curves |= run.is_static_curves;
     if (!ARRAY_EXTEND(prims, count, error)) {
         return false;
@@ -39,8 +44,7 @@ static bool add_run(BuildList *list, uint shape, uint object, size_t count, Erro
 bool build_list_of_shape(const CompiledScene *compiled, uint shape, BuildList *list, Error *error)
 {
     list->compiled = compiled;
-    const Shape *of = &compiled->shapes.items[shape];
-    return add_run(list, shape, of->owner, of->primitive_count, error);
+    return add_run(list, shape, compiled->shapes.items[shape].owner, error);
 }
 
 bool build_list_of_top_level(const CompiledScene *compiled, BuildList *list, Error *error)
@@ -51,10 +55,7 @@ bool build_list_of_top_level(const CompiledScene *compiled, BuildList *list, Err
     for (uint object = 0; ok && object < compiled->objects.count; object++) {
         const uint index = compiled->shape_of_object.items[object];
         if (index != NONE && compiled->objects.items[object].visibility) {
-            const Shape *shape = &compiled->shapes.items[index];
-            ok =
-                add_run(list, index, object,
-                        shape->instanced ? shape->bvh.root != NONE : shape->primitive_count, error);
+            ok = add_run(list, index, object, error);
         }
     }
     return ok;
@@ -64,7 +65,12 @@ static PrimSource source_of(const BuildList *list, size_t index)
 {
     const BuildRun *run = prim_run(list, index);
     const Shape *shape = &list->compiled->shapes.items[run->shape];
-    return (PrimSource){shape, run->object, (uint)index + run->shift, run->is_instance};
+    if (shape->pieces && !run->is_instance) {
+        const uint place = (uint)index - run->first;
+        return (PrimSource){shape, run->object, shape->first_primitive + place / shape->pieces,
+                            place % shape->pieces, false};
+    }
+    return (PrimSource){shape, run->object, (uint)index + run->shift, 0, run->is_instance};
 }
 
 BvhPrimitive prim_at(const BuildList *list, size_t index)
@@ -88,6 +94,8 @@ BvhPrimitive prim_at(const BuildList *list, size_t index)
         prim.a = out->vertices.items[primitive->vertex[0]].position;
         prim.b = out->vertices.items[primitive->vertex[1]].position;
         prim.c = out->vertices.items[primitive->vertex[2]].position;
+    } else if (shape->pieces) {
+        pack_curve_piece(out, source.piece, &prim);
     } else if (shape->kind == PRIMITIVE_CURVE) {
         pack_curve_segment(out, shape, &prim);
     }
@@ -97,6 +105,10 @@ BvhPrimitive prim_at(const BuildList *list, size_t index)
 Bounds prim_bounds(const BuildList *list, size_t index)
 {
     const PrimSource source = source_of(list, index);
+    if (!source.is_instance && source.shape->pieces) {
+        const BvhPrimitive piece = prim_at(list, index);
+        return curve_piece_bounds(&piece);
+    }
     if (!source.is_instance) {
         return primitive_bounds(list->compiled, source.shape, source.primitive);
     }

@@ -7,16 +7,19 @@
 
 /* All of a shape's primitives, or one instance of it. */
 typedef struct BuildRun {
-    uint shift; /* From a primitive's place in the list to its primitive. */
+    uint shift; /* From a primitive's place in the list to its primitive, unless it is a piece. */
+    uint first; /* Its own place in the list. */
     uint shape;
     uint object; /* NONE in an instanced shape's own BVH. */
-    bool is_instance, is_static_triangles, is_static_curves;
+    bool is_instance, is_static_triangles;
+    bool is_static_curves; /* Of whole segments. */
 } BuildRun;
 
 typedef struct BuildList {
     const CompiledScene *compiled;
     ARRAY(BuildRun) runs;
     UintArray run_of_prim;
+    size_t pieces; /* Of curves. */
     bool is_top_level, has_static_curves;
     BvhPrimitive
         *curves; /* Their primitives, while splits are chosen, since they are slow to make. */

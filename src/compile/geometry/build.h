@@ -10,6 +10,7 @@ typedef struct ShapeBuild {
     FloatArray displaced; /* Object-space offsets of its vertices, or empty. */
     uint object;          /* The first that uses it. */
     uint vertex_steps;
+    uint pieces; /* As in Shape. */
     bool instanced;
     bool has_own_bvh;  /* It is in world space, and rays look for it alone. */
     int levels;        /* Of subdivision. */

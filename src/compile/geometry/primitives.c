@@ -36,17 +36,23 @@ static void fill_triangles(const Geometry *mesh, uint first_vertex, Primitive *n
     }
 }
 
+uint segment_pieces(const Geometry *curves)
+{
+    return curves->curve_shape == CURVES_RIBBON  ? (uint)curves->ribbon_pieces
+           : curves->curve_shape == CURVES_ROUND ? ROUND_PIECES
+                                                 : 1;
+}
+
 static void fill_segments(const Geometry *curves, uint vertex, Primitive *next)
 {
-    const uint styles[] = {[CURVES_ROUND] = ROUND_PIECES << SEGMENT_PIECES_SHIFT,
-                           [CURVES_RIBBON] = SEGMENT_RIBBON | (uint)curves->ribbon_pieces
-                                                                  << SEGMENT_PIECES_SHIFT,
-                           [CURVES_LINEAR] = SEGMENT_STRAIGHT | 1 << SEGMENT_PIECES_SHIFT};
-    const uint style = styles[curves->curve_shape];
+    const uint shapes[] = {
+        [CURVES_ROUND] = 0, [CURVES_RIBBON] = SEGMENT_RIBBON, [CURVES_LINEAR] = SEGMENT_STRAIGHT};
+    const uint style = shapes[curves->curve_shape] | segment_pieces(curves) << SEGMENT_PIECES_SHIFT;
     for (uint curve = 0; curve < curves->face_sizes.count; curve++) {
         const uint size = curves->face_sizes.items[curve];
         for (uint i = 0; i + 1 < size; i++) {
-            const uint ends = (i == 0 ? SEGMENT_FIRST : 0) | (i + 2 == size ? SEGMENT_LAST : 0);
+            const uint ends = (i == 0 ? SEGMENT_FIRST : 0) | (i + 2 == size ? SEGMENT_LAST : 0) |
+                              (size > SHORT_CURVE ? SEGMENT_OF_LONG_CURVE : 0);
             *next++ = (Primitive){{vertex + i, style | ends, curve}, face_shader(curves, curve)};
         }
         vertex += size;

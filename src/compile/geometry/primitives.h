@@ -6,6 +6,9 @@
 
 size_t primitive_count(const Geometry *geometry);
 
+/* How many straight pieces rays meet in place of each segment. */
+uint segment_pieces(const Geometry *curves);
+
 void fill_primitives(const Geometry *geometry, const Shape *shape, Primitive *primitives);
 
 /* The normal of each vertex: the mean of its triangles' normals. NULL when memory runs out. */

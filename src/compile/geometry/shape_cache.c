@@ -28,7 +28,8 @@ uint64_t shape_key(const Compiler *compiler, const ShapeBuild *build)
     const Scene *scene = compiler->scene;
     const Object *object = &scene->objects.items[build->object];
     uint64_t key = compiler->out->cache.geometry_digests.hashes.items[object->geometry];
-    const uint choices[] = {build->instanced, build->vertex_steps, (uint)build->levels};
+    const uint choices[] = {build->instanced, build->vertex_steps, (uint)build->levels,
+                            build->pieces};
     HASH_VALUE(&key, choices);
     HASH_VALUE(&key, build->view_key);
     if (!build->instanced) {
@@ -120,7 +121,7 @@ static size_t first_to_evict(const Compiler *compiler)
         const Shape *shape = &out->shapes.items[i];
         const uint64_t bytes = vertex_extent(shape).count * sizeof(Vertex) +
                                shape->values.count * sizeof(float) +
-                               shape->primitive_count *
+                               (uint64_t)shape->primitive_count * MAX(shape->pieces, 1) *
                                    (sizeof(Primitive) + sizeof(BvhPrimitive) + sizeof(BvhNode) / 4);
         first = compaction_starts_here(&compaction, bytes, shape->is_used) ? i : first;
     }

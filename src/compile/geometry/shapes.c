@@ -16,6 +16,10 @@ enum { COPY_BUDGET = 1 << 18 };
  * twice for them. */
 enum { MAX_PROBED_PRIMITIVES = 1 << 18 };
 
+/* Curves that stand still are traced far faster as straight pieces, at about 70 bytes each. Those
+ * that would take the scene over this many stay whole segments. */
+enum { PIECE_BUDGET = 1 << 23 };
+
 typedef struct GeometryUsage {
     size_t objects;
     size_t primitives;
@@ -102,6 +106,20 @@ static bool assign_shape(Compiler *compiler, ShapeBuilds *builds, uint index, Ge
     return ARRAY_PUSH(builds, build, error);
 }
 
+static void assign_pieces(ShapeBuilds *builds)
+{
+    uint64_t left = PIECE_BUDGET;
+    for (size_t i = 0; i < builds->count; i++) {
+        ShapeBuild *build = &builds->items[i];
+        if (build->source->kind == GEOMETRY_CURVES && !build->vertex_steps) {
+            const uint pieces = segment_pieces(build->source);
+            const uint64_t cost = pieces > 1 ? pieces * primitive_count(build->source) : 0;
+            build->pieces = cost <= left ? pieces : 0;
+            left -= build->pieces ? cost : 0;
+        }
+    }
+}
+
 static bool assign_shapes(Compiler *compiler, ShapeBuilds *builds, Error *error)
 {
     const Scene *scene = compiler->scene;
@@ -117,6 +135,7 @@ static bool assign_shapes(Compiler *compiler, ShapeBuilds *builds, Error *error)
         }
     }
     memory_free(usage);
+    assign_pieces(builds);
     return ok;
 }
 
@@ -136,6 +155,7 @@ static bool lay_out_shapes(CompiledScene *out, const ShapeBuilds *builds, Error 
         Shape *shape = &out->shapes.items[build->shape];
         shape->kind = kinds[geometry->kind];
         shape->vertex_steps = build->vertex_steps;
+        shape->pieces = build->pieces;
         shape->instanced = build->instanced;
         shape->owner = build->has_own_bvh ? build->object : NONE;
         shape->first_vertex = (uint32_t)vertices;
@@ -220,6 +240,11 @@ static void bind_to_shape(CompiledScene *out, ObjectData *object, const Shape *s
     out->needs.features |= kinds[shape->kind] | (shape->instanced ? FEATURE_INSTANCES : 0) |
                            (shape->vertex_steps ? FEATURE_VERTEX_MOTION : 0) |
                            (shape->corner_normals != NONE ? FEATURE_CORNER_NORMALS : 0);
+    if (shape->kind == PRIMITIVE_CURVE) {
+        out->needs.features |=
+            (shape->pieces ? 0 : FEATURE_WHOLE_SEGMENTS) |
+            (build->source->curve_shape == CURVES_RIBBON ? 0 : FEATURE_ROUND_CURVES);
+    }
 }
 
 bool compile_shapes(Compiler *compiler, ShapeBuilds *builds, Error *error)

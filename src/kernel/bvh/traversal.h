@@ -3,7 +3,7 @@
 #ifndef CLEAVE_KERNEL_BVH_TRAVERSAL_H
 #define CLEAVE_KERNEL_BVH_TRAVERSAL_H
 
-#include "kernel/bvh/intersect.h"
+#include "kernel/bvh/curve.h"
 #include "kernel/ray.h"
 
 /* What `next` can be besides a node or a leaf's primitive. */
@@ -151,30 +151,13 @@ INLINE void traversal_enter_instance(const KernelScene *scene, const Ray *ray, T
     traversal->hit.instances++;
 }
 
-INLINE float3 intersect_curve(const KernelScene *scene, const Ray *ray, const Traversal *traversal,
-                              const BvhPrimitive *prim, uint object)
-{
-    if (!ray_near_curve(traversal->origin, traversal->direction, prim)) {
-        return NO_INTERSECTION;
-    }
-    /* As in Cycles, a ray that leaves a curve meets no part of it again. */
-    const Primitive segment = FETCH(scene, primitives, prim->primitive);
-    if (object == ray->source_object &&
-        segment.vertex[2] == FETCH(scene, primitives, ray->source_primitive).vertex[2]) {
-        return NO_INTERSECTION;
-    }
-    return intersect_segment(traversal->origin, traversal->direction, ray->t_min,
-                             curve_segment_load(scene, object, prim->primitive, ray->time),
-                             segment.vertex[1]);
-}
-
 ALWAYS_INLINE float3 intersect_primitive(const KernelScene *scene, const Ray *ray,
                                          const Traversal *traversal, const BvhPrimitive *prim,
                                          uint object)
 {
     const uint kind = (prim->flags >> PRIM_KIND_SHIFT) & OBJECT_KIND;
     if (HAS(scene, FEATURE_CURVES) && kind == PRIMITIVE_CURVE) {
-        return intersect_curve(scene, ray, traversal, prim, object);
+        return intersect_curve(scene, ray, traversal->origin, traversal->direction, prim, object);
     }
     if (HAS(scene, FEATURE_POINTS) && kind == PRIMITIVE_POINT) {
         const float4 ball = vertex_at(
@@ -267,7 +250,7 @@ INLINE bool traversal_at_near_curve(const KernelScene *scene, const Traversal *t
     }
     const BvhPrimitive prim = FETCH(scene, bvh_primitives, traversal->next & ~BVH_LEAF);
     return ((prim.flags >> PRIM_KIND_SHIFT) & OBJECT_KIND) == PRIMITIVE_CURVE &&
-           ray_near_curve(traversal->origin, traversal->direction, &prim);
+           ray_near_curve(scene, traversal->origin, traversal->direction, &prim);
 }
 
 /* Rays meet about two nodes for each primitive, so this keeps most of a GPU's lanes busy. They can

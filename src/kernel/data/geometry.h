@@ -22,8 +22,9 @@ enum {
     SEGMENT_FIRST = 1,
     SEGMENT_LAST = 2,
     SEGMENT_RIBBON = 4,
-    SEGMENT_STRAIGHT = 8,    /* Not a spline but a line, and capped at the curve's ends. */
-    SEGMENT_PIECES_SHIFT = 4 /* Above the flags: how many straight pieces rays meet in its place. */
+    SEGMENT_STRAIGHT = 8, /* Not a spline but a line, and capped at the curve's ends. */
+    SEGMENT_OF_LONG_CURVE = 16,
+    SEGMENT_PIECES_SHIFT = 5 /* Above the flags: how many straight pieces rays meet in its place. */
 };
 
 /* In radii: how far the joint of two pieces of a round strand may jut out. */

@@ -44,7 +44,7 @@ ALWAYS_INLINE uint near_chords(const void *const *lanes, const void *const *prim
     const Wide3 direction = gather_lanes(lanes, offsetof(StreamRay, traversal.direction)).xyz;
     const Wide3 from = gather_lanes(prims, offsetof(BvhPrimitive, a)).xyz;
     const Wide3 to = gather_lanes(prims, offsetof(BvhPrimitive, b)).xyz;
-    const float8 stray = gather_lanes(prims, offsetof(BvhPrimitive, c)).xyz.x;
+    const float8 stray = gather_lanes(prims, offsetof(BvhPrimitive, c)).xyz.x * MITRE_REACH;
     const Wide3 across = wide_cross(direction, wide_subtract(to, from));
     const float8 gap = wide_dot(wide_subtract(from, origin), across);
     return sign_bits(gap * gap <= stray * stray * wide_dot(across, across));
@@ -78,7 +78,8 @@ ALWAYS_INLINE void stream_primitives(const KernelScene *scene, StreamRay *const 
         const uint object = traversal->instance != NONE ? traversal->instance : prim->object;
         if (traversal->instance != NONE ||
             object_visible_to_ray(scene, lane->ray, object, prim->flags)) {
-            const float3 place = curves ? intersect_curve(scene, lane->ray, traversal, prim, object)
+            const float3 place = curves ? intersect_curve(scene, lane->ray, traversal->origin,
+                                                          traversal->direction, prim, object)
                                         : vec3(found.t[i], found.u[i], found.v[i]);
             traversal_test_hit(scene, lane->ray, traversal, prim, place, shadow);
             lane->inverse.w = lane->traversal.t_max;

@@ -222,18 +222,32 @@ TEST(strands_and_points_have_their_radii)
     assert_near(hit_from_above(&scene, 1.25f, 0.06f, 0).u, 0.25, 1e-4);
     assert_int_equal(hit_from_above(&scene, 1.25f, 0.101f, 0).primitive, NONE);
     assert_near(hit_from_above(&scene, 1.25f, 2.06f, 0).t, 10, 1e-4);
-    assert_near(fabs(hit_from_above(&scene, 1.25f, 2.06f, 0).v), 0.6, 1e-4);
+    assert_near(fabs(hit_from_above(&scene, 1.25f, 2.06f, 0).v), 0.6, 4e-4);
     assert_int_equal(hit_from_above(&scene, 1.25f, 2.101f, 0).primitive, NONE);
     assert_near(hit_from_above(&scene, 0.3f, 5, 0).t, 10 - 3 * 0.4, 1e-4);
     compiled_release(&compiled);
 }
 
-/* The tree, its splits and ray_near_curve must lose nothing that the full test finds. */
-TEST(no_curly_strand_is_missed)
+/* By the splines themselves, with no BVH and no quick test. */
+static float nearest_segment(const KernelScene *scene, uint segments, const Ray *ray)
+{
+    float nearest = ray->t_max;
+    for (uint i = 0; i < segments; i++) {
+        nearest = fmin(nearest, intersect_segment(ray->origin, frame_around(ray->direction), 0,
+                                                  curve_segment_load(scene, 0, i, ray->time),
+                                                  FETCH(scene, primitives, i).vertex[1])
+                                    .x);
+    }
+    return nearest;
+}
+
+/* Gives how many rays hit something else than the splines say. */
+static int count_wrong_strands(const char *shape, bool moves)
 {
     enum { STRANDS = 150, KEYS = 4, RAYS = 3000 };
     static char points[STRANDS * KEYS * 40];
     static char sizes[STRANDS * 2 + 1];
+    static char motion[2 * sizeof points + 16];
     uint64_t seed = 9;
     size_t used = 0;
     for (size_t i = 0; i < (size_t)STRANDS * KEYS; i++) {
@@ -241,27 +255,63 @@ TEST(no_curly_strand_is_missed)
         used += (size_t)snprintf(points + used, sizeof points - used, "%g %g %g ", p.x, p.y, p.z);
         snprintf(sizes + i / KEYS * 2, 3, "%d ", KEYS);
     }
+    snprintf(motion, sizeof motion, "motion=\"%s %s\"", points, points);
     CompiledScene compiled;
-    compile_text(&compiled, "<curves P=\"%s\" nverts=\"%s\" radius=\"0.004\" shape=\"round\"/>",
-                 points, sizes);
-    assert_true(compiled.bvh_primitives.count > compiled.primitives.count); /* Some were split. */
+    compile_text(&compiled,
+                 "<integrator motion_blur=\"true\"/>"
+                 "<curves P=\"%s\" %s nverts=\"%s\" radius=\"0.004\" shape=\"%s\"/>",
+                 points, moves ? motion : "", sizes, shape);
+    assert_int_equal((compiled.needs.features & FEATURE_WHOLE_SEGMENTS) != 0, moves);
     const KernelScene scene = kernel_view(&compiled);
     int hits = 0;
+    int wrong = 0;
     for (int i = 0; i < RAYS; i++) {
         const float3 origin = random_direction(&seed) * 0.7f;
         const Ray ray = ray_from(origin, random_direction(&seed), 9, RAY_DIFFUSE, 0.5f);
-        const Traversal traversal = traversal_begin(&scene, &ray, NULL);
-        float nearest = ray.t_max;
-        for (uint segment = 0; segment < compiled.primitives.count; segment++) {
-            const BvhPrimitive chordless = {.primitive = segment};
-            const float t = intersect_curve(&scene, &ray, &traversal, &chordless, 0).x;
-            nearest = t > 0 ? fmin(t, nearest) : nearest;
-        }
+        const float nearest = nearest_segment(&scene, (uint)compiled.primitives.count, &ray);
         hits += nearest < ray.t_max;
-        assert_near(trace_by(&scene, &ray, i % 2).t, nearest, 1e-5);
+        wrong += fabs(trace_by(&scene, &ray, i % 2).t - nearest) > 1e-4f;
     }
     assert_in_range(hits, RAYS / 10, RAYS - RAYS / 10);
     compiled_release(&compiled);
+    return wrong;
+}
+
+/* Stored pieces have rounded radii and slopes, so a ray that grazes one may differ. */
+TEST(no_curly_strand_is_missed)
+{
+    const char *const shapes[] = {"round", "ribbon", "linear"};
+    for (size_t i = 0; i < COUNT_OF(shapes); i++) {
+        assert_int_equal(count_wrong_strands(shapes[i], true), 0);
+        assert_in_range(count_wrong_strands(shapes[i], false), 0, 2);
+    }
+}
+
+/* A hairpin of `keys` keys, whose first segment lies over its last. */
+static void check_hairpin(int keys)
+{
+    char points[2000];
+    size_t used = 0;
+    for (int i = 0; i < keys; i++) {
+        used += (size_t)snprintf(points + used, sizeof points - used, "%d 0 %d ",
+                                 MIN(i, keys - 1 - i), i < keys / 2);
+    }
+    CompiledScene compiled;
+    compile_text(&compiled, "<curves P=\"%s\" nverts=\"%d\" radius=\"0.1\" shape=\"ribbon\"/>",
+                 points, keys);
+    const KernelScene scene = kernel_view(&compiled);
+    Ray ray = ray_from(vec3(0.4f, 0, 0.5f), vec3(0, 0, -1), 9, RAY_DIFFUSE, 0.5f);
+    assert_int_equal(trace_closest(&scene, &ray).primitive, keys - 2);
+    ray.source_primitive = ray.source_object = 0;
+    assert_int_equal(trace_closest(&scene, &ray).primitive, NONE);
+    compiled_release(&compiled);
+}
+
+TEST(a_ray_that_leaves_a_strand_does_not_meet_it_again)
+{
+    check_hairpin(8);
+    check_hairpin(SHORT_CURVE);
+    check_hairpin(SHORT_CURVE + 4);
 }
 
 TEST(a_turning_object_keeps_its_size_between_keys)
@@ -290,6 +340,7 @@ int main(void)
         cmocka_unit_test(nor_do_they_in_a_far_instance),
         cmocka_unit_test(strands_and_points_have_their_radii),
         cmocka_unit_test(no_curly_strand_is_missed),
+        cmocka_unit_test(a_ray_that_leaves_a_strand_does_not_meet_it_again),
         cmocka_unit_test(a_turning_object_keeps_its_size_between_keys),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
