@@ -2,10 +2,11 @@
 
 import math
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import numpy as np
+from materials import KINDS, material_xml
 from numpy.typing import ArrayLike, NDArray
 
 Points = NDArray[np.float64]
@@ -137,6 +138,22 @@ def procedural() -> str:
     return text + quads("ground", GROUND)
 
 
+def library(kinds: Sequence[str] = tuple(KINDS) * 25) -> str:
+    """A heap of cards, with a material for each of `kinds`. Its cost is mixing many materials."""
+    random = np.random.RandomState(3)
+    count = 9000
+    centres = random.uniform([-14, -4, -2], [14, 28, 0], (count, 3))
+    along = directions(random, count)
+    across = np.cross(along, directions(random, count))
+    across /= np.linalg.norm(across, axis=1, keepdims=True)
+    cards = centres[:, None] + 0.6 * np.stack([along, across, -along, -across], axis=1)
+    text = camera("0 -9 7.5")
+    for index, kind in enumerate(kinds):
+        text += material_xml(f"m{index}", kind, (index + 0.5) / len(kinds))
+        text += quads(f"m{index}", cards[index :: len(kinds)])
+    return text
+
+
 def fur(strands: int) -> str:
     """Strands that grow from a unit ball at (0, 0, 1), and droop."""
     random = np.random.RandomState(2)
@@ -196,6 +213,7 @@ SCENES: dict[str, Callable[[], str]] = {
     "thicket": thicket,
     "procedural": procedural,
     "creature": creature,
+    "library": library,
     "everything": everything,
 }
 
