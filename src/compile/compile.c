@@ -14,6 +14,7 @@
 #include "compile/light/guide.h"
 #include "compile/light/lights.h"
 #include "compile/settings.h"
+#include "compile/shader/cutouts.h"
 #include "compile/shader/shaders.h"
 #include "compile/volume/volumes.h"
 
@@ -81,7 +82,7 @@ static bool compile_lighting(FinishJob *job, Error *error)
     cached_options.evaluator = (ShaderEvaluator){evaluate_world, job};
     Compiler lighting = *compiler;
     lighting.options = &cached_options;
-    if (!compile_lights(&lighting, error)) {
+    if (!compile_lights(&lighting, error) || !compile_cutouts(compiler->scene, out, error)) {
         return false;
     }
     if (options->announce && job->has_moved &&

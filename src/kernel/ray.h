@@ -18,6 +18,7 @@ typedef struct Ray {
     float time;
     uint only_object;  /* If not NONE, the one object that it sees, whatever its flags. */
     uint light_object; /* A shadow ray's light, whose shadow linking applies; or NONE. */
+    uint crossings;    /* How many cut-outs its traversal may pass through by itself. */
 } Ray;
 
 typedef struct Hit {
@@ -26,17 +27,19 @@ typedef struct Hit {
     uint object;
     uint flags;                   /* The PRIM_ flags of what was hit. */
     uint steps, tests, instances; /* The traversal's work, with FEATURE_DEBUG_PASSES. */
+    uint crossed;                 /* Holes in cut-outs that the ray went through to get here. */
+    float absorbed;               /* The share of a shadow ray that cut-outs took, if it missed. */
 } Hit;
 
 INLINE Ray ray_from(float3 origin, float3 direction, float t_max, uint flags, float time)
 {
-    const Ray ray = {origin, direction, 0, t_max, NONE, NONE, flags, time, NONE, NONE};
+    const Ray ray = {origin, direction, 0, t_max, NONE, NONE, flags, time, NONE, NONE, 0};
     return ray;
 }
 
 INLINE Hit hit_miss(float t_max)
 {
-    const Hit hit = {t_max, 0, 0, NONE, NONE, 0, 0, 0, 0};
+    const Hit hit = {t_max, 0, 0, NONE, NONE, 0, 0, 0, 0, 0, 0};
     return hit;
 }
 

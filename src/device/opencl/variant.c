@@ -21,7 +21,8 @@
      FEATURE_SHADED_PASSES)
 #define EVERYDAY_FEATURES                                                                \
     (FEATURE_INSTANCES | FEATURE_CORNER_NORMALS | LIGHT_FEATURES | FEATURE_TRANSPARENT | \
-     FEATURE_DIFFERENTIALS | FEATURE_NODE_STAGE | (FEATURE_CLOSURES & ~FEATURE_HAIR))
+     FEATURE_CUTOUTS | FEATURE_DIFFERENTIALS | FEATURE_NODE_STAGE |                      \
+     (FEATURE_CLOSURES & ~FEATURE_HAIR))
 
 #define OP_SET_OPTIONS(name) " -D" name "_0=0x%" PRIx64 "UL -D" name "_1=0x%" PRIx64 "UL"
 _Static_assert(OP_SET_WORDS == 2, "the options name two words");

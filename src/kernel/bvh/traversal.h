@@ -4,6 +4,7 @@
 #define CLEAVE_KERNEL_BVH_TRAVERSAL_H
 
 #include "kernel/bvh/curve.h"
+#include "kernel/bvh/cutout.h"
 #include "kernel/ray.h"
 
 /* What `next` can be besides a node or a leaf's primitive. */
@@ -13,15 +14,27 @@
 /* Covers the rounding of a far node's offset (Ize 2013). */
 #define BOX_MARGIN 1.000001f
 
-enum { NODES_PER_STEP = 2 };
+enum {
+    NODES_PER_STEP = 2,
+    MAX_CROSSINGS = 16, /* Cut-outs that one traversal can pass through. */
+    /* The stack, a CPU's room to write past its top, and the distances of the crossings. */
+    FIRST_CROSSING = BVH_STACK_SIZE + 1 + BVH_WIDTH,
+    TRAVERSAL_WORDS = FIRST_CROSSING + MAX_CROSSINGS
+};
+
+/* Optical depth is summed in fixed point, so that the order of the hits does not matter. */
+#define OPTICAL_DEPTH_ONE 0x1p22f
+#define MIN_TRANSPARENCY 0x1p-30f
 
 typedef struct Traversal {
     float3 origin, direction, inverse; /* In the space of the BVH being traversed. */
     float t_max;
     uint next;
     uint instance; /* The object whose BVH this is, or NONE. */
-    uint *stack;   /* BVH_STACK_SIZE entries; apart, so that the rest can stay in registers. */
+    uint *stack;   /* TRAVERSAL_WORDS entries; apart, so that the rest can stay in registers. */
     uint depth;
+    /* Of a shadow ray: -log2 of what its cut-outs let by, or NONE once it needs a shader. */
+    uint optical_depth;
     Hit hit;
 } Traversal;
 
@@ -49,6 +62,7 @@ INLINE Traversal traversal_begin(const KernelScene *scene, const Ray *ray, uint 
     traversal.instance = NONE;
     traversal.stack = stack;
     traversal.depth = 0;
+    traversal.optical_depth = 0;
     traversal.hit = hit_miss(ray->t_max);
     return traversal;
 }
@@ -174,11 +188,11 @@ ALWAYS_INLINE float3 intersect_primitive(const KernelScene *scene, const Ray *ra
 
 /* A shadow ray ends at anything opaque. Until then it keeps its length, and remembers the nearest
  * surface that it may see through. */
-INLINE void traversal_record_hit(const KernelScene *scene, Traversal *traversal,
-                                 const BvhPrimitive *prim, uint object, float3 found, bool shadow)
+INLINE void traversal_record_hit(const KernelScene *scene, Traversal *traversal, uint object,
+                                 uint primitive, uint flags, float3 found, bool shadow)
 {
-    const bool blocks = shadow && !(HAS(scene, FEATURE_TRANSPARENT_SHADOWS) &&
-                                    (prim->flags & PRIM_TRANSPARENT_SHADOW));
+    const bool blocks =
+        shadow && !(HAS(scene, FEATURE_TRANSPARENT_SHADOWS) && (flags & PRIM_TRANSPARENT_SHADOW));
     if (blocks) {
         traversal->next = TRAVERSAL_DONE;
     }
@@ -189,10 +203,96 @@ INLINE void traversal_record_hit(const KernelScene *scene, Traversal *traversal,
         traversal->hit.t = found.x;
         traversal->hit.u = found.y;
         traversal->hit.v = found.z;
-        traversal->hit.primitive = prim->primitive;
+        traversal->hit.primitive = primitive;
         traversal->hit.object = object;
-        traversal->hit.flags = prim->flags;
+        traversal->hit.flags = flags;
     }
+}
+
+/* Where the farthest crossing so far is noted, or NONE if there is one at `t` already: spatial
+ * splits put a triangle into several leaves. */
+INLINE uint farthest_crossing(const Traversal *traversal, float t)
+{
+    uint farthest = FIRST_CROSSING;
+    uint distance = 0;
+    for (uint i = FIRST_CROSSING; i < FIRST_CROSSING + traversal->hit.crossed; i++) {
+        const uint noted = traversal->stack[i];
+        if (noted == as_uint(t)) {
+            return NONE;
+        }
+        farthest = noted > distance ? i : farthest;
+        distance = max(noted, distance);
+    }
+    return farthest;
+}
+
+/* Notes a hole, and keeps as many of the nearest as the ray may cross. Gives the distance of the
+ * one that does not fit, or FLT_MAX. The ray must stop there. All holes shade alike, so this one
+ * can stand for it. */
+INLINE float traversal_cross_hole(const Ray *ray, Traversal *traversal, float t)
+{
+    const uint farthest = farthest_crossing(traversal, t);
+    if (farthest == NONE) {
+        return FLT_MAX;
+    }
+    if (traversal->hit.crossed < min(ray->crossings, (uint)MAX_CROSSINGS)) {
+        traversal->stack[FIRST_CROSSING + traversal->hit.crossed++] = as_uint(t);
+        return FLT_MAX;
+    }
+    const float other = as_float(traversal->stack[farthest]);
+    traversal->stack[farthest] = as_uint(fmin(other, t));
+    return fmax(other, t);
+}
+
+/* Dims a shadow ray by a cut-out. True if that blocks it. */
+INLINE bool traversal_cross_shadow(const Ray *ray, Traversal *traversal, float t,
+                                   float transparency)
+{
+    if (transparency < MIN_TRANSPARENCY) {
+        return true;
+    }
+    if (farthest_crossing(traversal, t) == NONE) {
+        return false;
+    }
+    if (traversal->hit.crossed == ray->crossings) {
+        return true;
+    }
+    if (traversal->hit.crossed == MAX_CROSSINGS) {
+        traversal->optical_depth = NONE;
+        return false;
+    }
+    traversal->stack[FIRST_CROSSING + traversal->hit.crossed++] = as_uint(t);
+    if (transparency < 1.0f && traversal->optical_depth != NONE) {
+        traversal->optical_depth += (uint)(log2(transparency) * -OPTICAL_DEPTH_ONE);
+    }
+    return false;
+}
+
+/* Takes a hit on a surface that shadow rays may see through. False if the ray passes it by; else
+ * the hit is to be recorded, with the `flags` and the distance `t` that this leaves. */
+INLINE bool traversal_test_cutout(const KernelScene *scene, const Ray *ray, Traversal *traversal,
+                                  uint object, uint primitive, float2 place, bool shadow,
+                                  uint *flags, float *t)
+{
+    const CutoutData cutout = scene->cutouts[*flags >> PRIM_SHADER_SHIFT];
+    if (!ray->crossings || !cutout.width ||
+        ((*flags >> PRIM_KIND_SHIFT) & OBJECT_KIND) != PRIMITIVE_TRIANGLE) {
+        traversal->optical_depth = NONE;
+        return true;
+    }
+    const float level = cutout_level(scene, &cutout, object, primitive, place.x, place.y);
+    if (shadow) {
+        if (traversal_cross_shadow(ray, traversal, *t,
+                                   cutout_transparency(scene, &cutout, level))) {
+            *flags &= ~(uint)PRIM_TRANSPARENT_SHADOW;
+        }
+        return true;
+    }
+    if (!cutout_is_clear(&cutout, level)) {
+        return true;
+    }
+    *t = traversal_cross_hole(ray, traversal, *t);
+    return *t < traversal->t_max;
 }
 
 /* Keeps what a test has `found`, if it is the best so far. */
@@ -206,8 +306,16 @@ INLINE void traversal_test_hit(const KernelScene *scene, const Ray *ray, Travers
     /* Ties go by number, so that the picture does not depend on the shape of the BVH. */
     const bool nearer = found.x < traversal->t_max ||
                         (found.x == traversal->t_max && prim->primitive < traversal->hit.primitive);
-    if (found.x > ray->t_min && nearer && !is_source) {
-        traversal_record_hit(scene, traversal, prim, object, found, shadow);
+    if (!(found.x > ray->t_min && nearer) || is_source) {
+        return;
+    }
+    uint flags = prim->flags;
+    float t = found.x;
+    if (!HAS(scene, FEATURE_CUTOUTS) || !(flags & PRIM_TRANSPARENT_SHADOW) ||
+        traversal_test_cutout(scene, ray, traversal, object, prim->primitive, found.yz, shadow,
+                              &flags, &t)) {
+        traversal_record_hit(scene, traversal, object, prim->primitive, flags,
+                             vec3(t, found.y, found.z), shadow);
     }
 }
 
@@ -267,14 +375,32 @@ INLINE void traversal_step(const KernelScene *scene, const Ray *ray, Traversal *
     }
 }
 
+/* What a finished traversal has found. */
+INLINE Hit traversal_result(const KernelScene *scene, const Traversal *traversal, bool shadow)
+{
+    Hit hit = traversal->hit;
+    if (!HAS(scene, FEATURE_CUTOUTS) || !hit.crossed) {
+        return hit;
+    }
+    hit.crossed = 0;
+    for (uint i = 0; !shadow && i < traversal->hit.crossed; i++) {
+        hit.crossed += as_float(traversal->stack[FIRST_CROSSING + i]) < hit.t;
+    }
+    if (shadow && (hit.flags & PRIM_TRANSPARENT_SHADOW) && traversal->optical_depth != NONE) {
+        hit = hit_miss(traversal->t_max);
+        hit.absorbed = 1.0f - exp2((float)traversal->optical_depth * (-1.0f / OPTICAL_DEPTH_ONE));
+    }
+    return hit;
+}
+
 INLINE Hit traverse_bvh(const KernelScene *scene, const Ray *ray, bool shadow)
 {
-    uint stack[BVH_STACK_SIZE];
+    uint stack[TRAVERSAL_WORDS];
     Traversal traversal = traversal_begin(scene, ray, stack);
     while (traversal.next != TRAVERSAL_DONE) {
         traversal_step(scene, ray, &traversal, shadow, false);
     }
-    return traversal.hit;
+    return traversal_result(scene, &traversal, shadow);
 }
 
 #endif

@@ -4,6 +4,7 @@
 #define CLEAVE_KERNEL_DATA_ARRAYS_H
 
 #include "kernel/data/bvh.h"
+#include "kernel/data/cutout.h"
 #include "kernel/data/geometry.h"
 #include "kernel/data/light.h"
 #include "kernel/data/shader.h"
@@ -20,6 +21,7 @@
     WHOLE(MotionKey, motion_keys)       \
     WHOLE(AttributeEntry, attributes)   \
     WHOLE(ShaderData, shaders)          \
+    WHOLE(CutoutData, cutouts)          \
     WHOLE(VolumeData, volumes)          \
     WHOLE(VolumeCell, volume_cells)     \
     WHOLE(uint, programs)               \

@@ -2,8 +2,8 @@
 #ifndef CLEAVE_KERNEL_GEOMETRY_ATTRIBUTE_H
 #define CLEAVE_KERNEL_GEOMETRY_ATTRIBUTE_H
 
-#include "kernel/geometry/object.h"
 #include "kernel/geometry/shade_point.h"
+#include "kernel/geometry/triangle.h"
 
 INLINE AttributeEntry attribute_search(const KernelScene *scene, uint list, uint id)
 {
@@ -79,20 +79,6 @@ MAYBE_INLINE float4 attribute_read(const KernelScene *scene, const ShadePoint *p
     const float4 c =
         attribute_element(scene, entry, attribute_index(scene, point, entry.domain, 2));
     return a + (b - a) * point->u + (c - a) * point->v;
-}
-
-INLINE float2 triangle_uv(const KernelScene *scene, uint object, uint primitive, float u, float v)
-{
-    GLOBAL const ObjectData *data = &scene->objects[object];
-    if (data->uv == NONE) {
-        return vec2(0, 0);
-    }
-    /* The offset is even, so each pair is aligned and lies within one page. */
-    const uint first = data->uv + 6 * (primitive - data->first_primitive);
-    const float2 a = *(GLOBAL const float2 *)&FETCH(scene, attribute_values, first);
-    const float2 b = *(GLOBAL const float2 *)&FETCH(scene, attribute_values, first + 2);
-    const float2 c = *(GLOBAL const float2 *)&FETCH(scene, attribute_values, first + 4);
-    return a + (b - a) * u + (c - a) * v;
 }
 
 /* The default UV map, or zeros. A shader that calls this lists ATTR_UV in its summary. */

@@ -54,6 +54,20 @@ MAYBE_INLINE Corners triangle_corners(const KernelScene *scene, uint object, uin
     return corners;
 }
 
+INLINE float2 triangle_uv(const KernelScene *scene, uint object, uint primitive, float u, float v)
+{
+    GLOBAL const ObjectData *data = &scene->objects[object];
+    if (data->uv == NONE) {
+        return vec2(0, 0);
+    }
+    /* The offset is even, so each pair is aligned and lies within one page. */
+    const uint first = data->uv + 6 * (primitive - data->first_primitive);
+    const float2 a = *(GLOBAL const float2 *)&FETCH(scene, attribute_values, first);
+    const float2 b = *(GLOBAL const float2 *)&FETCH(scene, attribute_values, first + 2);
+    const float2 c = *(GLOBAL const float2 *)&FETCH(scene, attribute_values, first + 4);
+    return a + (b - a) * u + (c - a) * v;
+}
+
 /* The unit normal of the front. Scaled first, as a small triangle's cross product underflows. */
 INLINE float3 triangle_geometric_normal(const KernelScene *scene, uint object, Corners corners)
 {

@@ -45,6 +45,7 @@ enum { BOUNCE_CONTINUES = 1, BOUNCE_CASTS_SHADOW = 2 };
  * under a surface has an empty ray, and finds its own exit. */
 INLINE uint integrate_bounce(const KernelScene *scene, Path *path, Hit hit, Path *shadow)
 {
+    path_count_crossings(scene, path, hit);
     if (is_subsurface_path(scene, path->ray.flags)) {
         hit = subsurface_find_exit(scene, path);
         if (hit.primitive == NONE) {
@@ -79,6 +80,7 @@ INLINE void trace_path(const KernelScene *scene, uint pixel, uint sample)
     Path path = path_start(scene, pixel, sample);
     for (uint outcome_flags = BOUNCE_CONTINUES; outcome_flags & BOUNCE_CONTINUES;) {
         Path shadow;
+        path_allow_crossings(scene, &path);
         outcome_flags = integrate_bounce(scene, &path, trace_closest(scene, &path.ray), &shadow);
         if (outcome_flags & BOUNCE_CASTS_SHADOW) {
             integrate_shadow(scene, &shadow);

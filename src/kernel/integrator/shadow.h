@@ -4,6 +4,7 @@
 
 #include "kernel/bvh/trace.h"
 #include "kernel/integrator/bounce.h"
+#include "kernel/integrator/crossing.h"
 #include "kernel/integrator/emission.h"
 #include "kernel/integrator/shadow_result.h"
 
@@ -56,6 +57,7 @@ INLINE void shade_shadow(const KernelScene *scene, Path *shadow, Hit hit)
 /* `hit` is what trace_shadow gave. True if the ray needs more steps; else it is over. */
 INLINE bool resolve_shadow(const KernelScene *scene, Path *shadow, Hit hit)
 {
+    shadow_count_crossings(scene, shadow, hit);
     const uint result = shadow_result(scene, shadow->ray.flags, hit);
     if (result == SHADOW_CLEAR) {
         shadow_cross_constant_volumes(scene, shadow);
@@ -67,6 +69,7 @@ INLINE bool resolve_shadow(const KernelScene *scene, Path *shadow, Hit hit)
 /* All of a shadow ray's work at once. */
 MAYBE_INLINE void integrate_shadow(const KernelScene *scene, Path *shadow)
 {
+    shadow_allow_crossings(scene, shadow);
     const Hit hit = trace_shadow(scene, &shadow->ray);
     if (resolve_shadow(scene, shadow, hit)) {
         shade_shadow(scene, shadow, hit);

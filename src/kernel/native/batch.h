@@ -66,6 +66,7 @@ INLINE void integrate_shadows(const KernelScene *scene, PathBatch *batch, uint c
     Path *going[BATCH_PATHS];
     for (uint i = 0; i < count; i++) {
         going[i] = &batch->shadows[i];
+        shadow_allow_crossings(scene, going[i]);
         batch->rays[i] = &going[i]->ray;
     }
     for (bool first = true; count; first = false) {
@@ -85,6 +86,7 @@ INLINE void integrate_shadows(const KernelScene *scene, PathBatch *batch, uint c
 INLINE void advance_batch(const KernelScene *scene, PathBatch *batch)
 {
     for (uint i = 0; i < batch->alive; i++) {
+        path_allow_crossings(scene, batch->order[i]);
         batch->rays[i] = &batch->order[i]->ray;
     }
     trace_stream(scene, batch->rays, batch->alive, batch->hits, false);

@@ -1,7 +1,7 @@
 /* Traces many rays on a CPU. One ray alone mostly waits: for the next node to come from memory, or
  * after a branch that could not be predicted. So a few dozen take steps in turn, eight at a time.
  * A step has no branch, and asks for what the ray's next step will read. Rarer primitives are left
- * to bvh/walk.h. */
+ * to bvh/traversal.h. */
 #ifndef CLEAVE_KERNEL_NATIVE_STREAM_H
 #define CLEAVE_KERNEL_NATIVE_STREAM_H
 
@@ -104,7 +104,7 @@ ALWAYS_INLINE void stream_other(const KernelScene *scene, StreamRay *lane, Pendi
         traverse_primitive(scene, lane->ray, &lane->traversal, shadow);
         copy_traversal_ray(lane);
     } else {
-        *lane->result = lane->traversal.hit;
+        *lane->result = traversal_result(scene, &lane->traversal, shadow);
         if (!waiting->count) {
             return;
         }

@@ -13,7 +13,7 @@ typedef struct StreamRay {
     const Ray *ray;
     Hit *result;
     /* The lowest entry is TRAVERSAL_DONE, and a node's children are all written, entered or not. */
-    uint stack[1 + BVH_STACK_SIZE + BVH_WIDTH];
+    uint stack[TRAVERSAL_WORDS];
 } StreamRay;
 
 ALWAYS_INLINE void copy_traversal_ray(StreamRay *lane)

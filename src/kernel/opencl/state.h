@@ -161,6 +161,15 @@ INLINE void store_path(const KernelScene *scene, SplitState state, uint slot, co
                     min(bounces->portal, 63U) << 26);
 }
 
+/* What path_count_crossings changes. */
+INLINE void store_crossings(SplitState state, uint slot, const Path *path)
+{
+    const Bounces *bounces = &path->bounces;
+    PATH_RECORD(state, slot, SOURCE).z = path->ray.flags | path->step << PATH_FLAG_BITS;
+    PATH_RECORD(state, slot, SAMPLE).w =
+        pack_counts(bounces->transmission, bounces->volume, bounces->transparent);
+}
+
 INLINE void store_interior(SplitState state, uint slot, const SubsurfaceEntry *interior)
 {
     PATH_RECORD(state, slot, RADIUS) = record_of(interior->radius, as_uint(interior->anisotropy));

@@ -2,6 +2,7 @@
 #include "kernel/bvh/traversal.h"
 #include "kernel/film/write.h"
 #include "kernel/integrator/camera_path.h"
+#include "kernel/integrator/crossing.h"
 #include "kernel/integrator/shadow_result.h"
 #include "kernel/opencl/queue_stages.h"
 #include "kernel/opencl/sort_stages.h"
@@ -44,9 +45,26 @@ __kernel void stage_camera(PATH_PARAMETERS)
     }
 }
 
+INLINE Ray start_ray(const KernelScene *scene, SplitState state, uint slot, bool is_shadow)
+{
+    Path path = is_shadow ? load_shadow(scene, state, slot) : load_path(scene, state, slot);
+    if (is_shadow) {
+        shadow_allow_crossings(scene, &path);
+    } else {
+        path_allow_crossings(scene, &path);
+    }
+    return path.ray;
+}
+
 INLINE void finish_ray(const KernelScene *scene, SplitState state, uint slot, uint ray_flags,
                        Hit hit)
 {
+    if (HAS(scene, FEATURE_CUTOUTS) && hit.crossed) {
+        Path path = load_path(scene, state, slot);
+        path_count_crossings(scene, &path, hit);
+        store_crossings(state, slot, &path);
+        ray_flags = path.ray.flags;
+    }
     store_hit(state, slot, hit, ray_flags);
     film_count_traversal(scene, PATH_RECORD(state, slot, SAMPLE).x, ray_flags, hit);
 }
@@ -58,8 +76,14 @@ INLINE void finish_shadow(const KernelScene *scene, SplitState state, uint slot,
     if (result == SHADOW_CLEAR) {
         Path shadow = load_shadow(scene, state, slot);
         shadow_cross_constant_volumes(scene, &shadow);
+        shadow_count_crossings(scene, &shadow, hit);
         film_add_shadow(scene, &shadow);
     } else if (result == SHADOW_NEEDS_SHADERS) {
+        if (HAS(scene, FEATURE_CUTOUTS) && hit.absorbed > 0.0f) {
+            Path shadow = load_shadow(scene, state, slot);
+            shadow_count_crossings(scene, &shadow, hit);
+            PATH_RECORD(state, slot, THROUGHPUT) = record_of(shadow.throughput, shadow.light);
+        }
         if (HAS(scene, FEATURE_TRANSPARENT_SHADOWS)) {
             store_hit(state, slot, hit, ray_flags);
         }
@@ -87,7 +111,7 @@ INLINE void trace_queue(const KernelScene *scene, SplitState state, bool shadows
     barrier(CLK_LOCAL_MEM_FENCE);
     GLOBAL Counters *counters = state.counters;
     const uint count = shadows ? counters->queued[QUEUE_SHADOW] : counters->paths[state.bank];
-    uint stack[BVH_STACK_SIZE];
+    uint stack[TRAVERSAL_WORDS];
     Ray ray = ray_from(splat3(0), splat3(1), 0, 0, 0);
     Traversal traversal = traversal_begin(scene, &ray, stack);
     uint slot = NONE;
@@ -95,16 +119,18 @@ INLINE void trace_queue(const KernelScene *scene, SplitState state, bool shadows
     for (;;) {
         if (traversal.next == TRAVERSAL_DONE) {
             if (slot != NONE && shadows) {
-                finish_shadow(scene, state, slot, ray.flags, traversal.hit);
+                finish_shadow(scene, state, slot, ray.flags,
+                              traversal_result(scene, &traversal, true));
             } else if (slot != NONE) {
-                finish_ray(scene, state, slot, ray.flags, traversal.hit);
+                finish_ray(scene, state, slot, ray.flags,
+                           traversal_result(scene, &traversal, false));
             }
             slot = take_queue_index(taken);
             if (slot >= count) {
                 return;
             }
             slot = shadows ? queue_slots(state, QUEUE_SHADOW)[slot] : slot;
-            ray = shadows ? load_shadow(scene, state, slot).ray : load_ray(state, slot);
+            ray = start_ray(scene, state, slot, shadows);
             traversal = traversal_begin(scene, &ray, stack);
         }
 #pragma unroll 1
