@@ -65,24 +65,6 @@ def test_occlusion_counts_what_is_within_reach(cleave, backend):
     assert show(cleave, backend, node.format("true"), "ao", ROOF).mean() == pytest.approx(1)
 
 
-def tiled_roof(tiles):
-    """A roof 6 from the square that covers all rays of length 12, as tiles x tiles quads."""
-    steps = np.linspace(-15, 15, tiles + 1)
-    points = "  ".join(f"{x} {y} -6" for y in steps for x in steps)
-    firsts = (y * (tiles + 1) + x for y in range(tiles) for x in range(tiles))
-    quads = "  ".join(f"{i} {i + 1} {i + tiles + 2} {i + tiles + 1}" for i in firsts)
-    return f"""<state shader="black">
-      <mesh P="{points}" nverts="{"4 " * tiles**2}" verts="{quads}" /></state>"""
-
-
-def test_occlusion_is_the_same_among_few_triangles_or_many(cleave, backend):
-    """A few are listed once for all of a node's rays; many leave each ray to the BVH."""
-    node = '<ambient_occlusion name="n" distance="12" />'
-    few, many = (show(cleave, backend, node, "ao", tiled_roof(tiles)) for tiles in (1, 12))
-    assert few.mean() == pytest.approx(0.25, abs=0.01)
-    assert np.array_equal(few, many)
-
-
 @pytest.mark.parametrize(("length", "distance"), [(10, 6), (4, 4)])
 def test_a_raycast_measures_distance(cleave, backend, length, distance):
     found = show(cleave, backend, f'<raycast name="n" length="{length}" />', "hit_distance", ROOF)

@@ -127,11 +127,25 @@ ProgramNeeds variant_program_needs(const Variant *variant, const char *program)
     return own;
 }
 
+/* NVIDIA's compiler would take 160 or more, and then only one group fits on a multiprocessor. Two
+ * groups that spill a little are quicker. 0 leaves it to the compiler. */
+static uint64_t default_registers(const char *program)
+{
+    static const char *const limited[] = {"nodes", "ray_nodes", "surface", "light", "shade"};
+    for (size_t i = 0; i < COUNT_OF(limited); i++) {
+        if (is_named(program, limited[i])) {
+            return 128;
+        }
+    }
+    return 0;
+}
+
 char *variant_options(const Variant *variant, const char *program, const Hardware *hardware,
                       const Tuning *tuning, Error *error)
 {
     const bool portable = environment_flag("CLEAVE_PORTABLE");
-    const uint64_t register_limit = tuning_get(tuning, program, "registers", 0);
+    const uint64_t register_limit =
+        tuning_get(tuning, program, "registers", default_registers(program));
     char registers[48] = "";
     if (hardware->has_ptx && register_limit) {
         snprintf(registers, sizeof registers, " -cl-nv-maxrregcount=%" PRIu64, register_limit);

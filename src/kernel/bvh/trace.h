@@ -21,4 +21,28 @@ INLINE Hit trace_shadow(const KernelScene *scene, const Ray *ray)
     return trace_ray(scene, ray, true);
 }
 
+/* Up to `room` of the surfaces along a ray, in no order, from one traversal. Gives their count. */
+INLINE uint trace_all(const KernelScene *scene, const Ray *ray, Hit *hits, uint room)
+{
+    uint stack[BVH_STACK_SIZE];
+    Traversal traversal = traversal_begin(scene, ray, stack);
+    uint count = 0;
+    while (traversal.next != TRAVERSAL_DONE && count < room) {
+        traversal_step(scene, ray, &traversal, false, false);
+        if (traversal.hit.primitive == NONE) {
+            continue;
+        }
+        bool is_new = true; /* A spatial split puts one primitive in several leaves. */
+        for (uint i = 0; i < count; i++) {
+            is_new &= hits[i].primitive != traversal.hit.primitive;
+        }
+        if (is_new) {
+            hits[count++] = traversal.hit;
+        }
+        traversal.hit = hit_miss(ray->t_max);
+        traversal.t_max = ray->t_max;
+    }
+    return count;
+}
+
 #endif

@@ -34,6 +34,7 @@ typedef struct ShadePoint {
     float time;      /* 0 when the shutter opens, 1 when it closes. */
     uint ray_flags;  /* RAY_ and PATH_ */
     uint region;     /* Of the world's guide; set only where a path can scatter. */
+    float min_pdf;   /* Of the path's scattering events so far. */
     Bounces bounces;
     uint pixel_seed, sample; /* For nodes that need random numbers: see math/sampler.h. */
 } ShadePoint;

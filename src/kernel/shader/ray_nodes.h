@@ -2,7 +2,7 @@
 #ifndef CLEAVE_KERNEL_SHADER_RAY_NODES_H
 #define CLEAVE_KERNEL_SHADER_RAY_NODES_H
 
-#include "kernel/bvh/neighborhood.h"
+#include "kernel/bvh/trace.h"
 #include "kernel/geometry/surface.h"
 #include "kernel/math/sampler.h"
 #include "kernel/math/warp.h"
@@ -17,29 +17,6 @@ INLINE float2 node_random(const ShaderVm *vm, int index, int count)
         .xy;
 }
 
-/* The part of a cosine-weighted hemisphere about `up` that is blocked within `reach`. */
-INLINE float occlusion(const ShaderVm *vm, float3 up, float reach, int samples, bool only_local)
-{
-    const ShadePoint *p = &vm->point;
-    Ray filter = ray_from(p->position, up, fmin(reach, RAY_UNLIMITED), RAY_SHADOW, p->time);
-    filter.only_object = only_local ? p->object : NONE;
-    const SphereQuery sphere = {p->position, filter.t_max + 2.0f * p->clearance, up,
-                                0.5f * p->clearance};
-    Neighbor room[MAX_NEIGHBORS];
-    const Neighborhood neighborhood = find_neighborhood(vm->scene, &filter, sphere, room);
-    const Frame frame = frame_around(up);
-    float blocked = 0;
-    for (int i = 0; neighborhood.count && i < samples; i++) {
-        const float3 upward = warp_cosine_hemisphere(node_random(vm, i, samples));
-        Ray ray = spawn_ray(p, frame_to_world(frame, upward), RAY_SHADOW);
-        ray.t_max = filter.t_max;
-        ray.only_object = filter.only_object;
-        blocked +=
-            (float)(neighborhood_trace(vm->scene, neighborhood, &ray, true).primitive != NONE);
-    }
-    return safe_divide(blocked, (float)samples);
-}
-
 MAYBE_INLINE void run_ambient_occlusion(ShaderVm *vm, GLOBAL const AmbientOcclusionOp *op,
                                         bool tracing)
 {
@@ -48,14 +25,21 @@ MAYBE_INLINE void run_ambient_occlusion(ShaderVm *vm, GLOBAL const AmbientOcclus
     const float reach =
         op->distance ? stack_load(vm, op->distance) : vm->scene->params->integrator.ao_distance;
     const float3 normal = normalize_or(stack_load_normal(vm, op->normal), vm->point.normal);
+    const Frame frame = frame_around(normal * (op->inside ? -1.0f : 1.0f));
     float open = 1;
-    if (tracing && reach > 0.0f) {
-        open -=
-            occlusion(vm, normal * (op->inside ? -1.0f : 1.0f), reach, op->samples, op->only_local);
+    for (int i = 0; tracing && reach > 0.0f && i < op->samples; i++) {
+        const float3 upward = warp_cosine_hemisphere(node_random(vm, i, op->samples));
+        Ray ray = spawn_ray(&vm->point, frame_to_world(frame, upward), RAY_SHADOW);
+        ray.t_max = fmin(reach, RAY_UNLIMITED);
+        ray.only_object = op->only_local ? vm->point.object : NONE;
+        open -= trace_shadow(vm->scene, &ray).primitive != NONE ? 1.0f / (float)op->samples : 0.0f;
     }
     stack_store3(vm, op->out_color, color * saturate(open));
     stack_store(vm, op->out_ao, saturate(open));
 }
+
+/* As in Cycles, a path that has scattered more widely than this sees no bevel. */
+#define BEVEL_MIN_PDF 8.0f
 
 /* The radius, from 0 to 1, that holds `share` of a disc whose density is (1 - radius)^3. */
 INLINE float bevel_radius(float share)
@@ -72,8 +56,7 @@ INLINE float bevel_radius(float share)
 
 /* The weighted normals of the object's surfaces along one probe. Probes run along each of three
  * axes, half of them along the normal: King et al. 2013, "BSSRDF Importance Sampling". */
-INLINE float3 bevel_probe(const ShaderVm *vm, Neighborhood neighborhood, float radius,
-                          float2 random)
+INLINE float3 bevel_probe(const ShaderVm *vm, float radius, float2 random)
 {
     enum { MAX_HITS = 4 };
     const Frame frame = frame_around(vm->point.geometric_normal);
@@ -90,38 +73,17 @@ INLINE float3 bevel_probe(const ShaderVm *vm, Neighborhood neighborhood, float r
                        vm->point.time);
     ray.only_object = vm->point.object;
     float3 sum = splat3(0);
-    for (int i = 0; i < MAX_HITS; i++) {
-        const Hit hit = neighborhood_trace(vm->scene, neighborhood, &ray, false);
-        if (hit.primitive == NONE) {
-            break;
-        }
-        ShadePoint found = point_on_primitive(vm->scene, &ray, hit);
+    Hit hits[MAX_HITS];
+    const uint count = trace_all(vm->scene, &ray, hits, MAX_HITS);
+    for (uint i = 0; i < count; i++) {
+        ShadePoint found = point_on_primitive(vm->scene, &ray, hits[i]);
+        const float apart = fast_sqrt(length_squared(found.position - vm->point.position)) / radius;
         point_setup_triangle(vm->scene, &found);
         const float3 pdfs =
             axis_probabilities * fabs(frame_to_local(frame, found.geometric_normal));
-        const float apart = fast_sqrt(length_squared(found.position - vm->point.position)) / radius;
         const float falloff = fmax(1.0f - apart, 0.0f) / (1.0f - out);
         sum +=
             found.normal * (falloff * falloff * falloff * dot(pdfs, along) / length_squared(pdfs));
-        ray_skip_hit(&ray, hit);
-    }
-    return sum;
-}
-
-/* Zero where the point's own flat triangle is all that there is. */
-INLINE float3 bevel_normals(const ShaderVm *vm, float radius, int samples)
-{
-    const ShadePoint *p = &vm->point;
-    Ray filter = ray_from(p->position, p->normal, radius, RAY_VISIBILITY, p->time);
-    filter.only_object = p->object;
-    const SphereQuery sphere = {p->position, radius + 2.0f * p->clearance, splat3(0), -1.0f};
-    Neighbor room[MAX_NEIGHBORS];
-    const Neighborhood neighborhood = find_neighborhood(vm->scene, &filter, sphere, room);
-    const bool is_flat =
-        neighborhood.count == 1 && !p->smooth && equal3(p->normal, p->geometric_normal);
-    float3 sum = splat3(0);
-    for (int i = 0; !is_flat && i < samples; i++) {
-        sum += bevel_probe(vm, neighborhood, radius, node_random(vm, i, samples));
     }
     return sum;
 }
@@ -129,11 +91,11 @@ INLINE float3 bevel_normals(const ShaderVm *vm, float radius, int samples)
 MAYBE_INLINE void run_bevel(ShaderVm *vm, GLOBAL const BevelOp *op, bool tracing)
 {
     const float radius = stack_load(vm, op->radius);
-    const bool probing =
-        tracing && radius > 0.0f && radius < RAY_UNLIMITED && vm->point.kind == PRIMITIVE_TRIANGLE;
+    const bool probing = vm->point.min_pdf >= BEVEL_MIN_PDF && tracing && radius > 0.0f &&
+                         radius < RAY_UNLIMITED && vm->point.kind == PRIMITIVE_TRIANGLE;
     float3 sum = splat3(0);
-    if (probing) {
-        sum = bevel_normals(vm, radius, op->samples);
+    for (int i = 0; probing && i < op->samples; i++) {
+        sum += bevel_probe(vm, radius, node_random(vm, i, op->samples));
     }
     const float3 rounded =
         normalize_or(sum * (vm->point.backfacing ? -1.0f : 1.0f), vm->point.normal);

@@ -78,6 +78,7 @@ MAYBE_INLINE void point_set_path(const KernelScene *scene, const Path *path, Sha
 {
     point->ray_flags = path->ray.flags;
     point->bounces = path->bounces;
+    point->min_pdf = path->min_pdf;
     point->pixel_seed = pixel_seed(scene, path->pixel);
     point->sample = path->sample;
     if (HAS(scene, FEATURE_DIFFERENTIALS)) {

@@ -117,7 +117,7 @@ TEST(the_environment_shapes_the_options)
 
     setenv("CLEAVE_PORTABLE", "1", 1);
     setenv("CLEAVE_OPENCL_OPTIONS", "-cl-opt-disable", 1);
-    options = options_for(&variant, "light");
+    options = options_for(&variant, "trace");
     assert_contains(options, "-DPAGE_SHIFT=20 -cl-opt-disable");
     memory_free(options);
 }
