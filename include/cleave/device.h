@@ -3,6 +3,7 @@
  * A render names its devices with a string, in any letter case: "cpu", "opencl" (the best GPU,
  * else any OpenCL device), "opencl:N" (an `id` from the list below), or several with commas
  * between. NULL means the environment's CLEAVE_DEVICE, else the best GPU, else the CPU.
+ * A GPU that was not named gives way to the CPU, with a warning, if its programs cannot be built.
  * Naming only "cpu" never loads an OpenCL driver. */
 #ifndef CLEAVE_DEVICE_H
 #define CLEAVE_DEVICE_H
@@ -66,6 +67,13 @@ CLEAVE_API size_t cleave_device_list_count(const cleave_device_list *list);
 /* NULL past the end. */
 CLEAVE_API const cleave_device_info *cleave_device_list_get(const cleave_device_list *list,
                                                             size_t index);
+
+/* OpenCL programs are built in helper processes: side by side, and where a driver that crashes or
+ * hangs can be survived. The library runs the `cleave` that was installed with it, or the program
+ * that CLEAVE_BUILDER names, with this one argument. That program's main must then return
+ * cleave_builder_main(). Without such a program, the library builds in its own process. */
+#define CLEAVE_BUILDER_ARGUMENT "--build-programs"
+CLEAVE_API int cleave_builder_main(void);
 
 #ifdef __cplusplus
 }

@@ -1,5 +1,5 @@
 target_sources(cleave_core PRIVATE
-    array.c clock.c error.c file.c hash.c log.c memory.c name_map.c parallel.c sized.c
-    transform.c version.c)
+    array.c clock.c error.c file.c hash.c log.c memory.c name_map.c parallel.c process.c
+    sized.c transform.c version.c)
 set_source_files_properties(version.c TARGET_DIRECTORY cleave_core
     PROPERTIES COMPILE_DEFINITIONS CLEAVE_VERSION_STRING="${PROJECT_VERSION}")

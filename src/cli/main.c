@@ -6,6 +6,7 @@
 
 #include <signal.h>
 #include <stdio.h>
+#include <string.h>
 
 static int run(Options *options)
 {
@@ -38,6 +39,9 @@ int main(int count, char **arguments)
     /* A closed log must not end a render, and a limit on file size is to be an ordinary error. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
+    if (count == 2 && !strcmp(arguments[1], CLEAVE_BUILDER_ARGUMENT)) {
+        return cleave_builder_main();
+    }
     Options options;
     const int status = options_parse(&options, count, arguments) ? run(&options) : EXIT_USAGE;
     options_release(&options);

@@ -152,6 +152,11 @@ bool devices_open(const char *names, const DeviceOptions *options, DeviceArray *
     return ok;
 }
 
+bool devices_are_unnamed(const char *names)
+{
+    return !names && !environment_text("CLEAVE_DEVICE");
+}
+
 void devices_close(DeviceArray *devices)
 {
     for (size_t i = 0; i < devices->count; i++) {

@@ -16,6 +16,9 @@ typedef ARRAY(Device *) DeviceArray;
 bool devices_open(const char *names, const DeviceOptions *options, DeviceArray *devices,
                   Error *error);
 
+/* Whether neither `names` nor the environment names a device. */
+bool devices_are_unnamed(const char *names);
+
 /* Destroys every device and leaves the array empty. */
 void devices_close(DeviceArray *devices);
 

@@ -39,6 +39,8 @@ cleave_session *cleave_session_create(const cleave_session_options *options, cle
         return NULL;
     }
     session->own_devices = devices->count;
+    session->may_use_cpu =
+        devices_are_unnamed(checked.devices) && devices->items[0]->builds_programs;
     return session;
 }
 
@@ -101,10 +103,37 @@ static bool prepare(Session *session, const Scene *scene, const cleave_render_op
     return ok;
 }
 
+/* Only while loading: until that has ended, no other thread touches the devices. */
+static bool replace_gpu_with_cpu(Session *session)
+{
+    Render *render = &session->render;
+    if (!session->may_use_cpu || session->error.status != CLEAVE_ERROR_DEVICE ||
+        render->state != CLEAVE_STATE_LOADING) {
+        return false;
+    }
+    Device *cpu = cpu_device_create(&session->options, NULL);
+    if (!cpu) {
+        return false;
+    }
+    error_prefix(&session->error, "rendering on the CPU instead: ");
+    log_text(&session->log, CLEAVE_LOG_WARNING, session->error.message);
+    Device *gpu = session->devices.items[0];
+    cpu->stats.compile_seconds = gpu->stats.compile_seconds;
+    cpu->stats.early_seconds = gpu->stats.early_seconds;
+    gpu->functions->destroy(gpu);
+    session->devices.items[0] = render->pool.workers[0].device = cpu;
+    session->builds_before = (BuildCounters){.seconds = session->builds_before.seconds,
+                                             .early_seconds = session->builds_before.early_seconds};
+    session->may_use_cpu = false;
+    return true;
+}
+
 static void *run(void *argument)
 {
     Session *session = argument;
-    session->succeeded = render_run(&session->render, &session->compiled, &session->error);
+    do {
+        session->succeeded = render_run(&session->render, &session->compiled, &session->error);
+    } while (!session->succeeded && replace_gpu_with_cpu(session));
     render_set_state(&session->render, CLEAVE_STATE_ENDED);
     return NULL;
 }

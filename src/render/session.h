@@ -26,6 +26,7 @@ typedef struct cleave_session {
     Log log;
     DeviceOptions options;
     bool is_animation;
+    bool may_use_cpu; /* In place of the first device, a GPU that nobody named. */
     DeviceArray devices;
     size_t own_devices; /* Those that come after them are servers. */
     CompiledScene compiled;

@@ -43,18 +43,24 @@ ProgramKey program_key(const Hardware *hardware, const char *source, const char 
     return (ProgramKey){{hash.high64, hash.low64}};
 }
 
-static bool entry_path(ProgramKey key, char path[PATH_MAX])
+static bool path_in_cache(const char *name, char path[PATH_MAX])
 {
     static const char *const places[][2] = {
         {"CLEAVE_CACHE_DIR", ""}, {"XDG_CACHE_HOME", "/cleave"}, {"HOME", "/.cache/cleave"}};
     for (size_t i = 0; i < COUNT_OF(places); i++) {
         const char *root = environment_text(places[i][0]);
         if (root) {
-            return snprintf(path, PATH_MAX, "%s%s/%016" PRIx64 "%016" PRIx64 SUFFIX, root,
-                            places[i][1], key.words[0], key.words[1]) < PATH_MAX;
+            return snprintf(path, PATH_MAX, "%s%s/%s", root, places[i][1], name) < PATH_MAX;
         }
     }
     return false;
+}
+
+static bool entry_path(ProgramKey key, char path[PATH_MAX])
+{
+    char name[KEY_DIGITS + sizeof SUFFIX];
+    snprintf(name, sizeof name, "%016" PRIx64 "%016" PRIx64 SUFFIX, key.words[0], key.words[1]);
+    return path_in_cache(name, path);
 }
 
 bool cache_read(ProgramKey key, ByteArray *binary)
@@ -113,7 +119,7 @@ static void remove_unused(const char *path)
 void cache_write(ProgramKey key, const ByteArray *binary)
 {
     char path[PATH_MAX];
-    if (!entry_path(key, path)) {
+    if (!binary->count || !entry_path(key, path)) {
         return;
     }
     make_parents(path);
@@ -126,4 +132,14 @@ void cache_write(ProgramKey key, const ByteArray *binary)
         *strrchr(path, '/') = 0;
         remove_unused(path);
     }
+}
+
+bool cache_try_lock(ProcessLock *lock, const char *name)
+{
+    char path[PATH_MAX];
+    if (!path_in_cache(name, path)) {
+        return true;
+    }
+    make_parents(path);
+    return process_try_lock(lock, path);
 }

@@ -3,6 +3,7 @@
 #ifndef CLEAVE_DEVICE_OPENCL_CACHE_H
 #define CLEAVE_DEVICE_OPENCL_CACHE_H
 
+#include "base/process.h"
 #include "device/opencl/discovery.h"
 
 typedef struct ProgramKey {
@@ -17,5 +18,8 @@ bool cache_read(ProgramKey key, ByteArray *binary);
 
 /* Also removes the entries that have not been read for two months. */
 void cache_write(ProgramKey key, const ByteArray *binary);
+
+/* As process_try_lock, on a file of that name in the cache's folder. */
+bool cache_try_lock(ProcessLock *lock, const char *name);
 
 #endif

@@ -4,13 +4,18 @@
 #include <pthread.h>
 #include <string.h>
 
-enum { KEPT_PROGRAMS = 32 };
+enum { KEPT_PROGRAMS = 64, KEPT_FAILURES = 16 };
 
 typedef struct KeptProgram {
     ProgramKey key;
     cl_program program;
     uint64_t last_use;
 } KeptProgram;
+
+typedef struct FailedProgram {
+    ProgramKey key;
+    Error error;
+} FailedProgram;
 
 struct OpenclContext {
     OpenclContext *next;
@@ -19,6 +24,8 @@ struct OpenclContext {
     cl_context handle;
     KeptProgram programs[KEPT_PROGRAMS];
     uint64_t uses;
+    FailedProgram failures[KEPT_FAILURES];
+    size_t failure_count; /* The latest replace the earliest. */
 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; /* Guards every context. */
@@ -140,4 +147,26 @@ void context_keep_program(OpenclContext *context, ProgramKey key, cl_program pro
         *place = (KeptProgram){key, program, ++context->uses};
     }
     pthread_mutex_unlock(&lock);
+}
+
+void context_keep_failure(OpenclContext *context, ProgramKey key, const Error *failure)
+{
+    pthread_mutex_lock(&lock);
+    context->failures[context->failure_count++ % KEPT_FAILURES] = (FailedProgram){key, *failure};
+    pthread_mutex_unlock(&lock);
+}
+
+bool context_recalls_failure(OpenclContext *context, ProgramKey key, Error *error)
+{
+    bool found = false;
+    pthread_mutex_lock(&lock);
+    for (size_t i = 0; !found && i < MIN(context->failure_count, KEPT_FAILURES); i++) {
+        const FailedProgram *failed = &context->failures[i];
+        found = !memcmp(&failed->key, &key, sizeof key);
+        if (found) {
+            error_set(error, failed->error.status, "%s", failed->error.message);
+        }
+    }
+    pthread_mutex_unlock(&lock);
+    return found;
 }

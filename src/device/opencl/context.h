@@ -21,4 +21,8 @@ cl_program context_find_program(OpenclContext *context, ProgramKey key, const Lo
 void context_keep_program(OpenclContext *context, ProgramKey key, cl_program program,
                           const Log *log);
 
+/* A program that could not be built is not tried again, since that may take minutes. */
+void context_keep_failure(OpenclContext *context, ProgramKey key, const Error *failure);
+bool context_recalls_failure(OpenclContext *context, ProgramKey key, Error *error);
+
 #endif

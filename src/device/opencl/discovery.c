@@ -95,6 +95,7 @@ static bool query_extensions(Hardware *hardware, Abilities *abilities, Error *er
     }
     const bool nvidia_driver = strstr(extensions, "cl_nv_device_attribute_query") != NULL;
     hardware->has_ptx = strstr(extensions, "cl_nv_compiler_options") != NULL;
+    hardware->has_gcn_math = hardware->vendor == VENDOR_AMD && hardware->type == CLEAVE_DEVICE_GPU;
     hardware->has_int64_atomics = strstr(extensions, "cl_khr_int64_base_atomics") != NULL;
     abilities->embedded_int64 = strstr(extensions, "cles_khr_int64") != NULL;
     memory_free(extensions);

@@ -7,20 +7,20 @@
 
 #include <cleave/device.h>
 
-enum { TEXT_SIZE = 256 };
+enum { TEXT_SIZE = 256, DEVICE_ID_SIZE = 24 };
 
 /* A device, or with CLEAVE_DEVICE_NONE a loader or platform that offers none. */
 typedef struct Hardware {
     cleave_device_type type;
     cl_platform_id platform;
     cl_device_id device;
-    char id[24];
+    char id[DEVICE_ID_SIZE];
     char name[TEXT_SIZE], platform_name[TEXT_SIZE], version[TEXT_SIZE], driver[TEXT_SIZE];
     cl_ulong memory, largest_allocation, local_memory;
     size_t largest_group;
     cl_uint compute_units, megahertz, vendor;
     cl_bool shares_host_memory;
-    bool has_ptx, has_int64_atomics;
+    bool has_ptx, has_gcn_math, has_int64_atomics;
     bool is_oclgrind;
     bool has_watchdog;           /* Or may have: only NVIDIA tells. */
     char problem[2 * TEXT_SIZE]; /* Empty if it is usable. */

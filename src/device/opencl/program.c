@@ -4,6 +4,7 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/parallel.h"
+#include "device/opencl/builders.h"
 #include "device/opencl/source.h"
 
 #include <string.h>
@@ -11,12 +12,21 @@
 
 enum { LOG_IN_MESSAGE = 1500 }; /* Bytes of a build log that an error has room for. */
 
-typedef struct ProgramBuilder {
-    const CommandQueue *queue;
+/* For a second try; see kernel/platform/platform.h. */
+#define FALLBACK_OPTION " -DFALLBACK_PROGRAM"
+
+typedef struct ProgramText {
+    ByteArray source;
+    char *options, *fallback_options;
+} ProgramText;
+
+typedef struct BuildJob {
+    OpenclContext *context;
+    BuildTarget target;
     ProgramSet *set;
-    const Variant *variant;
-    const Tuning *tuning;
-} ProgramBuilder;
+    ProgramText texts[MAX_PROGRAMS];
+    BuilderPool builders;
+} BuildJob;
 
 OpenclProgram *program_named(ProgramSet *set, const char *name)
 {
@@ -27,14 +37,6 @@ OpenclProgram *program_named(ProgramSet *set, const char *name)
     }
     set->programs[set->count] = (OpenclProgram){.name = name};
     return &set->programs[set->count++];
-}
-
-static void release_program(const CommandQueue *queue, OpenclProgram *program)
-{
-    if (program->handle) {
-        CL_UNDO(queue->log, clReleaseProgram, program->handle);
-        program->handle = NULL;
-    }
 }
 
 static bool dump_source(const char *name, const char *source, const char *options, Error *error)
@@ -52,63 +54,37 @@ static bool dump_source(const char *name, const char *source, const char *option
     return ok;
 }
 
-static bool load_cached(const CommandQueue *queue, OpenclProgram *program, ProgramKey key,
-                        const char *options)
+static bool write_text(ProgramText *text, const char *name, const Variant *variant,
+                       const Hardware *hardware, const Tuning *tuning, Error *error)
+{
+    char path[64];
+    snprintf(path, sizeof path, "kernel/opencl/%s.cl", name);
+    text->options = variant_options(variant, name, hardware, tuning, error);
+    text->fallback_options =
+        text->options ? string_format(error, "%s" FALLBACK_OPTION, text->options) : NULL;
+    return text->fallback_options && source_expand(kernel_files, path, &text->source, error) &&
+           dump_source(name, (const char *)text->source.items, text->options, error);
+}
+
+static ProgramKey key_of(const BuildJob *job, BuildRequest request)
+{
+    return program_key(job->target.hardware, request.source, request.options);
+}
+
+static bool load_cached(const BuildJob *job, OpenclProgram *program, BuildRequest request)
 {
     ByteArray binary = {0};
-    if (!cache_read(key, &binary)) {
+    if (!cache_read(key_of(job, request), &binary)) {
         return false;
     }
-    const cl_device_id *device = &queue->hardware->device;
-    const unsigned char *bytes = binary.items;
-    cl_int code = CL_SUCCESS;
-    program->handle = opencl.clCreateProgramWithBinary(context_handle(queue->context), 1, device,
-                                                       &binary.count, &bytes, NULL, &code);
     Error error;
-    const bool ok =
-        opencl_check(code, "clCreateProgramWithBinary", &error) &&
-        CL_CALL(&error, clBuildProgram, program->handle, 1, device, options, NULL, NULL);
-    if (!ok) {
+    program->handle = build_from_binary(&job->target, &binary, request.options, &error);
+    if (!program->handle) {
         error_prefix(&error, "The driver refused the cached %s program: ", program->name);
-        log_text(queue->log, CLEAVE_LOG_DETAIL, error.message);
-        release_program(queue, program);
+        log_text(job->target.log, CLEAVE_LOG_DETAIL, error.message);
     }
     ARRAY_FREE(&binary);
-    return ok;
-}
-
-static void save_binary(const OpenclProgram *program, ProgramKey key)
-{
-    ByteArray binary = {0};
-    size_t size = 0;
-    if (CL_CALL(NULL, clGetProgramInfo, program->handle, CL_PROGRAM_BINARY_SIZES, sizeof size,
-                &size, NULL) &&
-        size && ARRAY_RESIZE(&binary, size, NULL) &&
-        CL_CALL(NULL, clGetProgramInfo, program->handle, CL_PROGRAM_BINARIES, sizeof binary.items,
-                (void *)&binary.items, NULL)) {
-        cache_write(key, &binary);
-    }
-    ARRAY_FREE(&binary);
-}
-
-/* NULL if there is none, or it is blank. */
-static char *read_log(const CommandQueue *queue, const OpenclProgram *program)
-{
-    cl_device_id device = queue->hardware->device;
-    size_t size = 0;
-    if (!CL_CALL(NULL, clGetProgramBuildInfo, program->handle, device, CL_PROGRAM_BUILD_LOG, 0,
-                 NULL, &size)) {
-        return NULL;
-    }
-    char *text = NEW(char, size + 1, NULL);
-    if (text && CL_CALL(NULL, clGetProgramBuildInfo, program->handle, device, CL_PROGRAM_BUILD_LOG,
-                        size, text, NULL)) {
-        if (text[strspn(text, " \r\n")]) {
-            return text;
-        }
-    }
-    memory_free(text);
-    return NULL;
+    return program->handle != NULL;
 }
 
 /* An error's message is short, so it takes the log from the line of the first error on. */
@@ -121,72 +97,112 @@ static const char *first_error(const char *log)
     return start ? start : log;
 }
 
-static bool compile(const CommandQueue *queue, OpenclProgram *program, const char *source,
-                    const char *options, Error *error)
+/* In a builder if there is one, and if its binary will load. Else in this process. */
+static cl_program build(BuildJob *job, BuildRequest request, BuildOutput *output, double *seconds,
+                        Error *error)
 {
-    log_status(queue->log, "Building the %s program for %s", program->name, queue->hardware->name);
-    const double start = clock_seconds();
-    cl_int code = CL_SUCCESS;
-    program->handle =
-        opencl.clCreateProgramWithSource(context_handle(queue->context), 1, &source, NULL, &code);
-    if (!opencl_check(code, "clCreateProgramWithSource", error)) {
-        return false;
+    const BuilderResult result = builders_build(&job->builders, request, output, seconds, error);
+    if (result == BUILDER_FAILED) {
+        return NULL;
     }
+    const double start = clock_seconds();
+    cl_program handle = output->binary.count ? build_from_binary(&job->target, &output->binary,
+                                                                 request.options, NULL)
+                                             : NULL;
+    if (!handle) {
+        build_output_release(output);
+        handle = build_from_source(&job->target, request, output, error);
+    }
+    *seconds += clock_seconds() - start;
+    return handle;
+}
+
+static bool compile(BuildJob *job, OpenclProgram *program, BuildRequest request, Error *error)
+{
+    const BuildTarget *target = &job->target;
+    log_status(target->log, "Building the %s program for %s", program->name,
+               target->hardware->name);
+    BuildOutput output = {0};
+    double seconds = 0;
     Error failure;
-    program->compiled = CL_CALL(&failure, clBuildProgram, program->handle, 1,
-                                &queue->hardware->device, options, NULL, NULL);
-    char *log = read_log(queue, program);
+    program->handle = build(job, request, &output, &seconds, &failure);
+    program->compiled = program->handle != NULL;
+    const char *log = output.log.count ? (const char *)output.log.items : NULL;
     /* Drivers chatter, so a success shows its log only to one who has asked for something. */
     if (log && (program->compiled ? environment_text("CLEAVE_OPENCL_OPTIONS") != NULL
-                                  : strlen(log) > LOG_IN_MESSAGE)) {
-        log_text(queue->log, CLEAVE_LOG_DETAIL, log);
+                                  : output.log.count > LOG_IN_MESSAGE)) {
+        log_text(target->log, CLEAVE_LOG_DETAIL, log);
     }
-    if (program->compiled) {
-        log_status(queue->log, "Built the %s program in %.1f s", program->name,
-                   clock_seconds() - start);
-    } else {
+    if (!program->compiled) {
         error_set(error, CLEAVE_ERROR_DEVICE,
                   "cannot build the %s program (CLEAVE_DUMP_KERNELS=FOLDER saves its source): "
                   "%s%s%s",
                   program->name, failure.message, log ? "\n" : "", log ? first_error(log) : "");
+    } else {
+        log_status(target->log, "Built the %s program in %.1f s", program->name, seconds);
+        cache_write(key_of(job, request), &output.binary);
     }
-    memory_free(log);
+    build_output_release(&output);
     return program->compiled;
 }
 
-static bool obtain(const CommandQueue *queue, OpenclProgram *program, const char *source,
-                   const char *options, Error *error)
+/* A fallback in the cache spares every later render the wait for a driver that hangs. */
+static bool load_or_compile(BuildJob *job, OpenclProgram *program, BuildRequest wanted,
+                            BuildRequest fallback, Error *error)
 {
-    const ProgramKey key = program_key(queue->hardware, source, options);
-    program->handle = context_find_program(queue->context, key, queue->log);
+    if (load_cached(job, program, wanted)) {
+        return true;
+    }
+    Error notice;
+    if (load_cached(job, program, fallback)) {
+        error_set(
+            &notice, CLEAVE_ERROR_DEVICE,
+            "using the slower, portable %s program, since the driver once failed to build the "
+            "usual one; empty Cleave's cache to try that again",
+            program->name);
+        log_text(job->target.log, CLEAVE_LOG_WARNING, notice.message);
+        return true;
+    }
+    if (compile(job, program, wanted, error)) {
+        return true;
+    }
+    notice = *error;
+    error_prefix(&notice, "trying a smaller, portable program: ");
+    log_text(job->target.log, CLEAVE_LOG_WARNING, notice.message);
+    return compile(job, program, fallback, error);
+}
+
+static bool obtain(void *context, size_t index, size_t end, Error *error)
+{
+    (void)end;
+    BuildJob *job = context;
+    OpenclProgram *program = &job->set->programs[index];
+    const ProgramText *text = &job->texts[index];
+    const BuildRequest wanted = {(const char *)text->source.items, text->options};
+    const ProgramKey key = key_of(job, wanted);
+    program->handle = context_find_program(job->context, key, job->target.log);
     if (program->handle) {
         return true;
     }
-    if (!load_cached(queue, program, key, options)) {
-        if (!compile(queue, program, source, options, error)) {
-            return false;
-        }
-        save_binary(program, key);
+    if (context_recalls_failure(job->context, key, error)) {
+        return false;
     }
-    context_keep_program(queue->context, key, program->handle, queue->log);
+    if (!load_or_compile(job, program, wanted,
+                         (BuildRequest){wanted.source, text->fallback_options}, error)) {
+        context_keep_failure(job->context, key, error);
+        return false;
+    }
+    context_keep_program(job->context, key, program->handle, job->target.log);
     return true;
 }
 
-static bool build_one(void *context, size_t index, size_t end, Error *error)
+static bool obtain_all(BuildJob *job, Error *error)
 {
-    (void)end;
-    const ProgramBuilder *builder = context;
-    OpenclProgram *program = &builder->set->programs[index];
-    char path[64];
-    snprintf(path, sizeof path, "kernel/opencl/%s.cl", program->name);
-    ByteArray source = {0};
-    char *options = variant_options(builder->variant, program->name, builder->queue->hardware,
-                                    builder->tuning, error);
-    const bool ok = options && source_expand(kernel_files, path, &source, error) &&
-                    dump_source(program->name, (const char *)source.items, options, error) &&
-                    obtain(builder->queue, program, (const char *)source.items, options, error);
-    memory_free(options);
-    ARRAY_FREE(&source);
+    /* Oclgrind's compiler is not thread-safe. */
+    const int threads = job->target.hardware->is_oclgrind ? 1 : 0;
+    builders_open(&job->builders, job->target.hardware);
+    const bool ok = parallel_for(threads, job->set->count, 1, obtain, job, error);
+    builders_close(&job->builders);
     return ok;
 }
 
@@ -194,23 +210,32 @@ bool programs_build(CommandQueue *queue, ProgramSet *set, const Variant *variant
                     const Tuning *tuning, DeviceStats *stats, Error *error)
 {
     const double start = clock_seconds();
-    ProgramBuilder builder = {queue, set, variant, tuning};
-    const int threads = queue->hardware->is_oclgrind ? 1 : 0; /* Its compiler is not thread-safe. */
-    if (!parallel_for(threads, set->count, 1, build_one, &builder, error)) {
-        return false;
+    BuildJob job = {.context = queue->context,
+                    .target = {queue->hardware, context_handle(queue->context), queue->log},
+                    .set = set};
+    bool ok = true;
+    for (size_t i = 0; ok && i < set->count; i++) {
+        ok = write_text(&job.texts[i], set->programs[i].name, variant, queue->hardware, tuning,
+                        error);
     }
+    ok = ok && obtain_all(&job, error);
     stats->compile_seconds += clock_seconds() - start;
     for (size_t i = 0; i < set->count; i++) {
-        stats->programs_built += set->programs[i].compiled;
-        stats->programs_cached += !set->programs[i].compiled;
+        stats->programs_built += ok && set->programs[i].compiled;
+        stats->programs_cached += ok && !set->programs[i].compiled;
+        ARRAY_FREE(&job.texts[i].source);
+        memory_free(job.texts[i].options);
+        memory_free(job.texts[i].fallback_options);
     }
-    return true;
+    return ok;
 }
 
 void programs_release(CommandQueue *queue, ProgramSet *set)
 {
     for (size_t i = 0; i < set->count; i++) {
-        release_program(queue, &set->programs[i]);
+        if (set->programs[i].handle) {
+            CL_UNDO(queue->log, clReleaseProgram, set->programs[i].handle);
+        }
     }
     set->count = 0;
 }

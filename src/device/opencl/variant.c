@@ -140,6 +140,11 @@ static uint64_t default_registers(const char *program)
     return 0;
 }
 
+static const char *vendor_option(const Hardware *hardware)
+{
+    return hardware->has_ptx ? " -DUSE_PTX" : hardware->has_gcn_math ? " -DUSE_GCN_MATH" : "";
+}
+
 char *variant_options(const Variant *variant, const char *program, const Hardware *hardware,
                       const Tuning *tuning, Error *error)
 {
@@ -172,7 +177,7 @@ char *variant_options(const Variant *variant, const char *program, const Hardwar
         needs.surface.opcodes[1], needs.opacity.opcodes[0], needs.opacity.opcodes[1],
         needs.volume.opcodes[0], needs.volume.opcodes[1], needs.lobes, stack_slots, needs.is_large,
         shades_surfaces(variant, program), variant->array_of_structures, paging,
-        hardware->has_ptx && !portable ? " -DUSE_PTX" : "",
+        portable ? "" : vendor_option(hardware),
         hardware->has_int64_atomics && !portable ? " -DUSE_INT64_ATOMICS" : "", registers,
         low_optimization ? " -cl-nv-opt-level=1" : "",
         hardware->is_oclgrind ? OCLGRIND_OPTIONS : "", extra ? " " : "", extra ? extra : "");

@@ -11,6 +11,16 @@
 
 #ifdef __OPENCL_C_VERSION__
 
+/* The host's second try, after a driver has failed to build a program: the least code, and nothing
+ * but plain OpenCL. It works beside the other programs as they are. */
+#ifdef FALLBACK_PROGRAM
+#undef LARGE_PROGRAM
+#define LARGE_PROGRAM 1
+#undef USE_PTX
+#undef USE_GCN_MATH
+#undef USE_INT64_ATOMICS
+#endif
+
 #define IS_NATIVE 0
 #define GLOBAL __global
 #define CONSTANT __constant
@@ -44,16 +54,6 @@
 #define vec2(x, y) ((float2)((float)(x), (float)(y)))
 #define vec3(x, y, z) ((float3)((float)(x), (float)(y), (float)(z)))
 #define vec4(x, y, z, w) ((float4)((float)(x), (float)(y), (float)(z), (float)(w)))
-
-/* Quick versions for sampling and shading, where an error of 1e-5 cannot be seen. Sine and cosine
- * are for angles within a turn or so of zero. */
-#define fast_divide(a, b) native_divide((float)(a), (float)(b))
-#define fast_sqrt(x) native_sqrt((float)(x))
-#define fast_rsqrt(x) native_rsqrt((float)(x))
-#define fast_sin(x) native_sin((float)(x))
-#define fast_cos(x) native_cos((float)(x))
-#define fast_exp(x) native_exp((float)(x))
-#define fast_log(x) native_log((float)(x))
 
 #include "kernel/platform/vendor.h"
 #if LARGE_PROGRAM

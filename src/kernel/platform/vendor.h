@@ -3,6 +3,33 @@
 #ifndef CLEAVE_KERNEL_PLATFORM_VENDOR_H
 #define CLEAVE_KERNEL_PLATFORM_VENDOR_H
 
+/* Quick functions that are good to a few units in the last place, so that hits, shadows and pdfs
+ * may rest on them. OpenCL promises nothing of native_*, and Intel's CPU driver errs by 2e-4. So
+ * they serve only on NVIDIA and AMD, where they are instructions of known accuracy. */
+#if defined(USE_PTX) || defined(USE_GCN_MATH)
+#define fast_divide(a, b) native_divide((float)(a), (float)(b))
+#define fast_sqrt(x) native_sqrt((float)(x))
+#define fast_rsqrt(x) native_rsqrt((float)(x))
+#define fast_exp(x) native_exp((float)(x))
+#define fast_log(x) native_log((float)(x))
+#else
+#define fast_divide(a, b) ((float)(a) / (float)(b))
+#define fast_sqrt(x) sqrt((float)(x))
+#define fast_rsqrt(x) rsqrt((float)(x))
+#define fast_exp(x) exp((float)(x))
+#define fast_log(x) log((float)(x))
+#endif
+
+/* For angles within a turn or so of zero, and good to 1e-6 there. sinpi lacks the long code with
+ * which sin reduces large angles. */
+#ifdef USE_PTX
+#define fast_sin(x) native_sin((float)(x))
+#define fast_cos(x) native_cos((float)(x))
+#else
+#define fast_sin(x) sinpi(M_1_PI_F *(float)(x))
+#define fast_cos(x) cospi(M_1_PI_F *(float)(x))
+#endif
+
 INLINE uint reverse_bits(uint x)
 {
 #ifdef USE_PTX

@@ -209,8 +209,8 @@ static Sweep sweep(bool cached, bool host)
 TEST(every_failure_of_a_build_is_an_error_or_is_survived)
 {
     const Sweep from_source = sweep(false, false);
-    assert_int_equal(from_source.errors, 2);
-    assert_true(from_source.recoveries >= 6);
+    assert_int_equal(from_source.errors, 0);
+    assert_true(from_source.recoveries >= 8);
     const Sweep from_disk = sweep(true, false);
     assert_int_equal(from_disk.errors, 0);
     assert_true(from_disk.recoveries >= 5);

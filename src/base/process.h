@@ -1,0 +1,49 @@
+/* Helper processes, and messages to and from them. Everything that the library knows about the
+ * system's processes is behind this header. */
+#ifndef CLEAVE_BASE_PROCESS_H
+#define CLEAVE_BASE_PROCESS_H
+
+#include "base/array.h"
+
+/* The other end of a conversation: a child or, inside one, its parent. */
+typedef struct Process {
+    int64_t id; /* Of a child. */
+    intptr_t channel;
+} Process;
+
+typedef enum ReceiveResult { RECEIVED, RECEIVE_ENDED, RECEIVE_LATE } ReceiveResult;
+
+/* The path of the program of that name that was built or installed with the shared library, for the
+ * caller to free. NULL if there is none, or if this code was linked statically. */
+char *process_find_program(const char *name);
+
+/* The child gets no signals from the terminal, and its standard output is dropped. */
+bool process_start(Process *child, const char *program, const char *argument);
+
+/* Gives the child `seconds` to end by itself, and then kills it. Returns the signal that ended it,
+ * or 0. */
+int process_stop(Process *child, double seconds);
+
+/* For a child to call once. From then on it ends as soon as its parent does. */
+bool process_attach_parent(Process *parent);
+
+bool process_send(const Process *other, const void *bytes, size_t size);
+
+/* Replaces `message`. A zero byte follows the last. A failure to allocate counts as the end. */
+ReceiveResult process_receive(const Process *other, ByteArray *message, double seconds);
+
+/* A lock that other processes respect, and that ends with this one at the latest. */
+typedef struct ProcessLock {
+    intptr_t handle;
+    bool is_held;
+} ProcessLock;
+
+/* False only if another holds it: where the file cannot be made or locked, none can. */
+bool process_try_lock(ProcessLock *lock, const char *path);
+void process_unlock(ProcessLock *lock);
+
+/* For the names of locks in folders that several machines share. */
+void machine_name(char *name, size_t size);
+uint64_t machine_memory_bytes(void);
+
+#endif

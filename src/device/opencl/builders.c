@@ -1,0 +1,200 @@
+/* Starts builders as far as cores and memory allow, hands them programs, and notices their end. */
+#include "device/opencl/builders.h"
+
+#include "base/clock.h"
+#include "base/parallel.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* In seconds. OpenCL on a CPU builds slowly, and often on a busy machine. */
+enum { START_LIMIT = 60, EXIT_LIMIT = 5, GPU_BUILD_LIMIT = 300, CPU_BUILD_LIMIT = 1800 };
+#define RETRY_SECONDS 0.02
+
+/* What a builder may take: its compiler of the host, and its context of the device. */
+#define HOST_BYTES (2ULL << 30)
+#define DEVICE_BYTES (1ULL << 30)
+
+BuilderGreeting builder_greeting(const Hardware *hardware)
+{
+    BuilderGreeting greeting = {BUILDER_PROTOCOL, program_key(hardware, "", ""), {0}};
+    snprintf(greeting.device, sizeof greeting.device, "%s", hardware->id);
+    return greeting;
+}
+
+static char *find_program(const Hardware *hardware)
+{
+    const char *named = environment_text("CLEAVE_BUILDER");
+    /* Oclgrind is there to watch this process's calls. */
+    if (hardware->is_oclgrind || (named && !strcmp(named, "none"))) {
+        return NULL;
+    }
+    return named ? string_copy(named, NULL) : process_find_program("cleave");
+}
+
+void builders_open(BuilderPool *pool, const Hardware *hardware)
+{
+    *pool = (BuilderPool){
+        .hardware = hardware, .program = find_program(hardware), .lock = PTHREAD_MUTEX_INITIALIZER};
+    const uint64_t fitting =
+        MIN(machine_memory_bytes() / HOST_BYTES, hardware->memory / DEVICE_BYTES);
+    pool->limit = pool->program ? MIN(MAX(fitting, 1), MAX_BUILDERS) : 0;
+}
+
+/* Returns the signal that ended it, or 0. */
+static int stop(Builder *builder, double seconds)
+{
+    const int signal = builder->process.id ? process_stop(&builder->process, seconds) : 0;
+    process_unlock(&builder->core);
+    return signal;
+}
+
+void builders_close(BuilderPool *pool)
+{
+    for (size_t i = 0; i < MAX_BUILDERS; i++) {
+        stop(&pool->builders[i], EXIT_LIMIT);
+    }
+    memory_free(pool->program);
+}
+
+/* Processes that share a cache, such as MPI's ranks, share the machine's cores through it too. */
+static bool claim_core(ProcessLock *core)
+{
+    char machine[TEXT_SIZE];
+    machine_name(machine, sizeof machine);
+    const int cores = core_count();
+    for (int i = 0; i < cores; i++) {
+        char name[2 * TEXT_SIZE];
+        snprintf(name, sizeof name, ".builder-%s-%d", machine, i);
+        if (cache_try_lock(core, name)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* An idle builder, else the place for a new one, else NULL. The first needs no free core, so that
+ * no process waits for another. */
+static Builder *try_take(BuilderPool *pool)
+{
+    Builder *place = NULL;
+    bool is_first = true;
+    for (size_t i = 0; i < pool->limit; i++) {
+        Builder *builder = &pool->builders[i];
+        if (builder->state == BUILDER_IDLE) {
+            return builder;
+        }
+        place = builder->state == BUILDER_ABSENT ? builder : place;
+        is_first &= builder->state == BUILDER_ABSENT;
+    }
+    return place && (claim_core(&place->core) || is_first) ? place : NULL;
+}
+
+static Builder *take(BuilderPool *pool)
+{
+    pthread_mutex_lock(&pool->lock);
+    pool->waiting++;
+    Builder *builder = try_take(pool);
+    while (!builder && pool->limit) {
+        pthread_mutex_unlock(&pool->lock);
+        clock_sleep(RETRY_SECONDS);
+        pthread_mutex_lock(&pool->lock);
+        builder = try_take(pool);
+    }
+    pool->waiting--;
+    if (builder) {
+        builder->state = BUILDER_BUSY;
+    }
+    pthread_mutex_unlock(&pool->lock);
+    return builder;
+}
+
+/* One that nobody waits for ends now: it frees its core, and its driver writes out its own cache.
+ */
+static void give_back(BuilderPool *pool, Builder *builder)
+{
+    pthread_mutex_lock(&pool->lock);
+    const bool stays = builder->process.id && pool->waiting;
+    pthread_mutex_unlock(&pool->lock);
+    if (!stays) {
+        stop(builder, EXIT_LIMIT);
+    }
+    pthread_mutex_lock(&pool->lock);
+    builder->state = stays ? BUILDER_IDLE : BUILDER_ABSENT;
+    pthread_mutex_unlock(&pool->lock);
+}
+
+static bool start(BuilderPool *pool, Builder *builder)
+{
+    const BuilderGreeting greeting = builder_greeting(pool->hardware);
+    ByteArray answer = {0};
+    const bool ok = process_start(&builder->process, pool->program, CLEAVE_BUILDER_ARGUMENT) &&
+                    process_send(&builder->process, &greeting, sizeof greeting) &&
+                    process_receive(&builder->process, &answer, START_LIMIT) == RECEIVED;
+    ARRAY_FREE(&answer);
+    if (!ok) {
+        stop(builder, 0);
+        pthread_mutex_lock(&pool->lock);
+        pool->limit = 0;
+        pthread_mutex_unlock(&pool->lock);
+    }
+    return ok;
+}
+
+static double build_limit(const Hardware *hardware)
+{
+    const char *text = environment_text("CLEAVE_BUILD_SECONDS");
+    const long chosen = text ? strtol(text, NULL, 10) : 0;
+    const long usual = hardware->type == CLEAVE_DEVICE_CPU ? CPU_BUILD_LIMIT : GPU_BUILD_LIMIT;
+    return (double)(chosen > 0 ? chosen : usual);
+}
+
+static bool fail_lost(Builder *builder, ReceiveResult result, double limit, Error *error)
+{
+    const int signal = stop(builder, result == RECEIVE_LATE ? 0 : EXIT_LIMIT);
+    if (result == RECEIVE_LATE) {
+        return FAIL(error, CLEAVE_ERROR_DEVICE,
+                    "the driver had not finished after %.0f s (CLEAVE_BUILD_SECONDS allows longer)",
+                    limit);
+    }
+    return signal ? FAIL(error, CLEAVE_ERROR_DEVICE, "the driver crashed (signal %d)", signal)
+                  : FAIL(error, CLEAVE_ERROR_DEVICE, "the driver ended the process that built it");
+}
+
+static bool build_on(Builder *builder, BuildRequest request, double limit, BuildOutput *output,
+                     Error *error)
+{
+    const Process *process = &builder->process;
+    const bool is_sent = process_send(process, request.source, strlen(request.source)) &&
+                         process_send(process, request.options, strlen(request.options));
+    ByteArray failure = {0};
+    ByteArray *const answers[] = {&failure, &output->log, &output->binary};
+    ReceiveResult result = is_sent ? RECEIVED : RECEIVE_ENDED;
+    for (size_t i = 0; result == RECEIVED && i < COUNT_OF(answers); i++) {
+        result = process_receive(process, answers[i], limit);
+    }
+    const bool ok = result == RECEIVED ? !failure.count || FAIL(error, CLEAVE_ERROR_DEVICE, "%s",
+                                                                (const char *)failure.items)
+                                       : fail_lost(builder, result, limit, error);
+    ARRAY_FREE(&failure);
+    return ok;
+}
+
+BuilderResult builders_build(BuilderPool *pool, BuildRequest request, BuildOutput *output,
+                             double *seconds, Error *error)
+{
+    Builder *builder = take(pool);
+    if (!builder) {
+        return BUILDER_UNAVAILABLE;
+    }
+    const double start_time = clock_seconds();
+    BuilderResult result = BUILDER_UNAVAILABLE;
+    if (builder->process.id || start(pool, builder)) {
+        const bool ok = build_on(builder, request, build_limit(pool->hardware), output, error);
+        result = ok ? BUILDER_BUILT : BUILDER_FAILED;
+    }
+    give_back(pool, builder);
+    *seconds = clock_seconds() - start_time;
+    return result;
+}

@@ -1,0 +1,81 @@
+"""Programs are built in helper processes, so a driver that crashes or hangs there is survived."""
+
+import json
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+pytestmark = pytest.mark.opencl
+
+# As little as possible to build.
+SCENE = """<cycles><camera width="8" height="8" /><integrator aa_samples="1" />
+<background><background name="b" color="0.2 0.4 0.6" />
+<connect from="b background" to="output surface" /></background></cycles>"""
+COLOR = (0.2, 0.4, 0.6)
+
+
+@pytest.fixture(scope="session")
+def bad_driver(tmp_path_factory):
+    library = tmp_path_factory.mktemp("driver") / "bad_driver.so"
+    source = Path(__file__).with_name("bad_driver.c")
+    flags = ("-shared", "-fPIC", "-D_GNU_SOURCE", "-Wl,--no-as-needed", "-l:libOpenCL.so.1")
+    subprocess.run(["clang", source, *flags, "-o", library], check=True)
+    return library
+
+
+@pytest.fixture
+def scene(cleave, bad_driver):
+    del cleave.environment["CLEAVE_KERNEL_FEATURES"], cleave.environment["CLEAVE_DEVICE"]
+    cleave.environment |= {"LD_PRELOAD": str(bad_driver), "CLEAVE_CACHE_DIR": str(cleave.folder)}
+    return cleave.write("scene.xml", SCENE)
+
+
+def test_after_a_crash_the_portable_program_is_built_and_remembered(cleave, scene):
+    cleave.environment["BAD_DRIVER"] = "crash"
+    first = cleave.render(scene, backend="mega")
+    assert "the driver crashed (signal 9)" in first.stderr
+    assert np.allclose(first.rgb, COLOR, atol=1e-5)
+
+    again = cleave.render(scene, backend="mega")
+    assert "using the slower, portable mega program" in again.stderr
+    assert again.stats["programs"]["built"] == 0
+
+
+@pytest.mark.parametrize(
+    ("fault", "message"),
+    [
+        ("crash", "the driver crashed"),
+        ("hang", "the driver had not finished after 1 s"),
+        ("refuse", "CL_BUILD_PROGRAM_FAILURE"),
+    ],
+)
+def test_the_cpu_takes_over_unless_the_gpu_was_named(cleave, scene, fault, message):
+    cleave.environment |= {"BAD_DRIVER": fault, "BAD_DRIVER_ALWAYS": "1"}
+    if fault == "hang":
+        cleave.environment["CLEAVE_BUILD_SECONDS"] = "1"
+    assert message in cleave.refuse(scene, "--device", "opencl")
+
+    done = cleave.run(scene, "--kernel", "mega", "-o", "a.exr", "--stats", "a.json")
+    assert message in done.stderr.split("rendering on the CPU instead")[1]
+    assert done.stdout.count("Building the mega program") == 2
+    assert json.loads((cleave.folder / "a.json").read_text())["kernel"] == "native"
+
+
+@pytest.mark.parametrize("builder", ["none", "/bin/false", "absent"])
+def test_without_a_builder_the_program_builds_for_itself(cleave, scene, builder):
+    cleave.environment["CLEAVE_BUILDER"] = builder
+    render = cleave.render(scene, backend="mega")
+    assert "warning" not in render.stderr
+    assert render.stats["programs"]["built"] == 1
+    assert np.allclose(render.rgb, COLOR, atol=1e-5)
+
+
+def test_a_hung_builder_ends_with_its_parent(cleave, scene):
+    cleave.environment |= {"BAD_DRIVER": "hang", "CLEAVE_BUILD_SECONDS": "20"}
+    with cleave.start(scene, "--kernel", "mega") as process:
+        assert process.stderr.readline() == "hanging\n"
+        process.kill()
+        # The builder holds this pipe too, so it closes only when both have ended.
+        process.communicate(timeout=60)
