@@ -9,6 +9,9 @@
 #include "kernel/light/world.h"
 #include "kernel/math/sampler.h"
 
+/* A fibre takes light from every side, and from behind most of all. */
+#define FIBRE_COSINE 0.6f
+
 void trace_probe_path(const CompiledScene *compiled, uint index, ProbePoint points[PROBE_BOUNCES])
 {
     const KernelScene scene = kernel_view(compiled);
@@ -46,7 +49,8 @@ static float probe_visibility(const KernelScene *scene, const ProbePoint *points
                               float choice, float3 direction)
 {
     const ProbePoint *point = &points[(size_t)(choice * (float)count)];
-    const float cosine = dot(direction, LOAD3(point->normal));
+    const bool on_curve = (scene->objects[point->object].flags & OBJECT_KIND) == PRIMITIVE_CURVE;
+    const float cosine = on_curve ? FIBRE_COSINE : dot(direction, LOAD3(point->normal));
     if (!(cosine > 0)) {
         return 0;
     }
