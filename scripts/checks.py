@@ -37,7 +37,7 @@ CLANG_TIDY = shutil.which("clang-tidy-14") or "clang-tidy"
 KERNEL_MACROS = (
     "-DFEATURES=(~0UL)",
     *(f"-D{mode}_OPS_{word}=(~0UL)" for mode in ("SURFACE", "OPACITY", "VOLUME") for word in (0, 1)),
-    *("-DSPARE_FEATURES=1", "-DLARGE_PROGRAM=1", "-DSHADES_SURFACES=1", "-DLAYOUT_AOS=0"),
+    *("-DSPARE_FEATURES=1", "-DLARGE_PROGRAM=1", "-DSTATE_FEATURES=(~0UL)", "-DLAYOUT_AOS=0"),
     *("-DMAX_LOBES=16", "-DSTACK_SLOTS=64"),
 )
 

@@ -38,6 +38,10 @@ void requirements_add(Requirements *needs, const Requirements *added)
     for (size_t kind = 0; kind < OP_SET_KINDS; kind++) {
         op_set_add(&needs->op_sets[kind], &added->op_sets[kind]);
     }
+    for (size_t i = 0; i < SURFACE_CLASSES; i++) {
+        needs->surfaces[i].features |= added->surfaces[i].features;
+        needs->surfaces[i].lobes = MAX(needs->surfaces[i].lobes, added->surfaces[i].lobes);
+    }
 }
 
 /* These cost less than a visit to a node stage, and add few registers to the surface stage. They
@@ -60,12 +64,49 @@ static bool is_simple_value(uint32_t opcode)
     }
 }
 
+static uint32_t closure_class(uint32_t opcode)
+{
+    switch (opcode) {
+    case OP_END:
+    case OP_EMISSION:
+    case OP_TRANSPARENT_BSDF:
+    case OP_PRINCIPLED_BSDF:
+    case OP_DIFFUSE_BSDF:
+    case OP_TRANSLUCENT_BSDF:
+    case OP_GLOSSY_BSDF:
+    case OP_GLASS_BSDF:
+    case OP_HOLDOUT:
+        return SURFACE_BASIC;
+    case OP_METALLIC_BSDF:
+    case OP_REFRACTION_BSDF:
+    case OP_SHEEN_BSDF:
+    case OP_SUBSURFACE_SCATTERING:
+        return SURFACE_LAYERED;
+    default:
+        return SURFACE_RARE;
+    }
+}
+
+SurfaceNeeds surface_class_limits(uint32_t surface_class)
+{
+    static const SurfaceNeeds limits[SURFACE_CLASSES] = {
+        [SURFACE_BASIC] = {FEATURE_REFRACTION, 4},
+        [SURFACE_LAYERED] = {FEATURE_REFRACTION | FEATURE_ROUGH_DIFFUSE | FEATURE_ANISOTROPY |
+                                 FEATURE_COAT | FEATURE_SHEEN | FEATURE_SUBSURFACE,
+                             8},
+        [SURFACE_RARE] = {FEATURE_MATERIALS, LOBE_LIMIT}};
+    return limits[surface_class];
+}
+
 bool op_belongs_in(OpSetKind kind, uint32_t opcode)
 {
     const bool traces = opcode >= FIRST_RAY_OP && opcode < FIRST_SHIFTED_OP;
     switch (kind) {
-    case OPS_SURFACE:
-        return is_simple_value(opcode) || (opcode > OP_END && opcode < FIRST_VOLUME_OP);
+    case OPS_BASIC_SURFACE:
+    case OPS_LAYERED_SURFACE:
+    case OPS_RARE_SURFACE:
+        return is_simple_value(opcode) ||
+               (opcode >= OP_END && opcode < FIRST_VOLUME_OP && closure_class(opcode) <= kind);
     case OPS_NODES:
         return opcode < OP_END && !traces;
     case OPS_RAY_NODES:

@@ -17,7 +17,10 @@ typedef struct OpSet {
 
 /* Shader programs by where the split kernel runs them. */
 typedef enum OpSetKind {
-    OPS_SURFACE,   /* Closures, and the values of simple materials. */
+    /* Closures, and the values of simple materials, for each class of surface. */
+    OPS_BASIC_SURFACE = SURFACE_BASIC,
+    OPS_LAYERED_SURFACE = SURFACE_LAYERED,
+    OPS_RARE_SURFACE = SURFACE_RARE,
     OPS_NODES,     /* The values of other materials. */
     OPS_RAY_NODES, /* The same, for those that trace rays. */
     OPS_OPACITY,   /* Emission and opacity, AOVs and displacement. */
@@ -25,11 +28,18 @@ typedef enum OpSetKind {
     OP_SET_KINDS
 } OpSetKind;
 
+/* The materials of one class of surface. */
+typedef struct SurfaceNeeds {
+    uint64_t features; /* Of FEATURE_MATERIALS. */
+    uint32_t lobes;
+} SurfaceNeeds;
+
 typedef struct Requirements {
     uint64_t features;
     uint32_t lobes;       /* At one point, at most; at least 1. */
     uint32_t node_values; /* The most floats that a node stage hands to the surface stage. */
     OpSet op_sets[OP_SET_KINDS];
+    SurfaceNeeds surfaces[SURFACE_CLASSES];
 } Requirements;
 
 bool op_set_has(const OpSet *set, uint32_t opcode);
@@ -41,7 +51,10 @@ void op_set_add(OpSet *set, const OpSet *added);
 void requirements_add(Requirements *needs, const Requirements *added);
 
 /* Whether the instruction is usually found in sets of this kind. Only a surface program that is too
- * large to be split brings any other into OPS_SURFACE. */
+ * large to be split brings any other, into OPS_RARE_SURFACE. */
 bool op_belongs_in(OpSetKind kind, uint32_t opcode);
+
+/* The most that a material of a class may need. */
+SurfaceNeeds surface_class_limits(uint32_t surface_class);
 
 #endif

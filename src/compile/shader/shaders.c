@@ -2,17 +2,14 @@
 #include "compile/shader/shaders.h"
 
 #include "compile/shader/closures.h"
-#include "compile/shader/emit.h"
-#include "compile/shader/requirements.h"
 #include "compile/shader/shader_key.h"
+#include "compile/shader/stages.h"
 #include "compile/texture/texels.h"
 
 #include <string.h>
 
 /* Volumes that overlap pool their lobes; more unlike phase functions than this are dropped. */
 enum { POOLED_VOLUME_LOBES = 8 };
-
-enum { STAGE_KEYS = NODE_KEY_LIMIT / 2 };
 
 /* What has a shader. */
 enum { USED_BY_LIGHT = 1, USED_BY_GEOMETRY = 2 };
@@ -25,7 +22,7 @@ typedef struct ShaderCompiler {
     UintArray programs;
     UintArray aov_programs;
     uint32_t volume_lobes;
-    uint32_t node_shaders[2]; /* So far, for each node stage. */
+    StagedShaders staged;
     Error *error;
 } ShaderCompiler;
 
@@ -43,18 +40,6 @@ typedef struct ShaderProgram {
     EmissionEstimate emission;
     ProgramRequirements needs;
 } ShaderProgram;
-
-/* The instructions from the word `start` up to `end`. */
-static OpSet ops_between(const ShaderCompiler *compiler, uint32_t start, uint32_t end,
-                         uint32_t stack_slots)
-{
-    OpSet set = {.stack_slots = stack_slots};
-    const uint32_t *words = compiler->programs.items;
-    for (uint32_t at = start; at < end; at += words[at] >> HEADER_LENGTH_SHIFT) {
-        op_set_insert(&set, words[at] & HEADER_OPCODE);
-    }
-    return set;
-}
 
 /* With `link`, that word is put just before the program. */
 static bool build_program(ShaderCompiler *compiler, ShaderJob *job, ProgramKind kind,
@@ -80,7 +65,8 @@ static bool build_program(ShaderCompiler *compiler, ShaderJob *job, ProgramKind 
         compiler->programs.items[words->start - OPACITY_PROGRAM_LINK] = *link;
     }
     if (ok && kind != PROGRAM_SURFACE) {
-        const OpSet set = ops_between(compiler, words->start, words->end, words->stack_slots);
+        const OpSet set =
+            ops_between(&compiler->programs, words->start, words->end, words->stack_slots);
         op_set_add(&compiled->needs.op_sets[kind == PROGRAM_VOLUME ? OPS_VOLUME : OPS_OPACITY],
                    &set);
     }
@@ -113,42 +99,6 @@ static uint32_t emission_flags(const Shader *shader, EmissionEstimate emission)
            (brightest > 0 || !emission.exact ? SHADER_EMITS | sides : 0);
 }
 
-/* Notes which stages run which parts of a surface program. A ray node's key is made final later. */
-static void assign_stages(ShaderCompiler *compiler, ShaderJob *job, const ShaderProgram *surface)
-{
-    Requirements *needs = &compiler->compiled->needs;
-    const EmittedProgram *words = &surface->words;
-    const OpSet closures =
-        ops_between(compiler, words->closures, words->end,
-                    words->node_values ? words->node_values : words->stack_slots);
-    op_set_add(&needs->op_sets[OPS_SURFACE], &closures);
-    if (!words->node_values) {
-        return;
-    }
-    const bool traces = surface->needs.features & FEATURE_SHADER_RAYS;
-    const OpSet values = ops_between(compiler, words->start, words->closures, words->stack_slots);
-    op_set_add(&needs->op_sets[traces ? OPS_RAY_NODES : OPS_NODES], &values);
-    needs->features |= FEATURE_NODE_STAGE;
-    needs->node_values = MAX(needs->node_values, words->node_values);
-    job->data->node_values = (ushort)words->node_values;
-    job->data->node_key =
-        (ushort)(traces * STAGE_KEYS + compiler->node_shaders[traces]++ % STAGE_KEYS);
-}
-
-/* Closes the gap between the keys of the two node stages. */
-static void pack_node_keys(const ShaderCompiler *compiler)
-{
-    CompiledScene *compiled = compiler->compiled;
-    Params *params = &compiled->params;
-    params->shader_count = (uint)compiled->shaders.count;
-    params->first_ray_key = MIN(compiler->node_shaders[0], STAGE_KEYS);
-    params->node_keys = params->first_ray_key + MIN(compiler->node_shaders[1], STAGE_KEYS);
-    for (size_t i = 0; i < compiled->shaders.count; i++) {
-        ushort *key = &compiled->shaders.items[i].node_key;
-        *key -= *key >= STAGE_KEYS ? STAGE_KEYS - params->first_ray_key : 0;
-    }
-}
-
 static bool build_surface(ShaderCompiler *compiler, ShaderJob *job)
 {
     ShaderProgram opacity;
@@ -162,8 +112,11 @@ static bool build_surface(ShaderCompiler *compiler, ShaderJob *job)
         (opacity.needs.features & FEATURE_TRANSPARENT) && job->shader->use_transparent_shadow;
     job->data->surface = surface.words.start;
     job->data->closures = surface.words.closures;
-    if (job->is_on_geometry) {
-        assign_stages(compiler, job, &surface);
+    const uint32_t index = (uint32_t)(job->data - compiler->compiled->shaders.items);
+    if (job->is_on_geometry &&
+        !stage_shader(compiler->compiled, &compiler->programs, index, &surface.words,
+                      &surface.needs, &compiler->staged, compiler->error)) {
+        return false;
     }
     job->data->emission = (Stored3){emission.x, emission.y, emission.z};
     job->data->flags &= ~(uint32_t)SHADER_CONSTANT_EMISSION;
@@ -318,12 +271,13 @@ bool compile_shaders(const Scene *scene, const CompileOptions *options, Compiled
                                  .pass_id = (float)shader->pass_id};
         ok = !used[i] || build_shader(&compiler, &job);
     }
-    pack_node_keys(&compiler);
+    assign_sort_keys(compiled, &compiler.staged);
     compiled->params.film.aovs = (uint32_t)compiler.programs.count;
     ok = ok &&
          ARRAY_APPEND(&compiler.programs, compiler.aov_programs.items, compiler.aov_programs.count,
                       error) &&
          ARRAY_APPEND(&compiled->programs, compiler.programs.items, compiler.programs.count, error);
+    ARRAY_FREE(&compiler.staged);
     ARRAY_FREE(&compiler.programs);
     ARRAY_FREE(&compiler.aov_programs);
     memory_free(used);

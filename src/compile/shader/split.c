@@ -15,7 +15,7 @@ bool program_is_costly(const UintArray *program)
     for (size_t at = 0; at < program->count; at += program->items[at] >> HEADER_LENGTH_SHIFT) {
         const uint32_t opcode = program->items[at] & HEADER_OPCODE;
         if (opcode < OP_SKIP &&
-            (!op_belongs_in(OPS_SURFACE, opcode) || ++values > MAX_SIMPLE_VALUES)) {
+            (!op_belongs_in(OPS_BASIC_SURFACE, opcode) || ++values > MAX_SIMPLE_VALUES)) {
             return true;
         }
     }

@@ -33,7 +33,8 @@ void opencl_build_early(OpenclDevice *device)
     specialise(device, &device->expected);
     const Scheduler scheduler = {.queue = &device->queue,
                                  .tuning = &device->tuning,
-                                 .inlining = variant_inlining(&device->variant)};
+                                 .merges_light_stages =
+                                     variant_merges_light_stages(&device->variant)};
     ProgramSet set = {0};
     device->method->list_programs(&scheduler, device->expected.features, &set);
     programs_build(&device->queue, &set, &device->variant, &device->tuning, &device->early, NULL);
@@ -143,7 +144,7 @@ bool opencl_load_scene(OpenclDevice *device, const CompiledScene *compiled, Erro
     const uint64_t features = compiled->needs.features;
     ProgramSet set = {0};
     const Requirements needs = specialise(device, &compiled->needs);
-    scheduler->inlining = variant_inlining(&device->variant);
+    scheduler->merges_light_stages = variant_merges_light_stages(&device->variant);
     device->method->list_programs(scheduler, features, &set);
     const bool built = opencl_prepare(device, compiled, &set, error) &&
                        device->method->create_kernels(scheduler, features, &set, error);

@@ -17,8 +17,8 @@ enum { BUFFER_FILM, BUFFER_PIXELS, BUFFER_STATE, BUFFER_QUEUES, BUFFER_COUNTERS,
 typedef struct Scheduler {
     CommandQueue *queue;
     const Tuning *tuning;
-    DeviceStats *profile; /* NULL unless stages are timed. */
-    InliningPolicy inlining;
+    DeviceStats *profile;     /* NULL unless stages are timed. */
+    bool merges_light_stages; /* See variant.h. */
 
     OpenclKernel kernels[STAGE_COUNT]; /* Zeroed where unused. The megakernel is the first. */
     size_t grids[STAGE_COUNT];         /* Work-items that fill the device. */

@@ -41,11 +41,7 @@ static bool is_needed(const StageInfo *stage, uint64_t features)
 static StageInfo stage_of(const Scheduler *scheduler, size_t index)
 {
     StageInfo stage = stages[index];
-    const bool runs_shaders = stage.shape == SHAPE_WIDE && strcmp(stage.program, "trace") != 0 &&
-                              strcmp(stage.program, "volume") != 0 && index != STAGE_nodes &&
-                              index != STAGE_ray_nodes;
-    if (runs_shaders && scheduler->inlining.others &&
-        (index != STAGE_surface || scheduler->inlining.surface)) {
+    if (scheduler->merges_light_stages && !strcmp(stage.program, "light")) {
         stage.kernel = "stage_any_shading";
         stage.program = "shade";
     }
@@ -166,7 +162,9 @@ static uint32_t queue_length(size_t stage, const Counters *counters, uint32_t ba
     case STAGE_miss:
         return counters->queued[QUEUE_MISS];
     case STAGE_surface:
-        return counters->queued[QUEUE_SURFACE];
+    case STAGE_surface_layered:
+    case STAGE_surface_rare:
+        return counters->queued[QUEUE_SURFACE + stage - STAGE_surface];
     case STAGE_trace_shadow:
         return counters->queued[QUEUE_SHADOW];
     case STAGE_volume_shadow:

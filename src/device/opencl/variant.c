@@ -2,6 +2,7 @@
 #include "device/opencl/variant.h"
 
 #include "kernel/data/instructions.h"
+#include "kernel/data/records.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -28,7 +29,7 @@
 _Static_assert(OP_SET_WORDS == 2, "the options name two words");
 
 /* Features and node types. At these limits NVIDIA's driver takes about 15 s for each side. */
-enum { MAX_SURFACE_PARTS = 60, MAX_OTHER_PARTS = 48 };
+enum { MAX_SURFACE_PARTS = 60, MAX_LIGHT_PARTS = 48 };
 
 static uint32_t power_of_two_from(uint32_t value)
 {
@@ -39,44 +40,57 @@ static uint32_t power_of_two_from(uint32_t value)
     return power;
 }
 
+static void round_op_set(OpSet *set, OpSetKind kind, Rounding rounding)
+{
+    static const uint32_t stack_slots[] = {
+        [ROUND_SLIGHTLY] = 16, [ROUND_FOR_EDITS] = 128, [ROUND_TO_ALL] = STACK_SLOT_LIMIT};
+    /* A surface stage holds only the inputs of closures. */
+    const uint32_t most = kind < OPS_RARE_SURFACE ? 32 : STACK_SLOT_LIMIT;
+    set->stack_slots = power_of_two_from(MAX(set->stack_slots, MIN(stack_slots[rounding], most)));
+    for (uint32_t opcode = 0; rounding != ROUND_SLIGHTLY && opcode < OP_COUNT; opcode++) {
+        if (op_belongs_in(kind, opcode)) {
+            op_set_insert(set, opcode);
+        }
+    }
+}
+
 Requirements variant_needs(const Variant *variant)
 {
-    static const struct {
-        uint64_t features;
-        uint32_t lobes, stack_slots;
-    } floors[] = {[ROUND_SLIGHTLY] = {0, 4, 16},
-                  [ROUND_FOR_EDITS] = {EVERYDAY_FEATURES, 16, 128},
-                  [ROUND_TO_ALL] = {~0UL, LOBE_LIMIT, STACK_SLOT_LIMIT}};
+    static const SurfaceNeeds floors[] = {[ROUND_SLIGHTLY] = {0, 4},
+                                          [ROUND_FOR_EDITS] = {EVERYDAY_FEATURES, 16},
+                                          [ROUND_TO_ALL] = {~0UL, LOBE_LIMIT}};
+    const SurfaceNeeds floor = floors[variant->rounding];
     Requirements needs = variant->needs;
-    needs.features |= floors[variant->rounding].features;
-    needs.lobes = power_of_two_from(MAX(needs.lobes, floors[variant->rounding].lobes));
+    needs.features =
+        (needs.features | floor.features) & ~(FEATURE_LAYERED_SURFACES | FEATURE_RARE_SURFACES);
+    needs.lobes = power_of_two_from(MAX(needs.lobes, floor.lobes));
     for (OpSetKind kind = 0; kind < OP_SET_KINDS; kind++) {
-        OpSet *set = &needs.op_sets[kind];
-        set->stack_slots =
-            power_of_two_from(MAX(set->stack_slots, floors[variant->rounding].stack_slots));
-        for (uint32_t opcode = 0; variant->rounding != ROUND_SLIGHTLY && opcode < OP_COUNT;
-             opcode++) {
-            if (op_belongs_in(kind, opcode)) {
-                op_set_insert(set, opcode);
-            }
-        }
+        round_op_set(&needs.op_sets[kind], kind, variant->rounding);
+    }
+    for (uint32_t i = 0; i < SURFACE_CLASSES; i++) {
+        const SurfaceNeeds limits = surface_class_limits(i);
+        SurfaceNeeds *surface = &needs.surfaces[i];
+        surface->features |= floor.features & limits.features;
+        surface->lobes = power_of_two_from(MAX(surface->lobes, MIN(floor.lobes, limits.lobes)));
     }
     return needs;
 }
 
-/* The surface stage has one copy of the interpreter, and the other stages have several each. */
-InliningPolicy variant_inlining(const Variant *variant)
+static uint32_t feature_count(uint64_t features)
+{
+    return (uint32_t)__builtin_popcountll(features);
+}
+
+/* Each of the light stages has its own copies of the interpreter. */
+bool variant_merges_light_stages(const Variant *variant)
 {
     const Requirements needs = variant_needs(variant);
-    const uint32_t features = (uint32_t)__builtin_popcountl(needs.features);
-    OpSet others = needs.op_sets[OPS_OPACITY];
-    const uint32_t surface = op_set_size(&needs.op_sets[OPS_SURFACE]) +
-                             (needs.features & FEATURE_SHADED_PASSES ? op_set_size(&others) : 0);
-    if (needs.features & FEATURE_VOLUME) {
-        op_set_add(&others, &needs.op_sets[OPS_VOLUME]);
+    OpSet ops = needs.op_sets[OPS_OPACITY];
+    if (needs.features & FEATURE_VOLUME_SHADERS) {
+        op_set_add(&ops, &needs.op_sets[OPS_VOLUME]);
     }
-    return (InliningPolicy){!variant->force_inline && features + surface > MAX_SURFACE_PARTS,
-                            features + 2 * op_set_size(&others) > MAX_OTHER_PARTS};
+    return feature_count(needs.features & ~FEATURE_CLOSURES) + 2 * op_set_size(&ops) >
+           MAX_LIGHT_PARTS;
 }
 
 static bool is_named(const char *program, const char *name)
@@ -84,43 +98,63 @@ static bool is_named(const char *program, const char *name)
     return !strcmp(program, name);
 }
 
-static bool shades_surfaces(const Variant *variant, const char *program)
+/* The class of materials that a program shades, or SURFACE_CLASSES. */
+static uint32_t surface_class_of(const char *program)
 {
-    return is_named(program, "surface") || is_named(program, "mega") ||
-           (is_named(program, "shade") && variant_inlining(variant).surface);
+    static const char *const names[] = {"surface", "surface_layered", "surface_rare"};
+    uint32_t surface_class = 0;
+    while (surface_class < SURFACE_CLASSES && !is_named(program, names[surface_class])) {
+        surface_class++;
+    }
+    return surface_class;
 }
 
-/* The programs of a split kernel share path state, so none may drop a feature that changes
- * STATE_RECORDS. */
+static ProgramNeeds surface_program_needs(const Requirements *needs, uint32_t surface_class)
+{
+    const SurfaceNeeds *surface = &needs->surfaces[surface_class];
+    ProgramNeeds own = {(needs->features & ~FEATURE_MATERIALS) | surface->features, surface->lobes,
+                        .surface = needs->op_sets[surface_class]};
+    if (needs->features & (FEATURE_SHADED_PASSES | FEATURE_SHADOW_CATCHER)) {
+        own.opacity = needs->op_sets[OPS_OPACITY];
+    }
+    return own;
+}
+
+/* For a program that has one copy of each interpreter. */
+static bool is_slow_to_inline(const Variant *variant, const ProgramNeeds *needs, bool with_opacity)
+{
+    const uint32_t ops =
+        op_set_size(&needs->surface) + (with_opacity ? op_set_size(&needs->opacity) : 0);
+    return !variant->force_inline && feature_count(needs->features) + ops > MAX_SURFACE_PARTS;
+}
+
 ProgramNeeds variant_program_needs(const Variant *variant, const char *program)
 {
     const Requirements needs = variant_needs(variant);
-    const InliningPolicy inlining = variant_inlining(variant);
     ProgramNeeds own = {.features = needs.features & ~FEATURE_CLOSURES, .lobes = 1};
     if (is_named(program, "trace")) {
         return own;
     }
     if (is_named(program, "nodes") || is_named(program, "ray_nodes")) {
-        own.features &= ~LIGHT_FEATURES;
+        own.features &= ~(LIGHT_FEATURES | FILM_FEATURES);
         own.surface = needs.op_sets[is_named(program, "nodes") ? OPS_NODES : OPS_RAY_NODES];
         return own;
     }
+    if (surface_class_of(program) < SURFACE_CLASSES) {
+        own = surface_program_needs(&needs, surface_class_of(program));
+        own.is_large = is_slow_to_inline(variant, &own, true);
+        return own;
+    }
     own = (ProgramNeeds){needs.features, needs.lobes, .opacity = needs.op_sets[OPS_OPACITY],
-                         .is_large = inlining.others};
+                         .is_large = variant_merges_light_stages(variant)};
     if (needs.features & FEATURE_VOLUME) {
         own.volume = needs.op_sets[OPS_VOLUME];
     }
-    if (shades_surfaces(variant, program)) {
-        own.surface = needs.op_sets[OPS_SURFACE];
-    }
-    if (is_named(program, "surface")) {
-        own.is_large = inlining.surface;
-    } else if (is_named(program, "mega")) {
-        op_set_add(&own.surface, &needs.op_sets[OPS_NODES]);
-        op_set_add(&own.surface, &needs.op_sets[OPS_RAY_NODES]);
-        own.is_large |= (uint32_t)__builtin_popcountl(needs.features) + op_set_size(&own.surface) >
-                            MAX_SURFACE_PARTS &&
-                        !variant->force_inline;
+    if (is_named(program, "mega")) {
+        for (OpSetKind kind = OPS_BASIC_SURFACE; kind <= OPS_RAY_NODES; kind++) {
+            op_set_add(&own.surface, &needs.op_sets[kind]);
+        }
+        own.is_large |= is_slow_to_inline(variant, &own, false);
     } else if (is_named(program, "query")) {
         own.features &= ~(LIGHT_FEATURES | FILM_FEATURES);
     }
@@ -131,13 +165,12 @@ ProgramNeeds variant_program_needs(const Variant *variant, const char *program)
  * groups that spill a little are quicker. 0 leaves it to the compiler. */
 static uint64_t default_registers(const char *program)
 {
-    static const char *const limited[] = {"nodes", "ray_nodes", "surface", "light", "shade"};
+    static const char *const limited[] = {"nodes", "ray_nodes", "light", "shade"};
+    bool is_limited = surface_class_of(program) < SURFACE_CLASSES;
     for (size_t i = 0; i < COUNT_OF(limited); i++) {
-        if (is_named(program, limited[i])) {
-            return 128;
-        }
+        is_limited |= is_named(program, limited[i]);
     }
-    return 0;
+    return is_limited ? 128 : 0;
 }
 
 static const char *vendor_option(const Hardware *hardware)
@@ -155,9 +188,6 @@ char *variant_options(const Variant *variant, const char *program, const Hardwar
     if (hardware->has_ptx && register_limit) {
         snprintf(registers, sizeof registers, " -cl-nv-maxrregcount=%" PRIu64, register_limit);
     }
-    /* A tenth quicker to build, and a fiftieth slower to run. */
-    const bool low_optimization =
-        hardware->has_ptx && !strcmp(program, "shade") && shades_surfaces(variant, program);
     char paging[32] = "";
     if (variant->page_shift) {
         snprintf(paging, sizeof paging, " -DPAGE_SHIFT=%d", variant->page_shift);
@@ -171,14 +201,13 @@ char *variant_options(const Variant *variant, const char *program, const Hardwar
         BASE_OPTIONS " -DFEATURES=0x%" PRIx64 "UL -DSPARE_FEATURES=%d" OP_SET_OPTIONS("SURFACE_OPS")
             OP_SET_OPTIONS("OPACITY_OPS")
                 OP_SET_OPTIONS("VOLUME_OPS") " -DMAX_LOBES=%u -DSTACK_SLOTS=%u -DLARGE_PROGRAM=%d "
-                                             "-DSHADES_SURFACES=%d"
-                                             " -DLAYOUT_AOS=%d%s%s%s%s%s%s%s%s",
+                                             "-DSTATE_FEATURES=0x%" PRIx64 "UL"
+                                             " -DLAYOUT_AOS=%d%s%s%s%s%s%s%s",
         needs.features, variant->rounding != ROUND_SLIGHTLY, needs.surface.opcodes[0],
         needs.surface.opcodes[1], needs.opacity.opcodes[0], needs.opacity.opcodes[1],
         needs.volume.opcodes[0], needs.volume.opcodes[1], needs.lobes, stack_slots, needs.is_large,
-        shades_surfaces(variant, program), variant->array_of_structures, paging,
-        portable ? "" : vendor_option(hardware),
+        (uint64_t)(variant_needs(variant).features & RECORD_FEATURES), variant->array_of_structures,
+        paging, portable ? "" : vendor_option(hardware),
         hardware->has_int64_atomics && !portable ? " -DUSE_INT64_ATOMICS" : "", registers,
-        low_optimization ? " -cl-nv-opt-level=1" : "",
         hardware->is_oclgrind ? OCLGRIND_OPTIONS : "", extra ? " " : "", extra ? extra : "");
 }

@@ -20,14 +20,9 @@ typedef struct Variant {
     bool force_inline; /* The surface stage is inlined however long that takes to build. */
 } Variant;
 
-/* Which stages would take too long to build with everything inlined. They share their functions
- * instead, and shade several times more slowly. */
-typedef struct InliningPolicy {
-    bool surface;
-    bool others; /* That run shaders. Those, and a bulky surface stage, become one kernel. */
-} InliningPolicy;
-
-InliningPolicy variant_inlining(const Variant *variant);
+/* Whether the stages of light.cl would take too long to build with everything inlined. They then
+ * share their functions in one kernel, and shade several times more slowly. */
+bool variant_merges_light_stages(const Variant *variant);
 
 /* What the programs together are built to do. */
 Requirements variant_needs(const Variant *variant);

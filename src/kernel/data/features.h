@@ -49,6 +49,10 @@
 #define FEATURE_DEBUG_PASSES FEATURE_BIT(29)
 #define FEATURE_SHADED_PASSES FEATURE_BIT(30) /* Passes that run shaders of their own. */
 
+/* Some material is of this class. Only the host reads them. */
+#define FEATURE_LAYERED_SURFACES FEATURE_BIT(60)
+#define FEATURE_RARE_SURFACES FEATURE_BIT(61)
+
 /* Closures. Lambert, and GGX reflection, are always there. */
 #define FEATURE_ROUGH_DIFFUSE FEATURE_BIT(32)
 #define FEATURE_REFRACTION FEATURE_BIT(33) /* Glass, refraction, Principled transmission. */
@@ -75,7 +79,14 @@
 #define FEATURE_TRANSPARENT_SHADOWS (FEATURE_TRANSPARENT | FEATURE_VOLUME | FEATURE_RAY_PORTAL)
 #define FEATURE_PASS_STATE (FEATURE_DATA_PASSES | FEATURE_LIGHT_PASSES)
 #define FEATURE_CLOSURES (FEATURE_BIT(45) - FEATURE_BIT(32))
+/* What a material can do without, whatever the others in its scene need. */
+#define FEATURE_MATERIALS \
+    ((FEATURE_CLOSURES & ~FEATURE_TERMINATOR_OFFSET) | FEATURE_SUBSURFACE | FEATURE_RAY_PORTAL)
 #define FEATURE_LAMPS (FEATURE_POINT_LIGHTS | FEATURE_AREA_LIGHTS)
+
+/* The split kernel has a surface stage for each class of material, since code that a kernel merely
+ * holds takes registers from every hit. compiled/requirements.c says what each class admits. */
+enum { SURFACE_BASIC, SURFACE_LAYERED, SURFACE_RARE, SURFACE_CLASSES };
 
 enum {
     LOBE_LIMIT = 64,         /* Scattering lobes at one point. */

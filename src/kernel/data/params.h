@@ -2,6 +2,7 @@
 #ifndef CLEAVE_KERNEL_DATA_PARAMS_H
 #define CLEAVE_KERNEL_DATA_PARAMS_H
 
+#include "kernel/data/features.h"
 #include "kernel/data/film.h"
 #include "kernel/data/light.h"
 
@@ -54,6 +55,7 @@ typedef struct ALIGNED Params {
     uint bvh_root;           /* NONE in an empty scene. */
     uint volume_count;
     uint shader_count;
+    uint surface_keys[SURFACE_CLASSES + 1]; /* Where each class's start, and the last ends. */
     uint node_keys, first_ray_key; /* Of shaders. Those that trace rays have the last ones. */
     float frame, seconds;
     CameraParams camera;

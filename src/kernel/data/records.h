@@ -5,7 +5,8 @@
 
 #include "kernel/data/features.h"
 
-/* X(name, features): a record exists if the program has any of the features, or if that is 0. */
+/* X(name, features): a record exists if STATE_FEATURES has any of the features, or if that is 0.
+ * The host defines that alike for all the programs of a split kernel. */
 #define PATH_RECORDS(X)               \
     X(ORIGIN, 0)                      \
     X(DIRECTION, 0)                   \
@@ -22,6 +23,9 @@
 enum { RECORD_HIT_TUV, RECORD_HIT_PRIMITIVE, HIT_RECORDS };
 
 #define RECORD_EXISTS(features, needed) ((needed) == 0 || ((features) & (needed)) != 0)
+
+#define ADD_RECORD_FEATURES(name, needed) | (needed)
+#define RECORD_FEATURES (0 PATH_RECORDS(ADD_RECORD_FEATURES))
 
 static inline uint path_record_count(ulong features)
 {

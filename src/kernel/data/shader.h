@@ -25,12 +25,14 @@ static inline int shader_has_transparent_shadow(uint flags)
            (flags & (SHADER_HAS_SURFACE | SHADER_HAS_VOLUME)) == SHADER_HAS_VOLUME;
 }
 
-/* Shaders share keys beyond these, each half of which is for one of the two node stages. */
-enum { NODE_KEY_LIMIT = 1024 };
+/* The keys that hits are sorted by, for each stage. Where there are more shaders, like ones share.
+ */
+enum { NODE_STAGE_KEYS = 512, NODE_KEY_LIMIT = 2 * NODE_STAGE_KEYS, SURFACE_STAGE_KEYS = 64 };
 
 /* A program is an offset into `programs`, or NONE. */
 typedef struct ALIGNED ShaderData {
-    uint flags;
+    ushort flags;
+    ushort surface_key;
     uint surface;
     /* A costly surface program makes all its values first, and leaves those that its closures read
      * in the first `node_values` slots. The split kernel runs that part in a node stage, sorted by

@@ -9,7 +9,7 @@
 #include "kernel/opencl/state.h"
 
 enum { SORT_RUN = 4096 };
-enum { SORT_KEYS = 64, KEY_MISS = SORT_KEYS, KEY_DROPPED };
+enum { SORT_KEYS = 1 + SURFACE_CLASSES * SURFACE_STAGE_KEYS, KEY_MISS = SORT_KEYS, KEY_DROPPED };
 enum { NO_NODE_KEY = 0xffff };
 
 typedef struct SortMemory {
@@ -31,6 +31,14 @@ typedef struct NodeSortMemory {
 #define FOR_EACH_IN_GROUP(index, count) \
     for (uint index = (uint)get_local_id(0); index < (count); index += (uint)get_local_size(0))
 
+INLINE GLOBAL const ShaderData *hit_shader(const KernelScene *scene, Hit hit)
+{
+    if (scene->params->shader_count > 1U << (32 - PRIM_SHADER_SHIFT)) {
+        return &scene->shaders[FETCH(scene, primitives, hit.primitive).material & MATERIAL_SHADER];
+    }
+    return &scene->shaders[hit.flags >> PRIM_SHADER_SHIFT];
+}
+
 INLINE uint sort_key(const KernelScene *scene, SplitState state, uint slot)
 {
     const Hit hit = load_hit(state, slot);
@@ -41,34 +49,40 @@ INLINE uint sort_key(const KernelScene *scene, SplitState state, uint slot)
     if (hit.primitive == HIT_CONSUMED || can_skip_shading(scene, ray_flags, hit)) {
         return KEY_DROPPED;
     }
-    return (hit.flags >> PRIM_SHADER_SHIFT) % SORT_KEYS;
+    return hit_shader(scene, hit)->surface_key;
 }
 
 /* The key of a hit that the surface stage will shade, or NO_NODE_KEY if it needs no node stage. */
 INLINE uint node_key(const KernelScene *scene, SplitState state, uint slot)
 {
-    const Hit hit = load_hit(state, slot);
-    uint index = hit.flags >> PRIM_SHADER_SHIFT;
-    if (scene->params->shader_count > 1U << (32 - PRIM_SHADER_SHIFT)) {
-        index = FETCH(scene, primitives, hit.primitive).material & MATERIAL_SHADER;
-    }
-    return scene->shaders[index].node_values ? scene->shaders[index].node_key : NO_NODE_KEY;
+    GLOBAL const ShaderData *shader = hit_shader(scene, load_hit(state, slot));
+    return shader->node_values ? shader->node_key : NO_NODE_KEY;
 }
 
-/* Turns the count of each key into its first place in its queue: one atomic a queue. */
-INLINE void reserve_queue_ranges(SplitState state, __local uint *places)
+/* Turns the counts of some keys into their first places in the queues' buffer, with one atomic. */
+INLINE void reserve_queue_range(SplitState state, uint queue, __local uint *places, uint keys)
 {
-    uint surfaces = 0;
-    for (uint key = 0; key < SORT_KEYS; key++) {
-        surfaces += places[key];
+    uint total = 0;
+    for (uint key = 0; key < keys; key++) {
+        total += places[key];
     }
-    uint place = atomic_add(&state.counters->queued[QUEUE_SURFACE], surfaces);
-    for (uint key = 0; key < SORT_KEYS; key++) {
+    uint place = queue * state.capacity + atomic_add(&state.counters->queued[queue], total);
+    for (uint key = 0; key < keys; key++) {
         const uint count = places[key];
         places[key] = place;
         place += count;
     }
-    places[KEY_MISS] = atomic_add(&state.counters->queued[QUEUE_MISS], places[KEY_MISS]);
+}
+
+INLINE void reserve_queue_ranges(const KernelScene *scene, SplitState state, __local uint *places)
+{
+    CONSTANT const uint *starts = scene->params->surface_keys;
+    FOR_EACH_IN_GROUP (i, SURFACE_CLASSES + 1) {
+        const bool misses = i == SURFACE_CLASSES;
+        reserve_queue_range(state, misses ? QUEUE_MISS : QUEUE_SURFACE + i,
+                            places + (misses ? KEY_MISS : starts[i]),
+                            misses ? 1 : starts[i + 1] - starts[i]);
+    }
 }
 
 INLINE void sort_run(const KernelScene *scene, SplitState state, uint run, uint size,
@@ -90,15 +104,12 @@ INLINE void sort_run(const KernelScene *scene, SplitState state, uint run, uint 
         }
     }
     barrier(CLK_LOCAL_MEM_FENCE);
-    if (get_local_id(0) == 0) {
-        reserve_queue_ranges(state, memory->places);
-    }
+    reserve_queue_ranges(scene, state, memory->places);
     barrier(CLK_LOCAL_MEM_FENCE);
     FOR_EACH_IN_GROUP (i, size) {
         const uint key = memory->keys[i];
         if (key != KEY_DROPPED) {
-            const uint queue = key == KEY_MISS ? QUEUE_MISS : QUEUE_SURFACE;
-            queue_slots(state, queue)[atomic_inc(&memory->places[key])] = run + i;
+            state.queues[atomic_inc(&memory->places[key])] = run + i;
         }
     }
     barrier(CLK_LOCAL_MEM_FENCE);

@@ -11,7 +11,7 @@
 
 /* Numbers the records that exist; one that does not shares its number with the next. */
 #define NUMBER_RECORD(name, needed) \
-    RECORD_##name, LAST_OF_##name = RECORD_##name + RECORD_EXISTS(FEATURES, needed) - 1,
+    RECORD_##name, LAST_OF_##name = RECORD_##name + RECORD_EXISTS(STATE_FEATURES, needed) - 1,
 enum { PATH_RECORDS(NUMBER_RECORD) BANK_RECORDS };
 
 /* The hit of a path that has left its slot, or ended, before the hits are sorted. */
@@ -51,7 +51,7 @@ INLINE GLOBAL uint4 *record_at(SplitState state, uint part, uint slot, uint reco
 INLINE GLOBAL float4 *slot_node_values(SplitState state, uint slot)
 {
     return (GLOBAL float4 *)state.records +
-           (STATE_RECORDS(FEATURES) * state.capacity + slot * state.node_records);
+           (STATE_RECORDS(STATE_FEATURES) * state.capacity + slot * state.node_records);
 }
 
 INLINE uint4 record_of(float3 v, uint w)

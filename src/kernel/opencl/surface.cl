@@ -1,9 +1,9 @@
-/* The kernel of the surface stage. */
+/* The kernel of the surface stage for basic materials. */
 #include "kernel/opencl/surface_stage.h"
 
 __kernel void stage_surface(PATH_PARAMETERS)
 {
     OPEN_STAGE;
     __local GroupAllocation allocation;
-    surface_stage(scene, state, counters->queued[QUEUE_SURFACE], &allocation);
+    surface_stage(scene, state, QUEUE_SURFACE + SURFACE_BASIC, &allocation);
 }

@@ -29,9 +29,10 @@ INLINE bool shade_slot(const KernelScene *scene, SplitState state, uint slot, Pa
 
 /* A device makes about one atomic a clock on one address, which is fewer than the paths that it
  * shades; so a group counts among itself, and claims its places all at once. */
-INLINE void surface_stage(const KernelScene *scene, SplitState state, uint count,
+INLINE void surface_stage(const KernelScene *scene, SplitState state, uint queue,
                           __local GroupAllocation *allocation)
 {
+    const uint count = state.counters->queued[queue];
     const uint lane = (uint)get_local_id(0);
     if (lane == 0) {
         allocation->paths = allocation->shadows = 0;
@@ -39,8 +40,7 @@ INLINE void surface_stage(const KernelScene *scene, SplitState state, uint count
     barrier(CLK_LOCAL_MEM_FENCE);
     for (uint first = (uint)(get_group_id(0) * get_local_size(0)); first < count;
          first += (uint)get_global_size(0)) {
-        const uint slot =
-            first + lane < count ? queue_slots(state, QUEUE_SURFACE)[first + lane] : NONE;
+        const uint slot = first + lane < count ? queue_slots(state, queue)[first + lane] : NONE;
         Path path;
         bool has_shadow = false;
         const bool goes_on = slot != NONE && shade_slot(scene, state, slot, &path, &has_shadow);

@@ -49,6 +49,8 @@
 #else
 #define HAS(scene, feature) (((FEATURES) & (feature)) != 0)
 #endif
+/* A feature of the path state, which another program of the split kernel may have used. */
+#define STATE_HAS(scene, feature) (((STATE_FEATURES) & (feature)) != 0)
 #define HAS_OP(set, opcode) (((((opcode) < 64 ? set##_0 : set##_1) >> ((opcode)&63)) & 1) != 0)
 
 #define vec2(x, y) ((float2)((float)(x), (float)(y)))
@@ -74,6 +76,7 @@
 
 /* The CPU's kernel is built once for every scene. */
 #define HAS(scene, feature) (((scene)->params->features & (feature)) != 0)
+#define STATE_HAS HAS
 #define HAS_OP(set, opcode) true
 #define LARGE_PROGRAM 0
 #define MAX_LOBES LOBE_LIMIT

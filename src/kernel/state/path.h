@@ -62,9 +62,10 @@ INLINE float4 path_random(const KernelScene *scene, const Path *path, uint set)
                             path->step * SETS_PER_STEP + set);
 }
 
+/* A path may come out through any material of its object, even one that has no subsurface. */
 INLINE bool is_subsurface_path(const KernelScene *scene, uint ray_flags)
 {
-    return HAS(scene, FEATURE_SUBSURFACE) && (ray_flags & PATH_SUBSURFACE);
+    return STATE_HAS(scene, FEATURE_SUBSURFACE) && (ray_flags & PATH_SUBSURFACE);
 }
 
 /* A catcher-only path that has not met a catcher adds nothing to the film. */

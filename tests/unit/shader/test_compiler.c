@@ -36,7 +36,7 @@ static void a_textured_material_is_two(void **state)
         s, "image_texture filename=conformance/assets/chart.png vector=@%zu:UV", coordinates);
     finish(s, sketch_add(s, "principled_bsdf base_color=@%zu:color coat_tint=@a", image), "BSDF");
     assert_int_equal(sketch_length(s, SKETCH_SURFACE), 2);
-    assert_int_equal(ops(s, OPS_SURFACE)->stack_slots, 3);
+    assert_int_equal(ops(s, OPS_BASIC_SURFACE)->stack_slots, 3);
     const UintArray *attributes = &s->summaries.shaders.items[SHADER_DEFAULT_BACKGROUND].attributes;
     assert_int_equal(attributes->count, 1);
     assert_int_equal(attributes->items[0], ATTR_UV);
@@ -99,7 +99,7 @@ static void branches_of_no_weight_are_skipped(void **state)
            sketch_add(s, "mix_closure fac=@x closure1=@%zu:emission closure2=@%zu:closure", red,
                       inner),
            "closure");
-    assert_true(op_set_has(ops(s, OPS_SURFACE), OP_SKIP));
+    assert_true(op_set_has(ops(s, OPS_BASIC_SURFACE), OP_SKIP));
     for (int i = 0; i < 9; i++) {
         const int row = i / 3;
         const Probe at = {{0.5f * (float)(i % 3), 0.5f * (float)row, 2}, probe.b, probe.c};
@@ -219,7 +219,7 @@ static void shadows_run_only_what_alpha_needs(void **state)
                      FEATURE_TRANSPARENT | FEATURE_COAT | FEATURE_NODE_STAGE);
     assert_int_equal(sketch_length(s, SKETCH_OPACITY), 2);
     assert_true(op_set_has(ops(s, OPS_NODES), OP_NOISE_TEXTURE));
-    assert_false(op_set_has(ops(s, OPS_SURFACE), OP_NOISE_TEXTURE));
+    assert_false(op_set_has(ops(s, OPS_BASIC_SURFACE), OP_NOISE_TEXTURE));
     assert_false(op_set_has(ops(s, OPS_OPACITY), OP_NOISE_TEXTURE));
     assert_true(op_set_has(ops(s, OPS_OPACITY), OP_POSITION));
     assert_color(sketch_run(s, SKETCH_OPACITY, probe).transparency, 0.75, 0.75, 0.75);

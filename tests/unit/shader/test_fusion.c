@@ -6,7 +6,7 @@ enum { POINTS = 400 };
 
 static bool has_op(const Sketch *sketch, uint32_t opcode)
 {
-    return op_set_has(&sketch->compiled.needs.op_sets[OPS_SURFACE], opcode) ||
+    return op_set_has(&sketch->compiled.needs.op_sets[OPS_BASIC_SURFACE], opcode) ||
            op_set_has(&sketch->compiled.needs.op_sets[OPS_NODES], opcode);
 }
 

@@ -1,0 +1,9 @@
+/* The kernel of the surface stage for hair, thin films and the other rare closures. */
+#include "kernel/opencl/surface_stage.h"
+
+__kernel void stage_surface_rare(PATH_PARAMETERS)
+{
+    OPEN_STAGE;
+    __local GroupAllocation allocation;
+    surface_stage(scene, state, QUEUE_SURFACE + SURFACE_RARE, &allocation);
+}
