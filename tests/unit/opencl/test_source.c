@@ -65,18 +65,22 @@ static bool same_program(const Variant *a, const Variant *b, const char *program
 
 TEST(an_edit_rebuilds_only_what_it_touches)
 {
-    Variant plain = {.needs = {FEATURE_SUN_LIGHTS, 3, 0, {{{1}, 17}}}};
-    Variant larger = {.needs = {FEATURE_SUN_LIGHTS, 4, 9, {{{1}, 20}, {{6}, 90}}}};
-    Variant coated = {.needs = {FEATURE_SUN_LIGHTS | FEATURE_COAT, 7, 0, {{{1}, 60}}}};
-    Variant foggy = {.needs = {FEATURE_VOLUME, 3, 0, {{{1}, 17}}}};
+    Variant plain = {.needs = {FEATURE_SUN_LIGHTS, 3, 0, {{{1}, 17}}, {{0, 3}}}};
+    Variant larger = {
+        .needs = {FEATURE_SUN_LIGHTS, 4, 9, {{{1}, 20}, [OPS_NODES] = {{6}, 90}}, {{0, 4}}}};
+    Variant coated = plain;
+    coated.needs.features |= FEATURE_COAT | FEATURE_LAYERED_SURFACES;
+    coated.needs.surfaces[SURFACE_LAYERED] = (SurfaceNeeds){FEATURE_COAT, 7};
+    Variant foggy = plain;
+    foggy.needs.features = FEATURE_VOLUME;
     assert_false(same_program(&plain, &larger, "nodes"));
-    assert_true(same_program(&plain, &coated, "nodes"));
     assert_true(same_program(&plain, &larger, "surface"));
-    assert_true(same_program(&plain, &coated, "trace"));
-    assert_false(same_program(&plain, &coated, "surface"));
+    assert_true(same_program(&plain, &coated, "trace") && same_program(&plain, &coated, "nodes"));
+    assert_true(same_program(&plain, &coated, "surface"));
+    assert_false(same_program(&plain, &coated, "surface_layered"));
 
     plain.rounding = coated.rounding = foggy.rounding = ROUND_FOR_EDITS;
-    assert_true(same_program(&plain, &coated, "surface"));
+    assert_true(same_program(&plain, &coated, "surface_layered"));
     assert_false(same_program(&plain, &foggy, "surface"));
     plain.rounding = foggy.rounding = ROUND_TO_ALL;
     assert_true(same_program(&plain, &foggy, "surface"));
@@ -92,9 +96,11 @@ static bool is_large(const Variant *variant, const char *program)
 
 TEST(only_the_stages_with_many_nodes_share_their_functions)
 {
-    const Variant rich_nodes = {.needs = {FEATURE_SUN_LIGHTS, 1, 0, {[OPS_NODES] = {{~0UL}, 1}}}};
-    const Variant rich_surfaces = {.needs = {FEATURE_SUN_LIGHTS, 1, 0, {{{~0UL}, 1}}}};
-    const Variant rich_lights = {.needs = {FEATURE_SUN_LIGHTS, 1, 0, {[OPS_OPACITY] = {{~0U}, 1}}}};
+    const Variant rich_nodes = {
+        .needs = {FEATURE_SUN_LIGHTS, 1, .op_sets = {[OPS_NODES] = {{~0UL}, 1}}}};
+    const Variant rich_surfaces = {.needs = {FEATURE_SUN_LIGHTS, 1, .op_sets = {{{~0UL}, 1}}}};
+    const Variant rich_lights = {
+        .needs = {FEATURE_SUN_LIGHTS, 1, .op_sets = {[OPS_OPACITY] = {{~0U}, 1}}}};
     assert_true(!is_large(&rich_nodes, "surface") && !is_large(&rich_nodes, "nodes"));
     assert_true(is_large(&rich_surfaces, "surface") && !is_large(&rich_surfaces, "light"));
     assert_true(!is_large(&rich_lights, "surface") && is_large(&rich_lights, "shade"));
