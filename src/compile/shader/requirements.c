@@ -20,13 +20,18 @@ static uint64_t distribution_feature(uint32_t distribution)
                                                             : 0;
 }
 
+static uint64_t subsurface_features(uint32_t method)
+{
+    return FEATURE_SUBSURFACE | (method == SUBSURFACE_BURLEY ? FEATURE_SUBSURFACE_DISK : 0);
+}
+
 static uint64_t principled_features(const PrincipledBsdfOp *op)
 {
     const uint64_t sheet = with(op->thin_wall, with(op->transmission_weight, FEATURE_TRANSPARENT));
     return (is_exactly(op->alpha, 1) ? 0 : FEATURE_TRANSPARENT) | sheet |
            with(op->thin_wall, FEATURE_THIN_WALL) |
            with(op->diffuse_roughness, FEATURE_ROUGH_DIFFUSE) |
-           with(op->subsurface_weight, FEATURE_SUBSURFACE) |
+           with(op->subsurface_weight, subsurface_features(op->subsurface_method)) |
            with(op->anisotropic, FEATURE_ANISOTROPY) |
            with(op->transmission_weight, FEATURE_REFRACTION) |
            with(op->sheen_weight, FEATURE_SHEEN) | with(op->coat_weight, FEATURE_COAT) |
@@ -40,7 +45,6 @@ static uint64_t op_features(const Op *op)
                                                   FEATURE_RAY_PORTAL | FEATURE_TRANSPARENT,
                                               [OP_SHEEN_BSDF] = FEATURE_SHEEN,
                                               [OP_TOON_BSDF] = FEATURE_TOON,
-                                              [OP_SUBSURFACE_SCATTERING] = FEATURE_SUBSURFACE,
                                               [OP_HOLDOUT] = FEATURE_HOLDOUT,
                                               [OP_HAIR_BSDF] = FEATURE_HAIR,
                                               [OP_BUMP] = FEATURE_DIFFERENTIALS,
@@ -50,6 +54,8 @@ static uint64_t op_features(const Op *op)
     switch (op_code(op)) {
     case OP_PRINCIPLED_BSDF:
         return principled_features(&op->principled_bsdf);
+    case OP_SUBSURFACE_SCATTERING:
+        return subsurface_features(op->subsurface_scattering.method);
     case OP_DIFFUSE_BSDF:
         return with(op->diffuse_bsdf.roughness, FEATURE_ROUGH_DIFFUSE);
     case OP_GLOSSY_BSDF:

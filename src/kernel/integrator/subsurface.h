@@ -1,5 +1,5 @@
 /* The two ends of subsurface scattering, which are parts of the surface stage. A path that enters
- * has PATH_SUBSURFACE and an empty ray. In place of tracing that ray, subsurface_cross.h finds the
+ * has PATH_SUBSURFACE and an empty ray. In place of tracing that ray, subsurface_exit.h finds the
  * hit where the path comes out, and that hit is shaded as a white diffuse surface. */
 #ifndef CLEAVE_KERNEL_INTEGRATOR_SUBSURFACE_H
 #define CLEAVE_KERNEL_INTEGRATOR_SUBSURFACE_H

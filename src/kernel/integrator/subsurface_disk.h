@@ -17,6 +17,8 @@
 enum { MAX_PROBE_HITS = 32 };
 
 typedef struct DiskProbe {
+    float3 entry, inwards, radius;
+    bool from_behind;
     float disk_density; /* Of the probe's distance from the entry, without the profile's norm. */
     float total;        /* The mean weights of the hits so far. */
     uint hits;
@@ -68,31 +70,34 @@ INLINE DiskProbe probe_begin(const Path *path, Ray *ray, float4 random)
     ray->direction = axis;
     ray->t_max = 2.0f * half_length;
     ray->source_primitive = ray->source_object = NONE;
-    const DiskProbe probe = {.disk_density = sum3(burley_profile(radius, r * size)) / sum3(used),
+    const DiskProbe probe = {.entry = path->ray.origin,
+                             .inwards = path->ray.direction,
+                             .radius = radius,
+                             .from_behind = path->interior.from_behind,
+                             .disk_density = sum3(burley_profile(radius, r * size)) / sum3(used),
                              .hit = hit_miss(0.0f)};
     return probe;
 }
 
 /* Weighs a hit over the three axes by the power heuristic, and keeps it with a chance to match. */
-INLINE void probe_offer(const KernelScene *scene, const Path *path, DiskProbe *probe,
-                        const Ray *ray, Hit hit, float random)
+INLINE void probe_offer(const KernelScene *scene, DiskProbe *probe, const Ray *ray, Hit hit,
+                        float random)
 {
     const ShadePoint point = point_from_hit(scene, ray, hit);
-    const Frame surface = frame_around(path->ray.direction);
+    const Frame surface = frame_around(probe->inwards);
     const float3 densities =
         frame_to_local(surface, point.geometric_normal) * vec3(0.25f, 0.25f, 0.5f);
     const float own = fabs(dot(densities, frame_to_local(surface, ray->direction)));
-    const float3 weight =
-        burley_profile(path->interior.radius, length(point.position - path->ray.origin)) *
-        safe_divide(own, length_squared(densities) * probe->disk_density);
+    const float3 weight = burley_profile(probe->radius, length(point.position - probe->entry)) *
+                          safe_divide(own, length_squared(densities) * probe->disk_density);
     const float size = average3(weight);
     probe->total += size;
     if (random * probe->total < size) {
         probe->hit = hit;
         probe->tint = weight / size;
         probe->position = point.position;
-        probe->normal = point.geometric_normal *
-                        (point.backfacing == path->interior.from_behind ? 1.0f : -1.0f);
+        probe->normal =
+            point.geometric_normal * (point.backfacing == probe->from_behind ? 1.0f : -1.0f);
     }
 }
 

@@ -20,8 +20,9 @@ typedef struct RandomWalk {
     float3 pull;      /* The guided flights' strength: 1 over the diffusion length in free paths. */
     float3 pull_norm; /* log((1 + pull) / (1 - pull)) */
     float3 weight;
-    float3 odds;     /* That each channel is the one that steers, given the walk so far. */
-    float3 steering; /* 1 in the channel that is, else 0. */
+    float3 importance; /* The path's throughput, scaled to a largest part of 1. */
+    float3 odds;       /* That each channel is the one that steers, given the walk so far. */
+    float3 steering;   /* 1 in the channel that is, else 0. */
     float3 outwards;
     float depth, thickness; /* Along -outwards, from the entry. */
     float flight;           /* The length drawn for the current ray. */
@@ -34,7 +35,7 @@ INLINE void random_walk_set_medium(RandomWalk *walk, SubsurfaceMedium medium)
 {
     const float3 a = clamp(medium.albedo, 0.4f, 0.9999f);
     walk->medium = medium;
-    walk->pull = sqrt(1.0f - pow(a, 2.44294f - a * 0.0215813f + 0.578637f / a));
+    walk->pull = sqrt(1.0f - fast_exp3(log(a) * (2.44294f - a * 0.0215813f + 0.578637f / a)));
     walk->pull_norm = log((1.0f + walk->pull) / (1.0f - walk->pull));
 }
 
@@ -73,6 +74,7 @@ INLINE RandomWalk random_walk_begin(const Path *path, Ray *ray, float2 random)
     const bool red = random.x < odds.x;
     const bool green = !red && random.x < odds.x + odds.y;
     RandomWalk walk = {.weight = weight,
+                       .importance = wanted * fast_divide(1.0f, max3(wanted)),
                        .odds = odds,
                        .steering = vec3(red, green, !red && !green),
                        .outwards = unpack_normal(path->normal),
@@ -134,9 +136,8 @@ INLINE void random_walk_scatter(RandomWalk *walk, Ray *ray, uint *random)
 
 enum { WALK_CONTINUES, WALK_EXITS, WALK_ABSORBED };
 
-/* Takes in what the ray hit. `importance` is the path's throughput, scaled to a largest part of 1.
- */
-INLINE uint random_walk_step(RandomWalk *walk, Ray *ray, Hit hit, float3 importance, uint *random)
+/* Takes in what the ray hit. */
+INLINE uint random_walk_step(RandomWalk *walk, Ray *ray, Hit hit, uint *random)
 {
     const bool leaves = hit.primitive != NONE && hit.t <= walk->flight;
     const float t = leaves ? hit.t : walk->flight;
@@ -161,7 +162,7 @@ INLINE uint random_walk_step(RandomWalk *walk, Ray *ray, Hit hit, float3 importa
         walk->thickness = fmax(-rise * hit.t, 0.0f);
     }
     walk->depth -= rise * t;
-    const float survival = fmin(max3(walk->weight * importance) * 20.0f, 1.0f);
+    const float survival = fmin(max3(walk->weight * walk->importance) * 20.0f, 1.0f);
     if (++walk->flights == MAX_WALK_STEPS || !(random_next_float(random) < survival)) {
         return WALK_ABSORBED;
     }

@@ -12,29 +12,68 @@ INLINE uint next_subsurface_slot(SplitState state)
                : NONE;
 }
 
-/* Persistent threads, since one walk may take a hundred times as many rays as the next. */
+INLINE void finish_walk(const KernelScene *scene, SplitState state, uint slot,
+                        const SubsurfaceState *crossing, uint outcome, Hit hit)
+{
+    if (outcome == WALK_ABSORBED) {
+        HIT_RECORD(state, slot, PRIMITIVE).x = HIT_CONSUMED;
+        return;
+    }
+    Path path = load_path(scene, state, slot);
+    hit = subsurface_end(scene, &path, crossing, hit);
+    store_ray_records(scene, state, slot, &path, as_uint(path.scatter_pdf));
+    store_hit(state, slot, hit, path.ray.flags);
+}
+
+#ifndef FLIGHTS_PER_REFILL
+#define FLIGHTS_PER_REFILL 3
+#endif
+#ifndef STEPS_PER_FLIGHT
+#define STEPS_PER_FLIGHT 3
+#endif
+#ifndef WALK_NODES_PER_STEP
+#define WALK_NODES_PER_STEP 4
+#endif
+
+/* Persistent threads, since one walk may take a hundred times as many rays as the next. The loops
+ * are of fixed lengths, so that lanes meet to do the rarer and costlier things together. */
 __kernel void stage_subsurface(PATH_PARAMETERS)
 {
     OPEN_STAGE;
+    uint stack[TRAVERSAL_WORDS];
     uint slot = NONE;
-    Path path;
+    uint outcome = WALK_ABSORBED;
     SubsurfaceState crossing;
-    Hit exit_hit = hit_miss(0.0f);
+    Traversal traversal;
     for (;;) {
-        if (slot == NONE) {
+        if (outcome != WALK_CONTINUES) {
+            if (slot != NONE) {
+                finish_walk(scene, state, slot, &crossing, outcome,
+                            mesh_traversal_result(&crossing.ray, &traversal));
+            }
             slot = next_subsurface_slot(state);
             if (slot == NONE) {
                 return;
             }
-            path = load_path(scene, state, slot);
+            Path path = load_path(scene, state, slot);
             path.interior = load_interior(state, slot);
             crossing = subsurface_begin(scene, &path);
+            traversal = mesh_traversal_begin(scene, &crossing.ray, stack);
+            outcome = WALK_CONTINUES;
         }
-        if (!subsurface_step(scene, &path, &crossing, &exit_hit)) {
-            exit_hit.primitive = exit_hit.primitive == NONE ? HIT_CONSUMED : exit_hit.primitive;
-            store_ray_records(scene, state, slot, &path, as_uint(path.scatter_pdf));
-            store_hit(state, slot, exit_hit, path.ray.flags);
-            slot = NONE;
+#pragma unroll 1
+        for (int flight = 0; flight < FLIGHTS_PER_REFILL && outcome == WALK_CONTINUES; flight++) {
+#pragma unroll 1
+            for (int i = 0; i < STEPS_PER_FLIGHT && traversal.next != TRAVERSAL_DONE; i++) {
+                mesh_traversal_step(scene, &crossing.ray, &traversal, WALK_NODES_PER_STEP);
+            }
+            if (traversal.next == TRAVERSAL_DONE) {
+                outcome = subsurface_advance(scene, &crossing,
+                                             mesh_traversal_result(&crossing.ray, &traversal));
+                if (outcome == WALK_CONTINUES) {
+                    traversal = mesh_traversal_begin(scene, &crossing.ray, stack);
+                }
+            }
         }
     }
 }
