@@ -1,22 +1,27 @@
-/* Builds the world's guide: cuts space into regions with a k-d tree, and weights the world's map in
- * each by the visibility that probe rays find. */
+/* Builds the world's guide: cuts space into regions, and weights the world's map in each by the
+ * way its surfaces face and by what probe rays find to be visible. This counts as rendering, so
+ * the rays are few, and neighbouring regions pool what they find. */
 #include "compile/light/guide.h"
 
 #include "base/parallel.h"
-#include "compile/light/visibility.h"
+#include "compile/light/regions.h"
 #include "compile/light/world_map.h"
 
-#include <stdlib.h>
+#include <float.h>
 
 enum {
     SIDE = 1 << GUIDE_LEVELS,
     PIXELS_PER_REGION = 512,
     MIN_DEPTH = 5,
-    PATHS_PER_REGION = 16,
-    SUN_RAYS = 128,  /* Per region. */
-    MIN_RAYS = 6,    /* Per cell. */
-    SPARE_RAYS = 512 /* Per region; they go to its cells by their brightness. */
+    FINE_DETAIL_DEPTH = 6, /* The most where foliage or hair prevails. */
+    PATHS_PER_REGION = 10,
+    SKY_RAYS = 112, /* Per region. */
+    SUN_RAYS = 24,
+    POOL_DEPTH = 4 /* Regions share rays within subtrees that are this deep. */
 };
+
+/* A region's own rays are weighed against its parent's estimate as if that were this many rays. */
+#define PARENT_RAYS 3.0f
 
 /* The probe rays can miss an opening. So each cell keeps a part of its neighbours' weight, and a
  * part of the region's samples still goes by brightness alone. */
@@ -24,96 +29,84 @@ enum {
 #define UNGUIDED_SHARE 0.1f
 #define MIN_VISIBILITY 1e-3f
 
-typedef struct PointSpan {
-    ProbePoint *points;
-    size_t count;
-} PointSpan;
-
 typedef struct GuideBuilder {
     CompiledScene *out;
+    int threads;
     ProbePoint *points;
-    size_t count;
-    uint depth;
-    /* The points of each node of the tree of regions, whose root is 1. */
+    size_t first_path; /* Of those being traced. */
+    uint depth, pool_depth;
     PointSpan spans[2 << GUIDE_DEPTH_LIMIT];
+    ProbeTarget targets[PROBE_TARGETS];
 } GuideBuilder;
 
-static bool find_points(void *context, size_t begin, size_t end, Error *error)
+/* Of one node of the tree of regions, for each target. */
+typedef struct RayTally {
+    float rays[PROBE_TARGETS], visible[PROBE_TARGETS];
+} RayTally;
+
+static bool trace_paths(void *context, size_t begin, size_t end, Error *error)
 {
     (void)error;
     const GuideBuilder *guide = context;
-    for (size_t path = begin; path < end; path++) {
+    for (size_t path = guide->first_path + begin; path < guide->first_path + end; path++) {
         trace_probe_path(guide->out, (uint)path, guide->points + path * PROBE_BOUNCES);
     }
     return true;
 }
 
-#define DEFINE_COMPARE(axis)                                         \
-    static int compare_##axis(const void *a, const void *b)          \
-    {                                                                \
-        const float first = ((const ProbePoint *)a)->position.axis;  \
-        const float second = ((const ProbePoint *)b)->position.axis; \
-        return (first > second) - (first < second);                  \
-    }
-DEFINE_COMPARE(x)
-DEFINE_COMPARE(y)
-DEFINE_COMPARE(z)
-
-/* The place nearest the middle of sorted points where there is a clear gap, or 0. A cut along a
- * wall would give its points to one region, and by rounding the wall itself to the other. */
-static size_t find_gap(PointSpan span, int axis)
+/* Traces the paths that `depth` needs, and gathers their points. Leaves and hairs hide the world on
+ * a scale that no region resolves, and make rays slow, so the first paths look out for them. */
+static void find_points(GuideBuilder *guide)
 {
-    const float first = vec3_component(span.points[0].position, axis);
-    const float last = vec3_component(span.points[span.count - 1].position, axis);
-    const float min_gap = 1e-4f * (last - first) + 1e-5f * fmaxf(fabsf(first), fabsf(last));
-    for (size_t i = 0; i < span.count; i++) {
-        const size_t at = i % 2 ? span.count / 2 - (i + 1) / 2 : span.count / 2 + i / 2;
-        if (at > 0 && vec3_component(span.points[at].position, axis) -
-                              vec3_component(span.points[at - 1].position, axis) >
-                          min_gap) {
-            return at;
+    const size_t pilot = (size_t)PATHS_PER_REGION << MIN(guide->depth, FINE_DETAIL_DEPTH);
+    parallel_for(guide->threads, pilot, 32, trace_paths, guide, NULL);
+    size_t found = 0;
+    size_t fine = 0;
+    for (size_t i = 0; i < pilot * PROBE_BOUNCES; i++) {
+        found += guide->points[i].is_found;
+        fine += guide->points[i].is_fine_detail;
+    }
+    guide->depth = 2 * fine > found ? MIN(guide->depth, FINE_DETAIL_DEPTH) : guide->depth;
+    const size_t paths = (size_t)PATHS_PER_REGION << guide->depth;
+    guide->first_path = pilot;
+    parallel_for(guide->threads, paths - pilot, 64, trace_paths, guide, NULL);
+    size_t count = 0;
+    for (size_t i = 0; i < paths * PROBE_BOUNCES; i++) {
+        if (guide->points[i].is_found) {
+            guide->points[count++] = guide->points[i];
         }
     }
-    return 0;
+    guide->spans[1] = (PointSpan){guide->points, count};
 }
 
-/* Parts the points about evenly, across the axis that they are most spread along. Too few to part
- * stand for both sides. */
-static RegionSplit split_points(PointSpan span, PointSpan sides[2])
+static float *cell_share(WorldCell *map, uint cell)
 {
-    ProbePoint *points = span.points;
-    const size_t count = span.count;
-    int (*const compare[])(const void *, const void *) = {compare_x, compare_y, compare_z};
-    double spread[3] = {0};
-    uint widest = 0;
-    for (uint axis = 0; axis < 3; axis++) {
-        double mean = 0;
-        for (size_t i = 0; i < count; i++) {
-            mean += vec3_component(points[i].position, (int)axis) / (double)count;
-        }
-        for (size_t i = 0; i < count; i++) {
-            spread[axis] += fabs(vec3_component(points[i].position, (int)axis) - mean);
-        }
-        widest = spread[axis] > spread[widest] ? axis : widest;
-    }
-    qsort(points, count, sizeof *points, compare[widest]);
-    const size_t gap = count < PATHS_PER_REGION ? 0 : find_gap(span, (int)widest);
-    if (!gap) {
-        sides[0] = sides[1] = span;
-        return (RegionSplit){0, 0};
-    }
-    sides[0] = (PointSpan){points, gap};
-    sides[1] = (PointSpan){points + gap, count - gap};
-    const Vec3 both = vec3_add(points[gap - 1].position, points[gap].position);
-    return (RegionSplit){widest, vec3_component(both, (int)widest) / 2};
+    return map_probability(map, GUIDE_LEVELS, cell % SIDE, cell / SIDE);
 }
 
-static void cut_regions(GuideBuilder *guide)
+/* Rays go to the cells that the region faces: half of them evenly, and half by brightness. */
+static void survey_region(const GuideBuilder *guide, uint node, float facing[PROBE_TARGETS],
+                          RayTally *tally)
 {
-    guide->spans[1] = (PointSpan){guide->points, guide->count};
-    for (size_t node = 1; node < (size_t)1 << guide->depth; node++) {
-        guide->out->region_splits.items[node] =
-            split_points(guide->spans[node], &guide->spans[2 * node]);
+    float wanted[PROBE_TARGETS];
+    float total = FLT_MIN;
+    probe_facing(guide->spans[node], guide->targets, facing);
+    for (uint i = 0; i < PROBE_SUN; i++) {
+        const float brightness = *cell_share(guide->out->world_map.items, i);
+        wanted[i] = brightness > 0 ? sqrtf(facing[i]) * (brightness + 1.0f / PROBE_SUN) : 0;
+        total += wanted[i];
+    }
+    wanted[PROBE_SUN] = guide->out->params.world.sun_power > 0 ? total * SUN_RAYS / SKY_RAYS : 0;
+    /* Fractions of a ray are carried on, from a start that differs between neighbours. */
+    float due = (float)(node * 633 % 1024) / 1024;
+    for (uint i = 0; i < PROBE_TARGETS; i++) {
+        due += wanted[i] / total * SKY_RAYS;
+        const uint rays = (uint)due;
+        due -= (float)rays;
+        const ProbeResult result = probe_target(guide->out, guide->spans[node], &guide->targets[i],
+                                                rays, node * PROBE_TARGETS + i);
+        tally->rays[i] = result.rays;
+        tally->visible[i] = result.visible;
     }
 }
 
@@ -126,77 +119,99 @@ static float largest_neighbour(const float *cells, int x, int y)
         const int row = y + i / 3 - 1;
         const int u = MIN(MAX(column, 0), SIDE - 1);
         const int v = MIN(MAX(row, 0), SIDE - 1);
-        largest =
-            fmaxf(largest,
-                  cells[(u == column ? v : SIDE - 1 - v) * SIDE + (v == row ? u : SIDE - 1 - u)]);
+        const float cell =
+            cells[(u == column ? v : SIDE - 1 - v) * SIDE + (v == row ? u : SIDE - 1 - u)];
+        largest = MAX(largest, cell);
     }
     return largest;
 }
 
 /* Fills in the REGION_ values that follow a region's own map. */
-static void weigh_sun(const GuideBuilder *guide, size_t region, WorldCell *own)
+static void weigh_sun(const WorldParams *world, float seen, WorldCell *own)
 {
-    const PointSpan span = guide->spans[((size_t)1 << guide->depth) + region];
-    const float power = guide->out->params.world.sun_power;
-    const float sun = power > 0 ? power * sqrtf(sun_visibility(guide->out, span.points, span.count,
-                                                               SUN_RAYS, (uint)region))
-                                : 0;
+    const float sun = world->sun_power * seen;
     const float rest =
-        (1 - power) * (own->share[0] + own->share[1] + own->share[2] + own->share[3]);
+        (1 - world->sun_power) * (own->share[0] + own->share[1] + own->share[2] + own->share[3]);
     own[GUIDE_CELLS].share[REGION_SUN_SHARE] = sun_sample_probability(sun, rest);
     /* In the open these weights, which are cosines, average about a third. */
     own[GUIDE_CELLS].share[REGION_OPENNESS] = 3 * (sun + rest);
 }
 
 /* Variance is least when a cell's share follows the root mean square of what it gives. */
-static void weigh_region(const GuideBuilder *guide, size_t region)
+static void weigh_region(CompiledScene *out, uint region, const float *facing, const float *visible)
 {
-    WorldCell *world = guide->out->world_map.items;
-    WorldCell *own = world + world_guide_index(guide->out->params.world.levels, (uint)region);
-    const PointSpan span = guide->spans[((size_t)1 << guide->depth) + region];
-    float seen[SIDE * SIDE];
-    double visibility = 0;
-    for (uint i = 0; i < SIDE * SIDE; i++) {
-        const float brightness = *map_probability(world, GUIDE_LEVELS, i % SIDE, i / SIDE);
-        const uint rays = MIN_RAYS + (uint)(brightness * SPARE_RAYS);
-        seen[i] = brightness > 0
-                      ? sqrtf(cell_visibility(guide->out, span.points, span.count, i % SIDE,
-                                              i / SIDE, rays, (uint)region * SIDE * SIDE + i))
-                      : 0;
-        visibility += brightness * seen[i];
+    WorldCell *world = out->world_map.items;
+    WorldCell *own = world + world_guide_index(out->params.world.levels, region);
+    float seen[PROBE_SUN];
+    float visibility = 0;
+    for (uint i = 0; i < PROBE_SUN; i++) {
+        seen[i] = *cell_share(world, i) > 0 ? sqrtf(facing[i] * visible[i]) : 0;
+        visibility += *cell_share(world, i) * seen[i];
     }
-    const float floor = fmaxf((float)visibility * UNGUIDED_SHARE, MIN_VISIBILITY);
-    for (uint i = 0; i < SIDE * SIDE; i++) {
-        const float weight = fmaxf(
-            seen[i], NEIGHBOUR_SHARE * largest_neighbour(seen, (int)(i % SIDE), (int)(i / SIDE)));
-        *map_probability(own, GUIDE_LEVELS, i % SIDE, i / SIDE) =
-            *map_probability(world, GUIDE_LEVELS, i % SIDE, i / SIDE) * (weight + floor);
+    const float floor = fmaxf(visibility * UNGUIDED_SHARE, MIN_VISIBILITY);
+    for (uint i = 0; i < PROBE_SUN; i++) {
+        const float nearby = largest_neighbour(seen, (int)(i % SIDE), (int)(i / SIDE));
+        *cell_share(own, i) =
+            *cell_share(world, i) * (MAX(seen[i], NEIGHBOUR_SHARE * nearby) + floor);
     }
     map_sum_upwards(own, GUIDE_LEVELS);
-    weigh_sun(guide, region, own);
+    weigh_sun(&out->params.world, sqrtf(facing[PROBE_SUN] * visible[PROBE_SUN]), own);
 }
 
-static bool weigh_regions(void *context, size_t begin, size_t end, Error *error)
+/* Sums the leaves' tallies up a subtree. Then, from its root down, turns each `visible` into the
+ * share of the target that is estimated to be in view. */
+static void pool_tallies(RayTally *tallies, size_t leaves)
 {
+    for (size_t node = leaves - 1; node > 0; node--) {
+        const RayTally *children = &tallies[2 * node];
+        for (uint i = 0; i < PROBE_TARGETS; i++) {
+            tallies[node].rays[i] = children[0].rays[i] + children[1].rays[i];
+            tallies[node].visible[i] = children[0].visible[i] + children[1].visible[i];
+        }
+    }
+    float rays = FLT_MIN;
+    float visible = 0;
+    for (uint i = 0; i < PROBE_TARGETS; i++) {
+        rays += tallies[1].rays[i];
+        visible += tallies[1].visible[i];
+    }
+    for (uint i = 0; i < PROBE_TARGETS; i++) {
+        RayTally *root = &tallies[1];
+        root->visible[i] = root->rays[i] > 0 ? root->visible[i] / root->rays[i] : visible / rays;
+    }
+    for (size_t node = 2; node < 2 * leaves; node++) {
+        RayTally *own = &tallies[node];
+        for (uint i = 0; i < PROBE_TARGETS; i++) {
+            own->visible[i] = (own->visible[i] + PARENT_RAYS * tallies[node / 2].visible[i]) /
+                              (own->rays[i] + PARENT_RAYS);
+        }
+    }
+}
+
+static bool weigh_pool(void *context, size_t pool, size_t end, Error *error)
+{
+    (void)end;
     (void)error;
-    for (size_t region = begin; region < end; region++) {
-        weigh_region(context, region);
+    const GuideBuilder *guide = context;
+    const uint leaves = 1U << guide->pool_depth;
+    const uint first = (uint)pool * leaves;
+    RayTally tallies[2 << POOL_DEPTH];
+    float facing[1 << POOL_DEPTH][PROBE_TARGETS];
+    for (uint i = 0; i < leaves; i++) {
+        survey_region(guide, (1U << guide->depth) + first + i, facing[i], &tallies[leaves + i]);
+    }
+    pool_tallies(tallies, leaves);
+    for (uint i = 0; i < leaves; i++) {
+        weigh_region(guide->out, first + i, facing[i], tallies[leaves + i].visible);
     }
     return true;
 }
 
-static bool build_guide(GuideBuilder *guide, size_t paths, int threads, Error *error)
+static bool build_guide(GuideBuilder *guide, Error *error)
 {
     CompiledScene *out = guide->out;
-    if (!parallel_for(threads, paths, 256, find_points, guide, error)) {
-        return false;
-    }
-    for (size_t i = 0; i < paths * PROBE_BOUNCES; i++) {
-        if (vec3_length(guide->points[i].normal) > 0) {
-            guide->points[guide->count++] = guide->points[i];
-        }
-    }
-    while (guide->depth && guide->count >> guide->depth < PATHS_PER_REGION) {
+    find_points(guide);
+    while (guide->depth && guide->spans[1].count >> guide->depth < POINTS_PER_REGION) {
         guide->depth--;
     }
     if (!guide->depth) {
@@ -208,9 +223,12 @@ static bool build_guide(GuideBuilder *guide, size_t paths, int threads, Error *e
                       error)) {
         return false;
     }
-    cut_regions(guide);
+    cut_regions(guide->spans, guide->depth, out->region_splits.items);
     out->params.world.region_depth = guide->depth;
-    return parallel_for(threads, regions, 4, weigh_regions, guide, error);
+    aim_probes(out, guide->targets);
+    /* A small tree is still cut into enough pools to keep a few cores busy. */
+    guide->pool_depth = MIN(POOL_DEPTH, (guide->depth + 1) / 2 - (guide->depth > MIN_DEPTH));
+    return parallel_for(guide->threads, regions >> guide->pool_depth, 1, weigh_pool, guide, error);
 }
 
 bool compile_world_guide(CompiledScene *compiled, const CompileOptions *options, Error *error)
@@ -219,14 +237,22 @@ bool compile_world_guide(CompiledScene *compiled, const CompileOptions *options,
         return true;
     }
     const CameraParams *camera = &compiled->params.camera;
-    GuideBuilder guide = {.out = compiled, .depth = MIN_DEPTH};
-    while (!options->interactive && guide.depth < GUIDE_DEPTH_LIMIT &&
-           (uint64_t)PIXELS_PER_REGION << guide.depth < (uint64_t)camera->width * camera->height) {
-        guide.depth++;
+    uint depth = MIN_DEPTH;
+    while (!options->interactive && depth < GUIDE_DEPTH_LIMIT &&
+           (uint64_t)PIXELS_PER_REGION << depth < (uint64_t)camera->width * camera->height) {
+        depth++;
     }
-    const size_t paths = (size_t)PATHS_PER_REGION << guide.depth;
-    guide.points = NEW(ProbePoint, paths * PROBE_BOUNCES, error);
-    const bool ok = guide.points && build_guide(&guide, paths, options->threads, error);
-    memory_free(guide.points);
+    GuideBuilder *guide = NEW(GuideBuilder, 1, error);
+    ProbePoint *points = NEW(ProbePoint, (size_t)PATHS_PER_REGION * PROBE_BOUNCES << depth, error);
+    bool ok = guide && points;
+    if (ok) {
+        guide->out = compiled;
+        guide->threads = options->threads;
+        guide->points = points;
+        guide->depth = depth;
+        ok = build_guide(guide, error);
+    }
+    memory_free(points);
+    memory_free(guide);
     return ok;
 }

@@ -12,6 +12,8 @@
 /* A fibre takes light from every side, and from behind most of all. */
 #define FIBRE_COSINE 0.6f
 
+enum { FACING_POINTS = 32, PROBE_CANDIDATES = 4 };
+
 void trace_probe_path(const CompiledScene *compiled, uint index, ProbePoint points[PROBE_BOUNCES])
 {
     const KernelScene scene = kernel_view(compiled);
@@ -32,10 +34,15 @@ void trace_probe_path(const CompiledScene *compiled, uint index, ProbePoint poin
         const float3 direction =
             frame_to_world(frame_around(normal), warp_cosine_hemisphere(random.xy));
         const Ray scattered = spawn_ray(&point, direction, RAY_DIFFUSE);
+        const bool is_fibre = point.kind == PRIMITIVE_CURVE;
+        const bool is_cutout = compiled->cutouts.count && scene.cutouts[point.shader].width;
         points[bounce] = (ProbePoint){{scattered.origin.x, scattered.origin.y, scattered.origin.z},
                                       {normal.x, normal.y, normal.z},
                                       hit.primitive,
-                                      hit.object};
+                                      hit.object,
+                                      true,
+                                      is_fibre,
+                                      is_fibre || is_cutout};
         if (shader_has_transparent_shadow(scene.shaders[point.shader].flags) && random.z < 0.5f) {
             ray_skip_hit(&ray, hit);
         } else {
@@ -44,52 +51,86 @@ void trace_probe_path(const CompiledScene *compiled, uint index, ProbePoint poin
     }
 }
 
-/* The squared cosine with which one of the points sees the world in that direction. */
-static float probe_visibility(const KernelScene *scene, const ProbePoint *points, size_t count,
-                              float choice, float3 direction)
-{
-    const ProbePoint *point = &points[(size_t)(choice * (float)count)];
-    const bool on_curve = (scene->objects[point->object].flags & OBJECT_KIND) == PRIMITIVE_CURVE;
-    const float cosine = on_curve ? FIBRE_COSINE : dot(direction, LOAD3(point->normal));
-    if (!(cosine > 0)) {
-        return 0;
-    }
-    Ray ray = ray_from(LOAD3(point->position), direction, RAY_UNLIMITED, RAY_SHADOW, 0.5f);
-    ray.source_primitive = point->primitive;
-    ray.source_object = point->object;
-    const Hit hit = trace_shadow(scene, &ray);
-    return square(cosine) * (hit.primitive == NONE                 ? 1
-                             : hit.flags & PRIM_TRANSPARENT_SHADOW ? 0.5f
-                                                                   : 0);
-}
-
-float cell_visibility(const CompiledScene *compiled, const ProbePoint *points, size_t count, uint x,
-                      uint y, uint rays, uint seed)
-{
-    const KernelScene scene = kernel_view(compiled);
-    const uint levels = compiled->params.world.levels;
-    float sum = 0;
-    for (uint i = 0; i < rays; i++) {
-        const float4 random = sobol_sample_set(&scene, seed, i, 0);
-        MapDescent descent = {x, y, random.x, random.y};
-        map_descend(scene.world_map, GUIDE_LEVELS, levels, &descent);
-        sum += probe_visibility(&scene, points, count, random.z, map_direction(descent, levels));
-    }
-    return sum / (float)rays;
-}
-
-float sun_visibility(const CompiledScene *compiled, const ProbePoint *points, size_t count,
-                     uint rays, uint seed)
+void aim_probes(const CompiledScene *compiled, ProbeTarget targets[PROBE_TARGETS])
 {
     const KernelScene scene = kernel_view(compiled);
     const WorldParams *world = &compiled->params.world;
-    float sum = 0;
-    for (uint i = 0; i < rays; i++) {
-        const float4 random = sobol_sample_set(&scene, seed, i, 1);
-        sum += probe_visibility(&scene, points, count, random.z,
-                                sample_cap(LOAD3(world->sun_direction), world->sun_cap, random.xy));
+    for (uint target = 0; target < PROBE_TARGETS; target++) {
+        for (uint i = 0; i < PROBE_DIRECTIONS; i++) {
+            const float4 random = sobol_sample_set(&scene, target, i, 0);
+            float3 direction = sample_cap(LOAD3(world->sun_direction), world->sun_cap, random.xy);
+            if (target != PROBE_SUN) {
+                MapDescent descent = {target % (1U << GUIDE_LEVELS), target >> GUIDE_LEVELS,
+                                      random.x, random.y};
+                map_descend(scene.world_map, GUIDE_LEVELS, world->levels, &descent);
+                direction = map_direction(descent, world->levels);
+            }
+            targets[target].x[i] = direction.x;
+            targets[target].y[i] = direction.y;
+            targets[target].z[i] = direction.z;
+        }
     }
-    return sum / (float)rays;
+}
+
+static float squared_cosine(const ProbePoint *point, const ProbeTarget *target, uint i)
+{
+    const float cosine = point->normal.x * target->x[i] + point->normal.y * target->y[i] +
+                         point->normal.z * target->z[i];
+    return square(point->is_fibre ? FIBRE_COSINE : cosine > 0 ? cosine : 0);
+}
+
+void probe_facing(PointSpan span, const ProbeTarget targets[PROBE_TARGETS],
+                  float facing[PROBE_TARGETS])
+{
+    const uint count = (uint)MIN(span.count, FACING_POINTS);
+    for (uint target = 0; target < PROBE_TARGETS; target++) {
+        facing[target] = 0;
+    }
+    for (uint i = 0; i < count; i++) {
+        const ProbePoint point = span.points[i * span.count / count];
+        for (uint target = 0; target < PROBE_TARGETS; target++) {
+            facing[target] += squared_cosine(&point, &targets[target], i % PROBE_DIRECTIONS) *
+                              (1.0f / (float)count);
+        }
+    }
+}
+
+static float visibility_from(const KernelScene *scene, const ProbePoint *point, float3 direction)
+{
+    Ray ray = ray_from(LOAD3(point->position), direction, RAY_UNLIMITED, RAY_SHADOW, 0.5f);
+    ray.source_primitive = point->primitive;
+    ray.source_object = point->object;
+    ray.crossings = scene->params->integrator.transparent_max_bounce;
+    const Hit hit = trace_shadow(scene, &ray);
+    return hit.primitive == NONE                 ? 1 - hit.absorbed
+           : hit.flags & PRIM_TRANSPARENT_SHADOW ? 0.5f
+                                                 : 0;
+}
+
+ProbeResult probe_target(const CompiledScene *compiled, PointSpan span, const ProbeTarget *target,
+                         uint rays, uint seed)
+{
+    ProbeResult result = {0, 0};
+    uint random = hash_mix(seed);
+    for (uint ray = 0; ray < rays; ray++) {
+        const uint i = hash_mix(random) % PROBE_DIRECTIONS;
+        const ProbePoint *chosen = NULL;
+        float total = 0;
+        for (uint tried = 0; tried < PROBE_CANDIDATES; tried++) {
+            const ProbePoint *point =
+                &span.points[(size_t)(random_next_float(&random) * (float)span.count)];
+            const float weight = squared_cosine(point, target, i);
+            total += weight;
+            chosen = random_next_float(&random) * total < weight ? point : chosen;
+        }
+        if (chosen) {
+            const KernelScene scene = kernel_view(compiled);
+            result.rays++;
+            result.visible +=
+                visibility_from(&scene, chosen, vec3(target->x[i], target->y[i], target->z[i]));
+        }
+    }
+    return result;
 }
 
 static ShaderQuery query_towards(float3 direction)
