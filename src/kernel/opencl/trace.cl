@@ -45,14 +45,17 @@ __kernel void stage_camera(PATH_PARAMETERS)
     }
 }
 
+/* Never choose between whole structs with `?:`. NVIDIA's compiler then keeps one in memory, and
+ * here that made tracing less than half as quick. */
 INLINE Ray start_ray(const KernelScene *scene, SplitState state, uint slot, bool is_shadow)
 {
-    Path path = is_shadow ? load_shadow(scene, state, slot) : load_path(scene, state, slot);
     if (is_shadow) {
-        shadow_allow_crossings(scene, &path);
-    } else {
-        path_allow_crossings(scene, &path);
+        Path shadow = load_shadow(scene, state, slot);
+        shadow_allow_crossings(scene, &shadow);
+        return shadow.ray;
     }
+    Path path = load_path(scene, state, slot);
+    path_allow_crossings(scene, &path);
     return path.ray;
 }
 
