@@ -12,6 +12,7 @@ the CPU has no stages, so its figure is the render's time for a path.
 
 import argparse
 import json
+import math
 import re
 import subprocess
 from pathlib import Path
@@ -19,7 +20,8 @@ from pathlib import Path
 from materials import KINDS
 from scenes import SETTINGS, library
 
-SHADING_STAGES = ("sort", "sort_nodes", "nodes", "ray_nodes", "surface")
+SURFACE_STAGES = ("surface", "surface_layered", "surface_rare")
+SHADING_STAGES = ("sort", "sort_nodes", "nodes", "ray_nodes", *SURFACE_STAGES)
 
 
 def nanoseconds(command: list[str], text: str, stem: Path) -> float:
@@ -29,12 +31,12 @@ def nanoseconds(command: list[str], text: str, stem: Path) -> float:
     run = subprocess.run([*command, *files, "--profile"], check=True, capture_output=True)
     rows = re.findall(r"^ +(\w+) +([\d.]+) +\d+ +[\d.]+% +(\d+)$", run.stdout.decode(), re.M)
     stages = {name: (float(seconds), float(rate)) for name, seconds, rate in rows}
-    seconds, rate = stages.get("surface", (0, 0))
-    if not seconds * rate:
+    million_hits = sum(math.prod(stages[name]) for name in SURFACE_STAGES if name in stages)
+    if not million_hits:
         whole = json.loads(stats.read_text())
         return float(whole["seconds"]["render"] / whole["paths"] * 1e9)
     shading = sum(stages[name][0] for name in SHADING_STAGES if name in stages)
-    return shading / (seconds * rate) * 1e3
+    return shading / million_hits * 1e3
 
 
 def main() -> None:

@@ -96,7 +96,8 @@ static bool create_kernels(Scheduler *scheduler, uint64_t features, ProgramSet *
         /* A group's share of a queue is fixed, so more groups than fit at once even out the times.
          */
         const bool gpu = hardware->type != CLEAVE_DEVICE_CPU;
-        const uint64_t usual = gpu ? 32 : stage->shape == SHAPE_WIDE ? 8 : 2;
+        const bool is_uneven = i == STAGE_nodes || i == STAGE_ray_nodes; /* Sorted by cost. */
+        const uint64_t usual = gpu ? (is_uneven ? 128 : 32) : stage->shape == SHAPE_WIDE ? 8 : 2;
         const uint64_t groups = MIN(setting_for(scheduler, stage, "groups", usual), UINT16_MAX);
         const size_t items = groups * hardware->compute_units * kernel->group;
         scheduler->grids[i] = stage->shape == SHAPE_SINGLE ? 1
