@@ -30,7 +30,7 @@ typedef struct FinishJob {
     Compiler *compiler;
     bool has_textures;
     bool has_moved; /* The top-level BVH is not cached. */
-    /* What the world's shader runs on: the scene without the BVHs, which are changing. */
+    /* What the lights' shaders run on: the scene without the BVHs, which are changing. */
     CompiledScene without_bvh;
 } FinishJob;
 
@@ -47,23 +47,25 @@ static bool compile_geometry(Compiler *compiler, Error *error)
 }
 
 /* Answers from memory when the same is asked of the same world as last time. */
-static bool evaluate_world(void *context, const CompiledScene *compiled, const ShaderQuery *queries,
-                           size_t count, float *results, Error *error)
+static bool evaluate_lights(void *context, const CompiledScene *compiled,
+                            const ShaderQuery *queries, size_t count, float *results, Error *error)
 {
     FinishJob *job = context;
     const Compiler *compiler = job->compiler;
     const ShaderEvaluator *device = &compiler->options->evaluator;
     CompileCache *cache = &compiler->out->cache;
-    uint64_t key = compiler->summaries.shaders.items[SHADER_DEFAULT_BACKGROUND].key;
-    hash_bytes(&key, queries, count * sizeof *queries);
-    const bool is_cached = key == cache->world && queries->object == NONE;
-    if (is_cached) {
-        memcpy(results, cache->world_radiance.items, 3 * count * sizeof *results);
-        return true;
-    }
     job->without_bvh.params = compiled->params;
     job->without_bvh.textures = compiled->textures;
     job->without_bvh.texels = compiled->texels;
+    if (queries->object != NONE) {
+        return device->run(device->device, &job->without_bvh, queries, count, results, error);
+    }
+    uint64_t key = compiler->summaries.shaders.items[SHADER_DEFAULT_BACKGROUND].key;
+    hash_bytes(&key, queries, count * sizeof *queries);
+    if (key == cache->world) {
+        memcpy(results, cache->world_radiance.items, 3 * count * sizeof *results);
+        return true;
+    }
     cache->world = key;
     cache->world_radiance.count = 0;
     return device->run(device->device, &job->without_bvh, queries, count, results, error) &&
@@ -79,7 +81,7 @@ static bool compile_lighting(FinishJob *job, Error *error)
         return false;
     }
     CompileOptions cached_options = *options;
-    cached_options.evaluator = (ShaderEvaluator){evaluate_world, job};
+    cached_options.evaluator = (ShaderEvaluator){evaluate_lights, job};
     Compiler lighting = *compiler;
     lighting.options = &cached_options;
     if (!compile_lights(&lighting, error) || !compile_cutouts(compiler->scene, out, error)) {

@@ -1,2 +1,3 @@
 target_sources(cleave_core PRIVATE
-    emitters.c guide.c lamps.c lights.c meshes.c regions.c tree.c visibility.c world.c)
+    cluster.c emitters.c guide.c lamp_bvh.c lamps.c lights.c mesh_emission.c meshes.c partition.c
+    regions.c tree.c visibility.c world.c)

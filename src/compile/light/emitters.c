@@ -3,6 +3,14 @@
 
 #include "compiled/stored.h"
 
+/* Importances must stay finite however near the light is. */
+#define MAX_INTENSITY 1e20f
+
+float mean_magnitude(Stored3 color)
+{
+    return (fabsf(color.x) + fabsf(color.y) + fabsf(color.z)) / 3;
+}
+
 LightData light_begin(const Compiler *compiler, uint type, uint object, uint shader, Vec3 strength)
 {
     const ShaderData *shading = &compiler->out->shaders.items[shader];
@@ -12,7 +20,8 @@ LightData light_begin(const Compiler *compiler, uint type, uint object, uint sha
                        .max_bounces = NONE,
                        .object = object,
                        .shader = shader,
-                       .primitive = NONE};
+                       .primitive = NONE,
+                       .shader_estimate = 1};
     if (!(shading->flags & SHADER_EMITS)) {
         return light;
     }
@@ -22,7 +31,9 @@ LightData light_begin(const Compiler *compiler, uint type, uint object, uint sha
         light.radiance.y *= shading->emission.y;
         light.radiance.z *= shading->emission.z;
     } else {
+        const float estimate = mean_magnitude(shading->emission);
         light.flags |= LIGHT_RUNS_SHADER;
+        light.shader_estimate = estimate > 0 ? estimate : 1;
     }
     /* Scattered rays are stopped by everything, not only by what shadows this light. */
     if ((owner->shadow_sets[0] & owner->shadow_sets[1]) != NONE) {
@@ -31,24 +42,39 @@ LightData light_begin(const Compiler *compiler, uint type, uint object, uint sha
     return light;
 }
 
-static float mean_magnitude(Stored3 color)
+float light_brightness(const LightData *light)
 {
-    return (fabsf(color.x) + fabsf(color.y) + fabsf(color.z)) / 3;
+    return mean_magnitude(light->radiance) * light->shader_estimate;
 }
 
-float light_brightness(const Compiler *compiler, const LightData *light)
+void emitter_scale(Emitter *emitter, float factor)
 {
-    const float estimate = mean_magnitude(compiler->out->shaders.items[light->shader].emission);
-    return mean_magnitude(light->radiance) *
-           ((light->flags & LIGHT_RUNS_SHADER) && estimate > 0 ? estimate : 1);
+    emitter->omni = fminf(emitter->omni * factor, MAX_INTENSITY);
+    emitter->lobe = fminf(emitter->lobe * factor, MAX_INTENSITY);
+}
+
+static bool push_light(CompiledScene *out, const LightData *light, bool is_sampled, Error *error)
+{
+    if (is_sampled) {
+        out->params.lights.count++;
+        out->params.lights.only = (uint)out->lights.count;
+    }
+    return ARRAY_PUSH(&out->lights, *light, error);
 }
 
 bool light_append(Compiler *compiler, Emitters *emitters, const LightData *light, Emitter emitter,
                   Error *error)
 {
-    emitter.light = (uint)compiler->out->lights.count;
-    const bool shines = emitter.power > 0;
-    emitter.power = fminf(emitter.power, 1e28f);
-    return ARRAY_PUSH(&compiler->out->lights, *light, error) &&
+    const bool shines = (emitter.omni + emitter.lobe) * light_brightness(light) > 0;
+    emitter.link |= LINK_LIGHT | (uint)compiler->out->lights.count;
+    emitter_scale(&emitter, light_brightness(light));
+    return push_light(compiler->out, light, shines, error) &&
            (!shines || ARRAY_PUSH(emitters, emitter, error));
+}
+
+bool distant_light_append(Compiler *compiler, const LightData *light, Error *error)
+{
+    LightData bounded = *light;
+    bounded.irradiance = light->irradiance > 0 ? fminf(light->irradiance, MAX_INTENSITY) : 0;
+    return push_light(compiler->out, &bounded, bounded.irradiance > 0, error);
 }

@@ -7,24 +7,21 @@
 /* A beam needs some width to be sampled: 0.06 degrees each way. */
 #define MIN_HALF_SPREAD 1e-3f
 
-/* For an emitter whose cone of normals already holds all of its light. */
-#define NARROWEST_COS_EMISSION 0.9999f
+/* A spot's edge may be sharp, so its emitter's lobe is wider than its cone by this factor. */
+#define SPOT_WIDENING 1.5f
 
 static void scale_radiance(LightData *light, float factor)
 {
     light->radiance = store_vector(vec3_scale(load_vector(light->radiance), factor));
 }
 
-static Emitter describe_sun(const Light *from, LightData *light)
+static void describe_sun(const Light *from, LightData *light)
 {
     const float radius = fminf(fmaxf(from->angle, 0), PI) / 2;
     const float disc = radius > 1e-6f ? PI * powf(sinf(radius), 2) : 0;
     light->size[0] = disc > 0 ? 2 * powf(sinf(radius / 2), 2) : 0;
     scale_radiance(light, disc > 0 && from->normalize ? 1 / disc : 1);
-    return (Emitter){.axis = load_vector(light->direction),
-                     .cos_normals = cosf(radius),
-                     .power = disc > 0 ? disc : 1,
-                     .flags = NODE_DISTANT};
+    light->irradiance = (disc > 0 ? disc : 1) * light_brightness(light);
 }
 
 static void narrow_to_spot(const Light *from, LightData *light, Emitter *emitter)
@@ -35,9 +32,10 @@ static void narrow_to_spot(const Light *from, LightData *light, Emitter *emitter
     const float widest = fmaxf(vec3_length(transform_column(&from->tfm, 0)),
                                vec3_length(transform_column(&from->tfm, 1)));
     emitter->axis = load_vector(light->direction);
-    emitter->cos_normals =
-        cosf(fminf(atan2f(sinf(half_angle) * widest, cosf(half_angle) * scale) + 0.01f, PI));
-    emitter->cos_emission = NARROWEST_COS_EMISSION;
+    emitter->cap =
+        SPOT_WIDENING * (1 - cosf(atan2f(sinf(half_angle) * widest, cosf(half_angle) * scale)));
+    emitter->lobe = emitter->omni * (2 - fminf(fmaxf(from->smooth, 0), 1)) / SPOT_WIDENING;
+    emitter->omni = 0;
     light->axis_u = store_vector(vec3_scale(vector_at(to_light.m[0], 0), scale));
     light->axis_v = store_vector(vec3_scale(vector_at(to_light.m[1], 0), scale));
     light->direction = store_vector(vec3_scale(vector_at(to_light.m[2], 0), -scale));
@@ -53,8 +51,11 @@ static Emitter describe_point(const Light *from, LightData *light)
     light->size[0] = radius;
     light->flags |= from->is_sphere ? LIGHT_SPHERE : 0;
     scale_radiance(light, 1 / (PI * (from->normalize ? surface : 1)));
-    Emitter emitter = {load_vector(light->position), radius, {0, 0, 1}, -1,
-                       NARROWEST_COS_EMISSION,       disc,   0,         0};
+    Emitter emitter = {.center = load_vector(light->position),
+                       .radius = radius,
+                       .spread = radius,
+                       .thickness = radius,
+                       .omni = disc};
     if (light->type == LIGHT_SPOT) {
         narrow_to_spot(from, light, &emitter);
     }
@@ -79,20 +80,19 @@ static Emitter describe_area(const Light *from, LightData *light)
     light->size[1] = vec3_length(across) / light->size[0];
     light->flags |= from->ellipse ? LIGHT_ELLIPSE : 0;
     scale_radiance(light, 1 / (PI * (from->normalize ? area : 1)));
-    Emitter emitter = {load_vector(light->position),
-                       hypotf(light->size[0], light->size[1]),
-                       normal,
-                       1,
-                       0,
-                       area,
-                       0,
-                       0};
+    const float radius = hypotf(light->size[0], light->size[1]);
+    Emitter emitter = {.center = load_vector(light->position),
+                       .radius = radius,
+                       .spread = radius / sqrtf(3),
+                       .axis = normal,
+                       .cap = 1,
+                       .lobe = area};
     const double half_spread = fmaxf(from->spread / 2, MIN_HALF_SPREAD);
     if (half_spread < PI / 2 - 1e-4) {
         light->falloff[0] = (float)tan(half_spread);
         light->falloff[1] = (float)(1 / (tan(half_spread) - half_spread));
-        emitter.cos_emission = fminf((float)cos(half_spread), NARROWEST_COS_EMISSION);
-        emitter.power *= light->falloff[0] * light->falloff[1];
+        emitter.cap = (float)(1 - cos(half_spread));
+        emitter.lobe /= emitter.cap;
     }
     return emitter;
 }
@@ -107,11 +107,13 @@ static bool compile_lamp(Compiler *compiler, size_t index, Emitters *emitters, E
     light.position = store_vector(transform_column(&from->tfm, 3));
     light.direction = store_vector(vec3_scale(vec3_normalize(transform_column(&from->tfm, 2)), -1));
     light.max_bounces = (uint)MAX(from->max_bounces, 0);
-    Emitter emitter = type == LIGHT_SUN    ? describe_sun(from, &light)
-                      : type == LIGHT_AREA ? describe_area(from, &light)
-                                           : describe_point(from, &light);
-    emitter.power *= light_brightness(compiler, &light);
-    emitter.flags |= light.flags & LIGHT_RUNS_SHADER ? NODE_GUESSED : 0;
+    Emitter emitter = {0};
+    if (type == LIGHT_SUN) {
+        describe_sun(from, &light);
+    } else {
+        emitter = type == LIGHT_AREA ? describe_area(from, &light) : describe_point(from, &light);
+    }
+    emitter.link = light.flags & LIGHT_RUNS_SHADER ? LINK_GUESSED : 0;
     if (!from->use_mis || light.size[0] == 0) {
         light.flags &= ~(uint)LIGHT_HITTABLE;
     }
@@ -121,11 +123,14 @@ static bool compile_lamp(Compiler *compiler, size_t index, Emitters *emitters, E
     out->needs.features |= type == LIGHT_SUN    ? FEATURE_SUN_LIGHTS
                            : type == LIGHT_AREA ? FEATURE_AREA_LIGHTS
                                                 : FEATURE_POINT_LIGHTS;
-    if (!(emitter.power > 0)) {
+    if (!(light.irradiance + (emitter.omni + emitter.lobe) * light_brightness(&light) > 0)) {
         return true;
     }
-    if (type != LIGHT_SUN && (light.flags & LIGHT_HITTABLE)) {
-        emitter.flags |= NODE_HAS_LAMPS;
+    out->params.lights.root |= emitter.link;
+    if (type == LIGHT_SUN) {
+        return distant_light_append(compiler, &light, error);
+    }
+    if (light.flags & LIGHT_HITTABLE) {
         out->params.lights.lamps_seen_by |= out->objects.items[light.object].visibility;
     }
     return light_append(compiler, emitters, &light, emitter, error);

@@ -2,6 +2,7 @@
 #include "compile/light/meshes.h"
 
 #include "compile/geometry/primitives.h"
+#include "compile/light/mesh_emission.h"
 #include "compile/motion.h"
 #include "compiled/stored.h"
 
@@ -25,7 +26,7 @@ static bool shape_has_lights(const CompiledScene *out, const Shape *shape)
     return false;
 }
 
-/* Its power is still only its area. */
+/* For a radiance of 1. */
 static Emitter triangle_emitter(const CompiledScene *out, const Shape *shape,
                                 const ObjectData *object, uint primitive)
 {
@@ -43,13 +44,14 @@ static Emitter triangle_emitter(const CompiledScene *out, const Shape *shape,
     Emitter emitter = {
         .center = vec3_scale(vec3_add(vec3_add(corners[0], corners[1]), corners[2]), 1.0f / 3),
         .axis = vec3_scale(vec3_normalize(across), reversed ? -1.0f : 1.0f),
-        .cos_normals = 1,
-        .power = vec3_length(across) / 2,
-        .flags = sides == SAMPLED_SIDES ? NODE_TWO_SIDED : 0};
+        .cap = 1,
+        .lobe = vec3_length(across) / 2,
+        .two_sided = sides == SAMPLED_SIDES};
     for (int i = 0; i < 3; i++) {
         emitter.radius =
             fmaxf(emitter.radius, vec3_length(vec3_subtract(corners[i], emitter.center)));
     }
+    emitter.spread = emitter.radius / 2;
     if (object->motion_steps || shape->vertex_steps) {
         const Bounds own = primitive_bounds(out, shape, primitive);
         const Bounds swept =
@@ -58,7 +60,9 @@ static Emitter triangle_emitter(const CompiledScene *out, const Shape *shape,
                 : transform_bounds(&to_world, own);
         emitter.center = bounds_center(swept);
         emitter.radius = bounds_diagonal(swept) / 2;
-        emitter.cos_normals = -1;
+        emitter.spread = emitter.thickness = emitter.radius / 2;
+        emitter.omni = emitter.lobe / (emitter.two_sided ? 2 : 4);
+        emitter.lobe = 0;
     }
     return emitter;
 }
@@ -82,11 +86,10 @@ static bool add_triangles(Compiler *compiler, uint object, const Shape *shape, E
             light.flags |= (sides & SHADER_LIGHTS_FRONT ? LIGHT_FRONT : 0) |
                            (sides & SHADER_LIGHTS_BACK ? LIGHT_BACK : 0);
             emitter = triangle_emitter(out, shape, &out->objects.items[object], primitive);
-            emitter.flags |=
-                light.flags & LIGHT_RUNS_SHADER ? NODE_GUESSED | NODE_GUESSED_MESHES : 0;
-            emitter.power *= light_brightness(compiler, &light);
+            light.position = store_vector(emitter.center);
+            light.size[0] = emitter.radius;
         }
-        const bool sampled = emitter.power > 0;
+        const bool sampled = (emitter.omni + emitter.lobe) * light_brightness(&light) > 0;
         if (!ARRAY_PUSH(&out->light_of_primitive, sampled ? (uint)out->lights.count : NONE,
                         error) ||
             (sampled && !light_append(compiler, emitters, &light, emitter, error))) {
@@ -112,5 +115,5 @@ bool compile_mesh_lights(Compiler *compiler, Emitters *emitters, Error *error)
         }
     }
     memory_free(has_lights);
-    return ok;
+    return ok && measure_mesh_emission(compiler, emitters, error);
 }

@@ -139,7 +139,7 @@ static uint useful_levels(WorldCell *map, uint levels)
     return useful;
 }
 
-static bool map_world(Compiler *compiler, const ShaderSummary *summary, Emitter *emitter,
+static bool map_world(Compiler *compiler, const ShaderSummary *summary, LightData *light,
                       Error *error)
 {
     CompiledScene *out = compiler->out;
@@ -156,9 +156,10 @@ static bool map_world(Compiler *compiler, const ShaderSummary *summary, Emitter 
     }
     const double rest = fill_map(out, levels, radiance);
     const double sun = sun_brightness(world, levels, radiance);
-    emitter->power = PI * (float)(rest + sun);
+    light->shader_estimate = (float)(rest + sun);
+    light->irradiance = PI * light->shader_estimate;
     memory_free(radiance);
-    world->levels = emitter->power > 0 ? useful_levels(out->world_map.items, levels) : 0;
+    world->levels = light->irradiance > 0 ? useful_levels(out->world_map.items, levels) : 0;
     out->world_map.count = world_cell_index(world->levels, 0, 0);
     if (sun > 0) {
         world->sun_power = (float)(sun / (sun + rest));
@@ -167,15 +168,14 @@ static bool map_world(Compiler *compiler, const ShaderSummary *summary, Emitter 
     return true;
 }
 
-bool compile_world(Compiler *compiler, Emitters *emitters, Error *error)
+bool compile_world(Compiler *compiler, Error *error)
 {
     const Scene *scene = compiler->scene;
     const Background *background = &scene->background;
     WorldParams *world = &compiler->out->params.world;
     const float strength = background->use_shader ? 1 : 0;
-    const LightData light =
-        light_begin(compiler, LIGHT_BACKGROUND, object_of_world(scene), SHADER_DEFAULT_BACKGROUND,
-                    (Vec3){strength, strength, strength});
+    LightData light = light_begin(compiler, LIGHT_BACKGROUND, object_of_world(scene),
+                                  SHADER_DEFAULT_BACKGROUND, (Vec3){strength, strength, strength});
     world->shader = SHADER_DEFAULT_BACKGROUND;
     world->visibility = background->visibility;
     world->transparent = background->transparent;
@@ -186,7 +186,6 @@ bool compile_world(Compiler *compiler, Emitters *emitters, Error *error)
     const ShaderSummary *summary = &compiler->summaries.shaders.items[world->shader];
     const bool sampled =
         background->use_shader && (light.flags & LIGHT_RUNS_SHADER) && summary->varies;
-    Emitter emitter = {.axis = {0, 0, 1}, .cos_normals = -1, .flags = NODE_DISTANT | NODE_WORLD};
-    return (!sampled || map_world(compiler, summary, &emitter, error)) &&
-           light_append(compiler, emitters, &light, emitter, error);
+    return (!sampled || map_world(compiler, summary, &light, error)) &&
+           distant_light_append(compiler, &light, error);
 }

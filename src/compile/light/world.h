@@ -5,6 +5,6 @@
 #include "compile/light/emitters.h"
 
 /* Appends its light, and fills `world_map` if it is worth sampling. */
-bool compile_world(Compiler *compiler, Emitters *emitters, Error *error);
+bool compile_world(Compiler *compiler, Error *error);
 
 #endif

@@ -28,6 +28,7 @@
     WHOLE(TextureData, textures)        \
     WHOLE(LightData, lights)            \
     WHOLE(LightNode, light_tree)        \
+    WHOLE(LampNode, lamp_nodes)         \
     WHOLE(uint, light_of_primitive)     \
     WHOLE(WorldCell, world_map)         \
     WHOLE(RegionSplit, region_splits)   \

@@ -14,7 +14,8 @@ enum {
     LIGHT_ELLIPSE = 1 << 11,
     LIGHT_RUNS_SHADER = 1 << 12, /* `radiance` is yet to be multiplied by its shader's emission. */
     LIGHT_FRONT = 1 << 13,       /* The sides of a triangle that are sampled. */
-    LIGHT_BACK = 1 << 14
+    LIGHT_BACK = 1 << 14,
+    LIGHT_UNSEEN = 1 << 16 /* Its shader gave no light where the compiler ran it. */
 };
 
 /* A spot's three axes are
@@ -27,42 +28,50 @@ typedef struct ALIGNED LightData {
     Stored3 axis_v;
     uint max_bounces;
     Stored3 radiance;  /* Of a light without size: its intensity, or a sun's irradiance. */
-    uint node;         /* Its leaf in the tree. */
+    uint trail;        /* The children that lead to it from the tree's root, two bits each. */
     Stored3 direction; /* The way that it shines. */
     uint object;
-    /* Point and spot: radius. Area: half sides. Sun: the height of its cap, 1 - cos(radius). */
+    /* Point and spot: radius. Area: half sides. Triangle: the radius of its bounds. Sun: the
+     * height of its cap, 1 - cos(radius). */
     float size[2];
     /* Spot: the cosine of its half angle, and the slope of its edge. Area: the tangent of half its
      * spread (0 when it has no limit), and the factor that keeps its power. */
     float falloff[2];
     uint shader;
     uint primitive;
+    float shader_estimate; /* About what its shader multiplies `radiance` by. */
+    float irradiance;      /* About what a sun or the world gives; 0 if it is not sampled. */
 } LightData;
 
 enum {
-    NODE_TWO_SIDED = 1 << 0,
-    NODE_DISTANT = 1 << 1, /* The sun or the world: `power` is an irradiance. */
-    NODE_WORLD = 1 << 2,
-    NODE_HAS_LAMPS = 1 << 3, /* Rays can hit a lamp below it. */
-    NODE_GUESSED = 1 << 4,   /* Some light below has a shader that varies, so `power` is a guess. */
-    NODE_GUESSED_MESHES = 1 << 5 /* Triangles of that kind; together, the root's last child. */
+    LIGHT_TREE_WIDTH = 4,
+    LIGHT_TREE_DEPTH = 16, /* A trail fits in a word. */
+
+    /* A link is the index of a node or of a light, and these. */
+    LINK_INDEX = (1 << 28) - 1,
+    LINK_LIGHT = 1 << 28,
+    LINK_GUESSED = 1 << 29 /* Some light below has a power that is only a guess. */
 };
 
-/* Bounds on where the lights below are and where they shine. Children are next to each other.
- * Node 0 is the root, which only has children. */
+/* Four clusters of lights, one to a lane. Each stands for a ball that shines with the intensity
+ *     omni + lobe x saturate(1 + slope x (cosine to its axis + blur / distance - 1)).
+ * A word with two names holds two bfloat16s, the first in its high half. */
 typedef struct ALIGNED LightNode {
-    Stored3 center;
-    float radius;
-    Stored3 axis;
-    float cos_normals;  /* Of the cone about `axis` that holds every emitter's normal. */
-    float power;        /* The greatest radiant intensity. */
-    float cos_emission; /* Of the angle past its normal that an emitter reaches. */
-    uint flags;
-    uint parent;
-    uint first;    /* Its first child, or a leaf's light. */
-    uint children; /* 0 in a leaf. */
-    uint next;     /* Where a depth-first walk goes on when it is done with this node, or NONE. */
+    float x[LIGHT_TREE_WIDTH], y[LIGHT_TREE_WIDTH], z[LIGHT_TREE_WIDTH];
+    uint axis_x_y[LIGHT_TREE_WIDTH];
+    uint radius_axis_z[LIGHT_TREE_WIDTH]; /* The radius is negative if the lobe is two-sided. */
+    uint slope_blur[LIGHT_TREE_WIDTH];
+    uint omni_lobe[LIGHT_TREE_WIDTH]; /* 0 in a lane that is not used. */
+    uint link[LIGHT_TREE_WIDTH];
 } LightNode;
+
+/* A box of the BVH of the lamps that rays can hit. Nodes are in depth-first order. */
+typedef struct ALIGNED LampNode {
+    Stored3 low;
+    uint next; /* The first node that is not below it. */
+    Stored3 high;
+    uint light; /* NONE in an inner node. */
+} LampNode;
 
 /* The world's map is a quadtree over an equal-area square, stored level after level, in rows.
  * A cell holds the probabilities of its four quarters. */
@@ -101,6 +110,8 @@ typedef struct LightParams {
     uint count; /* Of those that are sampled. */
     uint only;  /* The sampled light, when there is just one. */
     uint sun_count;
+    uint root; /* The link to the tree's first node. */
+    uint lamp_nodes;
     uint lamps_seen_by; /* The rays that can hit some point, spot or area light. */
 } LightParams;
 

@@ -14,6 +14,7 @@
     X(THROUGHPUT, 0)                  \
     X(SAMPLE, 0)                      \
     X(SCATTER, 0)                     \
+    X(GLOSS, FEATURE_MANY_LIGHTS)     \
     X(RADIUS, FEATURE_SUBSURFACE)     \
     X(ALBEDO, FEATURE_SUBSURFACE)     \
     X(PASS_STATE, FEATURE_PASS_STATE) \

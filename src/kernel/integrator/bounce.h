@@ -92,6 +92,7 @@ MAYBE_INLINE bool path_scatter(const KernelScene *scene, Path *path, const Shade
     path->ray = spawn_ray(point, direction, flags);
     path->scatter_pdf = pdf;
     path->normal = pack_normal(point->normal.x, point->normal.y, point->normal.z);
+    path->gloss.share = 0;
     path->region = point->region;
     path->width = point->footprint;
     if (HAS(scene, FEATURE_LINKING)) {

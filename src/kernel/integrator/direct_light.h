@@ -11,20 +11,19 @@
 typedef struct DirectLight {
     LightSample sample; /* Its density includes the choice of the light. */
     uint light;
+    float estimate; /* About what its shader and the shadow ray will multiply the radiance by. */
 } DirectLight;
 
-MAYBE_INLINE DirectLight sample_direct_light(const KernelScene *scene, const Path *path,
-                                             const ShadePoint *point, bool every_side,
-                                             float3 random)
+MAYBE_INLINE DirectLight sample_light_for(const KernelScene *scene, const Path *path,
+                                          const ShadePoint *point, LightReceiver receiver,
+                                          float3 random)
 {
-    DirectLight lit = {no_light(), NONE};
+    DirectLight lit = {no_light(), NONE, 0};
     if (!scene->params->lights.count ||
         scene->params->integrator.direct_light_sampling_type == DIRECT_LIGHT_FORWARD) {
         return lit;
     }
-    const LightChoice choice = choose_light(
-        scene, receiver_at(scene, point->position, point->normal, every_side, point->region),
-        random.z);
+    const LightChoice choice = choose_light(scene, receiver, random.z);
     if (!(choice.probability > 0.0f)) {
         return lit;
     }
@@ -39,8 +38,21 @@ MAYBE_INLINE DirectLight sample_direct_light(const KernelScene *scene, const Pat
     }
     lit.light = choice.light;
     lit.sample = light_sample(scene, light, point->position, point->region, point->time, random.xy);
+    /* The world's samples already follow its brightness and its visibility. */
+    lit.estimate =
+        light->shader_estimate *
+        (light->type == LIGHT_BACKGROUND ? lit.sample.pdf * 3.0f * PI_F * receiver.openness : 1.0f);
     lit.sample.pdf *= choice.probability;
     return lit;
+}
+
+/* For a point without a glossy lobe. */
+INLINE DirectLight sample_direct_light(const KernelScene *scene, const Path *path,
+                                       const ShadePoint *point, bool every_side, float3 random)
+{
+    return sample_light_for(
+        scene, path, point,
+        receiver_at(scene, point->position, point->normal, every_side, point->region), random);
 }
 
 /* What a sample's radiance is multiplied by, when scattering would choose it with `scatter_pdf`. */
@@ -50,7 +62,8 @@ INLINE float light_mis_over_pdf(const KernelScene *scene, DirectLight lit, float
         (scene->lights[lit.light].flags & (LIGHT_HITTABLE | LIGHT_SAMPLES_ONLY)) !=
             LIGHT_HITTABLE ||
         scene->params->integrator.direct_light_sampling_type == DIRECT_LIGHT_NEXT_EVENT;
-    return fast_divide(alone ? 1.0f : power_heuristic(lit.sample.pdf, scatter_pdf), lit.sample.pdf);
+    const float own_pdf = lit.sample.pdf * light_mis_factor(scene, lit.light);
+    return fast_divide(alone ? 1.0f : power_heuristic(own_pdf, scatter_pdf), lit.sample.pdf);
 }
 
 /* A shadow ray that brings `light` if it gets `distance` from the point. */

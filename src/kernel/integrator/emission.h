@@ -13,6 +13,15 @@ INLINE float power_heuristic(float own_pdf, float other_pdf)
     return fast_divide(1.0f, 1.0f + square(fmin(fast_divide(other_pdf, own_pdf), 1e15f)));
 }
 
+/* What MIS multiplies a light's density by. A shader that showed no light may glow only for some
+ * types of ray. Light samples and scattered rays then see different light, so their weights show in
+ * the picture, and with this factor they are close to Cycles'. */
+INLINE float light_mis_factor(const KernelScene *scene, uint light)
+{
+    return HAS(scene, FEATURE_MESH_LIGHTS) && (scene->lights[light].flags & LIGHT_UNSEEN) ? 0.4f
+                                                                                          : 1.0f;
+}
+
 /* The share that goes to a ray that has hit a light, whose own sampling has the density `pdf`. */
 INLINE float emission_mis_weight(const KernelScene *scene, const Path *path, uint light, float pdf)
 {
@@ -24,7 +33,8 @@ INLINE float emission_mis_weight(const KernelScene *scene, const Path *path, uin
         return 0;
     }
     return power_heuristic(path->scatter_pdf,
-                           pdf * light_probability(scene, path_receiver(scene, path), light));
+                           pdf * light_mis_factor(scene, light) *
+                               light_probability(scene, path_receiver(scene, path), light));
 }
 
 /* Whether the emitter lights the object that the path last left. */
@@ -82,11 +92,22 @@ INLINE float3 light_hit_radiance(const KernelScene *scene, const Path *path, uin
            light_shader_factor(scene, path, &scene->lights[index], met.distance);
 }
 
-INLINE bool ray_near_light_node(const Ray *ray, float end, GLOBAL const LightNode *node)
+/* The first lamp from node `*at` on whose box the ray meets, or NONE; `*at` moves past it. */
+INLINE uint next_lamp(const KernelScene *scene, const Ray *ray, float end, uint *at)
 {
-    const float3 offset = LOAD3(node->center) - ray->origin;
-    const float nearest = clamp(dot(offset, ray->direction), ray->t_min, end);
-    return length_squared(offset - ray->direction * nearest) <= square(node->radius);
+    const float3 pace = fast_divide3(
+        splat3(1), copysign(fmax(fabs(ray->direction), splat3(1e-20f)), ray->direction));
+    uint light = NONE;
+    while (light == NONE && *at < scene->params->lights.lamp_nodes) {
+        const LampNode node = scene->lamp_nodes[*at];
+        const float3 to_low = (LOAD3(node.low) - ray->origin) * pace;
+        const float3 to_high = (LOAD3(node.high) - ray->origin) * pace;
+        const bool meets = fmax(max3(fmin(to_low, to_high)), ray->t_min) <=
+                           fmin(min3(fmax(to_low, to_high)), end) * 1.001f;
+        light = meets ? node.light : NONE;
+        *at = meets ? *at + 1 : node.next;
+    }
+    return light;
 }
 
 /* Lamps do not block rays, so every one before `end` adds its light. */
@@ -96,21 +117,18 @@ INLINE void integrate_lamps(const KernelScene *scene, const Path *path, float en
         !(scene->params->lights.lamps_seen_by & ray_visibility(path->ray.flags))) {
         return;
     }
-    for (uint at = scene->light_tree[0].first; at != NONE;) {
-        GLOBAL const LightNode *node = &scene->light_tree[at];
-        const bool near_ray =
-            (node->flags & NODE_HAS_LAMPS) && ray_near_light_node(&path->ray, end, node);
-        at = near_ray && node->children ? node->first : node->next;
-        if (!near_ray || node->children ||
-            !path_sees_light(scene, path, &scene->lights[node->first])) {
+    uint at = 0;
+    for (uint index; (index = next_lamp(scene, &path->ray, end, &at)) != NONE;) {
+        GLOBAL const LightData *light = &scene->lights[index];
+        if (!path_sees_light(scene, path, light)) {
             continue;
         }
-        const LightSample met = lamp_intersect(scene, &scene->lights[node->first], &path->ray);
+        const LightSample met = lamp_intersect(scene, light, &path->ray);
         if (met.pdf > 0.0f && met.distance > path->ray.t_min && met.distance < end) {
             film_add_emission(scene, path,
-                              light_hit_radiance(scene, path, node->first, met) *
+                              light_hit_radiance(scene, path, index, met) *
                                   medium_transmittance(scene, path, met.distance),
-                              scene->lights[node->first].object);
+                              light->object);
         }
     }
 }

@@ -27,13 +27,32 @@ INLINE float3 probe_volume(const KernelScene *scene, GLOBAL const VolumeData *vo
                 sum3(fabs(closures.emission)));
 }
 
-INLINE float3 evaluate_query(const KernelScene *scene, ShaderQuery query)
+/* A place of the world's map, or of a triangle that is seen from straight in front. */
+INLINE ShadePoint emission_query_point(const KernelScene *scene, ShaderQuery query)
 {
     if (query.object == NONE) {
         const float3 direction = square_to_sphere(vec2(query.u, query.v));
         ShadePoint point = point_in_space(direction, direction, scene->params->world.shader, 0.5f);
-        point.ray_flags = RAY_EMISSION;
         point.ray_length = FLT_MAX;
+        return point;
+    }
+    Hit hit = hit_miss(1);
+    hit.u = query.u;
+    hit.v = query.v;
+    hit.primitive = query.primitive;
+    hit.object = query.object - QUERY_EMISSION;
+    const Corners corners = triangle_corners(scene, hit.object, hit.primitive, 0.5f);
+    const float3 front = triangle_geometric_normal(scene, hit.object, corners);
+    const Ray ray =
+        ray_from(corners_interpolate(corners, hit.u, hit.v) + front, -front, 1, 0, 0.5f);
+    return point_from_hit(scene, &ray, hit);
+}
+
+INLINE float3 evaluate_query(const KernelScene *scene, ShaderQuery query)
+{
+    if (query.object & QUERY_EMISSION) { /* As NONE has. */
+        ShadePoint point = emission_query_point(scene, query);
+        point.ray_flags = RAY_EMISSION;
         return shade_opacity(scene, &point).emission;
     }
     if (HAS(scene, FEATURE_HETEROGENEOUS_VOLUME) && (query.object & QUERY_VOLUME)) {

@@ -74,7 +74,7 @@ INLINE bool surface_scatter(const KernelScene *scene, Path *path, const Surface 
     const bool goes_on =
         path_scatter(scene, path, point, sample.direction,
                      scattering_event(scene, path, surface, sample), pdf, random.w);
-    path->scatter_pdf = bsdf_mis_pdf(scene, surface, sample.bsdf.pdf);
+    path_note_candidates(scene, path, surface, sample.bsdf.pdf);
     return goes_on;
 }
 

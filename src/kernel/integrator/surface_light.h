@@ -3,9 +3,7 @@
 #define CLEAVE_KERNEL_INTEGRATOR_SURFACE_LIGHT_H
 
 #include "kernel/integrator/direct_light.h"
-#include "kernel/integrator/surface_shade.h"
-
-enum { GLOSSY_CANDIDATES = 6 };
+#include "kernel/integrator/light_candidates.h"
 
 /* A light sample, and what it would bring. */
 typedef struct LightCandidate {
@@ -13,31 +11,6 @@ typedef struct LightCandidate {
     BsdfValue bsdf;
     float share;
 } LightCandidate;
-
-/* The light tree knows nothing of glossy lobes, which see few of many lights. So for those several
- * lights are sampled, and one is kept by what it would bring (Talbot et al. 2005, "Importance
- * Resampling for Global Illumination"). */
-INLINE uint candidate_count(const KernelScene *scene, const Closures *closures)
-{
-    if (!HAS(scene, FEATURE_MANY_LIGHTS)) {
-        return 1;
-    }
-    float narrow = 0;
-    for (uint i = 0; i < closures->count; i++) {
-        const Lobe *lobe = &closures->lobes[i];
-        narrow += (lobe->kind & LOBE_NON_DELTA) && lobe_alpha(scene, lobe) < 0.4f
-                      ? lobe->sample_weight
-                      : 0.0f;
-    }
-    return narrow > 0.2f * closures_sample_weight(closures) ? GLOSSY_CANDIDATES : 1;
-}
-
-/* The density that MIS credits a scattered ray with, beside the density of one light sample. */
-INLINE float bsdf_mis_pdf(const KernelScene *scene, const Surface *surface, float bsdf_pdf)
-{
-    return bsdf_pdf * fast_divide(1.0f - surface->transparent_probability,
-                                  candidate_count(scene, &surface->closures));
-}
 
 /* The part of a BSDF that sees a light whose visibility is `seen_by`. */
 INLINE BsdfValue visible_part(BsdfValue bsdf, uint seen_by)
@@ -74,43 +47,53 @@ INLINE bool surface_ambient(const KernelScene *scene, const Path *path, const Su
 }
 
 INLINE LightCandidate light_candidate(const KernelScene *scene, const Path *path,
-                                      const Surface *surface, float3 random)
+                                      const Surface *surface, LightReceiver receiver, uint count,
+                                      float3 random)
 {
-    LightCandidate made = {sample_direct_light(scene, path, &surface->point,
-                                               closures_transmit(&surface->closures), random),
+    LightCandidate made = {sample_light_for(scene, path, &surface->point, receiver, random),
                            no_bsdf_value(), 0};
     if (made.lit.sample.pdf > 0.0f) {
         const BsdfValue bsdf =
             bsdf_evaluate(scene, &surface->point, &surface->closures, made.lit.sample.direction);
-        made.share = light_mis_over_pdf(scene, made.lit, bsdf_mis_pdf(scene, surface, bsdf.pdf));
+        made.share = light_mis_over_pdf(scene, made.lit, bsdf_mis_pdf(surface, count, bsdf.pdf));
         made.bsdf = visible_part(bsdf, scene->lights[made.lit.light].flags);
     }
     return made;
+}
+
+/* Candidates are stratified in their choice of a light, and shifted on it by Roberts' R2 sequence.
+ */
+INLINE float3 candidate_random(float3 random, uint index, uint count)
+{
+    return vec3(fraction(random.x + 0.7548777f * (float)index),
+                fraction(random.y + 0.5698403f * (float)index),
+                fmin(fast_divide((float)index + random.z, count), BELOW_ONE));
 }
 
 /* The share of the one that is kept stands for them all; it is 0 if none brings anything. */
 INLINE LightCandidate resample_lights(const KernelScene *scene, const Path *path,
                                       const Surface *surface, float3 random, float keep)
 {
-    const uint count = candidate_count(scene, &surface->closures);
-    LightCandidate kept = {{no_light(), NONE}, no_bsdf_value(), 0};
+    const CandidatePlan plan = plan_candidates(scene, surface);
+    const LightReceiver receiver = plan_receiver(scene, surface, plan);
+    LightCandidate kept = {{no_light(), NONE, 0}, no_bsdf_value(), 0};
     float total = 0;
 #pragma nounroll
-    for (uint i = 0; i < count; i++) {
-        const float choice = fmin(fast_divide((float)i + random.z, count), BELOW_ONE);
-        const LightCandidate made =
-            light_candidate(scene, path, surface, vec3(random.x, random.y, choice));
-        const float worth = sum3(fabs(made.bsdf.value * made.lit.sample.radiance)) * made.share;
-        if (!HAS(scene, FEATURE_MANY_LIGHTS)) {
+    for (uint i = 0; i < plan.candidates; i++) {
+        const LightCandidate made = light_candidate(scene, path, surface, receiver, plan.candidates,
+                                                    candidate_random(random, i, plan.candidates));
+        if (!HAS(scene, FEATURE_MANY_LIGHTS | FEATURE_CURVES | FEATURE_SUBSURFACE)) {
             return made;
         }
-        if (worth > 0.0f && choose_second(total, worth, &keep)) {
+        const float worth =
+            sum3(fabs(made.bsdf.value * made.lit.sample.radiance)) * made.share * made.lit.estimate;
+        if (worth > 1e-25f && choose_second(total, worth, &keep)) {
             kept = made;
-            kept.share /= worth;
+            kept.share = fast_divide(made.share, worth);
         }
         total += worth;
     }
-    kept.share *= fast_divide(total, count);
+    kept.share *= fast_divide(total, plan.candidates);
     return kept;
 }
 

@@ -23,6 +23,17 @@ INLINE bool light_is_triangle(const KernelScene *scene, GLOBAL const LightData *
     return HAS(scene, FEATURE_MESH_LIGHTS) && light->type == LIGHT_TRIANGLE;
 }
 
+INLINE bool light_is_distant(GLOBAL const LightData *light)
+{
+    return light->type == LIGHT_SUN || light->type == LIGHT_BACKGROUND;
+}
+
+/* Of a ball about its position that holds it. */
+INLINE float light_radius(GLOBAL const LightData *light)
+{
+    return length(vec2(light->size[0], light->size[1]));
+}
+
 INLINE LightSample light_sample(const KernelScene *scene, GLOBAL const LightData *light,
                                 float3 from, uint region, float time, float2 random)
 {
@@ -113,7 +124,7 @@ INLINE void point_setup_lamp(const KernelScene *scene, GLOBAL const LightData *l
 INLINE ShadePoint light_point(const KernelScene *scene, GLOBAL const LightData *light,
                               const Ray *ray, float distance)
 {
-    const bool distant = light->type == LIGHT_SUN || light->type == LIGHT_BACKGROUND;
+    const bool distant = light_is_distant(light);
     ShadePoint point = point_in_space(ray->direction, ray->direction, light->shader, ray->time);
     point.object = light->type == LIGHT_BACKGROUND ? NONE : light->object;
     point.ray_length = distant ? FLT_MAX : distance;

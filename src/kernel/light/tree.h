@@ -1,101 +1,105 @@
-/* The light tree, which chooses a light by its estimated importance to a point.
- * Conty Estevez and Kulla 2018, "Importance Sampling of Many Lights with Adaptive Tree Splitting",
- * with a wider tree. */
+/* Chooses a light by its estimated importance to a point: a distant one from a list, or another by
+ * descending a tree. Conty Estevez and Kulla 2018, "Importance Sampling of Many Lights with
+ * Adaptive Tree Splitting", with a wider tree. */
 #ifndef CLEAVE_KERNEL_LIGHT_TREE_H
 #define CLEAVE_KERNEL_LIGHT_TREE_H
 
+#include "kernel/light/importance.h"
 #include "kernel/math/warp.h"
-#include "kernel/scene.h"
-
-/* A point that lights are chosen for. */
-typedef struct LightReceiver {
-    float3 position;
-    float3 normal;  /* Zero when light counts from every side. */
-    float openness; /* How much of the world's light gets there. */
-} LightReceiver;
 
 typedef struct LightChoice {
     uint light;
     float probability; /* 0 when no light reaches the point. */
 } LightChoice;
 
-/* An angle as its cosine and sine, less another, but not below zero. */
-INLINE float2 angle_subtract_clamped(float2 angle, float2 less)
+INLINE float sum4(float4 v)
 {
-    if (angle.x >= less.x) {
-        return vec2(1, 0);
-    }
-    return vec2(angle.x * less.x + angle.y * less.y, angle.y * less.x - angle.x * less.y);
+    return v.x + v.y + v.z + v.w;
 }
 
-INLINE float2 angle_of(float cosine)
+INLINE float lane_of(float4 v, uint lane)
 {
-    return vec2(cosine, safe_sqrt(1.0f - square(cosine)));
+    return lane & 2 ? (lane & 1 ? v.w : v.z) : (lane & 1 ? v.y : v.x);
 }
 
-/* Never quite zero, as bump can turn a lobe towards a light below the horizon. */
-INLINE float incidence(LightReceiver receiver, float3 direction, float2 size)
+/* Where power is only a guess, half of the choice ignores the estimates, so that a wrong guess
+ * starves no light. That leaves the sum as it was. */
+INLINE float4 child_weights(const KernelScene *scene, uint link, const LightReceiver *receiver)
 {
-    if (is_zero3(receiver.normal)) {
-        return 1;
+    if (!HAS(scene, FEATURE_LAMPS | FEATURE_MESH_LIGHTS)) {
+        return (float4)0.0f;
     }
-    return fmax(angle_subtract_clamped(angle_of(dot(receiver.normal, direction)), size).x, 0.005f);
+    const float4 weights =
+        cluster_importances(scene, &scene->light_tree[link & LINK_INDEX], receiver);
+    if (link & LINK_GUESSED) {
+        const float4 used = select((float4)0.0f, (float4)1.0f, weights > 0.0f);
+        return 0.5f * (weights + used * fast_divide(sum4(weights), fmax(sum4(used), 1.0f)));
+    }
+    return weights;
 }
 
-/* Roughly the irradiance; zero only where none of the node's lights can reach. */
-MAYBE_INLINE float light_node_importance(GLOBAL const LightNode *node, LightReceiver receiver)
+/* The suns and the world come first among the lights. */
+INLINE uint distant_light_count(const KernelScene *scene)
 {
-    if (node->flags & NODE_WORLD) {
-        return node->power * receiver.openness;
-    }
-    if (node->flags & NODE_DISTANT) {
-        return node->power * incidence(receiver, -LOAD3(node->axis), angle_of(node->cos_normals));
-    }
-    const float3 offset = LOAD3(node->center) - receiver.position;
-    const float squared = dot(offset, offset);
-    const float closeness =
-        fast_divide(node->power, fmax(squared + 0.25f * square(node->radius), 1e-20f));
-    if (squared <= square(node->radius)) {
-        return closeness;
-    }
-    const float inverse = fast_rsqrt(squared);
-    const float3 direction = offset * inverse;
-    const float sine = node->radius * inverse;
-    const float2 size = vec2(safe_sqrt(1.0f - square(sine)), sine);
-    const float facing = -dot(LOAD3(node->axis), direction);
-    const float2 off_axis = angle_of(node->flags & NODE_TWO_SIDED ? fabs(facing) : facing);
-    const float emission =
-        angle_subtract_clamped(angle_subtract_clamped(off_axis, angle_of(node->cos_normals)), size)
-            .x;
-    return emission < node->cos_emission
-               ? 0.0f
-               : closeness * emission * incidence(receiver, direction, size);
+    return 1 + (HAS(scene, FEATURE_SUN_LIGHTS) ? scene->params->lights.sun_count : 0);
 }
 
-/* A child's weight, given the `total` of those before it. Where power is only a guess, half of the
- * choice ignores the estimates, so that a wrong guess starves no light: it is shared
- * evenly, or between meshes and the other lights goes to those. Emission that depends on the
- * type of ray differs between light samples and scattered rays, so these odds show in the image;
- * they are close to Cycles'. */
-INLINE float child_weight(GLOBAL const LightNode *child, LightReceiver receiver, float total,
-                          float even)
-{
-    const float weight = light_node_importance(child, receiver);
-    if ((child->flags & NODE_GUESSED_MESHES) && child->parent == 0 && total > 0.0f) {
-        return total * fast_divide(weight, 2.0f * total + weight);
-    }
-    return weight > 0.0f ? weight + even : 0.0f;
-}
-
-/* What each of a node's children gets besides its own importance. */
-INLINE float even_weight(const KernelScene *scene, GLOBAL const LightNode *node,
-                         LightReceiver receiver)
+INLINE float distant_total(const KernelScene *scene, const LightReceiver *receiver)
 {
     float total = 0;
-    for (uint i = 0; (node->flags & NODE_GUESSED) && i < node->children; i++) {
-        total += light_node_importance(&scene->light_tree[node->first + i], receiver);
+    for (uint i = 0; i < distant_light_count(scene); i++) {
+        total += distant_importance(&scene->lights[i], receiver);
     }
-    return fast_divide(total, node->children);
+    return total;
+}
+
+/* The probabilities of descending the tree and of taking a distant light, from their importances.
+ */
+INLINE float2 local_or_distant(const KernelScene *scene, float local_sum, float distant_sum)
+{
+    const float2 odds = vec2(local_sum, distant_sum) / fmax(local_sum + distant_sum, FLT_MIN);
+    if ((scene->params->lights.root & LINK_GUESSED) && local_sum > 0.0f && distant_sum > 0.0f) {
+        return 0.25f + 0.5f * odds;
+    }
+    return odds;
+}
+
+INLINE LightChoice choose_distant_light(const KernelScene *scene, const LightReceiver *receiver,
+                                        float total, float random)
+{
+    LightChoice choice = {0, 0};
+    float left = random * total;
+    for (uint i = 0; i < distant_light_count(scene) && left >= 0.0f; i++) {
+        const float weight = distant_importance(&scene->lights[i], receiver);
+        if (weight > 0.0f) {
+            choice.light = i;
+            choice.probability = weight / total;
+        }
+        left -= weight;
+    }
+    return choice;
+}
+
+/* Every light but perhaps the world is sampled. */
+INLINE LightChoice choose_any_light(const KernelScene *scene, float random)
+{
+    const uint count = scene->params->lights.count;
+    const uint world = distant_light_count(scene) - 1;
+    const uint index = min((uint)(random * (float)count), count - 1);
+    const LightChoice choice = {index + (index >= world && !scene->params->world.levels),
+                                1.0f / (float)count};
+    return choice;
+}
+
+/* Picks a lane by its weight, and stretches `random` back over [0, 1). */
+INLINE uint choose_lane(float4 weights, float *random)
+{
+    const float two = weights.x + weights.y;
+    const float4 starts = vec4(0, weights.x, two, two + weights.z);
+    const float target = *random * sum4(weights);
+    const uint lane = (target >= starts.y) + (target >= starts.z) + (target >= starts.w);
+    *random = fmin(fast_divide(target - lane_of(starts, lane), lane_of(weights, lane)), BELOW_ONE);
+    return lane;
 }
 
 INLINE LightChoice choose_light(const KernelScene *scene, LightReceiver receiver, float random)
@@ -104,46 +108,53 @@ INLINE LightChoice choose_light(const KernelScene *scene, LightReceiver receiver
     if (scene->params->lights.count == 1) {
         return choice;
     }
-    GLOBAL const LightNode *node = scene->light_tree;
-    while (node->children && choice.probability > 0.0f) {
-        GLOBAL const LightNode *first = &scene->light_tree[node->first];
-        const uint children = node->children;
-        const float even = even_weight(scene, node, receiver);
-        float total = 0;
-        float kept = 0;
-        node = first;
-        for (uint i = 0; i < children; i++) { /* A reservoir that reuses its one number. */
-            const float weight = child_weight(first + i, receiver, total, even);
-            if (weight > 0.0f && choose_second(total, weight, &random)) {
-                node = first + i;
-                kept = weight;
-            }
-            total += weight;
-        }
-        choice.probability *= safe_divide(kept, total);
+    if (receiver.takes_any) {
+        return choose_any_light(scene, random);
     }
-    choice.light = node->first;
+    uint link = scene->params->lights.root;
+#pragma nounroll
+    while (!(link & LINK_LIGHT) && choice.probability > 0.0f) {
+        const float4 weights = child_weights(scene, link, &receiver);
+        if ((link & LINK_INDEX) == 0) {
+            const float distant = distant_total(scene, &receiver);
+            const float2 odds = local_or_distant(scene, sum4(weights), distant);
+            if (choose_second(odds.x, odds.y, &random) || !(odds.x > 0.0f)) {
+                choice = choose_distant_light(scene, &receiver, distant, random);
+                choice.probability *= odds.y;
+                return choice;
+            }
+            choice.probability = odds.x;
+        }
+        const uint lane = choose_lane(weights, &random);
+        choice.probability *= safe_divide(lane_of(weights, lane), sum4(weights));
+        link = scene->light_tree[link & LINK_INDEX].link[lane];
+    }
+    choice.light = link & LINK_INDEX;
     return choice;
 }
 
 /* The probability that choose_light gives `light`. */
 MAYBE_INLINE float light_probability(const KernelScene *scene, LightReceiver receiver, uint light)
 {
-    if (scene->params->lights.count == 1) {
-        return 1;
+    if (scene->params->lights.count == 1 || receiver.takes_any) {
+        return 1.0f / (float)scene->params->lights.count;
     }
     float probability = 1;
-    for (uint at = scene->lights[light].node; at != 0; at = scene->light_tree[at].parent) {
-        GLOBAL const LightNode *parent = &scene->light_tree[scene->light_tree[at].parent];
-        const float even = even_weight(scene, parent, receiver);
-        float total = 0;
-        float own = 0;
-        for (uint i = parent->first; i < parent->first + parent->children; i++) {
-            const float weight = child_weight(&scene->light_tree[i], receiver, total, even);
-            own = i == at ? weight : own;
-            total += weight;
+    uint link = scene->params->lights.root;
+#pragma nounroll
+    for (uint trail = scene->lights[light].trail; !(link & LINK_LIGHT); trail >>= 2) {
+        const float4 weights = child_weights(scene, link, &receiver);
+        if ((link & LINK_INDEX) == 0) {
+            const float distant = distant_total(scene, &receiver);
+            const float2 odds = local_or_distant(scene, sum4(weights), distant);
+            if (light < distant_light_count(scene)) {
+                return odds.y *
+                       safe_divide(distant_importance(&scene->lights[light], &receiver), distant);
+            }
+            probability = odds.x;
         }
-        probability *= safe_divide(own, total);
+        probability *= safe_divide(lane_of(weights, trail & 3), sum4(weights));
+        link = scene->light_tree[link & LINK_INDEX].link[trail & 3];
     }
     return probability;
 }

@@ -110,6 +110,11 @@ INLINE Path load_path(const KernelScene *scene, SplitState state, uint slot)
                  .width = as_float(memory.z << 16),
                  .spread = as_float(memory.z & 0xffff0000U),
                  .light = NONE};
+    if (HAS(scene, FEATURE_MANY_LIGHTS)) {
+        const uint4 gloss = PATH_RECORD(state, slot, GLOSS);
+        const PackedGloss loaded = {gloss.x, gloss.y, as_float(gloss.z), as_float(gloss.w)};
+        path.gloss = loaded;
+    }
     if (HAS(scene, FEATURE_VOLUME)) {
         const ulong2 volumes = as_ulong2(PATH_RECORD(state, slot, VOLUMES));
         path.volumes.low = volumes.x;
@@ -159,6 +164,11 @@ INLINE void store_path(const KernelScene *scene, SplitState state, uint slot, co
         (uint4)(path->normal, as_uint(path->min_pdf), pack_bfloat16_pair(path->width, path->spread),
                 path->survival | path->light_set << 8 | path->region << 14 |
                     min(bounces->portal, 63U) << 26);
+    if (HAS(scene, FEATURE_MANY_LIGHTS)) {
+        PATH_RECORD(state, slot, GLOSS) =
+            (uint4)(path->gloss.normal, path->gloss.wo, as_uint(path->gloss.alpha),
+                    as_uint(path->gloss.share));
+    }
 }
 
 /* What path_count_crossings changes. */

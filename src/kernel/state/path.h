@@ -33,6 +33,13 @@ typedef struct PassState {
     uint flags;
 } PassState;
 
+/* The glossy lobe for which a point chose among many lights. */
+typedef struct PackedGloss {
+    uint normal, wo; /* Packed. */
+    float alpha;
+    float share; /* Of the point's albedo; 0 without such a lobe. */
+} PackedGloss;
+
 typedef struct Path {
     Ray ray;
     float3 throughput;
@@ -43,7 +50,8 @@ typedef struct Path {
 
     /* Of the last scattering event, to weigh emission against the light sample taken there. */
     float scatter_pdf;
-    uint normal; /* Packed. */
+    uint normal; /* Packed; NONE if it tried each light. */
+    PackedGloss gloss;
     uint light_set;
     uint region;
     uint survival; /* The odds that roulette has divided out, but that emission is spared. */

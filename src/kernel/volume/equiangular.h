@@ -4,6 +4,7 @@
 #ifndef CLEAVE_KERNEL_VOLUME_EQUIANGULAR_H
 #define CLEAVE_KERNEL_VOLUME_EQUIANGULAR_H
 
+#include "kernel/light/light.h"
 #include "kernel/light/receiver.h"
 #include "kernel/volume/march.h"
 
@@ -41,11 +42,11 @@ INLINE Equiangular equiangular_for_march(const KernelScene *scene, const Path *p
     if (!(choice.probability > 0.0f)) {
         return none;
     }
-    GLOBAL const LightNode *node = &scene->light_tree[scene->lights[choice.light].node];
-    if (node->flags & NODE_DISTANT) {
+    GLOBAL const LightData *light = &scene->lights[choice.light];
+    if (light_is_distant(light)) {
         return none;
     }
-    return equiangular_from(&path->ray, march, LOAD3(node->center), node->radius);
+    return equiangular_from(&path->ray, march, LOAD3(light->position), light_radius(light));
 }
 
 INLINE float equiangular_sample(Equiangular equiangular, March march, float random)
