@@ -11,11 +11,10 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from compilers import COMPILERS, Build, Kernel
+from compilers import COMPILERS, REFUSED_OPTION, Build, Kernel
 from toolchains import ROOT
 
 PROGRAM = Path(os.environ.get("CLEAVE_PROGRAM", ROOT / "build" / "cleave")).resolve()
-REFUSED_OPTION = "-no-such-option"  # Programs are dumped before they are built, so none need be.
 SCENES = ("textured", "showcase", "viewport", "everything")
 
 BUDGETS = {

@@ -24,6 +24,7 @@ SHELL_SCRIPTS = (
     "scripts/bundle",
     "scripts/common.sh",
     "scripts/demo",
+    "scripts/drivers",
     "packaging/completion.bash",
     "scripts/test",
 )
@@ -36,7 +37,11 @@ CLANG_TIDY = shutil.which("clang-tidy-14") or "clang-tidy"
 # What src/device/opencl/variant.c defines for a kernel that has everything.
 KERNEL_MACROS = (
     "-DFEATURES=(~0UL)",
-    *(f"-D{mode}_OPS_{word}=(~0UL)" for mode in ("SURFACE", "OPACITY", "VOLUME") for word in (0, 1)),
+    *(
+        f"-D{mode}_OPS_{word}=(~0UL)"
+        for mode in ("SURFACE", "OPACITY", "VOLUME")
+        for word in (0, 1)
+    ),
     *("-DSPARE_FEATURES=1", "-DLARGE_PROGRAM=1", "-DSTATE_FEATURES=(~0UL)", "-DLAYOUT_AOS=0"),
     *("-DMAX_LOBES=16", "-DSTACK_SLOTS=64"),
 )
@@ -162,6 +167,18 @@ def opencl() -> Results:
     return after_build("build", (), pytest("build", "opencl"))
 
 
+def check_budgets() -> Results:
+    # The scratch budget is not met yet; `scripts/drivers` reports it.
+    budgets = (f"--budget={name}" for name in ("build", "waves", "registers", "private"))
+    compilers = (f"--compiler={name}" for name in ("gfx803", "rusticl", "intel-24"))
+    yield check("budgets", sys.executable, "scripts/budgets.py", "textured", *compilers, *budgets)
+
+
+def drivers() -> Results:
+    """the quick part of scripts/drivers: a plain scene's kernels on AMD's and Intel's compilers"""
+    return after_build("build", (), check_budgets())
+
+
 def sanitize() -> Results:
     """the unit tests and some renders under the address and undefined-behaviour sanitizers"""
     folder = "build-sanitize"
@@ -170,7 +187,7 @@ def sanitize() -> Results:
 
 
 PARTS: dict[str, Callable[[], Results]] = {
-    part.__name__: part for part in (lint, unit, system, opencl, sanitize)
+    part.__name__: part for part in (lint, unit, system, opencl, drivers, sanitize)
 }
 
 

@@ -13,6 +13,7 @@ from typing import NamedTuple
 import toolchains
 
 CPU_SECONDS_LIMIT = 90  # A build is stopped there.
+REFUSED_OPTION = "-no-such-option"  # Programs are dumped before they are built, so none need be.
 
 
 class Kernel(NamedTuple):
@@ -36,8 +37,10 @@ class Build:
 
 
 def options_of(source: Path, *added: str) -> list[str]:
+    """Those of the dump, and those that src/device/opencl adds for such a GPU."""
     with source.open() as text:
-        return [*text.readline().split()[1:-1], *added]  # The last is budgets.REFUSED_OPTION.
+        dumped = [word for word in text.readline().split()[1:] if word != REFUSED_OPTION]
+    return [*dumped, "-DGROUP_SIZE=256", *added]
 
 
 def measure(command: list[str], folder: Path) -> Build:
@@ -97,7 +100,7 @@ def rusticl(processor: str, source: Path) -> Build:
         LD_PRELOAD="libamdgpu_noop_drm_shim.so",
         MESA_SHADER_CACHE_DISABLE="true",
     )
-    options = " ".join(options_of(source, "-DUSE_GCN_MATH"))
+    options = " ".join(options_of(source, "-DUSE_GCN_MATH", "-DFOR_MESA"))
     build = measure([*prefix, str(tool), str(source), options], source.parent)
     sizes = re.findall(r"^kernel (\w+) private (\d+)", build.output, re.M)
     build.kernels = [Kernel(name, scratch=int(size)) for name, size in sizes]

@@ -99,7 +99,9 @@ def with_rusticl(driver: str, **environment: str) -> list[str]:
 
 def with_intel_cpu() -> list[str]:
     libraries = install("intel-cpu") / "lib"
-    return ["env", f"OCL_ICD_VENDORS={libraries / 'libintelocl.so'}"]
+    # Embree would otherwise load the machine's TBB first, which may be too old for this driver.
+    preload = f"LD_PRELOAD={libraries / 'libtbb.so.12'}"
+    return ["env", preload, f"OCL_ICD_VENDORS={libraries / 'libintelocl.so'}"]
 
 
 def main() -> None:

@@ -34,6 +34,7 @@ class Cleave:
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
+        self.launcher: list[str] = []  # A command that runs the program.
         self.environment = {
             name: value for name, value in os.environ.items() if not name.startswith("CLEAVE_")
         } | {
@@ -58,7 +59,7 @@ class Cleave:
     def start(self, *arguments: object) -> subprocess.Popen[str]:
         """For tests that send signals. Use it in a `with` statement."""
         return subprocess.Popen(
-            [PROGRAM, *map(str, arguments)],
+            [*self.launcher, PROGRAM, *map(str, arguments)],
             cwd=self.folder,
             env=self.environment,
             stdin=subprocess.DEVNULL,

@@ -31,3 +31,8 @@ def errors(picture: Pixels, reference: Pixels) -> dict[str, float]:
         "block": float(np.max(np.abs(blocks))),
         "pixel": float(np.sqrt(np.mean(np.square(pixels)))),
     }
+
+
+def share_that_differs(picture: Pixels, reference: Pixels) -> float:
+    """Rounding now and then sends a path another way, so a few pixels always do."""
+    return float(1 - np.isclose(picture, reference, rtol=0.01, atol=0.001).all(axis=-1).mean())

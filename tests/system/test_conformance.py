@@ -8,7 +8,7 @@ import pytest
 
 from exr import read_exr
 from harness import CONFORMANCE
-from likeness import errors
+from likeness import errors, share_that_differs
 
 CYCLES = json.loads((CONFORMANCE / "cycles.json").read_text())
 
@@ -53,11 +53,6 @@ def test_picture_is_that_of_cycles(cleave, name, backend):
     else:
         native, ours = (cleave.render(scene, "--samples", 4, backend=b) for b in ("cpu", backend))
         assert share_that_differs(ours.rgba, native.rgba) < 0.05
-
-
-def share_that_differs(picture, reference):
-    """Rounding now and then sends a path another way, so a few pixels always do."""
-    return 1 - np.isclose(picture, reference, rtol=0.01, atol=0.001).all(axis=-1).mean()
 
 
 def test_the_comparison_sees_small_faults():

@@ -7,7 +7,6 @@
 #include <string.h>
 
 enum { MAX_PLATFORMS = 32, MAX_PLATFORM_DEVICES = 64 };
-enum { VENDOR_AMD = 0x1002, VENDOR_NVIDIA = 0x10de, VENDOR_INTEL = 0x8086 };
 
 static const char install_loader[] =
     "Install your system's OpenCL loader (ocl-icd-libopencl1 on Debian and Ubuntu) and your GPU's "
@@ -175,12 +174,13 @@ static cl_uint list_devices(Hardware *platform, cl_device_id *devices)
         return reject(platform, error.message, update_driver);
     }
     platform->is_oclgrind = !strcmp(platform->platform_name, "Oclgrind");
+    platform->is_mesa = strstr(platform->platform_name, "rusticl") != NULL;
     cl_uint count = 0;
     const cl_int code = opencl.clGetDeviceIDs(platform->platform, CL_DEVICE_TYPE_ALL,
                                               MAX_PLATFORM_DEVICES, devices, &count);
     if (code == CL_DEVICE_NOT_FOUND || (code == CL_SUCCESS && !count)) {
         return reject(platform, "the platform has no devices",
-                      strstr(platform->platform_name, "rusticl") ? enable_rusticl : check_access);
+                      platform->is_mesa ? enable_rusticl : check_access);
     }
     if (!opencl_check(code, "clGetDeviceIDs", &error)) {
         return reject(platform, error.message, update_driver);

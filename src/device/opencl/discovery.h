@@ -8,6 +8,7 @@
 #include <cleave/device.h>
 
 enum { TEXT_SIZE = 256, DEVICE_ID_SIZE = 24 };
+enum { VENDOR_AMD = 0x1002, VENDOR_NVIDIA = 0x10de, VENDOR_INTEL = 0x8086 };
 
 /* A device, or with CLEAVE_DEVICE_NONE a loader or platform that offers none. */
 typedef struct Hardware {
@@ -21,7 +22,7 @@ typedef struct Hardware {
     cl_uint compute_units, megahertz, vendor;
     cl_bool shares_host_memory;
     bool has_ptx, has_gcn_math, has_int64_atomics;
-    bool is_oclgrind;
+    bool is_oclgrind, is_mesa;
     bool has_watchdog;           /* Or may have: only NVIDIA tells. */
     char problem[2 * TEXT_SIZE]; /* Empty if it is usable. */
     const char *advice;

@@ -1,9 +1,24 @@
 /* Creates, binds and launches OpenCL kernels. */
 #include "device/opencl/kernel.h"
 
+#include <string.h>
+
 size_t default_group(const Hardware *hardware)
 {
     return hardware->type == CLEAVE_DEVICE_CPU ? 16 : 256;
+}
+
+size_t declared_group(const Hardware *hardware, const Tuning *tuning)
+{
+    /* NVIDIA's registers are limited by an option instead. */
+    bool is_fixed = hardware->type == CLEAVE_DEVICE_GPU &&
+                    (hardware->vendor == VENDOR_AMD || hardware->vendor == VENDOR_INTEL);
+    for (size_t i = 0; i < tuning->count; i++) {
+        const char *name = tuning->overrides[i].name;
+        const char *dot = strchr(name, '.');
+        is_fixed &= strcmp(dot ? dot + 1 : name, "group") != 0;
+    }
+    return is_fixed ? MIN(default_group(hardware), hardware->largest_group) : 0;
 }
 
 static bool prefix_kernel_error(const OpenclKernel *kernel, Error *error)
@@ -12,18 +27,23 @@ static bool prefix_kernel_error(const OpenclKernel *kernel, Error *error)
     return false;
 }
 
+#define QUERY(name, value)                                                                  \
+    CL_CALL(error, clGetKernelWorkGroupInfo, kernel->handle, queue->hardware->device, name, \
+            sizeof(value), &(value), NULL)
+
 bool kernel_create(CommandQueue *queue, OpenclKernel *kernel, cl_program program, const char *name,
                    size_t group, Error *error)
 {
     cl_int code = CL_SUCCESS;
     *kernel = (OpenclKernel){.name = name, .handle = opencl.clCreateKernel(program, name, &code)};
     size_t limit = 0;
-    if (!opencl_check(code, "clCreateKernel", error) ||
-        !CL_CALL(error, clGetKernelWorkGroupInfo, kernel->handle, queue->hardware->device,
-                 CL_KERNEL_WORK_GROUP_SIZE, sizeof limit, &limit, NULL)) {
+    size_t declared[3] = {0};
+    if (!opencl_check(code, "clCreateKernel", error) || !QUERY(CL_KERNEL_WORK_GROUP_SIZE, limit) ||
+        !QUERY(CL_KERNEL_COMPILE_WORK_GROUP_SIZE, declared) ||
+        !QUERY(CL_KERNEL_PRIVATE_MEM_SIZE, kernel->private_bytes)) {
         return prefix_kernel_error(kernel, error);
     }
-    kernel->group = MIN(group, MAX(limit, 1));
+    kernel->group = declared[0] ? declared[0] : MIN(group, MAX(limit, 1));
     return true;
 }
 

@@ -3,6 +3,7 @@
 #define CLEAVE_DEVICE_OPENCL_KERNEL_H
 
 #include "device/opencl/queue.h"
+#include "device/opencl/tuning.h"
 
 /* PoCL compiles a kernel again for a launch of 65,535 work-items or more. */
 enum { LARGEST_CPU_LAUNCH = 60 * 1024 };
@@ -10,14 +11,19 @@ enum { LARGEST_CPU_LAUNCH = 60 * 1024 };
 typedef struct OpenclKernel {
     const char *name;
     cl_kernel handle;
-    size_t group; /* Fixed, since PoCL compiles a kernel again for each size. */
+    size_t group;           /* Fixed, since PoCL compiles a kernel again for each size. */
+    cl_ulong private_bytes; /* A work-item. */
     cl_uint bound;
 } OpenclKernel;
 
 /* The size of work-group that suits a kernel whose work-items go their own ways. */
 size_t default_group(const Hardware *hardware);
 
-/* `group` is lowered to what the kernel allows. Release the kernel whatever the result. */
+/* The size that programs declare for their kernels, or 0 to leave it open. */
+size_t declared_group(const Hardware *hardware, const Tuning *tuning);
+
+/* A size that the kernel declares replaces `group`, which is otherwise lowered to what it allows.
+ * Release the kernel whatever the result. */
 bool kernel_create(CommandQueue *queue, OpenclKernel *kernel, cl_program program, const char *name,
                    size_t group, Error *error);
 void kernel_release(CommandQueue *queue, OpenclKernel *kernel);

@@ -135,6 +135,22 @@ static bool allocate_shrinking(OpenclDevice *device, const MemoryDemand *demand,
     return true;
 }
 
+static bool plan_beside_kernels(const OpenclDevice *device, const MemoryDemand *demand,
+                                MemoryPlan *plan, Error *error)
+{
+    uint64_t largest = 0;
+    for (size_t i = 0; i < STAGE_COUNT; i++) {
+        largest = MAX(largest, device->scheduler.kernels[i].private_bytes);
+    }
+    const uint64_t bytes = private_memory(&device->hardware, largest);
+    const MemoryLimits limits = leave_private_memory(&device->hardware, device->limits, bytes);
+    const bool ok = plan_memory(demand, limits, plan, error);
+    if (!ok && limits.total < device->limits.total) {
+        error_prefix(error, "the kernels' private memory takes %.2f MB: ", megabytes(bytes));
+    }
+    return ok;
+}
+
 bool opencl_load_scene(OpenclDevice *device, const CompiledScene *compiled, Error *error)
 {
     Scheduler *scheduler = &device->scheduler;
@@ -161,7 +177,7 @@ bool opencl_load_scene(OpenclDevice *device, const CompiledScene *compiled, Erro
                                  device->method->wanted_paths(scheduler, pixels),
                                  STATE_RECORDS(needs.features) + scheduler->node_records};
     MemoryPlan plan;
-    device->loaded = plan_memory(&demand, device->limits, &plan, error) &&
+    device->loaded = plan_beside_kernels(device, &demand, &plan, error) &&
                      opencl_upload(device, compiled, error) &&
                      allocate_shrinking(device, &demand, plan, error);
     return device->loaded;

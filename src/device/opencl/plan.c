@@ -19,6 +19,22 @@ MemoryLimits memory_limits(const Hardware *hardware, uint64_t limit)
     return (MemoryLimits){total, hardware->largest_allocation};
 }
 
+uint64_t private_memory(const Hardware *hardware, uint64_t bytes_each)
+{
+    /* For every work-item that a compute unit can hold. A CPU uses its threads' stacks. */
+    const uint64_t resident = hardware->type == CLEAVE_DEVICE_CPU ? 0
+                              : hardware->vendor == VENDOR_INTEL  ? 256
+                                                                  : 2048;
+    return MIN(bytes_each, UINT32_MAX) * resident * hardware->compute_units;
+}
+
+MemoryLimits leave_private_memory(const Hardware *hardware, MemoryLimits limits, uint64_t bytes)
+{
+    const uint64_t usable = hardware->memory - hardware->memory / 16;
+    limits.total = MIN(limits.total, usable - MIN(bytes, usable));
+    return limits;
+}
+
 /* What one pixel or path takes, and how many are wanted. Counts stay under 2^32, so products with
  * 32-bit factors cannot overflow. */
 typedef struct MemoryShare {

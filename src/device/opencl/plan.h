@@ -28,6 +28,12 @@ typedef struct MemoryPlan {
 /* `limit` is the user's, or 0. */
 MemoryLimits memory_limits(const Hardware *hardware, uint64_t limit);
 
+/* What a driver sets aside for kernels whose largest takes `bytes_each` a work-item. */
+uint64_t private_memory(const Hardware *hardware, uint64_t bytes_each);
+
+/* Lowers the total if the device would not hold that too. The user's limit is only for buffers. */
+MemoryLimits leave_private_memory(const Hardware *hardware, MemoryLimits limits, uint64_t bytes);
+
 /* Fails with CLEAVE_ERROR_MEMORY, saying what needs how much, if not even the least fits. */
 bool plan_memory(const MemoryDemand *demand, MemoryLimits limits, MemoryPlan *plan, Error *error);
 

@@ -5,6 +5,7 @@
 #include "base/file.h"
 #include "base/parallel.h"
 #include "device/opencl/builders.h"
+#include "device/opencl/kernel.h"
 #include "device/opencl/source.h"
 
 #include <string.h>
@@ -54,12 +55,27 @@ static bool dump_source(const char *name, const char *source, const char *option
     return ok;
 }
 
+/* For what only changes how a driver is best given the same plain OpenCL. */
+static const char *driver_option(const Hardware *hardware)
+{
+    const bool is_intel_cpu =
+        hardware->type == CLEAVE_DEVICE_CPU && strstr(hardware->platform_name, "Intel");
+    return hardware->is_mesa ? "-DFOR_MESA " : is_intel_cpu ? "-DFOR_INTEL_CPU " : "";
+}
+
 static bool write_text(ProgramText *text, const char *name, const Variant *variant,
                        const Hardware *hardware, const Tuning *tuning, Error *error)
 {
     char path[64];
     snprintf(path, sizeof path, "kernel/opencl/%s.cl", name);
-    text->options = variant_options(variant, name, hardware, tuning, error);
+    char *own = variant_options(variant, name, hardware, tuning, error);
+    char group[32] = "";
+    if (declared_group(hardware, tuning)) {
+        snprintf(group, sizeof group, "-DGROUP_SIZE=%zu ", declared_group(hardware, tuning));
+    }
+    text->options =
+        own ? string_format(error, "%s%s%s", driver_option(hardware), group, own) : NULL;
+    memory_free(own);
     text->fallback_options =
         text->options ? string_format(error, "%s" FALLBACK_OPTION, text->options) : NULL;
     return text->fallback_options && source_expand(kernel_files, path, &text->source, error) &&

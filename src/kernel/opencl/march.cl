@@ -23,7 +23,7 @@ INLINE void end_march(const KernelScene *scene, SplitState state, uint slot,
     }
 }
 
-__kernel void stage_volume_march(PATH_PARAMETERS)
+KERNEL void stage_volume_march(PATH_PARAMETERS)
 {
     OPEN_STAGE;
     uint slot = NONE;
@@ -75,7 +75,7 @@ INLINE bool shadow_find_march(const KernelScene *scene, Path *shadow, Hit *hit, 
 }
 
 /* Takes each ray that waits for shade_shadow through all that lies before its light. */
-__kernel void stage_volume_shadow(PATH_PARAMETERS)
+KERNEL void stage_volume_shadow(PATH_PARAMETERS)
 {
     OPEN_STAGE;
     uint slot = NONE;

@@ -2,7 +2,7 @@
 #include "kernel/integrator/loop.h"
 #include "kernel/opencl/arguments.h"
 
-__kernel void trace_paths(PATH_PARAMETERS)
+KERNEL void trace_paths(PATH_PARAMETERS)
 {
     OPEN_SCENE;
     const uint index = launch.first_item + (uint)get_global_id(0);

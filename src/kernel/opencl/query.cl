@@ -2,8 +2,8 @@
 #include "kernel/integrator/query.h"
 #include "kernel/opencl/arguments.h"
 
-__kernel void run_queries(SCENE_PARAMETERS, GLOBAL const ShaderQuery *queries,
-                          GLOBAL float *results, uint count)
+KERNEL void run_queries(SCENE_PARAMETERS, GLOBAL const ShaderQuery *queries, GLOBAL float *results,
+                        uint count)
 {
     const KernelScene scene = {SCENE_VALUES 0, {0, 0, 0, 0}};
     const size_t index = get_global_id(0);

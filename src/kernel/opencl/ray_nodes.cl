@@ -1,7 +1,7 @@
 /* The kernel of the node stage for materials with Ambient Occlusion, Bevel or Raycast nodes. */
 #include "kernel/opencl/node_stage.h"
 
-__kernel void stage_ray_nodes(PATH_PARAMETERS)
+KERNEL void stage_ray_nodes(PATH_PARAMETERS)
 {
     OPEN_STAGE;
     node_stage(scene, state, counters->queued[QUEUE_NODES], counters->ray_node_hits);

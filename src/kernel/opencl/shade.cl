@@ -2,7 +2,7 @@
  * assemble a function again for each kernel that calls it. */
 #include "kernel/opencl/light_stages.h"
 
-__kernel void stage_any_shading(PATH_PARAMETERS)
+KERNEL void stage_any_shading(PATH_PARAMETERS)
 {
     OPEN_STAGE;
     if (HAS(scene, FEATURE_LAMPS) && launch.stage == STAGE_lamps) {

@@ -37,7 +37,7 @@ INLINE void finish_walk(const KernelScene *scene, SplitState state, uint slot,
 
 /* Persistent threads, since one walk may take a hundred times as many rays as the next. The loops
  * are of fixed lengths, so that lanes meet to do the rarer and costlier things together. */
-__kernel void stage_subsurface(PATH_PARAMETERS)
+KERNEL void stage_subsurface(PATH_PARAMETERS)
 {
     OPEN_STAGE;
     uint stack[TRAVERSAL_WORDS];

@@ -1,7 +1,7 @@
 /* The kernel of the surface stage for basic materials. */
 #include "kernel/opencl/surface_stage.h"
 
-__kernel void stage_surface(PATH_PARAMETERS)
+KERNEL void stage_surface(PATH_PARAMETERS)
 {
     OPEN_STAGE;
     __local GroupAllocation allocation;

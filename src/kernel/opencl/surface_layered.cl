@@ -2,7 +2,7 @@
  * scattering. */
 #include "kernel/opencl/surface_stage.h"
 
-__kernel void stage_surface_layered(PATH_PARAMETERS)
+KERNEL void stage_surface_layered(PATH_PARAMETERS)
 {
     OPEN_STAGE;
     __local GroupAllocation allocation;

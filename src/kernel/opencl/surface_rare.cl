@@ -1,7 +1,7 @@
 /* The kernel of the surface stage for hair, thin films and the other rare closures. */
 #include "kernel/opencl/surface_stage.h"
 
-__kernel void stage_surface_rare(PATH_PARAMETERS)
+KERNEL void stage_surface_rare(PATH_PARAMETERS)
 {
     OPEN_STAGE;
     __local GroupAllocation allocation;

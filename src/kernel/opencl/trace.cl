@@ -32,7 +32,7 @@ __kernel void stage_plan(PATH_PARAMETERS)
     }
 }
 
-__kernel void stage_camera(PATH_PARAMETERS)
+KERNEL void stage_camera(PATH_PARAMETERS)
 {
     OPEN_STAGE;
     FOR_EACH (key, params->node_keys) { /* Too many for the plan's one work-item. */
@@ -143,35 +143,35 @@ INLINE void trace_queue(const KernelScene *scene, SplitState state, bool shadows
     }
 }
 
-__kernel void stage_trace(PATH_PARAMETERS)
+KERNEL void stage_trace(PATH_PARAMETERS)
 {
     OPEN_STAGE;
     __local uint taken;
     trace_queue(scene, state, false, &taken);
 }
 
-__kernel void stage_trace_shadow(PATH_PARAMETERS)
+KERNEL void stage_trace_shadow(PATH_PARAMETERS)
 {
     OPEN_STAGE;
     __local uint taken;
     trace_queue(scene, state, true, &taken);
 }
 
-__kernel void stage_queue_subsurface(PATH_PARAMETERS)
+KERNEL void stage_queue_subsurface(PATH_PARAMETERS)
 {
     OPEN_STAGE;
     __local LocalQueue found;
     queue_stage(scene, state, QUEUE_SUBSURFACE, &found);
 }
 
-__kernel void stage_sort(PATH_PARAMETERS)
+KERNEL void stage_sort(PATH_PARAMETERS)
 {
     OPEN_STAGE;
     __local SortMemory memory;
     sort_stage(scene, state, &memory);
 }
 
-__kernel void stage_sort_nodes(PATH_PARAMETERS)
+KERNEL void stage_sort_nodes(PATH_PARAMETERS)
 {
     OPEN_STAGE;
     __local NodeSortMemory memory;

@@ -61,7 +61,7 @@ INLINE uint begin_flight(const KernelScene *scene, SplitState state, uint slot)
     return has_volume_events(scene, &events) ? NEXT_EVENTS : NEXT_NOTHING;
 }
 
-__kernel void stage_volume(PATH_PARAMETERS)
+KERNEL void stage_volume(PATH_PARAMETERS)
 {
     OPEN_STAGE;
     __local GroupClaims claims;
@@ -100,7 +100,7 @@ INLINE uint shade_events(const KernelScene *scene, SplitState state, uint slot, 
     return outcome;
 }
 
-__kernel void stage_volume_scatter(PATH_PARAMETERS)
+KERNEL void stage_volume_scatter(PATH_PARAMETERS)
 {
     OPEN_STAGE;
     __local GroupClaims claims;

@@ -25,7 +25,13 @@
 #define GLOBAL __global
 #define CONSTANT __constant
 #define TABLE __constant /* A small array of constants at file scope. */
+/* Mesa inlines every call anyway. If its front end does so first, each structure that was passed or
+ * returned by value stays in scratch memory, which comes to six times as much. */
+#ifdef FOR_MESA
+#define INLINE static inline
+#else
 #define INLINE static inline __attribute__((always_inline))
+#endif
 #define ALWAYS_INLINE INLINE
 #define OVERLOAD INLINE __attribute__((overloadable))
 
@@ -56,6 +62,14 @@
 #define vec2(x, y) ((float2)((float)(x), (float)(y)))
 #define vec3(x, y, z) ((float3)((float)(x), (float)(y), (float)(z)))
 #define vec4(x, y, z, w) ((float4)((float)(x), (float)(y), (float)(z), (float)(w)))
+
+/* A kernel whose work-groups have the usual size. A compiler that knows the size can fit its
+ * registers to it. The host names one unless it may launch others. */
+#ifdef GROUP_SIZE
+#define KERNEL __kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) KERNEL_HINTS
+#else
+#define KERNEL __kernel KERNEL_HINTS
+#endif
 
 #include "kernel/platform/vendor.h"
 #if LARGE_PROGRAM

@@ -30,6 +30,17 @@
 #define fast_cos(x) cospi(M_1_PI_F *(float)(x))
 #endif
 
+/* AMD's compiler would take up to 256 registers, which leaves a SIMD one wave and nothing to do
+ * while that waits for memory. */
+#if defined(USE_GCN_MATH) && defined(__AMDGCN__)
+#define KERNEL_HINTS __attribute__((amdgpu_waves_per_eu(2)))
+#elif defined(FOR_INTEL_CPU)
+/* This stops its vectorising across work-items, which takes most of a build. */
+#define KERNEL_HINTS __attribute__((vec_type_hint(float4)))
+#else
+#define KERNEL_HINTS
+#endif
+
 INLINE uint reverse_bits(uint x)
 {
 #ifdef USE_PTX

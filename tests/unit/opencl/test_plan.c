@@ -98,6 +98,20 @@ TEST(only_an_array_past_the_allocation_limit_turns_paging_on)
     assert_contains(error.message, "programs need 200.00 MB");
 }
 
+TEST(large_private_arrays_leave_less_for_buffers)
+{
+    Hardware gpu = {
+        .type = CLEAVE_DEVICE_GPU, .vendor = VENDOR_AMD, .compute_units = 32, .memory = 4 * GB};
+    const MemoryLimits usual = memory_limits(&gpu, 0);
+    assert_int_equal(private_memory(&gpu, 16384), GB);
+    assert_int_equal(leave_private_memory(&gpu, usual, 64 * MB).total, usual.total);
+    assert_int_equal(leave_private_memory(&gpu, usual, GB).total, 3 * GB - 256 * MB);
+    assert_int_equal(leave_private_memory(&gpu, usual, 7 * GB).total, 0);
+    assert_int_equal(leave_private_memory(&gpu, memory_limits(&gpu, 2 * GB), GB).total, 2 * GB);
+    gpu.type = CLEAVE_DEVICE_CPU;
+    assert_int_equal(private_memory(&gpu, 16384), 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -106,6 +120,7 @@ int main(void)
         cmocka_unit_test(no_plan_passes_a_limit),
         cmocka_unit_test(a_misfit_says_what_needs_how_much),
         cmocka_unit_test(only_an_array_past_the_allocation_limit_turns_paging_on),
+        cmocka_unit_test(large_private_arrays_leave_less_for_buffers),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

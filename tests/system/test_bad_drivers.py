@@ -1,4 +1,4 @@
-"""Programs are built in helper processes, so a driver that crashes or hangs there is survived."""
+"""A driver that crashes or hangs while it builds is survived, and one that errs is noticed."""
 
 import json
 import subprocess
@@ -79,3 +79,9 @@ def test_a_hung_builder_ends_with_its_parent(cleave, scene):
         process.kill()
         # The builder holds this pipe too, so it closes only when both have ended.
         process.communicate(timeout=60)
+
+
+def test_the_device_test_sees_three_percent_in_one_colour(cleave, scene):
+    assert " passed: " in cleave.run("devices", "--test", "--kernel", "mega").stdout
+    cleave.environment["BAD_DRIVER_DIMS"] = "1"
+    assert " FAILED: " in cleave.run("devices", "--test", "--kernel", "mega", status=1).stdout
