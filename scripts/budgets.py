@@ -5,6 +5,7 @@ are installed into .venv-drivers when they are first needed."""
 
 import argparse
 import os
+import runpy
 import subprocess
 import sys
 import tempfile
@@ -38,9 +39,8 @@ HEADINGS = ("scene", "compiler", "program", "seconds", "MB", "kernel")
 
 def scene_file(name: str, folder: Path) -> Path:
     if name == "everything":
-        code = "import pathlib, scenes, sys; scenes.write_scene('everything', pathlib.Path(sys.argv[1]))"
-        subprocess.run([sys.executable, "-Bc", code, folder], cwd=ROOT / "bench", check=True)
-        return folder / "everything.xml"
+        bench = runpy.run_path(str(ROOT / "bench" / "scenes.py"))
+        return Path(bench["write_scene"](name, folder))
     textured = ROOT / "scripts" / "textured.xml"
     showcase = ROOT / "examples" / "showcase" / "scene.xml"
     return {"textured": textured, "viewport": textured, "showcase": showcase}.get(name, Path(name))

@@ -92,37 +92,37 @@ bool process_start(Process *child, const char *program, const char *argument)
     return true;
 }
 
-static ReceiveResult receive_bytes(const Process *other, void *bytes, size_t size, double deadline)
+static MessageResult receive_bytes(const Process *other, void *bytes, size_t size, double deadline)
 {
     struct pollfd channel = {.fd = (int)other->channel, .events = POLLIN};
     for (size_t done = 0; done < size;) {
         const double left = deadline - clock_seconds();
         if (poll(&channel, 1, (int)(1000 * fmin(fmax(left, 0), 1000))) <= 0) {
             if (left <= 0) {
-                return RECEIVE_LATE;
+                return MESSAGE_LATE;
             }
             continue;
         }
         const ssize_t got = recv(channel.fd, (char *)bytes + done, size - done, 0);
         if (got == 0 || (got < 0 && errno != EINTR)) {
-            return RECEIVE_ENDED;
+            return MESSAGE_ENDED;
         }
         done += (size_t)MAX(got, 0);
     }
-    return RECEIVED;
+    return MESSAGE_RECEIVED;
 }
 
-ReceiveResult process_receive(const Process *other, ByteArray *message, double seconds)
+MessageResult process_receive(const Process *other, ByteArray *message, double seconds)
 {
     const double deadline = clock_seconds() + seconds;
     uint64_t size = 0;
-    const ReceiveResult result = receive_bytes(other, &size, sizeof size, deadline);
+    const MessageResult result = receive_bytes(other, &size, sizeof size, deadline);
     message->count = 0;
-    if (result != RECEIVED) {
+    if (result != MESSAGE_RECEIVED) {
         return result;
     }
     if (size > LARGEST_MESSAGE || !ARRAY_RESIZE(message, size + 1, NULL)) {
-        return RECEIVE_ENDED;
+        return MESSAGE_ENDED;
     }
     message->count = size;
     return receive_bytes(other, message->items, size, deadline);

@@ -11,7 +11,7 @@ typedef struct Process {
     intptr_t channel;
 } Process;
 
-typedef enum ReceiveResult { RECEIVED, RECEIVE_ENDED, RECEIVE_LATE } ReceiveResult;
+typedef enum MessageResult { MESSAGE_RECEIVED, MESSAGE_ENDED, MESSAGE_LATE } MessageResult;
 
 /* The path of the program of that name that was built or installed with the shared library, for the
  * caller to free. NULL if there is none, or if this code was linked statically. */
@@ -30,7 +30,7 @@ bool process_attach_parent(Process *parent);
 bool process_send(const Process *other, const void *bytes, size_t size);
 
 /* Replaces `message`. A zero byte follows the last. A failure to allocate counts as the end. */
-ReceiveResult process_receive(const Process *other, ByteArray *message, double seconds);
+MessageResult process_receive(const Process *other, ByteArray *message, double seconds);
 
 /* A lock that other processes respect, and that ends with this one at the latest. */
 typedef struct ProcessLock {

@@ -9,7 +9,7 @@ static const Hardware *find_greeted(const Process *parent, HardwareArray *found)
 {
     const Hardware *greeted = NULL;
     ByteArray message = {0};
-    if (process_receive(parent, &message, INFINITY) == RECEIVED &&
+    if (process_receive(parent, &message, INFINITY) == MESSAGE_RECEIVED &&
         message.count == sizeof(BuilderGreeting) && hardware_discover(found, NULL)) {
         for (size_t i = 0; i < found->count; i++) {
             const BuilderGreeting own = builder_greeting(&found->items[i]);
@@ -54,8 +54,8 @@ static void serve(const Process *parent, const BuildTarget *target)
     ByteArray options = {0};
     bool goes_on = process_send(parent, NULL, 0);
     while (goes_on) {
-        goes_on = process_receive(parent, &source, INFINITY) == RECEIVED &&
-                  process_receive(parent, &options, INFINITY) == RECEIVED &&
+        goes_on = process_receive(parent, &source, INFINITY) == MESSAGE_RECEIVED &&
+                  process_receive(parent, &options, INFINITY) == MESSAGE_RECEIVED &&
                   answer(parent, target,
                          (BuildRequest){(const char *)source.items, (const char *)options.items});
     }

@@ -131,7 +131,7 @@ static bool start(BuilderPool *pool, Builder *builder)
     ByteArray answer = {0};
     const bool ok = process_start(&builder->process, pool->program, CLEAVE_BUILDER_ARGUMENT) &&
                     process_send(&builder->process, &greeting, sizeof greeting) &&
-                    process_receive(&builder->process, &answer, START_LIMIT) == RECEIVED;
+                    process_receive(&builder->process, &answer, START_LIMIT) == MESSAGE_RECEIVED;
     ARRAY_FREE(&answer);
     if (!ok) {
         stop(builder, 0);
@@ -150,10 +150,10 @@ static double build_limit(const Hardware *hardware)
     return (double)(chosen > 0 ? chosen : usual);
 }
 
-static bool fail_lost(Builder *builder, ReceiveResult result, double limit, Error *error)
+static bool fail_lost(Builder *builder, MessageResult result, double limit, Error *error)
 {
-    const int signal = stop(builder, result == RECEIVE_LATE ? 0 : EXIT_LIMIT);
-    if (result == RECEIVE_LATE) {
+    const int signal = stop(builder, result == MESSAGE_LATE ? 0 : EXIT_LIMIT);
+    if (result == MESSAGE_LATE) {
         return FAIL(error, CLEAVE_ERROR_DEVICE,
                     "the driver had not finished after %.0f s (CLEAVE_BUILD_SECONDS allows longer)",
                     limit);
@@ -170,13 +170,14 @@ static bool build_on(Builder *builder, BuildRequest request, double limit, Build
                          process_send(process, request.options, strlen(request.options));
     ByteArray failure = {0};
     ByteArray *const answers[] = {&failure, &output->log, &output->binary};
-    ReceiveResult result = is_sent ? RECEIVED : RECEIVE_ENDED;
-    for (size_t i = 0; result == RECEIVED && i < COUNT_OF(answers); i++) {
+    MessageResult result = is_sent ? MESSAGE_RECEIVED : MESSAGE_ENDED;
+    for (size_t i = 0; result == MESSAGE_RECEIVED && i < COUNT_OF(answers); i++) {
         result = process_receive(process, answers[i], limit);
     }
-    const bool ok = result == RECEIVED ? !failure.count || FAIL(error, CLEAVE_ERROR_DEVICE, "%s",
-                                                                (const char *)failure.items)
-                                       : fail_lost(builder, result, limit, error);
+    const bool ok =
+        result == MESSAGE_RECEIVED
+            ? !failure.count || FAIL(error, CLEAVE_ERROR_DEVICE, "%s", (const char *)failure.items)
+            : fail_lost(builder, result, limit, error);
     ARRAY_FREE(&failure);
     return ok;
 }
