@@ -1,2 +1,2 @@
 target_sources(cleave_core PRIVATE
-    builder.c bvh.c curve.c embree.c primitives.c spatial_split.c writer.c)
+    builder.c bvh.c curve.c embree.c instance_bounds.c primitives.c spatial_split.c writer.c)

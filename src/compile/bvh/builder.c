@@ -52,16 +52,39 @@ static void set_bounds(void *node, const struct RTCBounds **bounds, unsigned cou
     }
 }
 
-static void *create_leaf(RTCThreadLocalAllocator allocator,
-                         const struct RTCBuildPrimitive *primitives, size_t count, void *user)
+static void *create_plain_leaf(RTCThreadLocalAllocator allocator,
+                               const struct RTCBuildPrimitive *primitives, size_t count)
 {
-    (void)user;
     DraftLeaf *leaf = rtcThreadLocalAlloc(allocator, sizeof *leaf, _Alignof(DraftLeaf));
     for (size_t i = 0; leaf && i < count; i++) {
         leaf->head = (DraftHeader){0, (uint)count};
         leaf->prim[i] = primitives[i].primID;
     }
     return leaf;
+}
+
+/* Entering an instance costs far more than testing its box, so each gets a leaf to itself. */
+static void *create_leaf(RTCThreadLocalAllocator allocator,
+                         const struct RTCBuildPrimitive *primitives, size_t count, void *list)
+{
+    bool has_instance = false;
+    for (size_t i = 0; ((const BuildList *)list)->instances && i < count; i++) {
+        has_instance |= prim_run(list, primitives[i].primID)->is_instance;
+    }
+    if (count == 1 || !has_instance) {
+        return create_plain_leaf(allocator, primitives, count);
+    }
+    _Static_assert(LEAF_SIZE <= BVH_WIDTH, "a leaf must fit a node");
+    DraftNode *node = create_node(allocator, (unsigned)count, list);
+    void *leaves[LEAF_SIZE] = {0};
+    for (size_t i = 0; node && i < count; i++) {
+        const struct RTCBuildPrimitive *box = &primitives[i];
+        leaves[i] = create_plain_leaf(allocator, box, 1);
+        node->bounds[i] = (Bounds){{box->lower_x, box->lower_y, box->lower_z},
+                                   {box->upper_x, box->upper_y, box->upper_z}};
+    }
+    set_children(node, leaves, (unsigned)count, list);
+    return node;
 }
 
 static bool fill_boxes(void *context, size_t begin, size_t end, Error *error)
@@ -121,8 +144,9 @@ static struct RTCBuildArguments build_arguments(BuildList *list, bool split)
 bool bvh_draft(RTCDevice device, bool split, int threads, DraftBvh *draft, Error *error)
 {
     BuildList *list = &draft->list;
-    /* Pieces of curves are short already, and overlap so much that splits are sought everywhere. */
-    split = split && list->pieces < list->run_of_prim.count / 4;
+    /* Pieces of curves are short already, and overlap so much that splits are sought everywhere.
+     * An instance that is split is traversed whole from each of its leaves. */
+    split = split && list->pieces + list->instances < list->run_of_prim.count / 4;
     if (split && list->has_static_curves &&
         !(list->curves = NEW(BvhPrimitive, list->run_of_prim.count, error))) {
         return false;

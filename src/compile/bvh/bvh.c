@@ -12,6 +12,10 @@
 /* BVHs that are cached are given up for split ones only if that repays itself this many times. */
 #define REBUILD_MARGIN 4
 
+/* Boxes that are transformed to bound all instances, at a few nanoseconds each. */
+#define COVER_BUDGET 1e8
+#define EDITING_COVER_BUDGET 2e6
+
 /* Small BVHs are built side by side, a batch at a time. A large one has the threads to itself. */
 enum { BVHS_PER_BATCH = 128, SMALL_SHAPE = 1 << 15 };
 
@@ -19,6 +23,7 @@ typedef struct BvhBatch {
     CompiledScene *out;
     RTCDevice device;
     int threads;
+    double cover_budget;
     size_t count;
     uint shapes[BVHS_PER_BATCH]; /* NONE stands for the top. */
     DraftBvh drafts[BVHS_PER_BATCH];
@@ -41,8 +46,9 @@ static bool draft_one(void *context, size_t index, size_t end, Error *error)
     BvhBatch *batch = context;
     DraftBvh *draft = &batch->drafts[index];
     const uint shape = batch->shapes[index];
-    return (shape == NONE ? build_list_of_top_level(batch->out, &draft->list, error)
-                          : build_list_of_shape(batch->out, shape, &draft->list, error)) &&
+    return (shape == NONE
+                ? build_list_of_top_level(batch->out, batch->cover_budget, &draft->list, error)
+                : build_list_of_shape(batch->out, shape, &draft->list, error)) &&
            bvh_draft(batch->device, batch->out->cache.has_spatial_splits, threads_per_bvh(batch),
                      draft, error);
 }
@@ -92,9 +98,12 @@ static bool check_stack_depth(const CompiledScene *out, Error *error)
 }
 
 /* An unused shape gets a BVH too, so that the BVHs stay in order if it comes back. */
-static bool build_bvhs(CompiledScene *out, int threads, Error *error)
+static bool build_bvhs(CompiledScene *out, int threads, double cover_budget, Error *error)
 {
-    BvhBatch batch = {.out = out, .device = embree_start(threads, error), .threads = threads};
+    BvhBatch batch = {.out = out,
+                      .device = embree_start(threads, error),
+                      .threads = threads,
+                      .cover_budget = cover_budget};
     if (!batch.device) {
         return false;
     }
@@ -134,5 +143,7 @@ bool compile_bvh(CompiledScene *compiled, const CompileOptions *options, Error *
         cache->has_spatial_splits = saved_seconds > split_seconds;
     }
     return bvh_update_shader_flags(compiled, error) &&
-           (cache->top.is_built || build_bvhs(compiled, threads, error));
+           (cache->top.is_built ||
+            build_bvhs(compiled, threads,
+                       options->interactive ? EDITING_COVER_BUDGET : COVER_BUDGET, error));
 }

@@ -2,7 +2,6 @@
 #include "compile/bvh/primitives.h"
 
 #include "compile/bvh/curve.h"
-#include "compile/geometry/objects.h"
 #include "compile/geometry/primitives.h"
 #include "compiled/stored.h"
 #include "kernel/data/ray_flags.h"
@@ -31,6 +30,7 @@ static bool add_run(BuildList *list, uint shape, uint object, Error *error)
                           .is_static_curves =
                               is_static && of->kind == PRIMITIVE_CURVE && !of->pieces};
     list->pieces += of->pieces && !is_instance ? count : 0;
+    list->instances += is_instance;
     list->has_static_curves |= run.is_static_curves;
     if (!ARRAY_EXTEND(prims, count, error)) {
         return false;
@@ -47,11 +47,12 @@ bool build_list_of_shape(const CompiledScene *compiled, uint shape, BuildList *l
     return add_run(list, shape, compiled->shapes.items[shape].owner, error);
 }
 
-bool build_list_of_top_level(const CompiledScene *compiled, BuildList *list, Error *error)
+bool build_list_of_top_level(const CompiledScene *compiled, double cover_budget, BuildList *list,
+                             Error *error)
 {
     list->compiled = compiled;
     list->is_top_level = true;
-    bool ok = true;
+    bool ok = covers_create(compiled, cover_budget, &list->covers, error);
     for (uint object = 0; ok && object < compiled->objects.count; object++) {
         const uint index = compiled->shape_of_object.items[object];
         if (index != NONE && compiled->objects.items[object].visibility) {
@@ -112,12 +113,12 @@ Bounds prim_bounds(const BuildList *list, size_t index)
     if (!source.is_instance) {
         return primitive_bounds(list->compiled, source.shape, source.primitive);
     }
-    const Bounds bounds = object_bounds(list->compiled, source.object);
-    return bounds_widen(bounds, 0x1p-21f * (vec3_length(bounds.low) + vec3_length(bounds.high)));
+    return instance_bounds(list->compiled, &list->covers, source.object);
 }
 
 void build_list_release(BuildList *list)
 {
+    covers_release(&list->covers);
     memory_free(list->curves);
     ARRAY_FREE(&list->runs);
     ARRAY_FREE(&list->run_of_prim);

@@ -3,7 +3,7 @@
 #ifndef CLEAVE_COMPILE_BVH_PRIMITIVES_H
 #define CLEAVE_COMPILE_BVH_PRIMITIVES_H
 
-#include "compiled/scene.h"
+#include "compile/bvh/instance_bounds.h"
 
 /* All of a shape's primitives, or one instance of it. */
 typedef struct BuildRun {
@@ -19,6 +19,8 @@ typedef struct BuildList {
     const CompiledScene *compiled;
     ARRAY(BuildRun) runs;
     UintArray run_of_prim;
+    ShapeCovers covers;
+    size_t instances;
     size_t pieces; /* Of curves. */
     bool is_top_level, has_static_curves;
     BvhPrimitive
@@ -28,7 +30,8 @@ typedef struct BuildList {
 /* These fill a zeroed list. The top holds the visible objects, whose shapes must have their BVHs.
  */
 bool build_list_of_shape(const CompiledScene *compiled, uint shape, BuildList *list, Error *error);
-bool build_list_of_top_level(const CompiledScene *compiled, BuildList *list, Error *error);
+bool build_list_of_top_level(const CompiledScene *compiled, double cover_budget, BuildList *list,
+                             Error *error);
 
 static inline const BuildRun *prim_run(const BuildList *list, size_t index)
 {
