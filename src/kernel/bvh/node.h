@@ -1,0 +1,71 @@
+/* One step of a traversal: a ray against the four boxes of a node. */
+#ifndef CLEAVE_KERNEL_BVH_NODE_H
+#define CLEAVE_KERNEL_BVH_NODE_H
+
+#include "kernel/bvh/traversal_state.h"
+
+/* Covers the rounding of a far node's offset (Ize 2013). */
+#define BOX_MARGIN 1.000001f
+
+/* Where the ray crosses one side of each of the four children. */
+INLINE float4 slab_distances(uint side, float slope, float offset)
+{
+    return biased_bytes(side) * slope + offset;
+}
+
+/* The distance at which a child is entered, ordered as an integer; NONE if it is missed. */
+INLINE uint entry_key(float enter, float leave)
+{
+    return enter <= leave * BOX_MARGIN ? as_uint(enter) : NONE;
+}
+
+INLINE void order_children(uint *near_key, uint *near_child, uint *far_key, uint *far_child)
+{
+    const bool swap = *far_key < *near_key;
+    const uint key = *near_key;
+    const uint child = *near_child;
+    *near_key = min(key, *far_key);
+    *far_key = max(key, *far_key);
+    *near_child = swap ? *far_child : child;
+    *far_child = swap ? child : *far_child;
+}
+
+/* Goes to the nearest child that the ray enters, and stacks the others. */
+INLINE void traverse_node(const KernelScene *scene, const Ray *ray, Traversal *traversal)
+{
+    const BvhNode node = FETCH(scene, bvh_nodes, traversal->next);
+    const float3 slope = vec3(node.step_x, node.step_y, node.step_z) * traversal->inverse;
+    const float3 offset =
+        (LOAD3(node.origin) - traversal->origin) * traversal->inverse - slope * BYTE_BIAS;
+    const bool back_x = traversal->inverse.x < 0.0f;
+    const bool back_y = traversal->inverse.y < 0.0f;
+    const bool back_z = traversal->inverse.z < 0.0f;
+    const float4 enter =
+        fmax(fmax(slab_distances(back_x ? node.high_x : node.low_x, slope.x, offset.x),
+                  slab_distances(back_y ? node.high_y : node.low_y, slope.y, offset.y)),
+             fmax(slab_distances(back_z ? node.high_z : node.low_z, slope.z, offset.z),
+                  (float4)ray->t_min));
+    const float4 leave =
+        fmin(fmin(slab_distances(back_x ? node.low_x : node.high_x, slope.x, offset.x),
+                  slab_distances(back_y ? node.low_y : node.high_y, slope.y, offset.y)),
+             fmin(slab_distances(back_z ? node.low_z : node.high_z, slope.z, offset.z),
+                  (float4)traversal->t_max));
+    uint key[BVH_WIDTH] = {entry_key(enter.x, leave.x), entry_key(enter.y, leave.y),
+                           entry_key(enter.z, leave.z), entry_key(enter.w, leave.w)};
+    uint child[BVH_WIDTH] = {node.child[0], node.child[1], node.child[2], node.child[3]};
+    order_children(&key[0], &child[0], &key[1], &child[1]);
+    order_children(&key[2], &child[2], &key[3], &child[3]);
+    order_children(&key[0], &child[0], &key[2], &child[2]);
+    order_children(&key[1], &child[1], &key[3], &child[3]);
+    order_children(&key[1], &child[1], &key[2], &child[2]);
+    traversal_push_if(traversal, child[3], key[3] != NONE);
+    traversal_push_if(traversal, child[2], key[2] != NONE);
+    traversal_push_if(traversal, child[1], key[1] != NONE);
+    traversal->next = child[0];
+    if (key[0] == NONE) {
+        traversal_pop(traversal);
+    }
+    traversal->hit.steps++;
+}
+
+#endif
