@@ -10,7 +10,7 @@
 INLINE Traversal mesh_traversal_begin(const KernelScene *scene, const Ray *ray, uint *stack)
 {
     GLOBAL const ObjectData *object = &scene->objects[ray->only_object];
-    Ray local_ray = *ray;
+    Ray local_ray = ray_from(ray->origin, ray->direction, ray->t_max, 0, ray->time);
     if (object_is_instanced(scene, ray->only_object)) {
         const Affine to_object = object_to_local(scene, ray->only_object, ray->time);
         local_ray.origin = affine_point(to_object, ray->origin);

@@ -21,12 +21,13 @@ INLINE SubsurfaceState subsurface_begin(const KernelScene *scene, const Path *pa
 {
     const float4 random = path_random(scene, path, SET_SUBSURFACE);
     const uint seed = hash_combine(pixel_seed(scene, path->pixel), path->sample);
-    SubsurfaceState crossing = {.ray = path->ray,
-                                .random = hash_combine(seed, path->step),
-                                .is_probe = HAS(scene, FEATURE_SUBSURFACE_DISK) &&
-                                            path->interior.method == SUBSURFACE_BURLEY};
+    SubsurfaceState crossing = {
+        .ray = ray_from(path->ray.origin, path->ray.direction, 0, 0, path->ray.time),
+        .random = hash_combine(seed, path->step),
+        .is_probe =
+            HAS(scene, FEATURE_SUBSURFACE_DISK) && path->interior.method == SUBSURFACE_BURLEY};
     crossing.ray.only_object = path->ray.source_object;
-    crossing.ray.t_min = 0;
+    crossing.ray.source_primitive = path->ray.source_primitive;
     if (crossing.is_probe) {
         crossing.probe = probe_begin(path, &crossing.ray, random);
     } else {
