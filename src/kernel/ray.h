@@ -37,6 +37,16 @@ INLINE Ray ray_from(float3 origin, float3 direction, float t_max, uint flags, fl
     return ray;
 }
 
+/* Copy a ray out of a path with this, never by assignment. That makes NVIDIA's compiler keep both
+ * the ray and the whole path in memory, and tracing is then less than half as quick. */
+INLINE Ray ray_copy(const Ray *from)
+{
+    const Ray ray = {from->origin,           from->direction,     from->t_min,    from->t_max,
+                     from->source_primitive, from->source_object, from->flags,    from->time,
+                     from->only_object,      from->light_object,  from->crossings};
+    return ray;
+}
+
 INLINE Hit hit_miss(float t_max)
 {
     const Hit hit = {t_max, 0, 0, NONE, NONE, 0, 0, 0, 0, 0, 0};

@@ -45,18 +45,16 @@ KERNEL void stage_camera(PATH_PARAMETERS)
     }
 }
 
-/* Never choose between whole structs with `?:`. NVIDIA's compiler then keeps one in memory, and
- * here that made tracing less than half as quick. */
 INLINE Ray start_ray(const KernelScene *scene, SplitState state, uint slot, bool is_shadow)
 {
     if (is_shadow) {
         Path shadow = load_shadow(scene, state, slot);
         shadow_allow_crossings(scene, &shadow);
-        return shadow.ray;
+        return ray_copy(&shadow.ray);
     }
     Path path = load_path(scene, state, slot);
     path_allow_crossings(scene, &path);
-    return path.ray;
+    return ray_copy(&path.ray);
 }
 
 INLINE void finish_ray(const KernelScene *scene, SplitState state, uint slot, uint ray_flags,
