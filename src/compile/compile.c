@@ -17,6 +17,7 @@
 #include "compile/shader/cutouts.h"
 #include "compile/shader/shaders.h"
 #include "compile/volume/volumes.h"
+#include "kernel/data/ray_flags.h"
 
 #include <string.h>
 
@@ -117,6 +118,21 @@ static bool runs_shaders_early(const Compiler *compiler)
     return runs;
 }
 
+/* A path's last ray only gathers emission. Where all of that comes from the world and from suns, it
+ * need not find the nearest surface, but only whether there is one. */
+static uint find_any_hit_flags(const CompiledScene *out)
+{
+    bool is_met = out->needs.features & (FEATURE_LAMPS | FEATURE_VOLUME | FEATURE_RAY_PORTAL |
+                                         FEATURE_HOLDOUT | FEATURE_SHADOW_CATCHER);
+    for (size_t i = 0; !is_met && i < out->shapes.count; i++) {
+        const Shape *shape = &out->shapes.items[i];
+        for (size_t slot = 0; shape->is_used && slot < shape->shaders.count; slot++) {
+            is_met |= (out->shaders.items[shape->shaders.items[slot]].flags & SHADER_EMITS) != 0;
+        }
+    }
+    return is_met ? 0 : PATH_EMISSION_ONLY;
+}
+
 /* Images are decoded while the BVHs are built, unless shapes or volumes depend on them. */
 static bool compile_contents(Compiler *compiler, Error *error)
 {
@@ -134,6 +150,7 @@ static bool compile_contents(Compiler *compiler, Error *error)
     const bool ok = parallel_for(compiler->options->threads, TASKS, 1, run_task, &job, error);
     out->params.features = out->needs.features;
     bvh_bind_roots(out);
+    out->params.any_hit_flags = ok ? find_any_hit_flags(out) : 0;
     out->bounds = out->cache.bounds;
     return ok;
 }

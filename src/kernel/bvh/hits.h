@@ -11,12 +11,14 @@
 #define MIN_TRANSPARENCY 0x1p-30f
 
 /* A shadow ray ends at anything opaque. Until then it keeps its length, and remembers the nearest
- * surface that it may see through. */
-INLINE void traversal_record_hit(const KernelScene *scene, Traversal *traversal, uint object,
-                                 uint primitive, uint flags, float3 found, bool shadow)
+ * surface that it may see through. A path's last ray may end as soon: see find_any_hit_flags. */
+INLINE void traversal_record_hit(const KernelScene *scene, const Ray *ray, Traversal *traversal,
+                                 uint object, uint primitive, uint flags, float3 found, bool shadow)
 {
     const bool blocks =
-        shadow && !(HAS(scene, FEATURE_TRANSPARENT_SHADOWS) && (flags & PRIM_TRANSPARENT_SHADOW));
+        shadow ? !(HAS(scene, FEATURE_TRANSPARENT_SHADOWS) && (flags & PRIM_TRANSPARENT_SHADOW))
+               : (ray->flags & scene->params->any_hit_flags) &&
+                     !(flags & PRIM_EMISSIVE_OR_TRANSPARENT);
     if (blocks) {
         traversal->next = TRAVERSAL_DONE;
     }
@@ -113,6 +115,10 @@ INLINE bool traversal_test_cutout(const KernelScene *scene, const Ray *ray, Trav
         return true;
     }
     if (!cutout_is_clear(&cutout, level)) {
+        if ((ray->flags & PATH_EMISSION_ONLY) &&
+            cutout_transparency(scene, &cutout, level) == 0.0f) {
+            *flags &= ~(uint)PRIM_EMISSIVE_OR_TRANSPARENT;
+        }
         return true;
     }
     *t = traversal_cross_hole(ray, traversal, *t);
@@ -138,7 +144,7 @@ INLINE void traversal_test_hit(const KernelScene *scene, const Ray *ray, Travers
     if (!HAS(scene, FEATURE_CUTOUTS) || !(flags & PRIM_TRANSPARENT_SHADOW) ||
         traversal_test_cutout(scene, ray, traversal, object, prim->primitive, found.yz, shadow,
                               &flags, &t)) {
-        traversal_record_hit(scene, traversal, object, prim->primitive, flags,
+        traversal_record_hit(scene, ray, traversal, object, prim->primitive, flags,
                              vec3(t, found.y, found.z), shadow);
     }
 }

@@ -53,6 +53,7 @@ typedef struct ALIGNED Params {
     ulong features;
     ulong camera_volumes[2]; /* The VolumeStack that every camera ray starts with. */
     uint bvh_root;           /* NONE in an empty scene. */
+    uint any_hit_flags; /* A ray with one of these is over at whichever opaque surface it meets. */
     uint volume_count;
     uint shader_count;
     uint surface_keys[SURFACE_CLASSES + 1]; /* Where each class's start, and the last ends. */
