@@ -35,6 +35,20 @@ static void find_function(void *library, const char *name, void *slot)
     memcpy(slot, (const void *)&function, sizeof function);
 }
 
+/* Khronos' loader, which CUDA installs, cuts this list at its colons in the environment itself, so
+ * that a child process would find only the first driver. This lets it start, and mends the list. */
+static void start_loader(void)
+{
+    char *list = getenv("OCL_ICD_FILENAMES");
+    char *whole = list && strchr(list, ':') ? string_copy(list, NULL) : NULL;
+    if (whole) {
+        cl_uint platforms = 0;
+        opencl.clGetPlatformIDs(0, NULL, &platforms);
+        memcpy(list, whole, strlen(whole) + 1);
+        memory_free(whole);
+    }
+}
+
 /* The library is never closed: drivers keep threads that would be left running freed code. */
 static void load_once(void)
 {
@@ -51,6 +65,9 @@ static void load_once(void)
     void *scope = chosen ? library : RTLD_DEFAULT;
 #define FIND_FUNCTION(name) find_function(scope, #name, (void *)&opencl.name);
     OPENCL_FUNCTIONS(FIND_FUNCTION)
+    if (!load_failure.status) {
+        start_loader();
+    }
 }
 
 bool opencl_load(Error *error)

@@ -218,6 +218,11 @@ static bool obtain_all(BuildJob *job, Error *error)
     const int threads = job->target.hardware->is_oclgrind ? 1 : 0;
     builders_open(&job->builders, job->target.hardware);
     const bool ok = parallel_for(threads, job->set->count, 1, obtain, job, error);
+    if (job->builders.program && !job->builders.limit) {
+        log_status(job->target.log,
+                   "%s could not open %s, so this process built the programs itself",
+                   job->builders.program, job->target.hardware->name);
+    }
     builders_close(&job->builders);
     return ok;
 }
