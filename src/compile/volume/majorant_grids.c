@@ -161,8 +161,11 @@ static VolumeCell pack_cell(CellSamples found, float control)
 {
     const float residual = fmaxf(found.high - control, control - found.low);
     const float majorant = found.emits ? fmaxf(found.high, 1e-30f) : found.high;
-    return top_half(majorant) | top_half(residual) << 16 |
-           (VolumeCell)(bits_of_float(control) & ~(uint)CELL_SKIP_MASK) << 32;
+    if (residual == 0) {
+        return bits_of_float(majorant) | CELL_UNIFORM;
+    }
+    return (bits_of_float(control) & ~CELL_UNIFORM) | top_half(majorant) << 32 |
+           top_half(residual) << 48;
 }
 
 static void bound_cells(const CompiledScene *out, VolumeData *volume, const float *samples,
@@ -187,24 +190,39 @@ static void bound_cells(const CompiledScene *out, VolumeData *volume, const floa
     }
 }
 
-/* Lets a ray cross one cell more where all the neighbours are alike and allow `skip`. False if
- * there is no such place. */
-static bool widen_skips(const VolumeData *volume, VolumeCell *cells, uint skip)
+/* How many cells a ray in `octant` may skip from the uniform cell at `place`, if that is known for
+ * the cells ahead. The place counts against the ray's direction. */
+static uint skip_from(const VolumeData *volume, const VolumeCell *cell, uint octant,
+                      const uint place[3])
 {
-    const VolumeCell one = (VolumeCell)1 << 32;
-    bool any = false;
-    for (uint cell = 0; cell < volume->side * volume->side * volume->side; cell++) {
-        const VolumeCell own = cells[cell];
-        bool is_alike = (own >> 32 & CELL_SKIP_MASK) == skip;
-        size_t index = 0;
-        for (LatticeRange lattice = range_around(volume, cell, 1, 1);
-             is_alike && range_next(&lattice, &index);) {
-            is_alike = cells[index] == own || cells[index] == own + one;
+    uint skip = CELL_SKIP_LIMIT;
+    for (uint corner = 1; corner < 8 && skip; corner++) {
+        const VolumeCell *ahead = cell;
+        ptrdiff_t stride = 1;
+        for (uint axis = 0; axis < 3; axis++, stride *= volume->side) {
+            ahead +=
+                (corner >> axis & 1) && place[axis] ? (octant >> axis & 1 ? -stride : stride) : 0;
         }
-        cells[cell] += is_alike ? one : 0;
-        any |= is_alike;
+        const uint own = (uint)(*ahead >> (32 + CELL_SKIP_BITS * octant)) & CELL_SKIP_LIMIT;
+        skip = ahead == cell ? skip : (uint)*ahead == (uint)*cell ? MIN(own + 1, skip) : 0;
     }
-    return any;
+    return skip;
+}
+
+static void find_skips(const VolumeData *volume, VolumeCell *cells, uint octant)
+{
+    const uint side = volume->side;
+    for (uint i = 0; i < side * side * side; i++) {
+        const uint place[3] = {i % side, i / side % side, i / side / side};
+        uint index = 0;
+        for (uint axis = 3; axis-- > 0;) {
+            index = index * side + (octant >> axis & 1 ? place[axis] : side - 1 - place[axis]);
+        }
+        if (cells[index] & CELL_UNIFORM) {
+            cells[index] |= (VolumeCell)skip_from(volume, &cells[index], octant, place)
+                            << (32 + CELL_SKIP_BITS * octant);
+        }
+    }
 }
 
 static bool fill_grids(void *context, size_t begin, size_t end, Error *error)
@@ -217,10 +235,8 @@ static bool fill_grids(void *context, size_t begin, size_t end, Error *error)
         bound_cells(job->out, volume, job->samples + (size_t)volume->cells * SAMPLES_PER_CELL * 3,
                     cells);
         /* The world's cells differ in size, and a ray's spacing follows that. */
-        uint skip = 0;
-        while (volume->object != NONE && skip < volume->side / 4 &&
-               widen_skips(volume, cells, skip)) {
-            skip++;
+        for (uint octant = 0; volume->object != NONE && octant < 8; octant++) {
+            find_skips(volume, cells, octant);
         }
     }
     return true;

@@ -51,9 +51,11 @@ static bool append_volume(Compiler *compiler, uint object, uint shader, float st
     volume_fold(program, &volume);
     const bool moves = object != NONE && out->objects.items[object].motion_steps;
     volume.flags |= moves || any_instruction(program, reads_ray) ? VOLUME_READS_RAY : 0;
-    out->needs.features |= (varies ? FEATURE_HETEROGENEOUS_VOLUME : 0) |
-                           (volume.flags & VOLUME_CONSTANT ? 0 : FEATURE_VOLUME_SHADERS) |
-                           (any_instruction(program, scatters) ? FEATURE_VOLUME_SCATTER : 0);
+    out->needs.features |=
+        (varies ? FEATURE_HETEROGENEOUS_VOLUME : 0) |
+        (varies && !compiler->scene->integrator.volume_ray_marching ? 0 : FEATURE_VOLUME_SLABS) |
+        (volume.flags & VOLUME_CONSTANT ? 0 : FEATURE_VOLUME_SHADERS) |
+        (any_instruction(program, scatters) ? FEATURE_VOLUME_SCATTER : 0);
     return ARRAY_PUSH(&out->volumes, volume, error);
 }
 
@@ -128,9 +130,10 @@ bool compile_volumes(Compiler *compiler, Error *error)
     }
     out->params.volume_count = (uint)out->volumes.count;
     out->params.integrator.volume_ray_marching = compiler->scene->integrator.volume_ray_marching;
-    /* Where volumes overlap, their lobes are held together. */
-    const uint32_t overlapping = MIN(MAX(out->params.volume_count, 2) - 1, 4);
-    out->needs.lobes = MIN(out->needs.lobes * overlapping, LOBE_LIMIT);
+    /* Objects that share a shader can still differ in their lobes, and overlap. */
+    if (out->needs.features & FEATURE_VOLUME_SCATTER) {
+        out->needs.lobes = MAX(out->needs.lobes, MIN(2 * (out->params.volume_count - 1), 8));
+    }
     const bool needs_grids = (out->needs.features & FEATURE_HETEROGENEOUS_VOLUME) &&
                              !compiler->scene->integrator.volume_ray_marching;
     return ok && (!needs_grids || compile_majorant_grids(compiler, error));

@@ -73,6 +73,7 @@
 #define FEATURE_VOLUME_SCATTER FEATURE_BIT(45)
 #define FEATURE_VOLUME_SHADERS FEATURE_BIT(46) /* Some volume is not VOLUME_CONSTANT. */
 #define FEATURE_CAMERA_VOLUMES FEATURE_BIT(47) /* Some object has `holds_camera`. */
+#define FEATURE_VOLUME_SLABS FEATURE_BIT(63)   /* Some volume has no grid. */
 
 /* Traversal */
 #define FEATURE_CUTOUTS FEATURE_BIT(51)

@@ -38,13 +38,17 @@ typedef struct ALIGNED VolumeData {
     ConstantLobe lobes[CONSTANT_LOBE_LIMIT];
 } VolumeData;
 
-/* What probing found of the extinction in and around one cell. From the lowest bit up:
- *   16 bits, the top of a float: the majorant, which is 0 only where nothing emits either;
- *   16 bits, likewise: the residual, which is how far the extinction strays from the control;
- *    8 bits: how many cells further, in every direction, are all the same as this one;
- *   24 bits, the top of a float: the control, a constant that is close to the extinction. */
+/* What probing found of the extinction in and around one cell.
+ *
+ * The low word is a float, the control: a constant that is close to the extinction. With
+ * CELL_UNIFORM it is the extinction, and the high word has four bits for each octant of directions,
+ * by their signs with x the lowest: how many cells further that way are all the same as this one.
+ * Otherwise the high word is the top halves of two floats: first the majorant, which is not zero
+ * where anything emits, and then the residual, how far the extinction strays from the control. */
 typedef ulong VolumeCell;
 
-enum { CELL_SKIP_MASK = 255 };
+#define CELL_UNIFORM 0x80000000U
+
+enum { CELL_SKIP_BITS = 4, CELL_SKIP_LIMIT = (1 << CELL_SKIP_BITS) - 1 };
 
 #endif

@@ -34,7 +34,8 @@ INLINE float medium_lit_pdf(const KernelScene *scene, const Path *path, float en
     for (VolumeStack left = path->volumes; HAS(scene, FEATURE_HETEROGENEOUS_VOLUME) && left.low;) {
         GLOBAL const VolumeData *volume = &scene->volumes[volume_stack_pop(&left)];
         if (volume->side) {
-            pdf += grid_segment(scene, volume, grid_ray(scene, volume, &path->ray), t).majorant;
+            const GridRay scaled = grid_ray(scene, volume, &path->ray);
+            pdf += grid_segment(scene, volume, &scaled, t).majorant;
         }
     }
     return pdf;

@@ -26,7 +26,8 @@ INLINE bool volume_is_visible(const KernelScene *scene, GLOBAL const VolumeData 
 
 INLINE bool volume_is_constant(const KernelScene *scene, GLOBAL const VolumeData *volume)
 {
-    return !HAS(scene, FEATURE_VOLUME_SHADERS) || (volume->flags & VOLUME_CONSTANT);
+    return !HAS(scene, FEATURE_VOLUME_SHADERS) ||
+           (HAS(scene, FEATURE_VOLUME_SLABS) && (volume->flags & VOLUME_CONSTANT));
 }
 
 INLINE bool volumes_need_shaders(const KernelScene *scene, VolumeStack volumes)
@@ -43,7 +44,7 @@ INLINE bool volumes_need_shaders(const KernelScene *scene, VolumeStack volumes)
 INLINE Medium constant_medium(const KernelScene *scene, const Path *path)
 {
     Medium sum = {splat3(0), splat3(0), splat3(0)};
-    for (VolumeStack left = path->volumes; in_volume(scene, left);) {
+    for (VolumeStack left = path->volumes; HAS(scene, FEATURE_VOLUME_SLABS) && left.low;) {
         GLOBAL const VolumeData *volume = &scene->volumes[volume_stack_pop(&left)];
         if (volume_is_visible(scene, volume, path->ray.flags)) {
             sum.extinction += LOAD3(volume->extinction);
@@ -58,7 +59,7 @@ INLINE Medium constant_medium(const KernelScene *scene, const Path *path)
 /* What the constant volumes leave of light that crosses from the ray's start to `end`. */
 INLINE float3 constant_transmittance(const KernelScene *scene, const Path *path, float end)
 {
-    if (!in_volume(scene, path->volumes)) {
+    if (!HAS(scene, FEATURE_VOLUME_SLABS) || !in_volume(scene, path->volumes)) {
         return splat3(1);
     }
     return transmittance_of(constant_medium(scene, path).extinction * (end - path->ray.t_min));
@@ -75,7 +76,7 @@ INLINE void shadow_leave_open_volumes(const KernelScene *scene, Path *shadow, Hi
 /* Dims a shadow ray that has hit nothing, and is in no volume that needs a shader. */
 INLINE void shadow_cross_constant_volumes(const KernelScene *scene, Path *shadow)
 {
-    if (in_volume(scene, shadow->volumes)) {
+    if (HAS(scene, FEATURE_VOLUME_SLABS) && in_volume(scene, shadow->volumes)) {
         shadow_leave_open_volumes(scene, shadow, hit_miss(shadow->ray.t_max));
         shadow->throughput *= constant_transmittance(scene, shadow, shadow->ray.t_max);
     }

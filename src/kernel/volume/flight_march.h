@@ -25,7 +25,7 @@ INLINE void begin_slab(const KernelScene *scene, const Path *path, FlightMarch *
     walk->slab_end = walk->march.end;
     walk->slab_probe = -1;
     walk->measured = 0;
-    for (VolumeStack left = path->volumes; left.low;) {
+    for (VolumeStack left = path->volumes; HAS(scene, FEATURE_VOLUME_SLABS) && left.low;) {
         GLOBAL const VolumeData *volume = &scene->volumes[volume_stack_pop(&left)];
         if (!volume_is_constant(scene, volume) && !volume_has_grid(scene, volume)) {
             walk->slab_end =
@@ -46,7 +46,8 @@ INLINE FlightMarch flight_march_begin(const KernelScene *scene, const Path *path
 /* The next volume that the slab must measure, or 0. */
 INLINE uint next_slab_volume(const KernelScene *scene, const Path *path, FlightMarch *walk)
 {
-    while (walk->slab_probe >= 0.0f && volume_stack_at(path->volumes, walk->measured)) {
+    while (HAS(scene, FEATURE_VOLUME_SLABS) && walk->slab_probe >= 0.0f &&
+           volume_stack_at(path->volumes, walk->measured)) {
         const uint entry = volume_stack_at(path->volumes, walk->measured++);
         GLOBAL const VolumeData *volume = &scene->volumes[entry];
         if (!volume_is_constant(scene, volume) && !volume_has_grid(scene, volume) &&
@@ -68,7 +69,7 @@ INLINE uint find_collision(const KernelScene *scene, const Path *path, FlightMar
     for (VolumeStack left = path->volumes; HAS(scene, FEATURE_HETEROGENEOUS_VOLUME) && left.low;) {
         const uint entry = volume_stack_pop(&left);
         GLOBAL const VolumeData *volume = &scene->volumes[entry];
-        if (volume->side && volume_is_visible(scene, volume, path->ray.flags)) {
+        if (volume_has_grid(scene, volume) && volume_is_visible(scene, volume, path->ray.flags)) {
             float depth = 0;
             const Collision found = next_collision(scene, entry, &path->ray, &walk->march, t,
                                                    walk->collision.t, false, &depth, 0);
@@ -103,7 +104,7 @@ INLINE VolumeProbe flight_advance(const KernelScene *scene, const Path *path, Fl
 {
     VolumeProbe probe = volume_probe(0, 0);
     while (!probe.entry && walk->collision.t < walk->march.end && flight_goes_on(scene, walk)) {
-        if (walk->collision.t >= walk->slab_end) {
+        if (HAS(scene, FEATURE_VOLUME_SLABS) && walk->collision.t >= walk->slab_end) {
             begin_slab(scene, path, walk);
         }
         probe = volume_probe(next_slab_volume(scene, path, walk), walk->slab_probe);
@@ -123,7 +124,7 @@ INLINE VolumeProbe flight_advance(const KernelScene *scene, const Path *path, Fl
 
 INLINE void flight_apply(const KernelScene *scene, FlightMarch *walk, Medium medium)
 {
-    if (walk->collision.reach > 0.0f) {
+    if (!HAS(scene, FEATURE_VOLUME_SLABS) || walk->collision.reach > 0.0f) {
         flight_cross_collision(scene, &walk->flight, medium, walk->collision);
     } else {
         walk->slab.extinction += medium.extinction;

@@ -163,6 +163,9 @@ INLINE void flight_cross_slab(const KernelScene *scene, FreeFlight *flight, Medi
                                    flight->lit_at, probe};
         flight->lit = event;
     }
+    if (!HAS(scene, FEATURE_VOLUME_SLABS)) {
+        return;
+    }
     if (!is_zero3(medium.emission)) {
         flight->emission +=
             flight->transmittance * medium.emission * decayed_lengths(medium.extinction, span);

@@ -9,29 +9,38 @@
 /* A ray in a grid's scaled lengths, from its centre. */
 typedef struct GridRay {
     float3 origin, direction, inverse;
+    float3 heading;  /* The signs of its direction. */
+    uint skip_shift; /* Where a cell has the skip for them. */
 } GridRay;
 
 /* The part of a ray that lies in one cell, or in a block of cells that are all alike. */
 typedef struct GridSegment {
-    float length;
-    float cell_length; /* How far the ray would go from one wall of the cell to the opposite one. */
+    float end;
     float majorant, residual, control;
+    float3 middle; /* Of the cell, in cells from the grid's centre. */
 } GridSegment;
 
 INLINE bool volume_has_grid(const KernelScene *scene, GLOBAL const VolumeData *volume)
 {
-    return HAS(scene, FEATURE_HETEROGENEOUS_VOLUME) && volume->side;
+    return HAS(scene, FEATURE_HETEROGENEOUS_VOLUME) &&
+           (!HAS(scene, FEATURE_VOLUME_SLABS) || volume->side);
 }
 
 /* From cells, counted from the grid's centre, to the grid's scaled lengths. */
 INLINE float3 grid_offset(GLOBAL const VolumeData *volume, float3 cells)
 {
-    return volume->object == NONE ? copysign(exp2(fabs(cells)) - 1.0f, cells) : cells;
+    if (volume->object == NONE) {
+        return copysign(exp2(fabs(cells)) - 1.0f, cells);
+    }
+    return cells;
 }
 
 INLINE float3 grid_cells(GLOBAL const VolumeData *volume, float3 offset)
 {
-    return volume->object == NONE ? copysign(log2(fabs(offset) + 1.0f), offset) : offset;
+    if (volume->object == NONE) {
+        return copysign(log2(fabs(offset) + 1.0f), offset);
+    }
+    return offset;
 }
 
 /* In world space. `cells` counts from the grid's corner. */
@@ -60,9 +69,11 @@ INLINE GridRay grid_ray(const KernelScene *scene, GLOBAL const VolumeData *volum
         direction = affine_direction(to_object, direction);
     }
     direction *= LOAD3(volume->scale);
+    const float3 inverse = vec3(grid_reciprocal(direction.x), grid_reciprocal(direction.y),
+                                grid_reciprocal(direction.z));
+    const uint octant = (inverse.x < 0.0f) + 2 * (inverse.y < 0.0f) + 4 * (inverse.z < 0.0f);
     const GridRay scaled = {(origin - LOAD3(volume->center)) * LOAD3(volume->scale), direction,
-                            vec3(grid_reciprocal(direction.x), grid_reciprocal(direction.y),
-                                 grid_reciprocal(direction.z))};
+                            inverse, copysign(splat3(1), inverse), CELL_SKIP_BITS * octant};
     return scaled;
 }
 
@@ -77,29 +88,34 @@ INLINE float nearest_wall(float3 distance, float3 wall, float half_side)
 
 /* The segment that starts at `t`. */
 INLINE GridSegment grid_segment(const KernelScene *scene, GLOBAL const VolumeData *volume,
-                                GridRay ray, float t)
+                                const GridRay *ray, float t)
 {
     const float side = (float)volume->side;
-    const float3 offset = ray.origin + ray.direction * t;
-    const float3 heading = copysign(splat3(1), ray.inverse);
+    const float3 offset = ray->origin + ray->direction * t;
     /* Looking a little ahead keeps a ray that stands on a wall from the cell behind it. */
-    const float3 index = clamp(floor(grid_cells(volume, offset) + heading * 0.002f + 0.5f * side),
-                               0.0f, side - 1.0f);
+    const float3 index =
+        clamp(floor(grid_cells(volume, offset) + (ray->heading * 0.002f + 0.5f * side)), 0.0f,
+              side - 1.0f);
     const VolumeCell cell =
         scene->volume_cells[volume->cells + (uint)(index.x + side * (index.y + side * index.z))];
-    const uint bounds = (uint)cell;
-    const uint control = (uint)(cell >> 32);
+    const bool is_uniform = (uint)cell & CELL_UNIFORM;
+    const float control = fabs(as_float((uint)cell));
+    const uint rest = (uint)(cell >> 32);
+    const uint skip = is_uniform ? rest >> ray->skip_shift & CELL_SKIP_LIMIT : 0;
     const float3 middle = index + (0.5f - 0.5f * side);
-    const float3 wall = middle + heading * (0.5f + (float)(control & CELL_SKIP_MASK));
-    GridSegment segment = {
-        nearest_wall((grid_offset(volume, wall) - offset) * ray.inverse, wall, 0.5f * side),
-        min3(fabs(ray.inverse)), as_float(bounds << 16), as_float(bounds & 0xffff0000U),
-        as_float(control & ~(uint)CELL_SKIP_MASK)};
-    if (volume->object == NONE) {
-        segment.cell_length =
-            nearest_wall(exp2(floor(fabs(middle))) * fabs(ray.inverse), wall, 0.5f * side);
-    }
+    const float3 wall = middle + ray->heading * (0.5f + (float)skip);
+    const GridSegment segment = {
+        t + nearest_wall((grid_offset(volume, wall) - offset) * ray->inverse, wall, 0.5f * side),
+        is_uniform ? control : as_float(rest << 16),
+        is_uniform ? 0.0f : as_float(rest & 0xffff0000U), control, middle};
     return segment;
+}
+
+/* How far a ray would go from one wall of a cell of the world's grid to the opposite one. */
+INLINE float world_cell_length(GLOBAL const VolumeData *volume, const GridRay *ray, float3 middle)
+{
+    return nearest_wall(exp2(floor(fabs(middle))) * fabs(ray->inverse),
+                        middle + ray->heading * 0.5f, 0.5f * (float)volume->side);
 }
 
 #endif

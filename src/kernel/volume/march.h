@@ -25,7 +25,6 @@
 
 /* Probing can miss a peak, so tentative collisions are this much more frequent than it asks. */
 #define MAJORANT_MARGIN 1.25f
-#define RESIDUAL_MARGIN 1.25f
 
 /* To expect in one cell. A medium that wants more is opaque within a small part of it. */
 #define MAX_COLLISIONS 64.0f
@@ -55,7 +54,7 @@ INLINE March march_over(const KernelScene *scene, const Path *path, float end, f
     VolumeStack left = path->volumes;
     while (HAS(scene, FEATURE_HETEROGENEOUS_VOLUME) && left.low) {
         GLOBAL const VolumeData *volume = &scene->volumes[volume_stack_pop(&left)];
-        if (volume->side) {
+        if (volume_has_grid(scene, volume)) {
             end = fmin(end, start + VOLUME_HORIZON);
         } else if (end >= RAY_UNLIMITED) {
             const float steps = (float)scene->params->integrator.volume_max_steps;
@@ -83,41 +82,36 @@ INLINE float slab_probe(March march, float start, float end)
 }
 
 /* The first place after `t` on a lattice. It needs no memory, so a search can start anywhere. */
-INLINE float next_lattice_point(float start, float jitter, float spacing, float t)
+INLINE float next_lattice_point(float start, float jitter, float spacing, float rate, float t)
 {
-    const float index = floor(fast_divide(t - start, spacing) - jitter) + 1.0f;
+    const float index = floor((t - start) * rate - jitter) + 1.0f;
     const float at = start + (index + jitter) * spacing;
     return at > t ? at : at + spacing;
 }
 
-/* The spacing of collisions in a segment at `t` where the extinction is in doubt by `bound`. */
-INLINE Collision collision_spacing(GLOBAL const VolumeData *volume, March march,
-                                   GridSegment segment, float t, bool residual)
+/* Between the collisions in a cell: as a rule, and at least. */
+typedef struct Spacing {
+    float usual, least;
+} Spacing;
+
+INLINE Spacing cell_spacing(float cell_length, float cells_per_collision)
 {
-    const float whole = march.end - march.start;
-    const bool is_world = volume->object == NONE;
-    const float cell_length =
-        fmax(is_world ? fmin(segment.cell_length, whole) : fmax(segment.cell_length, whole * 1e-3f),
-             t * 1e-4f);
-    const float usual =
-        cell_length * (is_world ? 1.0f / COLLISIONS_PER_WORLD_CELL
-                                : (float)volume->side * (1.0f / COLLISIONS_PER_SIDE));
-    const float bound = residual ? segment.residual : segment.majorant;
-    const uint flags =
-        volume->flags & (residual ? VOLUME_READS_RAY : VOLUME_READS_RAY | VOLUME_EMITS);
-    Collision collision = {t, flags & VOLUME_EMITS ? 0.5f * usual : usual,
-                           residual ? segment.control : 0.0f,
-                           bound * usual > 2.0f * MAX_EVEN_DEPTH};
-    if (collision.is_poisson) {
-        const float wanted =
-            fast_divide(1.0f, (residual ? RESIDUAL_MARGIN : MAJORANT_MARGIN) * bound);
-        collision.reach =
-            fmax(fmin(wanted, collision.reach), cell_length * (1.0f / MAX_COLLISIONS));
-    } else if (bound * usual > MAX_EVEN_DEPTH) {
-        collision.reach = 0.5f * usual;
-    } else if (bound == 0.0f) {
-        collision.reach = usual * (flags ? WARY_SPACING : QUIET_SPACING);
-    }
+    const Spacing spacing = {cell_length * cells_per_collision,
+                             cell_length * (1.0f / MAX_COLLISIONS)};
+    return spacing;
+}
+
+/* The kind and the reach of collisions where the extinction is in doubt by `bound`. */
+INLINE Collision collisions_for(float bound, Spacing spacing, uint volume_flags)
+{
+    const float depth = bound * spacing.usual;
+    const bool is_poisson = depth > 2.0f * MAX_EVEN_DEPTH;
+    const bool is_fine = (volume_flags & VOLUME_EMITS) || (depth > MAX_EVEN_DEPTH && !is_poisson);
+    const float quiet = volume_flags ? WARY_SPACING : QUIET_SPACING;
+    const float even = spacing.usual * (bound == 0.0f ? quiet : is_fine ? 0.5f : 1.0f);
+    const float poisson =
+        fmax(fmin(fast_divide(1.0f / MAJORANT_MARGIN, bound), even), spacing.least);
+    const Collision collision = {0, is_poisson ? poisson : even, 0, is_poisson};
     return collision;
 }
 
@@ -127,28 +121,40 @@ INLINE Collision next_collision(const KernelScene *scene, uint entry, const Ray 
                                 float t, float end, bool residual, float *depth, float limit)
 {
     GLOBAL const VolumeData *volume = &scene->volumes[entry];
+    const uint flags = volume->flags & (VOLUME_READS_RAY | (residual ? 0 : VOLUME_EMITS));
     const GridRay scaled = grid_ray(scene, volume, ray);
+    /* No cell counts as so short that rounding, or a mesh that is not closed, could stall a ray. */
+    const float whole = march->end - march->start;
+    Spacing spacing =
+        cell_spacing(fmax(min3(fabs(scaled.inverse)), fmax(whole * 1e-3f, march->end * 1e-5f)),
+                     (float)volume->side * (1.0f / COLLISIONS_PER_SIDE));
     /* Volumes that overlap must not be measured at the very same places. */
     const float jitter = fraction(march->jitter + bits_to_unit_float(entry * 0x9e3779b9U));
     float gap = -fast_log(1.0f - random_next_float(&march->random)); /* In mean spacings. */
-    Collision collision = {end, 0, 0, false};
-    while (t < end && !(residual && *depth > limit)) {
-        const GridSegment segment = grid_segment(scene, volume, scaled, t);
-        const float leave = fmin(t + fmax(segment.length, t * 1e-6f + 1e-12f), end);
-        Collision found = collision_spacing(volume, *march, segment, t, residual);
-        found.t = next_lattice_point(march->start, jitter, found.reach, t);
-        if (found.is_poisson) {
-            found.t = t + gap * found.reach;
-            gap = fmax(gap - fast_divide(leave - t, found.reach), 0.0f);
+    Collision found;
+    bool is_found = false;
+    do {
+        const GridSegment segment = grid_segment(scene, volume, &scaled, t);
+        if (volume->object == NONE) {
+            const float length = fmin(world_cell_length(volume, &scaled, segment.middle), whole);
+            spacing = cell_spacing(fmax(length, t * 1e-4f), 1.0f / COLLISIONS_PER_WORLD_CELL);
         }
-        *depth += found.control * (fmin(found.t, leave) - t);
-        t = leave;
-        if (found.t < leave) {
-            collision = found;
-            t = end;
+        const float leave = fmin(fmax(segment.end, t * 1.000001f + 1e-12f), end);
+        found = collisions_for(residual ? segment.residual : segment.majorant, spacing, flags);
+        const float rate = fast_divide(1.0f, found.reach);
+        found.t = found.is_poisson ? t + fmax(gap, 0.0f) * found.reach
+                                   : next_lattice_point(march->start, jitter, found.reach, rate, t);
+        gap -= found.is_poisson ? (leave - t) * rate : 0.0f;
+        is_found = found.t < leave;
+        found.t = fmin(found.t, leave);
+        if (residual) {
+            found.control = segment.control;
+            *depth += segment.control * (found.t - t);
         }
-    }
-    return collision;
+        t = found.t;
+    } while (!is_found && t < end && !(residual && *depth > limit));
+    found.reach = is_found ? found.reach : 0.0f;
+    return found;
 }
 
 /* What a collision lets through, where the extinction is measured as `extinction`. */
