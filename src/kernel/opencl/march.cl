@@ -5,6 +5,24 @@
 #include "kernel/integrator/volume_march.h"
 #include "kernel/opencl/volume_state.h"
 
+/* The shader costs several times as much as finding where to run it, so lanes that have found a
+ * place wait until they are this many for each lane that is still looking. */
+#ifndef QUORUM
+#define QUORUM 3
+#endif
+
+enum { ROUND_LOOKS, ROUND_MEASURES, ROUND_ENDS };
+
+/* What the lanes that run in step do next. */
+INLINE uint next_round(bool has_probe, bool is_done)
+{
+    const uint waiting = count_lanes(has_probe);
+    const uint looking = count_lanes(!has_probe && !is_done);
+    return waiting + looking == 0        ? ROUND_ENDS
+           : waiting >= QUORUM * looking ? ROUND_MEASURES
+                                         : ROUND_LOOKS;
+}
+
 /* The next slot of a queue, or NONE. */
 INLINE uint take_slot(SplitState state, uint queue, GLOBAL uint *taken)
 {
@@ -27,24 +45,33 @@ KERNEL void stage_volume_march(PATH_PARAMETERS)
 {
     OPEN_STAGE;
     uint slot = NONE;
+    bool is_done = false;
     Path path;
     FlightMarch walk;
-    for (;;) {
-        if (slot == NONE) {
+    VolumeProbe probe = volume_probe(0, 0);
+    for (uint round = ROUND_LOOKS; round != ROUND_ENDS;) {
+        if (slot == NONE && !is_done) {
             slot = take_slot(state, QUEUE_VOLUME, &counters->next_volume);
-            if (slot == NONE) {
-                return;
+            is_done = slot == NONE;
+            if (!is_done) {
+                path = load_path(scene, state, slot);
+                const float end = load_hit(state, slot).t;
+                walk = volume_march_begin(scene, &path, end,
+                                          load_light_plan(scene, state, slot, &path, end));
             }
-            path = load_path(scene, state, slot);
-            const float end = load_hit(state, slot).t;
-            walk = volume_march_begin(scene, &path, end,
-                                      load_light_plan(scene, state, slot, &path, end));
         }
-        const VolumeProbe probe = flight_advance(scene, &path, &walk);
-        if (probe.entry) {
+        const bool looks = !is_done && !probe.entry;
+        if (count_lanes(looks) && looks) {
+            probe = flight_advance(scene, &path, &walk);
+        }
+        bool ends = looks && !probe.entry;
+        round = next_round(probe.entry, is_done);
+        if (round == ROUND_MEASURES && probe.entry) {
             flight_apply(scene, &walk, medium_at(scene, &path, probe));
+            ends = flight_has_stopped(&walk.flight);
+            probe.entry = 0;
         }
-        if (!probe.entry || flight_has_stopped(&walk.flight)) {
+        if (count_lanes(ends) && ends) {
             end_march(scene, state, slot, &walk);
             slot = NONE;
         }
@@ -55,23 +82,26 @@ KERNEL void stage_volume_march(PATH_PARAMETERS)
  * first. `hit` is the end of the stretch that it is in. */
 INLINE bool shadow_find_march(const KernelScene *scene, Path *shadow, Hit *hit, bool has_marched)
 {
-    for (;; has_marched = false) {
+    bool marches = false;
+    bool traces = true;
+    for (; traces; has_marched = false) {
         if (!has_marched) {
             shadow_leave_open_volumes(scene, shadow, *hit);
-            if (volumes_need_shaders(scene, shadow->volumes)) {
-                return true;
+            marches = volumes_need_shaders(scene, shadow->volumes);
+            if (!marches) {
+                shadow->throughput *= constant_transmittance(scene, shadow, hit->t);
             }
-            shadow->throughput *= constant_transmittance(scene, shadow, hit->t);
         }
-        if (hit->primitive == NONE || is_zero3(shadow->throughput)) {
-            return false;
-        }
-        if (!shadow_through_surface(scene, shadow, *hit)) {
+        traces = !marches && hit->primitive != NONE && !is_zero3(shadow->throughput);
+        if (traces && !shadow_through_surface(scene, shadow, *hit)) {
             shadow->throughput = splat3(0);
-            return false;
+            traces = false;
         }
-        *hit = trace_closest(scene, &shadow->ray);
+        if (traces) {
+            *hit = trace_closest(scene, &shadow->ray);
+        }
     }
+    return marches;
 }
 
 /* Takes each ray that waits for shade_shadow through all that lies before its light. */
@@ -79,37 +109,46 @@ KERNEL void stage_volume_shadow(PATH_PARAMETERS)
 {
     OPEN_STAGE;
     uint slot = NONE;
+    bool is_done = false;
+    bool is_marching = false;
     Path shadow;
     Hit hit;
     Transmittance walk;
-    bool is_marching = false;
-    for (;;) {
+    VolumeProbe probe = volume_probe(0, 0);
+    for (uint round = ROUND_LOOKS; round != ROUND_ENDS;) {
         const bool is_new = slot == NONE;
-        if (is_new) {
+        if (is_new && !is_done) {
             slot = take_slot(state, QUEUE_SHADE_SHADOW, &counters->next_volume_shadow);
-            if (slot == NONE) {
-                return;
+            is_done = slot == NONE;
+            if (!is_done) {
+                shadow = load_shadow(scene, state, slot);
+                hit = load_hit(state, slot);
             }
-            shadow = load_shadow(scene, state, slot);
-            hit = load_hit(state, slot);
         }
-        bool goes_on = is_marching;
-        if (!is_marching && shadow_find_march(scene, &shadow, &hit, !is_new)) {
+        bool ends = false;
+        const bool traces = !is_done && !is_marching;
+        if (count_lanes(traces) && traces) {
+            is_marching = shadow_find_march(scene, &shadow, &hit, !is_new);
+            ends = !is_marching;
             walk = transmittance_begin(scene, &shadow, hit.t);
-            goes_on = true;
         }
-        if (goes_on) {
-            const VolumeProbe probe = transmittance_advance(scene, &shadow, &walk);
-            if (probe.entry) {
-                transmittance_apply(&walk, medium_at(scene, &shadow, probe));
-            }
-            is_marching = probe.entry && transmittance_survives(&walk);
-            if (!is_marching) {
-                shadow.throughput *= transmittance_result(&walk);
-                goes_on = hit.primitive != NONE && !is_zero3(shadow.throughput);
-            }
+        const bool looks = is_marching && !probe.entry;
+        if (count_lanes(looks) && looks) {
+            probe = transmittance_advance(scene, &shadow, &walk);
         }
-        if (!goes_on) {
+        bool has_crossed = looks && !probe.entry;
+        round = next_round(probe.entry, is_done);
+        if (round == ROUND_MEASURES && probe.entry) {
+            transmittance_apply(&walk, medium_at(scene, &shadow, probe));
+            has_crossed = !transmittance_survives(&walk);
+            probe.entry = 0;
+        }
+        if (has_crossed) {
+            shadow.throughput *= transmittance_result(&walk);
+            ends = hit.primitive == NONE || is_zero3(shadow.throughput);
+            is_marching = false;
+        }
+        if (count_lanes(ends) && ends) {
             PATH_RECORD(state, slot, THROUGHPUT) = record_of(shadow.throughput, shadow.light);
             slot = NONE;
         }

@@ -75,6 +75,22 @@ INLINE float4 biased_bytes(uint word)
 }
 #endif
 
+/* How many of the work-items that run in step with this one say yes. All of them must ask, so they
+ * also meet here after a branch. It may only steer the order of work: in the portable form a
+ * work-item is alone. */
+INLINE uint count_lanes(bool yes)
+{
+#ifdef USE_PTX
+    uint lanes;
+    asm volatile("{ .reg .pred p; setp.ne.u32 p, %1, 0; vote.sync.ballot.b32 %0, p, 0xffffffff; }"
+                 : "=r"(lanes)
+                 : "r"((uint)yes));
+    return popcount(lanes);
+#else
+    return yes;
+#endif
+}
+
 #ifdef USE_INT64_ATOMICS
 #pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
 #endif
