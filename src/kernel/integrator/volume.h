@@ -8,14 +8,9 @@
 #include "kernel/volume/equiangular.h"
 #include "kernel/volume/free_flight.h"
 
-/* A path that has scattered diffusely samples a light for certain only if the medium sends it
+/* A path that has been blurred samples a light for certain only if the medium sends it
  * this share of the light or more. */
-#define LIT_ROULETTE_WEIGHT 0.1f
-
-/* The ray from a path's last scattering gathers only the little emission that light samples leave
- * to it. Where the world is sampled, slabs take this share of their usual chance of sending it, and
- * so more paths reach the surface behind. */
-#define LAST_SCATTER_EAGERNESS 1.0f
+#define LIT_ROULETTE_WEIGHT 0.25f
 
 /* In constant volumes the place to light has a closed form, which is left until it is needed. The
  * event's weight is then the path's throughput. */
@@ -119,12 +114,8 @@ INLINE LightPlan plan_light(const KernelScene *scene, const Path *path, float en
 INLINE FreeFlight flight_for_path(const KernelScene *scene, const Path *path, LightPlan plan,
                                   float4 random)
 {
-    const bool is_last = path->bounces.volume + 1 >= scene->params->integrator.max_volume_bounce;
-    const float eagerness = is_last && scene->params->world.levels && plan.lit_at != LIT_AT_SCATTER
-                                ? LAST_SCATTER_EAGERNESS
-                                : 1.0f;
     random.y *= plan.equiangular.height > 0.0f ? 2.0f : 1.0f; /* The half that plan_light left. */
-    return flight_begin(path->throughput, path_may_scatter(scene, path) ? eagerness : 0.0f,
+    return flight_begin(path->throughput, path_may_scatter(scene, path),
                         plan.lit_at, random);
 }
 
@@ -145,6 +136,15 @@ INLINE VolumeEvents flight_end(const KernelScene *scene, Path *path, const FreeF
     return events;
 }
 
+/* The chance that a path in a constant medium samples a light. */
+INLINE float lit_odds(const Path *path, Medium medium, float end)
+{
+    const bool is_sharp = path->min_pdf == FLT_MAX;
+    const float reach = decayed_length(lit_extinction(medium), end - path->ray.t_min);
+    const float share = max3(fabs(path->throughput) * medium.scattering) * reach;
+    return is_sharp ? 1.0f : fmin(share * (1.0f / LIT_ROULETTE_WEIGHT), 1.0f);
+}
+
 /* The whole flight of a path whose volumes need no shaders. Its plan is LIT_LATER. */
 INLINE VolumeEvents cross_constant_volumes(const KernelScene *scene, Path *path, float end)
 {
@@ -155,12 +155,7 @@ INLINE VolumeEvents cross_constant_volumes(const KernelScene *scene, Path *path,
     FreeFlight flight = flight_for_path(scene, path, plan, random);
     flight_cross_slab(scene, &flight, medium, path->ray.t_min, end, -1.0f);
     if (scatters) {
-        float odds = 1;
-        if (path->bounces.volume || (path->ray.flags & PATH_DIFFUSE_ANCESTOR)) {
-            const float reach = decayed_length(lit_extinction(medium), end - path->ray.t_min);
-            const float share = max3(fabs(path->throughput) * medium.scattering) * reach;
-            odds = fmin(share * (1.0f / LIT_ROULETTE_WEIGHT), 1.0f);
-        }
+        const float odds = lit_odds(path, medium, end);
         const uint state = hash_combine(as_uint(random.z), path->pixel);
         flight.lit.t = bits_to_unit_float(state) < odds ? path->ray.t_min : -1.0f;
         flight.lit.weight = splat3(safe_divide(1.0f, odds));

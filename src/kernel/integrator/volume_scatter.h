@@ -16,7 +16,7 @@ INLINE VolumeEvent light_constant_volumes(const KernelScene *scene, const Path *
 {
     float4 random = path_random(scene, path, SET_VOLUME);
     random.y *= plan.equiangular.height > 0.0f ? 2.0f : 1.0f;
-    FreeFlight flight = flight_begin(throughput, 0.0f, plan.lit_at, random);
+    FreeFlight flight = flight_begin(throughput, false, plan.lit_at, random);
     flight_cross_slab(scene, &flight, constant_medium(scene, path), path->ray.t_min, end, -1.0f);
     VolumeEvent event = flight_lit_event(&flight);
     event.weight *= throughput;
@@ -53,9 +53,18 @@ INLINE float lit_mis_weight(const KernelScene *scene, const Path *path, float en
                        own + equiangular_pdf(plan.equiangular, events->lit.t));
 }
 
+/* Thin haze is lit on every ray and scatters few, so MIS must expect less of the scattered ones:
+ * this is the share of rays that scatter. Only a constant medium is known well enough. */
+INLINE float scattered_share(const KernelScene *scene, const Path *path, float end)
+{
+    const Medium medium = constant_medium(scene, path);
+    const float rate = max3(medium.extinction);
+    return rate * decayed_length(rate, end - path->ray.t_min);
+}
+
 /* `weight` is what the lobes' value is multiplied by. */
 INLINE bool volume_direct_light(const KernelScene *scene, const Path *path, const ShadePoint *point,
-                                const Closures *closures, float3 weight, Path *shadow)
+                                const Closures *closures, float3 weight, float ray_share, Path *shadow)
 {
     const DirectLight lit = sample_direct_light(scene, path, point, true,
                                                 path_random(scene, path, SET_VOLUME_LIGHT).xyz);
@@ -63,13 +72,13 @@ INLINE bool volume_direct_light(const KernelScene *scene, const Path *path, cons
         return false;
     }
     const PhaseValue phase = phase_evaluate(closures, point->wo, lit.sample.direction);
-    weight *= phase.value * light_mis_over_pdf(scene, lit, phase.pdf);
+    weight *= phase.value * light_mis_over_pdf(scene, lit, phase.pdf * ray_share);
     *shadow = shadow_to_light(scene, path, point, lit, weight);
     return !is_zero3(shadow->throughput);
 }
 
 INLINE bool volume_scatter(const KernelScene *scene, Path *path, const ShadePoint *point,
-                           const Closures *closures, float3 weight)
+                           const Closures *closures, float3 weight, float ray_share)
 {
     const float4 random = path_random(scene, path, SET_SCATTER);
     const PhaseSample sample = phase_sample(closures, point->wo, random.xyz);
@@ -77,15 +86,18 @@ INLINE bool volume_scatter(const KernelScene *scene, Path *path, const ShadePoin
         return false;
     }
     path->throughput = weight * sample.phase.value * fast_divide(1.0f, sample.phase.pdf);
-    return path_scatter(scene, path, point, sample.direction,
-                        RAY_VOLUME_SCATTER | PATH_MIS_TWO_SIDED, sample.phase.pdf, random.w);
+    const bool goes_on = path_scatter(scene, path, point, sample.direction, RAY_VOLUME_SCATTER | PATH_MIS_TWO_SIDED, sample.phase.pdf, random.w);
+ path->scatter_pdf *= ray_share;
+ return goes_on;
 }
 
 /* Gives VOLUME_ flags. `end` is the distance to the ray's hit. */
 INLINE uint shade_volume_events(const KernelScene *scene, Path *path, float end,
                                 VolumeEvents events, LightPlan plan, Path *shadow)
 {
-    if (events.lit.t >= 0.0f && (!HAS(scene, FEATURE_VOLUME_SHADERS) || plan.lit_at == LIT_LATER)) {
+    const bool is_constant = !HAS(scene, FEATURE_VOLUME_SHADERS) || plan.lit_at == LIT_LATER;
+ const float ray_share = is_constant ? scattered_share(scene, path, end) : 1.0f;
+ if (events.lit.t >= 0.0f && is_constant) {
         plan = plan_light(scene, path, end);
         events.lit = light_constant_volumes(scene, path, end, events.lit.weight, plan);
     }
@@ -116,9 +128,9 @@ INLINE uint shade_volume_events(const KernelScene *scene, Path *path, float end,
             weight = safe_divide3(weight, closures_scattering(&closures));
         }
         if (pass) {
-            outcome |= volume_scatter(scene, path, &point, &closures, weight) ? VOLUME_SCATTERS : 0;
+            outcome |= volume_scatter(scene, path, &point, &closures, weight, ray_share) ? VOLUME_SCATTERS : 0;
         } else if (closures.count &&
-                   volume_direct_light(scene, path, &point, &closures, weight, shadow)) {
+                   volume_direct_light(scene, path, &point, &closures, weight, ray_share, shadow)) {
             outcome = VOLUME_CASTS_SHADOW;
         }
     }

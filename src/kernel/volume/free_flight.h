@@ -34,7 +34,7 @@ typedef struct FreeFlight {
     float3 odds;     /* That each channel is the hero, which decides the distance. */
     uint hero;
     float threshold; /* The path scatters where the hero's survival falls under this. */
-    float eagerness; /* It scatters in slabs at this share of their extinction; 0 if it may not. */
+    bool may_scatter;
     float lit_at;    /* A distance, or LIT_. */
     float random;    /* For choosing among places to light, */
     float inscatter; /* whose weights add up to this. */
@@ -42,7 +42,7 @@ typedef struct FreeFlight {
     VolumeEvent scatter, lit;
 } FreeFlight;
 
-INLINE FreeFlight flight_begin(float3 throughput, float eagerness, float lit_at, float4 random)
+INLINE FreeFlight flight_begin(float3 throughput, bool may_scatter, float lit_at, float4 random)
 {
     const float3 odds = fabs(throughput) * fast_divide(1.0f, sum3(fabs(throughput)));
     const bool blue = random.w >= odds.x + odds.y && odds.z > 0.0f;
@@ -51,7 +51,7 @@ INLINE FreeFlight flight_begin(float3 throughput, float eagerness, float lit_at,
                                .odds = odds,
                                .hero = random.w < odds.x ? 0 : 1 + blue,
                                .threshold = 1.0f - random.x,
-                               .eagerness = eagerness,
+                               .may_scatter = may_scatter,
                                .lit_at = lit_at,
                                .random = random.y,
                                .scatter = {.t = -1},
@@ -96,7 +96,7 @@ INLINE float lit_extinction(Medium medium)
 
 INLINE bool flight_may_scatter(const KernelScene *scene, const FreeFlight *flight)
 {
-    return HAS(scene, FEATURE_VOLUME_SCATTER) && flight->eagerness > 0.0f &&
+    return HAS(scene, FEATURE_VOLUME_SCATTER) && flight->may_scatter &&
            flight->scatter.t < 0.0f;
 }
 
@@ -119,18 +119,18 @@ INLINE bool flight_takes_lit(const KernelScene *scene, FreeFlight *flight, float
 
 INLINE void scatter_in_slab(FreeFlight *flight, Medium medium, VolumeEvent start, float span)
 {
-    const float3 rate = medium.extinction * flight->eagerness;
+    const float3 rate = medium.extinction;
     const float3 after = flight->survival * transmittance_of(rate * span);
     if (hero_channel(flight, after) < flight->threshold && hero_channel(flight, rate) > 0.0f) {
         const float before = hero_channel(flight, flight->survival);
         const float depth = depth_of_loss(fast_divide(before - flight->threshold, before));
         const float into = clamp(fast_divide(depth, hero_channel(flight, rate)), 0.0f, span);
-        const float pdf =
-            dot(flight->odds, rate * flight->survival * transmittance_of(rate * into));
+        const float3 passed = transmittance_of(rate * into);
+ const float pdf = dot(flight->odds, rate * flight->survival * passed);
         flight->scatter = start;
         flight->scatter.t += into;
         flight->scatter.weight *=
-            transmittance_of(medium.extinction * into) * safe_divide(1.0f, pdf);
+            passed * safe_divide(1.0f, pdf);
     }
     flight->survival = after;
 }
