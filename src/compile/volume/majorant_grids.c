@@ -171,9 +171,12 @@ static VolumeCell pack_cell(CellSamples found, float control)
 static void bound_cells(const CompiledScene *out, VolumeData *volume, const float *samples,
                         VolumeCell *cells)
 {
+    volume->ceiling = 2 * EXTINCTION_LIMIT;
     const float size = volume->object == NONE ? INFINITY : object_cell_size(out, volume);
     float occupied = 0;
     float extinction = 0;
+    float peak = 0;
+    float at_peak = 0;
     for (uint cell = 0; cell < volume->side * volume->side * volume->side; cell++) {
         const CellSamples found = gather_samples(volume, samples, cell);
         const float control = fmaxf(
@@ -183,10 +186,15 @@ static void bound_cells(const CompiledScene *out, VolumeData *volume, const floa
         volume->flags |= found.emits ? VOLUME_EMITS : 0;
         occupied += (float)(found.mean > 0);
         extinction += found.mean;
+        at_peak = found.high > peak ? 1 : at_peak + (float)(found.high == peak);
+        peak = fmaxf(found.high, peak);
     }
     /* As though the cells that hold anything were a cube. */
     if (volume->object != NONE && extinction * cbrtf(occupied) * size > DENSE_DEPTH * occupied) {
         volume->flags |= VOLUME_DENSE;
+        /* So many cells could not agree by chance: the shader clamps its density. */
+        const bool is_clamped = at_peak > occupied / 8 && !(volume->flags & VOLUME_EMITS);
+        volume->ceiling = is_clamped ? peak : volume->ceiling;
     }
 }
 
@@ -277,6 +285,7 @@ bool compile_majorant_grids(Compiler *compiler, Error *error)
         volume->side = !varies(out, volume) ? 0 : volume->object == NONE ? MAX_SIDE : side;
         volume->cells = cells;
         cells += volume->side * volume->side * volume->side;
+        out->needs.features |= volume->side && volume->object == NONE ? FEATURE_WORLD_GRID : 0;
         if (volume->side) {
             place_grid(compiler, volume);
         }

@@ -13,11 +13,6 @@
 #define WORLD_STEP 1.0f
 #define UNIFORM 1e18f
 
-static bool scatters(uint32_t opcode)
-{
-    return opcode >= FIRST_VOLUME_OP && opcode != OP_ABSORPTION_VOLUME;
-}
-
 /* In a volume, normals point back along the ray. */
 static bool reads_ray(uint32_t opcode)
 {
@@ -55,7 +50,7 @@ static bool append_volume(Compiler *compiler, uint object, uint shader, float st
         (varies ? FEATURE_HETEROGENEOUS_VOLUME : 0) |
         (varies && !compiler->scene->integrator.volume_ray_marching ? 0 : FEATURE_VOLUME_SLABS) |
         (volume.flags & VOLUME_CONSTANT ? 0 : FEATURE_VOLUME_SHADERS) |
-        (any_instruction(program, scatters) ? FEATURE_VOLUME_SCATTER : 0);
+        (any_instruction(program, volume_op_scatters) ? FEATURE_VOLUME_SCATTER : 0);
     return ARRAY_PUSH(&out->volumes, volume, error);
 }
 

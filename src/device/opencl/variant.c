@@ -165,7 +165,8 @@ ProgramNeeds variant_program_needs(const Variant *variant, const char *program)
  * groups that spill a little are quicker. 0 leaves it to the compiler. */
 static uint64_t default_registers(const char *program)
 {
-    static const char *const limited[] = {"nodes", "ray_nodes", "light", "shade"};
+    static const char *const limited[] = {"nodes", "ray_nodes", "light",
+                                          "shade", "volume",    "march"};
     bool is_limited = surface_class_of(program) < SURFACE_CLASSES;
     for (size_t i = 0; i < COUNT_OF(limited); i++) {
         is_limited |= is_named(program, limited[i]);

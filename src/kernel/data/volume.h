@@ -10,7 +10,8 @@ enum {
     VOLUME_CONSTANT = 1 << 0, /* Its coefficients and lobes are in VolumeData, so no shader runs. */
     VOLUME_EMITS = 1 << 1,    /* It was seen to, where it is constant or by probing. */
     VOLUME_DENSE = 1 << 2,    /* Most rays that go through the middle of it collide. */
-    VOLUME_READS_RAY = 1 << 3 /* It depends on the ray or its time, so the grid is only a hint. */
+    VOLUME_READS_RAY = 1 << 3,  /* It depends on the ray or its time, so the grid is only a hint. */
+    VOLUME_FIXED_PHASE = 1 << 4 /* Its lobes are in VolumeData, but for a factor that varies. */
 };
 
 /* A phase function and its scattering coefficient. */
@@ -34,6 +35,7 @@ typedef struct ALIGNED VolumeData {
     Stored3 emission;
     uint cells;     /* Where its side^3 `volume_cells` start, with x the fastest. */
     Stored3 center; /* Of its grid, in the object's space. */
+    float ceiling;  /* An extinction that it never exceeds, which may be huge. */
     Stored3 scale;  /* Cells a unit of length. In the world, each cell outwards is twice as long. */
     ConstantLobe lobes[CONSTANT_LOBE_LIMIT];
 } VolumeData;

@@ -115,8 +115,7 @@ INLINE FreeFlight flight_for_path(const KernelScene *scene, const Path *path, Li
                                   float4 random)
 {
     random.y *= plan.equiangular.height > 0.0f ? 2.0f : 1.0f; /* The half that plan_light left. */
-    return flight_begin(path->throughput, path_may_scatter(scene, path),
-                        plan.lit_at, random);
+    return flight_begin(path->throughput, path_may_scatter(scene, path), plan.lit_at, random);
 }
 
 /* Adds the emission, and dims a path that has got through. */

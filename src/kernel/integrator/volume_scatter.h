@@ -64,7 +64,8 @@ INLINE float scattered_share(const KernelScene *scene, const Path *path, float e
 
 /* `weight` is what the lobes' value is multiplied by. */
 INLINE bool volume_direct_light(const KernelScene *scene, const Path *path, const ShadePoint *point,
-                                const Closures *closures, float3 weight, float ray_share, Path *shadow)
+                                const Closures *closures, float3 weight, float ray_share,
+                                Path *shadow)
 {
     const DirectLight lit = sample_direct_light(scene, path, point, true,
                                                 path_random(scene, path, SET_VOLUME_LIGHT).xyz);
@@ -86,9 +87,11 @@ INLINE bool volume_scatter(const KernelScene *scene, Path *path, const ShadePoin
         return false;
     }
     path->throughput = weight * sample.phase.value * fast_divide(1.0f, sample.phase.pdf);
-    const bool goes_on = path_scatter(scene, path, point, sample.direction, RAY_VOLUME_SCATTER | PATH_MIS_TWO_SIDED, sample.phase.pdf, random.w);
- path->scatter_pdf *= ray_share;
- return goes_on;
+    const bool goes_on =
+        path_scatter(scene, path, point, sample.direction, RAY_VOLUME_SCATTER | PATH_MIS_TWO_SIDED,
+                     sample.phase.pdf, random.w);
+    path->scatter_pdf *= ray_share;
+    return goes_on;
 }
 
 /* Gives VOLUME_ flags. `end` is the distance to the ray's hit. */
@@ -96,8 +99,8 @@ INLINE uint shade_volume_events(const KernelScene *scene, Path *path, float end,
                                 VolumeEvents events, LightPlan plan, Path *shadow)
 {
     const bool is_constant = !HAS(scene, FEATURE_VOLUME_SHADERS) || plan.lit_at == LIT_LATER;
- const float ray_share = is_constant ? scattered_share(scene, path, end) : 1.0f;
- if (events.lit.t >= 0.0f && is_constant) {
+    const float ray_share = is_constant ? scattered_share(scene, path, end) : 1.0f;
+    if (events.lit.t >= 0.0f && is_constant) {
         plan = plan_light(scene, path, end);
         events.lit = light_constant_volumes(scene, path, end, events.lit.weight, plan);
     }
@@ -115,20 +118,23 @@ INLINE uint shade_volume_events(const KernelScene *scene, Path *path, float end,
         if (event.t < 0.0f) {
             continue;
         }
+        /* Most events hold the scattering coefficient, and so do the lobes. */
+        const bool is_scaled = pass || plan.lit_at < 0.0f;
         const float probe = event.probe < 0.0f ? event.t : event.probe;
         if (probe != shaded && (shaded < 0.0f || HAS(scene, FEATURE_VOLUME_SHADERS))) {
-            closures = phase_lobes_at(scene, path, probe, lobes);
+            closures = phase_lobes_at(scene, path, probe, !is_scaled, lobes);
             shaded = probe;
         }
         ShadePoint point = medium_point(scene, path, event.t);
         point.region = world_region(scene, point.position);
-        /* Both the lobes and most events hold the scattering coefficient. */
         float3 weight = event.weight;
-        if (pass || plan.lit_at < 0.0f) {
+        if (is_scaled) {
             weight = safe_divide3(weight, closures_scattering(&closures));
         }
         if (pass) {
-            outcome |= volume_scatter(scene, path, &point, &closures, weight, ray_share) ? VOLUME_SCATTERS : 0;
+            outcome |= volume_scatter(scene, path, &point, &closures, weight, ray_share)
+                           ? VOLUME_SCATTERS
+                           : 0;
         } else if (closures.count &&
                    volume_direct_light(scene, path, &point, &closures, weight, ray_share, shadow)) {
             outcome = VOLUME_CASTS_SHADOW;

@@ -5,22 +5,11 @@
 #include "kernel/integrator/volume_march.h"
 #include "kernel/opencl/volume_state.h"
 
-/* The shader costs several times as much as finding where to run it, so lanes that have found a
- * place wait until they are this many for each lane that is still looking. */
-#ifndef QUORUM
-#define QUORUM 3
-#endif
-
-enum { ROUND_LOOKS, ROUND_MEASURES, ROUND_ENDS };
-
-/* What the lanes that run in step do next. */
-INLINE uint next_round(bool has_probe, bool is_done)
+/* Whether to take a branch. The lanes of a warp first meet, or those that left the last branch at
+ * different times would each go through this one by themselves. */
+INLINE bool together(bool wanted)
 {
-    const uint waiting = count_lanes(has_probe);
-    const uint looking = count_lanes(!has_probe && !is_done);
-    return waiting + looking == 0        ? ROUND_ENDS
-           : waiting >= QUORUM * looking ? ROUND_MEASURES
-                                         : ROUND_LOOKS;
+    return count_lanes(wanted) && wanted;
 }
 
 /* The next slot of a queue, or NONE. */
@@ -48,8 +37,7 @@ KERNEL void stage_volume_march(PATH_PARAMETERS)
     bool is_done = false;
     Path path;
     FlightMarch walk;
-    VolumeProbe probe = volume_probe(0, 0);
-    for (uint round = ROUND_LOOKS; round != ROUND_ENDS;) {
+    while (count_lanes(!is_done)) {
         if (slot == NONE && !is_done) {
             slot = take_slot(state, QUEUE_VOLUME, &counters->next_volume);
             is_done = slot == NONE;
@@ -60,18 +48,14 @@ KERNEL void stage_volume_march(PATH_PARAMETERS)
                                           load_light_plan(scene, state, slot, &path, end));
             }
         }
-        const bool looks = !is_done && !probe.entry;
-        if (count_lanes(looks) && looks) {
+        VolumeProbe probe = volume_probe(0, 0);
+        if (together(!is_done)) {
             probe = flight_advance(scene, &path, &walk);
         }
-        bool ends = looks && !probe.entry;
-        round = next_round(probe.entry, is_done);
-        if (round == ROUND_MEASURES && probe.entry) {
+        if (together(probe.entry)) {
             flight_apply(scene, &walk, medium_at(scene, &path, probe));
-            ends = flight_has_stopped(&walk.flight);
-            probe.entry = 0;
         }
-        if (count_lanes(ends) && ends) {
+        if (together(!is_done && (!probe.entry || flight_has_stopped(&walk.flight)))) {
             end_march(scene, state, slot, &walk);
             slot = NONE;
         }
@@ -114,8 +98,7 @@ KERNEL void stage_volume_shadow(PATH_PARAMETERS)
     Path shadow;
     Hit hit;
     Transmittance walk;
-    VolumeProbe probe = volume_probe(0, 0);
-    for (uint round = ROUND_LOOKS; round != ROUND_ENDS;) {
+    while (count_lanes(!is_done)) {
         const bool is_new = slot == NONE;
         if (is_new && !is_done) {
             slot = take_slot(state, QUEUE_SHADE_SHADOW, &counters->next_volume_shadow);
@@ -126,29 +109,24 @@ KERNEL void stage_volume_shadow(PATH_PARAMETERS)
             }
         }
         bool ends = false;
-        const bool traces = !is_done && !is_marching;
-        if (count_lanes(traces) && traces) {
+        if (together(!is_done && !is_marching)) {
             is_marching = shadow_find_march(scene, &shadow, &hit, !is_new);
             ends = !is_marching;
             walk = transmittance_begin(scene, &shadow, hit.t);
         }
-        const bool looks = is_marching && !probe.entry;
-        if (count_lanes(looks) && looks) {
+        VolumeProbe probe = volume_probe(0, 0);
+        if (together(is_marching)) {
             probe = transmittance_advance(scene, &shadow, &walk);
         }
-        bool has_crossed = looks && !probe.entry;
-        round = next_round(probe.entry, is_done);
-        if (round == ROUND_MEASURES && probe.entry) {
+        if (together(probe.entry)) {
             transmittance_apply(&walk, medium_at(scene, &shadow, probe));
-            has_crossed = !transmittance_survives(&walk);
-            probe.entry = 0;
         }
-        if (has_crossed) {
+        if (together(is_marching && (!probe.entry || !transmittance_survives(&walk)))) {
             shadow.throughput *= transmittance_result(&walk);
             ends = hit.primitive == NONE || is_zero3(shadow.throughput);
             is_marching = false;
         }
-        if (count_lanes(ends) && ends) {
+        if (ends) {
             PATH_RECORD(state, slot, THROUGHPUT) = record_of(shadow.throughput, shadow.light);
             slot = NONE;
         }

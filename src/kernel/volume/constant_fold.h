@@ -4,8 +4,12 @@
 
 #include "kernel/data/volume.h"
 
-/* If the volume program at `words` has only closures, and few enough lobes, fills in the volume's
- * coefficients and lobes and marks it VOLUME_CONSTANT. */
+#include <stdbool.h>
+
+bool volume_op_scatters(uint opcode);
+
+/* Fills in what is constant of the volume program at `words`, and sets VOLUME_CONSTANT or
+ * VOLUME_FIXED_PHASE if that is all of it or its phase function. */
 void volume_fold(const uint *words, VolumeData *volume);
 
 #endif

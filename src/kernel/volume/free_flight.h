@@ -96,8 +96,7 @@ INLINE float lit_extinction(Medium medium)
 
 INLINE bool flight_may_scatter(const KernelScene *scene, const FreeFlight *flight)
 {
-    return HAS(scene, FEATURE_VOLUME_SCATTER) && flight->may_scatter &&
-           flight->scatter.t < 0.0f;
+    return HAS(scene, FEATURE_VOLUME_SCATTER) && flight->may_scatter && flight->scatter.t < 0.0f;
 }
 
 INLINE bool flight_has_stopped(const FreeFlight *flight)
@@ -126,11 +125,10 @@ INLINE void scatter_in_slab(FreeFlight *flight, Medium medium, VolumeEvent start
         const float depth = depth_of_loss(fast_divide(before - flight->threshold, before));
         const float into = clamp(fast_divide(depth, hero_channel(flight, rate)), 0.0f, span);
         const float3 passed = transmittance_of(rate * into);
- const float pdf = dot(flight->odds, rate * flight->survival * passed);
+        const float pdf = dot(flight->odds, rate * flight->survival * passed);
         flight->scatter = start;
         flight->scatter.t += into;
-        flight->scatter.weight *=
-            passed * safe_divide(1.0f, pdf);
+        flight->scatter.weight *= passed * safe_divide(1.0f, pdf);
     }
     flight->survival = after;
 }

@@ -26,18 +26,23 @@ INLINE bool volume_has_grid(const KernelScene *scene, GLOBAL const VolumeData *v
            (!HAS(scene, FEATURE_VOLUME_SLABS) || volume->side);
 }
 
-/* From cells, counted from the grid's centre, to the grid's scaled lengths. */
-INLINE float3 grid_offset(GLOBAL const VolumeData *volume, float3 cells)
+INLINE bool is_world_grid(const KernelScene *scene, GLOBAL const VolumeData *volume)
 {
-    if (volume->object == NONE) {
+    return HAS(scene, FEATURE_WORLD_GRID) && volume->object == NONE;
+}
+
+/* From cells, counted from the grid's centre, to the grid's scaled lengths. */
+INLINE float3 grid_offset(const KernelScene *scene, GLOBAL const VolumeData *volume, float3 cells)
+{
+    if (is_world_grid(scene, volume)) {
         return copysign(exp2(fabs(cells)) - 1.0f, cells);
     }
     return cells;
 }
 
-INLINE float3 grid_cells(GLOBAL const VolumeData *volume, float3 offset)
+INLINE float3 grid_cells(const KernelScene *scene, GLOBAL const VolumeData *volume, float3 offset)
 {
-    if (volume->object == NONE) {
+    if (is_world_grid(scene, volume)) {
         return copysign(log2(fabs(offset) + 1.0f), offset);
     }
     return offset;
@@ -49,7 +54,7 @@ INLINE float3 grid_position(const KernelScene *scene, GLOBAL const VolumeData *v
 {
     const float3 own =
         LOAD3(volume->center) +
-        grid_offset(volume, cells - 0.5f * (float)volume->side) / LOAD3(volume->scale);
+        grid_offset(scene, volume, cells - 0.5f * (float)volume->side) / LOAD3(volume->scale);
     return volume->object == NONE ? own
                                   : affine_point(object_to_world(scene, volume->object, time), own);
 }
@@ -63,7 +68,7 @@ INLINE GridRay grid_ray(const KernelScene *scene, GLOBAL const VolumeData *volum
 {
     float3 origin = ray->origin;
     float3 direction = ray->direction;
-    if (volume->object != NONE) {
+    if (!is_world_grid(scene, volume)) {
         const Affine to_object = object_to_local(scene, volume->object, ray->time);
         origin = affine_point(to_object, origin);
         direction = affine_direction(to_object, direction);
@@ -94,8 +99,8 @@ INLINE GridSegment grid_segment(const KernelScene *scene, GLOBAL const VolumeDat
     const float3 offset = ray->origin + ray->direction * t;
     /* Looking a little ahead keeps a ray that stands on a wall from the cell behind it. */
     const float3 index =
-        clamp(floor(grid_cells(volume, offset) + (ray->heading * 0.002f + 0.5f * side)), 0.0f,
-              side - 1.0f);
+        clamp(floor(grid_cells(scene, volume, offset) + (ray->heading * 0.002f + 0.5f * side)),
+              0.0f, side - 1.0f);
     const VolumeCell cell =
         scene->volume_cells[volume->cells + (uint)(index.x + side * (index.y + side * index.z))];
     const bool is_uniform = (uint)cell & CELL_UNIFORM;
@@ -105,7 +110,8 @@ INLINE GridSegment grid_segment(const KernelScene *scene, GLOBAL const VolumeDat
     const float3 middle = index + (0.5f - 0.5f * side);
     const float3 wall = middle + ray->heading * (0.5f + (float)skip);
     const GridSegment segment = {
-        t + nearest_wall((grid_offset(volume, wall) - offset) * ray->inverse, wall, 0.5f * side),
+        t + nearest_wall((grid_offset(scene, volume, wall) - offset) * ray->inverse, wall,
+                         0.5f * side),
         is_uniform ? control : as_float(rest << 16),
         is_uniform ? 0.0f : as_float(rest & 0xffff0000U), control, middle};
     return segment;

@@ -15,7 +15,8 @@
 #define MAX_EVEN_DEPTH 0.1f
 
 /* Evenly spaced collisions across an object's grid, and across one cell of the world's. There are
- * twice as many where that keeps them under MAX_EVEN_DEPTH, and in a volume that emits. */
+ * twice as many where that keeps them under MAX_EVEN_DEPTH, and in a volume that emits; and
+ * half as many in a dense one, whose thin parts matter little. */
 #define COLLISIONS_PER_SIDE 16.0f
 #define COLLISIONS_PER_WORLD_CELL 2.0f
 
@@ -101,8 +102,9 @@ INLINE Spacing cell_spacing(float cell_length, float cells_per_collision)
     return spacing;
 }
 
-/* The kind and the reach of collisions where the extinction is in doubt by `bound`. */
-INLINE Collision collisions_for(float bound, Spacing spacing, uint volume_flags)
+/* The kind and the reach of collisions where the extinction is in doubt by `bound`, and
+ * cannot be out by more than `ceiling`. */
+INLINE Collision collisions_for(float bound, float ceiling, Spacing spacing, uint volume_flags)
 {
     const float depth = bound * spacing.usual;
     const bool is_poisson = depth > 2.0f * MAX_EVEN_DEPTH;
@@ -110,7 +112,8 @@ INLINE Collision collisions_for(float bound, Spacing spacing, uint volume_flags)
     const float quiet = volume_flags ? WARY_SPACING : QUIET_SPACING;
     const float even = spacing.usual * (bound == 0.0f ? quiet : is_fine ? 0.5f : 1.0f);
     const float poisson =
-        fmax(fmin(fast_divide(1.0f / MAJORANT_MARGIN, bound), even), spacing.least);
+        fmax(fmin(fast_divide(1.0f, fmin(MAJORANT_MARGIN * bound, fmax(ceiling, bound))), even),
+             spacing.least);
     const Collision collision = {0, is_poisson ? poisson : even, 0, is_poisson};
     return collision;
 }
@@ -122,12 +125,13 @@ INLINE Collision next_collision(const KernelScene *scene, uint entry, const Ray 
 {
     GLOBAL const VolumeData *volume = &scene->volumes[entry];
     const uint flags = volume->flags & (VOLUME_READS_RAY | (residual ? 0 : VOLUME_EMITS));
+    const bool is_dense = (volume->flags & VOLUME_DENSE) && !flags;
     const GridRay scaled = grid_ray(scene, volume, ray);
     /* No cell counts as so short that rounding, or a mesh that is not closed, could stall a ray. */
     const float whole = march->end - march->start;
-    Spacing spacing =
-        cell_spacing(fmax(min3(fabs(scaled.inverse)), fmax(whole * 1e-3f, march->end * 1e-5f)),
-                     (float)volume->side * (1.0f / COLLISIONS_PER_SIDE));
+    Spacing spacing = cell_spacing(
+        fmax(min3(fabs(scaled.inverse)), fmax(whole * 1e-3f, march->end * 1e-5f)),
+        (float)volume->side * (is_dense ? 2.0f / COLLISIONS_PER_SIDE : 1.0f / COLLISIONS_PER_SIDE));
     /* Volumes that overlap must not be measured at the very same places. */
     const float jitter = fraction(march->jitter + bits_to_unit_float(entry * 0x9e3779b9U));
     float gap = -fast_log(1.0f - random_next_float(&march->random)); /* In mean spacings. */
@@ -135,12 +139,14 @@ INLINE Collision next_collision(const KernelScene *scene, uint entry, const Ray 
     bool is_found = false;
     do {
         const GridSegment segment = grid_segment(scene, volume, &scaled, t);
-        if (volume->object == NONE) {
+        if (is_world_grid(scene, volume)) {
             const float length = fmin(world_cell_length(volume, &scaled, segment.middle), whole);
             spacing = cell_spacing(fmax(length, t * 1e-4f), 1.0f / COLLISIONS_PER_WORLD_CELL);
         }
         const float leave = fmin(fmax(segment.end, t * 1.000001f + 1e-12f), end);
-        found = collisions_for(residual ? segment.residual : segment.majorant, spacing, flags);
+        found = residual ? collisions_for(segment.residual, volume->ceiling - segment.control,
+                                          spacing, flags)
+                         : collisions_for(segment.majorant, volume->ceiling, spacing, flags);
         const float rate = fast_divide(1.0f, found.reach);
         found.t = found.is_poisson ? t + fmax(gap, 0.0f) * found.reach
                                    : next_lattice_point(march->start, jitter, found.reach, rate, t);

@@ -57,9 +57,28 @@ INLINE void add_constant_lobes(const ShadePoint *point, GLOBAL const VolumeData 
     }
 }
 
-/* The lobes of every volume that the path is in. `lobes` has room for MAX_LOBES. */
-INLINE Closures phase_lobes_at(const KernelScene *scene, const Path *path, float t, Lobe *lobes)
+/* Whether all that scatters around a path has one phase function, which is known beforehand. */
+INLINE bool volumes_share_fixed_phase(const KernelScene *scene, VolumeStack volumes)
 {
+    uint shader = NONE;
+    bool is_shared = HAS(scene, FEATURE_VOLUME_SHADERS);
+    while (is_shared && volumes.low) {
+        GLOBAL const VolumeData *volume = &scene->volumes[volume_stack_pop(&volumes)];
+        is_shared = volume->flags & (VOLUME_CONSTANT | VOLUME_FIXED_PHASE);
+        if (volume->lobe_count) {
+            is_shared &= shader == NONE || shader == volume->shader;
+            shader = volume->shader;
+        }
+    }
+    return is_shared;
+}
+
+/* The lobes of every volume that the path is in. `lobes` has room for MAX_LOBES. Unless
+ * `needs_scale`, their weights may all be out by one factor in each channel. */
+INLINE Closures phase_lobes_at(const KernelScene *scene, const Path *path, float t,
+                               bool needs_scale, Lobe *lobes)
+{
+    const bool is_known = !needs_scale && volumes_share_fixed_phase(scene, path->volumes);
     Closures closures = closures_empty(lobes, MAX_LOBES);
     for (VolumeStack left = path->volumes; left.low;) {
         const uint entry = volume_stack_pop(&left);
@@ -67,7 +86,7 @@ INLINE Closures phase_lobes_at(const KernelScene *scene, const Path *path, float
         if (!volume_is_visible(scene, volume, path->ray.flags)) {
             continue;
         }
-        if (volume_is_constant(scene, volume)) {
+        if (is_known || volume_is_constant(scene, volume)) {
             const ShadePoint point = medium_point(scene, path, t);
             add_constant_lobes(&point, volume, &closures);
         } else {
