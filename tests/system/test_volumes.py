@@ -4,7 +4,7 @@ import math
 
 import pytest
 
-from tabletop import CUBE, SKY, placed, seen, shader
+from tabletop import CUBE, FLOOR, SKY, SUN, placed, seen, shader
 
 # `z value` is how far a point is from the plane z = -1.37, which lies askew to the survey's cells.
 DISTANCE = """<geometry name="g" /><separate_xyz name="s" />
@@ -72,3 +72,81 @@ def test_light_that_crosses_a_boundary_under_a_surface_leaves_the_volume(cleave,
     clear, inked = (seen(cleave, backend, body + more, samples=64).mean() for more in ("", ink))
     assert clear > 0.1
     assert inked == pytest.approx(clear * math.exp(-2 * 0.3), rel=0.03)
+
+
+def wedge(name, slope, node=BLACK, socket="density"):
+    """A shader whose `socket` is `slope` times the distance from the plane z = -1.37."""
+    return f"""<shader name="{name}">{DISTANCE}<{node} name="v" />
+      <math name="m" math_type="multiply" value2="{slope}" />
+      <connect from="z value" to="m value1" /><connect from="m value" to="v {socket}" />
+      <connect from="v {"volume" if socket == "density" else "emission"}" to="output volume" />
+    </shader>"""
+
+
+def wedge_depth(slope, low, high):
+    """Its integral between two heights over that plane."""
+    return slope * ((high + 1.37) ** 2 - (low + 1.37) ** 2) / 2
+
+
+def slab(material, low, high):
+    middle, half = (low + high) / 2, (high - low) / 2
+    return placed(CUBE, material, translate=f"0 0 {middle}", scale=f"1 1 {half}")
+
+
+@pytest.mark.parametrize("slope", [0.05, 0.6])
+def test_a_shadow_is_dimmed_by_varying_and_constant_volumes_that_overlap(cleave, backend, slope):
+    body = SUN + FLOOR + wedge("fog", slope) + slab("fog", 1, 2) + slab("fog", 1.5, 2.25)
+    body += shader("ink", f'{BLACK} density="0.2"', "volume", "volume") + slab("ink", 0.75, 1.75)
+    depth = wedge_depth(slope, 1, 2) + wedge_depth(slope, 1.5, 2.25) + 0.2
+    assert seen(cleave, backend, body).mean() == pytest.approx(math.exp(-depth), rel=0.04)
+
+
+@pytest.mark.parametrize("slope", [0.1, 1.5])
+def test_a_camera_ray_is_dimmed_by_varying_volumes_that_overlap(cleave, backend, slope):
+    body = SKY + wedge("fog", slope) + slab("fog", -1, 0) + slab("fog", -0.5, 0.25)
+    depth = wedge_depth(slope, -1, 0) + wedge_depth(slope, -0.5, 0.25)
+    assert seen(cleave, backend, body).mean() == pytest.approx(math.exp(-depth), rel=0.04)
+
+
+def test_a_glow_without_density_adds_up_along_the_ray(cleave, backend):
+    body = wedge("glow fog", 2, 'emission color="1 1 1"', "strength") + slab("glow fog", -1, 0)
+    assert seen(cleave, backend, body).mean() == pytest.approx(wedge_depth(2, -1, 0), rel=0.005)
+
+
+@pytest.mark.parametrize(("shift", "inside"), [(0, 1), (1, 0.5)])
+def test_camera_rays_start_in_the_volume_that_holds_them(cleave, backend, shift, inside):
+    """Shifted, its wall goes through the middle of the picture."""
+    body = SKY + shader("ink", f'{BLACK} density="1"', "volume", "volume")
+    body += placed(CUBE, "ink", translate=f"{shift} 0 0")
+    found = seen(cleave, backend, body, view=0.5, samples=16)
+    assert found.mean() == pytest.approx(1 - inside * (1 - math.exp(-1.5)), rel=0.02)
+
+
+def test_a_volume_that_hides_from_shadow_rays_casts_no_shadow(cleave, backend):
+    fog = f"""<shader name="fog">{DISTANCE}<{BLACK} name="v" /><light_path name="p" />
+      <math name="m" math_type="multiply" /><connect from="z value" to="m value1" />
+      <connect from="p is_camera_ray" to="m value2" /><connect from="m value" to="v density" />
+      <connect from="v volume" to="output volume" /></shader>"""
+    found = seen(cleave, backend, SUN + FLOOR + fog + slab("fog", 1, 2), samples=16)
+    assert found.mean() == pytest.approx(1, rel=0.002)
+
+
+def test_thin_haze_is_as_bright_however_its_light_is_found(cleave, backend):
+    """Constant haze has estimators of its own; a uniform one that runs a shader has the general."""
+    node = 'scatter_volume color="1 1 1" anisotropy="0.5"'
+    constant = shader("haze", f'{node} density="0.25"', "volume", "volume")
+    shaded = f"""<shader name="haze"><{node} name="v" /><object_info name="o" />
+      <math name="m" value2="0.25" /><connect from="o object_index" to="m value1" />
+      <connect from="m value" to="v density" /><connect from="v volume" to="output volume" />
+    </shader>"""
+    ball = '<light use_mis="true" size="0.4" strength="40 40 40" />'
+    rest = placed(CUBE, "haze", translate="0 0 -1") + placed(ball, "glow", translate="0.6 0 -1.2")
+    first, *others = (
+        seen(cleave, backend, haze + rest, f'max_volume_bounce="3" {more}', samples=512).mean()
+        for haze, more in (
+            (constant, ""),
+            (shaded, ""),
+            (constant, 'direct_light_sampling_type="NEXT_EVENT_ESTIMATION"'),
+        )
+    )
+    assert others == pytest.approx([first, first], rel=0.02)

@@ -86,8 +86,9 @@ INLINE float slab_probe(March march, float start, float end)
 INLINE float next_lattice_point(float start, float jitter, float spacing, float rate, float t)
 {
     const float index = floor((t - start) * rate - jitter) + 1.0f;
-    const float at = start + (index + jitter) * spacing;
-    return at > t ? at : at + spacing;
+    /* When `t` is itself a point, rounding must not give it again. */
+    const bool is_past = start + (index + jitter) * spacing > t * 1.0000003f;
+    return start + (index + (is_past ? 0.0f : 1.0f) + jitter) * spacing;
 }
 
 /* Between the collisions in a cell: as a rule, and at least. */
