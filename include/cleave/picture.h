@@ -58,12 +58,14 @@ CLEAVE_API bool cleave_picture_display(const cleave_picture *picture,
                                        cleave_error *error);
 
 /* The extension picks the format: .exr holds every pass; .png, .jpg and .jpeg hold one. The file
- * appears by rename, so a failure leaves an earlier one whole. `options` may be NULL. */
+ * appears by rename, so a failure leaves an earlier one whole. A symbolic link is followed.
+ * `options` may be NULL. */
 CLEAVE_API bool cleave_picture_write(const cleave_picture *picture, const char *path,
                                      const cleave_output_options *options, cleave_error *error);
 
 /* Fails, before hours are spent, if the extension is unknown (CLEAVE_ERROR_ARGUMENT) or the file
- * cannot be made (CLEAVE_ERROR_FILE). Changes nothing on the disk. */
+ * cannot be made (CLEAVE_ERROR_FILE). Changes nothing on the disk, except that it removes the
+ * drafts of this file that a killed process left. */
 CLEAVE_API bool cleave_picture_check_path(const char *path, cleave_error *error);
 
 /* Joins EXR files that hold different samples of one render, weighting each by its samples. Parts

@@ -152,6 +152,12 @@ CLEAVE_API void cleave_session_progress(cleave_session *session, cleave_progress
 /* The picture so far. During a render, this pauses the devices for a moment. */
 CLEAVE_API cleave_picture *cleave_session_picture(cleave_session *session, cleave_error *error);
 
+/* One blank pixel with the passes that this render's picture will have, so that their names are
+ * known before any work is done. `options` may be NULL. */
+CLEAVE_API cleave_picture *cleave_picture_outline(const cleave_scene *scene,
+                                                  const cleave_render_options *options,
+                                                  cleave_error *error);
+
 typedef enum cleave_pixel_format {
     CLEAVE_PIXELS_BYTES = 0, /* Four bytes: sRGB with straight alpha. */
     CLEAVE_PIXELS_HALVES = 1 /* Four half floats: linear, and multiplied by alpha. */

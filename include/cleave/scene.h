@@ -33,6 +33,10 @@ CLEAVE_API cleave_scene *cleave_scene_load(const char *path, const cleave_load_o
 CLEAVE_API bool cleave_scene_update(cleave_scene *scene, const char *path,
                                     const cleave_load_options *options, cleave_error *error);
 
+/* Whether the scene was read from the file at `path`, or names it as a picture or a light's
+ * profile, under any name or link. Ask before writing there. */
+CLEAVE_API bool cleave_scene_uses_file(const cleave_scene *scene, const char *path);
+
 /* `scene` may be NULL. */
 CLEAVE_API void cleave_scene_destroy(cleave_scene *scene);
 

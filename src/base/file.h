@@ -15,7 +15,7 @@ typedef struct OutputFile {
     char *temporary_path; /* Beside `path`; a library that wants a name may write here instead. */
 } OutputFile;
 
-/* Every successful open is ended by one commit or one discard. */
+/* Follows symbolic links. Every successful open is ended by one commit or one discard. */
 bool output_open(OutputFile *output, const char *path, Error *error);
 
 /* Checks every write made so far, flushes to the disk and renames. Discards on failure. */
@@ -24,7 +24,8 @@ void output_discard(OutputFile *output);
 
 bool file_write(const char *path, const void *bytes, size_t size, Error *error);
 
-/* Fails as file_write would for a missing or read-only folder, and leaves nothing behind. */
+/* Fails as file_write would for a missing or read-only folder, and leaves nothing behind. It also
+ * removes the temporary files of `path` that a killed process left. */
 bool file_check_writable(const char *path, Error *error);
 
 #endif

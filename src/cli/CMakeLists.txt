@@ -1,6 +1,6 @@
 # The program links the shared library, so it can reach nothing but the public API.
 add_executable(cleave_program
-    device_test.c devices.c flags.c frames.c info.c job.c main.c merge.c monitor.c outputs.c
+    device_test.c devices.c flags.c frames.c info.c job.c main.c merge.c monitor.c output_check.c outputs.c
     parser.c render.c stats.c terminal.c values.c
     cluster/cluster.c
     serve/channel.c serve/progressive.c serve/serve.c serve/updates.c)

@@ -1,5 +1,6 @@
 /* `cleave merge`: joins partial renders into one picture. */
 #include "cli/commands.h"
+#include "cli/output_check.h"
 #include "cli/outputs.h"
 #include "cli/terminal.h"
 
@@ -9,7 +10,7 @@ int command_merge(Options *options)
         print_error("cleave merge needs --output");
         return EXIT_USAGE;
     }
-    const int status = outputs_check(options);
+    int status = outputs_check(options);
     if (status != EXIT_DONE) {
         return status;
     }
@@ -19,7 +20,11 @@ int command_merge(Options *options)
     if (!picture) {
         return report_failure(&error);
     }
-    const bool ok = outputs_write(options, picture) && outputs_denoise(options, picture);
+    status = outputs_check_passes(options, picture);
+    if (status == EXIT_DONE &&
+        !(outputs_write(options, picture) && outputs_denoise(options, picture))) {
+        status = EXIT_FAILED;
+    }
     cleave_picture_destroy(picture);
-    return ok ? EXIT_DONE : EXIT_FAILED;
+    return status;
 }

@@ -1,59 +1,14 @@
-/* Checks the output paths before a render, and writes and denoises pictures after it. */
+/* Names, writes and denoises a render's pictures. */
 #include "cli/outputs.h"
 
-#include "cli/stats.h"
 #include "cli/terminal.h"
 
 #include <ctype.h>
-#include <limits.h>
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
-#include <sys/stat.h>
 
-static bool is_same_file(const char *a, const char *b)
-{
-    struct stat first;
-    struct stat second;
-    return a && b &&
-           (strcmp(a, b) == 0 || (stat(a, &first) == 0 && stat(b, &second) == 0 &&
-                                  first.st_dev == second.st_dev && first.st_ino == second.st_ino));
-}
-
-/* Writing `path`, which may be NULL, must not destroy the scene or the checkpoint. */
-static bool check_distinct(const Options *options, const char *path)
-{
-    const char *scene = options->command == COMMAND_MERGE ? NULL : options->inputs.items[0];
-    const char *clash = is_same_file(path, scene)                        ? "scene"
-                        : is_same_file(path, options->render.checkpoint) ? "checkpoint"
-                                                                         : NULL;
-    if (clash) {
-        print_error("%s: it is the %s, and cannot be an output too", path, clash);
-    }
-    return !clash;
-}
-
-int outputs_check(const Options *options)
-{
-    cleave_error error;
-    for (size_t i = 0; i <= options->outputs.count; i++) {
-        const char *path =
-            i < options->outputs.count ? options->outputs.items[i] : options->preview;
-        if (!check_distinct(options, path)) {
-            return EXIT_USAGE;
-        }
-        if (path && !cleave_picture_check_path(path, &error)) {
-            return report_failure(&error);
-        }
-    }
-    if (!check_distinct(options, options->stats)) {
-        return EXIT_USAGE;
-    }
-    if (options->denoise && !cleave_denoiser_check(&error)) {
-        return report_failure(&error);
-    }
-    return !options->stats || stats_check_path(options->stats) ? EXIT_DONE : EXIT_FAILED;
-}
+enum { MAX_LABEL_BYTES = 128 };
 
 static bool write_one(const cleave_picture *picture, const char *path,
                       const cleave_output_options *output)
@@ -67,24 +22,18 @@ static bool write_one(const cleave_picture *picture, const char *path,
     return true;
 }
 
-static bool write_beside(const cleave_picture *picture, const char *path, const char *pass,
-                         cleave_output_options output)
-{
-    char label[256];
-    snprintf(label, sizeof label, "%s", pass);
-    for (char *letter = label; *letter; letter++) {
-        *letter = isalnum((unsigned char)*letter) ? (char)tolower((unsigned char)*letter) : '_';
-    }
-    const char *extension = strrchr(path, '.');
-    char beside[PATH_MAX + sizeof label];
-    snprintf(beside, sizeof beside, "%.*s.%s%s", (int)(extension - path), path, label, extension);
-    output.pass = pass;
-    return write_one(picture, beside, &output);
-}
-
 static bool is_exr(const char *path)
 {
     return strcasecmp(strrchr(path, '.'), ".exr") == 0;
+}
+
+bool outputs_have_pass_files(const Options *options)
+{
+    bool found = false;
+    for (size_t i = 0; i < options->outputs.count; i++) {
+        found |= !is_exr(options->outputs.items[i]);
+    }
+    return found;
 }
 
 static bool starts_with(const char *text, const char *start)
@@ -99,16 +48,57 @@ static bool is_worth_a_file(const Options *options, const char *pass)
            !(options->denoise && (starts_with(pass, "Denoising") || starts_with(pass, "Noisy")));
 }
 
+/* Letters beyond ASCII are kept as they are, and a long name is cut between two of them. */
+static void make_label(const char *pass, char label[MAX_LABEL_BYTES])
+{
+    size_t length = strnlen(pass, MAX_LABEL_BYTES - 1);
+    while (length && ((unsigned char)pass[length] & 0xc0) == 0x80) {
+        length--;
+    }
+    for (size_t i = 0; i < length; i++) {
+        const unsigned char letter = (unsigned char)pass[i];
+        label[i] = (char)(!isascii(letter) ? letter : isalnum(letter) ? tolower(letter) : '_');
+    }
+    label[length] = 0;
+}
+
+bool pass_file_name(const Options *options, const cleave_picture *picture, size_t index,
+                    const char *path, char name[PASS_FILE_BYTES])
+{
+    const char *pass = cleave_picture_pass(picture, index)->name;
+    if (is_exr(path) || !is_worth_a_file(options, pass)) {
+        return false;
+    }
+    char label[MAX_LABEL_BYTES];
+    make_label(pass, label);
+    size_t alike = 1;
+    for (size_t i = 1; i < index; i++) {
+        char earlier[MAX_LABEL_BYTES];
+        make_label(cleave_picture_pass(picture, i)->name, earlier);
+        alike += strcmp(label, earlier) == 0;
+    }
+    char number[24] = "";
+    if (alike > 1) {
+        snprintf(number, sizeof number, "-%zu", alike);
+    }
+    const char *extension = strrchr(path, '.');
+    snprintf(name, PASS_FILE_BYTES, "%.*s.%s%s%s", (int)(extension - path), path, label, number,
+             extension);
+    return true;
+}
+
 bool outputs_write(const Options *options, const cleave_picture *picture)
 {
     bool ok = true;
     for (size_t i = 0; i < options->outputs.count; i++) {
         const char *path = options->outputs.items[i];
         ok &= write_one(picture, path, &options->output);
-        for (size_t k = 1; !is_exr(path) && cleave_picture_pass(picture, k); k++) {
-            const char *pass = cleave_picture_pass(picture, k)->name;
-            ok &= !is_worth_a_file(options, pass) ||
-                  write_beside(picture, path, pass, options->output);
+        for (size_t k = 1; cleave_picture_pass(picture, k); k++) {
+            char beside[PASS_FILE_BYTES];
+            cleave_output_options output = options->output;
+            output.pass = cleave_picture_pass(picture, k)->name;
+            ok &= !pass_file_name(options, picture, k, path, beside) ||
+                  write_one(picture, beside, &output);
         }
     }
     return ok;

@@ -4,9 +4,17 @@
 
 #include "cli/options.h"
 
-/* Refuses, before any work, a file that could not be written or a denoiser that is
- * missing. Returns an exit status. */
-int outputs_check(const Options *options);
+#include <limits.h>
+
+enum { PASS_FILE_BYTES = PATH_MAX + 256 };
+
+/* Whether any output is of a kind that holds only one pass. */
+bool outputs_have_pass_files(const Options *options);
+
+/* The file beside the output `path` for the pass at `index`, which is not the first. False if it
+ * gets none. Passes whose names differ only in case or punctuation are numbered. */
+bool pass_file_name(const Options *options, const cleave_picture *picture, size_t index,
+                    const char *path, char name[PASS_FILE_BYTES]);
 
 /* Tries every output even if one fails, and prints the errors. A PNG or JPEG holds one pass, so
  * each of the others goes beside it as NAME.PASS.png. */

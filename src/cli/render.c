@@ -3,6 +3,7 @@
 #include "cli/commands.h"
 #include "cli/frames.h"
 #include "cli/monitor.h"
+#include "cli/output_check.h"
 #include "cli/outputs.h"
 #include "cli/stats.h"
 #include "cli/terminal.h"
@@ -100,9 +101,11 @@ static int render_frame(const Options *options, int number, const Cluster *clust
     job->load_seconds = 0;
     const bool is_open = job->session || (job_open(job, options, &error) &&
                                           cluster_add_servers(cluster, job->session, &error));
-    return is_open && frame_pose(job->scene, options, number, &error)
-               ? render_job(options, job, start)
-               : report_failure(&error);
+    if (!is_open || !frame_pose(job->scene, options, number, &error)) {
+        return report_failure(&error);
+    }
+    const int clash = outputs_check_scene(options, job->scene);
+    return clash == EXIT_DONE ? render_job(options, job, start) : clash;
 }
 
 static int lead(const Options *options, const Cluster *cluster, double start)

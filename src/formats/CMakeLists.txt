@@ -2,4 +2,4 @@ foreach(format assimp gltf xml)
     add_subdirectory(${format})
 endforeach()
 target_sources(cleave_core PRIVATE
-    base64.c environment.c graph_builder.c load.c model.c path.c text.c viewpoint.c)
+    base64.c environment.c graph_builder.c load.c model.c path.c sources.c text.c viewpoint.c)

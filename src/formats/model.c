@@ -37,7 +37,7 @@ bool model_read(ModelReader read, const char *path, const cleave_load_options *o
     scene->camera.height =
         choose_side(options->height, options->width, DEFAULT_HEIGHT, DEFAULT_WIDTH);
     Model model = {path, log, options->camera, .size_is_given = options->width && options->height};
-    return read(&model, scene, error) &&
+    return name_map_set(&scene->sources, path, 0, error) && read(&model, scene, error) &&
            (scene->objects.count ||
             log_warning(log, error, "%s: there is nothing to draw", path)) &&
            (model.has_camera || cleave_scene_set_viewpoint(scene, NULL, error)) &&

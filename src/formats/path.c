@@ -77,3 +77,11 @@ bool path_has_extension(const char *path, const char *extension)
     const char *dot = strrchr(path, '.');
     return dot && equal_but_for_case(dot, extension);
 }
+
+const char *path_base_name(const char *path)
+{
+    for (const char *at = path; *at; at++) {
+        path = *at == '/' || *at == '\\' ? at + 1 : path;
+    }
+    return path;
+}

@@ -13,4 +13,7 @@ char *path_resolve(const char *referrer, const char *name, Error *error);
 /* Ignores letter case. `extension` includes its dot. */
 bool path_has_extension(const char *path, const char *extension);
 
+/* What follows the last slash or backslash. */
+const char *path_base_name(const char *path);
+
 #endif

@@ -85,6 +85,7 @@ void scene_destroy(Scene *scene)
         ARRAY_FREE(&scene->images.items[i].encoded);
         memory_free(scene->images.items[i].pixels.pixels);
     }
+    name_map_release(&scene->sources);
     ARRAY_FREE(&scene->shaders);
     ARRAY_FREE(&scene->geometries);
     ARRAY_FREE(&scene->objects);

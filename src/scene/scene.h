@@ -3,6 +3,7 @@
 #define CLEAVE_SCENE_SCENE_H
 
 #include "base/image.h"
+#include "base/name_map.h"
 #include "scene/geometry.h"
 #include "scene/graph.h"
 #include "scene/settings.h"
@@ -86,6 +87,7 @@ typedef struct cleave_scene {
     ARRAY(EmbeddedImage) images;
     /* Before each element in the root of an XML file, and after the last: what an update keeps. */
     ARRAY(ListCounts) element_starts;
+    NameMap sources;          /* The paths of the files that it was read from. */
     float frame, seconds;     /* What the Scene Time node gives. */
     Animator *animator;       /* NULL when the file animates nothing. */
     bool camera_is_automatic; /* Then the animator leaves it alone. */

@@ -294,3 +294,30 @@ def test_a_model_that_ends_early_is_refused(cleave, name):
 )
 def test_a_bad_value_is_quoted_with_its_line(cleave, name, contents, message):
     assert message in cleave.refuse(cleave.write(name, contents))
+
+
+@pytest.mark.parametrize(
+    ("name", "contents"),
+    [("a.usda", "#usda 1.0\n"), ("a.abc", b"Ogawa\xff\0\1"), ("notes", "shopping")],
+    ids=["usd", "alembic", "text"],
+)
+def test_an_unknown_file_is_told_what_is_read(cleave, name, contents):
+    message = cleave.refuse(cleave.write(name, contents))
+    assert name in message
+    assert ".gltf, .glb, .obj" in message
+
+
+def test_a_light_profile_may_end_in_a_word(cleave):
+    profile = "IESNA:LM-63-1995\nTILT=NONE\n1 1000 1 3 1 1 2 0 0 0\n1 1 10\n0 90 180\n0\n9 6 3\n"
+    scene = cleave.write(
+        "a.xml",
+        """<cycles><background><ies_light name="i" filename="a.ies"/><background name="b"/>
+        <connect from="i fac" to="b strength"/><connect from="b background" to="output surface"/>
+        </background></cycles>""",
+    )
+    pictures = []
+    for ending in ("", "END\r\n", "end\n\x1a"):
+        cleave.write("a.ies", profile + ending)
+        pictures.append(cleave.render(scene, *SIZE, "--samples", 1, "--strict").rgb)
+    assert pictures[0].min() > 0
+    np.testing.assert_array_equal(pictures[1:], [pictures[0]] * 2)

@@ -14,7 +14,17 @@ from typing import Any
 import numpy as np
 from bpy.types import ID
 
-from .writer import ROOT_END, ROOT_START, Array, Element, T, Writer, id_number, xml_text
+from .writer import (
+    ROOT_END,
+    ROOT_START,
+    Array,
+    Element,
+    T,
+    Writer,
+    arrays_path,
+    id_number,
+    xml_text,
+)
 
 SMALL_TAGS = ("instances", "state")
 
@@ -53,7 +63,7 @@ class UpdateWriter(Writer):
     """After an exception, or an update that the renderer refused, it is of no more use."""
 
     def __init__(self, path: Path, warn: Callable[[str], None]) -> None:
-        self.path, self._arrays = path, path.with_name(path.name + ".bin")
+        self.path, self._arrays = path, arrays_path(path)
         super().__init__(io.StringIO(), io.BytesIO(), self._arrays.name, warn)
         self._memos: dict[Hashable, Memo] = {}
         self._open = Memo(None)

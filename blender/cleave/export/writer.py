@@ -61,6 +61,11 @@ def xml_text(element: Element, store: Callable[[Array], str], indent: str = "") 
     return f"{indent}<{' '.join(words)}>\n{content}{indent}</{element.tag}>\n"
 
 
+def arrays_path(scene: Path) -> Path:
+    """The file of a scene's arrays, under a name that the scene's XML can hold."""
+    return scene.with_name(NOT_IN_XML.sub("_", scene.name) + ".bin")
+
+
 def id_number(owner: ID) -> int:
     """The same for a data-block and its evaluated copies, in every depsgraph and after undo."""
     return int(owner.original.session_uid)
@@ -110,7 +115,7 @@ class Writer:
 @contextmanager
 def open_writer(path: Path, warn: Callable[[str], None]) -> Iterator[Writer]:
     """Both files appear by rename, so a failed export leaves an earlier one whole."""
-    targets = (path.with_name(path.name + ".bin"), path)
+    targets = (arrays_path(path), path)
     drafts = [target.with_name(target.name + ".tmp") for target in targets]
     try:
         with drafts[0].open("wb") as binary, drafts[1].open("w", encoding="utf-8") as xml:

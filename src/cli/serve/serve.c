@@ -1,6 +1,6 @@
 /* `cleave serve`: keeps a scene and its devices, and does what another program asks of them. */
 #include "cli/commands.h"
-#include "cli/outputs.h"
+#include "cli/output_check.h"
 #include "cli/parser.h"
 #include "cli/serve/channel.h"
 #include "cli/serve/progressive.h"
@@ -90,6 +90,9 @@ static bool begin_render(Server *server, const char *line)
         snprintf(server->passes, sizeof server->passes, CLEAVE_DENOISING_PASSES ",%s",
                  wanted->render.passes ? wanted->render.passes : "");
         wanted->render.passes = server->passes;
+    }
+    if (outputs_check_scene(wanted, server->scene) != EXIT_DONE) {
+        return false;
     }
     progressive_begin(&server->progressive, server->request, wanted, server->scene);
     return true;

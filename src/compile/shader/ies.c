@@ -5,7 +5,9 @@
 #include "kernel/data/node_tables.h"
 #include "scene/number.h"
 
+#include <limits.h>
 #include <string.h>
+#include <strings.h>
 
 /* The numbers that come before the angles. */
 enum {
@@ -53,6 +55,19 @@ static bool read_axis(const float *degrees, size_t count, size_t stride, IesAxis
     return true;
 }
 
+/* Some makers close the numbers with the word END, and DOS ended files with a control-Z. */
+static bool read_numbers(const char *text, FloatArray *numbers, Error *error)
+{
+    const char *end = text;
+    while (*end && *end != '\x1a' && strncasecmp(end, "END", strlen("END")) != 0) {
+        end++;
+    }
+    char *kept = string_format(error, "%.*s", (int)MIN(end - text, INT_MAX), text);
+    const bool ok = kept && parse_float_list(kept, 1, numbers, error);
+    memory_free(kept);
+    return ok;
+}
+
 static bool read_profile(const char *text, FloatArray *numbers, IesProfile *profile, Error *error)
 {
     const char *tilt = strstr(text, "TILT=");
@@ -62,7 +77,7 @@ static bool read_profile(const char *text, FloatArray *numbers, IesProfile *prof
     /* An XML attribute's line ends have become spaces, so the usual values end at either. */
     const bool included = strncmp(tilt, "TILT=INCLUDE", strlen("TILT=INCLUDE")) == 0;
     const bool usual = included || strncmp(tilt, "TILT=NONE", strlen("TILT=NONE")) == 0;
-    if (!parse_float_list(tilt + strcspn(tilt, usual ? " \r\n" : "\r\n"), 1, numbers, error)) {
+    if (!read_numbers(tilt + strcspn(tilt, usual ? " \r\n" : "\r\n"), numbers, error)) {
         return false;
     }
     const float *all = numbers->items;
@@ -206,11 +221,7 @@ bool ies_table(const ShaderNode *node, FloatArray *table, Error *error)
     if (path && !file_read(path, &file, error)) {
         return false;
     }
-    if (path) {
-        char *contents = (char *)file.items;
-        contents[strcspn(contents, "\x1a")] = 0; /* DOS ended files so. */
-        text = contents;
-    }
+    text = path ? (const char *)file.items : text;
     FloatArray numbers = {0};
     IesProfile profile = {0};
     const bool ok = read_profile(text, &numbers, &profile, error) &&

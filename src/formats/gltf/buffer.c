@@ -86,7 +86,8 @@ static void load_buffer(GltfDocument *document, size_t index, ByteSpan *buffer)
     }
     char *path = get_uri(document, json, &buffer->owned);
     Error cause;
-    if (path && !file_read(path, &buffer->owned, &cause)) {
+    if (path && !(name_map_set(document->sources, path, 0, &cause) &&
+                  file_read(path, &buffer->owned, &cause))) {
         document_blame(document, json, "uri", &cause);
     }
     memory_free(path);

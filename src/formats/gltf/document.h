@@ -8,6 +8,7 @@
 
 #include "base/array.h"
 #include "base/log.h"
+#include "base/name_map.h"
 #include "base/vector.h"
 
 #include <jansson.h>
@@ -40,6 +41,7 @@ typedef struct Accessor {
 
 typedef struct GltfDocument {
     char *path;
+    NameMap *sources; /* The scene's, which gets the paths of the buffers. */
     const Log *log;
     Error *error; /* NULL after the first failure. */
     bool failed;

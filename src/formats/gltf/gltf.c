@@ -56,6 +56,7 @@ bool gltf_read(Model *model, Scene *scene, Error *error)
     }
     *reader = (GltfReader){{pose_scene, destroy_reader}, .scene = scene, .camera_node = NO_INDEX};
     document_open(&reader->document, model->path, model->log, error);
+    reader->document.sources = &scene->sources;
     if (make_tables(reader)) {
         nodes_read(reader);
         objects_add(reader);

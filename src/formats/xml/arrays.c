@@ -51,7 +51,7 @@ static bool slice_open(XmlReader *reader, const char *reference, size_t item_siz
     const bool has_range = name && cut_range(name, slice);
     slice->path = name ? path_resolve(reader->path, name, reader->error) : NULL;
     memory_free(name);
-    if (!slice->path) {
+    if (!slice->path || !name_map_set(&reader->scene->sources, slice->path, 0, reader->error)) {
         return false;
     }
     struct stat status;

@@ -1,4 +1,5 @@
 /* Runs Expat over one file, keeps the stack of scopes, and puts the place before each message. */
+#include "formats/path.h"
 #include "formats/xml/reader.h"
 
 #include <errno.h>
@@ -149,6 +150,13 @@ static bool fail_parse(XmlDocument *document)
     Error *error = document->reader->error;
     if (code == XML_ERROR_NO_MEMORY) {
         error_set(error, CLEAVE_ERROR_MEMORY, "out of memory, or a tag is longer than 1 GiB");
+    } else if (!document->elements && !document->parent &&
+               !path_has_extension(document->reader->path, ".xml")) {
+        error_set(
+            error, CLEAVE_ERROR_INPUT,
+            "this is not a kind of file that Cleave reads. It reads Cycles' XML, .gltf, .glb, "
+            ".obj, .ply, .stl and .fbx, and the program reads .blend too, so whatever Blender "
+            "imports, such as USD or Alembic, can be saved as that");
     } else if (code == XML_ERROR_NO_ELEMENTS || code == XML_ERROR_UNCLOSED_TOKEN) {
         error_set(error, CLEAVE_ERROR_INPUT, "the file %s",
                   document->status.st_size ? "ends before its XML does; is it cut off?"
@@ -259,7 +267,9 @@ bool read_document(XmlReader *reader, const char *path, const XmlScope *scope)
     if (document.descriptor < 0) {
         return fail_read(reader, path, strerror(errno));
     }
-    const bool ok = check_file(&document, path) && parse(&document, path, scope);
+    const bool ok = check_file(&document, path) &&
+                    name_map_set(&reader->scene->sources, path, 0, reader->error) &&
+                    parse(&document, path, scope);
     close(document.descriptor);
     return ok;
 }
