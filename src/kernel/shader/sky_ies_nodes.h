@@ -17,9 +17,9 @@ INLINE float3 sky_color(GLOBAL const SkyHeader *sky, float3 direction)
     const int below = clamp(floor_to_int(row), 0, SKY_ROWS - 2);
     const int first = below * 3 * SKY_COLUMNS;
     const int second = first + 3 * SKY_COLUMNS;
-    const float3 place = splat3(turn * INV_PI_F);
-    return mix(color_at(colors + first, SKY_COLUMNS, place, SAMPLES_LINEAR),
-               color_at(colors + second, SKY_COLUMNS, place, SAMPLES_LINEAR), row - (float)below);
+    const SamplePair columns = sample_pair(SKY_COLUMNS, turn * INV_PI_F, SAMPLES_LINEAR);
+    return mix(blend_color_samples(colors + first, columns),
+               blend_color_samples(colors + second, columns), row - (float)below);
 }
 
 INLINE float3 sun_color(GLOBAL const SkyHeader *sky, float3 direction)

@@ -50,7 +50,8 @@ INLINE TexelPair repeating_pair(float uv, uint size)
 }
 
 /* The usual formats issue their four reads together. */
-INLINE float4 blend_texels(const KernelScene *scene, TextureData texture, TexelPair x, TexelPair y)
+ALWAYS_INLINE float4 blend_texels(const KernelScene *scene, TextureData texture, TexelPair x,
+                                  TexelPair y)
 {
     const uint low = y.before * texture.width;
     const uint high = y.after * texture.width;
