@@ -191,6 +191,11 @@ INLINE uint reverse_bits(uint x)
     return __builtin_bitreverse32(x);
 }
 
+INLINE uint4 shift_word(uint word, uint4 shift)
+{
+    return (uint4)word << (shift & 31);
+}
+
 #define BYTE_BIAS 0.0f
 INLINE float4 biased_bytes(uint word)
 {

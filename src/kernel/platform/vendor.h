@@ -54,6 +54,49 @@ INLINE uint reverse_bits(uint x)
 #endif
 }
 
+/* Perlin noise is limited by NVIDIA's integer unit, and these two spare it.
+ *
+ * shift_word is word << (shift % 32). As a product, it runs on the multiplier.
+ *
+ * LOOKUP3_TAIL is the last five rounds of lookup3, each x = (x ^ y) - rotate(y). One instruction
+ * can add to a rotated word but none subtracts it, so every other round makes the complement of x.
+ * The tables 0x3c and 0xc3 are the exclusive or and its complement. */
+#ifdef USE_PTX
+INLINE uint power_of_two(uint exponent)
+{
+    asm("shf.l.wrap.b32 %0, 0, 1, %0;" : "+r"(exponent));
+    return exponent;
+}
+
+INLINE uint4 shift_word(uint word, uint4 shift)
+{
+    return word * (uint4)(power_of_two(shift.x), power_of_two(shift.y), power_of_two(shift.z),
+                          power_of_two(shift.w));
+}
+
+INLINE uint lookup3_tail(uint a, uint b, uint c)
+{
+    asm("{ .reg .b32 r, t;"
+        "lop3.b32 t, %1, %0, 0, 0xc3; shf.l.wrap.b32 r, %0, %0, 25; add.s32 %1, r, t;"
+        "lop3.b32 t, %2, %1, 0, 0x3c; shf.l.wrap.b32 r, %1, %1, 16; sub.s32 %2, r, t;"
+        "lop3.b32 t, %0, %2, 0, 0xc3; shf.l.wrap.b32 r, %2, %2, 4; add.s32 %0, r, t;"
+        "lop3.b32 t, %1, %0, 0, 0xc3; shf.l.wrap.b32 r, %0, %0, 14; sub.s32 %1, r, t;"
+        "lop3.b32 t, %2, %1, 0, 0xc3; shf.l.wrap.b32 r, %1, %1, 24; add.s32 %2, r, t;"
+        "mad.lo.s32 %2, %2, -1, -1; }"
+        : "+r"(a), "+r"(b), "+r"(c));
+    return c;
+}
+
+#define LOOKUP3_TAIL(a, b, c)                                                      \
+    ((uint4)(lookup3_tail((a).x, (b).x, (c).x), lookup3_tail((a).y, (b).y, (c).y), \
+             lookup3_tail((a).z, (b).z, (c).z), lookup3_tail((a).w, (b).w, (c).w)))
+#else
+INLINE uint4 shift_word(uint word, uint4 shift)
+{
+    return (uint4)word << (shift & 31);
+}
+#endif
+
 /* A word's four bytes as floats, each plus BYTE_BIAS. NVIDIA converts integers slowly, but can
  * drop a byte into a float's mantissa in one instruction. */
 #ifdef USE_PTX

@@ -40,11 +40,15 @@ ALWAYS_INLINE uint4 lookup3(uint words, uint4 first, uint4 second, uint4 third, 
     }
     c = final_round(c, b, 14);
     a = final_round(a, c, 11);
+#ifdef LOOKUP3_TAIL
+    return LOOKUP3_TAIL(a, b, c);
+#else
     b = final_round(b, a, 25);
     c = final_round(c, b, 16);
     a = final_round(a, c, 4);
     b = final_round(b, a, 14);
     return final_round(c, b, 24);
+#endif
 }
 
 /* From 0 to 1, by the bits of the first `words` components. */

@@ -32,10 +32,10 @@ ALWAYS_INLINE PerlinFace perlin_face(uint x, uint y, uint z)
 {
     const uint4 right = {0, 1, 0, 1};
     const uint4 above = {0, 0, 1, 1};
-    const uint4 shift = (lookup3(3, right + x, above + y, (uint4)z, (uint4)0) & 15) * 2;
-    const PerlinFace face = {as_float4(((uint4)0x7777004cU << shift) & 0xc0000000U),
-                             as_float4(((uint4)0x5f007777U << shift) & 0xc0000000U),
-                             as_float4(((uint4)0x005f5f13U << shift) & 0xc0000000U)};
+    const uint4 shift = lookup3(3, right + x, above + y, (uint4)z, (uint4)0) * 2;
+    const PerlinFace face = {as_float4(shift_word(0x7777004cU, shift) & 0xc0000000U),
+                             as_float4(shift_word(0x5f007777U, shift) & 0xc0000000U),
+                             as_float4(shift_word(0x005f5f13U, shift) & 0xc0000000U)};
     return face;
 }
 
@@ -57,7 +57,7 @@ ALWAYS_INLINE PerlinCell perlin_cell(float3 p, float3 *within)
 /* Just outside the cell, this continues the noise with an error of the third order. */
 ALWAYS_INLINE float perlin_in_cell(const PerlinCell *cell, float3 f)
 {
-    const float3 t = clamp(f * f * f * (f * (f * 6.0f - 15.0f) + 10.0f), 0.0f, 1.0f);
+    const float3 t = fmin(nonnegative3(f * f * f * (f * (f * 6.0f - 15.0f) + 10.0f)), splat3(1));
     const float4 x = f.x - vec4(0, 1, 0, 1);
     const float4 y = f.y - vec4(0, 0, 1, 1);
     const float4 near = cell->near.x * x + cell->near.y * y + cell->near.z * f.z;
