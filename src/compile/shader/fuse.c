@@ -180,30 +180,37 @@ static bool follow_samples(Fusion *fusion, uint32_t index)
     return true;
 }
 
+static void fuse_instructions(Fusion *fusion)
+{
+    ProgramCode *code = fusion->code;
+    bool changed = false;
+    for (uint32_t i = (uint32_t)code->instructions.count; i-- > 0;) {
+        changed |= fusion->states[i].is_live && follow_samples(fusion, i);
+    }
+    for (size_t i = 0; i < code->instruction_of_value.count; i++) {
+        uint32_t *maker = &code->instruction_of_value.items[i];
+        if (fusion->states[*maker].absorbed_by) {
+            *maker = fusion->states[*maker].absorbed_by - 1;
+        }
+    }
+    if (changed) {
+        code_schedule(code);
+    }
+}
+
 void code_fuse(ProgramCode *code)
 {
-    Fusion fusion = {code, NULL, NULL};
-    if (!code->failed) {
-        fusion.states = NEW(FusionState, code->instructions.count, code->error);
-        fusion.is_read =
-            fusion.states ? NEW(bool, code->instruction_of_value.count, code->error) : NULL;
+    if (code->failed) {
+        return;
     }
-    if (code_check(code, fusion.is_read)) {
+    Fusion fusion = {code, NEW(FusionState, code->instructions.count, code->error),
+                     NEW(bool, code->instruction_of_value.count, code->error)};
+    if (fusion.states && fusion.is_read) {
         find_depths(&fusion);
         find_live(&fusion);
-        bool changed = false;
-        for (uint32_t i = (uint32_t)code->instructions.count; i-- > 0;) {
-            changed |= fusion.states[i].is_live && follow_samples(&fusion, i);
-        }
-        for (size_t i = 0; i < code->instruction_of_value.count; i++) {
-            uint32_t *maker = &code->instruction_of_value.items[i];
-            *maker =
-                fusion.states[*maker].absorbed_by ? fusion.states[*maker].absorbed_by - 1 : *maker;
-        }
-        if (changed) {
-            code_schedule(code);
-        }
+        fuse_instructions(&fusion);
     }
+    code_check(code, fusion.states && fusion.is_read);
     memory_free(fusion.states);
     memory_free(fusion.is_read);
 }

@@ -159,10 +159,9 @@ MAYBE_INLINE void run_mix_color(ShaderVm *vm, GLOBAL const MixColorOp *op)
     const float t = saturate_if(op->use_clamp, stack_load(vm, op->fac));
     const float3 base = stack_load3(vm, op->a);
     const float3 top = stack_load3(vm, op->b);
-    float3 result = base;
+    float3 result = mix(base, top, t);
     switch (op->blend_type) {
     case BLEND_MIX:
-        result = mix(base, top, t);
         break;
     case BLEND_ADD:
         result = base + top * t;
