@@ -35,8 +35,9 @@ static void find_function(void *library, const char *name, void *slot)
     memcpy(slot, (const void *)&function, sizeof function);
 }
 
-/* Khronos' loader, which CUDA installs, cuts this list at its colons in the environment itself, so
- * that a child process would find only the first driver. This lets it start, and mends the list. */
+/* Some versions of Khronos' loader cut this list at its colons in the environment itself, so that a
+ * child process would find only the first driver. This lets the loader start, and mends the list.
+ */
 static void start_loader(void)
 {
     char *list = getenv("OCL_ICD_FILENAMES");
