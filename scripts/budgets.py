@@ -39,6 +39,7 @@ HEADINGS = ("scene", "compiler", "program", "seconds", "MB", "kernel")
 
 def scene_file(name: str, folder: Path) -> Path:
     if name == "everything":
+        sys.path.append(str(ROOT / "bench"))
         bench = runpy.run_path(str(ROOT / "bench" / "scenes.py"))
         return Path(bench["write_scene"](name, folder))
     textured = ROOT / "scripts" / "textured.xml"

@@ -41,6 +41,16 @@ install_packages() {
         apt-get install -y -qq --no-install-recommends "${missing[@]}"
 }
 
+install_python_tools() {
+    if ! cmp -s scripts/requirements.txt .venv/requirements.txt; then
+        say "Installing the Python tools of scripts/requirements.txt into .venv"
+        python3 -m venv .venv
+        .venv/bin/python -m pip install --quiet --disable-pip-version-check \
+            -r scripts/requirements.txt
+        cp scripts/requirements.txt .venv
+    fi
+}
+
 # Builds the program at build/cleave. The tests' libraries are needed only by scripts/test.
 build_program() {
     say "Building Cleave"

@@ -57,7 +57,7 @@ def measure(command: list[str], folder: Path) -> Build:
     failure = ""
     if process.returncode:
         errors = [line for line in output.splitlines() if "error" in line.lower()]
-        late = seconds > CPU_SECONDS_LIMIT - 1
+        late = seconds > 0.9 * CPU_SECONDS_LIMIT
         failure = "stopped" if late else errors[-1][:200] if errors else "crashed"
     return Build(seconds, usage.ru_maxrss / 1024, failure, output, [])
 
