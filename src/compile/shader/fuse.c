@@ -1,4 +1,4 @@
-/* Fuses the three copies of a texture that a bump reads into one instruction. The copies are found
+/* Fuses the three copies of a node that a bump reads into one instruction. The copies are found
  * by following the bump's three heights back through the code, side by side. */
 #include "compile/shader/fuse.h"
 
@@ -8,20 +8,35 @@
 
 #define WORD_OF(Type, member) (uint32_t)(offsetof(Type, member) / sizeof(uint32_t))
 
-/* How a texture's instruction becomes one for a bump. Places are in words of the former. */
+/* Consecutive words of an instruction. */
+typedef struct WordRange {
+    uint32_t first, count;
+} WordRange;
+
+/* A fused instruction is the centre's, then the other two samples' inputs, then their results. */
 typedef struct FusionRule {
     uint32_t opcode, fused_opcode;
-    uint32_t vector;
-    uint32_t first_result, result_count; /* What the samples beside the centre get. */
+    WordRange inputs;  /* Only these may differ among the samples. */
+    WordRange results; /* Only these may be read. */
 } FusionRule;
 
+#define RULE(Type, opcode, fused_opcode, input, input_count, result, result_count) \
+    {                                                                              \
+        opcode, fused_opcode, {WORD_OF(Type, input), input_count},                 \
+        {                                                                          \
+            WORD_OF(Type, result), result_count                                    \
+        }                                                                          \
+    }
+
 static const FusionRule fusion_rules[] = {
-    {OP_NOISE_TEXTURE, OP_BUMP_NOISE, WORD_OF(NoiseTextureOp, vector),
-     WORD_OF(NoiseTextureOp, out_fac), 4},
-    {OP_WAVE_TEXTURE, OP_BUMP_WAVE, WORD_OF(WaveTextureOp, vector), WORD_OF(WaveTextureOp, out_fac),
-     1},
-    {OP_VORONOI_DISTANCE, OP_BUMP_VORONOI, WORD_OF(VoronoiTextureOp, vector),
-     WORD_OF(VoronoiTextureOp, out_distance), 1}};
+    RULE(NoiseTextureOp, OP_NOISE_TEXTURE, OP_BUMP_NOISE, vector, 3, out_fac, 4),
+    RULE(WaveTextureOp, OP_WAVE_TEXTURE, OP_BUMP_WAVE, vector, 3, out_fac, 1),
+    RULE(VoronoiTextureOp, OP_VORONOI_DISTANCE, OP_BUMP_VORONOI, vector, 3, out_distance, 1),
+    RULE(AffineOp, OP_AFFINE, OP_BUMP_AFFINE, vector, 3, out_vector, 3),
+    RULE(VectorTransformOp, OP_VECTOR_TRANSFORM, OP_BUMP_TO_OBJECT, vector, 3, out_vector, 3),
+    RULE(MathOp, OP_MATH, OP_BUMP_MATH, value1, 3, out_value, 1),
+    RULE(RgbRampOp, OP_RGB_RAMP, OP_BUMP_RAMP, fac, 1, out_color, 1),
+    RULE(MixColorOp, OP_MIX_COLOR, OP_BUMP_MIX, a, 6, out_result, 3)};
 
 typedef struct FusionState {
     uint32_t beside[2]; /* The instructions that do the same at a bump's other samples, plus one. */
@@ -96,25 +111,56 @@ static void match_samples(Fusion *fusion, Operand center, Operand x, Operand y)
     }
 }
 
-/* The rule for instructions that differ only in their vectors, or else NULL. */
-static const FusionRule *find_rule(const Op *center, const Op *x, const Op *y)
+static bool has_fusable_mode(const Op *op)
 {
-    const FusionRule *rule = NULL;
-    for (size_t i = 0; i < COUNT_OF(fusion_rules); i++) {
-        rule = fusion_rules[i].opcode == op_code(center) ? &fusion_rules[i] : rule;
+    switch (op_code(op)) {
+    case OP_NOISE_TEXTURE:
+        return op->noise_texture.dimensions + 1 == 3;
+    case OP_VECTOR_TRANSFORM:
+        return op->vector_transform.transform_type == CONVERT_POINT &&
+               op->vector_transform.convert_from == SPACE_WORLD &&
+               op->vector_transform.convert_to == SPACE_OBJECT;
+    case OP_MATH:
+        return op->math.math_type <= MATH_MULTIPLY || op->math.math_type == MATH_MULTIPLY_ADD;
+    case OP_MIX_COLOR:
+        return !op->mix_color.use_clamp_result && (op->mix_color.blend_type <= BLEND_ADD ||
+                                                   op->mix_color.blend_type == BLEND_LINEAR_LIGHT);
+    default:
+        return true;
     }
-    if (!rule || (rule->opcode == OP_NOISE_TEXTURE && center->noise_texture.dimensions + 1 != 3)) {
-        return NULL;
-    }
+}
+
+static bool is_in_range(uint32_t word, WordRange range)
+{
+    return word >= range.first && word < range.first + range.count;
+}
+
+static bool fits_rule(const Fusion *fusion, const FusionRule *rule, const Op *center,
+                      const Op *sample)
+{
     const char *layout = words_layout(center->words);
     for (uint32_t i = 0; layout[i]; i++) {
-        const bool may_differ =
-            layout[i] == WORD_RESULT || (i >= rule->vector && i < rule->vector + 3);
-        if (!may_differ && (x->words[i] != center->words[i] || y->words[i] != center->words[i])) {
-            return NULL;
+        if (layout[i] == WORD_RESULT
+                ? !is_in_range(i, rule->results) && fusion->is_read[sample->words[i] - OPERAND_SLOT]
+                : !is_in_range(i, rule->inputs) && sample->words[i] != center->words[i]) {
+            return false;
         }
     }
-    return rule;
+    return true;
+}
+
+/* NULL if there is none. */
+static const FusionRule *find_rule(const Fusion *fusion, const Op *center, const Op *x, const Op *y)
+{
+    for (size_t i = 0; i < COUNT_OF(fusion_rules); i++) {
+        const FusionRule *rule = &fusion_rules[i];
+        if (rule->opcode == op_code(center) && has_fusable_mode(center) &&
+            fits_rule(fusion, rule, center, center) && fits_rule(fusion, rule, center, x) &&
+            fits_rule(fusion, rule, center, y)) {
+            return rule;
+        }
+    }
+    return NULL;
 }
 
 /* Instructions of one depth cannot depend on each other, so fusing them makes no loop. */
@@ -131,13 +177,15 @@ static void fuse_samples(Fusion *fusion, uint32_t center, const FusionRule *rule
     ProgramCode *code = fusion->code;
     Op fused = code_instruction(code, center);
     uint32_t *beside = fused.words + strlen(words_layout(fused.words));
+    uint32_t *results = beside + 2 * (size_t)rule->inputs.count;
     fused.words[0] = op_new(rule->fused_opcode).words[0];
     for (size_t i = 0; i < 2; i++) {
         const uint32_t side = fusion->states[center].beside[i] - 1;
         const uint32_t *words = code_words(code, side);
-        memcpy(beside + 3 * i, words + rule->vector, sizeof(Operand3));
-        memcpy(beside + 6 + rule->result_count * i, words + rule->first_result,
-               rule->result_count * sizeof *words);
+        memcpy(beside + rule->inputs.count * i, words + rule->inputs.first,
+               rule->inputs.count * sizeof *words);
+        memcpy(results + rule->results.count * i, words + rule->results.first,
+               rule->results.count * sizeof *words);
         fusion->states[side].absorbed_by = center + 1;
         fusion->states[side].is_fused = true;
     }
@@ -172,7 +220,7 @@ static bool follow_samples(Fusion *fusion, uint32_t index)
             match_samples(fusion, center.words[word], x.words[word], y.words[word]);
         }
     }
-    const FusionRule *rule = find_rule(&center, &x, &y);
+    const FusionRule *rule = find_rule(fusion, &center, &x, &y);
     if (!rule || !can_fuse(fusion, index, beside[0] - 1, beside[1] - 1)) {
         return false;
     }

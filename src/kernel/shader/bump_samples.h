@@ -30,6 +30,20 @@ INLINE BumpSamples samples_moved(BumpSamples p, float3 offset)
     return bump_samples(p.center + offset, p.x + offset, p.y + offset);
 }
 
+INLINE BumpSamples samples_mapped(Affine map, BumpSamples p)
+{
+    return bump_samples(affine_point(map, p.center), affine_point(map, p.x),
+                        affine_point(map, p.y));
+}
+
+INLINE void stack_store_samples(ShaderVm *vm, GLOBAL const Operand3 *center,
+                                GLOBAL const Operand3 *x, GLOBAL const Operand3 *y, BumpSamples p)
+{
+    stack_store3(vm, *center, p.center);
+    stack_store3(vm, *x, p.x);
+    stack_store3(vm, *y, p.y);
+}
+
 /* Whether a place lies no further than `margin` outside the unit cube. */
 INLINE bool is_near_cell(float3 within, float margin)
 {

@@ -3,6 +3,7 @@
 #define CLEAVE_KERNEL_SHADER_PURE_OPS_H
 
 #include "kernel/shader/brick.h"
+#include "kernel/shader/bump_ops.h"
 #include "kernel/shader/color_nodes.h"
 #include "kernel/shader/gabor.h"
 #include "kernel/shader/patterns.h"

@@ -4,7 +4,7 @@
 #define CLEAVE_KERNEL_SHADER_SPACES_H
 
 #include "kernel/geometry/object.h"
-#include "kernel/shader/vm.h"
+#include "kernel/shader/bump_samples.h"
 
 /* From `space` to the world, or back. */
 MAYBE_INLINE Affine space_transform(const KernelScene *scene, const ShadePoint *point, uint space,
@@ -65,6 +65,14 @@ MAYBE_INLINE void run_vector_transform(ShaderVm *vm, GLOBAL const VectorTransfor
         }
     }
     stack_store3(vm, op->out_vector, v);
+}
+
+/* Object coordinates at all three samples of a bump. */
+MAYBE_INLINE void run_bump_to_object(ShaderVm *vm, GLOBAL const BumpToObjectOp *op)
+{
+    const Affine map = space_transform(vm->scene, &vm->point, SPACE_OBJECT, false);
+    stack_store_samples(vm, &op->out_vector, &op->out_vector_x, &op->out_vector_y,
+                        samples_mapped(map, stack_load_samples(vm, op)));
 }
 
 #endif

@@ -29,28 +29,24 @@ static Vec3 value_at(const Sketch *sketch, Vec3 position)
     return sketch_run(sketch, SKETCH_SURFACE, (Probe){position, {0, 0, 1}, {0, 0, 1}}).emission;
 }
 
-static float height_at(const Sketch *sketch, Vec3 position)
-{
-    return vec3_dot(value_at(sketch, position), (Vec3){0.2126729f, 0.7151522f, 0.0721750f});
-}
-
-/* The sketch's footprint is 0.01 wide, and its sides run along the diagonals. */
+/* `texture` ends with the input to link. The sketch's footprint is 0.01 wide, and its sides run
+ * along the diagonals. */
 static void check_bump(const char *texture, const char *output, uint32_t opcode, float width)
 {
     Sketch s;
     sketch_open(&s);
     const size_t warp = sketch_add(&s, "vector_math math_type=scale scale=1.5 vector1=@a");
-    const size_t node = sketch_add(&s, "%s vector=@%zu:vector", texture, warp);
-    show(&s, node, output);
+    const size_t node = sketch_add(&s, "%s=@%zu:vector", texture, warp);
+    show(&s, sketch_add(&s, "math value1=@%zu:%s value2=0", node, output), "value");
     const float step = 0.01f * width;
     const Vec3 x = {0.70710678f, -0.70710678f, 0};
     const Vec3 y = {0.70710678f, 0.70710678f, 0};
     Vec3 expected[POINTS];
     for (int i = 0; i < POINTS; i++) {
         const Vec3 p = point_at(i);
-        const float center = height_at(&s, p);
-        const float rise_x = height_at(&s, vec3_add(p, vec3_scale(x, step))) - center;
-        const float rise_y = height_at(&s, vec3_add(p, vec3_scale(y, step))) - center;
+        const float center = value_at(&s, p).x;
+        const float rise_x = value_at(&s, vec3_add(p, vec3_scale(x, step))).x - center;
+        const float rise_y = value_at(&s, vec3_add(p, vec3_scale(y, step))).x - center;
         const Vec3 rise = vec3_add(vec3_scale(x, rise_x), vec3_scale(y, rise_y));
         expected[i] = vec3_normalize(vec3_add((Vec3){0, 0, 1}, vec3_scale(rise, -0.05f / step)));
     }
@@ -76,14 +72,25 @@ TEST(a_fused_bump_has_the_slope_of_three_evaluations)
         const char *texture, *output;
         uint32_t opcode;
     } cases[] = {
-        {"noise_texture detail=6.5", "fac", OP_BUMP_NOISE},
-        {"noise_texture detail=2 distortion=0.7", "color", OP_BUMP_NOISE},
-        {"noise_texture type=ridged_multifractal detail=3 offset=0.7", "fac", OP_BUMP_NOISE},
-        {"noise_texture type=hybrid_multifractal detail=2.5 offset=0.7", "fac", OP_BUMP_NOISE},
-        {"wave_texture wave_type=rings distortion=3 detail_scale=2", "color", OP_BUMP_WAVE},
-        {"voronoi_texture detail=1.5 use_normalize=true", "distance", OP_BUMP_VORONOI},
-        {"voronoi_texture feature=smooth_f1 smoothness=0.6", "distance", OP_BUMP_VORONOI},
-        {"voronoi_texture feature=distance_to_edge detail=1", "distance", OP_BUMP_VORONOI}};
+        {"noise_texture detail=6.5 vector", "fac", OP_BUMP_NOISE},
+        {"noise_texture detail=2 distortion=0.7 vector", "color", OP_BUMP_NOISE},
+        {"noise_texture type=ridged_multifractal detail=3 offset=0.7 vector", "fac", OP_BUMP_NOISE},
+        {"noise_texture type=hybrid_multifractal detail=2.5 offset=0.7 vector", "fac",
+         OP_BUMP_NOISE},
+        {"wave_texture wave_type=rings distortion=3 detail_scale=2 vector", "color", OP_BUMP_WAVE},
+        {"voronoi_texture detail=1.5 use_normalize=true vector", "distance", OP_BUMP_VORONOI},
+        {"voronoi_texture feature=smooth_f1 smoothness=0.6 vector", "distance", OP_BUMP_VORONOI},
+        {"voronoi_texture feature=distance_to_edge detail=1 vector", "distance", OP_BUMP_VORONOI},
+        {"mapping rotation=1,2,3 vector", "vector", OP_BUMP_AFFINE},
+        {"vector_transform transform_type=point convert_to=object vector", "vector",
+         OP_BUMP_TO_OBJECT},
+        {"math math_type=subtract use_clamp=true value1=@x value2", "value", OP_BUMP_MATH},
+        {"math math_type=multiply value1=@x value2", "value", OP_BUMP_MATH},
+        {"math math_type=multiply_add value1=@x value2=@y value3", "value", OP_BUMP_MATH},
+        {"rgb_ramp ramp=0,0,0,1,1,1,0.2,0.2,0.2 fac", "color", OP_BUMP_RAMP},
+        {"mix_color fac=0.3 a=@a b", "result", OP_BUMP_MIX},
+        {"mix_color blend_type=add fac=0.3 a=@a b", "result", OP_BUMP_MIX},
+        {"mix_color blend_type=linear_light fac=0.3 a=@a b", "result", OP_BUMP_MIX}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         check_bump(cases[i].texture, cases[i].output, cases[i].opcode, 0.1f);
         check_bump(cases[i].texture, cases[i].output, cases[i].opcode, 1.5f);

@@ -49,10 +49,47 @@
     X(OUTPUT, FLOAT, distance_x, "") \
     X(OUTPUT, FLOAT, distance_y, "")
 
+/* The light nodes that usually lie before and behind such a texture. Fused, they save two
+ * dispatches, which cost more than their arithmetic. fuse.c says which of their modes qualify. */
+#define VECTORS_BESIDE(X)           \
+    BESIDE(X)                       \
+    X(OUTPUT, VECTOR, vector_x, "") \
+    X(OUTPUT, VECTOR, vector_y, "")
+
+#define BUMP_AFFINE_SOCKETS(X) AFFINE_SOCKETS(X) VECTORS_BESIDE(X)
+#define BUMP_TO_OBJECT_SOCKETS(X) VECTOR_TRANSFORM_SOCKETS(X) VECTORS_BESIDE(X)
+
+#define BUMP_MATH_SOCKETS(X)       \
+    MATH_SOCKETS(X)                \
+    X(INPUT, VECTOR, values_x, "") \
+    X(INPUT, VECTOR, values_y, "") \
+    X(OUTPUT, FLOAT, value_x, "")  \
+    X(OUTPUT, FLOAT, value_y, "")
+
+#define BUMP_RAMP_SOCKETS(X)    \
+    RGB_RAMP_SOCKETS(X)         \
+    X(INPUT, FLOAT, fac_x, "")  \
+    X(INPUT, FLOAT, fac_y, "")  \
+    X(OUTPUT, FLOAT, red_x, "") \
+    X(OUTPUT, FLOAT, red_y, "")
+
+#define BUMP_MIX_SOCKETS(X)        \
+    MIX_COLOR_SOCKETS(X)           \
+    X(INPUT, COLOR, a_x, "")       \
+    X(INPUT, COLOR, b_x, "")       \
+    X(INPUT, COLOR, a_y, "")       \
+    X(INPUT, COLOR, b_y, "")       \
+    X(OUTPUT, COLOR, result_x, "") \
+    X(OUTPUT, COLOR, result_y, "")
+
 #define PURE_INTERNAL_OPS(STEP)                               \
     STEP(DOT, Dot, dot)                                       \
     STEP(AFFINE, Affine, affine)                              \
     STEP(VORONOI_DISTANCE, VoronoiDistance, voronoi_distance) \
+    STEP(BUMP_AFFINE, BumpAffine, bump_affine)                \
+    STEP(BUMP_MATH, BumpMath, bump_math)                      \
+    STEP(BUMP_RAMP, BumpRamp, bump_ramp)                      \
+    STEP(BUMP_MIX, BumpMix, bump_mix)                         \
     STEP(BUMP_NOISE, BumpNoise, bump_noise)                   \
     STEP(BUMP_WAVE, BumpWave, bump_wave)                      \
     STEP(BUMP_VORONOI, BumpVoronoi, bump_voronoi)             \
@@ -81,6 +118,7 @@
 
 #define POINT_INTERNAL_OPS(STEP)                                    \
     STEP(PLAIN_IMAGE, PlainImage, plain_image)                      \
+    STEP(BUMP_TO_OBJECT, BumpToObject, bump_to_object)              \
     STEP(BOX_WEIGHTS, BoxWeights, box_weights)                      \
     STEP(USE_NORMAL, UseNormal, use_normal)                         \
     STEP(UNDISPLACED_NORMAL, UndisplacedNormal, undisplaced_normal) \
