@@ -195,7 +195,7 @@ static bool weigh_pool(void *context, size_t pool, size_t end, Error *error)
     const GuideBuilder *guide = context;
     const uint leaves = 1U << guide->pool_depth;
     const uint first = (uint)pool * leaves;
-    RayTally tallies[2 << POOL_DEPTH];
+    RayTally tallies[2 << POOL_DEPTH] = {0};
     float facing[1 << POOL_DEPTH][PROBE_TARGETS];
     for (uint i = 0; i < leaves; i++) {
         survey_region(guide, (1U << guide->depth) + first + i, facing[i], &tallies[leaves + i]);
