@@ -52,7 +52,7 @@ INLINE void mesh_traversal_step(const KernelScene *scene, const Ray *ray, Traver
 {
 #pragma unroll 1
     for (int i = 0; i < nodes && traversal_at_node(traversal); i++) {
-        traverse_node(scene, ray, traversal);
+        traverse_node(scene, ray, traversal, false);
     }
     if (!traversal_at_node(traversal) && traversal->next != TRAVERSAL_DONE) {
         mesh_traverse_triangle(scene, ray, traversal);

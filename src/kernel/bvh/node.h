@@ -13,10 +13,15 @@ INLINE float4 slab_distances(uint side, float slope, float offset)
     return biased_bytes(side) * slope + offset;
 }
 
+INLINE bool enters_box(float enter, float leave)
+{
+    return enter <= leave * BOX_MARGIN;
+}
+
 /* The distance at which a child is entered, ordered as an integer; NONE if it is missed. */
 INLINE uint entry_key(float enter, float leave)
 {
-    return enter <= leave * BOX_MARGIN ? as_uint(enter) : NONE;
+    return enters_box(enter, leave) ? as_uint(enter) : NONE;
 }
 
 INLINE void order_children(uint *near_key, uint *near_child, uint *far_key, uint *far_child)
@@ -30,29 +35,29 @@ INLINE void order_children(uint *near_key, uint *near_child, uint *far_key, uint
     *far_child = swap ? child : *far_child;
 }
 
-/* Goes to the nearest child that the ray enters, and stacks the others. */
-INLINE void traverse_node(const KernelScene *scene, const Ray *ray, Traversal *traversal)
+/* The bits of floats that are not negative sort as integers, which GPUs can compare three at a
+ * time. Where the result would be negative, some negative value will do. */
+INLINE float4 latest_of(float4 x, float4 y, float4 z, float limit)
 {
-    const BvhNode node = FETCH(scene, bvh_nodes, traversal->next);
-    const float3 slope = vec3(node.step_x, node.step_y, node.step_z) * traversal->inverse;
-    const float3 offset =
-        (LOAD3(node.origin) - traversal->origin) * traversal->inverse - slope * BYTE_BIAS;
-    const bool back_x = traversal->inverse.x < 0.0f;
-    const bool back_y = traversal->inverse.y < 0.0f;
-    const bool back_z = traversal->inverse.z < 0.0f;
-    const float4 enter =
-        fmax(fmax(slab_distances(back_x ? node.high_x : node.low_x, slope.x, offset.x),
-                  slab_distances(back_y ? node.high_y : node.low_y, slope.y, offset.y)),
-             fmax(slab_distances(back_z ? node.high_z : node.low_z, slope.z, offset.z),
-                  (float4)ray->t_min));
-    const float4 leave =
-        fmin(fmin(slab_distances(back_x ? node.low_x : node.high_x, slope.x, offset.x),
-                  slab_distances(back_y ? node.low_y : node.high_y, slope.y, offset.y)),
-             fmin(slab_distances(back_z ? node.low_z : node.high_z, slope.z, offset.z),
-                  (float4)traversal->t_max));
-    uint key[BVH_WIDTH] = {entry_key(enter.x, leave.x), entry_key(enter.y, leave.y),
-                           entry_key(enter.z, leave.z), entry_key(enter.w, leave.w)};
-    uint child[BVH_WIDTH] = {node.child[0], node.child[1], node.child[2], node.child[3]};
+#if IS_NATIVE
+    return fmax(fmax(x, y), fmax(z, (float4)limit));
+#else
+    return as_float4(max(max(max(as_int4(x), as_int4(y)), as_int4(z)), (int4)as_int(limit)));
+#endif
+}
+
+INLINE float4 earliest_of(float4 x, float4 y, float4 z, float limit)
+{
+#if IS_NATIVE
+    return fmin(fmin(x, y), fmin(z, (float4)limit));
+#else
+    return as_float4(min(min(min(as_int4(x), as_int4(y)), as_int4(z)), (int4)as_int(limit)));
+#endif
+}
+
+/* Goes to the nearest child that the ray enters, and stacks the others. */
+INLINE void visit_nearest_first(Traversal *traversal, uint key[BVH_WIDTH], uint child[BVH_WIDTH])
+{
     order_children(&key[0], &child[0], &key[1], &child[1]);
     order_children(&key[2], &child[2], &key[3], &child[3]);
     order_children(&key[0], &child[0], &key[2], &child[2]);
@@ -64,6 +69,54 @@ INLINE void traverse_node(const KernelScene *scene, const Ray *ray, Traversal *t
     traversal->next = child[0];
     if (key[0] == NONE) {
         traversal_pop(traversal);
+    }
+}
+
+INLINE void visit_as_stored(Traversal *traversal, float4 enter, float4 leave,
+                            const uint child[BVH_WIDTH])
+{
+    const bool enters[BVH_WIDTH] = {enters_box(enter.x, leave.x), enters_box(enter.y, leave.y),
+                                    enters_box(enter.z, leave.z), enters_box(enter.w, leave.w)};
+    uint next = child[BVH_WIDTH - 1];
+    bool has_next = enters[BVH_WIDTH - 1];
+#pragma unroll
+    for (int i = BVH_WIDTH - 2; i >= 0; i--) {
+        traversal_push_if(traversal, next, has_next && enters[i]);
+        next = enters[i] ? child[i] : next;
+        has_next |= enters[i];
+    }
+    traversal->next = next;
+    if (!has_next) {
+        traversal_pop(traversal);
+    }
+}
+
+/* Any blocker ends a shadow ray, so it is not worth sorting the children for one. */
+INLINE void traverse_node(const KernelScene *scene, const Ray *ray, Traversal *traversal,
+                          bool shadow)
+{
+    const BvhNode node = FETCH(scene, bvh_nodes, traversal->next);
+    const float3 slope = vec3(node.step_x, node.step_y, node.step_z) * traversal->inverse;
+    const float3 offset =
+        (LOAD3(node.origin) - traversal->origin) * traversal->inverse - slope * BYTE_BIAS;
+    const bool back_x = traversal->inverse.x < 0.0f;
+    const bool back_y = traversal->inverse.y < 0.0f;
+    const bool back_z = traversal->inverse.z < 0.0f;
+    const float4 enter =
+        latest_of(slab_distances(back_x ? node.high_x : node.low_x, slope.x, offset.x),
+                  slab_distances(back_y ? node.high_y : node.low_y, slope.y, offset.y),
+                  slab_distances(back_z ? node.high_z : node.low_z, slope.z, offset.z), ray->t_min);
+    const float4 leave = earliest_of(
+        slab_distances(back_x ? node.low_x : node.high_x, slope.x, offset.x),
+        slab_distances(back_y ? node.low_y : node.high_y, slope.y, offset.y),
+        slab_distances(back_z ? node.low_z : node.high_z, slope.z, offset.z), traversal->t_max);
+    uint child[BVH_WIDTH] = {node.child[0], node.child[1], node.child[2], node.child[3]};
+    if (shadow) {
+        visit_as_stored(traversal, enter, leave, child);
+    } else {
+        uint key[BVH_WIDTH] = {entry_key(enter.x, leave.x), entry_key(enter.y, leave.y),
+                               entry_key(enter.z, leave.z), entry_key(enter.w, leave.w)};
+        visit_nearest_first(traversal, key, child);
     }
     traversal->hit.steps++;
 }

@@ -22,6 +22,13 @@ INLINE void traversal_enter_instance(const KernelScene *scene, const Ray *ray, T
     traversal->hit.instances++;
 }
 
+INLINE void traversal_leave_instance(const Ray *ray, Traversal *traversal)
+{
+    traversal_set_ray(traversal, ray->origin, ray->direction);
+    traversal->instance = NONE;
+    traversal_pop(traversal);
+}
+
 ALWAYS_INLINE float3 intersect_primitive(const KernelScene *scene, const Ray *ray,
                                          const Traversal *traversal, const BvhPrimitive *prim,
                                          uint object)
@@ -48,12 +55,6 @@ ALWAYS_INLINE void traverse_primitive(const KernelScene *scene, const Ray *ray,
                                       Traversal *traversal, bool shadow)
 {
     const bool instancing = HAS(scene, FEATURE_INSTANCES);
-    if (instancing && traversal->next == TRAVERSAL_LEAVE_INSTANCE) {
-        traversal_set_ray(traversal, ray->origin, ray->direction);
-        traversal->instance = NONE;
-        traversal_pop(traversal);
-        return;
-    }
     const BvhPrimitive prim = FETCH(scene, bvh_primitives, traversal->next & ~BVH_LEAF);
     traversal->next++;
     if (prim.flags & PRIM_LAST) {
@@ -91,9 +92,12 @@ INLINE void traversal_step(const KernelScene *scene, const Ray *ray, Traversal *
                            bool shadow, bool defer_curves)
 {
     for (int i = 0; (IS_NATIVE || i < NODES_PER_STEP) && traversal_at_node(traversal); i++) {
-        traverse_node(scene, ray, traversal);
+        traverse_node(scene, ray, traversal, shadow);
     }
-    if (!traversal_at_node(traversal) && traversal->next != TRAVERSAL_DONE &&
+    if (HAS(scene, FEATURE_INSTANCES) && traversal->next == TRAVERSAL_LEAVE_INSTANCE) {
+        traversal_leave_instance(ray, traversal);
+    }
+    if (!traversal_at_node(traversal) && traversal->next < TRAVERSAL_LEAVE_INSTANCE &&
         !(defer_curves && traversal_at_near_curve(scene, traversal))) {
         traverse_primitive(scene, ray, traversal, shadow);
     }

@@ -100,7 +100,10 @@ ALWAYS_INLINE void start_stream_ray(const KernelScene *scene, StreamRay *lane, P
 ALWAYS_INLINE void stream_other(const KernelScene *scene, StreamRay *lane, PendingRays *waiting,
                                 StreamQueues *queues, bool shadow)
 {
-    if (lane->traversal.next != TRAVERSAL_DONE) {
+    if (lane->traversal.next == TRAVERSAL_LEAVE_INSTANCE) {
+        traversal_leave_instance(lane->ray, &lane->traversal);
+        copy_traversal_ray(lane);
+    } else if (lane->traversal.next != TRAVERSAL_DONE) {
         traverse_primitive(scene, lane->ray, &lane->traversal, shadow);
         copy_traversal_ray(lane);
     } else {
