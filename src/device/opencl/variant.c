@@ -163,8 +163,14 @@ ProgramNeeds variant_program_needs(const Variant *variant, const char *program)
 
 /* NVIDIA's compiler would take 160 or more, and then only one group fits on a multiprocessor. Two
  * groups that spill a little are quicker. 0 leaves it to the compiler. */
-static uint64_t default_registers(const char *program)
+static uint64_t default_registers(const Variant *variant, const char *program)
 {
+    /* Cut-outs take tracing just past what lets four groups fit. Motion and curves need more. */
+    const uint64_t heavy = FEATURE_CURVES | FEATURE_OBJECT_MOTION | FEATURE_VERTEX_MOTION;
+    if (is_named(program, "trace") &&
+        (variant_needs(variant).features & (FEATURE_CUTOUTS | heavy)) == FEATURE_CUTOUTS) {
+        return 64;
+    }
     static const char *const limited[] = {"nodes", "ray_nodes", "light",
                                           "shade", "volume",    "march"};
     bool is_limited = surface_class_of(program) < SURFACE_CLASSES;
@@ -184,7 +190,7 @@ char *variant_options(const Variant *variant, const char *program, const Hardwar
 {
     const bool portable = environment_flag("CLEAVE_PORTABLE");
     const uint64_t register_limit =
-        tuning_get(tuning, program, "registers", default_registers(program));
+        tuning_get(tuning, program, "registers", default_registers(variant, program));
     char registers[48] = "";
     if (hardware->has_ptx && register_limit) {
         snprintf(registers, sizeof registers, " -cl-nv-maxrregcount=%" PRIu64, register_limit);
