@@ -1,6 +1,6 @@
 /* The compile cache: what one compilation leaves to the next. The code is in compile/cache.
  *
- * Shapes, their BVHs and images are pieces of the paged arrays, each known by a key: a hash of
+ * Shapes, their BVHs and images are pieces of the cached arrays, each known by a key: a hash of
  * all that it was made from. A piece whose key is wanted again stays where it is, and new ones are
  * appended. Unused pieces wait for a while; then compaction moves the later ones down. */
 #ifndef CLEAVE_COMPILED_CACHE_H
@@ -50,7 +50,7 @@ typedef struct CompileCache {
 
     uint64_t cache_id; /* Unlike that of any other compiled scene, unless it is 0. */
     uint64_t revision; /* Counts the commits. */
-    DirtyRanges dirty[SCENE_ARRAY_COUNT]; /* Of the paged arrays. */
+    DirtyRanges dirty[SCENE_ARRAY_COUNT]; /* Of the cached arrays. */
 } CompileCache;
 
 static inline size_t extent_end(Extent extent)

@@ -17,12 +17,12 @@ uint32_t compiled_shader_prim_flags(const CompiledScene *compiled, uint32_t shad
 #define KEEP_ARRAY(type, name) next.name = compiled->name;
 #define COMMIT_ARRAY(type, name) \
     dirty_ranges_commit(&cache->dirty[ARRAY_NUMBER_##name], compiled->name.count, cache->revision);
-#define SKIP_ARRAY(type, name)
 
 void compiled_restart(CompiledScene *compiled)
 {
     CompiledScene next = {.shapes = compiled->shapes, .cache = compiled->cache};
-    SCENE_ARRAYS(FREE_ARRAY, KEEP_ARRAY)
+    CACHED_ARRAYS(KEEP_ARRAY)
+    FRESH_ARRAYS(FREE_ARRAY, FREE_ARRAY)
     ARRAY_FREE(&compiled->shape_of_object);
     *compiled = next;
 }
@@ -33,7 +33,7 @@ void compiled_commit(CompiledScene *compiled)
     CompileCache *cache = &compiled->cache;
     cache->cache_id = cache->cache_id ? cache->cache_id : ++last_cache_id;
     cache->revision++;
-    SCENE_ARRAYS(SKIP_ARRAY, COMMIT_ARRAY)
+    CACHED_ARRAYS(COMMIT_ARRAY)
 }
 
 void shape_release(Shape *shape)

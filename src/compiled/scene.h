@@ -63,7 +63,7 @@ uint32_t compiled_shader_prim_flags(const CompiledScene *compiled, uint32_t shad
 /* Empties all but what the next compilation may keep. */
 void compiled_restart(CompiledScene *compiled);
 
-/* Makes the paged arrays, as they are now, a new revision. Call it before a device copies them. */
+/* Makes the cached arrays, as they are now, a new revision. Call it before a device copies them. */
 void compiled_commit(CompiledScene *compiled);
 
 void shape_release(Shape *shape);

@@ -89,7 +89,7 @@ INLINE uint catcher_flags(const KernelScene *scene, uint ray_flags)
 INLINE bool catcher_path_ignores(const KernelScene *scene, uint ray_flags, uint object)
 {
     return catcher_flags(scene, ray_flags) == PATH_CATCHER_FLAGS &&
-           !(scene->objects[object].flags & OBJECT_SHADOW_CATCHER);
+           !(FETCH(scene, objects, object).flags & OBJECT_SHADOW_CATCHER);
 }
 
 /* Whether the ray can see an object whose visibility is in the low bits of `flags`. */
@@ -99,7 +99,8 @@ INLINE bool object_visible_to_ray(const KernelScene *scene, const Ray *ray, uint
         return object == ray->only_object;
     }
     if (HAS(scene, FEATURE_LINKING) && ray->light_object != NONE &&
-        !in_set(scene->objects[ray->light_object].shadow_sets, scene->objects[object].shadow_set)) {
+        !in_set(FETCH(scene, objects, ray->light_object).shadow_sets,
+                FETCH(scene, objects, object).shadow_set)) {
         return false;
     }
     return (flags & ray_visibility(ray->flags)) && !catcher_path_ignores(scene, ray->flags, object);
@@ -109,7 +110,7 @@ INLINE bool object_visible_to_ray(const KernelScene *scene, const Ray *ray, uint
 INLINE uint ray_bvh_root(const KernelScene *scene, const Ray *ray)
 {
     if (ray->only_object != NONE) {
-        GLOBAL const ObjectData *object = &scene->objects[ray->only_object];
+        GLOBAL const ObjectData *object = &FETCH(scene, objects, ray->only_object);
         if (object->bvh_root != NONE && !(object->flags & OBJECT_INSTANCED)) {
             return object->bvh_root;
         }

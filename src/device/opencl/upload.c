@@ -12,7 +12,7 @@ typedef struct HostArray {
     const char *name;
     const void *items;
     size_t count, item_size;
-    bool paged;
+    bool paged, cached;
 } HostArray;
 
 typedef struct HostArrays {
@@ -21,11 +21,12 @@ typedef struct HostArrays {
 
 static HostArrays list_arrays(const CompiledScene *compiled)
 {
-#define LIST_WHOLE(type, name) \
-    {#name, compiled->name.items, compiled->name.count, sizeof(type), false},
-#define LIST_PAGED(type, name) \
-    {#name, compiled->name.items, compiled->name.count, sizeof(type), true},
-    return (HostArrays){{SCENE_ARRAYS(LIST_WHOLE, LIST_PAGED)}};
+#define LIST(type, name, paged, cached) \
+    {#name, compiled->name.items, compiled->name.count, sizeof(type), paged, cached},
+#define LIST_WHOLE(type, name) LIST(type, name, false, false)
+#define LIST_PAGED(type, name) LIST(type, name, true, false)
+#define LIST_CACHED(type, name) LIST(type, name, true, true)
+    return (HostArrays){{CACHED_ARRAYS(LIST_CACHED) FRESH_ARRAYS(LIST_WHOLE, LIST_PAGED)}};
 }
 
 static uint64_t array_bytes(const HostArray *array)
@@ -104,7 +105,7 @@ typedef struct Page {
 static size_t bytes_held(SceneBuffers *scene, const CompileCache *cache, const HostArray *array,
                          size_t number)
 {
-    if (array->paged) {
+    if (array->cached) {
         const bool is_related = cache->cache_id && cache->cache_id == scene->cache_id;
         return is_related ? dirty_ranges_clean_count(&cache->dirty[number], scene->revision) *
                                 array->item_size
@@ -161,7 +162,7 @@ static bool update_buffers(CommandQueue *queue, SceneBuffers *scene, const Compi
                            uint64_t limit, uint64_t *sent, Error *error)
 {
     const HostArrays list = list_arrays(compiled);
-    const HostArray params = {"settings", &compiled->params, 1, sizeof(Params), false};
+    const HostArray params = {"settings", &compiled->params, 1, sizeof(Params), false, false};
     Page pages[COUNT_OF(scene->buffers)] = {{&params, params.items, sizeof(Params), 0}};
     scene->count = 1 + list_pages(scene, &compiled->cache, &list, pages + 1);
     for (size_t i = 0; i < scene->count; i++) {

@@ -14,7 +14,7 @@ typedef struct SceneBuffers {
 
     /* What the buffers hold. */
     int held_page_shift;
-    uint64_t cache_id, revision;        /* Of the paged arrays, as in Kept. */
+    uint64_t cache_id, revision;        /* Of the cached arrays, as in Kept. */
     uint64_t hashes[SCENE_ARRAY_COUNT]; /* Of the others. */
 } SceneBuffers;
 

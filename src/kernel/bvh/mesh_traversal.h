@@ -9,7 +9,7 @@
  * TRAVERSAL_WORDS entries. */
 INLINE Traversal mesh_traversal_begin(const KernelScene *scene, const Ray *ray, uint *stack)
 {
-    GLOBAL const ObjectData *object = &scene->objects[ray->only_object];
+    GLOBAL const ObjectData *object = &FETCH(scene, objects, ray->only_object);
     Ray local_ray = ray_from(ray->origin, ray->direction, ray->t_max, 0, ray->time);
     if (object_is_instanced(scene, ray->only_object)) {
         const Affine to_object = object_to_local(scene, ray->only_object, ray->time);

@@ -62,7 +62,7 @@ INLINE float terminator_factor(const KernelScene *scene, const ShadePoint *point
     if (!HAS(scene, FEATURE_TERMINATOR_OFFSET) || cosine <= 0.0f) {
         return 1.0f;
     }
-    const float frequency = scene->objects[point->object].terminator_frequency;
+    const float frequency = FETCH(scene, objects, point->object).terminator_frequency;
     return frequency > 1.0f ? fmax(cos(safe_acos(cosine) * frequency), 0.0f) / cosine : 1.0f;
 }
 

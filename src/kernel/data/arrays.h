@@ -10,31 +10,37 @@
 #include "kernel/data/shader.h"
 #include "kernel/data/volume.h"
 
-#define SCENE_ARRAYS(WHOLE, PAGED)      \
+/* Their pieces stay from one compilation to the next. */
+#define CACHED_ARRAYS(PAGED)            \
     PAGED(BvhNode, bvh_nodes)           \
     PAGED(BvhPrimitive, bvh_primitives) \
     PAGED(Vertex, vertices)             \
     PAGED(Primitive, primitives)        \
     PAGED(float, attribute_values)      \
-    PAGED(uint, texels)                 \
-    WHOLE(ObjectData, objects)          \
-    WHOLE(MotionKey, motion_keys)       \
-    WHOLE(AttributeEntry, attributes)   \
-    WHOLE(ShaderData, shaders)          \
-    WHOLE(CutoutData, cutouts)          \
-    WHOLE(VolumeData, volumes)          \
-    WHOLE(VolumeCell, volume_cells)     \
-    WHOLE(uint, programs)               \
-    WHOLE(TextureData, textures)        \
-    WHOLE(LightData, lights)            \
-    WHOLE(LightNode, light_tree)        \
-    WHOLE(LampNode, lamp_nodes)         \
-    WHOLE(uint, light_of_primitive)     \
-    WHOLE(WorldCell, world_map)         \
-    WHOLE(RegionSplit, region_splits)   \
-    WHOLE(float, albedo_tables)         \
-    WHOLE(float, camera_tables)         \
+    PAGED(uint, texels)
+
+/* Each compilation makes these afresh. */
+#define FRESH_ARRAYS(WHOLE, PAGED)    \
+    PAGED(ObjectData, objects)        \
+    WHOLE(MotionKey, motion_keys)     \
+    PAGED(AttributeEntry, attributes) \
+    WHOLE(ShaderData, shaders)        \
+    WHOLE(CutoutData, cutouts)        \
+    WHOLE(VolumeData, volumes)        \
+    WHOLE(VolumeCell, volume_cells)   \
+    WHOLE(uint, programs)             \
+    WHOLE(TextureData, textures)      \
+    WHOLE(LightData, lights)          \
+    WHOLE(LightNode, light_tree)      \
+    WHOLE(LampNode, lamp_nodes)       \
+    WHOLE(uint, light_of_primitive)   \
+    WHOLE(WorldCell, world_map)       \
+    WHOLE(RegionSplit, region_splits) \
+    WHOLE(float, albedo_tables)       \
+    WHOLE(float, camera_tables)       \
     WHOLE(uint, sobol_table)
+
+#define SCENE_ARRAYS(WHOLE, PAGED) CACHED_ARRAYS(PAGED) FRESH_ARRAYS(WHOLE, PAGED)
 
 /* The most buffers that a paged array takes. */
 enum { MAX_PAGES = 8 };

@@ -70,7 +70,8 @@ INLINE void film_write_first_sample(const KernelScene *scene, uint pixel, const 
     film_write_once(scene, pixel, PASS_POSITION, 0, point->position.x);
     film_write_once(scene, pixel, PASS_POSITION, 1, point->position.y);
     film_write_once(scene, pixel, PASS_POSITION, 2, point->position.z);
-    film_write_once(scene, pixel, PASS_OBJECT_INDEX, 0, scene->objects[point->object].pass_id);
+    film_write_once(scene, pixel, PASS_OBJECT_INDEX, 0,
+                    FETCH(scene, objects, point->object).pass_id);
     film_write_once(scene, pixel, PASS_MATERIAL_INDEX, 0, scene->shaders[point->shader].pass_id);
     if (film_has(scene, PASS_MOTION)) {
         film_write_motion(scene, pixel, point);

@@ -66,7 +66,7 @@ INLINE void film_add_light_passes(const KernelScene *scene, const Path *path, fl
         film_add_vector(scene, path->pixel, is_world ? PASS_ENVIRONMENT : PASS_EMISSION, light);
     }
     if (film_has(scene, PASS_LIGHT_GROUPS) && source != NONE) {
-        const uint group = scene->objects[source].light_group;
+        const uint group = FETCH(scene, objects, source).light_group;
         if (group != NONE) {
             film_add3(film_pass(scene, path->pixel, PASS_LIGHT_GROUPS) + 3 * group, light);
         }

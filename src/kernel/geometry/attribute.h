@@ -7,9 +7,10 @@
 
 INLINE AttributeEntry attribute_search(const KernelScene *scene, uint list, uint id)
 {
-    AttributeEntry entry = scene->attributes[list];
+    AttributeEntry entry = FETCH(scene, attributes, list);
     while (entry.id != id && entry.id != NONE) {
-        entry = scene->attributes[++list];
+        list++;
+        entry = FETCH(scene, attributes, list);
     }
     return entry;
 }
@@ -20,10 +21,10 @@ MAYBE_INLINE AttributeEntry attribute_find(const KernelScene *scene, const Shade
 {
     AttributeEntry entry = {NONE, PER_OBJECT, 0, 0};
     if (point->object != NONE && point->primitive != NONE) {
-        entry = attribute_search(scene, scene->objects[point->object].attributes, id);
+        entry = attribute_search(scene, FETCH(scene, objects, point->object).attributes, id);
     }
     if (point->object != NONE && entry.id == NONE) {
-        entry = attribute_search(scene, scene->objects[point->object].own_attributes, id);
+        entry = attribute_search(scene, FETCH(scene, objects, point->object).own_attributes, id);
     }
     return entry;
 }
@@ -48,7 +49,7 @@ INLINE uint attribute_index(const KernelScene *scene, const ShadePoint *point, u
     if (domain == PER_OBJECT) {
         return 0;
     }
-    GLOBAL const ObjectData *object = &scene->objects[point->object];
+    GLOBAL const ObjectData *object = &FETCH(scene, objects, point->object);
     GLOBAL const Primitive *primitive = &FETCH(scene, primitives, point->primitive);
     if (domain == PER_VERTEX) {
         const uint along = point->kind == PRIMITIVE_CURVE && corner == 1 ? 1 : 0;
@@ -89,7 +90,7 @@ MAYBE_INLINE float2 point_uv(const KernelScene *scene, const ShadePoint *point)
             return attribute_read(scene, point, attribute_find(scene, point, ATTR_UV)).xy;
         }
         const bool on_lamp =
-            point->object != NONE && (scene->objects[point->object].flags & OBJECT_LAMP);
+            point->object != NONE && (FETCH(scene, objects, point->object).flags & OBJECT_LAMP);
         return on_lamp ? vec2(1.0f - point->u - point->v, point->u) : vec2(0, 0);
     }
     return triangle_uv(scene, point->object, point->primitive, point->u, point->v);

@@ -7,17 +7,18 @@
 
 INLINE bool object_moves(const KernelScene *scene, uint object)
 {
-    return HAS(scene, FEATURE_OBJECT_MOTION) && scene->objects[object].motion_steps;
+    return HAS(scene, FEATURE_OBJECT_MOTION) && FETCH(scene, objects, object).motion_steps;
 }
 
 INLINE bool object_is_instanced(const KernelScene *scene, uint object)
 {
-    return HAS(scene, FEATURE_INSTANCES) && (scene->objects[object].flags & OBJECT_INSTANCED);
+    return HAS(scene, FEATURE_INSTANCES) &&
+           (FETCH(scene, objects, object).flags & OBJECT_INSTANCED);
 }
 
 MAYBE_INLINE Affine object_to_world(const KernelScene *scene, uint object, float time)
 {
-    GLOBAL const ObjectData *data = &scene->objects[object];
+    GLOBAL const ObjectData *data = &FETCH(scene, objects, object);
     if (object_moves(scene, object)) {
         return motion_at(scene->motion_keys + data->motion, data->motion_steps, time);
     }
@@ -29,15 +30,15 @@ MAYBE_INLINE Affine object_to_local(const KernelScene *scene, uint object, float
     if (object_moves(scene, object)) {
         return affine_inverse(object_to_world(scene, object, time));
     }
-    return LOAD_AFFINE(scene->objects[object].to_object);
+    return LOAD_AFFINE(FETCH(scene, objects, object).to_object);
 }
 
 /* A vertex's position at `time`, as stored: in the world's space unless the object is instanced.
  * For curves and points, w is the radius. */
 INLINE float4 vertex_at(const KernelScene *scene, uint object, uint index, float time)
 {
-    if (HAS(scene, FEATURE_VERTEX_MOTION) && scene->objects[object].vertex_steps) {
-        GLOBAL const ObjectData *data = &scene->objects[object];
+    if (HAS(scene, FEATURE_VERTEX_MOTION) && FETCH(scene, objects, object).vertex_steps) {
+        GLOBAL const ObjectData *data = &FETCH(scene, objects, object);
         float t = 0;
         const uint first =
             index + data->vertex_count * motion_interval(data->vertex_steps, time, &t);

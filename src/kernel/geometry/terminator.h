@@ -45,7 +45,7 @@ INLINE float3 terminator_offset(const KernelScene *scene, const ShadePoint *poin
     if (!point->smooth || point->kind != PRIMITIVE_TRIANGLE) {
         return splat3(0);
     }
-    const float setting = scene->objects[point->object].terminator_geometry_offset;
+    const float setting = FETCH(scene, objects, point->object).terminator_geometry_offset;
     const float shading = dot(point->normal, wi);
     const float3 lit_side = point->geometric_normal * (shading < 0.0f ? -1.0f : 1.0f);
     const float fade = setting > 0.0f ? terminator_fade(fast_divide(dot(lit_side, wi), setting),

@@ -56,7 +56,7 @@ MAYBE_INLINE Corners triangle_corners(const KernelScene *scene, uint object, uin
 
 INLINE float2 triangle_uv(const KernelScene *scene, uint object, uint primitive, float u, float v)
 {
-    GLOBAL const ObjectData *data = &scene->objects[object];
+    GLOBAL const ObjectData *data = &FETCH(scene, objects, object);
     if (data->uv == NONE) {
         return vec2(0, 0);
     }
@@ -72,14 +72,14 @@ INLINE float2 triangle_uv(const KernelScene *scene, uint object, uint primitive,
 INLINE float3 triangle_geometric_normal(const KernelScene *scene, uint object, Corners corners)
 {
     const float3 across = corners_cross(corners);
-    const float side = scene->objects[object].flags & OBJECT_MIRRORED ? -1.0f : 1.0f;
+    const float side = FETCH(scene, objects, object).flags & OBJECT_MIRRORED ? -1.0f : 1.0f;
     return normalize_or(across * fast_divide(side, fmax(max3(fabs(across)), 1e-36f)),
                         vec3(0, 0, 1));
 }
 
 INLINE float3 vertex_normal(const KernelScene *scene, uint object, uint index, float time)
 {
-    GLOBAL const ObjectData *data = &scene->objects[object];
+    GLOBAL const ObjectData *data = &FETCH(scene, objects, object);
     if (HAS(scene, FEATURE_VERTEX_MOTION) && data->vertex_steps) {
         float t = 0;
         const uint first =
@@ -94,7 +94,7 @@ INLINE float3 vertex_normal(const KernelScene *scene, uint object, uint index, f
 MAYBE_INLINE Corners triangle_normals(const KernelScene *scene, uint object, uint primitive,
                                       float time)
 {
-    GLOBAL const ObjectData *data = &scene->objects[object];
+    GLOBAL const ObjectData *data = &FETCH(scene, objects, object);
     if (HAS(scene, FEATURE_CORNER_NORMALS) && data->corner_normals != NONE) {
         const uint first = data->corner_normals + 3 * (primitive - data->first_primitive);
         const Corners normals = {unpack_normal(as_uint(FETCH(scene, attribute_values, first))),

@@ -73,7 +73,7 @@ INLINE void apply_fast_gi(const KernelScene *scene, Path *path, uint object)
     const Bounces bounces = path->bounces;
     if (HAS(scene, FEATURE_FAST_GI) && integrator->ao_bounces &&
         bounces.total - bounces.transmission - (bounces.glossy ? 1 : 0) >= integrator->ao_bounces) {
-        const float own = object == NONE ? 0.0f : scene->objects[object].ao_distance;
+        const float own = object == NONE ? 0.0f : FETCH(scene, objects, object).ao_distance;
         path->ray.t_max = own > 0.0f ? own : integrator->ao_distance;
         path->ray.flags |= PATH_FAST_GI | PATH_EMISSION_ONLY;
     }
@@ -96,7 +96,8 @@ MAYBE_INLINE bool path_scatter(const KernelScene *scene, Path *path, const Shade
     path->region = point->region;
     path->width = point->footprint;
     if (HAS(scene, FEATURE_LINKING)) {
-        path->light_set = point->object == NONE ? 0 : scene->objects[point->object].light_set;
+        path->light_set =
+            point->object == NONE ? 0 : FETCH(scene, objects, point->object).light_set;
     }
     if (!(event & RAY_SINGULAR)) {
         path->min_pdf = fmin(path->min_pdf, pdf);

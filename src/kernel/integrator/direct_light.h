@@ -29,11 +29,12 @@ MAYBE_INLINE DirectLight sample_light_for(const KernelScene *scene, const Path *
     }
     GLOBAL const LightData *light = &scene->lights[choice.light];
     const uint set = HAS(scene, FEATURE_LINKING) && point->object != NONE
-                         ? scene->objects[point->object].light_set
+                         ? FETCH(scene, objects, point->object).light_set
                          : 0;
     if (path->bounces.total > light->max_bounces ||
         catcher_path_ignores(scene, path->ray.flags, light->object) ||
-        (HAS(scene, FEATURE_LINKING) && !in_set(scene->objects[light->object].light_sets, set))) {
+        (HAS(scene, FEATURE_LINKING) &&
+         !in_set(FETCH(scene, objects, light->object).light_sets, set))) {
         return lit;
     }
     lit.light = choice.light;

@@ -41,7 +41,7 @@ INLINE float emission_mis_weight(const KernelScene *scene, const Path *path, uin
 INLINE bool linked_to_path(const KernelScene *scene, const Path *path, uint object)
 {
     return !HAS(scene, FEATURE_LINKING) || (path->ray.flags & RAY_CAMERA) ||
-           in_set(scene->objects[object].light_sets, path->light_set);
+           in_set(FETCH(scene, objects, object).light_sets, path->light_set);
 }
 
 INLINE bool path_sees_light(const KernelScene *scene, const Path *path,
@@ -180,7 +180,7 @@ INLINE void integrate_surface_emission(const KernelScene *scene, const Path *pat
     if (is_zero3(emission) || !linked_to_path(scene, path, point->object)) {
         return;
     }
-    GLOBAL const ObjectData *object = &scene->objects[point->object];
+    GLOBAL const ObjectData *object = &FETCH(scene, objects, point->object);
     float share = 1;
     if (HAS(scene, FEATURE_MESH_LIGHTS) && object->lights != NONE &&
         !(path->ray.flags & PATH_SKIP_MIS)) {

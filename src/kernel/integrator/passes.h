@@ -71,7 +71,7 @@ INLINE void film_add_occlusion(const KernelScene *scene, const Path *path, const
     const Frame frame = frame_around(closures_normal(scene, point, closures));
     const float3 direction =
         frame_to_world(frame, warp_cosine_hemisphere(path_random(scene, path, SET_AMBIENT).zw));
-    const float own = scene->objects[point->object].ao_distance;
+    const float own = FETCH(scene, objects, point->object).ao_distance;
     const float distance = own > 0.0f ? own : scene->params->integrator.ao_distance;
     if (dot(direction, point->geometric_normal) > 0.0f) {
         film_add_vector(scene, path->pixel, PASS_OCCLUSION,

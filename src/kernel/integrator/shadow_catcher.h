@@ -31,7 +31,7 @@ INLINE void hit_shadow_catcher(const KernelScene *scene, Path *path, uint object
     if (!HAS(scene, FEATURE_SHADOW_CATCHER) ||
         (path->ray.flags & (PATH_TRANSPARENT_BACKGROUND | PATH_HIT_CATCHER)) !=
             PATH_TRANSPARENT_BACKGROUND ||
-        (scene->objects[object].flags & (OBJECT_SHADOW_CATCHER | OBJECT_HOLDOUT)) !=
+        (FETCH(scene, objects, object).flags & (OBJECT_SHADOW_CATCHER | OBJECT_HOLDOUT)) !=
             OBJECT_SHADOW_CATCHER) {
         return;
     }

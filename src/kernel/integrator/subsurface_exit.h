@@ -64,7 +64,8 @@ INLINE void subsurface_cross_volumes(const KernelScene *scene, Path *path, float
         if (hit.primitive == NONE) {
             return;
         }
-        if (hit.object != own_object && (scene->objects[hit.object].flags & OBJECT_HAS_VOLUME)) {
+        if (hit.object != own_object &&
+            (FETCH(scene, objects, hit.object).flags & OBJECT_HAS_VOLUME)) {
             const ShadePoint point = point_from_hit(scene, &ray, hit);
             path->volumes = volume_stack_cross(scene, path->volumes, &point);
         }
@@ -89,7 +90,8 @@ INLINE Hit subsurface_end(const KernelScene *scene, Path *path, const Subsurface
     }
     path->ray = ray_from(position, -outwards, 0.0f, path->ray.flags, path->ray.time);
     path->throughput *= weight;
-    if (HAS(scene, FEATURE_VOLUME) && (scene->objects[hit.object].flags & OBJECT_NEAR_VOLUME)) {
+    if (HAS(scene, FEATURE_VOLUME) &&
+        (FETCH(scene, objects, hit.object).flags & OBJECT_NEAR_VOLUME)) {
         subsurface_cross_volumes(scene, path, entry, hit.object);
     }
     hit.t = 0.0f;

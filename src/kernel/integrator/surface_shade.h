@@ -19,7 +19,7 @@ INLINE void apply_holdout(const KernelScene *scene, const Path *path, Surface *s
 {
     Closures *closures = &surface->closures;
     float3 weight = closures->holdout;
-    if (scene->objects[surface->point.object].flags & OBJECT_HOLDOUT) {
+    if (FETCH(scene, objects, surface->point.object).flags & OBJECT_HOLDOUT) {
         const float3 transparency = closures->transparency;
         weight = splat3(1) - transparency;
         *closures = closures_empty(closures->lobes, 0);

@@ -40,7 +40,7 @@ INLINE void find_camera_volumes(const KernelScene *scene, Path *path)
 {
     for (uint entry = 1; entry < scene->params->volume_count; entry++) {
         GLOBAL const VolumeData *volume = &scene->volumes[entry];
-        if (volume->object == NONE || !scene->objects[volume->object].holds_camera) {
+        if (volume->object == NONE || !FETCH(scene, objects, volume->object).holds_camera) {
             continue;
         }
         Ray ray = ray_from(path->ray.origin, vec3(0, 0, 1), RAY_UNLIMITED, 0, path->ray.time);

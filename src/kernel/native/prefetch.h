@@ -19,7 +19,7 @@ INLINE void prefetch_primitive(const KernelScene *scene, const Hit *hit)
         return;
     }
     __builtin_prefetch(&FETCH(scene, primitives, hit->primitive));
-    const ObjectData *object = &scene->objects[hit->object];
+    const ObjectData *object = &FETCH(scene, objects, hit->object);
     if (object->uv != NONE) {
         const uint first = object->uv + 6 * (hit->primitive - object->first_primitive);
         __builtin_prefetch(&FETCH(scene, attribute_values, first));

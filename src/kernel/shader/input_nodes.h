@@ -26,7 +26,7 @@ MAYBE_INLINE void run_texture_coordinate(ShaderVm *vm, GLOBAL const TextureCoord
     float3 generated = splat3(0);
     float3 uv = splat3(0);
     if (vm->point.object != NONE) {
-        GLOBAL const ObjectData *object = &vm->scene->objects[vm->point.object];
+        GLOBAL const ObjectData *object = &FETCH(vm->scene, objects, vm->point.object);
         seen += affine_translation(to_camera);
         reflection = reflect(vm->point.wo, vm->point.normal);
         generated = LOAD3(object->dupli_generated);
@@ -62,7 +62,7 @@ MAYBE_INLINE void run_object_info(ShaderVm *vm, GLOBAL const ObjectInfoOp *op)
     float index = 0;
     float random = 0;
     if (vm->point.object != NONE) {
-        GLOBAL const ObjectData *object = &vm->scene->objects[vm->point.object];
+        GLOBAL const ObjectData *object = &FETCH(vm->scene, objects, vm->point.object);
         color = LOAD3(object->color);
         alpha = object->alpha;
         index = object->pass_id;

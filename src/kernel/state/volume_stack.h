@@ -61,7 +61,7 @@ MAYBE_INLINE VolumeStack volume_stack_cross(const KernelScene *scene, VolumeStac
         point->kind != PRIMITIVE_TRIANGLE) {
         return stack;
     }
-    uint crossed = scene->objects[point->object].volumes;
+    uint crossed = FETCH(scene, objects, point->object).volumes;
     while (scene->volumes[crossed].shader != point->shader) {
         crossed++;
     }

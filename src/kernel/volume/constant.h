@@ -20,7 +20,7 @@ INLINE bool volume_is_visible(const KernelScene *scene, GLOBAL const VolumeData 
     if (volume->object == NONE) {
         return (scene->params->world.visibility | RAY_SHADOW) & ray_visibility(ray_flags);
     }
-    return (scene->objects[volume->object].visibility & ray_visibility(ray_flags)) &&
+    return (FETCH(scene, objects, volume->object).visibility & ray_visibility(ray_flags)) &&
            !catcher_path_ignores(scene, ray_flags, volume->object);
 }
 

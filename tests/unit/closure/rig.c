@@ -29,7 +29,7 @@ void rig_start(Rig *rig, float cosine)
     rig->object.terminator_frequency = 1;
     rig->scene = (KernelScene){.params = &rig->params,
                                .shaders = &rig->shader,
-                               .objects = &rig->object,
+                               .objects = {&rig->object},
                                .albedo_tables = tables()};
     const float3 normal = vec3(sin_from_cos(cosine), 0, cosine);
     rig->point = (ShadePoint){

@@ -98,6 +98,16 @@ TEST(only_an_array_past_the_allocation_limit_turns_paging_on)
     assert_contains(error.message, "programs need 200.00 MB");
 }
 
+TEST(ten_million_instances_fit_under_an_allocation_limit_of_two_gigabytes)
+{
+    SceneBuffers scene = {0};
+    const CompiledScene compiled = {.objects.count = 10000000};
+    Error error;
+    assert_ok(scene_buffers_measure(&scene, &compiled, (MemoryLimits){8 * GB, 2 * GB}, &error),
+              &error);
+    assert_int_equal(scene.page_shift, 31);
+}
+
 TEST(large_private_arrays_leave_less_for_buffers)
 {
     Hardware gpu = {
@@ -120,6 +130,7 @@ int main(void)
         cmocka_unit_test(no_plan_passes_a_limit),
         cmocka_unit_test(a_misfit_says_what_needs_how_much),
         cmocka_unit_test(only_an_array_past_the_allocation_limit_turns_paging_on),
+        cmocka_unit_test(ten_million_instances_fit_under_an_allocation_limit_of_two_gigabytes),
         cmocka_unit_test(large_private_arrays_leave_less_for_buffers),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
