@@ -23,3 +23,10 @@ if(CLEAVE_SANITIZE OR CLEAVE_FUZZ)
     target_compile_options(cleave_settings INTERFACE ${sanitizers} -g -fno-omit-frame-pointer)
     target_link_options(cleave_settings INTERFACE ${sanitizers})
 endif()
+
+# The same clang compiles the bridges to C++ libraries, so that no second compiler has to be set up.
+function(compile_as_cxx source)
+    target_link_libraries(cleave_core PRIVATE stdc++)
+    set_source_files_properties(${source} TARGET_DIRECTORY cleave_core
+        PROPERTIES LANGUAGE C COMPILE_OPTIONS "-xc++;-std=c++17;-fno-sanitize=vptr,function")
+endfunction()

@@ -4,14 +4,15 @@
 #include "base/sized.h"
 #include "formats/assimp/assimp.h"
 #include "formats/gltf/gltf.h"
+#include "formats/mesh/readers.h"
 #include "formats/path.h"
 #include "formats/xml/xml.h"
 
 static const struct {
     const char *extension;
     ModelReader read;
-} model_formats[] = {{".gltf", gltf_read},  {".glb", gltf_read},   {".obj", assimp_read},
-                     {".ply", assimp_read}, {".stl", assimp_read}, {".fbx", assimp_read}};
+} model_formats[] = {{".gltf", gltf_read}, {".glb", gltf_read}, {".obj", obj_read},
+                     {".ply", ply_read},   {".stl", stl_read},  {".fbx", assimp_read}};
 
 /* A file with any other extension is Cycles' XML. */
 static bool read_file(const char *path, const cleave_load_options *options, Scene *scene,

@@ -26,6 +26,16 @@ typedef bool (*ModelReader)(Model *model, Scene *scene, Error *error);
 bool model_read(ModelReader read, const char *path, const cleave_load_options *options,
                 const Log *log, Scene *scene, Error *error);
 
+/* The bytes of a file of a format that has no cameras. An empty one is refused. */
+bool model_read_contents(const Model *model, ByteArray *contents, Error *error);
+
+/* Scales, turns and then moves. `rotation` is a quaternion as x, y, z, w, of any length. */
+Transform transform_from_parts(const float translation[3], const float rotation[4],
+                               const float scale[3]);
+
+/* Cameras and lights take a node's place and direction, but not its scale. */
+Transform transform_without_scale(const Transform *transform, float z_sign);
+
 /* From a world with Y up to ours, with Z up. */
 static inline Transform transform_from_y_up(void)
 {

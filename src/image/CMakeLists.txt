@@ -6,5 +6,6 @@ pkg_check_modules(IMAGE_CODECS REQUIRED IMPORTED_TARGET GLOBAL
     OpenEXR>=3.1 libdeflate libjpeg libpng libtiff-4>=4.5 libwebp)
 target_link_libraries(cleave_core PUBLIC PkgConfig::IMAGE_CODECS)
 target_sources(cleave_core PRIVATE
-    bmp.c codec.c exr_part.c exr_read.c exr_rgba.c exr_write.c hdr.c jpeg.c png_read.c png_write.c
-    read.c tga.c tiff.c webp.c)
+    bmp.c codec.c exr_bridge.cpp exr_part.c exr_read.c exr_write.c hdr.c jpeg.c png_read.c
+    png_write.c read.c tga.c tiff.c webp.c)
+compile_as_cxx(exr_bridge.cpp)

@@ -8,7 +8,6 @@
 typedef struct EncodedImage {
     const uint8_t *bytes;
     size_t size;
-    const char *path; /* Of the file that holds these bytes, or NULL. */
 } EncodedImage;
 
 #define EXR_SIGNATURE "v/1\x01"
@@ -28,9 +27,6 @@ bool webp_decode(const EncodedImage *file, Image *image, Error *error);
 
 /* TGA has no signature, so this only tells whether the header makes sense. */
 bool tga_is_plausible(const EncodedImage *file);
-
-/* Decodes what OpenEXR 3.1's core library cannot: DWA compression and subsampled chroma. */
-bool exr_decode_rgba(const EncodedImage *file, Image *image, Error *error);
 
 bool image_check_size(int64_t width, int64_t height, size_t pixel_bytes, Error *error);
 

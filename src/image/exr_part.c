@@ -2,9 +2,14 @@
 #include "image/exr_part.h"
 
 #include "base/parallel.h"
+#include "image/exr_bridge.h"
 
+#include <OpenEXRConfig.h>
 #include <half.h>
 #include <string.h>
+
+enum { HEADER_SEARCH_BYTES = 1 << 20 };
+enum { LAST_HTJ2K = 11 }; /* The two kinds follow DWAB. */
 
 /* A band is one chunk of scanlines, or one row of tiles. */
 typedef struct ExrReadJob {
@@ -57,6 +62,32 @@ static bool check(exr_result_t result, Error *error)
                       exr_get_default_error_message(result));
 }
 
+/* A library takes a compression that is newer than itself for damage, so the header is asked. */
+static bool check_compression(const EncodedImage *file, Error *error)
+{
+    static const char attribute[] = "compression\0compression\0\1\0\0";
+    const uint8_t *found =
+        memmem(file->bytes, MIN(file->size - 1, HEADER_SEARCH_BYTES), attribute, sizeof attribute);
+    const int kind = found ? found[sizeof attribute] : EXR_COMPRESSION_NONE;
+    return kind < EXR_COMPRESSION_LAST_TYPE ||
+           FAIL(error, CLEAVE_ERROR_UNSUPPORTED,
+                "it is compressed with %s, which OpenEXR " OPENEXR_VERSION_STRING
+                " cannot decode; save it with ZIP, PIZ or DWAA, or build Cleave with a newer "
+                "OpenEXR",
+                kind <= LAST_HTJ2K ? "HTJ2K (new in OpenEXR 3.4)" : "an unknown method");
+}
+
+static void choose_decoder(ExrPart *part, exr_compression_t compression)
+{
+    const bool is_b44 = compression == EXR_COMPRESSION_B44 || compression == EXR_COMPRESSION_B44A;
+    part->needs_bridge = compression == EXR_COMPRESSION_DWAA || compression == EXR_COMPRESSION_DWAB;
+    for (int c = 0; c < part->channels->num_channels; c++) {
+        const exr_attr_chlist_entry_t *channel = &part->channels->entries[c];
+        part->needs_bridge |= is_b44 && channel->pixel_type != EXR_PIXEL_HALF;
+        part->is_subsampled |= channel->x_sampling != 1 || channel->y_sampling != 1;
+    }
+}
+
 bool exr_part_open(ExrPart *part, const EncodedImage *file, Error *error)
 {
     *part = (ExrPart){.file = *file};
@@ -68,7 +99,8 @@ bool exr_part_open(ExrPart *part, const EncodedImage *file, Error *error)
     options.max_tile_width = options.max_tile_height = IMAGE_MAX_SIDE;
     exr_storage_t storage;
     exr_compression_t compression;
-    if (!check(exr_start_read(&part->context, "memory", &options), error) ||
+    if (!check_compression(file, error) ||
+        !check(exr_start_read(&part->context, "memory", &options), error) ||
         !check(exr_get_storage(part->context, 0, &storage), error) ||
         !check(exr_get_compression(part->context, 0, &compression), error) ||
         !check(exr_get_channels(part->context, 0, &part->channels), error) ||
@@ -81,12 +113,7 @@ bool exr_part_open(ExrPart *part, const EncodedImage *file, Error *error)
     part->tiled = storage == EXR_STORAGE_TILED;
     part->width = (int64_t)part->window.max.x - part->window.min.x + 1;
     part->height = (int64_t)part->window.max.y - part->window.min.y + 1;
-    part->needs_rgba_interface =
-        compression == EXR_COMPRESSION_DWAA || compression == EXR_COMPRESSION_DWAB;
-    for (int c = 0; c < part->channels->num_channels; c++) {
-        const exr_attr_chlist_entry_t *channel = &part->channels->entries[c];
-        part->needs_rgba_interface |= channel->x_sampling != 1 || channel->y_sampling != 1;
-    }
+    choose_decoder(part, compression);
     if (part->channels->num_channels < 1) {
         return FAIL_IMAGE(error, "the OpenEXR file has no channels");
     }
@@ -181,8 +208,32 @@ static bool read_band(void *context, size_t band, size_t end, Error *error)
     return ok;
 }
 
+static ExrBridgeFile bridge_file(const ExrPart *part)
+{
+    return (ExrBridgeFile){part->file.bytes, part->file.size, part->width, part->height, ""};
+}
+
+static bool fail_bridge(const ExrBridgeFile *file, Error *error)
+{
+    return file->problem[0]
+               ? FAIL_IMAGE(error, "the OpenEXR file is damaged or cut off: %s", file->problem)
+               : FAIL_MEMORY(error);
+}
+
+bool exr_part_read_colors(const ExrPart *part, Image *image, Error *error)
+{
+    ExrBridgeFile file = bridge_file(part);
+    return exr_bridge_read_colors(&file, image->pixels, (size_t)image->channels) ||
+           fail_bridge(&file, error);
+}
+
 bool exr_part_read(const ExrPart *part, float *const *targets, size_t stride, Error *error)
 {
+    if (part->needs_bridge) {
+        ExrBridgeFile file = bridge_file(part);
+        return exr_bridge_read(&file, targets, (size_t)part->channels->num_channels, stride) ||
+               fail_bridge(&file, error);
+    }
     ExrReadJob reading = {part, targets, stride, (int32_t)part->width, 0};
     if (!check(part->tiled ? exr_get_tile_sizes(part->context, 0, 0, 0, &reading.chunk_width,
                                                 &reading.band_height)

@@ -14,15 +14,20 @@ typedef struct ExrPart {
     exr_attr_box2i_t window;
     int64_t width, height;
     bool tiled;
-    bool needs_rgba_interface; /* exr_part_read cannot decode it; see exr_decode_rgba. */
+    bool needs_bridge;  /* See exr_bridge.h. */
+    bool is_subsampled; /* Then only exr_part_read_colors decodes it. */
 } ExrPart;
 
 /* Close the part whether or not this succeeds. */
 bool exr_part_open(ExrPart *part, const EncodedImage *file, Error *error);
 void exr_part_close(ExrPart *part);
 
-/* Decodes in parallel. `targets` has a pointer for each channel, NULL for those not wanted, and
+/* `targets` has a pointer for each channel, NULL for those not wanted, and
  * `stride` is the floats from one pixel to the next in all of them. */
 bool exr_part_read(const ExrPart *part, float *const *targets, size_t stride, Error *error);
+
+/* Fills an image of the part's size, with three or four floats a pixel, from luminance and chroma.
+ */
+bool exr_part_read_colors(const ExrPart *part, Image *image, Error *error);
 
 #endif

@@ -51,6 +51,11 @@ static int choose_channels(const ExrPart *part, int sources[4])
         count = sources[0] >= 0 && sources[1] >= 0 ? 3 : 1;
     }
     const int alpha = find_channel(part, layer, length, "A");
+    if (count == 3 && sources[2] < 0) {
+        /* Cycles goes by the number of channels: two are grey and alpha, and a third is blue. */
+        sources[2] = alpha;
+        return alpha < 0 ? 2 : 3;
+    }
     if (count == 1) {
         const int luminance = find_channel(part, layer, length, "Y");
         const int red = find_channel(part, layer, length, "R");
@@ -81,12 +86,23 @@ static bool read_pixels(const ExrPart *part, Image *image, Error *error)
     return ok;
 }
 
+static bool read_subsampled(const ExrPart *part, Image *image, Error *error)
+{
+    if (find_channel(part, "", 0, "Y") < 0) {
+        return FAIL(error, CLEAVE_ERROR_UNSUPPORTED,
+                    "a subsampled OpenEXR file must hold luminance and chroma");
+    }
+    const int channels = find_channel(part, "", 0, "A") >= 0 ? 4 : 3;
+    return image_allocate(image, part->width, part->height, channels, SAMPLE_FLOAT, error) &&
+           exr_part_read_colors(part, image, error);
+}
+
 bool exr_decode(const EncodedImage *file, Image *image, Error *error)
 {
     ExrPart part;
     const bool ok = exr_part_open(&part, file, error) &&
-                    (part.needs_rgba_interface ? exr_decode_rgba(file, image, error)
-                                               : read_pixels(&part, image, error));
+                    (part.is_subsampled ? read_subsampled(&part, image, error)
+                                        : read_pixels(&part, image, error));
     exr_part_close(&part);
     image->premultiplied = true;
     return ok;
@@ -118,9 +134,9 @@ static bool read_attributes(const ExrPart *part, ExrImage *exr, Error *error)
 static bool read_channels(const ExrPart *part, ExrImage *exr, Error *error)
 {
     const size_t count = (size_t)part->channels->num_channels;
-    if (part->needs_rgba_interface) {
+    if (part->is_subsampled) {
         return FAIL(error, CLEAVE_ERROR_UNSUPPORTED,
-                    "named channels cannot be read when they are DWA-compressed or subsampled");
+                    "named channels cannot be read when they are subsampled");
     }
     if (!image_check_size(part->width, part->height, count * sizeof(float), error)) {
         return false;
@@ -153,10 +169,9 @@ bool image_read_exr_channels(const char *path, ExrImage *exr, Error *error)
     }
     ExrPart part = {0};
     const bool is_exr = contents.count >= 4 && memcmp(contents.items, EXR_SIGNATURE, 4) == 0;
-    const bool ok =
-        (is_exr || FAIL_IMAGE(error, "not an OpenEXR file")) &&
-        exr_part_open(&part, &(EncodedImage){contents.items, contents.count, path}, error) &&
-        read_attributes(&part, exr, error) && read_channels(&part, exr, error);
+    const bool ok = (is_exr || FAIL_IMAGE(error, "not an OpenEXR file")) &&
+                    exr_part_open(&part, &(EncodedImage){contents.items, contents.count}, error) &&
+                    read_attributes(&part, exr, error) && read_channels(&part, exr, error);
     exr_part_close(&part);
     ARRAY_FREE(&contents);
     if (!ok) {

@@ -15,6 +15,7 @@ typedef struct JpegErrorHandler {
     jmp_buf exit;
     Error *error;
     cleave_status status;
+    bool has_ended; /* The bytes ran out before the marker that ends the picture. */
 } JpegErrorHandler;
 
 static void raise_error(j_common_ptr codec)
@@ -23,18 +24,33 @@ static void raise_error(j_common_ptr codec)
     char text[JMSG_LENGTH_MAX];
     codec->err->format_message(codec, text);
     error_set(handler->error, handler->status, "JPEG: %s",
-              codec->err->msg_code == JWRN_JPEG_EOF ? "the file is cut off" : text);
+              handler->has_ended ? "the file is cut off" : text);
     longjmp(handler->exit, 1);
 }
 
-/* Where pixels are missing or garbled, libjpeg only warns and makes some up. */
+/* Where pixels are missing or garbled, libjpeg only warns and makes some up. A file that lacks only
+ * its last marker is whole. */
 static void screen_warning(j_common_ptr codec, int level)
 {
     const int code = codec->err->msg_code;
-    if (level < 0 && (code == JWRN_JPEG_EOF || code == JWRN_HIT_MARKER ||
-                      code == JWRN_HUFF_BAD_CODE || code == JWRN_MUST_RESYNC)) {
+    ((JpegErrorHandler *)codec->err)->has_ended |= level < 0 && code == JWRN_JPEG_EOF;
+    if (level < 0 &&
+        (code == JWRN_HIT_MARKER || code == JWRN_HUFF_BAD_CODE || code == JWRN_MUST_RESYNC)) {
         raise_error(codec);
     }
+}
+
+/* A cut between scans, or in arithmetic code, gives no warning of its own. */
+static bool may_lack_data(j_decompress_ptr codec)
+{
+    bool is_lacking = codec->arith_code;
+    for (int c = 0; c < codec->num_components; c++) {
+        is_lacking |= !codec->comp_info[c].quant_table;
+        for (int i = 0; codec->coef_bits && i < DCTSIZE2; i++) {
+            is_lacking |= codec->coef_bits[c][i] != 0;
+        }
+    }
+    return is_lacking;
 }
 
 static void limit_scans(j_common_ptr codec)
@@ -55,6 +71,7 @@ static struct jpeg_error_mgr *set_error_handler(JpegErrorHandler *handler, cleav
     handler->manager.emit_message = screen_warning;
     handler->error = error;
     handler->status = status;
+    handler->has_ended = false;
     return &handler->manager;
 }
 
@@ -100,7 +117,8 @@ static bool read_pixels(j_decompress_ptr codec, const EncodedImage *file, Image 
             convert_cmyk(cmyk[0], row, image->width, codec->saw_Adobe_marker);
         }
     }
-    return true;
+    return !handler->has_ended || !may_lack_data(codec) ||
+           FAIL_IMAGE(handler->error, "JPEG: the file is cut off");
 }
 
 bool jpeg_decode(const EncodedImage *file, Image *image, Error *error)

@@ -32,10 +32,10 @@ static bool decode_by_content(const EncodedImage *file, Image *image, Error *err
     return FAIL_IMAGE(error, "not a PNG, JPEG, OpenEXR, Radiance HDR, TIFF, WebP, BMP or TGA file");
 }
 
-static bool decode(const char *name, const EncodedImage *file, Image *image, Error *error)
+bool image_decode(const char *name, const uint8_t *bytes, size_t size, Image *image, Error *error)
 {
     *image = (Image){0};
-    if (decode_by_content(file, image, error)) {
+    if (decode_by_content(&(EncodedImage){bytes, size}, image, error)) {
         return true;
     }
     memory_free(image->pixels);
@@ -44,18 +44,12 @@ static bool decode(const char *name, const EncodedImage *file, Image *image, Err
     return false;
 }
 
-bool image_decode(const char *name, const uint8_t *bytes, size_t size, Image *image, Error *error)
-{
-    return decode(name, &(EncodedImage){bytes, size, NULL}, image, error);
-}
-
 bool image_read(const char *path, Image *image, Error *error)
 {
     *image = (Image){0};
     ByteArray contents = {0};
-    const bool ok =
-        file_read(path, &contents, error) &&
-        decode(path, &(EncodedImage){contents.items, contents.count, path}, image, error);
+    const bool ok = file_read(path, &contents, error) &&
+                    image_decode(path, contents.items, contents.count, image, error);
     ARRAY_FREE(&contents);
     return ok;
 }

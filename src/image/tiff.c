@@ -1,4 +1,5 @@
-/* TIFF through libtiff. Grey and RGB keep their depth; other colour models become 8-bit RGBA. */
+/* TIFF through libtiff. Grey and RGB keep their depth; other colour models become 8-bit RGBA.
+ * Rows are taken as they are stored, whatever the orientation tag says, as Cycles takes them. */
 #include "image/codec.h"
 
 #include <half.h>
@@ -92,12 +93,35 @@ static TiffLayout read_layout(TIFF *tiff)
 
 static bool is_direct(const TiffLayout *layout)
 {
-    const bool is_float = layout->format == SAMPLEFORMAT_IEEEFP;
-    return (is_float ? layout->bits == 16 || layout->bits == 32
-                     : layout->format == SAMPLEFORMAT_UINT &&
-                           (layout->bits == 8 || layout->bits == 16)) &&
+    const int bits = layout->bits;
+    const bool is_whole = layout->format == SAMPLEFORMAT_UINT || layout->format == SAMPLEFORMAT_INT;
+    return (is_whole ? bits == 8 || bits == 16 || bits == 32
+                     : layout->format == SAMPLEFORMAT_IEEEFP &&
+                           (bits == 16 || bits == 32 || bits == 64)) &&
            (layout->photometric == PHOTOMETRIC_MINISBLACK ||
             (layout->photometric == PHOTOMETRIC_RGB && layout->samples >= 3));
+}
+
+static bool keeps_its_type(const TiffLayout *layout)
+{
+    return layout->format == SAMPLEFORMAT_UINT
+               ? layout->bits <= 16
+               : layout->format == SAMPLEFORMAT_IEEEFP && layout->bits == 32;
+}
+
+/* The largest value of an integer type becomes 1. */
+static float sample_as_float(const TiffLayout *layout, const void *sample)
+{
+    if (layout->format == SAMPLEFORMAT_IEEEFP) {
+        return layout->bits == 16 ? imath_half_to_float(*(const uint16_t *)sample)
+                                  : (float)*(const double *)sample;
+    }
+    if (layout->format == SAMPLEFORMAT_UINT) {
+        return (float)(*(const uint32_t *)sample / (double)UINT32_MAX);
+    }
+    return layout->bits == 8    ? (float)*(const int8_t *)sample / INT8_MAX
+           : layout->bits == 16 ? (float)*(const int16_t *)sample / INT16_MAX
+                                : (float)(*(const int32_t *)sample / (double)INT32_MAX);
 }
 
 /* Copies the tile or strip at (left, top), which holds one plane or all channels. */
@@ -105,23 +129,18 @@ static void place_block(const TiffLayout *layout, const uint8_t *block, uint32_t
                         size_t plane, Image *image)
 {
     const bool is_separate = layout->planar == PLANARCONFIG_SEPARATE;
-    const bool from_right =
-        layout->orientation == ORIENTATION_TOPRIGHT || layout->orientation == ORIENTATION_BOTRIGHT;
-    const bool from_bottom =
-        layout->orientation == ORIENTATION_BOTLEFT || layout->orientation == ORIENTATION_BOTRIGHT;
     const size_t size = layout->bits / 8U, step = size * (is_separate ? 1 : layout->samples);
     const size_t kept = is_separate ? 1 : (size_t)image->channels;
     for (size_t y = top; y < MIN(top + layout->block_height, image->height); y++) {
         for (size_t x = left; x < MIN(left + layout->block_width, image->width); x++) {
             const uint8_t *source = block + ((y - top) * layout->block_width + x - left) * step;
-            uint8_t *target = image_pixel(image, from_right ? image->width - 1 - x : x,
-                                          from_bottom ? image->height - 1 - y : y);
-            if (size == sample_bytes(image->type)) {
+            uint8_t *target = image_pixel(image, x, y);
+            if (keeps_its_type(layout)) {
                 memcpy(target + plane * size, source, kept * size);
                 continue;
             }
             for (size_t c = 0; c < kept; c++) {
-                ((float *)target)[plane + c] = imath_half_to_float(((const uint16_t *)source)[c]);
+                ((float *)target)[plane + c] = sample_as_float(layout, source + c * size);
             }
         }
     }
@@ -159,9 +178,9 @@ static bool read_blocks(TIFF *tiff, const TiffLayout *layout, Image *image, Erro
 static bool read_direct(TIFF *tiff, const TiffLayout *layout, Image *image, Error *error)
 {
     const int colors = layout->photometric == PHOTOMETRIC_RGB ? 3 : 1;
-    const SampleType type = layout->format == SAMPLEFORMAT_IEEEFP ? SAMPLE_FLOAT
-                            : layout->bits == 16                  ? SAMPLE_UINT16
-                                                                  : SAMPLE_UINT8;
+    const SampleType type = !keeps_its_type(layout) || layout->bits == 32 ? SAMPLE_FLOAT
+                            : layout->bits == 16                          ? SAMPLE_UINT16
+                                                                          : SAMPLE_UINT8;
     if (!image_allocate(image, layout->width, layout->height, MIN(layout->samples, colors + 1),
                         type, error)) {
         return false;
@@ -185,7 +204,7 @@ static bool read_converted(TIFF *tiff, const TiffLayout *layout, Image *image, E
     }
     image->premultiplied = true;
     return TIFFReadRGBAImageOriented(tiff, image->width, image->height, image->pixels,
-                                     ORIENTATION_TOPLEFT, true) ||
+                                     layout->orientation, true) ||
            fail_tiff(TIFFClientdata(tiff), error);
 }
 

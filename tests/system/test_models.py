@@ -1,4 +1,4 @@
-"""Model files: what their materials look like, and the formats that Assimp reads."""
+"""Model files: what their materials look like, and how the other formats stand and fail."""
 
 import base64
 import json

@@ -128,8 +128,8 @@ def test_the_bundle_needs_only_the_system_runtime(tmp_path):
     run("tar", "-xf", archive, "-C", tmp_path)
     (program,) = tmp_path.glob("*/bin/cleave")
     check_program(program, tmp_path)
-    (tmp_path / "a.obj").write_text(TRIANGLE)
-    run(program, "info", "a.obj", cwd=tmp_path, LD_DEBUG="libs", LD_DEBUG_OUTPUT="loaded")
+    fbx = ROOT / "tests" / "system" / "files" / "metal.fbx"
+    run(program, "info", fbx, cwd=tmp_path, LD_DEBUG="libs", LD_DEBUG_OUTPUT="loaded")
     loaded = "".join(path.read_text() for path in tmp_path.glob("loaded.*"))
     (assimp,) = tmp_path.glob("*/lib/libassimp*")
     assert assimp.samefile(*re.findall(r"calling init: (.*libassimp.*)", loaded))

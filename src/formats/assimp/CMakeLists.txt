@@ -1,5 +1,5 @@
 # Only Assimp's headers are needed to build. The library of the same version is opened at run time.
-option(CLEAVE_ASSIMP "Read OBJ, PLY, STL and FBX, if Assimp is found" ON)
+option(CLEAVE_ASSIMP "Read FBX, if Assimp is found" ON)
 if(CLEAVE_ASSIMP)
     pkg_check_modules(ASSIMP assimp>=5.2)
 endif()
@@ -8,7 +8,7 @@ if(CLEAVE_ASSIMP AND ASSIMP_FOUND)
     string(REGEX MATCH "^[0-9]+" major ${ASSIMP_VERSION})
     target_include_directories(cleave_core SYSTEM PRIVATE ${ASSIMP_INCLUDE_DIRS})
     target_sources(cleave_core PRIVATE
-        assimp.c check.c check_ply.c files.c library.c material.c scan.c triangulate.c)
+        assimp.c deform.c library.c material.c meshes.c pose.c stage.c)
     set_source_files_properties(library.c TARGET_DIRECTORY cleave_core
         PROPERTIES COMPILE_DEFINITIONS ASSIMP_LIBRARY_NAME="libassimp.so.${major}")
 else()

@@ -1,4 +1,4 @@
-/* Stands in for the reader of OBJ, PLY, STL and FBX in a build without Assimp. */
+/* Stands in for the reader of FBX in a build without Assimp. */
 #include "formats/assimp/assimp.h"
 
 bool assimp_read(Model *model, Scene *scene, Error *error)

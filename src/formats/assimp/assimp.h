@@ -1,4 +1,4 @@
-/* OBJ, PLY, STL and FBX, through Assimp. */
+/* The reader of FBX, through Assimp. */
 #ifndef CLEAVE_FORMATS_ASSIMP_ASSIMP_H
 #define CLEAVE_FORMATS_ASSIMP_ASSIMP_H
 

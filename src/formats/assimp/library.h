@@ -9,7 +9,7 @@
 #include <assimp/scene.h>
 
 #define ASSIMP_FUNCTIONS(X)    \
-    X(aiImportFileEx)          \
+    X(aiImportFileFromMemory)  \
     X(aiReleaseImport)         \
     X(aiGetErrorString)        \
     X(aiGetMaterialFloatArray) \

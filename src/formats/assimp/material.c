@@ -1,41 +1,49 @@
-/* Phong and PBR materials become a Principled BSDF, much as Blender's importers make them. */
+/* Reads an FBX material as Blender's importer does. */
+#include "formats/mesh/material.h"
 #include "formats/assimp/import.h"
-#include "formats/graph_builder.h"
 #include "formats/path.h"
 
 #include <stdlib.h>
-#include <string.h>
 
-typedef struct AssimpMaterial {
+typedef struct FbxMaterial {
     const AssimpImport *import;
     const struct aiMaterial *source;
-    GraphBuilder builder;
-} AssimpMaterial;
+    ModelMaterial made;
+} FbxMaterial;
+
+/* Each input has the first of its kinds that the material names. */
+static const struct {
+    enum aiTextureType type;
+    MaterialInput input;
+} picture_types[] = {{aiTextureType_BASE_COLOR, MATERIAL_COLOR},
+                     {aiTextureType_DIFFUSE, MATERIAL_COLOR},
+                     {aiTextureType_METALNESS, MATERIAL_METALLIC},
+                     {aiTextureType_DIFFUSE_ROUGHNESS, MATERIAL_ROUGHNESS},
+                     {aiTextureType_SHININESS, MATERIAL_ROUGHNESS},
+                     {aiTextureType_SPECULAR, MATERIAL_SPECULAR},
+                     {aiTextureType_OPACITY, MATERIAL_ALPHA},
+                     {aiTextureType_EMISSION_COLOR, MATERIAL_EMISSION},
+                     {aiTextureType_EMISSIVE, MATERIAL_EMISSION},
+                     {aiTextureType_NORMAL_CAMERA, MATERIAL_NORMAL},
+                     {aiTextureType_NORMALS, MATERIAL_NORMAL},
+                     {aiTextureType_HEIGHT, MATERIAL_NORMAL}};
 
 /* The last three parameters are those of an AI_MATKEY macro. */
-static Vec3 get_vector(const AssimpMaterial *m, float absent, const char *key, unsigned type,
+static Vec3 get_vector(const FbxMaterial *m, float absent, const char *key, unsigned type,
                        unsigned index)
 {
     float v[3] = {absent, absent, absent};
     m->import->assimp->aiGetMaterialFloatArray(m->source, key, type, index, v, &(unsigned){3});
-    return isfinite(v[0] + v[1] + v[2]) ? (Vec3){v[0], v[1], v[2]} : constant(absent).value;
-}
-
-static const char *base_name(const char *path)
-{
-    for (const char *at = path; *at; at++) {
-        path = *at == '/' || *at == '\\' ? at + 1 : path;
-    }
-    return path;
+    return isfinite(v[0] + v[1] + v[2]) ? (Vec3){v[0], v[1], v[2]} : (Vec3){absent, absent, absent};
 }
 
 /* Assimp names one that is inside the file by "*" and its index, or by its old file name. */
 static const struct aiTexture *find_embedded(const struct aiScene *source, const char *name)
 {
     for (unsigned i = 0; i < source->mNumTextures; i++) {
-        if (name[0] == '*'
-                ? strtoul(name + 1, NULL, 10) == i
-                : strcmp(base_name(name), base_name(source->mTextures[i]->mFilename.data)) == 0) {
+        if (name[0] == '*' ? strtoul(name + 1, NULL, 10) == i
+                           : strcmp(path_base_name(name),
+                                    path_base_name(source->mTextures[i]->mFilename.data)) == 0) {
             return source->mTextures[i];
         }
     }
@@ -46,9 +54,9 @@ static char *locate_image(const AssimpImport *import, const char *name)
 {
     const struct aiTexture *texture = find_embedded(import->source, name);
     if (!texture || texture->mHeight) {
-        return path_resolve(import->model->path, name, import->error);
+        return material_find_file(import->model->path, name, import->error);
     }
-    char *label = string_format(import->error, "%s: %s", import->model->path, base_name(name));
+    char *label = string_format(import->error, "%s: %s", import->model->path, path_base_name(name));
     for (size_t i = 0; label && i < import->scene->images.count; i++) {
         if (strcmp(import->scene->images.items[i].name, label) == 0) {
             return label;
@@ -62,87 +70,76 @@ static char *locate_image(const AssimpImport *import, const char *name)
     return label;
 }
 
-/* The colour of the texture, or `plain` where there is none. */
-static GraphInput textured(AssimpMaterial *m, enum aiTextureType type, bool is_color,
-                           GraphInput plain)
+/* A texture's translation is taken from the coordinates before they are scaled. */
+static bool read_picture(FbxMaterial *m, enum aiTextureType type, MaterialInput input)
 {
+    const Assimp *assimp = m->import->assimp;
+    MaterialPicture *picture = &m->made.pictures[input];
     struct aiString name;
-    if (m->builder.failed || m->import->assimp->aiGetMaterialString(
-                                 m->source, _AI_MATKEY_TEXTURE_BASE, type, 0, &name)) {
-        return plain;
+    if (picture->path ||
+        assimp->aiGetMaterialString(m->source, AI_MATKEY_TEXTURE(type, 0), &name) || !name.length) {
+        return true;
     }
-    char *path = locate_image(m->import, name.data);
-    m->builder.failed = !path;
-    const size_t node = build_image(&m->builder, path, is_color);
-    memory_free(path);
-    return output_of(node, "color");
+    float place[4] = {0, 0, 1, 1};
+    assimp->aiGetMaterialFloatArray(m->source, AI_MATKEY_UVTRANSFORM(type, 0), place,
+                                    &(unsigned){4});
+    if (isfinite(place[0] * place[2] + place[1] * place[3])) {
+        picture->offset = (Vec3){-place[0] * place[2], -place[1] * place[3], 0};
+        picture->scale = (Vec3){place[2], place[3], 1};
+    }
+    picture->is_data = input != MATERIAL_COLOR && input != MATERIAL_EMISSION;
+    picture->path = locate_image(m->import, name.data);
+    return picture->path != NULL;
 }
 
-static float get_roughness(const AssimpMaterial *m)
+/* An opacity map is grey, unless it is the colour's picture again: then its alpha is meant. */
+static void choose_alpha(ModelMaterial *made)
 {
-    const float highest = path_has_extension(m->import->model->path, ".fbx") ? 100 : 1000;
-    const float shininess = get_vector(m, 0, AI_MATKEY_SHININESS).x;
-    const float stated = get_vector(m, -1, AI_MATKEY_ROUGHNESS_FACTOR).x;
-    return stated >= 0 ? stated : shininess > 0 ? 1 - sqrtf(fminf(shininess / highest, 1)) : 0.5f;
+    const char *color = made->pictures[MATERIAL_COLOR].path;
+    MaterialPicture *opacity = &made->pictures[MATERIAL_ALPHA];
+    if (color && opacity->path && strcmp(color, opacity->path) == 0) {
+        memory_free(opacity->path);
+        opacity->path = NULL;
+        made->values[MATERIAL_ALPHA].x = 1;
+    }
+    made->color_has_alpha = color && !opacity->path;
 }
 
-static GraphInput get_color(AssimpMaterial *m, bool has_vertex_colors)
+static void read_values(FbxMaterial *m)
 {
-    GraphInput plain = constant3(get_vector(m, 0.6f, AI_MATKEY_COLOR_DIFFUSE));
-    const char *path = m->import->model->path;
-    if (has_vertex_colors) {
-        const size_t node = build_node(&m->builder, "attribute");
-        build_setting(&m->builder, node, "attribute", COLOR_ATTRIBUTE);
-        plain = output_of(node, "color");
-    } else if (path_has_extension(path, ".stl") || path_has_extension(path, ".ply")) {
-        plain = constant(0.6f); /* Assimp makes these pure white, which hides their shape. */
+    Vec3 *values = m->made.values;
+    const float shininess = fminf(fmaxf(get_vector(m, 25, AI_MATKEY_SHININESS).x, 0), 100);
+    const float reflectivity = get_vector(m, 0, AI_MATKEY_REFLECTIVITY).x;
+    values[MATERIAL_COLOR] = get_vector(m, 0.8f, AI_MATKEY_COLOR_DIFFUSE);
+    values[MATERIAL_METALLIC] = get_vector(m, reflectivity, AI_MATKEY_METALLIC_FACTOR);
+    values[MATERIAL_ROUGHNESS] =
+        get_vector(m, 1 - sqrtf(shininess) / 10, AI_MATKEY_ROUGHNESS_FACTOR);
+    values[MATERIAL_ALPHA] = get_vector(m, 1, AI_MATKEY_OPACITY);
+    values[MATERIAL_NORMAL] = get_vector(m, 1, AI_MATKEY_BUMPSCALING);
+    /* Assimp gives only the product of the colour, which a picture replaces, and the strength. */
+    const Vec3 glow = values[MATERIAL_EMISSION] = get_vector(m, 0, AI_MATKEY_COLOR_EMISSIVE);
+    const float strength = fmaxf(glow.x, fmaxf(glow.y, glow.z));
+    if (m->made.pictures[MATERIAL_EMISSION].path && strength > 0) {
+        values[MATERIAL_EMISSION_STRENGTH].x = strength;
     }
-    return textured(m, aiTextureType_DIFFUSE, true, plain);
-}
-
-/* An opacity map is grey, unless it is the colour's image again: then its alpha is meant. */
-static GraphInput get_opacity(AssimpMaterial *m)
-{
-    struct aiString names[2] = {0};
-    const enum aiTextureType types[2] = {aiTextureType_DIFFUSE, aiTextureType_OPACITY};
-    for (int i = 0; i < 2; i++) {
-        m->import->assimp->aiGetMaterialString(m->source, _AI_MATKEY_TEXTURE_BASE, types[i], 0,
-                                               &names[i]);
-    }
-    const GraphInput opacity =
-        textured(m, aiTextureType_OPACITY, false, constant(get_vector(m, 1, AI_MATKEY_OPACITY).x));
-    return opacity.output && strcmp(names[0].data, names[1].data) == 0
-               ? output_of(opacity.node, "alpha")
-               : opacity;
 }
 
 bool import_material(const AssimpImport *import, unsigned index, bool has_vertex_colors)
 {
-    AssimpMaterial m = {import, import->source->mMaterials[index], {0}};
+    FbxMaterial m = {import, import->source->mMaterials[index], material_default()};
     struct aiString name = {0};
     import->assimp->aiGetMaterialString(m.source, AI_MATKEY_NAME, &name);
-    m.builder = build_shader(import->scene, name.data, import->error);
-    GraphBuilder *builder = &m.builder;
-    const size_t node = build_node(builder, "principled_bsdf");
-    const GraphInput metallic = constant(get_vector(&m, 0, AI_MATKEY_METALLIC_FACTOR).x);
-    const GraphInput glow = constant3(get_vector(&m, 0, AI_MATKEY_COLOR_EMISSIVE));
-    const float ior = get_vector(&m, 1, AI_MATKEY_REFRACTI).x;
-    build_input(builder, node, "base_color", get_color(&m, has_vertex_colors));
-    build_input(builder, node, "metallic", textured(&m, aiTextureType_METALNESS, false, metallic));
-    build_input(builder, node, "roughness",
-                textured(&m, aiTextureType_DIFFUSE_ROUGHNESS, false, constant(get_roughness(&m))));
-    build_input(builder, node, "ior", constant(ior > 1 ? ior : 1.5f));
-    build_input(builder, node, "alpha", get_opacity(&m));
-    build_input(builder, node, "emission_color", textured(&m, aiTextureType_EMISSIVE, true, glow));
-    build_input(builder, node, "emission_strength", constant(1));
-    /* MTL has no agreed word for a normal map, and exporters call it a bump map. */
-    GraphInput normal = textured(&m, aiTextureType_NORMALS, false, constant(0));
-    normal = normal.output ? normal : textured(&m, aiTextureType_HEIGHT, false, normal);
-    if (normal.output) {
-        const size_t map = build_node(builder, "normal_map");
-        build_input(builder, map, "color", normal);
-        build_input(builder, node, "normal", output_of(map, "normal"));
+    bool ok = true;
+    if (strcmp(name.data, AI_DEFAULT_MATERIAL_NAME) == 0) {
+        m.made = material_bare(has_vertex_colors);
+    } else {
+        for (size_t i = 0; ok && i < COUNT_OF(picture_types); i++) {
+            ok = read_picture(&m, picture_types[i].type, picture_types[i].input);
+        }
+        read_values(&m);
+        choose_alpha(&m.made);
     }
-    build_input(builder, OUTPUT_NODE, "surface", output_of(node, "BSDF"));
-    return !builder->failed;
+    ok = ok && material_build(&m.made, name.data, import->scene, import->error);
+    material_release(&m.made);
+    return ok;
 }

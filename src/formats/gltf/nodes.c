@@ -1,23 +1,6 @@
 /* The tree of nodes. */
 #include "formats/gltf/reader.h"
 
-Transform pose_transform(const NodePose *pose)
-{
-    const float x = pose->rotation[0], y = pose->rotation[1], z = pose->rotation[2],
-                w = pose->rotation[3];
-    const float norm = x * x + y * y + z * z + w * w, s = norm > 0 ? 2 / norm : 0;
-    Transform result = {{{1 - s * (y * y + z * z), s * (x * y - z * w), s * (x * z + y * w)},
-                         {s * (x * y + z * w), 1 - s * (x * x + z * z), s * (y * z - x * w)},
-                         {s * (x * z - y * w), s * (y * z + x * w), 1 - s * (x * x + y * y)}}};
-    for (int row = 0; row < 3; row++) {
-        for (int column = 0; column < 3; column++) {
-            result.m[row][column] *= pose->scale[column];
-        }
-        result.m[row][3] = pose->translation[row];
-    }
-    return result;
-}
-
 static void read_transform(GltfDocument *document, GltfNode *node)
 {
     float columns[16];

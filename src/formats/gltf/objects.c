@@ -34,7 +34,8 @@ static void read_instances(GltfDocument *document, GltfNode *node)
                 parts[k][c] = accessor_float(accessors[k], i, c);
             }
         }
-        node->instances.items[i] = pose_transform(&pose);
+        node->instances.items[i] =
+            transform_from_parts(pose.translation, pose.rotation, pose.scale);
     }
 }
 
@@ -97,17 +98,6 @@ void objects_add(GltfReader *reader)
     }
 }
 
-/* Cameras and lights take a node's place and direction, but not its scale. */
-static Transform without_scale(const Transform *transform, float z_sign)
-{
-    const Vec3 z = vec3_normalize(transform_column(transform, 2));
-    const Vec3 x = vec3_normalize(vec3_cross(transform_column(transform, 1), z));
-    const Vec3 y = vec3_cross(z, x), place = transform_column(transform, 3);
-    return (Transform){{{x.x, y.x, z_sign * z.x, place.x},
-                        {x.y, y.y, z_sign * z.y, place.y},
-                        {x.z, y.z, z_sign * z.z, place.z}}};
-}
-
 static void check_finite(GltfDocument *document, const GltfNode *node, const Transform *transform)
 {
     for (int row = 0; row < 3; row++) {
@@ -134,7 +124,7 @@ static void place_contents(GltfReader *reader, const GltfNode *node)
         scene->revisions[PART_GEOMETRIES]++;
     }
     if (node->light != NO_INDEX) {
-        scene->lights.items[node->light].tfm = without_scale(&node->world, 1);
+        scene->lights.items[node->light].tfm = transform_without_scale(&node->world, 1);
         scene->revisions[PART_LIGHTS]++;
     }
 }
@@ -146,7 +136,10 @@ void objects_place(GltfReader *reader)
     GltfNode *nodes = reader->nodes.items;
     for (size_t i = 0; i < reader->order.count && !document->failed; i++) {
         GltfNode *node = &nodes[reader->order.items[i]];
-        const Transform local = node->has_matrix ? node->matrix : pose_transform(&node->pose);
+        const Transform local = node->has_matrix
+                                    ? node->matrix
+                                    : transform_from_parts(node->pose.translation,
+                                                           node->pose.rotation, node->pose.scale);
         node->world = transform_multiply(
             node->parent == NO_INDEX ? &upright : &nodes[node->parent].world, &local);
         check_finite(document, node, &node->world);
@@ -157,7 +150,8 @@ void objects_place(GltfReader *reader)
     reader->scene->revisions[PART_OBJECTS]++;
     if (reader->camera_node != NO_INDEX && !reader->scene->camera_is_automatic) {
         /* glTF's cameras look along -Z, and ours along +Z. */
-        reader->scene->camera.matrix = without_scale(&nodes[reader->camera_node].world, -1);
+        reader->scene->camera.matrix =
+            transform_without_scale(&nodes[reader->camera_node].world, -1);
         reader->scene->revisions[PART_CAMERA]++;
     }
 }

@@ -63,7 +63,6 @@ typedef struct GltfReader {
 
 /* nodes.c */
 void nodes_read(GltfReader *reader);
-Transform pose_transform(const NodePose *pose);
 
 /* objects.c */
 

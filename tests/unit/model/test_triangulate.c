@@ -1,4 +1,4 @@
-#include "formats/assimp/triangulate.h"
+#include "formats/mesh/triangulate.h"
 #include "support/test.h"
 
 /* The triangles' areas add up to the polygon's only if none is turned over or lies outside. */

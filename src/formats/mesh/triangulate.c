@@ -1,9 +1,9 @@
-/* Ear clipping (Meisters 1975). Assimp's own aborts the process on some damaged files. */
-#include "formats/assimp/triangulate.h"
+/* Ear clipping (Meisters 1975). */
+#include "formats/mesh/triangulate.h"
 
 typedef struct PolygonCorner {
     double x, y; /* In a plane where the polygon runs anticlockwise. */
-    uint32_t vertex;
+    uint32_t index;
     struct PolygonCorner *previous, *next;
 } PolygonCorner;
 
@@ -35,6 +35,15 @@ static bool is_ear(const PolygonCorner *tip)
     return true;
 }
 
+static bool is_convex(const PolygonCorner *ring, size_t count)
+{
+    bool turns_left = true;
+    for (size_t i = 0; turns_left && i < count; i++) {
+        turns_left = turn(ring[i].previous, &ring[i], ring[i].next) > 0;
+    }
+    return turns_left;
+}
+
 /* Drops the axis that the polygon faces most. */
 static void project(const Vec3 *positions, const uint32_t *polygon, size_t count,
                     PolygonCorner *ring)
@@ -51,7 +60,7 @@ static void project(const Vec3 *positions, const uint32_t *polygon, size_t count
     for (size_t i = 0; i < count; i++) {
         const Vec3 point = positions[polygon[i]];
         ring[i] = (PolygonCorner){vec3_component(point, (axis + 1) % 3),
-                                  sign * vec3_component(point, (axis + 2) % 3), polygon[i],
+                                  sign * vec3_component(point, (axis + 2) % 3), (uint32_t)i,
                                   &ring[(i + count - 1) % count], &ring[(i + 1) % count]};
     }
 }
@@ -60,7 +69,7 @@ bool triangulate(const Vec3 *positions, const uint32_t *polygon, size_t count, U
                  Error *error)
 {
     if (count <= 3) {
-        return ARRAY_APPEND(corners, polygon, count, error);
+        return ARRAY_APPEND(corners, ((const uint32_t[]){0, 1, 2}), count, error);
     }
     PolygonCorner *ring = NEW(PolygonCorner, count, error);
     if (!ring) {
@@ -68,12 +77,13 @@ bool triangulate(const Vec3 *positions, const uint32_t *polygon, size_t count, U
     }
     project(positions, polygon, count, ring);
     PolygonCorner *tip = &ring[1];
-    bool ok = true, has_ears = true;
+    /* A convex polygon is a fan, and so is what is left of one that has no ear. */
+    bool ok = true, seeks_ears = !is_convex(ring, count);
     for (size_t left = count; ok && left >= 3; left--) {
-        for (size_t tried = 0; has_ears && !is_ear(tip); tip = tip->next) {
-            has_ears = ++tried < left;
+        for (size_t tried = 0; seeks_ears && !is_ear(tip); tip = tip->next) {
+            seeks_ears = ++tried < left;
         }
-        const uint32_t triangle[] = {tip->previous->vertex, tip->vertex, tip->next->vertex};
+        const uint32_t triangle[] = {tip->previous->index, tip->index, tip->next->index};
         ok = ARRAY_APPEND(corners, triangle, 3, error);
         tip->previous->next = tip->next;
         tip->next->previous = tip->previous;
