@@ -4,6 +4,6 @@
 KERNEL void stage_surface(PATH_PARAMETERS)
 {
     OPEN_STAGE;
-    __local GroupAllocation allocation;
-    surface_stage(scene, state, QUEUE_SURFACE + SURFACE_BASIC, &allocation);
+    __local GroupClaims claims;
+    surface_stage(scene, state, QUEUE_SURFACE + SURFACE_BASIC, &claims);
 }

@@ -5,6 +5,6 @@
 KERNEL void stage_surface_layered(PATH_PARAMETERS)
 {
     OPEN_STAGE;
-    __local GroupAllocation allocation;
-    surface_stage(scene, state, QUEUE_SURFACE + SURFACE_LAYERED, &allocation);
+    __local GroupClaims claims;
+    surface_stage(scene, state, QUEUE_SURFACE + SURFACE_LAYERED, &claims);
 }

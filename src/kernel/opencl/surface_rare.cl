@@ -4,6 +4,6 @@
 KERNEL void stage_surface_rare(PATH_PARAMETERS)
 {
     OPEN_STAGE;
-    __local GroupAllocation allocation;
-    surface_stage(scene, state, QUEUE_SURFACE + SURFACE_RARE, &allocation);
+    __local GroupClaims claims;
+    surface_stage(scene, state, QUEUE_SURFACE + SURFACE_RARE, &claims);
 }

@@ -4,8 +4,8 @@
 #include "kernel/integrator/camera_path.h"
 #include "kernel/integrator/crossing.h"
 #include "kernel/integrator/shadow_result.h"
-#include "kernel/opencl/queue_stages.h"
 #include "kernel/opencl/sort_stages.h"
+#include "kernel/opencl/subsurface_queue.h"
 #include "kernel/volume/constant.h"
 
 enum {
@@ -159,7 +159,7 @@ KERNEL void stage_queue_subsurface(PATH_PARAMETERS)
 {
     OPEN_STAGE;
     __local LocalQueue found;
-    queue_stage(scene, state, QUEUE_SUBSURFACE, &found);
+    queue_subsurface_stage(scene, state, &found);
 }
 
 KERNEL void stage_sort(PATH_PARAMETERS)

@@ -1,38 +1,8 @@
 /* The split kernel's stages before and after a flight through volumes. In constant volumes the
  * first does the whole flight. */
 #include "kernel/integrator/volume_scatter.h"
+#include "kernel/opencl/claims.h"
 #include "kernel/opencl/volume_state.h"
-
-/* A work-group's claims on two lists. */
-typedef struct GroupClaims {
-    uint counts[2], firsts[2];
-} GroupClaims;
-
-INLINE void claims_begin(__local GroupClaims *claims)
-{
-    if (get_local_id(0) == 0) {
-        claims->counts[0] = claims->counts[1] = 0;
-    }
-    barrier(CLK_LOCAL_MEM_FENCE);
-}
-
-/* Gives a work-item its place in each list that it wants one in, with one global atomic a list for
- * the whole group. Every work-item must call it. */
-INLINE uint2 claim_places(__local GroupClaims *claims, bool wants_first, GLOBAL uint *first_length,
-                          bool wants_second, GLOBAL uint *second_length)
-{
-    const uint2 own = (uint2)(wants_first ? atomic_inc(&claims->counts[0]) : 0,
-                              wants_second ? atomic_inc(&claims->counts[1]) : 0);
-    barrier(CLK_LOCAL_MEM_FENCE);
-    if (get_local_id(0) == 0) {
-        const uint2 counts = (uint2)(claims->counts[0], claims->counts[1]);
-        claims->firsts[0] = counts.x ? atomic_add(first_length, counts.x) : 0;
-        claims->firsts[1] = counts.y ? atomic_add(second_length, counts.y) : 0;
-        claims->counts[0] = claims->counts[1] = 0;
-    }
-    barrier(CLK_LOCAL_MEM_FENCE);
-    return own + (uint2)(claims->firsts[0], claims->firsts[1]);
-}
 
 enum { NEXT_NOTHING, NEXT_MARCH, NEXT_EVENTS };
 

@@ -1,6 +1,7 @@
-/* The split kernel's stages that only list paths for other stages. */
-#ifndef CLEAVE_KERNEL_OPENCL_QUEUE_STAGES_H
-#define CLEAVE_KERNEL_OPENCL_QUEUE_STAGES_H
+/* The split kernel's stage that queues the paths that are under a surface. They are often few, and
+ * their walks are costly, so a group should be full of them. */
+#ifndef CLEAVE_KERNEL_OPENCL_SUBSURFACE_QUEUE_H
+#define CLEAVE_KERNEL_OPENCL_SUBSURFACE_QUEUE_H
 
 #include "kernel/opencl/state.h"
 
@@ -12,15 +13,8 @@ typedef struct LocalQueue {
     uint slots[QUEUE_RUN];
 } LocalQueue;
 
-INLINE bool belongs_in(const KernelScene *scene, SplitState state, uint queue, uint slot)
-{
-    return is_subsurface_path(scene, HIT_RECORD(state, slot, PRIMITIVE).w);
-}
-
-/* Queues the paths that are under a surface. They are often few, and their stage is
- * costly, so a group should be full of them. */
-INLINE void queue_stage(const KernelScene *scene, SplitState state, uint queue,
-                        __local LocalQueue *found)
+INLINE void queue_subsurface_stage(const KernelScene *scene, SplitState state,
+                                   __local LocalQueue *found)
 {
     const uint count = state.counters->paths[state.bank];
     const uint lane = (uint)get_local_id(0);
@@ -32,17 +26,18 @@ INLINE void queue_stage(const KernelScene *scene, SplitState state, uint queue,
         }
         barrier(CLK_LOCAL_MEM_FENCE);
         for (uint slot = run + lane; slot < min(count, run + QUEUE_RUN); slot += lanes) {
-            if (belongs_in(scene, state, queue, slot)) {
+            if (is_subsurface_path(scene, HIT_RECORD(state, slot, PRIMITIVE).w)) {
                 found->slots[atomic_inc(&found->count)] = slot;
             }
         }
         barrier(CLK_LOCAL_MEM_FENCE);
         if (lane == 0) {
-            found->first_place = atomic_add(&state.counters->queued[queue], found->count);
+            found->first_place =
+                atomic_add(&state.counters->queued[QUEUE_SUBSURFACE], found->count);
         }
         barrier(CLK_LOCAL_MEM_FENCE);
         for (uint i = lane; i < found->count; i += lanes) {
-            queue_slots(state, queue)[found->first_place + i] = found->slots[i];
+            queue_slots(state, QUEUE_SUBSURFACE)[found->first_place + i] = found->slots[i];
         }
         barrier(CLK_LOCAL_MEM_FENCE);
     }
