@@ -31,11 +31,23 @@ INLINE bool is_world_grid(const KernelScene *scene, GLOBAL const VolumeData *vol
     return HAS(scene, FEATURE_WORLD_GRID) && volume->object == NONE;
 }
 
+/* Exact at powers of two and straight between them, as the bits of a float are. */
+INLINE float3 linear_exp2(float3 x)
+{
+    const float3 bits = (x + 127.0f) * 0x1p23f;
+    return vec3(as_float((uint)bits.x), as_float((uint)bits.y), as_float((uint)bits.z));
+}
+
+INLINE float3 linear_log2(float3 x)
+{
+    return vec3(as_uint(x.x), as_uint(x.y), as_uint(x.z)) * 0x1p-23f - 127.0f;
+}
+
 /* From cells, counted from the grid's centre, to the grid's scaled lengths. */
 INLINE float3 grid_offset(const KernelScene *scene, GLOBAL const VolumeData *volume, float3 cells)
 {
     if (is_world_grid(scene, volume)) {
-        return copysign(exp2(fabs(cells)) - 1.0f, cells);
+        return copysign(linear_exp2(fabs(cells)) - 1.0f, cells);
     }
     return cells;
 }
@@ -43,7 +55,7 @@ INLINE float3 grid_offset(const KernelScene *scene, GLOBAL const VolumeData *vol
 INLINE float3 grid_cells(const KernelScene *scene, GLOBAL const VolumeData *volume, float3 offset)
 {
     if (is_world_grid(scene, volume)) {
-        return copysign(log2(fabs(offset) + 1.0f), offset);
+        return copysign(linear_log2(fabs(offset) + 1.0f), offset);
     }
     return offset;
 }
@@ -120,7 +132,7 @@ INLINE GridSegment grid_segment(const KernelScene *scene, GLOBAL const VolumeDat
 /* How far a ray would go from one wall of a cell of the world's grid to the opposite one. */
 INLINE float world_cell_length(GLOBAL const VolumeData *volume, const GridRay *ray, float3 middle)
 {
-    return nearest_wall(exp2(floor(fabs(middle))) * fabs(ray->inverse),
+    return nearest_wall(linear_exp2(floor(fabs(middle))) * fabs(ray->inverse),
                         middle + ray->heading * 0.5f, 0.5f * (float)volume->side);
 }
 

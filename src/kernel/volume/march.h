@@ -24,6 +24,11 @@
 #define QUIET_SPACING 64.0f
 #define WARY_SPACING 2.0f
 
+/* Less optical depth than this between collisions counts as nothing to measure. A shadow can bear
+ * more, as it shows only the depth, while a trace of fog may show in a bright light. */
+#define QUIET_DEPTH 1e-6f
+#define QUIET_RESIDUAL_DEPTH (MAX_EVEN_DEPTH / QUIET_SPACING)
+
 /* Probing can miss a peak, so tentative collisions are this much more frequent than it asks. */
 #define MAJORANT_MARGIN 1.25f
 
@@ -105,13 +110,14 @@ INLINE Spacing cell_spacing(float cell_length, float cells_per_collision)
 
 /* The kind and the reach of collisions where the extinction is in doubt by `bound`, and
  * cannot be out by more than `ceiling`. */
-INLINE Collision collisions_for(float bound, float ceiling, Spacing spacing, uint volume_flags)
+INLINE Collision collisions_for(float bound, float ceiling, Spacing spacing, float quiet_depth,
+                                uint volume_flags)
 {
     const float depth = bound * spacing.usual;
     const bool is_poisson = depth > 2.0f * MAX_EVEN_DEPTH;
     const bool is_fine = (volume_flags & VOLUME_EMITS) || (depth > MAX_EVEN_DEPTH && !is_poisson);
     const float quiet = volume_flags ? WARY_SPACING : QUIET_SPACING;
-    const float even = spacing.usual * (bound == 0.0f ? quiet : is_fine ? 0.5f : 1.0f);
+    const float even = spacing.usual * (depth < quiet_depth ? quiet : is_fine ? 0.5f : 1.0f);
     const float poisson =
         fmax(fmin(fast_divide(1.0f, fmin(MAJORANT_MARGIN * bound, fmax(ceiling, bound))), even),
              spacing.least);
@@ -146,8 +152,9 @@ INLINE Collision next_collision(const KernelScene *scene, uint entry, const Ray 
         }
         const float leave = fmin(fmax(segment.end, t * 1.000001f + 1e-12f), end);
         found = residual ? collisions_for(segment.residual, volume->ceiling - segment.control,
-                                          spacing, flags)
-                         : collisions_for(segment.majorant, volume->ceiling, spacing, flags);
+                                          spacing, QUIET_RESIDUAL_DEPTH, flags)
+                         : collisions_for(segment.majorant, volume->ceiling, spacing,
+                                          flags ? FLT_MIN : QUIET_DEPTH, flags);
         const float rate = fast_divide(1.0f, found.reach);
         found.t = found.is_poisson ? t + fmax(gap, 0.0f) * found.reach
                                    : next_lattice_point(march->start, jitter, found.reach, rate, t);
