@@ -45,7 +45,7 @@ class MemoryStream : public Imf::IStream {
 /* The core library read the same header, but a damaged one may mean something else to this one. */
 Imath::Box2i checked_window(const ExrBridgeFile *file, const Imf::Header &header)
 {
-    const Imath::Box2i window = header.dataWindow();
+    const Imath::Box2i &window = header.dataWindow();
     if (int64_t(window.max.x) - window.min.x + 1 != file->width ||
         int64_t(window.max.y) - window.min.y + 1 != file->height) {
         throw std::runtime_error("its size is ambiguous");
