@@ -168,7 +168,7 @@ INLINE void integrate_background(const KernelScene *scene, const Path *path)
         if (!(HAS(scene, FEATURE_LIGHT_PASSES) && is_hidden)) {
             film_add_emission(scene, path, brought, light->object);
         } else if (!catcher_flags(scene, path->ray.flags)) {
-            film_add_vector(scene, path->pixel, PASS_ENVIRONMENT, brought);
+            film_add_light_passes(scene, path, brought, light->object, 0);
         }
     }
 }

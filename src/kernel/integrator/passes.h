@@ -141,9 +141,14 @@ INLINE void passes_at_surface(const KernelScene *scene, Path *path, const ShadeP
     if (!HAS(scene, FEATURE_DATA_PASSES) || is_catcher_only_path(scene, path->ray.flags)) {
         return;
     }
+    /* As in Cycles, faint surfaces add their AOVs to those of the one that the passes describe. */
+    if (HAS(scene, FEATURE_SHADED_PASSES) && path_is_direct_view(path) &&
+        !(path->pass_state.flags & PASS_STATE_DESCRIBED)) {
+        film_add_aovs(scene, path->pixel, point);
+    }
     if (HAS(scene, FEATURE_HOLDOUT) && (path->ray.flags & PATH_TRANSPARENT_BACKGROUND) &&
         min3(closures->holdout) >= 1.0f) {
-        return; /* As in Cycles, a whole holdout is a hole in every pass. */
+        return; /* As in Cycles, a whole holdout is a hole in every other pass. */
     }
     const float3 opacity = fmin(fmax(1.0f - closures->transparency, splat3(0)), splat3(1));
     const float coverage = average3(path->throughput * opacity);
@@ -155,9 +160,6 @@ INLINE void passes_at_surface(const KernelScene *scene, Path *path, const ShadeP
         average3(opacity) >= scene->params->film.pass_alpha_threshold) {
         path->pass_state.flags |= PASS_STATE_DESCRIBED;
         film_add_surface(scene, path, point, closures);
-        if (HAS(scene, FEATURE_SHADED_PASSES)) {
-            film_add_aovs(scene, path->pixel, point);
-        }
     }
     if (film_has(scene, PASS_MIST)) {
         film_add_mist(scene, path->pixel, point->position, coverage);

@@ -36,6 +36,8 @@ INLINE bool surface_ambient(const KernelScene *scene, const Path *path, const Su
         const Lobe *lobe = &surface->closures.lobes[i];
         albedo += LOAD3(lobe->weight) * (lobe->kind & LOBE_DIFFUSE ? 1.0f : 0.0f);
     }
+    /* Cycles counts the surface's opacity once more here. */
+    albedo *= fmin(fmax(1.0f - surface->closures.transparency, splat3(0)), splat3(1));
     CONSTANT const IntegratorParams *integrator = &scene->params->integrator;
     *shadow =
         shadow_from(scene, path, point,

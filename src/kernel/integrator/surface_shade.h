@@ -19,13 +19,13 @@ INLINE void apply_holdout(const KernelScene *scene, const Path *path, Surface *s
 {
     Closures *closures = &surface->closures;
     float3 weight = closures->holdout;
-    if (FETCH(scene, objects, surface->point.object).flags & OBJECT_HOLDOUT) {
+    if ((FETCH(scene, objects, surface->point.object).flags & OBJECT_HOLDOUT) &&
+        !surface->is_boundary) {
         const float3 transparency = closures->transparency;
         weight = splat3(1) - transparency;
         *closures = closures_empty(closures->lobes, 0);
         closures->transparency = transparency;
         closures->holdout = weight;
-        surface->is_boundary = false;
     }
     film_add_transparency(scene, path, emission_throughput(path) * weight);
 }

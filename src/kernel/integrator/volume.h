@@ -118,12 +118,25 @@ INLINE FreeFlight flight_for_path(const KernelScene *scene, const Path *path, Li
     return flight_begin(path->throughput, path_may_scatter(scene, path), plan.lit_at, random);
 }
 
+/* The object whose light group gets the volumes' emission: that of one which emits, or NONE. */
+INLINE uint emitting_object(const KernelScene *scene, VolumeStack volumes)
+{
+    while (HAS(scene, FEATURE_LIGHT_PASSES) && volumes.low) {
+        GLOBAL const VolumeData *volume = &scene->volumes[volume_stack_pop(&volumes)];
+        if (volume->flags & VOLUME_EMITS) {
+            return volume->object;
+        }
+    }
+    return NONE;
+}
+
 /* Adds the emission, and dims a path that has got through. */
 INLINE VolumeEvents flight_end(const KernelScene *scene, Path *path, const FreeFlight *flight,
                                Medium slab)
 {
     if (!is_zero3(flight->emission)) {
-        film_add_emission(scene, path, emission_throughput(path) * flight->emission, NONE);
+        film_add_emission(scene, path, emission_throughput(path) * flight->emission,
+                          emitting_object(scene, path->volumes));
     }
     VolumeEvents events = {flight->scatter, flight_lit_event(flight), lit_extinction(slab), false};
     events.scatter.weight *= path->throughput;

@@ -127,6 +127,9 @@ INLINE uint shade_volume_events(const KernelScene *scene, Path *path, float end,
         }
         ShadePoint point = medium_point(scene, path, event.t);
         point.region = world_region(scene, point.position);
+        if (HAS(scene, FEATURE_LINKING)) { /* One of the volumes decides which lights reach it. */
+            point.object = scene->volumes[volume_stack_at(path->volumes, 0)].object;
+        }
         float3 weight = event.weight;
         if (is_scaled) {
             weight = safe_divide3(weight, closures_scattering(&closures));

@@ -24,16 +24,18 @@ INLINE float4 image_at(const KernelScene *scene, GLOBAL const ImageTextureOp *op
 {
     uint index = 0;
     if (op->tile_count) {
-        if (!(uv.x >= 0.0f && uv.x < 10.0f && uv.y >= 0.0f)) {
+        if (!(uv.x > -1.0f && uv.x < 10.0f && uv.y > -1.0f)) {
             return vec4(0, 0, 0, 0);
         }
-        const uint tile = 1001 + (uint)uv.x + 10 * (uint)fmin(uv.y, 1000.0f);
+        /* As in Cycles, the first row and column also cover the unit below zero. */
+        const float2 corner = fmax(floor(uv), vec2(0, 0));
+        const uint tile = 1001 + (uint)corner.x + 10 * (uint)fmin(corner.y, 1000.0f);
         while (scene->textures[op->texture + index].format >> TEXTURE_TILE_SHIFT != tile) {
             if (++index == op->tile_count) {
                 return vec4(1, 0, 1, 1);
             }
         }
-        uv -= floor(uv);
+        uv -= corner;
     }
     const TextureData texture = scene->textures[op->texture + index];
     return texture_color(texture,

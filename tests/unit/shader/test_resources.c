@@ -72,7 +72,8 @@ static void tiles_are_found_by_their_numbers(void **state)
     assert_color(sketch_value(s, found, "color", (Vec3){0.5f, 0.5f, 0}), 1, 0, 0);
     assert_color(sketch_value(s, found, "color", (Vec3){1.5f, 1.5f, 0}), 0, 1, 0);
     assert_color(sketch_value(s, found, "color", (Vec3){2.5f, 1.5f, 0}), 1, 0, 1);
-    assert_color(sketch_value(s, found, "color", (Vec3){-0.5f, 0.5f, 0}), 0, 0, 0);
+    assert_color(sketch_value(s, found, "color", (Vec3){-0.5f, 0.5f, 0}), 1, 0, 0);
+    assert_color(sketch_value(s, found, "color", (Vec3){-1.5f, 0.5f, 0}), 0, 0, 0);
     const size_t listed = sketch_add(s, "image_texture vector=@a tiles=1012 filename=%s",
                                      scratch_path("skin.<UVTILE>.png"));
     assert_color(sketch_value(s, listed, "color", (Vec3){1.5f, 1.5f, 0}), 0, 0, 1);
