@@ -1,7 +1,9 @@
 /* Finds the attributes that a shape's shaders and the passes read, and stores their values. */
 #include "compile/geometry/attributes.h"
 
+#include "compile/cache/compaction.h"
 #include "compile/geometry/derived.h"
+#include "compile/geometry/primitives.h"
 #include "compiled/stored.h"
 #include "kernel/data/packing.h"
 
@@ -108,29 +110,79 @@ static bool gather_one(const Compiler *compiler, ShapeBuild *build, Shape *shape
     return ok;
 }
 
-/* A displaced mesh gets new normals, at its vertices. */
+/* What the displacement adds to the normal at each vertex. The caller frees it. */
+static Vec3 *normal_changes(const ShapeBuild *build, Error *error)
+{
+    const Geometry *mesh = build_geometry(build);
+    float *moved = NEW(float, mesh->positions.count, error);
+    for (size_t i = 0; moved && i < mesh->positions.count; i++) {
+        moved[i] = mesh->positions.items[i] + build->displaced.items[i];
+    }
+    Vec3 *before = moved ? mesh_vertex_normals(mesh, mesh->positions.items, error) : NULL;
+    Vec3 *changes = before ? mesh_vertex_normals(mesh, moved, error) : NULL;
+    for (size_t i = 0; changes && i < geometry_vertices(mesh); i++) {
+        changes[i] = vec3_subtract(changes[i], before[i]);
+    }
+    memory_free(moved);
+    memory_free(before);
+    return changes;
+}
+
+/* Three for each triangle. `changes` may be NULL. */
+static void pack_corner_normals(const Compiler *compiler, const ShapeBuild *build,
+                                const Vec3 *changes, float *packed)
+{
+    const Geometry *mesh = build_geometry(build);
+    const Attribute *normals = attribute_find(&mesh->attributes, ATTRIBUTE_NORMAL);
+    const Transform to_object =
+        build->instanced ? transform_identity()
+                         : load_transform(&compiler->out->objects.items[build->object].to_object);
+    for (FanIterator fan = {0}; fan_next(mesh, &fan);) {
+        for (int corner = 0; corner < 3; corner++) {
+            Vec3 n = vector_at(normals->values.items, fan.corners[corner]);
+            if (changes) {
+                n = vec3_add(vec3_normalize(n), changes[mesh->corners.items[fan.corners[corner]]]);
+            }
+            n = transform_normal(&to_object, n);
+            *packed++ = float_of_bits(pack_normal(n.x, n.y, n.z));
+        }
+    }
+}
+
+/* They cannot move, so a displaced mesh that also deforms is shaded by its vertices' normals. */
 static bool gather_corner_normals(const Compiler *compiler, ShapeBuild *build, Shape *shape,
                                   Error *error)
 {
     const Geometry *mesh = build_geometry(build);
     const Attribute *normals = attribute_find(&mesh->attributes, ATTRIBUTE_NORMAL);
     if (mesh->kind != GEOMETRY_MESH || !normals || normals->domain != DOMAIN_CORNER ||
-        shape_displaces(compiler, build)) {
+        (build->vertex_steps && shape_displaces(compiler, build))) {
         return true;
     }
-    const Transform to_object =
-        build->instanced ? transform_identity()
-                         : load_transform(&compiler->out->objects.items[build->object].to_object);
-    shape->corner_normals = (uint)build->values.count;
-    for (FanIterator fan = {0}; fan_next(mesh, &fan);) {
-        for (int corner = 0; corner < 3; corner++) {
-            const Vec3 n =
-                transform_normal(&to_object, vector_at(normals->values.items, fan.corners[corner]));
-            if (!ARRAY_PUSH(&build->values, float_of_bits(pack_normal(n.x, n.y, n.z)), error)) {
-                return false;
-            }
-        }
+    const size_t first = build->values.count;
+    if (!ARRAY_RESIZE(&build->values, first + 3 * (size_t)shape->primitive_count, error)) {
+        return false;
     }
+    shape->corner_normals = (uint)first;
+    pack_corner_normals(compiler, build, NULL, build->values.items + first);
+    return true;
+}
+
+bool turn_corner_normals(const Compiler *compiler, const ShapeBuild *build, Error *error)
+{
+    CompiledScene *out = compiler->out;
+    const Shape *shape = &out->shapes.items[build->shape];
+    if (shape->corner_normals == NONE || !displacement_turns_normals(compiler->scene, build)) {
+        return true;
+    }
+    Vec3 *changes = normal_changes(build, error);
+    if (!changes) {
+        return false;
+    }
+    const size_t first = shape->values.first + shape->corner_normals;
+    PAGED_MARK_DIRTY(out, attribute_values, first);
+    pack_corner_normals(compiler, build, changes, out->attribute_values.items + first);
+    memory_free(changes);
     return true;
 }
 

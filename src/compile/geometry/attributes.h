@@ -18,4 +18,7 @@ bool append_shape_attributes(CompiledScene *out, ShapeBuild *build, Error *error
 /* Those of the objects' own that some shader could read. They go after all the shapes'. */
 bool append_object_attributes(const Compiler *compiler, Error *error);
 
+/* Once a shape is displaced, turns its corner normals as those of its vertices have turned. */
+bool turn_corner_normals(const Compiler *compiler, const ShapeBuild *build, Error *error);
+
 #endif

@@ -2,6 +2,7 @@
 #include "compile/geometry/displace.h"
 
 #include "compile/cache/compaction.h"
+#include "compile/geometry/attributes.h"
 #include "compile/geometry/primitives.h"
 #include "compiled/stored.h"
 
@@ -80,7 +81,8 @@ bool displace_shapes(Compiler *compiler, const ShapeBuilds *builds, Error *error
         Shape *shape = &out->shapes.items[builds->items[i].shape];
         if (builds->items[i].displaced.count) {
             PAGED_MARK_DIRTY(out, vertices, shape->first_vertex);
-            ok = fill_vertices(compiler, &builds->items[i], shape, error);
+            ok = fill_vertices(compiler, &builds->items[i], shape, error) &&
+                 turn_corner_normals(compiler, &builds->items[i], error);
         }
     }
     return ok;

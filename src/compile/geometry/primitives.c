@@ -4,6 +4,8 @@
 #include "compiled/stored.h"
 #include "kernel/data/packing.h"
 
+#include <stdio.h>
+
 enum { ROUND_PIECES = 8 };
 
 size_t primitive_count(const Geometry *geometry)
@@ -93,7 +95,7 @@ Vec3 *mesh_vertex_normals(const Geometry *mesh, const float *positions, Error *e
 }
 
 /* Bump stands for all of a displacement that is "both", so it must start from the old normals. */
-static bool displacement_turns_normals(const Scene *scene, const ShapeBuild *build)
+bool displacement_turns_normals(const Scene *scene, const ShapeBuild *build)
 {
     const UintArray *shaders = &build->source->shaders;
     for (size_t i = 0; build->displaced.count && i < shaders->count; i++) {
@@ -104,16 +106,26 @@ static bool displacement_turns_normals(const Scene *scene, const ShapeBuild *bui
     return false;
 }
 
-static bool fill_normals(const Compiler *compiler, const ShapeBuild *build, const float *positions,
-                         const Transform *to_object, Vertex *vertices, Error *error)
+/* Each step of a deforming mesh may have normals of its own. */
+static const Attribute *given_normals(const ShapeBuild *build, uint step)
+{
+    char name[32];
+    snprintf(name, sizeof name, ATTRIBUTE_NORMAL ":%u", step);
+    const Attribute *given = attribute_find(&build_geometry(build)->attributes,
+                                            build->vertex_steps ? name : ATTRIBUTE_NORMAL);
+    return given && given->domain == DOMAIN_VERTEX && given->components == 3 ? given : NULL;
+}
+
+static bool fill_normals(const Compiler *compiler, const ShapeBuild *build, uint step,
+                         const float *positions, const Transform *to_object, Vertex *vertices,
+                         Error *error)
 {
     const Geometry *mesh = build_geometry(build);
     if (!mesh->smooth && !mesh->face_smooth.count && !shape_displaces(compiler, build)) {
         return true;
     }
-    const Attribute *given = attribute_find(&mesh->attributes, ATTRIBUTE_NORMAL);
-    const bool use_given = given && given->domain == DOMAIN_VERTEX && !build->vertex_steps &&
-                           !displacement_turns_normals(compiler->scene, build);
+    const Attribute *given = given_normals(build, step);
+    const bool use_given = given && !displacement_turns_normals(compiler->scene, build);
     Vec3 *computed = use_given ? NULL : mesh_vertex_normals(mesh, positions, error);
     if (!use_given && !computed) {
         return false;
@@ -155,7 +167,7 @@ static bool fill_step(const Compiler *compiler, const ShapeBuild *build, const S
     }
     const float *shaping = displacement_turns_normals(compiler->scene, build) ? moved : resting;
     const bool ok = geometry->kind != GEOMETRY_MESH ||
-                    fill_normals(compiler, build, shaping, &to_object, vertices, error);
+                    fill_normals(compiler, build, step, shaping, &to_object, vertices, error);
     memory_free(moved);
     return ok;
 }

@@ -24,4 +24,7 @@ Bounds primitive_bounds(const CompiledScene *compiled, const Shape *shape, uint 
  */
 float segment_hull(const CompiledScene *compiled, uint primitive, uint step_offset, Vec3 hull[4]);
 
+/* Whether the mesh is shaded by the normals that it has after its displacement. */
+bool displacement_turns_normals(const Scene *scene, const ShapeBuild *build);
+
 #endif

@@ -75,6 +75,16 @@ static bool wants_own_bvh(const Compiler *compiler, const Geometry *geometry, si
     return wants;
 }
 
+/* Whether a copy in the world would look unlike an instance, which is displaced once for all its
+ * objects, and whose normals are blended before they are stretched. */
+static bool copying_would_show(const Compiler *compiler, const Geometry *geometry,
+                               const Object *object)
+{
+    const bool is_smooth = geometry->smooth || geometry->face_smooth.count;
+    return shape_displaces(compiler, &(ShapeBuild){.source = geometry}) ||
+           (is_smooth && !has_uniform_scale(&object->tfm));
+}
+
 /* Until the shapes are found, `shape_of_object` holds the index of a build. */
 static bool assign_shape(Compiler *compiler, ShapeBuilds *builds, uint index, GeometryUsage *usage,
                          bool sharing, Error *error)
@@ -82,9 +92,11 @@ static bool assign_shape(Compiler *compiler, ShapeBuilds *builds, uint index, Ge
     CompiledScene *out = compiler->out;
     const Object *object = &compiler->scene->objects.items[index];
     const Geometry *geometry = &compiler->scene->geometries.items[object->geometry];
-    const bool instanced = compiler->options->bvh_per_shape || (sharing && usage->objects > 1) ||
-                           out->objects.items[index].motion_steps ||
-                           (geometry->kind != GEOMETRY_MESH && !has_uniform_scale(&object->tfm));
+    const bool instanced =
+        compiler->options->bvh_per_shape ||
+        (usage->objects > 1 && (sharing || copying_would_show(compiler, geometry, object))) ||
+        out->objects.items[index].motion_steps ||
+        (geometry->kind != GEOMETRY_MESH && !has_uniform_scale(&object->tfm));
     if (instanced && usage->shared_build != NONE) {
         out->shape_of_object.items[index] = usage->shared_build;
         return true;

@@ -31,12 +31,12 @@ typedef struct TangentJob {
     size_t mask;
 } TangentJob;
 
-static void sphere_map(const Geometry *mesh, uint32_t vertex, CornerKey *key)
+/* `first` is the polygon's first corner. U is taken the short way round from there. */
+static void sphere_map(CornerKey *key, const CornerKey *first)
 {
-    const Attribute *generated = attribute_find(&mesh->attributes, ATTRIBUTE_GENERATED);
-    const bool is_given = generated && generated->domain == DOMAIN_VERTEX;
-    const Vec3 p = is_given ? ((const Vec3 *)generated->values.items)[vertex] : key->position;
+    const Vec3 p = key->position;
     key->u = p.x != 0 || p.y != 0 ? 0.5f - atan2f(p.x, p.y) / (2 * PI) : 0;
+    key->u -= roundf(key->u - first->u);
     key->v = 1 - acosf(MAX(MIN(vec3_normalize(p).z, 1), -1)) / PI;
 }
 
@@ -60,7 +60,7 @@ static void gather(const Geometry *mesh, const Vec3 *normals, const Attribute *u
                 key->u = value[0] + 0.0f;
                 key->v = uv->components > 1 ? value[1] + 0.0f : 0;
             } else {
-                sphere_map(mesh, vertex, key);
+                sphere_map(key, &corners[first].key);
             }
             corners[i].next = i + 1 < end ? i + 1 : first;
             corners[i].group = i;
