@@ -3,13 +3,22 @@
 
 import bpy
 
+from .check import CheckPanel, CheckScene
 from .display import close_displays, draw_pause_button
 from .engine import CleaveEngine
 from .file_export import ExportOperator, draw_menu_entry
-from .final_render import end_animation
+from .final_render import after_render, end_animation
 from .preferences import ENGINE_ID, ChooseDevice, ListDevices, Preferences, cycles_panels
 
-CLASSES = (Preferences, ListDevices, ChooseDevice, CleaveEngine, ExportOperator)
+CLASSES = (
+    Preferences,
+    ListDevices,
+    ChooseDevice,
+    CleaveEngine,
+    ExportOperator,
+    CheckScene,
+    CheckPanel,
+)
 ANIMATION_ENDS = (bpy.app.handlers.render_complete, bpy.app.handlers.render_cancel)
 
 
@@ -21,14 +30,14 @@ def register() -> None:
     for panel in cycles_panels():
         panel.COMPAT_ENGINES.add(ENGINE_ID)
     for handlers in ANIMATION_ENDS:
-        handlers.append(end_animation)
+        handlers.append(after_render)
 
 
 def unregister() -> None:
     close_displays()
     end_animation()
     for handlers in ANIMATION_ENDS:
-        handlers.remove(end_animation)
+        handlers.remove(after_render)
     for panel in cycles_panels():
         panel.COMPAT_ENGINES.discard(ENGINE_ID)
     bpy.types.TOPBAR_MT_file_export.remove(draw_menu_entry)

@@ -1,15 +1,16 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""What `cleave FILE.blend` runs, in Blender or in a Python that has bpy: ... -- FILE.blend OUT.xml
+"""What `cleave FILE.blend` runs, in Blender or in a Python that has bpy: ... -- FOLDER
 
-Warnings go to OUT.xml.warnings, one a line, and the cause of a failure to OUT.xml.error."""
+src/cli/blender_process.c has put the arguments in FOLDER/words."""
 
 import importlib
 import importlib.util
+import os
+import shutil
 import sys
+import threading
 from pathlib import Path
 from types import ModuleType
-
-import bpy
 
 
 def _import_from_package(name: str) -> ModuleType:
@@ -22,23 +23,19 @@ def _import_from_package(name: str) -> ModuleType:
     return importlib.import_module(f"{spec.name}.{name}")
 
 
-def main(source: str, target: str) -> None:
+def _end_with_parent(folder: Path) -> None:
+    """The program holds the other end of standard input, and may be killed without notice."""
+    os.read(0, 1)
+    shutil.rmtree(folder, ignore_errors=True)
+    os._exit(1)
+
+
+def main(folder: Path) -> None:
     sys.dont_write_bytecode = True
-    exporter = _import_from_package("file_export")
-    warnings: list[str] = []
-    try:
-        bpy.ops.wm.open_mainfile(
-            filepath=str(Path(source).absolute()), load_ui=False, use_scripts=False
-        )
-        scene = bpy.context.scene
-        layers = [layer for layer in scene.view_layers if layer.use] or [bpy.context.view_layer]
-        if len(layers) > 1:
-            warnings.append(f'Only the first view layer, "{layers[0].name}", is rendered')
-        exporter.export_file(scene, layers[0], Path(target), warnings.append)
-    except (exporter.ExportError, OSError, RuntimeError) as failure:
-        Path(f"{target}.error").write_text(str(failure).strip(), "utf-8", "replace")
-    Path(f"{target}.warnings").write_text("\n".join(warnings), "utf-8", "replace")
+    threading.Thread(target=_end_with_parent, args=[folder], daemon=True).start()
+    _import_from_package("command_line").run(folder)
+    os._exit(0)  # Blender would take long to free a large scene.
 
 
 if __name__ == "__main__":
-    main(*sys.argv[-2:])
+    main(Path(sys.argv[-1]))

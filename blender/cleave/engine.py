@@ -10,7 +10,7 @@ from bpy.types import Context, Depsgraph, Object, Scene, ViewLayer
 from .bake import bake
 from .display import Display
 from .export import ExportError
-from .final_render import DenoiserError, FrameRender
+from .final_render import DenoiserError, FrameRender, Job
 from .passes import enabled_passes
 from .preferences import ENGINE_ID
 from .program import ProgramError
@@ -34,6 +34,7 @@ class CleaveEngine(bpy.types.RenderEngine):
     bl_use_shading_nodes_custom = False
     bl_use_eevee_viewport = True
     bl_use_preview = True
+    bl_use_custom_freestyle = True  # Or EEVEE draws the strokes, and crashes without a GPU.
 
     _display: Display | None = None
     images_baked = 0
@@ -44,7 +45,9 @@ class CleaveEngine(bpy.types.RenderEngine):
         except DenoiserError as failure:
             # After an error Blender would not save the frame.
             self.report({"WARNING"}, message := str(failure))
-            if _is_farm_job():
+            if Job.current:
+                Job.current.failure = message
+            elif _is_farm_job():
                 bpy.app.handlers.render_write.append(lambda *_: _end_farm_job(message))
         except (ExportError, ProgramError, OSError) as failure:
             self._fail(str(failure))

@@ -11,8 +11,22 @@ from bpy_extras.io_utils import ExportHelper
 from .export import ExportError, export_scene
 
 
+def _warn_of_strokes(scene: Scene, view_layer: ViewLayer, warn: Callable[[str], None]) -> None:
+    """Blender itself draws these over an engine's picture."""
+    if scene.render.use_freestyle and view_layer.use_freestyle:
+        warn("Freestyle's lines are left out")
+    view_layer.update()  # Or it lacks what a script has just added.
+    for ob in view_layer.objects:
+        if ob.type in ("GREASEPENCIL", "GPENCIL") and not ob.hide_render:
+            warn(f'Object "{ob.name}": Grease Pencil strokes are left out')
+
+
 def export_file(
-    scene: Scene, view_layer: ViewLayer, path: Path, warn: Callable[[str], None]
+    scene: Scene,
+    view_layer: ViewLayer,
+    path: Path,
+    warn: Callable[[str], None],
+    misses_strokes: bool = True,
 ) -> None:
     """Blender evaluates a scene with its render settings only for an engine, so one is lent."""
     failures: list[Exception] = []
@@ -30,12 +44,8 @@ def export_file(
 
     if not scene.camera:
         raise ExportError("The scene has no camera")
-    # Blender itself draws these over an engine's picture.
-    if scene.render.use_freestyle and view_layer.use_freestyle:
-        warn("Freestyle's lines are left out")
-    for ob in filter(None, view_layer.objects):  # One that a script has just removed is None.
-        if ob.type in ("GREASEPENCIL", "GPENCIL") and not ob.hide_render:
-            warn(f'Object "{ob.name}": Grease Pencil strokes are left out')
+    if misses_strokes:
+        _warn_of_strokes(scene, view_layer, warn)
     changes: dict[str, object] = dict.fromkeys(
         ("use_compositing", "use_sequencer", "use_freestyle"), False
     )

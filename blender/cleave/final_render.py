@@ -1,18 +1,22 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """Final renders. An animation keeps one renderer, and sends it only what differs in each frame."""
 
-from collections.abc import Iterator
+import os
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import ClassVar
 
 import bpy
 import numpy as np
 from bpy.types import Depsgraph, RenderEngine, RenderResult, Scene, ViewLayer
 
-from .export import export_scene, write_scene
+from .export import ExportError, export_scene, write_scene
 from .export.camera import render_spans
 from .export.change_tracker import unanimated_sources
 from .export.compatibility import warn_of_missing_properties
+from .export.image_files import note_refusal
 from .export.update_writer import UpdateWriter
 from .exr import ExrImage
 from .passes import cryptomatte_stamps, enabled_passes, fill_result
@@ -27,6 +31,30 @@ PREVIEW_SAMPLES = 32
 
 class DenoiserError(ProgramError):
     """The render result holds the whole picture, but it is noisy."""
+
+
+@dataclass
+class Job:
+    """What `cleave FILE.blend` asks of the renders that it starts."""
+
+    current: ClassVar["Job | None"] = None
+
+    device_flags: list[str]
+    warn: Callable[[str], None]
+    progress: Callable[[str], None]
+    is_animation: bool = False  # Its frames are stills to Blender, and yet share one renderer.
+    request_flags: list[str] = field(default_factory=list)
+    files: dict[str, str] = field(default_factory=dict)  # The frame's, by their flags.
+    failure: str = ""  # One that lets the frame be saved.
+
+    def flags(self, depsgraph: Depsgraph) -> list[str]:
+        """Each view layer after the first has files of its own, with its number in their names."""
+        used = [layer for layer in depsgraph.scene.view_layers if layer.use]
+        number = used.index(depsgraph.view_layer) if depsgraph.view_layer in used else 0
+        ending = f".{number + 1}" if number else ""
+        return self.request_flags + [
+            f"--{flag}={path}{ending}" for flag, path in self.files.items()
+        ]
 
 
 class Animation:
@@ -50,11 +78,16 @@ class Animation:
         return self.updates.path
 
 
-@bpy.app.handlers.persistent
-def end_animation(*_: object) -> None:
+def end_animation() -> None:
     animation, Animation.current = Animation.current, None
     if animation:
         animation.server.close()
+
+
+@bpy.app.handlers.persistent
+def after_render(*_: object) -> None:
+    if not Job.current:
+        end_animation()
 
 
 class FrameRender:
@@ -65,7 +98,11 @@ class FrameRender:
         self._warned: set[str] = set()
 
     def _warn(self, message: str) -> None:
-        if message not in self._warned:
+        if os.environ.get("CLEAVE_STRICT", "0") not in ("", "0") and not self._engine.is_preview:
+            raise ExportError(message)
+        if Job.current:
+            Job.current.warn(message)
+        elif message not in self._warned:
             self._warned.add(message)
             self._engine.report({"WARNING"}, message)
 
@@ -76,8 +113,10 @@ class FrameRender:
         # A preview must not wait for a GPU's programs, nor take its memory from a render.
         device = "cpu" if engine.is_preview else ""
         command = [chosen_program(), *device_flags(depsgraph.scene_eval, device)]
+        command += Job.current.device_flags if Job.current else []
         engine.update_stats("", "Exporting")
-        if engine.is_preview or not engine.is_animation:
+        is_animation = Job.current.is_animation if Job.current else engine.is_animation
+        if engine.is_preview or not is_animation:
             with closing(Server(command, denoiser_environment())) as server:
                 export_scene(engine, depsgraph, server.folder / "scene.xml", self._warn)
                 yield server, server.folder / "scene.xml"
@@ -112,7 +151,7 @@ class FrameRender:
                 flags.append("--denoise")
             elif not engine.is_preview:
                 self._warn("This Blender has no Open Image Denoise, so the picture stays noisy")
-        return flags
+        return flags + (Job.current.flags(self._depsgraph) if Job.current else [])
 
     def _report(self, reply: Reply) -> None:
         if reply.kind == "warning":
@@ -127,6 +166,8 @@ class FrameRender:
             # On a farm each is a line of the log.
             if not bpy.app.background or reply.words[2] != self._samples:
                 self._engine.update_stats("", progress.text)
+            if Job.current:
+                Job.current.progress(progress.text)
             self._samples = reply.words[2]
             self._engine.update_progress(progress.fraction)
 
@@ -145,6 +186,14 @@ class FrameRender:
             pass
 
     def render(self) -> None:
+        while True:
+            try:
+                return self._attempt()
+            except ProgramError as failure:
+                if not note_refusal(str(failure)):
+                    raise
+
+    def _attempt(self) -> None:
         engine, view_layer = self._engine, self._depsgraph.view_layer
         with self._exported() as (server, path):
             engine.update_stats("", "Loading")
@@ -167,7 +216,7 @@ class FrameRender:
             finally:
                 if output.exists():  # Also after Esc, or when only denoising failed.
                     final = ExrImage(output)
-                    fill_result(result, final)
+                    fill_result(result, final, view_layer)
                     for key, text in cryptomatte_stamps(final, view_layer):
                         engine.get_result().stamp_data_add_field(key, text)
                 engine.end_result(result)

@@ -9,8 +9,10 @@ import bpy
 import numpy as np
 from bpy.types import RenderResult, Scene, ViewLayer
 
+from .export.aovs import aov_layer
 from .export.compatibility import optional_property
 from .export.settings import cryptomatte_layers
+from .export.writer import Array
 from .exr import ExrImage
 
 
@@ -105,14 +107,31 @@ def cryptomatte_stamps(image: ExrImage, view_layer: ViewLayer) -> Iterator[tuple
             yield stamp, name if field == "name" else value
 
 
-def fill_result(result: RenderResult, image: ExrImage) -> None:
+def _layer(image: ExrImage, name: str, channels: str) -> Array | None:
+    wanted = [part if name == "Combined" else f"{name}.{part}" for part in channels]
+    if not image.channels.keys() >= set(wanted):
+        return None
+    return np.dstack([image.channels[part] for part in wanted]).ravel()
+
+
+def _pass_values(image: ExrImage, name: str, channels: str) -> Array | None:
+    name = NAME_IN_FILES.get(name, name)
+    if f"{name}.R" not in image.channels:
+        name = UNDENOISED.get(name, name)
+    values = _layer(image, name, channels)
+    return values / max(values.max(), 1) if name == SAMPLE_COUNT and values is not None else values
+
+
+def _aov_values(image: ExrImage, name: str, channels: str) -> Array | None:
+    parts: list[Array] = []
+    while (part := _layer(image, aov_layer(name, len(parts)), channels)) is not None:
+        parts.append(part)
+    return np.sum(parts, axis=0) if parts else None
+
+
+def fill_result(result: RenderResult, image: ExrImage, view_layer: ViewLayer) -> None:
+    aovs = {aov.name for aov in view_layer.aovs if aov.is_valid}
     for target in result.layers[0].passes:
-        name = NAME_IN_FILES.get(target.name, target.name)
-        if f"{name}.R" not in image.channels:
-            name = UNDENOISED.get(name, name)
-        wanted = [part if name == "Combined" else f"{name}.{part}" for part in target.channel_id]
-        if image.channels.keys() >= set(wanted):
-            values = np.dstack([image.channels[part] for part in wanted]).ravel()
-            target.rect.foreach_set(
-                values / max(values.max(), 1) if name == SAMPLE_COUNT else values
-            )
+        read = _aov_values if target.name in aovs else _pass_values
+        if (values := read(image, target.name, target.channel_id)) is not None:
+            target.rect.foreach_set(values)

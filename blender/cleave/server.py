@@ -60,6 +60,18 @@ class Progress(NamedTuple):
         return cls(float(fraction), text)
 
 
+def _start_janitor(folder: Path) -> subprocess.Popen[bytes]:
+    """Blender runs none of our code when a signal ends it. So this process removes the folder once
+    its input closes, which Blender and the renderer both hold open."""
+    return subprocess.Popen(
+        ["/bin/sh", "-c", 'trap "" HUP INT TERM; read -r _; rm -rf -- "$0"', folder],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        start_new_session=True,
+    )
+
+
 class Server:
     """The process, and a folder for the files that pass between. Close it."""
 
@@ -67,6 +79,8 @@ class Server:
         self.command = command
         self._folder = tempfile.TemporaryDirectory(prefix="cleave-")
         self.folder = Path(self._folder.name)
+        self._janitor = _start_janitor(self.folder)
+        assert self._janitor.stdin
         try:
             with (self.folder / "printed").open("wb") as printed:
                 self._process = subprocess.Popen(
@@ -75,9 +89,10 @@ class Server:
                     stdin=subprocess.PIPE,
                     stdout=subprocess.PIPE,
                     stderr=printed,
+                    pass_fds=[self._janitor.stdin.fileno()],
                 )
         except OSError as failure:
-            self._folder.cleanup()
+            self._remove_folder()
             raise ProgramError(f"Cannot start {command[0]}: {failure.strerror}") from failure
         self._requests = 0
         self._errors: list[str] = []
@@ -164,9 +179,16 @@ class Server:
         ]
         return "\n".join(lines)
 
+    def _remove_folder(self) -> None:
+        self._folder.cleanup()
+        self._janitor.kill()
+        self._janitor.wait()
+        assert self._janitor.stdin
+        self._janitor.stdin.close()
+
     def close(self) -> None:
         self._stop()
-        self._folder.cleanup()
+        self._remove_folder()
 
 
 def _read_pixels(stream: IO[bytes], words: list[str]) -> Pixels:

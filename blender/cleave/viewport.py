@@ -10,6 +10,7 @@ from bpy.types import Context, Depsgraph
 
 from .export import NO_CYCLES, ExportError
 from .export.change_tracker import ChangeTracker
+from .export.image_files import note_refusal
 from .export.view import View, view_of
 from .preferences import chosen_program, device_flags
 from .program import ProgramError, denoiser_environment
@@ -52,6 +53,7 @@ class Viewport:
             self.status = f"Error: {failure}".replace("\n", " ")
             if not isinstance(failure, ExportError | ProgramError | OSError):
                 raise
+            self._has_failed = not note_refusal(str(failure))
             self._warn(str(failure))
 
     def advance(self, context: Context, depsgraph: Depsgraph, pixel_size: int) -> None:

@@ -11,7 +11,7 @@ set_target_properties(cleave_program PROPERTIES
     OUTPUT_NAME cleave RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 # It runs the add-on's converter on a .blend, and looks for that beside itself.
-target_sources(cleave_program PRIVATE blend.c)
+target_sources(cleave_program PRIVATE blend.c blender_process.c)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/blender ${PROJECT_BINARY_DIR}/blender SYMBOLIC)
 
 # The module lies beside libcleave, where the program's run path finds it.

@@ -1,188 +1,85 @@
-/* Loads a .blend file by running Blender to export it into a temporary folder. */
+/* Hands the command line to Blender, for it to render a .blend file or to export it. */
 #include "cli/blend.h"
 
-#include "cli/options.h"
+#include "cli/frames.h"
+#include "cli/output_check.h"
+#include "cli/terminal.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <ftw.h>
-#include <limits.h>
-#include <spawn.h>
-#include <stdarg.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-#include <strings.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
-typedef struct FilePath {
-    char text[PATH_MAX + 64];
-} FilePath;
-
-static FilePath path_in(const char *folder, const char *name)
+static void add_given_flags(BlenderProcess *blender, const Options *options)
 {
-    FilePath path;
-    snprintf(path.text, sizeof path.text, "%s/%s", folder, name);
-    return path;
+    for (size_t i = 0; i < options->given.count; i += 2) {
+        blender_add_flag(blender, options->given.items[i], options->given.items[i + 1]);
+    }
 }
 
-__attribute__((format(printf, 3, 4))) static bool fail(cleave_error *error, cleave_status status,
-                                                       const char *format, ...)
+/* "frame" is empty for the file's own. The names that follow it are that frame's. */
+static void add_frame(BlenderProcess *blender, const Options *frame)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    error->status = status;
-    vsnprintf(error->message, sizeof error->message, format, arguments);
-    va_end(arguments);
-    return false;
+    ShortText text;
+    snprintf(text.text, sizeof text.text, "%d", frame->frames.current);
+    blender_add_flag(blender, "frame", frame->frames.is_given ? text.text : NULL);
+    for (size_t i = 0; i < frame->outputs.count; i++) {
+        blender_add_flag(blender, "frame-output", frame->outputs.items[i]);
+    }
+    blender_add_flag(blender, "frame-stats", frame->stats);
+    blender_add_flag(blender, "frame-checkpoint", frame->render.checkpoint);
 }
 
-/* Beside the program in a build folder, or under share/ when it is installed or bundled. */
-static bool find_converter(FilePath *converter, cleave_error *error)
+static int add_frames(BlenderProcess *blender, const Options *options)
 {
-    static const char *const places[] = {"blender/cleave/convert.py",
-                                         "../share/cleave/blender/cleave/convert.py"};
-    char program[PATH_MAX] = "";
-    char *slash =
-        readlink("/proc/self/exe", program, sizeof program - 1) > 0 ? strrchr(program, '/') : NULL;
-    for (size_t i = 0; slash && i < COUNT_OF(places); i++) {
-        *slash = 0;
-        *converter = path_in(program, places[i]);
-        if (access(converter->text, R_OK) == 0) {
-            return true;
+    const FrameRange range = frames_wanted(options);
+    int status = EXIT_DONE;
+    for (int number = range.first; status == EXIT_DONE && number <= range.last; number++) {
+        FrameOptions frame;
+        if (frame_create(&frame, options, number)) {
+            frame.options.denoise = false; /* Blender lends its denoiser, so ours need not load. */
+            status = number == range.first ? outputs_check(&frame.options) : EXIT_DONE;
+            add_frame(blender, &frame.options);
+        } else {
+            status = EXIT_FAILED;
         }
+        frame_release(&frame);
     }
-    return fail(error, CLEAVE_ERROR_FILE, "the converter for .blend files is missing: %s/%s",
-                program, places[1]);
+    return status;
 }
 
-/* What it prints goes to the file `log`. Returns an errno. */
-static int run(const char *const *command, const char *log, int *status)
+int render_blend(const Options *options)
 {
-    posix_spawn_file_actions_t actions;
-    int failure = posix_spawn_file_actions_init(&actions);
-    if (failure) {
-        return failure;
+    BlenderProcess blender;
+    cleave_error error;
+    if (!blender_open(&blender, &error)) {
+        return report_failure(&error);
     }
-    pid_t child = 0;
-    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-    posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, log, O_WRONLY | O_CREAT, 0600);
-    posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
-    failure = posix_spawnp(&child, command[0], &actions, NULL, (char *const *)command, environ);
-    posix_spawn_file_actions_destroy(&actions);
-    while (!failure && waitpid(child, status, 0) < 0) {
-        failure = errno == EINTR ? 0 : errno;
+    add_given_flags(&blender, options);
+    const int status = add_frames(&blender, options);
+    const bool has_failed =
+        status == EXIT_DONE && !blender_run(&blender, "render", options->inputs.items[0], &error);
+    blender_close(&blender);
+    if (has_failed) {
+        return report_failure(&error);
     }
-    return failure;
+    return blender.has_declined ? BLEND_DECLINED : status;
 }
 
-/* The end of a text file, or false when there is no such file. */
-static bool read_end(FilePath path, char *text, size_t size)
+cleave_scene *load_blend(const Options *options, const cleave_load_options *load,
+                         cleave_error *error)
 {
-    FILE *file = fopen(path.text, "rb");
-    if (!file) {
-        return false;
-    }
-    fseek(file, 1 - (long)size, SEEK_END); /* A shorter file is read from its start. */
-    text[fread(text, 1, size - 1, file)] = 0;
-    fclose(file);
-    return true;
-}
-
-static bool convert(const char *path, const char *folder, cleave_error *error)
-{
-    FilePath converter;
-    if (!find_converter(&converter, error)) {
-        return false;
-    }
-    const char *blender = getenv("CLEAVE_BLENDER");
-    blender = blender && *blender ? blender : "blender";
-    const char *name = strrchr(blender, '/') ? strrchr(blender, '/') + 1 : blender;
-    const FilePath scene = path_in(folder, "scene.xml");
-    const char *const in_python[] = {blender, converter.text, "--", path, scene.text, NULL};
-    const char *const in_blender[] = {blender,
-                                      "--background",
-                                      "--factory-startup",
-                                      "--disable-autoexec",
-                                      "--python",
-                                      converter.text,
-                                      "--",
-                                      path,
-                                      scene.text,
-                                      NULL};
-    int status = 0;
-    const int failure = run(strncmp(name, "python", strlen("python")) == 0 ? in_python : in_blender,
-                            path_in(folder, "log").text, &status);
-    if (failure) {
-        return fail(error, CLEAVE_ERROR_UNSUPPORTED,
-                    "%s: cannot start %s: %s; put Blender on the PATH, or set CLEAVE_BLENDER to it "
-                    "or to a Python that has bpy",
-                    path, blender, strerror(failure));
-    }
-    char text[1024] = "";
-    if (read_end(path_in(folder, "scene.xml.error"), text, sizeof text)) {
-        return fail(error, CLEAVE_ERROR_INPUT, "%s: %s", path, text);
-    }
-    if (access(scene.text, R_OK) != 0) {
-        read_end(path_in(folder, "log"), text, sizeof text);
-        return fail(error, CLEAVE_ERROR_INPUT, "%s: %s did not export it; its last words were:\n%s",
-                    path, blender, text);
-    }
-    return true;
-}
-
-static bool pass_on_warnings(const char *path, const char *folder,
-                             const cleave_load_options *options, cleave_error *error)
-{
-    FILE *file = fopen(path_in(folder, "scene.xml.warnings").text, "r");
-    char line[1024];
-    bool ok = true;
-    while (ok && file && fgets(line, sizeof line, file)) {
-        cleave_error warning;
-        fail(&warning, CLEAVE_ERROR_INPUT, "%s: %.*s", path, (int)strcspn(line, "\n"), line);
-        if (options->strict) {
-            *error = warning;
-            ok = false;
-        } else if (options->log) {
-            options->log(options->log_user, CLEAVE_LOG_WARNING, warning.message);
-        }
-    }
-    if (file) {
-        fclose(file);
-    }
-    return ok;
-}
-
-static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk)
-{
-    (void)status;
-    (void)type;
-    (void)walk;
-    return remove(path);
-}
-
-cleave_scene *load_any_scene(const char *path, const cleave_load_options *options,
-                             cleave_error *error)
-{
-    const char *extension = strrchr(path, '.');
-    if (!extension || strcasecmp(extension, ".blend") != 0) {
-        return cleave_scene_load(path, options, error);
-    }
-    if (access(path, R_OK) != 0) {
-        fail(error, CLEAVE_ERROR_FILE, "%s: cannot read: %s", path, strerror(errno));
+    BlenderProcess blender;
+    if (!blender_open(&blender, error)) {
         return NULL;
     }
-    const char *parent = getenv("TMPDIR");
-    FilePath folder = path_in(parent && *parent ? parent : "/tmp", "cleave-XXXXXX");
-    if (!mkdtemp(folder.text)) {
-        fail(error, CLEAVE_ERROR_FILE, "%s: cannot write: %s", folder.text, strerror(errno));
-        return NULL;
-    }
-    const bool ok =
-        convert(path, folder.text, error) && pass_on_warnings(path, folder.text, options, error);
-    cleave_scene *scene =
-        ok ? cleave_scene_load(path_in(folder.text, "scene.xml").text, options, error) : NULL;
-    nftw(folder.text, remove_entry, 2, FTW_DEPTH | FTW_PHYS);
+    add_given_flags(&blender, options);
+    add_frame(&blender, options);
+    const char *task = options->command == COMMAND_INFO   ? "info"
+                       : options->command == COMMAND_BAKE ? "bake"
+                                                          : "export";
+    char path[sizeof blender.folder + sizeof "/scene.xml"];
+    snprintf(path, sizeof path, "%s/scene.xml", blender.folder);
+    cleave_load_options rest = *load;
+    rest.camera = NULL; /* Blender has chosen it. */
+    cleave_scene *scene = blender_run(&blender, task, options->inputs.items[0], error)
+                              ? cleave_scene_load(path, &rest, error)
+                              : NULL;
+    blender_close(&blender);
     return scene;
 }

@@ -1,6 +1,7 @@
 /* Numbers the file names of each frame of an animation, and poses its scene. */
 #include "cli/frames.h"
 
+#include "cli/blender_process.h"
 #include "cli/terminal.h"
 
 #include <math.h>
@@ -17,7 +18,7 @@ FrameRange frames_wanted(const Options *options)
     if (options->frames.is_given) {
         return options->frames;
     }
-    return (FrameRange){options->turntable > 0, 1, options->turntable ? options->turntable : 1};
+    return (FrameRange){options->turntable > 0, 1, options->turntable ? options->turntable : 1, 1};
 }
 
 /* The last run of '#' in the file's own name becomes the number. Without one, the number goes
@@ -59,6 +60,7 @@ bool frame_create(FrameOptions *frame, const Options *options, int number)
 {
     const FrameRange range = frames_wanted(options);
     *frame = (FrameOptions){.options = *options};
+    frame->options.frames.current = number;
     if (!range.is_given) {
         return true;
     }
@@ -92,7 +94,8 @@ void frame_release(FrameOptions *frame)
 bool frame_pose(cleave_scene *scene, const Options *options, int number, cleave_error *error)
 {
     const float rate = options->frame_rate > 0 ? options->frame_rate : DEFAULT_FRAME_RATE;
-    if (options->frames.is_given &&
+    const bool is_posed = is_blend_file(options->inputs.items[0]); /* By its export. */
+    if (options->frames.is_given && !is_posed &&
         !cleave_scene_set_time(scene, (float)number, (float)number / rate, error)) {
         return false;
     }

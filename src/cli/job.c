@@ -92,7 +92,9 @@ bool job_open(RenderJob *job, const Options *options, cleave_error *error)
                                       .camera = options->camera,
                                       .width = options->render.width,
                                       .height = options->render.height};
-    *job = (RenderJob){.scene = load_any_scene(options->inputs.items[0], &load, error)};
+    const char *path = options->inputs.items[0];
+    *job = (RenderJob){.scene = is_blend_file(path) ? load_blend(options, &load, error)
+                                                    : cleave_scene_load(path, &load, error)};
     job->load_seconds = now_seconds() - start;
     if (is_beside) {
         pthread_join(thread, NULL);

@@ -28,11 +28,13 @@ typedef struct ArgumentList {
 typedef struct FrameRange {
     bool is_given;
     int first, last;
+    int current; /* In the options of one frame. */
 } FrameRange;
 
 typedef struct Options {
     Command command;
     ArgumentList inputs, outputs;
+    ArgumentList given; /* Each flag's name, and then its value as it was typed, or NULL. */
     cleave_session_options session;
     cleave_render_options render;
     cleave_output_options output;

@@ -64,6 +64,9 @@ static bool parse_flag(OptionParser *parser, const char *argument)
         return false;
     }
     parser->used[parser->used_count++] = flag;
+    ArgumentList *given = &parser->options->given;
+    given->items[given->count++] = flag->name;
+    given->items[given->count++] = value;
     return true;
 }
 
@@ -121,6 +124,7 @@ static bool parse(Options *options, const CommandName *command, int count, char 
     const size_t room = (size_t)count + 1;
     *options = (Options){.inputs.items = calloc(room, sizeof(char *)),
                          .outputs.items = calloc(room, sizeof(char *)),
+                         .given.items = calloc(2 * room, sizeof(char *)),
                          .session.size = sizeof options->session,
                          .render = {.size = sizeof options->render, .bake_margin = DEFAULT_MARGIN},
                          .output.size = sizeof options->output};
@@ -129,7 +133,8 @@ static bool parse(Options *options, const CommandName *command, int count, char 
                            .end = arguments + count,
                            .command = command,
                            .used = calloc(room, sizeof(Flag *))};
-    bool ok = options->inputs.items && options->outputs.items && parser.used;
+    bool ok =
+        options->inputs.items && options->outputs.items && options->given.items && parser.used;
     if (!ok) {
         print_error("out of memory");
     }
@@ -164,4 +169,5 @@ void options_release(Options *options)
 {
     free((void *)options->inputs.items);
     free((void *)options->outputs.items);
+    free((void *)options->given.items);
 }

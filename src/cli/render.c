@@ -1,4 +1,5 @@
 /* `cleave render` and `cleave bake`: renders each frame and writes its files. */
+#include "cli/blend.h"
 #include "cli/cluster/cluster.h"
 #include "cli/commands.h"
 #include "cli/frames.h"
@@ -99,6 +100,10 @@ static int render_frame(const Options *options, int number, const Cluster *clust
     }
     cleave_error error;
     job->load_seconds = 0;
+    if (options->frames.is_given && is_blend_file(options->inputs.items[0])) {
+        job_close(job); /* An export holds only one frame. */
+        *job = (RenderJob){0};
+    }
     const bool is_open = job->session || (job_open(job, options, &error) &&
                                           cluster_add_servers(cluster, job->session, &error));
     if (!is_open || !frame_pose(job->scene, options, number, &error)) {
@@ -110,6 +115,13 @@ static int render_frame(const Options *options, int number, const Cluster *clust
 
 static int lead(const Options *options, const Cluster *cluster, double start)
 {
+    if (options->command == COMMAND_RENDER && cluster->rank.count <= 1 &&
+        is_blend_file(options->inputs.items[0])) {
+        const int outcome = render_blend(options);
+        if (outcome != BLEND_DECLINED) {
+            return outcome;
+        }
+    }
     const FrameRange range = frames_wanted(options);
     RenderJob job = {0};
     int status = EXIT_DONE;

@@ -144,7 +144,7 @@ static bool parse_frames(const ValueKind *kind, const char *text, void *place)
         text = end + 2;
         last = strtol(text, &end, 10);
     }
-    *(FrameRange *)place = (FrameRange){true, (int)first, (int)last};
+    *(FrameRange *)place = (FrameRange){true, (int)first, (int)last, (int)first};
     return end > text && !*end && first <= last && (double)first >= kind->min &&
            (double)last <= kind->max;
 }

@@ -2,8 +2,10 @@
 """Runs in Blender: ... -- SCENE TARGET...
 
 Builds one scene and makes each target in the current folder. A target is an engine, which renders
-ENGINE.exr, or "blend" or "xml", which save and export the scene, or "bakes"."""
+ENGINE.exr, or "blend" or "xml", which save and export the scene, or "bakes"; or "check" for the
+Check Scene button, "frames" for an animation of three, or "killed" for a render cut short."""
 
+import signal
 import sys
 from pathlib import Path
 
@@ -14,6 +16,11 @@ sys.dont_write_bytecode = True
 sys.path[:0] = [str(HERE), str(HERE.parents[1] / "blender")]
 
 
+def _die_while_rendering(status: str, *_: object) -> None:
+    if "Sample" in status:
+        signal.raise_signal(signal.SIGKILL)
+
+
 def make(target: str) -> None:
     scene = bpy.context.scene
     if target == "blend":
@@ -22,6 +29,15 @@ def make(target: str) -> None:
         bpy.ops.export_scene.cleave(filepath=str(Path("scene.xml").absolute()))
     elif target == "bakes":
         __import__("bakes").bake_all()
+    elif target == "check":
+        bpy.ops.cleave.check_scene()
+    elif target == "frames":
+        scene.render.engine, scene.render.filepath = "CLEAVE", str(Path("frame#").absolute())
+        scene.frame_end = 3
+        bpy.ops.render.render(animation=True)
+    elif target == "killed":
+        bpy.app.handlers.render_stats.append(_die_while_rendering)
+        make("CLEAVE")
     else:
         scene.render.engine = target
         settings = scene.render.image_settings

@@ -11,7 +11,20 @@ from cleave.export.node_settings import node_settings
 from cleave.export.node_table import NODE_SPECS
 from scenes_light import catcher_over_world
 from scenes_shading import principled
-from studio import assign, balls, lamp, material, node, paint, scene, shade, shape
+from studio import (
+    assign,
+    balls,
+    instanced,
+    lamp,
+    material,
+    node,
+    paint,
+    place,
+    require,
+    scene,
+    shade,
+    shape,
+)
 
 
 def _save_layers() -> None:
@@ -140,3 +153,99 @@ def with_vectors() -> None:
     bpy.context.view_layer.use_pass_vector = True
     bpy.context.scene.cycles.samples = 4
     _save_layers()
+
+
+@scene
+def with_aovs() -> None:
+    """One AOV is named like a pass, and is written twice and from a group. The other is a value,
+    on a faint surface, a holdout and a material that has nothing else. One ball is instanced."""
+    layer = bpy.context.view_layer
+    layer.aovs.add().name = "Depth"
+    assign(layer.aovs.add(), name="Mask", type="VALUE")
+    twice, faint, held = paint((1, 1, 1)), paint((1, 1, 1), Alpha=0.2), paint((1, 1, 1))
+    inner, bare = (
+        bpy.data.node_groups.new("Inner", "ShaderNodeTree"),
+        bpy.data.materials.new("Bare"),
+    )
+    bare.node_tree.links.clear()
+    for tree, color in ((twice.node_tree, (0.5, 0.1, 0)), (inner, (0, 0.1, 0.5))):
+        node(tree, "OutputAOV", color, aov_name="Depth")
+    node(twice.node_tree, "Group", node_tree=inner)
+    for owner in (faint, held, bare):
+        node(owner.node_tree, "OutputAOV", (1, 0, 0), 0.7, aov_name="Mask")
+    first, _, third, _ = balls(twice, faint, held, bare)
+    third.is_holdout = True
+    instanced(first)
+    assign(layer, use_pass_cryptomatte_asset=True, pass_cryptomatte_depth=2)
+    bpy.context.scene.cycles.samples = 16
+    _save_layers()
+
+
+@scene
+def with_light_groups() -> None:
+    """A glowing volume, and a world behind a transparent film."""
+    layer, world = bpy.context.view_layer, bpy.context.scene.world
+    fire = shape(
+        "cube", (0, 0, 1.1), material(lambda t: node(t, "Emission", (1, 0.3, 0)), "Volume")
+    )
+    fire.lightgroup, world.lightgroup = (
+        layer.lightgroups.add(name=n).name for n in ("Fire", "Sky")
+    )
+    bpy.context.scene.render.film_transparent = layer.use_pass_environment = True
+    bpy.data.objects["Floor"].scale *= 0.2
+    bpy.context.scene.cycles.samples = 16
+    _save_layers()
+
+
+@scene
+def damaged_files() -> None:
+    """A PNG and a packed copy that are cut short, and a web page in place of a profile."""
+    whole = assign(bpy.data.images.new("Whole", 64, 64), generated_type="COLOR_GRID")
+    path = Path("short.png").absolute()
+    whole.save(filepath=str(path))
+    path.write_bytes(path.read_bytes()[:400])
+    images = [bpy.data.images.load(str(path)) for _ in range(2)]
+    images[1].pack()
+    images[1].filepath_raw = "//elsewhere.png"
+    balls(*(material(partial(node, kind="TexImage", image=image)) for image in images))
+    Path("page.ies").write_text("<html>Not found</html>")
+    page = {"mode": "EXTERNAL", "filepath": str(Path("page.ies").absolute())}
+    profiled = lamp("POINT", (0, -2, 3), energy=1).data
+    shade(profiled, lambda t: node(t, "Emission", Strength=node(t, "TexIES", **page)))
+
+
+@scene
+def shot() -> None:
+    """Animated, graded and composited, with a second camera and a pass."""
+    require(bpy.app.version >= (5, 0))
+    current = bpy.context.scene
+    cube = shape("cube", (0, 0, 1), paint((0.8, 0.2, 0.1)))
+    for frame in (1, 3):
+        assign(cube, location=(2 * frame - 4, 0, 1)).keyframe_insert("location", frame=frame)
+    place("Above", bpy.data.cameras.new("Above"), (0, 0, 9))
+    assign(current.render, resolution_x=48, resolution_y=32)
+    assign(current.view_settings, view_transform="Filmic", exposure=1)
+    tree = current.compositing_node_group = bpy.data.node_groups.new("Post", "CompositorNodeTree")
+    tree.interface.new_socket("Image", in_out="OUTPUT", socket_type="NodeSocketColor")
+    flipped = node(tree, "CompositorNodeFlip", node(tree, "CompositorNodeRLayers"))
+    node(tree, "NodeGroupOutput", flipped)
+    bpy.context.view_layer.use_pass_normal = True
+    current.cycles.samples = 2
+
+
+@scene
+def with_differences() -> None:
+    require(bpy.app.version >= (5, 2))
+    troublesome()
+    bpy.data.objects["Floor"].cycles.is_caustics_caster = True
+    assign(bpy.context.scene.cycles, use_pixel_jitter=True, use_light_tree=False)
+
+
+@scene
+def with_freestyle() -> None:
+    shape("cube", (0, 0, 1), material(lambda t: node(t, "Emission", (1, 1, 1))))
+    assign(bpy.context.scene.render, use_freestyle=True, line_thickness=2)
+    settings = bpy.context.view_layer.freestyle_settings
+    lines = settings.linesets.active or settings.linesets.new("Lines")
+    lines.linestyle = assign(bpy.data.linestyles.new("Red"), color=(1, 0, 0))
+    bpy.context.scene.cycles.samples = 16

@@ -101,6 +101,15 @@ def geometry_nodes(ob: Any, build: Callable[[Any, Any], Any]) -> None:
     ob.modifiers.new("Nodes", "NODES").node_group = tree
 
 
+def instanced(*objects: Any) -> Any:
+    """Takes them out of the scene, and shows them through an instance of a new collection."""
+    group = bpy.data.collections.new("Instanced")
+    for ob in objects:
+        bpy.context.scene.collection.objects.unlink(ob)
+        group.objects.link(ob)
+    return place("Instancer", None, instance_type="COLLECTION", instance_collection=group)
+
+
 def balls(*surfaces: Any) -> list[Any]:
     """Spheres in a row."""
     radius = min(2.4 / len(surfaces), 1)

@@ -1,49 +1,24 @@
 """The add-on in a real Blender: CLEAVE_BLENDER, or the bpy that scripts/test installs."""
 
 import json
-import os
 import re
 import subprocess
-from pathlib import Path
 
 import numpy as np
 import pytest
 
+from blender_driver import BLENDER, SOURCES, drive, needs_blender
 from exr import read_exr
-from harness import PROGRAM, ROOT, TIMEOUT_SECONDS
+from harness import ROOT
 from likeness import errors
 
-SOURCES = ROOT / "tests" / "blender"
-BLENDER = os.environ.get("CLEAVE_BLENDER", str(ROOT / ".venv-blender" / "bin" / "python"))
-SKIPPED = 77  # The status of studio.require.
 SCENES = [
     name
     for source in sorted(SOURCES.glob("scenes_*.py"))
     for name in re.findall(r"@scene\ndef (\w+)", source.read_text())
 ]
 
-pytestmark = pytest.mark.skipif(
-    "CLEAVE_BLENDER" not in os.environ and not Path(BLENDER).exists(),
-    reason="there is no bpy: scripts/test installs it where Python 3.13 or micromamba is at hand",
-)
-
-
-def drive(cleave, *arguments, status=0, script="drive.py"):
-    """Build a scene and make the targets of tests/blender/drive.py; give what Blender printed."""
-    start = [] if Path(BLENDER).name.startswith("python") else ["-b", "--factory-startup", "-P"]
-    done = subprocess.run(
-        [BLENDER, *start, SOURCES / script, "--", *arguments],
-        cwd=cleave.folder,
-        env={"CLEAVE_PROGRAM": str(PROGRAM)} | cleave.environment,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        text=True,
-        timeout=TIMEOUT_SECONDS,
-    )
-    if done.returncode == SKIPPED:
-        pytest.skip("this Blender lacks what the scene is about")
-    assert done.returncode == status, done.stdout
-    return done.stdout
+pytestmark = needs_blender
 
 
 def both_pictures(cleave):
@@ -71,6 +46,37 @@ def test_missing_files_are_named_and_look_as_in_cycles(cleave):
     assert re.search(r'Material\.002: Image Texture": \S*gone\.png: cannot read', printed)
     assert 'Light "POINT": the node "IES Texture" has no profile' in printed
     assert_alike(*both_pictures(cleave))
+
+
+def test_damaged_files_are_only_warnings(cleave):
+    printed = drive(cleave, "damaged_files", "CLEAVE", "CYCLES")
+    assert 'Image "short.png" cannot be read' in printed
+    assert 'Light "POINT": the node "IES Texture" has no profile' in printed
+    assert_alike(*both_pictures(cleave))
+
+
+def test_freestyle_needs_no_gpu(cleave):
+    drive(cleave, "with_freestyle", "CLEAVE", "CYCLES")
+    ours, theirs = both_pictures(cleave)
+    assert (ours.rgba[..., 0] > ours.rgba[..., 1] + 0.5).sum() > 50
+    assert_alike(ours, theirs)
+
+
+def test_aovs_and_assets_are_cycles(cleave):
+    drive(cleave, "with_aovs", "CLEAVE", "CYCLES")
+    ours, theirs = both_pictures(cleave)
+    for name in ("Depth.R", "Depth.B", "Depth.A", "Mask.X", "Combined.A"):
+        found, wanted = (picture.channels[f"ViewLayer.{name}"] for picture in (ours, theirs))
+        assert found.mean() == pytest.approx(wanted.mean(), rel=0.03), name
+    assets = [set(p.channels["ViewLayer.CryptoAsset00.r"].flat) for p in (ours, theirs)]
+    assert assets[0] == assets[1]
+
+
+def test_volumes_and_a_hidden_world_are_in_their_light_groups(cleave):
+    drive(cleave, "with_light_groups", "CLEAVE", "CYCLES")
+    for name in ("ViewLayer.Combined_Fire.R", "ViewLayer.Combined_Sky.B"):
+        found, wanted = (picture.channels[name].mean() for picture in both_pictures(cleave))
+        assert found == pytest.approx(wanted, rel=0.03), name
 
 
 def test_a_property_that_blender_has_renamed_is_named_once(cleave):

@@ -8,6 +8,7 @@ from bpy.types import Depsgraph, RenderEngine
 
 from .camera import TYPES, camera_element
 from .compatibility import warn_of_missing_properties
+from .differences import unsupported
 from .motion import sample_motion
 from .objects import ObjectExporter
 from .settings import settings_elements
@@ -36,11 +37,12 @@ def write_scene(engine: RenderEngine, depsgraph: Depsgraph, writer: Writer) -> N
         raise ExportError(NO_CYCLES)
     if not scene.camera or scene.camera.type != "CAMERA" or scene.camera.data.type not in TYPES:
         raise ExportError("The scene needs a perspective, orthographic or panoramic camera")
-    with sample_motion(engine, depsgraph) as motion:
-        if scene.render.use_multiview:
-            writer.warn("Stereoscopy is not supported: every view is the camera's own")
+    camera = scene.camera.original
+    with sample_motion(engine, depsgraph, camera) as motion:
+        for problem in unsupported(depsgraph):
+            writer.warn(problem)
         shaders = ShaderExporter(depsgraph, writer)
-        writer.write(camera_element(depsgraph.scene_eval, motion))
+        writer.write(camera_element(depsgraph.scene_eval, camera.evaluated_get(depsgraph), motion))
         for element in settings_elements(depsgraph, shaders, motion.blurs):
             writer.write(element)
         ObjectExporter(depsgraph, writer, shaders, motion).write()

@@ -17,6 +17,9 @@ POINTINESS, ISLANDS = "pointiness", "random_per_island"
 TEXTURE_SCALE, TEXTURE_OFFSET = "texture:scale", "texture:offset"  # From object space.
 PARTICLE = "particle"
 DISPLACED = "shader:displaces"  # Not an attribute, but likewise something that geometry must know.
+VOLUME = "shader:volume"
+STRAND_RANDOM = "strand:random"
+OBJECT_COLOR, OBJECT_INDEX = "info:color", "info:index"  # Of the Object Info node.
 INSTANCE_ORIGIN = "instance:origin"  # Where on its instancer an instance sits.
 OBJECT_PREFIX = "object:"  # Then the Attribute node's type, a colon and the name.
 
@@ -39,7 +42,8 @@ DOMAINS = {"POINT": "vertex", "FACE": "face", "CURVE": "face", "CORNER": "corner
 
 def safe_name(name: str) -> str:
     """Keeps a user's attribute apart from those that mean something to the renderer."""
-    return name + ":" if name in ("N", DEFAULT_UV) or name.endswith((".tangent", ":")) else name
+    is_taken = name in ("N", DEFAULT_UV) or name.startswith("N:")
+    return name + ":" if is_taken or name.endswith((".tangent", ":")) else name
 
 
 def read_array(

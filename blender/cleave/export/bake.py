@@ -9,7 +9,7 @@ from .camera import TYPES, camera_element
 from .compatibility import warn_of_missing_properties
 from .motion import Motion
 from .object_settings import ObjectProperties, Owner
-from .objects import Interned, ObjectExporter
+from .objects import ObjectExporter
 from .settings import settings_elements
 from .shaders import ShaderExporter
 from .writer import Array, Element, Settings, Writer
@@ -44,18 +44,19 @@ class _BakeObjectExporter(ObjectExporter):
             is_baked=is_target,
         )
 
-    def _owner(self, ob: Object, props: ObjectProperties) -> tuple[Owner, Interned]:
+    def _owner(self, ob: Object, props: ObjectProperties) -> tuple[Owner, int]:
         if ob.original != self.target.ob:
             return super()._owner(ob, props)
-        owner, known = super()._owner(ob, props._replace(rays=(True, *props.rays[1:])))
+        owner, _ = super()._owner(ob, props._replace(rays=(True, *props.rays[1:])))
         owner = owner._replace(is_indirect_only=False)
-        return owner, self._intern(owner, known.name)
+        return owner, self._intern(owner)
 
 
 def write_bake(depsgraph: Depsgraph, writer: Writer, target: Target) -> None:
     scene, still = depsgraph.scene_eval, Motion([])
     has_camera = scene.camera and scene.camera.type == "CAMERA" and scene.camera.data.type in TYPES
-    placed = camera_element(scene, still) if has_camera else None  # Shaders may ask where it is.
+    # Shaders may ask where it is.
+    placed = camera_element(scene, scene.camera, still) if has_camera else None
     camera = placed.children[0] if placed else Element("camera")
     height, width, _ = target.points.shape
     camera.attributes |= {"width": width, "height": height, "bake_points": target.points}

@@ -74,7 +74,8 @@ def _projection(scene: Scene, camera: Camera, lenses: list[float]) -> Settings:
     width, height, sensor = _frame(scene, camera)
     settings: Settings = {"width": across.size, "height": up.size}
     if camera.type == "PANO":
-        sides = across.part_of(0, 1) + up.part_of(0, 1)
+        x, y = camera.shift_x, camera.shift_y
+        sides = across.part_of(x, x + 1) + up.part_of(y, y + 1)
         settings |= panorama(scene, camera)
     else:
         # The field of view spans -1 to 1 on the view plane, and so does the sensor.
@@ -122,12 +123,12 @@ def depth_of_field(ob: Object) -> Settings:
     }
 
 
-def _shutter(scene: Scene, motion: Motion) -> Settings:
+def _shutter(scene: Scene, ob: Object, motion: Motion) -> Settings:
     if not motion.moments:
         return {}
-    ob, mapping = scene.camera, scene.render.motion_blur_shutter_curve
+    mapping = scene.render.motion_blur_shutter_curve
     mapping.initialize()
-    steps = [rows(placement(moment.camera, ob.data)) for moment in motion.moments]
+    steps = [rows(placement(matrix, ob.data)) for matrix in motion.camera_steps(ob)]
     places = [step / SHUTTER_STEPS for step in range(SHUTTER_STEPS + 1)]
     return {
         "shuttertime": scene.render.motion_blur_shutter,
@@ -138,8 +139,8 @@ def _shutter(scene: Scene, motion: Motion) -> Settings:
     }
 
 
-def camera_element(scene: Scene, motion: Motion) -> Element:
-    ob, camera = scene.camera, scene.camera.data
+def camera_element(scene: Scene, ob: Object, motion: Motion) -> Element:
+    camera = ob.data
     lenses = [moment.lens for moment in motion.moments[:1] + motion.moments[-1:]]
     settings = {
         "camera_type": TYPES[camera.type],
@@ -147,6 +148,7 @@ def camera_element(scene: Scene, motion: Motion) -> Element:
         "farclip": camera.clip_end,
         "offscreen_dicing_scale": scene.cycles.offscreen_dicing_scale,
     }
-    settings |= _projection(scene, camera, lenses) | depth_of_field(ob) | _shutter(scene, motion)
+    settings |= _projection(scene, camera, lenses) | depth_of_field(ob)
+    settings |= _shutter(scene, ob, motion)
     matrix = placement(ob.matrix_world, camera).transposed()
     return Element("transform", {"matrix": matrix}, [Element("camera", settings)])

@@ -4,6 +4,7 @@
 import importlib
 from functools import cache
 from types import ModuleType
+from typing import Any
 
 import bpy
 import numpy as np
@@ -56,6 +57,19 @@ def matrix_from_rec_709() -> Array | None:
     if working_space() == REC_709 or not to_working_space(primaries, REC_709):
         return None
     return primaries[:, :3].T
+
+
+def read_header(path: str) -> Any:  # noqa: ANN401
+    """OpenImageIO's ImageSpec, or None."""
+    oiio = _bundled("OpenImageIO")
+    if not oiio:
+        return None
+    if not (source := oiio.ImageInput.open(path)):
+        oiio.geterror()  # Or it is printed at the end.
+        return None
+    spec = oiio.ImageSpec(source.spec())
+    source.close()
+    return spec
 
 
 def read_image(path: str) -> Array | None:

@@ -1,28 +1,38 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """Flattens a node tree: groups, reroutes and muted nodes go, and only what is used stays."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import bpy
 import numpy as np
 from bpy.types import Node, NodeSocket, NodeTree, bpy_prop_collection
 
-from .attributes import TEXTURE_OFFSET, TEXTURE_SCALE
+from .aovs import aov_layer
+from .attributes import TEXTURE_OFFSET, TEXTURE_SCALE, VOLUME
 from .colors import matrix_from_rec_709
-from .compatibility import optional_property
+from .graph_values import (
+    ONE,
+    Constant,
+    ExportedNode,
+    Known,
+    Output,
+    Source,
+    convert_constant,
+    is_sampled_attribute,
+    known_constant,
+    socket_constant,
+)
+from .ies import profile_text
 from .images import ImageExporter
-from .node_settings import attributes_read, has_profile, node_settings, reads_generated
+from .node_settings import attributes_read, node_settings, reads_generated
 from .node_table import NODE_SPECS, SPECTRAL_NODES, UNREAD_INPUTS, NodeSpec, socket_name
 from .writer import Array, Element, Settings, Writer
 
 Groups = tuple[Node, ...]  # The group nodes that lead to a tree, from the outermost.
 
-LUMINANCE = (0.2126729, 0.7151522, 0.0721750)
 NO_PROFILE = 100.0  # What Cycles' IES node then gives.
-SCALARS = ("VALUE", "INT", "BOOLEAN")
-VALUELESS = ("SHADER", "BUNDLE", "CLOSURE", "CUSTOM", "GEOMETRY", "MATRIX")
 
 # For each socket type, a node that passes such a value on: its name, input, output and settings.
 PASSTHROUGH_NODES: dict[str, tuple[str, str, str, Settings]] = {
@@ -33,48 +43,6 @@ PASSTHROUGH_NODES: dict[str, tuple[str, str, str, Settings]] = {
     "RGBA": ("mix", "color1", "color", {"fac": 0}),
     "SHADER": ("emission", "color", "emission", {"strength": 1}),
 }
-
-
-class Constant(NamedTuple):
-    type: str
-    value: Any
-    is_default: bool = False  # It is an unlinked socket's value, not a node's result.
-
-
-@dataclass
-class ExportedNode:
-    element: Element
-    spec: NodeSpec | None = None
-    linked: set[str] = field(default_factory=set)
-    used: set[str] = field(default_factory=set)
-
-
-class Output(NamedTuple):
-    type: str
-    node: ExportedNode
-    socket: str
-
-
-Source = Constant | Output | None
-ONE = Constant("VALUE", 1.0)
-
-
-def _constant(socket: NodeSocket, is_default: bool) -> Constant | None:
-    value = None if socket.type in VALUELESS else optional_property(socket, "default_value")
-    if socket.type in ("RGBA", "VECTOR") and value is not None:
-        value = (*value, 0.0)[:3]
-    return None if value is None else Constant(socket.type, value, is_default)
-
-
-def _convert_constant(constant: Constant, to: str) -> Constant:
-    value = constant.value
-    if constant.type in SCALARS and to in ("RGBA", "VECTOR"):
-        value = (float(value),) * 3
-    elif constant.type in ("RGBA", "VECTOR") and to in SCALARS:
-        weights = LUMINANCE if constant.type == "RGBA" else (1 / 3,) * 3
-        value = sum(weight * part for weight, part in zip(weights, value, strict=True))
-    value = int(value) if to == "INT" else value > 0 if to == "BOOLEAN" else value
-    return constant._replace(type=to, value=value)
 
 
 def is_group(node: Node) -> bool:
@@ -96,41 +64,73 @@ def _matching(sockets: bpy_prop_collection, socket: NodeSocket) -> NodeSocket | 
     return next((other for other in sockets if other.identifier == socket.identifier), None)
 
 
-class GraphExporter:
-    """`owner` names the material, light or world in warnings. `border` is the part of the frame
-    that is rendered, if not all: left, right, bottom and top."""
+def _aov_nodes(tree: NodeTree, groups: Groups = ()) -> Iterator[tuple[Groups, Node]]:
+    for node in tree.nodes:
+        if node.type == "OUTPUT_AOV" and not node.mute:
+            yield groups, node
+        elif is_group(node) and node.node_tree and not node.mute:
+            yield from _aov_nodes(node.node_tree, (*groups, node))
 
-    def __init__(
-        self,
-        tree: NodeTree,
-        owner: str,
-        writer: Writer,
-        images: ImageExporter,
-        border: list[float] | None,
-    ) -> None:
-        self._border = border
-        self._owner, self._writer, self._images = owner, writer, images
+
+class GraphContext(NamedTuple):
+    """What all the trees of an export share."""
+
+    writer: Writer
+    images: ImageExporter
+    border: list[float] | None  # The part of the frame that is rendered: left, right, bottom, top.
+    aovs: dict[str, str]  # The view layer's, with their types.
+
+
+class GraphExporter:
+    """`owner` names the material, light or world in warnings."""
+
+    def __init__(self, tree: NodeTree, owner: str, context: GraphContext, known: Known) -> None:
+        self._owner, self._known = owner, known
+        self._writer, self._images, self._border, aovs = context
         self._nodes: list[ExportedNode] = []
         self._links: list[Element] = []
         self._placed: dict[tuple[Groups, Node], ExportedNode] = {}
         self._incoming: dict[NodeTree, dict[NodeSocket, NodeSocket]] = {}
         self._waiting: list[tuple[Groups, Node, ExportedNode]] = []
-        roots = [tree.get_output_node("CYCLES")]
-        self._has_volume = any(
-            root.type == "OUTPUT_MATERIAL" and self._origin(root.inputs["Volume"])
-            for root in filter(None, roots)
-        )
-        roots += [node for node in tree.nodes if node.type == "OUTPUT_AOV" and not node.mute]
-        for root in filter(None, roots):
-            self._place((), root)
+        self._is_in_volume = self._has_volume = False
+        root = tree.get_output_node("CYCLES")
+        output = self._place((), root) if root else None
+        aovs_vary = self._add_aovs(tree, aovs)
+        self._fill_waiting()
+        if output and root.type == "OUTPUT_MATERIAL":
+            # Generated coordinates differ there, so it shares no node with the surface.
+            self._placed, self._is_in_volume = {}, True
+            if volume := self._input((), root.inputs["Volume"]):
+                self._connect(output, "volume", volume)
+                self._has_volume = True
+            elif aovs_vary and "surface" not in output.linked:  # Cycles lets rays through then.
+                clear = self._add("transparent_bsdf", {"color": (1.0, 1.0, 1.0)})
+                self._connect(output, "surface", Output("SHADER", clear, "bsdf"))
+            self._fill_waiting()
+
+    def _fill_waiting(self) -> None:
         while self._waiting:  # Not by recursion, since a chain may have thousands of nodes.
             self._fill(*self._waiting.pop())
+
+    def _add_aovs(self, tree: NodeTree, types: dict[str, str]) -> bool:
+        """Whether any varies. The renderer takes one for a colour if that input is linked."""
+        counts, varies = Counter[str](), False
+        for groups, node in _aov_nodes(tree) if types else ():
+            if (name := node.aov_name) not in types:
+                continue
+            target = self._add("aov_output", {"name": aov_layer(name, counts[name])})
+            counts[name] += 1
+            socket = node.inputs[types[name].title()]
+            source = self._input(groups, socket) or ONE
+            varies |= isinstance(source, Output)
+            self._connect(target, types[name].lower(), self._pass_through(source, socket.type))
+        return varies
 
     def elements(self) -> list[Element]:
         return [node.element for node in self._nodes] + self._links
 
     def attributes(self) -> set[str]:
-        names: set[str] = set()
+        names = {VOLUME} if self._has_volume else set()
         for node in self._nodes:
             if node.spec:
                 names |= attributes_read(node.spec, node.element.attributes, node.linked, node.used)
@@ -170,7 +170,7 @@ class GraphExporter:
     def _pass_through(self, source: Constant | Output, to: str) -> Output:
         name, socket, result, settings = PASSTHROUGH_NODES[to]
         if isinstance(source, Constant) and to == "SHADER":
-            source = _convert_constant(source, "RGBA")
+            source = convert_constant(source, "RGBA")
         passthrough = self._add(name, settings)
         self._connect(passthrough, socket, source)
         return Output(to, passthrough, result)
@@ -217,7 +217,7 @@ class GraphExporter:
         ):
             return None
         if isinstance(source, Constant) and to != "SHADER":
-            return _convert_constant(source, to)
+            return convert_constant(source, to)
         # Since 5.0 a link keeps its type through groups, and is converted only where it is used.
         return (
             source
@@ -230,14 +230,17 @@ class GraphExporter:
         for socket in node.inputs:
             if not socket.enabled or socket.identifier in UNREAD_INPUTS:
                 continue
-            source = self._input(groups, socket) or _constant(socket, is_default=True)
+            is_volume = node.type == "OUTPUT_MATERIAL" and socket.identifier == "Volume"
+            if is_volume or is_sampled_attribute(socket):
+                continue
+            source = self._input(groups, socket) or socket_constant(socket, is_default=True)
             # Left alone, such a socket takes the normal, a texture coordinate or the like.
             is_implicit = socket.hide_value and (socket.type == "VECTOR" or socket.name == "Random")
             if is_implicit and isinstance(source, Constant):
                 source = None if source.is_default else self._pass_through(source, socket.type)
             if source:
                 self._connect(target, socket_name(target.spec.inputs, socket.identifier), source)
-        if self._has_volume and reads_generated(target.spec, target.linked):
+        if self._is_in_volume and reads_generated(target.spec, target.linked):
             self._connect(target, "vector", self._texture_space())
 
     def _origin(self, socket: NodeSocket) -> NodeSocket | None:
@@ -258,7 +261,7 @@ class GraphExporter:
         while origin and origin.node.type == "REROUTE":
             origin = self._origin(origin.node.inputs[0])
         source = self._convert(self._output(groups, origin), socket.type) if origin else None
-        return source or _constant(socket, is_default=True)
+        return source or socket_constant(socket, is_default=True)
 
     def _output(self, groups: Groups, socket: NodeSocket) -> Source:
         node = socket.node
@@ -276,10 +279,15 @@ class GraphExporter:
                 self._input((*groups, node), _matching(exits[0].inputs, socket)) if exits else None
             )
         if node.type in ("RGB", "VALUE"):
-            return _constant(socket, is_default=False)
-        if self._has_volume and socket.identifier == "Generated" and not node.from_instancer:
+            return socket_constant(socket, is_default=False)
+        if self._known and (constant := known_constant(socket, self._known)):
+            return constant
+        if is_sampled_attribute(socket):
+            self._warn(node, "cannot sample attributes, so they are zero")
+            return convert_constant(Constant("VALUE", 0.0), socket.type)
+        if self._is_in_volume and socket.identifier == "Generated" and not node.from_instancer:
             return self._texture_space()
-        if node.type == "TEX_IES" and not has_profile(node):
+        if node.type == "TEX_IES" and not profile_text(node):
             self._warn(node, "has no profile that can be read")
             product = self._add("math", {"math_type": "multiply", "value2": NO_PROFILE})
             self._connect(product, "value1", self._input(groups, node.inputs["Strength"]) or ONE)

@@ -11,12 +11,13 @@ from bpy.types import Image, ImageUser, UDIMTile
 
 from .colors import REC_709, from_srgb, read_image, to_working_space, working_space
 from .compatibility import optional_property
+from .image_files import needs_decoding, tile_path
 from .writer import Array, Element, Settings, Writer, id_number
 
 ALPHA_TYPES = {"STRAIGHT": "unassociated", "PREMUL": "associated", "NONE": "ignore"}
-# How the formats that the renderer reads begin. Nothing marks a TGA file.
-SIGNATURES = (b"\x89PNG", b"\xff\xd8", b"v/1\x01", b"#?", b"II*", b"II+", b"MM\0", b"RIFF", b"BM")
 CONVERTED = {"colorspace": "scene_linear"}
+MAGENTA = (255, 0, 255, 255)
+EVERYWHERE = {"extension": "periodic"}  # What stands for a missing picture is never clipped.
 
 
 def _needs_converting(image: Image) -> bool:
@@ -24,24 +25,6 @@ def _needs_converting(image: Image) -> bool:
     space = image.colorspace_settings
     known = ("sRGB", REC_709) if working_space() == REC_709 else (working_space(),)
     return not space.is_data and space.name not in (*known, "Working Space", "")
-
-
-def _needs_decoding(image: Image, path: str) -> bool:
-    """Whether it is there, but in a format that the renderer does not read."""
-    if image.packed_files:
-        start = image.packed_files[0].packed_file.data[:4]
-    else:
-        try:
-            with Path(_tile_path(path, image.tiles[0].number)).open("rb") as file:
-                start = file.read(4)
-        except OSError:
-            return False
-    return not start.startswith(SIGNATURES) and not path.lower().endswith(".tga")
-
-
-def _tile_path(path: str, number: int) -> str:
-    row, column = divmod(number - 1001, 10)
-    return path.replace("<UDIM>", str(number)).replace("<UVTILE>", f"u{column + 1}_v{row + 1}")
 
 
 def _read_packed(data: bytes, suffix: str) -> Array | None:
@@ -79,7 +62,7 @@ def _read_tile(image: Image, tile: UDIMTile, path: str) -> tuple[Array | None, b
     for packed in image.packed_files:
         if packed.tile_number == tile.number:
             return _read_packed(packed.packed_file.data, Path(path).suffix), True
-    return read_image(_tile_path(path, tile.number)), True
+    return read_image(tile_path(path, tile.number)), True
 
 
 class ImageExporter:
@@ -106,8 +89,8 @@ class ImageExporter:
 
     def _embed(self, image: Image, name: str, path: str) -> Settings:
         """Gives the settings that change if it is embedded."""
-        needs_decoding = _needs_decoding(image, path)
-        is_foreign = needs_decoding or _needs_converting(image)
+        is_refused = needs_decoding(image, path)
+        is_foreign = is_refused or _needs_converting(image)
         if image.source in ("TILED", "SEQUENCE"):  # Blender shows only their first image.
             is_unsaved = image.is_dirty or any(_is_generated(image, tile) for tile in image.tiles)
             if image.is_dirty and len(image.tiles) > 1:
@@ -119,10 +102,13 @@ class ImageExporter:
                 return settings
         elif (is_foreign or image.is_dirty or image.source != "FILE") and len(image.pixels):
             return self._embed_pixels(image, name)
-        if needs_decoding:
+        if is_refused:
             self._writer.warn(f'Image "{image.name}" cannot be read')
-            return {"filename": "", "tiles": None}
-        return self._embed_files(image, name) if image.packed_files else {}
+            self._write_pixels(name, np.array([[MAGENTA]], np.uint8))
+            return {"filename": name, "tiles": None} | EVERYWHERE
+        if image.packed_files:
+            return self._embed_files(image, name)
+        return {} if image.source == "TILED" or Path(path).is_file() else EVERYWHERE
 
     def _embed_files(self, image: Image, name: str) -> Settings:
         is_tiled = image.source == "TILED"

@@ -5,15 +5,20 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 import numpy as np
-from bpy.types import Depsgraph, ParticleSystem
+from bpy.types import Depsgraph, Object, ParticleSystem
 
 from .attributes import INSTANCE_ORIGIN, PARTICLE, attribute_element
 from .hashing import hash_names
 from .instance_attributes import IS_READABLE, instance_colors
-from .object_attributes import INSTANCER_PREFIX, Values, particle_values
+from .object_attributes import ABSENT, INSTANCER_PREFIX, Values, particle_values
 from .writer import Array, Element, Settings
 
 Identity = tuple[object, ...]
+
+
+def all_objects(depsgraph: Depsgraph) -> list[Object]:
+    """With those that are only instanced, which `depsgraph.objects` lacks."""
+    return [owner for owner in depsgraph.ids if isinstance(owner, Object)]
 
 
 class InstanceArrays:
@@ -67,8 +72,8 @@ class Batch:
                 colors = arrays.attribute(name.removeprefix(INSTANCER_PREFIX))[rows]
             if colors is not None and not np.isnan(colors).all():
                 yield attribute_element(name, None, np.where(np.isnan(colors), value or 0, colors))
-            elif value:
-                yield attribute_element(name, None, np.array([value]))
+            else:
+                yield attribute_element(name, None, np.array([value or ABSENT]))
 
     def elements(
         self, arrays: InstanceArrays, motions: Array | None, frame: float

@@ -1,11 +1,11 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """Light and shadow linking. Objects that the same lights reach form a numbered set."""
 
-from operator import attrgetter
 from typing import NamedTuple
 
 from bpy.types import Collection, Depsgraph, Object
 
+from .instances import all_objects
 from .writer import Writer
 
 MAX_SETS = 64
@@ -54,7 +54,7 @@ UNLINKED = Links()
 
 class Linking:
     def __init__(self, depsgraph: Depsgraph, writer: Writer) -> None:
-        links = {ob: ob.light_linking for ob in map(attrgetter("original"), depsgraph.objects)}
+        links = {ob.original: ob.original.light_linking for ob in all_objects(depsgraph)}
         light, shadow = (
             _Sets({ob: c for ob, link in links.items() if (c := getattr(link, name))}, writer)
             for name in ("receiver_collection", "blocker_collection")

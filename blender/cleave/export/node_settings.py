@@ -1,9 +1,6 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """What a node holds besides its sockets, and which attributes it reads."""
 
-from pathlib import Path
-
-import bpy
 from bpy.types import ColorRamp, CurveMapping, Node, TexMapping
 
 from .attributes import (
@@ -13,12 +10,16 @@ from .attributes import (
     GENERATED,
     INSTANCE_ORIGIN,
     ISLANDS,
+    OBJECT_COLOR,
+    OBJECT_INDEX,
     OBJECT_PREFIX,
     PARTICLE,
     POINTINESS,
+    STRAND_RANDOM,
     safe_name,
 )
 from .compatibility import has_property, optional_property
+from .ies import profile_text
 from .images import ImageExporter
 from .node_table import CHOICES, NodeSpec
 from .writer import Settings, rows
@@ -63,16 +64,11 @@ def _texture_mapping(mapping: TexMapping) -> Settings:
     return settings | {"tex_mapping.type": mapping.vector_type}
 
 
-def _profile_path(node: Node) -> Path:
-    return Path(bpy.path.abspath(node.filepath, library=node.id_data.library)).absolute()
-
-
-def has_profile(node: Node) -> bool:
-    return (
-        bool(node.ies and node.ies.as_string())
-        if node.mode == "INTERNAL"
-        else _profile_path(node).is_file()
-    )
+def attribute_name(node: Node) -> str:
+    """What an Attribute node reads."""
+    if node.attribute_type == "GEOMETRY":
+        return safe_name(node.attribute_name)
+    return f"{OBJECT_PREFIX}{node.attribute_type}:{node.attribute_name}"
 
 
 def _own_settings(node: Node, spec: NodeSpec, images: ImageExporter) -> Settings:
@@ -81,20 +77,18 @@ def _own_settings(node: Node, spec: NodeSpec, images: ImageExporter) -> Settings
             return _ramp(node.color_ramp)
         case "rgb_curves" | "vector_curves" | "float_curve":
             return _curves(node.mapping)
-        case "image_texture" | "environment_texture":
-            return images.settings(node.image, node.image_user) if node.image else {}
-        case "ies_light" if node.mode == "INTERNAL":
-            return {"ies": node.ies.as_string()}
+        case "image_texture" if node.image:
+            return images.settings(node.image, node.image_user)
+        case "environment_texture" if node.image:
+            return images.settings(node.image, node.image_user) | {"extension": None}
         case "ies_light":
-            return {"filename": str(_profile_path(node))}
+            return {"ies": profile_text(node)}
         case "normal":
             return {"direction": node.outputs[0].default_value}
         case "texture_coordinate" if node.object:
             return {"use_transform": True, "ob_tfm": rows(node.object.matrix_world)}
-        case "attribute" if node.attribute_type != "GEOMETRY":
-            return {"attribute": f"{OBJECT_PREFIX}{node.attribute_type}:{node.attribute_name}"}
         case "attribute":
-            return {"attribute": safe_name(node.attribute_name)}
+            return {"attribute": attribute_name(node)}
         case "vertex_color":
             return {"layer_name": safe_name(node.layer_name) or DEFAULT_COLOR}
         case "uvmap" | "normal_map" | "tangent":
@@ -150,6 +144,10 @@ def attributes_read(
         names.add(INSTANCE_ORIGIN)
     if settings.get("model") == "HUANG":
         names.add(CURVE_NORMAL)
+    if spec.name == "object_info" and used & {"color", "alpha", "object_index"}:
+        names |= {OBJECT_COLOR, OBJECT_INDEX}
+    if spec.name == "hair_info" and "index" in used:
+        names.add(STRAND_RANDOM)
     if spec.name == "particle_info":
         names.add(PARTICLE)
     return {name for name in names if name}

@@ -100,7 +100,7 @@ NODE_SPECS = {
     "Normal": NodeSpec("normal"),
     "NormalMap": NodeSpec("normal_map", "space convention base"),
     "ObjectInfo": NodeSpec("object_info"),
-    "OutputAOV": NodeSpec("aov_output", "name=aov_name"),
+    "OutputAOV": NodeSpec("aov_output"),
     "OutputLight": NodeSpec("output"),
     "OutputMaterial": NodeSpec("output"),
     "OutputWorld": NodeSpec("output"),

@@ -16,6 +16,7 @@ Value = tuple[str, tuple[float, ...] | None]  # An attribute's name, and None if
 Values = tuple[Value, ...]
 
 INSTANCER_PREFIX = f"{OBJECT_PREFIX}INSTANCER:"
+ABSENT = (0.0, 0.0, 0.0, 0.0)  # The value of a property that is not there.
 
 
 def _as_color(value: float | Iterable[float]) -> tuple[float, ...] | None:
@@ -40,8 +41,9 @@ def property_value(owners: list[Any], name: str) -> tuple[float, ...] | None:
     return None
 
 
-def own_values(ob: Object, wanted: frozenset[str], depsgraph: Depsgraph) -> Iterator[Value]:
-    if TEXTURE_SCALE in wanted and ob.type == "MESH":
+def own_values(ob: Object | None, wanted: frozenset[str], depsgraph: Depsgraph) -> Iterator[Value]:
+    """The world has no object."""
+    if TEXTURE_SCALE in wanted and ob and ob.type == "MESH":
         for name, part in zip((TEXTURE_SCALE, TEXTURE_OFFSET), texture_space(ob.data), strict=True):
             yield name, tuple(part[0])
     for name in sorted(name for name in wanted if name.startswith(OBJECT_PREFIX)):
@@ -50,7 +52,7 @@ def own_values(ob: Object, wanted: frozenset[str], depsgraph: Depsgraph) -> Iter
             scene = depsgraph.scene_eval
             yield name, property_value([depsgraph.view_layer_eval, scene, scene.world], path)
         else:
-            yield name, property_value([ob, ob.data], path)
+            yield name, property_value([ob, ob and ob.data], path)
 
 
 def instancer_values(own: Values, parent: Object, particles: ParticleSystem | None) -> Values:

@@ -31,7 +31,6 @@ class ObjectProperties(NamedTuple):
     pass_index: int
     terminator: tuple[float, float]
     ao_distance: float
-    casts_caustics: bool
     links: Links
     is_baked: bool = False
 
@@ -45,7 +44,6 @@ class Owner(NamedTuple):
 
 
 def object_properties(ob: Object, linking: Linking) -> ObjectProperties:
-    cycles = ob.cycles
     return ObjectProperties(
         _rays(ob),
         ob.is_shadow_catcher,
@@ -54,19 +52,17 @@ def object_properties(ob: Object, linking: Linking) -> ObjectProperties:
         ob.color[:],
         ob.pass_index,
         _terminator(ob),
-        cycles.ao_distance,
-        cycles.is_caustics_caster,
+        ob.cycles.ao_distance,
         linking.of(ob),
     )
 
 
 def owner_of(ob: Object, props: ObjectProperties, view_layer: ViewLayer) -> Owner:
+    """A holdout must be seen to cut its hole, so that wins over Indirect Only."""
     original = ob.original
-    return Owner(
-        props,
-        original.holdout_get(view_layer=view_layer),
-        original.indirect_only_get(view_layer=view_layer),
-    )
+    is_holdout = props.is_holdout or original.holdout_get(view_layer=view_layer)
+    is_indirect_only = not is_holdout and original.indirect_only_get(view_layer=view_layer)
+    return Owner(props, is_holdout, is_indirect_only)
 
 
 def asset_name(ob: Object) -> str:
@@ -99,11 +95,10 @@ def object_settings(props: ObjectProperties, owner: Owner) -> Settings:
         "color": owner.props.color[:3],
         "alpha": owner.props.color[3],
         "pass_id": props.pass_index,
-        "use_holdout": props.is_holdout or owner.props.is_holdout or owner.is_holdout,
+        "use_holdout": props.is_holdout or owner.is_holdout,
         "shadow_terminator_shading_offset": props.terminator[0],
         "shadow_terminator_geometry_offset": props.terminator[1],
         "ao_distance": props.ao_distance or owner.props.ao_distance,
-        "is_caustics_caster": props.casts_caustics or None,
         "is_bake_target": props.is_baked or None,
         "receiver_light_set": links.receiver_set,
         "blocker_shadow_set": links.blocker_set,

@@ -8,14 +8,13 @@ from collections.abc import Callable, Hashable, Iterator
 from functools import partial
 from typing import NamedTuple
 
-from bpy.types import Depsgraph, DepsgraphObjectInstance, Material, Object
+from bpy.types import Depsgraph, DepsgraphObjectInstance, Material, Object, ParticleSystem
 
-from .attributes import DEFAULT_UV, DISPLACED, PARTICLE
-from .geometry import curve_shape, geometry_element, hair_element, hair_systems
-from .hashing import MASK, hash_names
+from .attributes import DEFAULT_UV, DISPLACED, PARTICLE, VOLUME
+from .geometry import curve_shape, geometry_element
 from .instance_attributes import IS_READABLE
 from .instances import Batch, InstanceArrays
-from .lights import light_settings
+from .lamps import LampExporter
 from .linking import Linking
 from .motion import GEOMETRY_TYPES, Motion, identity
 from .object_attributes import INSTANCER_PREFIX, Values, instancer_values, own_values
@@ -24,14 +23,14 @@ from .object_settings import (
     ObjectProperties,
     Owner,
     asset_name,
-    emitter_settings,
     object_properties,
     object_settings,
     owner_of,
 )
+from .particle_hair import hair_element, hair_systems
 from .shaders import Shader, ShaderExporter
 from .subdivision import adaptive_element
-from .writer import Element, Writer, id_number, rows
+from .writer import Element, Writer, id_number
 
 
 class Prototype(NamedTuple):
@@ -43,11 +42,13 @@ class Prototype(NamedTuple):
     values: Values
 
 
-class Interned(NamedTuple):
-    """A prototype or an owner, with a number that equal ones share and that is quick to hash."""
+class Drawn(NamedTuple):
+    """A prototype, with a number that equal ones share and that is quick to hash."""
 
+    prototype: Prototype
     number: int
     name: str
+    asset: str
 
 
 class ObjectExporter:
@@ -67,6 +68,7 @@ class ObjectExporter:
         self._view_layer = depsgraph.view_layer
         self._shaders, self._motion = shaders, motion
         self._linking = Linking(depsgraph, writer)
+        self._lamps = LampExporter(depsgraph, writer, shaders, object_index)
         self._shape = curve_shape(depsgraph.scene_eval)
         self._shows_surfaces: bool = depsgraph.view_layer_eval.use_solid
         self._shows_hair: bool = depsgraph.view_layer_eval.use_strand
@@ -76,8 +78,8 @@ class ObjectExporter:
         ] = {}
         self._parts: dict[int, dict[int, int]] = {}  # For each object, its data in the order met.
         self._numbers: dict[Hashable, int] = {}
-        self._prototypes: dict[tuple[int, int], tuple[Prototype, Interned] | None] = {}
-        self._owners: dict[int, tuple[Owner, Interned]] = {}
+        self._prototypes: dict[tuple[int, int], Drawn | None] = {}
+        self._owners: dict[int, tuple[Owner, int]] = {}
         self._instancer_values: dict[Hashable, Values] = {}
         self._batches: dict[Hashable, Batch] = {}
 
@@ -90,13 +92,14 @@ class ObjectExporter:
             if ob.type in GEOMETRY_TYPES:
                 self._place(count - 1, instance, ob)
             elif ob.type == "LIGHT" and instance.show_self:
-                self._write_light(instance)
+                self._add_lamp(count - 1, instance)
             elif ob.type == "VOLUME":
                 self._writer.warn(f'Object "{ob.name}": volume grids are not supported')
         arrays, frame = (
             InstanceArrays(self._depsgraph, count),
             self._depsgraph.scene_eval.frame_current,
         )
+        self._lamps.finish(arrays)
         for batch in self._batches.values():
             motions = self._motion.transforms(batch, arrays)
             elements = list(batch.elements(arrays, motions, frame))
@@ -105,12 +108,12 @@ class ObjectExporter:
             if object_index and not batch.are_instances:
                 object_index.add(batch.names, elements)
 
-    def _intern(self, thing: Hashable, name: str) -> Interned:
-        return Interned(self._numbers.setdefault(thing, len(self._numbers)), name)
+    def _intern(self, thing: Hashable) -> int:
+        return self._numbers.setdefault(thing, len(self._numbers))
 
     def _place(self, row: int, instance: DepsgraphObjectInstance, ob: Object) -> None:
-        parent, moves = instance.parent, bool(self._motion.moments)
-        if moves and instance.particle_system and self._motion.is_partly_absent(identity(instance)):
+        parent, mover = instance.parent, identity(instance) if self._motion.moments else ()
+        if mover and instance.particle_system and self._motion.is_partly_absent(mover):
             return
         if parent is None:
             drawn = self._prototype(instance)
@@ -121,15 +124,16 @@ class ObjectExporter:
             drawn = self._prototypes[source]
         if not drawn:
             return
-        prototype, known = drawn
-        owner, asset = (
+        prototype = drawn.prototype
+        owner, owner_number = (
             self._owner(ob, prototype.props) if parent is None else self._instancer(parent)
         )
         particles = instance.particle_system if PARTICLE in prototype.wanted else None
         values = (
             self._values(instance, prototype) if prototype.values and parent else prototype.values
         )
-        key = (known.number, asset.number, parent is None, particles, values)
+        steps = mover and self._motion.intervals(mover)
+        key = (drawn.number, owner_number, parent is None, particles, values, steps)
         batch = self._batches.get(key)
         if not batch:
             settings = object_settings(prototype.props, owner)
@@ -137,10 +141,10 @@ class ObjectExporter:
                 prototype.geometries, settings, prototype.wanted, values, bool(parent), particles
             )
         batch.rows.append(row)
-        batch.names.append(known.name)
-        batch.assets.append(asset.name)
-        if moves:
-            batch.identities.append(identity(instance))
+        batch.names.append(drawn.name)
+        batch.assets.append(drawn.asset)
+        if mover:
+            batch.identities.append(mover)
 
     def _values(self, instance: DepsgraphObjectInstance, prototype: Prototype) -> Values:
         key = (prototype.values, instance.parent, instance.particle_system)
@@ -158,11 +162,11 @@ class ObjectExporter:
         """An instance's `object` is a passing copy, mixed with its instancer's settings."""
         return object_properties(instance.instance_object or instance.object, self._linking)
 
-    def _owner(self, ob: Object, props: ObjectProperties) -> tuple[Owner, Interned]:
+    def _owner(self, ob: Object, props: ObjectProperties) -> tuple[Owner, int]:
         owner = owner_of(ob, props, self._view_layer)
-        return owner, self._intern(owner, asset_name(ob))
+        return owner, self._intern(owner)
 
-    def _instancer(self, parent: Object) -> tuple[Owner, Interned]:
+    def _instancer(self, parent: Object) -> tuple[Owner, int]:
         pointer = parent.as_pointer()
         if pointer not in self._owners:
             self._owners[pointer] = self._owner(parent, object_properties(parent, self._linking))
@@ -178,7 +182,7 @@ class ObjectExporter:
             self._shaders_by_materials[materials] = shaders, wanted
         return self._shaders_by_materials[materials]
 
-    def _prototype(self, instance: DepsgraphObjectInstance) -> tuple[Prototype, Interned] | None:
+    def _prototype(self, instance: DepsgraphObjectInstance) -> Drawn | None:
         ob = instance.object
         shaders, wanted = self._slot_shaders(ob)
         geometries = tuple(filter(None, self._geometries(instance, shaders, wanted)))
@@ -186,7 +190,7 @@ class ObjectExporter:
             return None
         values = tuple(own_values(ob, wanted, self._depsgraph))
         prototype = Prototype(geometries, wanted, self._properties(instance), values)
-        return prototype, self._intern(prototype, ob.name)
+        return Drawn(prototype, self._intern(prototype), ob.name, asset_name(ob))
 
     def _write_geometry(
         self, ob: Object, part: Hashable, shaders: list[Shader], read: Callable[[], Element | None]
@@ -209,12 +213,25 @@ class ObjectExporter:
         self, instance: DepsgraphObjectInstance, wanted: frozenset[str]
     ) -> Element | None:
         ob, moves = instance.object, bool(self._motion.moments)
+        if VOLUME in wanted and ob.type != "MESH":
+            self._writer.warn(f'Object "{ob.name}": only meshes can hold a volume')
         element = None
         if self.subdivides:
             element = adaptive_element(ob, wanted, self._depsgraph, DISPLACED in wanted, moves)
-        element = element or geometry_element(ob, wanted, self._shape)
-        if element and moves:
-            element.attributes["motion"] = self._motion.points(instance, element.attributes["P"])
+        deformation = self._motion.deformation(instance) if moves else None
+        if not element:
+            return geometry_element(ob, wanted, self._shape, deformation)
+        element.attributes["motion"] = deformation.points if deformation else None
+        return element
+
+    def _hair(
+        self, instance: DepsgraphObjectInstance, number: int, system: ParticleSystem, shader: Shader
+    ) -> Element | None:
+        in_viewport = bool(self._object_index)
+        element = hair_element(instance.object, system, shader.attributes, self._shape, in_viewport)
+        if element and self._motion.moments:
+            strands = element.attributes["P"]
+            element.attributes["motion"] = self._motion.hair(instance, number, strands)
         return element
 
     def _shows_own_geometry(self, ob: Object) -> bool:
@@ -249,20 +266,11 @@ class ObjectExporter:
         in_viewport = bool(self._object_index)
         for number, system in enumerate(hair_systems(ob, in_viewport)):
             shader = shaders[min(max(system.settings.material, 1), len(shaders)) - 1]
-            read = partial(hair_element, ob, system, shader.attributes, self._shape, in_viewport)
+            read = partial(self._hair, instance, number, system, shader)
             yield self._write_geometry(ob, ("hair", number, shader.attributes), [shader], read)
 
-    def _write_light(self, instance: DepsgraphObjectInstance) -> None:
+    def _add_lamp(self, row: int, instance: DepsgraphObjectInstance) -> None:
         ob, parent = instance.object, instance.parent
         props = self._properties(instance)
         owner, _ = self._instancer(parent) if parent else self._owner(ob, props)
-        settings = {"name": ob.name} | emitter_settings(props, owner) | light_settings(ob.data)
-        settings["tfm"] = rows(instance.matrix_world)
-        settings["random_id"] = (
-            instance.random_id & MASK if parent else hash_names([ob.name]).item()
-        )
-        shader = self._shaders.light(ob.data)
-        element = Element("state", {"shader": shader.id}, [Element("light", settings)])
-        self._writer.write(element)
-        if self._object_index and not parent:
-            self._object_index.add([ob.name], [element])
+        self._lamps.add(row, instance, props, owner)

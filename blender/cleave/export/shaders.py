@@ -6,15 +6,17 @@ from dataclasses import dataclass
 import bpy
 from bpy.types import ID, Depsgraph, NodeTree
 
-from .attributes import DISPLACED
+from .attributes import DISPLACED, OBJECT_COLOR, OBJECT_INDEX
 from .camera import render_spans
 from .compatibility import has_property
-from .graph import GraphExporter, is_group
+from .graph import GraphContext, GraphExporter, is_group
 from .images import ImageExporter
+from .object_attributes import Values, own_values
 from .writer import Element, Settings, Writer, id_number
 
 DISPLACEMENT = {"BUMP": "bump", "DISPLACEMENT": "true", "BOTH": "both"}
 PLAIN_LAYOUT_NODES = ("FRAME", "REROUTE", "GROUP_INPUT", "GROUP_OUTPUT")
+OUTPUT_NODES = ("OUTPUT_MATERIAL", "OUTPUT_LIGHT", "OUTPUT_WORLD")
 
 
 @dataclass
@@ -24,13 +26,17 @@ class Shader:
 
 
 def _needs_inlining(tree: NodeTree, seen: set[NodeTree]) -> bool:
-    """Whether it has repeat zones, bundles, closures or menus, which Blender unfolds for us."""
+    """Whether it has repeat zones, bundles, closures or menus, or a group holds an Output node.
+    Blender unfolds all of these for us."""
+    is_inner = bool(seen)
     seen.add(tree)
     for node in tree.nodes:
         if is_group(node) and (inner := node.node_tree):
             if inner not in seen and _needs_inlining(inner, seen):
                 return True
-        elif not node.bl_idname.startswith("ShaderNode") and node.type not in PLAIN_LAYOUT_NODES:
+        elif (
+            not node.bl_idname.startswith("ShaderNode") and node.type not in PLAIN_LAYOUT_NODES
+        ) or (is_inner and node.type in OUTPUT_NODES):
             return True
     return False
 
@@ -48,28 +54,33 @@ class ShaderExporter:
     PLAIN_LIGHT = Shader("default_light")
 
     def __init__(self, depsgraph: Depsgraph, writer: Writer) -> None:
-        self._writer = writer
-        self._images = ImageExporter(writer)
-        self._border = None
+        self._depsgraph, self._writer = depsgraph, writer
+        border = None
         if depsgraph.mode == "RENDER" and depsgraph.scene_eval.render.use_border:
             across, up = render_spans(depsgraph.scene_eval)
-            self._border = across.part_of(0, 1) + up.part_of(0, 1)
+            border = across.part_of(0, 1) + up.part_of(0, 1)
+        aovs = {aov.name: aov.type for aov in depsgraph.view_layer.aovs if aov.is_valid}
+        self._context = GraphContext(writer, ImageExporter(writer), border, aovs)
         self._override = depsgraph.view_layer_eval.material_override
 
-    def _graph(self, owner: ID) -> tuple[list[Element], set[str]]:
+    def _graph(self, owner: ID, known: Values = ()) -> tuple[list[Element], set[str]]:
         tree = owner.node_tree
         if has_property(owner, "inline_shader_nodes") and _needs_inlining(tree, set()):
             inlined = owner.inline_shader_nodes()  # It owns the tree, so it must stay alive.
             tree = inlined.node_tree
         title = f'{owner.id_type.title()} "{owner.name}"'
-        graph = GraphExporter(tree, title, self._writer, self._images, self._border)
+        graph = GraphExporter(tree, title, self._context, dict(known))
         return graph.elements(), graph.attributes()
 
-    def _write(self, owner: ID, settings: Settings, plain: list[Element]) -> Shader:
-        nodes, attributes = self._graph(owner) if uses_nodes(owner) else (plain, set())
+    def _write(
+        self, owner: ID, settings: Settings, plain: list[Element], known: Values = ()
+    ) -> Shader:
+        nodes, attributes = self._graph(owner, known) if uses_nodes(owner) else (plain, set())
+        if owner.id_type != "LIGHT":  # Other objects have these in the renderer.
+            attributes -= {OBJECT_COLOR, OBJECT_INDEX}
         if settings.get("displacement_method", "bump") != "bump":
             attributes.add(DISPLACED)
-        shader = Shader(f"s{self._writer.number(id_number(owner))}", frozenset(attributes))
+        shader = Shader(f"s{self._writer.number((id_number(owner), known))}", frozenset(attributes))
         self._writer.write(
             Element("shader", {"id": shader.id, "name": owner.name} | settings, nodes)
         )
@@ -93,12 +104,16 @@ class ShaderExporter:
         plain = _single_node("diffuse_bsdf", "bsdf", {"color": material.diffuse_color[:3]})
         return self._write(material, settings, plain)
 
-    def light(self, light: ID) -> Shader:
+    def light(self, light: ID, known: Values = ()) -> Shader:
+        """`known` holds what its nodes ask of one lamp."""
         if not uses_nodes(light):
             return self.PLAIN_LIGHT
-        return self._writer.cached(id_number(light), light, lambda: self._write(light, {}, []))
+        key = (id_number(light), known)
+        return self._writer.cached(key, light, lambda: self._write(light, {}, [], known))
 
     def world_nodes(self, world: ID) -> list[Element]:
-        if uses_nodes(world):
-            return self._graph(world)[0]
-        return _single_node("background", "background", {"color": world.color})
+        if not uses_nodes(world):
+            return _single_node("background", "background", {"color": world.color})
+        nodes, attributes = self._graph(world)
+        known = tuple(own_values(None, frozenset(attributes), self._depsgraph))
+        return self._graph(world, known)[0] if known else nodes

@@ -4,6 +4,7 @@
 #include "cli/job.h"
 #include "cli/outputs.h"
 #include "cli/serve/channel.h"
+#include "cli/stats.h"
 
 #include <math.h>
 
@@ -70,6 +71,7 @@ void progressive_begin(ProgressiveRender *progressive, unsigned request, const O
     progressive->height = wanted->render.height ? wanted->render.height : info.height;
     progressive->request = request;
     progressive->wanted = wanted;
+    progressive->start = now_seconds();
     progressive->updates = updates_begin(request, wanted->denoise && !wanted->outputs.count);
 }
 
@@ -105,6 +107,19 @@ static bool write_outputs(const ProgressiveRender *progressive, bool is_whole)
                     (!is_whole || outputs_denoise(progressive->wanted, picture));
     cleave_picture_destroy(picture);
     return ok;
+}
+
+static bool write_results(const ProgressiveRender *progressive)
+{
+    const double writing = now_seconds();
+    if (!write_outputs(progressive, true)) {
+        return false;
+    }
+    cleave_stats stats = {.size = sizeof stats};
+    cleave_session_stats(progressive->current->session, &stats);
+    const double end = now_seconds();
+    const CommandTimes times = {0, end - writing, end - progressive->start};
+    return !progressive->wanted->stats || stats_write(progressive->wanted->stats, &stats, &times);
 }
 
 void progressive_cancel(ProgressiveRender *progressive)
@@ -231,7 +246,7 @@ static bool advance(ProgressiveRender *progressive, const cleave_scene *scene, c
     if (has_ended && is_draft) {
         renderer->request = 0;
     } else if (has_ended) {
-        end_request(progressive, write_outputs(progressive, true) ? "done" : "failed");
+        end_request(progressive, write_results(progressive) ? "done" : "failed");
     }
     return true;
 }

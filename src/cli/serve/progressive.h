@@ -26,7 +26,7 @@ typedef struct ProgressiveRender {
     const Options *wanted;
     uint32_t width, height;
     PixelUpdates updates;
-    double next_report;
+    double start, next_report;
 } ProgressiveRender;
 
 /* Opens the devices. It must not move afterwards. Close it even if this fails. */

@@ -1,0 +1,101 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""Names, in Blender's words, what a scene asks for and Cleave does not give.
+
+tests/blender/inventory.py requires each of Cycles' settings to change the export, to be warned of
+here, or to be declared harmless. docs/differences.md describes the differences that are meant."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from bpy.types import Depsgraph, Material, Object, Scene
+
+from .compatibility import has_property
+from .instances import all_objects
+from .shaders import uses_nodes
+
+# Settings that are ignored, and matter when they are not at their defaults.
+OF_SCENES = ("use_pixel_jitter", "dicing_camera")
+OF_SIMPLIFY = (
+    "use_camera_cull",
+    "use_distance_cull",
+    "texture_limit_render",
+    "texture_resolution_render",
+)
+OF_DENOISING = ("denoising_prefilter", "denoising_input_passes")
+OF_LAYERS = (
+    "pass_render_time",
+    "use_pass_volume_scatter",
+    "use_pass_volume_transmit",
+    "use_pass_volume_majorant",
+    "denoising_pass_follow_reflections",
+    "denoising_pass_use_albedo_roughness_weighting",
+)
+MAX_VOLUMES = 8  # That a ray can be inside at once.
+MAX_SHEAR = 0.02  # The cosine between two of a lamp's axes.
+
+
+def _ignored(title: str, owner: Any, names: tuple[str, ...]) -> Iterator[str]:  # noqa: ANN401
+    for name in names:
+        if not has_property(owner, name):
+            continue
+        described = owner.bl_rna.properties[name]
+        if getattr(owner, name) != (None if described.type == "POINTER" else described.default):
+            yield f'{title}: the setting "{described.name}" is ignored'
+
+
+def _of_settings(depsgraph: Depsgraph) -> Iterator[str]:
+    scene, layer = depsgraph.scene, depsgraph.view_layer
+    names = [*OF_SCENES, *(OF_SIMPLIFY if scene.render.use_simplify else ())]
+    names += OF_DENOISING if scene.cycles.use_denoising else ()
+    yield from _ignored(f'Scene "{scene.name}"', scene.cycles, tuple(names))
+    yield from _ignored(f'View layer "{layer.name}"', layer.cycles, OF_LAYERS)
+    if scene.render.use_multiview:
+        yield "Stereoscopy is not supported: every view is the camera's own"
+    if scene.world and has_property(scene.cycles, "volume_biased") and scene.cycles.volume_biased:
+        yield from _ignored(
+            f'World "{scene.world.name}"', scene.world.cycles, ("volume_step_size",)
+        )
+
+
+def _is_volume(material: Material | None) -> bool:
+    output = material and uses_nodes(material) and material.node_tree.get_output_node("CYCLES")
+    return bool(output and output.inputs["Volume"].is_linked)
+
+
+def _has_volume(ob: Object) -> bool:
+    return any(_is_volume(slot.material) for slot in ob.material_slots)
+
+
+def _is_sheared(ob: Object) -> bool:
+    x, y, z = (axis.xyz.normalized() for axis in ob.matrix_world.col[:3])
+    return bool(max(abs(x.dot(y)), abs(x.dot(z)), abs(y.dot(z))) > MAX_SHEAR)
+
+
+def _of_object(ob: Object, reads_raycasts: bool) -> Iterator[str]:
+    if reads_raycasts and not ob.visible_raycast:
+        yield "Raycast nodes see it, although its Ray Visibility hides it from them"
+    if ob.cycles.is_caustics_caster:
+        yield "Shadow Caustics are not supported"
+    if ob.type == "LIGHT" and ob.data.type == "AREA" and _is_sheared(ob):
+        yield "the lamp is sheared by a parent's scale, and is aimed differently"
+
+
+def unsupported(depsgraph: Depsgraph) -> Iterator[str]:
+    """Warnings for every final render."""
+    yield from _of_settings(depsgraph)
+    reads_raycasts = has_property(Object, "visible_raycast")
+    for ob in all_objects(depsgraph):
+        for problem in _of_object(ob, reads_raycasts):
+            yield f'Object "{ob.name}": {problem}'
+
+
+def known_differences(scene: Scene) -> Iterator[str]:
+    """What may differ in a scene that is in order. Only a check lists these."""
+    cycles, shown = scene.cycles, [ob for ob in scene.objects if not ob.hide_render]
+    if not cycles.use_light_tree and (cycles.sample_clamp_direct or cycles.sample_clamp_indirect):
+        yield f'Scene "{scene.name}": with Light Tree off, Cycles loses more light to Clamping'
+    if (count := sum(map(_has_volume, shown))) > MAX_VOLUMES:
+        yield f"{count} objects are volumes, and only {MAX_VOLUMES} can overlap in one place"
+    for ob in shown:
+        if ob.light_linking.blocker_collection:
+            yield f'Object "{ob.name}": Shadow Linking makes its highlights noisier'

@@ -1,0 +1,82 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""What can arrive at a socket of a flattened node tree: a constant, or a node's output."""
+
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from bpy.types import NodeSocket
+
+from .attributes import OBJECT_COLOR, OBJECT_INDEX
+from .compatibility import optional_property
+from .node_settings import attribute_name
+from .node_table import NodeSpec
+from .object_attributes import ABSENT
+from .writer import Element
+
+LUMINANCE = (0.2126729, 0.7151522, 0.0721750)
+SCALARS = ("VALUE", "INT", "BOOLEAN")
+VALUELESS = ("SHADER", "BUNDLE", "CLOSURE", "CUSTOM", "GEOMETRY", "MATRIX")
+OBJECT_INFO = {"Color": OBJECT_COLOR, "Alpha": OBJECT_COLOR, "Object Index": OBJECT_INDEX}
+
+Known = dict[str, tuple[float, ...] | None]  # Attributes that are the same wherever a shader runs.
+
+
+class Constant(NamedTuple):
+    type: str
+    value: Any
+    is_default: bool = False  # It is an unlinked socket's value, not a node's result.
+
+
+@dataclass
+class ExportedNode:
+    element: Element
+    spec: NodeSpec | None = None
+    linked: set[str] = field(default_factory=set)
+    used: set[str] = field(default_factory=set)
+
+
+class Output(NamedTuple):
+    type: str
+    node: ExportedNode
+    socket: str
+
+
+Source = Constant | Output | None
+ONE = Constant("VALUE", 1.0)
+
+
+def socket_constant(socket: NodeSocket, is_default: bool) -> Constant | None:
+    value = None if socket.type in VALUELESS else optional_property(socket, "default_value")
+    if socket.type in ("RGBA", "VECTOR") and value is not None:
+        value = (*value, 0.0)[:3]
+    return None if value is None else Constant(socket.type, value, is_default)
+
+
+def convert_constant(constant: Constant, to: str) -> Constant:
+    value = constant.value
+    if constant.type in SCALARS and to in ("RGBA", "VECTOR"):
+        value = (float(value),) * 3
+    elif constant.type in ("RGBA", "VECTOR") and to in SCALARS:
+        weights = LUMINANCE if constant.type == "RGBA" else (1 / 3,) * 3
+        value = sum(weight * part for weight, part in zip(weights, value, strict=True))
+    value = int(value) if to == "INT" else value > 0 if to == "BOOLEAN" else value
+    return constant._replace(type=to, value=value)
+
+
+def known_constant(output: NodeSocket, known: Known) -> Constant | None:
+    node = output.node
+    if node.type == "ATTRIBUTE":
+        name = attribute_name(node)
+    else:
+        name = OBJECT_INFO.get(output.identifier, "") if node.type == "OBJECT_INFO" else ""
+    if name not in known:
+        return None
+    *color, alpha = map(float, known[name] or ABSENT)
+    if output.type != "VALUE":
+        return Constant(output.type, tuple(color))
+    return Constant("VALUE", alpha if output.identifier == "Alpha" else sum(color) / 3)
+
+
+def is_sampled_attribute(socket: NodeSocket) -> bool:
+    """Whether it is one of the sockets that a user can add to a Raycast node."""
+    return socket.node.type == "MATERIAL_RAYCAST" and socket.identifier[-1].isdigit()

@@ -1,0 +1,98 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""Exports the hair of particle systems, which Blender gives only point by point."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+from bpy.types import Object, ParticleSystem
+
+from .attributes import GENERATED, attribute_element, blender_names
+from .colors import from_srgb
+from .geometry import generated_coordinates
+from .writer import Array, Element, Settings
+
+
+def hair_systems(ob: Object, in_viewport: bool) -> Iterator[ParticleSystem]:
+    for modifier in ob.modifiers:
+        is_shown = modifier.show_viewport if in_viewport else modifier.show_render
+        if modifier.type == "PARTICLE_SYSTEM" and is_shown:
+            settings = modifier.particle_system.settings
+            if (settings.type, settings.render_type) == ("HAIR", "PATH"):
+                yield modifier.particle_system
+
+
+def _hair_radii(system: ParticleSystem, strands: Array) -> Array:
+    settings = system.settings
+    lengths = np.linalg.norm(np.diff(strands, axis=1, prepend=strands[:, :1]), axis=2).cumsum(
+        axis=1
+    )
+    remaining = (1 - lengths / np.maximum(lengths[:, -1:], 1e-20)).clip(0, 1)
+    power = 1 + settings.shape if settings.shape < 0 else 1 / max(1 - settings.shape, 1e-6)
+    widths = settings.tip_radius + remaining**power * (settings.root_radius - settings.tip_radius)
+    if settings.use_close_tip:
+        widths[:, -1] = 0
+    return np.asarray(widths * settings.radius_scale / 2)
+
+
+def _emitter_attributes(
+    ob: Object, system: ParticleSystem, numbers: range, wanted: frozenset[str]
+) -> Iterator[Element]:
+    """The UV maps and byte colours at each strand's root."""
+    modifier = next(
+        m for m in ob.modifiers if m.type == "PARTICLE_SYSTEM" and m.particle_system == system
+    )
+    particles = list(system.particles)
+    roots = [(particles[min(number, len(particles) - 1)], number) for number in numbers]
+    maps, colors = ob.data.uv_layers.keys(), ob.data.vertex_colors.keys()
+    for name, own in sorted(item for item in blender_names(ob.data).items() if item[0] in wanted):
+        if own in maps:
+            read = partial(system.uv_on_emitter, modifier, uv_no=maps.index(own))
+        elif own in colors:
+            read = partial(system.mcol_on_emitter, modifier, vcol_no=colors.index(own))
+        else:
+            continue
+        values = np.array([read(particle=root, particle_no=number)[:] for root, number in roots])
+        yield attribute_element(name, "face", values if own in maps else from_srgb(values))
+
+
+def _strand_numbers(system: ParticleSystem) -> range:
+    parents, children = len(system.particles), len(system.child_particles)
+    has_children = children and system.settings.child_type != "NONE"
+    return range(parents if has_children else 0, parents + children)
+
+
+def hair_strands(ob: Object, system: ParticleSystem, in_viewport: bool, about: int = 0) -> Array:
+    """As (strands, points, 3) in the object's space: all, or `about` that many, evenly chosen."""
+    settings, numbers = system.settings, _strand_numbers(system)
+    numbers = numbers[:: max(len(numbers) // about, 1)] if about else numbers
+    steps = 2 ** (settings.display_step if in_viewport else settings.render_step) + 1
+    steps += settings.kink_extra_steps if settings.kink == "SPIRAL" else 0
+    world = np.array(
+        [[system.co_hair(ob, particle_no=n, step=s)[:] for s in range(steps)] for n in numbers]
+    ).reshape(-1, steps, 3)
+    for step in range(1, steps):  # A strand that ends early gives zeros.
+        has_ended = ~world[:, step].any(axis=1)
+        world[has_ended, step] = world[has_ended, step - 1]
+    inverse = np.array(ob.matrix_world.inverted_safe())
+    return np.asarray(world @ inverse[:3, :3].T + inverse[:3, 3])
+
+
+def hair_element(
+    ob: Object, system: ParticleSystem, wanted: frozenset[str], shape: Settings, in_viewport: bool
+) -> Element | None:
+    if not (numbers := _strand_numbers(system)):
+        return None
+    strands = hair_strands(ob, system, in_viewport)
+    extras = []
+    if GENERATED in wanted:
+        extras.append(
+            attribute_element(GENERATED, "face", generated_coordinates(ob.data, strands[:, 0]))
+        )
+    extras += _emitter_attributes(ob, system, numbers, wanted)
+    attributes = {
+        "P": strands,
+        "radius": _hair_radii(system, strands),
+        "nverts": np.full(len(numbers), strands.shape[1], np.uint32),
+    }
+    return Element("curves", attributes | shape, extras)
