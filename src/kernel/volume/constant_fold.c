@@ -11,7 +11,8 @@
 
 static void fold_closure(const uint *words, Closures *closures)
 {
-    const ShaderVm vm = {0};
+    float stack[1] = {0}; /* No operand is on it. */
+    const ShaderVm vm = {.stack = stack};
     const float weight = as_float(((const EmissionOp *)words)->weight);
     switch (weight > 0.0f ? *words & HEADER_OPCODE : OP_END) {
         FOLD_CASE(EMISSION, Emission, emission)
