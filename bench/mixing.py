@@ -14,6 +14,7 @@ import argparse
 import json
 import math
 import re
+import statistics
 import subprocess
 from pathlib import Path
 
@@ -52,14 +53,15 @@ def main() -> None:
     command = [*options.command, "--samples", str(options.samples)]
     command += ["--width", str(width), "--height", str(height)]
     options.folder.mkdir(parents=True, exist_ok=True)
-    alone = 0.0
+    alone = {}
     for kind in KINDS:
-        cost = nanoseconds(command, library([kind]), options.folder / f"library-{kind}")
-        alone += cost / len(KINDS)
-        print(f"{kind:12} {cost:10.2f} ns", flush=True)
-    together = nanoseconds(command, library(), options.folder / "library-all")
-    print(f"{'their mean':12} {alone:10.2f} ns")
-    print(f"{'together':12} {together:10.2f} ns, {together / alone:.2f} times as much")
+        alone[kind] = nanoseconds(command, library([kind]), options.folder / f"library-{kind}")
+        print(f"{kind:12} {alone[kind]:10.2f} ns", flush=True)
+    # A material with every node costs more than all the others do, and would hide their ratio.
+    for name, kinds in ("all", list(KINDS)), ("usual", [k for k in KINDS if k != "every_node"]):
+        mean = statistics.mean(alone[kind] for kind in kinds)
+        cost = nanoseconds(command, library(kinds * 25), options.folder / f"library-{name}")
+        print(f"{name} kinds: {mean:.2f} ns alone, {cost:.2f} together, {cost / mean:.2f} times")
 
 
 if __name__ == "__main__":
