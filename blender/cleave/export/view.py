@@ -116,8 +116,9 @@ def view_of(context: Context, depsgraph: Depsgraph) -> View:
     settings = {"nearclip": clips.clip_start, "farclip": max(clips.clip_end, 2 * clips.clip_start)}
     if ob and frame and ob.data.type == "PANO":
         matrix, sides = placement(ob.matrix_world, ob.data), []
-        for span, (low, high) in ((across, frame[:2]), (up, frame[2:])):
-            sides += span.part_of(-low / (high - low), (1 - low) / (high - low))
+        axes = ((across, *frame[:2], ob.data.shift_x), (up, *frame[2:], ob.data.shift_y))
+        for span, low, high, shift in axes:
+            sides += span.part_of(shift - low / (high - low), shift + (1 - low) / (high - low))
         projection = panorama(scene, ob.data) | dict(zip(VIEW_PLANE, sides, strict=True))
         projection["camera_type"] = "panorama"
     else:
