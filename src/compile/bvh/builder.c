@@ -6,7 +6,7 @@
 
 #include <stdatomic.h>
 
-enum { MAX_LEVELS = 40, PRIMITIVE_ALIGNMENT = 32, BOXES_PER_TASK = 1 << 14 };
+enum { MAX_LEVELS = 40, PRIMITIVE_ALIGNMENT = 32, BOXES_PER_TASK = 1 << 14, MANY_PIECES = 1 << 16 };
 
 typedef struct BoundsJob {
     const BuildList *list;
@@ -123,11 +123,28 @@ static size_t list_boxes(const BuildList *list, int threads, struct RTCBuildPrim
     return count;
 }
 
-static struct RTCBuildArguments build_arguments(BuildList *list, bool split)
+static enum RTCBuildQuality build_quality(const BuildList *list, bool is_long_render)
 {
+    const size_t quarter = list->run_of_prim.count / 4;
+    /* Pieces of curves are many and alike, which suits Morton order: half the time to build, for
+     * an eighth more steps. */
+    if (!is_long_render) {
+        return list->pieces > MAX(3 * quarter, MANY_PIECES) ? RTC_BUILD_QUALITY_LOW
+                                                            : RTC_BUILD_QUALITY_MEDIUM;
+    }
+    /* Pieces of curves are short already, and overlap so much that splits are sought everywhere.
+     * An instance that is split is traversed whole from each of its leaves. */
+    return list->pieces + list->instances < quarter ? RTC_BUILD_QUALITY_HIGH
+                                                    : RTC_BUILD_QUALITY_MEDIUM;
+}
+
+static struct RTCBuildArguments build_arguments(BuildList *list, enum RTCBuildQuality quality)
+{
+    const bool split = quality == RTC_BUILD_QUALITY_HIGH;
     const size_t count = list->run_of_prim.count;
     struct RTCBuildArguments arguments = rtcDefaultBuildArguments();
-    arguments.buildQuality = split ? RTC_BUILD_QUALITY_HIGH : RTC_BUILD_QUALITY_MEDIUM;
+    arguments.buildQuality = quality;
+    arguments.minLeafSize = quality == RTC_BUILD_QUALITY_LOW ? 2 : 1;
     arguments.maxBranchingFactor = BVH_WIDTH;
     arguments.maxDepth = MAX_LEVELS;
     arguments.maxLeafSize = LEAF_SIZE;
@@ -144,14 +161,12 @@ static struct RTCBuildArguments build_arguments(BuildList *list, bool split)
 bool bvh_draft(RTCDevice device, bool split, int threads, DraftBvh *draft, Error *error)
 {
     BuildList *list = &draft->list;
-    /* Pieces of curves are short already, and overlap so much that splits are sought everywhere.
-     * An instance that is split is traversed whole from each of its leaves. */
-    split = split && list->pieces + list->instances < list->run_of_prim.count / 4;
-    if (split && list->has_static_curves &&
+    const enum RTCBuildQuality quality = build_quality(list, split);
+    if (quality == RTC_BUILD_QUALITY_HIGH && list->has_static_curves &&
         !(list->curves = NEW(BvhPrimitive, list->run_of_prim.count, error))) {
         return false;
     }
-    struct RTCBuildArguments arguments = build_arguments(list, split);
+    struct RTCBuildArguments arguments = build_arguments(list, quality);
     char *block =
         memory_new(arguments.primitiveArrayCapacity + 1, sizeof *arguments.primitives, error);
     if (!block) {

@@ -74,15 +74,17 @@ ALWAYS_INLINE void traverse_primitive(const KernelScene *scene, const Ray *ray,
                        intersect_primitive(scene, ray, traversal, &prim, object), shadow);
 }
 
-/* Whether the next primitive needs the full test of a curve, which costs as much as several steps.
+/* Whether the next primitive needs the test of a whole segment, which costs as much as several
+ * steps.
  */
 INLINE bool traversal_at_near_curve(const KernelScene *scene, const Traversal *traversal)
 {
-    if (!HAS(scene, FEATURE_CURVES) || traversal->next == TRAVERSAL_LEAVE_INSTANCE) {
+    if (!HAS(scene, FEATURE_WHOLE_SEGMENTS) || traversal->next == TRAVERSAL_LEAVE_INSTANCE) {
         return false;
     }
     const BvhPrimitive prim = FETCH(scene, bvh_primitives, traversal->next & ~BVH_LEAF);
     return ((prim.flags >> PRIM_KIND_SHIFT) & OBJECT_KIND) == PRIMITIVE_CURVE &&
+           is_whole_segment(scene, &prim) &&
            ray_near_curve(scene, traversal->origin, traversal->direction, &prim);
 }
 

@@ -104,7 +104,7 @@ INLINE void closure_add_principled_hair(const KernelScene *scene, Closures *clos
                                         const ShadePoint *point, float weight,
                                         const PrincipledHairInputs *in)
 {
-    const bool chiang = in->model == HAIR_CHIANG;
+    const bool chiang = !HAS(scene, FEATURE_HUANG_HAIR) || in->model == HAIR_CHIANG;
     if (!closures_accept(closures, splat3(weight)) || (!chiang && max3(in->gains) <= 0.0f)) {
         return;
     }

@@ -37,6 +37,11 @@ INLINE bool is_principled_hair(const KernelScene *scene, uint kind)
     return is_hair(scene, kind) && lobe_type(kind) != LOBE_HAIR;
 }
 
+INLINE bool is_huang_hair(const KernelScene *scene, uint kind)
+{
+    return HAS(scene, FEATURE_HUANG_HAIR) && LOBE_IS(scene, kind, FEATURE_HAIR, LOBE_HUANG_HAIR);
+}
+
 /* Whether the integrator moves the path itself. */
 INLINE bool is_transport(const KernelScene *scene, uint kind)
 {
@@ -76,10 +81,11 @@ INLINE LobeValue lobe_evaluate(const KernelScene *scene, const ShadePoint *point
         return ashikhmin_shirley_evaluate(microfacet_alpha(kind, &lobe->as.microfacet),
                                           frame_to_local(frame, wo), frame_to_local(frame, wi));
     }
+    if (is_huang_hair(scene, kind)) {
+        return huang_evaluate(scene_tables(scene), lobe, wo, wi);
+    }
     if (is_principled_hair(scene, kind)) {
-        return lobe_type(kind) == LOBE_CHIANG_HAIR
-                   ? chiang_evaluate(lobe, wo, wi)
-                   : huang_evaluate(scene_tables(scene), lobe, wo, wi);
+        return chiang_evaluate(lobe, wo, wi);
     }
     if (is_hair(scene, kind)) {
         return simple_hair_evaluate(lobe, wo, wi);
@@ -100,10 +106,11 @@ INLINE LobeSample lobe_sample_unflipped(const KernelScene *scene, const ShadePoi
     if (is_phong(scene, kind)) {
         return ashikhmin_shirley_sample(kind, lobe, frame, point->wo, random.xy);
     }
+    if (is_huang_hair(scene, kind)) {
+        return huang_sample(scene_tables(scene), lobe, point->wo, random);
+    }
     if (is_principled_hair(scene, kind)) {
-        return lobe_type(kind) == LOBE_CHIANG_HAIR
-                   ? chiang_sample(lobe, point->wo, random)
-                   : huang_sample(scene_tables(scene), lobe, point->wo, random);
+        return chiang_sample(lobe, point->wo, random);
     }
     if (is_hair(scene, kind)) {
         return simple_hair_sample(lobe, point->wo, random.xy);

@@ -19,7 +19,8 @@ INLINE Frame fibre_frame_facing(float3 tangent, float3 wo)
 /* From the sine of the inclination, and the angle around the fibre from z towards x. */
 INLINE float3 fibre_direction(float sine, float azimuth)
 {
-    return vec3(sin_from_cos(sine) * sin(azimuth), sine, sin_from_cos(sine) * cos(azimuth));
+    return vec3(sin_from_cos(sine) * fast_sin(azimuth), sine,
+                sin_from_cos(sine) * fast_cos(azimuth));
 }
 
 /* exp(-x) I0(x): Abramowitz and Stegun, 9.8.1 and 9.8.2. */

@@ -47,6 +47,7 @@ INLINE float3 chiang_attenuation(ChiangPath path, int order)
 INLINE float chiang_total(ChiangPath path)
 {
     float total = 0.0f;
+#pragma unroll
     for (int order = 0; order < CHIANG_ORDERS; order++) {
         total += luminance(chiang_attenuation(path, order));
     }
@@ -65,7 +66,7 @@ INLINE float chiang_tilted(const Hair *hair, ChiangPath path, int order)
                         : order < CHIANG_ORDERS - 1 ? square((float)order)
                                                     : 0.0f;
     const float shift = turns * hair->tilt;
-    return path.sine * cos(shift) + sin_from_cos(path.sine) * sin(shift);
+    return path.sine * fast_cos(shift) + sin_from_cos(path.sine) * fast_sin(shift);
 }
 
 INLINE float chiang_azimuth(ChiangPath path, int order)
@@ -73,18 +74,25 @@ INLINE float chiang_azimuth(ChiangPath path, int order)
     return (float)order * (2.0f * path.inner + PI_F) - 2.0f * path.outer;
 }
 
+/* The part of a logistic distribution that lies within one turn. */
+INLINE float logistic_mass(float scale)
+{
+    const float e = fast_exp(fast_divide(-PI_F, scale));
+    return fast_divide(1.0f - e, 1.0f + e);
+}
+
 /* The logistic distribution over one turn. */
 INLINE float logistic_pdf(float angle, float scale)
 {
     const float wrapped = angle - TWO_PI_F * floor(angle * (1.0f / TWO_PI_F) + 0.5f);
     const float e = fast_exp(-fast_divide(fabs(wrapped), scale));
-    return fast_divide(e, scale * square(1.0f + e) * tanh(0.5f * PI_F / scale));
+    return fast_divide(e, scale * square(1.0f + e) * logistic_mass(scale));
 }
 
 INLINE float logistic_sample(float scale, float random)
 {
-    const float t = (2.0f * random - 1.0f) * fmin(tanh(0.5f * PI_F / scale), 0.999999f);
-    return scale * (log1p(t) - log1p(-t));
+    const float t = (2.0f * random - 1.0f) * fmin(logistic_mass(scale), 0.999999f);
+    return scale * fast_log(fast_divide(1.0f + t, 1.0f - t));
 }
 
 NOINLINE LobeValue chiang_evaluate(const Lobe *lobe, float3 wo, float3 wi)
@@ -94,6 +102,7 @@ NOINLINE LobeValue chiang_evaluate(const Lobe *lobe, float3 wo, float3 wi)
     const float3 light = frame_to_local(fibre_frame(LOAD3(hair->tangent), LOAD3(lobe->normal)), wi);
     const float azimuth = atan2(light.x, light.z);
     float3 value = splat3(0);
+#pragma unroll
     for (int order = 0; order < CHIANG_ORDERS; order++) {
         const float along = longitudinal_pdf(chiang_tilted(hair, path, order), light.y,
                                              chiang_variance(hair, order));

@@ -62,7 +62,8 @@
 #define FEATURE_COAT FEATURE_BIT(36)
 #define FEATURE_SHEEN FEATURE_BIT(37) /* The node, with either distribution, or the layer. */
 #define FEATURE_THIN_FILM FEATURE_BIT(38)
-#define FEATURE_HAIR FEATURE_BIT(39) /* Either hair node. */
+#define FEATURE_HAIR FEATURE_BIT(39)       /* Either hair node. */
+#define FEATURE_HUANG_HAIR FEATURE_BIT(59) /* Of the whole scene, unlike its neighbours. */
 #define FEATURE_ASHIKHMIN_SHIRLEY FEATURE_BIT(40)
 #define FEATURE_CONDUCTOR FEATURE_BIT(41) /* A metal given by its complex index. */
 #define FEATURE_TOON FEATURE_BIT(42)

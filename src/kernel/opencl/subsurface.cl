@@ -3,6 +3,9 @@
 #include "kernel/integrator/subsurface_exit.h"
 #include "kernel/opencl/state.h"
 
+/* A flight meets about six nodes and one triangle, and a walk takes about a dozen flights. */
+enum { WALK_NODES_PER_STEP = 5, STEPS_PER_FLIGHT = 2, FLIGHTS_PER_REFILL = 4 };
+
 /* The next slot whose path is under a surface, or NONE. */
 INLINE uint next_subsurface_slot(SplitState state)
 {
@@ -24,16 +27,6 @@ INLINE void finish_walk(const KernelScene *scene, SplitState state, uint slot,
     store_ray_records(scene, state, slot, &path, as_uint(path.scatter_pdf));
     store_hit(state, slot, hit, path.ray.flags);
 }
-
-#ifndef FLIGHTS_PER_REFILL
-#define FLIGHTS_PER_REFILL 3
-#endif
-#ifndef STEPS_PER_FLIGHT
-#define STEPS_PER_FLIGHT 3
-#endif
-#ifndef WALK_NODES_PER_STEP
-#define WALK_NODES_PER_STEP 4
-#endif
 
 /* Persistent threads, since one walk may take a hundred times as many rays as the next. The loops
  * are of fixed lengths, so that lanes meet to do the rarer and costlier things together. */
