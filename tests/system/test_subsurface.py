@@ -63,6 +63,33 @@ def test_light_leaves_by_the_normal_that_the_shader_gives(cleave, backend):
     assert found == pytest.approx(case["mean"], rel=0.025, abs=0.001)
 
 
+@pytest.mark.parametrize("method", ["burley", "random_walk"])
+def test_an_instance_scatters_as_a_mesh_in_world_space_does(cleave, backend, method):
+    """A moving object is instanced, so its walks run in its own, unevenly scaled space."""
+    words = {name: " ".join(map(str, np.ravel(value))) for name, value in CASES[0].items()}
+    still = SLAB.format(nodes=SUBSURFACE.format(**{**words, "method": method}), more="")
+    keys = "2 0 0 -0.001  0 2 0 0  0 0 0.2 0   2 0 0 0.001  0 2 0 0  0 0 0.2 0"
+    moving = still.replace("<integrator ", '<integrator motion_blur="true" ').replace(
+        '<transform scale="2 2 0.2"><state ',
+        f'<object name="o" motion="{keys}" /><transform scale="2 2 0.2"><state object="o" ',
+    )
+    pictures = [
+        cleave.render(cleave.write("slab.xml", text), "--samples", 128, backend=backend)
+        for text in (still, moving)
+    ]
+    first, second = ([float(p.channels[name].mean()) for name in "RGB"] for p in pictures)
+    assert second == pytest.approx(first, rel=0.02)
+
+
+def test_a_walk_ignores_other_objects_within_its_own(cleave, backend):
+    case = CASES[0]
+    words = {name: " ".join(map(str, np.ravel(value))) for name, value in case.items()}
+    buried = """<mesh P="-1.9 -1.9 0  1.9 -1.9 0  1.9 1.9 0  -1.9 1.9 0" nverts="4"
+        verts="0 1 2 3" />"""
+    found = mean_color(cleave, backend, SUBSURFACE.format(**words), 512, buried)
+    assert found == pytest.approx(case["mean"], rel=0.025, abs=0.001)
+
+
 def test_a_ray_portal_shows_another_place(cleave, backend):
     portal = """
     <ray_portal_bsdf name="p" color="0.9 0.5 0.1" direction="-1 0 0" />

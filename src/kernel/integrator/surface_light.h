@@ -72,6 +72,15 @@ INLINE float3 candidate_random(float3 random, uint index, uint count)
                 fmin(fast_divide((float)index + random.z, count), BELOW_ONE));
 }
 
+/* A fibre's BSDF is so peaked that many light samples bring next to nothing, and shadow rays in
+ * hair are dear. `response` is the throughput times the BSDF, a steradian; below a hundredth, some
+ * samples are dropped. Gives the factor on this one. */
+INLINE float fibre_shadow_roulette(float response, float random)
+{
+    const float survival = clamp(response * 100.0f, 0.125f, 1.0f);
+    return random < survival ? fast_divide(1.0f, survival) : 0.0f;
+}
+
 /* The share of the one that is kept stands for them all; it is 0 if none brings anything. */
 INLINE LightCandidate resample_lights(const KernelScene *scene, const Path *path,
                                       const Surface *surface, float3 random, float keep)
@@ -80,6 +89,7 @@ INLINE LightCandidate resample_lights(const KernelScene *scene, const Path *path
     const LightReceiver receiver = plan_receiver(scene, surface, plan);
     LightCandidate kept = {{no_light(), NONE, 0}, no_bsdf_value(), 0};
     float total = 0;
+    float offered = 0; /* As `total`, without the BSDF. */
 #pragma nounroll
     for (uint i = 0; i < plan.candidates; i++) {
         const LightCandidate made = light_candidate(scene, path, surface, receiver, plan.candidates,
@@ -94,8 +104,13 @@ INLINE LightCandidate resample_lights(const KernelScene *scene, const Path *path
             kept.share = fast_divide(made.share, worth);
         }
         total += worth;
+        offered += sum3(fabs(made.lit.sample.radiance)) * made.share * made.lit.estimate;
     }
     kept.share *= fast_divide(total, plan.candidates);
+    if (point_is_on_curve(scene, &surface->point)) {
+        kept.share *=
+            fibre_shadow_roulette(max3(fabs(path->throughput)) * safe_divide(total, offered), keep);
+    }
     return kept;
 }
 
