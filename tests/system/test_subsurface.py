@@ -90,6 +90,15 @@ def test_a_walk_ignores_other_objects_within_its_own(cleave, backend):
     assert found == pytest.approx(case["mean"], rel=0.025, abs=0.001)
 
 
+def test_light_scatters_under_a_round_strand(cleave, backend):
+    nodes = SUBSURFACE.format(
+        method="random_walk", color="0.8 0.8 0.8", radius="0.1 0.1 0.1", anisotropy=0, roughness=1
+    )
+    strand = """<state shader="slab">
+      <curves P="-9 0 -2.5  0 0 -2.5  9 0 -2.5" nverts="3" radius="1.5" shape="round" /></state>"""
+    assert mean_color(cleave, backend, nodes, 64, strand) == pytest.approx([0.2] * 3, abs=0.05)
+
+
 def test_a_ray_portal_shows_another_place(cleave, backend):
     portal = """
     <ray_portal_bsdf name="p" color="0.9 0.5 0.1" direction="-1 0 0" />

@@ -63,16 +63,23 @@ static bool count_usage(const Scene *scene, GeometryUsage *usage)
     return copies > COPY_BUDGET;
 }
 
+static bool has_subsurface(const Compiler *compiler, const Geometry *geometry)
+{
+    bool has = false;
+    for (size_t i = 0; i < geometry->shaders.count; i++) {
+        has |= compiler->summaries.shaders.items[geometry->shaders.items[i]].has_subsurface;
+    }
+    return has;
+}
+
 static bool wants_own_bvh(const Compiler *compiler, const Geometry *geometry, size_t primitives)
 {
-    bool wants = false;
-    for (size_t i = 0; geometry->kind == GEOMETRY_MESH && i < geometry->shaders.count; i++) {
-        const ShaderSummary *shader =
-            &compiler->summaries.shaders.items[geometry->shaders.items[i]];
-        wants |= shader->has_subsurface ||
-                 (shader->probes_own_object && primitives <= MAX_PROBED_PRIMITIVES);
+    bool is_probed = false;
+    for (size_t i = 0; primitives <= MAX_PROBED_PRIMITIVES && i < geometry->shaders.count; i++) {
+        is_probed |=
+            compiler->summaries.shaders.items[geometry->shaders.items[i]].probes_own_object;
     }
-    return wants;
+    return geometry->kind == GEOMETRY_MESH && (is_probed || has_subsurface(compiler, geometry));
 }
 
 /* Whether a copy in the world would look unlike an instance, which is displaced once for all its
@@ -97,6 +104,9 @@ static bool assign_shape(Compiler *compiler, ShapeBuilds *builds, uint index, Ge
         (usage->objects > 1 && (sharing || copying_would_show(compiler, geometry, object))) ||
         out->objects.items[index].motion_steps ||
         (geometry->kind != GEOMETRY_MESH && !has_uniform_scale(&object->tfm));
+    if (geometry->kind != GEOMETRY_MESH && has_subsurface(compiler, geometry)) {
+        out->needs.features |= FEATURE_SUBSURFACE_CURVES;
+    }
     if (instanced && usage->shared_build != NONE) {
         out->shape_of_object.items[index] = usage->shared_build;
         return true;

@@ -3,10 +3,10 @@
 #ifndef CLEAVE_KERNEL_BVH_MESH_TRAVERSAL_H
 #define CLEAVE_KERNEL_BVH_MESH_TRAVERSAL_H
 
-#include "kernel/bvh/traversal.h"
+#include "kernel/bvh/trace.h"
 
-/* The mesh is the ray's `only_object`. As in Cycles, curves and points are never hit. `stack` has
- * TRAVERSAL_WORDS entries. */
+/* The mesh is the ray's `only_object`. Curves and points are rare here, and are traced to the end
+ * at once. `stack` has TRAVERSAL_WORDS entries. */
 INLINE Traversal mesh_traversal_begin(const KernelScene *scene, const Ray *ray, uint *stack)
 {
     GLOBAL const ObjectData *object = &FETCH(scene, objects, ray->only_object);
@@ -17,8 +17,12 @@ INLINE Traversal mesh_traversal_begin(const KernelScene *scene, const Ray *ray, 
         local_ray.direction = affine_direction(to_object, ray->direction);
     }
     Traversal traversal = traversal_begin(scene, &local_ray, stack);
-    const bool is_usable = is_finite(sum3(local_ray.origin + local_ray.direction)) &&
-                           (object->flags & OBJECT_KIND) == PRIMITIVE_TRIANGLE;
+    const bool is_mesh = (object->flags & OBJECT_KIND) == PRIMITIVE_TRIANGLE;
+    const bool is_usable = is_mesh && is_finite(sum3(local_ray.origin + local_ray.direction));
+    if (HAS(scene, FEATURE_SUBSURFACE_CURVES) && !is_mesh) {
+        traversal.hit = trace_closest(scene, ray);
+        traversal.t_max = traversal.hit.t;
+    }
     traversal.next = is_usable ? object->bvh_root : TRAVERSAL_DONE;
     return traversal;
 }

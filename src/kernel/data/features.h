@@ -34,9 +34,10 @@
 #define FEATURE_TRANSPARENT FEATURE_BIT(16)
 #define FEATURE_VOLUME FEATURE_BIT(17)
 #define FEATURE_SUBSURFACE FEATURE_BIT(18)
-#define FEATURE_SUBSURFACE_DISK FEATURE_BIT(48) /* Burley's profile. */
-#define FEATURE_DIFFERENTIALS FEATURE_BIT(19)   /* A shader needs the ray's footprint. */
-#define FEATURE_SHADER_RAYS FEATURE_BIT(20)     /* A shader traces rays of its own. */
+#define FEATURE_SUBSURFACE_DISK FEATURE_BIT(48)   /* Burley's profile. */
+#define FEATURE_SUBSURFACE_CURVES FEATURE_BIT(31) /* Or points. */
+#define FEATURE_DIFFERENTIALS FEATURE_BIT(19)     /* A shader needs the ray's footprint. */
+#define FEATURE_SHADER_RAYS FEATURE_BIT(20)       /* A shader traces rays of its own. */
 #define FEATURE_HOLDOUT FEATURE_BIT(21)
 #define FEATURE_SHADOW_CATCHER FEATURE_BIT(22)
 #define FEATURE_RAY_PORTAL FEATURE_BIT(23)

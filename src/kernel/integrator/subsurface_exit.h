@@ -26,7 +26,7 @@ INLINE SubsurfaceState subsurface_begin(const KernelScene *scene, const Path *pa
         .random = hash_combine(seed, path->step),
         .is_probe =
             HAS(scene, FEATURE_SUBSURFACE_DISK) && path->interior.method == SUBSURFACE_BURLEY};
-    crossing.ray.only_object = path->ray.source_object;
+    crossing.ray.only_object = crossing.ray.source_object = path->ray.source_object;
     crossing.ray.source_primitive = path->ray.source_primitive;
     if (crossing.is_probe) {
         crossing.probe = probe_begin(path, &crossing.ray, random);
