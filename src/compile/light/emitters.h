@@ -16,6 +16,7 @@ typedef struct Emitter {
     float omni, lobe;
     bool two_sided;
     uint link;
+    uint trail; /* To it from the root, once a tree is built. */
 } Emitter;
 
 typedef ARRAY(Emitter) Emitters;

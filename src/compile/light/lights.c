@@ -14,7 +14,8 @@ bool compile_lights(Compiler *compiler, Error *error)
 {
     CompiledScene *out = compiler->out;
     Emitters emitters = {0};
-    bool ok = compile_lamps(compiler, true, &emitters, error);
+    bool ok =
+        reserve_light_tree_root(out, error) && compile_lamps(compiler, true, &emitters, error);
     out->params.lights.sun_count = (uint)out->lights.count;
     ok = ok && compile_world(compiler, error) && compile_lamps(compiler, false, &emitters, error) &&
          compile_lamp_bvh(out, &emitters, error) &&

@@ -26,13 +26,29 @@ static LightData *light_of(const CompiledScene *out, const Emitter *emitter)
     return &out->lights.items[emitter->link & LINK_INDEX];
 }
 
+/* An instance is asked on a triangle that the index leads to, by the lanes in use. */
+static uint primitive_for(const CompiledScene *out, const LightData *light, size_t index)
+{
+    uint link = light->primitive;
+    if (!(light->flags & LIGHT_INSTANCE)) {
+        return link;
+    }
+    while (!(link & LINK_LIGHT)) {
+        const LightNode *node = &out->light_tree.items[link];
+        const size_t lane = (index + link) % LIGHT_TREE_WIDTH;
+        link = node->link[node->link[lane] ? lane : 0];
+        index /= LIGHT_TREE_WIDTH;
+    }
+    return out->objects.items[light->object].first_primitive + (link & LINK_INDEX);
+}
+
 /* Places on a triangle from Roberts' R2 sequence, folded into it. */
-static ShaderQuery query_on(const LightData *light, size_t index)
+static ShaderQuery query_on(const CompiledScene *out, const LightData *light, size_t index)
 {
     const float u = fmodf(1.0f / 3 + 0.7548777f * (float)index, 1);
     const float v = fmodf(1.0f / 3 + 0.5698403f * (float)index, 1);
-    return (ShaderQuery){light->object | QUERY_EMISSION, light->primitive, u + v > 1 ? 1 - u : u,
-                         u + v > 1 ? 1 - v : v};
+    return (ShaderQuery){light->object | QUERY_EMISSION, primitive_for(out, light, index),
+                         u + v > 1 ? 1 - u : u, u + v > 1 ? 1 - v : v};
 }
 
 static bool run_queries(const Compiler *compiler, EmissionSurvey *survey, Error *error)
@@ -45,7 +61,7 @@ static bool run_queries(const Compiler *compiler, EmissionSurvey *survey, Error 
     survey->radiance = queries ? NEW(float, 3 * count, error) : NULL;
     for (size_t i = 0; survey->radiance && i < count; i++) {
         const Emitter *emitter = survey->triangles.items[i / survey->repeats * survey->stride];
-        queries[i] = query_on(light_of(compiler->out, emitter), i % survey->repeats);
+        queries[i] = query_on(compiler->out, light_of(compiler->out, emitter), i % survey->repeats);
     }
     const ShaderEvaluator *evaluator = &compiler->options->evaluator;
     const bool ok = survey->radiance && evaluator->run(evaluator->device, compiler->out, queries,

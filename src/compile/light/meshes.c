@@ -1,18 +1,23 @@
-/* Makes a light and an emitter of each emissive triangle that is to be sampled. */
+/* Makes a light and an emitter of each emissive triangle that is to be sampled, unless many objects
+ * share it. */
 #include "compile/light/meshes.h"
 
-#include "compile/geometry/primitives.h"
+#include "compile/light/instances.h"
 #include "compile/light/mesh_emission.h"
-#include "compile/motion.h"
+#include "compile/light/triangles.h"
 #include "compiled/stored.h"
 
-enum { SAMPLED_SIDES = SHADER_LIGHTS_FRONT | SHADER_LIGHTS_BACK, MAX_LIGHTS = 1 << 24 };
+enum {
+    MAX_LIGHTS = 1 << 24,
+    /* The copies of a mesh share a tree once they have this many triangles between them. */
+    MIN_SHARED_TRIANGLES = 1 << 14
+};
 
-static uint sampled_sides(const CompiledScene *out, uint primitive)
-{
-    return out->shaders.items[out->primitives.items[primitive].material & MATERIAL_SHADER].flags &
-           SAMPLED_SIDES;
-}
+typedef struct ShapeLights {
+    bool has_lights;
+    size_t objects;
+    SharedLights shared;
+} ShapeLights;
 
 static bool shape_has_lights(const CompiledScene *out, const Shape *shape)
 {
@@ -26,47 +31,6 @@ static bool shape_has_lights(const CompiledScene *out, const Shape *shape)
     return false;
 }
 
-/* For a radiance of 1. */
-static Emitter triangle_emitter(const CompiledScene *out, const Shape *shape,
-                                const ObjectData *object, uint primitive)
-{
-    const Transform to_world =
-        shape->instanced ? load_transform(&object->to_world) : transform_identity();
-    Vec3 corners[3];
-    for (int i = 0; i < 3; i++) {
-        const Vertex *vertex = &out->vertices.items[out->primitives.items[primitive].vertex[i]];
-        corners[i] = transform_point(&to_world, load_vector(vertex->position));
-    }
-    const Vec3 across =
-        vec3_cross(vec3_subtract(corners[1], corners[0]), vec3_subtract(corners[2], corners[0]));
-    const uint sides = sampled_sides(out, primitive);
-    const bool reversed = (sides == SHADER_LIGHTS_BACK) != ((object->flags & OBJECT_MIRRORED) != 0);
-    Emitter emitter = {
-        .center = vec3_scale(vec3_add(vec3_add(corners[0], corners[1]), corners[2]), 1.0f / 3),
-        .axis = vec3_scale(vec3_normalize(across), reversed ? -1.0f : 1.0f),
-        .cap = 1,
-        .lobe = vec3_length(across) / 2,
-        .two_sided = sides == SAMPLED_SIDES};
-    for (int i = 0; i < 3; i++) {
-        emitter.radius =
-            fmaxf(emitter.radius, vec3_length(vec3_subtract(corners[i], emitter.center)));
-    }
-    emitter.spread = emitter.radius / 2;
-    if (object->motion_steps || shape->vertex_steps) {
-        const Bounds own = primitive_bounds(out, shape, primitive);
-        const Bounds swept =
-            object->motion_steps
-                ? motion_bounds(out->motion_keys.items + object->motion, object->motion_steps, own)
-                : transform_bounds(&to_world, own);
-        emitter.center = bounds_center(swept);
-        emitter.radius = bounds_diagonal(swept) / 2;
-        emitter.spread = emitter.thickness = emitter.radius / 2;
-        emitter.omni = emitter.lobe / (emitter.two_sided ? 2 : 4);
-        emitter.lobe = 0;
-    }
-    return emitter;
-}
-
 static bool add_triangles(Compiler *compiler, uint object, const Shape *shape, Emitters *emitters,
                           Error *error)
 {
@@ -75,16 +39,10 @@ static bool add_triangles(Compiler *compiler, uint object, const Shape *shape, E
     out->needs.features |= FEATURE_MESH_LIGHTS;
     for (uint primitive = shape->first_primitive;
          primitive < shape->first_primitive + shape->primitive_count; primitive++) {
-        const uint sides = sampled_sides(out, primitive);
         LightData light = {0};
         Emitter emitter = {0};
-        if (sides) {
-            light = light_begin(compiler, LIGHT_TRIANGLE, object,
-                                out->primitives.items[primitive].material & MATERIAL_SHADER,
-                                (Vec3){1, 1, 1});
-            light.primitive = primitive;
-            light.flags |= (sides & SHADER_LIGHTS_FRONT ? LIGHT_FRONT : 0) |
-                           (sides & SHADER_LIGHTS_BACK ? LIGHT_BACK : 0);
+        if (sampled_sides(out, primitive)) {
+            light = triangle_light(compiler, object, primitive);
             emitter = triangle_emitter(out, shape, &out->objects.items[object], primitive);
             light.position = store_vector(emitter.center);
             light.size[0] = emitter.radius;
@@ -99,21 +57,38 @@ static bool add_triangles(Compiler *compiler, uint object, const Shape *shape, E
     return true;
 }
 
+static bool is_worth_sharing(const Shape *shape, size_t objects)
+{
+    return shape->instanced && !shape->vertex_steps && objects > 1 &&
+           shape->primitive_count > LIGHT_TREE_WIDTH && shape->primitive_count <= MAX_LIGHTS &&
+           objects * shape->primitive_count >= MIN_SHARED_TRIANGLES;
+}
+
 bool compile_mesh_lights(Compiler *compiler, Emitters *emitters, Error *error)
 {
     const CompiledScene *out = compiler->out;
-    bool *has_lights = NEW(bool, out->shapes.count, error);
-    bool ok = has_lights != NULL;
-    for (size_t i = 0; ok && i < out->shapes.count; i++) {
-        has_lights[i] = shape_has_lights(out, &out->shapes.items[i]);
-    }
+    ShapeLights *shapes = NEW(ShapeLights, out->shapes.count, error);
+    bool ok = shapes != NULL;
     for (uint object = 0; ok && object < out->objects.count; object++) {
         const uint shape = out->shape_of_object.items[object];
-        /* Past the limit, glowing surfaces are only found by scattered rays: noisier, but right. */
-        if (shape != NONE && has_lights[shape] && out->light_of_primitive.count < MAX_LIGHTS) {
-            ok = add_triangles(compiler, object, &out->shapes.items[shape], emitters, error);
+        if (shape != NONE && !shapes[shape].objects++) {
+            shapes[shape].has_lights = shape_has_lights(out, &out->shapes.items[shape]);
         }
     }
-    memory_free(has_lights);
+    for (uint object = 0; ok && object < out->objects.count; object++) {
+        const uint index = out->shape_of_object.items[object];
+        /* Past the limit, glowing surfaces are only found by scattered rays: noisier, but right. */
+        if (index != NONE && shapes[index].has_lights &&
+            out->light_of_primitive.count < MAX_LIGHTS) {
+            const Shape *shape = &out->shapes.items[index];
+            ok = is_worth_sharing(shape, shapes[index].objects)
+                     ? add_light_instance(compiler, object, &shapes[index].shared, emitters, error)
+                     : add_triangles(compiler, object, shape, emitters, error);
+        }
+    }
+    for (size_t i = 0; shapes && i < out->shapes.count; i++) {
+        ARRAY_FREE(&shapes[i].shared.parts);
+    }
+    memory_free(shapes);
     return ok && measure_mesh_emission(compiler, emitters, error);
 }

@@ -3,7 +3,13 @@
 
 #include "compile/light/cluster.h"
 
-enum { BINS = 12, SPACE_DIMENSIONS = 3, DIMENSIONS = 6 };
+enum {
+    BINS = 12,
+    SPACE_DIMENSIONS = 3,
+    DIMENSIONS = 6,
+    SHORT_RUN = 12,  /* So few are just cut across the middle of their longest side. */
+    MAX_BINNED = 256 /* Of a longer run, about this many choose the plane. */
+};
 
 typedef struct LightBin {
     Bounds bounds;
@@ -62,8 +68,9 @@ static double cost_of(LightBin bin, PartitionGoal goal)
     if (goal == PARTITION_FOR_RAYS) {
         return bin.weight * bounds_half_area(bin.bounds);
     }
+    const Vec3 size = vec3_subtract(bin.bounds.high, bin.bounds.low);
     const double disorder = 1 - vec3_length(vec3_scale(bin.aim, (float)(1 / bin.weight)));
-    return bin.weight * pow(bounds_diagonal(bin.bounds), 2) * (1 + disorder);
+    return bin.weight * vec3_dot(size, size) * (1 + disorder);
 }
 
 static LightSplit best_split_of(const LightBin bins[BINS], int dimension, PartitionGoal goal)
@@ -92,7 +99,7 @@ static LightSplit best_split(const Emitter *emitters, size_t count, Bounds cente
     for (int i = 0; i < dimensions * BINS; i++) {
         bins[i / BINS][i % BINS] = (LightBin){.bounds = bounds_empty()};
     }
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < count; i += count / MAX_BINNED | 1) {
         const float weight = goal == PARTITION_FOR_RAYS ? 1 : emitter_flux(&emitters[i]);
         const LightBin own = {emitter_bounds(&emitters[i]), weight,
                               vec3_scale(aim_of(&emitters[i]), weight)};
@@ -118,7 +125,11 @@ size_t partition_emitters(Emitter *emitters, size_t count, PartitionGoal goal)
     for (size_t i = 0; i < count; i++) {
         centers = bounds_grow(centers, emitters[i].center);
     }
-    const LightSplit split = best_split(emitters, count, centers, goal);
+    const Vec3 size = vec3_subtract(centers.high, centers.low);
+    const int longest = size.x >= fmaxf(size.y, size.z) ? 0 : size.y >= size.z ? 1 : 2;
+    const LightSplit split = count <= SHORT_RUN && goal == PARTITION_FOR_SAMPLING
+                                 ? (LightSplit){0, longest, BINS / 2}
+                                 : best_split(emitters, count, centers, goal);
     size_t before = 0;
     for (size_t i = 0; i < count; i++) {
         if (bin_of(&emitters[i], centers, split.dimension) < split.bin) {
@@ -127,5 +138,5 @@ size_t partition_emitters(Emitter *emitters, size_t count, PartitionGoal goal)
             emitters[before++] = moved;
         }
     }
-    return before ? before : count / 2;
+    return before && before < count ? before : count / 2;
 }

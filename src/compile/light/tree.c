@@ -4,6 +4,8 @@
 #include "compile/light/cluster.h"
 #include "compile/light/partition.h"
 
+enum { LONG_RUN = 64 };
+
 /* A run of the emitters. */
 typedef struct EmitterRun {
     Emitter *first;
@@ -29,34 +31,55 @@ static uint split_run(EmitterRun run, size_t longest, EmitterRun parts[LIGHT_TRE
     return made;
 }
 
-/* Appends the node of a run, which `trail` leads to, and those below it. */
+/* Fills node `index` for a run that `trail` leads to, and appends the nodes below it. `cluster`
+ * gets what stands for the run; a long one is fitted to its children, which is far quicker. */
 // NOLINTNEXTLINE(misc-no-recursion): no deeper than LIGHT_TREE_DEPTH.
-static bool append_nodes(CompiledScene *out, EmitterRun run, uint depth, uint trail, Error *error)
+static bool fill_node(CompiledScene *out, size_t index, EmitterRun run, uint depth, uint trail,
+                      Emitter *cluster, Error *error)
 {
-    const size_t index = out->light_tree.count;
-    if (!ARRAY_PUSH(&out->light_tree, (LightNode){0}, error)) {
-        return false;
-    }
     EmitterRun parts[LIGHT_TREE_WIDTH];
+    Emitter children[LIGHT_TREE_WIDTH];
     const uint count = split_run(run, (size_t)1 << 2 * (LIGHT_TREE_DEPTH - 1 - depth), parts);
     for (uint lane = 0; lane < count; lane++) {
         const uint own_trail = trail | lane << 2 * depth;
-        Emitter child = *parts[lane].first;
         if (parts[lane].count == 1) {
-            out->lights.items[child.link & LINK_INDEX].trail = own_trail;
-        } else {
-            child = cluster_of(parts[lane].first, parts[lane].count);
-            child.link |= (uint)out->light_tree.count;
-            if (!append_nodes(out, parts[lane], depth + 1, own_trail, error)) {
-                return false;
-            }
+            parts[lane].first->trail = own_trail;
+            children[lane] = *parts[lane].first;
+        } else if (!ARRAY_PUSH(&out->light_tree, (LightNode){0}, error) ||
+                   !fill_node(out, out->light_tree.count - 1, parts[lane], depth + 1, own_trail,
+                              &children[lane], error)) {
+            return false;
         }
-        light_node_set_lane(&out->light_tree.items[index], lane, &child);
+        light_node_set_lane(&out->light_tree.items[index], lane, &children[lane]);
+    }
+    if (count) {
+        *cluster =
+            run.count > LONG_RUN ? cluster_of(children, count) : cluster_of(run.first, run.count);
+        cluster->link |= (uint)index;
     }
     return true;
 }
 
+bool reserve_light_tree_root(CompiledScene *out, Error *error)
+{
+    return ARRAY_PUSH(&out->light_tree, (LightNode){0}, error);
+}
+
+bool append_light_subtree(CompiledScene *out, Emitters *emitters, Emitter *cluster, Error *error)
+{
+    return ARRAY_PUSH(&out->light_tree, (LightNode){0}, error) &&
+           fill_node(out, out->light_tree.count - 1, (EmitterRun){emitters->items, emitters->count},
+                     0, 0, cluster, error);
+}
+
 bool compile_light_tree(CompiledScene *out, Emitters *emitters, Error *error)
 {
-    return append_nodes(out, (EmitterRun){emitters->items, emitters->count}, 0, 0, error);
+    Emitter all;
+    if (!fill_node(out, 0, (EmitterRun){emitters->items, emitters->count}, 0, 0, &all, error)) {
+        return false;
+    }
+    for (size_t i = 0; i < emitters->count; i++) {
+        out->lights.items[emitters->items[i].link & LINK_INDEX].trail = emitters->items[i].trail;
+    }
+    return true;
 }

@@ -28,6 +28,7 @@
 #define FEATURE_MESH_LIGHTS FEATURE_BIT(12)
 #define FEATURE_LINKING FEATURE_BIT(13)
 #define FEATURE_MANY_LIGHTS FEATURE_BIT(14)
+#define FEATURE_LIGHT_INSTANCES FEATURE_BIT(56) /* Only with the last. */
 
 /* Light transport */
 #define FEATURE_NODE_STAGE FEATURE_BIT(15) /* Some surface program is split in two. */

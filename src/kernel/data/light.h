@@ -15,7 +15,8 @@ enum {
     LIGHT_RUNS_SHADER = 1 << 12, /* `radiance` is yet to be multiplied by its shader's emission. */
     LIGHT_FRONT = 1 << 13,       /* The sides of a triangle that are sampled. */
     LIGHT_BACK = 1 << 14,
-    LIGHT_UNSEEN = 1 << 16 /* Its shader gave no light where the compiler ran it. */
+    LIGHT_INSTANCE = 1 << 17, /* All triangles of one shader, in a mesh that objects share. */
+    LIGHT_UNSEEN = 1 << 16    /* Its shader gave no light where the compiler ran it. */
 };
 
 /* A spot's three axes are
@@ -38,7 +39,7 @@ typedef struct ALIGNED LightData {
      * spread (0 when it has no limit), and the factor that keeps its power. */
     float falloff[2];
     uint shader;
-    uint primitive;
+    uint primitive; /* For an instance, the root of the tree that chooses among its triangles. */
     float shader_estimate; /* About what its shader multiplies `radiance` by. */
     float irradiance;      /* About what a sun or the world gives; 0 if it is not sampled. */
 } LightData;
@@ -64,6 +65,12 @@ typedef struct ALIGNED LightNode {
     uint omni_lobe[LIGHT_TREE_WIDTH]; /* 0 in a lane that is not used. */
     uint link[LIGHT_TREE_WIDTH];
 } LightNode;
+
+/* An object's `lights` is where its part of `light_of_primitive` starts, which has a light or NONE
+ * for each triangle. With this bit it has two words: the object's first light, and the start of its
+ * mesh's table. That has two for each triangle: its light, counted from the first, or NONE; and its
+ * trail in that light's tree. */
+#define LIGHTS_INSTANCED 0x80000000U
 
 /* A box of the BVH of the lamps that rays can hit. Nodes are in depth-first order. */
 typedef struct ALIGNED LampNode {

@@ -10,7 +10,7 @@
 
 typedef struct DirectLight {
     LightSample sample; /* Its density includes the choice of the light. */
-    uint light;
+    uint light, primitive;
     float estimate; /* About what its shader and the shadow ray will multiply the radiance by. */
 } DirectLight;
 
@@ -18,12 +18,12 @@ MAYBE_INLINE DirectLight sample_light_for(const KernelScene *scene, const Path *
                                           const ShadePoint *point, LightReceiver receiver,
                                           float3 random)
 {
-    DirectLight lit = {no_light(), NONE, 0};
+    DirectLight lit = {no_light(), NONE, NONE, 0};
     if (!scene->params->lights.count ||
         scene->params->integrator.direct_light_sampling_type == DIRECT_LIGHT_FORWARD) {
         return lit;
     }
-    const LightChoice choice = choose_light(scene, receiver, random.z);
+    LightChoice choice = choose_light(scene, receiver, random.z);
     if (!(choice.probability > 0.0f)) {
         return lit;
     }
@@ -38,7 +38,18 @@ MAYBE_INLINE DirectLight sample_light_for(const KernelScene *scene, const Path *
         return lit;
     }
     lit.light = choice.light;
-    lit.sample = light_sample(scene, light, point->position, point->region, point->time, random.xy);
+    lit.primitive = light->primitive;
+    if (light_is_instance(scene, light)) {
+        /* The choice among many instances has used up most bits of its number. */
+        const uint fresh =
+            hash_combine(hash_combine(as_uint(random.x), as_uint(random.y)), path->pixel);
+        const TriangleChoice triangle =
+            choose_triangle(scene, light, &receiver, bits_to_unit_float(fresh));
+        lit.primitive = triangle.primitive;
+        choice.probability *= triangle.probability;
+    }
+    lit.sample = light_sample(scene, light, lit.primitive, point->position, point->region,
+                              point->time, random.xy);
     /* The world's samples already follow its brightness and its visibility. */
     lit.estimate =
         light->shader_estimate *
@@ -98,6 +109,7 @@ INLINE Path shadow_to_light(const KernelScene *scene, const Path *path, const Sh
     Path shadow = shadow_from(scene, path, point, lit.sample.direction, lit.sample.distance,
                               weight * lit.sample.radiance);
     shadow.light = lit.light;
+    shadow.light_primitive = lit.primitive;
     shadow.ray.light_object = light->object;
     if (!(light->flags & LIGHT_CASTS_SHADOW)) {
         shadow.ray.flags = catcher_flags(scene, path->ray.flags);

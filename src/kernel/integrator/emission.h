@@ -4,6 +4,7 @@
 #define CLEAVE_KERNEL_INTEGRATOR_EMISSION_H
 
 #include "kernel/film/write.h"
+#include "kernel/light/instance.h"
 #include "kernel/light/light.h"
 #include "kernel/light/receiver.h"
 #include "kernel/volume/transmittance.h"
@@ -70,7 +71,9 @@ MAYBE_INLINE float3 light_shader_factor(const KernelScene *scene, const Path *pa
     if (!(light->flags & LIGHT_RUNS_SHADER)) {
         return splat3(1);
     }
-    ShadePoint point = light_point(scene, light, &path->ray, distance);
+    const uint primitive =
+        light_is_instance(scene, light) ? path->light_primitive : light->primitive;
+    ShadePoint point = light_point(scene, light, primitive, &path->ray, distance);
     point_set_path(scene, path, &point);
     point.bounces.total++;
     /* As in Cycles, only the world knows what kind of ray has met it. */
@@ -173,6 +176,26 @@ INLINE void integrate_background(const KernelScene *scene, const Path *path)
     }
 }
 
+/* The share that goes to a ray that has hit a triangle of an object with lights. */
+INLINE float triangle_mis_weight(const KernelScene *scene, const Path *path,
+                                 const ShadePoint *point)
+{
+    const TriangleLight found =
+        light_of_triangle(scene, &FETCH(scene, objects, point->object), point->primitive);
+    if (found.light == NONE) {
+        return 1;
+    }
+    GLOBAL const LightData *light = &scene->lights[found.light];
+    const TriangleView view =
+        triangle_view(scene, light, point->primitive, path->ray.origin, point->time);
+    float pdf = triangle_view_pdf(&view, point->ray_length);
+    if (light_is_instance(scene, light)) {
+        const LightReceiver receiver = path_receiver(scene, path);
+        pdf *= triangle_probability(scene, light, &receiver, found.trail);
+    }
+    return emission_mis_weight(scene, path, found.light, pdf);
+}
+
 /* A surface's own emission, which the shader has already given. */
 INLINE void integrate_surface_emission(const KernelScene *scene, const Path *path,
                                        const ShadePoint *point, float3 emission)
@@ -184,14 +207,7 @@ INLINE void integrate_surface_emission(const KernelScene *scene, const Path *pat
     float share = 1;
     if (HAS(scene, FEATURE_MESH_LIGHTS) && object->lights != NONE &&
         !(path->ray.flags & PATH_SKIP_MIS)) {
-        const uint light =
-            scene->light_of_primitive[object->lights + point->primitive - object->first_primitive];
-        if (light != NONE) {
-            const TriangleView wo =
-                triangle_view(scene, &scene->lights[light], path->ray.origin, point->time);
-            share =
-                emission_mis_weight(scene, path, light, triangle_view_pdf(&wo, point->ray_length));
-        }
+        share = triangle_mis_weight(scene, path, point);
     }
     film_add_emission(scene, path, emission_throughput(path) * emission * share, point->object);
 }

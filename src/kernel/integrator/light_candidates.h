@@ -70,8 +70,9 @@ INLINE LightReceiver plan_receiver(const KernelScene *scene, const Surface *surf
                                    CandidatePlan plan)
 {
     const ShadePoint *point = &surface->point;
-    LightReceiver receiver = receiver_at(scene, point->position, point->normal,
-                                         closures_transmit(&surface->closures), point->region);
+    LightReceiver receiver =
+        receiver_at(scene, point->position, point->normal,
+                    closures_transmit(&surface->closures) || plan.tries_each, point->region);
     receiver.takes_any = plan.tries_each;
     return receiver_with_gloss(scene, receiver, plan.gloss);
 }

@@ -18,7 +18,7 @@ INLINE float3 world_behind(const KernelScene *scene, const Path *path)
     }
     float3 radiance = LOAD3(light->radiance);
     if (light->flags & LIGHT_RUNS_SHADER) {
-        ShadePoint point = light_point(scene, light, &path->ray, RAY_UNLIMITED);
+        ShadePoint point = light_point(scene, light, NONE, &path->ray, RAY_UNLIMITED);
         point_set_path(scene, path, &point);
         radiance *= shade_opacity_for_pass(scene, point).emission;
     }

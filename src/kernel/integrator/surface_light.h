@@ -87,7 +87,7 @@ INLINE LightCandidate resample_lights(const KernelScene *scene, const Path *path
 {
     const CandidatePlan plan = plan_candidates(scene, surface);
     const LightReceiver receiver = plan_receiver(scene, surface, plan);
-    LightCandidate kept = {{no_light(), NONE, 0}, no_bsdf_value(), 0};
+    LightCandidate kept = {{no_light(), NONE, NONE, 0}, no_bsdf_value(), 0};
     float total = 0;
     float offered = 0; /* As `total`, without the BSDF. */
 #pragma nounroll

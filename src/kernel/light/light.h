@@ -34,8 +34,9 @@ INLINE float light_radius(GLOBAL const LightData *light)
     return length(vec2(light->size[0], light->size[1]));
 }
 
+/* `primitive` is the triangle of a mesh light. */
 INLINE LightSample light_sample(const KernelScene *scene, GLOBAL const LightData *light,
-                                float3 from, uint region, float time, float2 random)
+                                uint primitive, float3 from, uint region, float time, float2 random)
 {
     if (light_is_point(scene, light)) {
         return point_light_sample(light, from, random);
@@ -44,7 +45,7 @@ INLINE LightSample light_sample(const KernelScene *scene, GLOBAL const LightData
         return area_light_sample(light, from, random);
     }
     if (light_is_triangle(scene, light)) {
-        return triangle_light_sample(scene, light, from, time, random);
+        return triangle_light_sample(scene, light, primitive, from, time, random);
     }
     if (HAS(scene, FEATURE_SUN_LIGHTS) && light->type == LIGHT_SUN) {
         return sun_light_sample(light, random);
@@ -66,16 +67,16 @@ INLINE LightSample lamp_intersect(const KernelScene *scene, GLOBAL const LightDa
 }
 
 INLINE void point_setup_emitter(const KernelScene *scene, GLOBAL const LightData *light,
-                                const Ray *ray, ShadePoint *point)
+                                uint primitive, const Ray *ray, ShadePoint *point)
 {
-    const Corners corners = triangle_corners(scene, light->object, light->primitive, ray->time);
+    const Corners corners = triangle_corners(scene, light->object, primitive, ray->time);
     const float3 across_u = cross(ray->direction, corners.c - corners.a);
     const float3 across_v = cross(corners.b - corners.a, ray->direction);
     const float scale = safe_divide(1.0f, dot(corners.b - corners.a, across_u));
     Hit hit = hit_miss(point->ray_length);
     hit.u = saturate(dot(point->position - corners.a, across_u) * scale);
     hit.v = saturate(dot(point->position - corners.a, across_v) * scale);
-    hit.primitive = light->primitive;
+    hit.primitive = primitive;
     hit.object = light->object;
     *point = point_from_hit(scene, ray, hit);
 }
@@ -122,7 +123,7 @@ INLINE void point_setup_lamp(const KernelScene *scene, GLOBAL const LightData *l
 
 /* The point of a light, `distance` along a ray, at which its shader runs. */
 INLINE ShadePoint light_point(const KernelScene *scene, GLOBAL const LightData *light,
-                              const Ray *ray, float distance)
+                              uint primitive, const Ray *ray, float distance)
 {
     const bool distant = light_is_distant(light);
     ShadePoint point = point_in_space(ray->direction, ray->direction, light->shader, ray->time);
@@ -135,7 +136,7 @@ INLINE ShadePoint light_point(const KernelScene *scene, GLOBAL const LightData *
     }
     const float3 offset = point.position - LOAD3(light->position);
     if (light_is_triangle(scene, light)) {
-        point_setup_emitter(scene, light, ray, &point);
+        point_setup_emitter(scene, light, primitive, ray, &point);
     } else if (light->type != LIGHT_BACKGROUND) {
         point_setup_lamp(scene, light, offset, &point);
     }

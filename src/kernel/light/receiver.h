@@ -36,6 +36,7 @@ INLINE LightReceiver path_receiver(const KernelScene *scene, const Path *path)
 {
     LightReceiver receiver = receiver_at(scene, path->ray.origin, unpack_normal(path->normal),
                                          path->ray.flags & PATH_MIS_TWO_SIDED, path->region);
+    receiver.normal *= path->normal == NONE ? 0.0f : 1.0f;
     receiver.takes_any = HAS(scene, FEATURE_CURVES | FEATURE_SUBSURFACE) && path->normal == NONE;
     return receiver_with_gloss(scene, receiver, path->gloss);
 }

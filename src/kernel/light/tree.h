@@ -53,8 +53,7 @@ INLINE float distant_total(const KernelScene *scene, const LightReceiver *receiv
     return total;
 }
 
-/* The probabilities of descending the tree and of taking a distant light, from their importances.
- */
+/* The probabilities of descending the tree and of taking a distant light. */
 INLINE float2 local_or_distant(const KernelScene *scene, float local_sum, float distant_sum)
 {
     const float2 odds = vec2(local_sum, distant_sum) / fmax(local_sum + distant_sum, FLT_MIN);

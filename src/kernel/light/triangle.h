@@ -23,9 +23,9 @@ INLINE Corners corners_normalize(Corners corners)
 }
 
 MAYBE_INLINE TriangleView triangle_view(const KernelScene *scene, GLOBAL const LightData *light,
-                                        float3 from, float time)
+                                        uint primitive, float3 from, float time)
 {
-    const Corners world = triangle_corners(scene, light->object, light->primitive, time);
+    const Corners world = triangle_corners(scene, light->object, primitive, time);
     const Corners corners = {world.a - from, world.b - from, world.c - from};
     const float3 front = triangle_geometric_normal(scene, light->object, world);
     const float height = dot(front, corners.a);
@@ -57,9 +57,9 @@ INLINE float triangle_view_pdf(const TriangleView *view, float distance)
 
 /* The distance stops short of the triangle, so that it does not shadow itself. */
 INLINE LightSample triangle_light_sample(const KernelScene *scene, GLOBAL const LightData *light,
-                                         float3 from, float time, float2 random)
+                                         uint primitive, float3 from, float time, float2 random)
 {
-    const TriangleView view = triangle_view(scene, light, from, time);
+    const TriangleView view = triangle_view(scene, light, primitive, from, time);
     if (view.height <= 0.0f) {
         return no_light();
     }

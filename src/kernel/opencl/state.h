@@ -210,12 +210,16 @@ INLINE void store_path_in_next_bank(const KernelScene *scene, SplitState state, 
 INLINE void store_shadow(const KernelScene *scene, SplitState state, uint slot, const Path *shadow)
 {
     store_ray_records(scene, state, slot, shadow, shadow->light);
+    if (HAS(scene, FEATURE_LIGHT_INSTANCES)) {
+        PATH_RECORD(state, slot, GLOSS) = (uint4)(shadow->light_primitive, 0, 0, 0);
+    }
 }
 
 INLINE Path load_shadow(const KernelScene *scene, SplitState state, uint slot)
 {
     Path shadow = load_path(scene, state, slot);
     shadow.light = PATH_RECORD(state, slot, THROUGHPUT).w;
+    shadow.light_primitive = shadow.gloss.normal; /* Where store_shadow put it. */
     if (HAS(scene, FEATURE_LINKING) && shadow.light != NONE) {
         shadow.ray.light_object = scene->lights[shadow.light].object;
     }

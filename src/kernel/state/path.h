@@ -56,9 +56,10 @@ typedef struct Path {
     uint region;
     uint survival; /* The odds that roulette has divided out, but that emission is spared. */
 
-    float min_pdf;       /* Of all its scattering events, for filter glossy. */
-    float width, spread; /* Its footprint at the ray's origin, and the growth a unit of length. */
-    uint light;          /* A shadow ray's light; else NONE. */
+    float min_pdf;        /* Of all its scattering events, for filter glossy. */
+    float width, spread;  /* Its footprint at the ray's origin, and the growth a unit of length. */
+    uint light;           /* A shadow ray's light; else NONE. */
+    uint light_primitive; /* Its triangle, if that is an instance. */
     VolumeStack volumes;
     SubsurfaceEntry interior;
     PassState pass_state;

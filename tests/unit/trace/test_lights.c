@@ -36,8 +36,8 @@ typedef struct View {
 static bool sample(void *context, const float random[4], float direction[3])
 {
     const View *view = context;
-    const LightSample made =
-        light_sample(&view->scene, view->light, splat3(0), 0, 0.5f, vec2(random[0], random[1]));
+    const LightSample made = light_sample(&view->scene, view->light, view->light->primitive,
+                                          splat3(0), 0, 0.5f, vec2(random[0], random[1]));
     direction[0] = made.direction.x;
     direction[1] = made.direction.y;
     direction[2] = made.direction.z;
@@ -58,7 +58,8 @@ static float density(void *context, const float direction[3])
     if (view->light->type != LIGHT_TRIANGLE) {
         return lamp_intersect(&view->scene, view->light, &ray).pdf;
     }
-    const TriangleView seen = triangle_view(&view->scene, view->light, splat3(0), 0.5f);
+    const TriangleView seen =
+        triangle_view(&view->scene, view->light, view->light->primitive, splat3(0), 0.5f);
     const float t = intersect_triangle(splat3(0), ray.direction, seen.corners).x;
     return t > 0 ? triangle_view_pdf(&seen, t) : 0;
 }
@@ -75,8 +76,8 @@ static void assert_light_is_consistent(const char *text, float half_angle)
     int disagreements = 0;
     for (int i = 0; i < 1000; i++) {
         const float u = random_next(&seed);
-        const LightSample made =
-            light_sample(&view.scene, view.light, splat3(0), 0, 0.5f, vec2(u, random_next(&seed)));
+        const LightSample made = light_sample(&view.scene, view.light, view.light->primitive,
+                                              splat3(0), 0, 0.5f, vec2(u, random_next(&seed)));
         const float direction[3] = {made.direction.x, made.direction.y, made.direction.z};
         disagreements += made.pdf > 0 && fabs(density(&view, direction) / made.pdf - 1) > 1e-3f;
     }
@@ -225,8 +226,8 @@ TEST(the_tree_chooses_lights_as_often_as_it_says_and_skips_none_that_shine)
         for (uint i = 0; i < compiled.lights.count; i++) {
             const LightData *light = &compiled.lights.items[i];
             if (light->type != LIGHT_BACKGROUND) {
-                const LightSample made =
-                    light_sample(&scene, light, receiver.position, 0, 0.5f, vec2(0.3f, 0.6f));
+                const LightSample made = light_sample(&scene, light, light->primitive,
+                                                      receiver.position, 0, 0.5f, vec2(0.3f, 0.6f));
                 assert_near((double)chosen[i] / DRAWS, light_probability(&scene, receiver, i),
                             2e-4);
                 assert_true(made.pdf == 0 || is_zero3(made.radiance) ||
@@ -234,6 +235,40 @@ TEST(the_tree_chooses_lights_as_often_as_it_says_and_skips_none_that_shine)
             }
         }
     }
+    compiled_release(&compiled);
+}
+
+TEST(a_glossy_point_favours_the_lights_that_it_mirrors)
+{
+    CompiledScene compiled;
+    compile_text(&compiled,
+                 GLOW "<state shader=\"glow\">%s<transform translate=\"-9 4 9\">"
+                      "<light strength=\"20 20 20\"/></transform></state>",
+                 many_lights());
+    const KernelScene scene = kernel_view(&compiled);
+    const uint mirrored = (uint)compiled.lights.count - 1;
+    const LightReceiver matte = receiver_at(&scene, vec3(0, 4, 0), vec3(0, 0, 1), false, 0);
+    const PackedGloss gloss = {pack_normal(0, 0, 1), pack_normal(1, 0, 1), 0.05f, 0.75f};
+    assert_true(light_probability(&scene, receiver_with_gloss(&scene, matte, gloss), mirrored) >
+                5 * light_probability(&scene, matte, mirrored));
+    compiled_release(&compiled);
+}
+
+/* Two triangles lie alike about the point, and the shader's strength is 1 on one and 9 on the
+ * other. */
+TEST(triangles_are_chosen_by_what_their_shader_gives)
+{
+    CompiledScene compiled;
+    compile_text(
+        &compiled,
+        "<shader name=\"s\"><attribute name=\"a\" attribute=\"level\"/><emission name=\"e\"/>"
+        "<connect from=\"a fac\" to=\"e strength\"/><connect from=\"e emission\" "
+        "to=\"output surface\"/></shader><state shader=\"s\"><mesh nverts=\"3 3\" "
+        "P=\"1 0 3 2 0 3 1 1 3 -1 0 3 -2 0 3 -1 -1 3\" verts=\"0 1 2 3 4 5\"><attribute "
+        "name=\"level\" domain=\"face\" components=\"1\" values=\"1 9\"/></mesh></state>");
+    const KernelScene scene = kernel_view(&compiled);
+    const LightReceiver receiver = receiver_at(&scene, splat3(0), vec3(0, 0, 1), false, 0);
+    assert_near(light_probability(&scene, receiver, (uint)compiled.lights.count - 1), 0.86, 0.01);
     compiled_release(&compiled);
 }
 
@@ -258,6 +293,8 @@ int main(void)
         cmocka_unit_test(area_lights),
         cmocka_unit_test(triangles),
         cmocka_unit_test(the_world),
+        cmocka_unit_test(a_glossy_point_favours_the_lights_that_it_mirrors),
+        cmocka_unit_test(triangles_are_chosen_by_what_their_shader_gives),
         cmocka_unit_test(a_lamp_whose_shader_varies_is_not_starved),
         cmocka_unit_test(the_guided_world_favours_what_is_in_view_and_leaves_nothing_out),
         cmocka_unit_test(regions_are_not_cut_along_a_face),
