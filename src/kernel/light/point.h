@@ -48,10 +48,7 @@ INLINE LightSample point_light_intersect(GLOBAL const LightData *light, float3 f
     if (!(meets || sampled) || !(distance > 0.0f)) {
         return no_light();
     }
-    /* A spot has no cone inside its own sphere. */
-    const bool is_inside = (light->flags & LIGHT_SPHERE) && squared < square(radius);
-    const float3 radiance = is_inside ? LOAD3(light->radiance) : point_radiance(light, direction);
-    return light_sample_of(direction, radiance, distance, pdf);
+    return light_sample_of(direction, point_radiance(light, direction), distance, pdf);
 }
 
 INLINE LightSample point_light_sample(GLOBAL const LightData *light, float3 from, float2 random)
