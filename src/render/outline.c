@@ -1,6 +1,7 @@
 /* Names a render's passes without rendering, by resolving a blank film of one pixel. */
 #include <cleave/render.h>
 
+#include "base/memory.h"
 #include "film/picture.h"
 #include "render/plan.h"
 
@@ -8,6 +9,13 @@ static Picture *resolve_blank(RenderPlan *plan, Error *error)
 {
     plan->frame.width = plan->frame.height = 1;
     plan->frame.region = (Tile){0, 0, 1, 1};
+    /* No scene is compiled, so Cryptomatte has no names to list. */
+    for (size_t matte = 0; matte < MATTE_COUNT; matte++) {
+        plan->metadata.manifests[matte] = string_copy("{}", error);
+        if (!plan->metadata.manifests[matte]) {
+            return NULL;
+        }
+    }
     Film film = {0};
     Picture *picture =
         (!plan->metadata.bake.type || ARRAY_RESIZE(&plan->metadata.bake.covered, 1, error)) &&

@@ -57,6 +57,12 @@ def test_every_light_group_gets_a_file_under_its_own_name(cleave):
     assert written == {f"a.combined_{label}.png" for label in labels}
 
 
+def test_cryptomatte_can_be_asked_for_beside_a_png(cleave):
+    cleave.run(*write_scene(cleave), "--passes", "cryptomatte,depth", "-o", "a.png")
+    assert (cleave.folder / "a.png").read_bytes().startswith(PNG)
+    assert any("crypto" in path.name.lower() for path in cleave.folder.glob("a.*.*"))
+
+
 def test_links_are_followed(cleave):
     real = cleave.write("kept/real.png", "earlier")
     links = {"a.png": "kept/real.png", "b.png": "kept/next.png", "kept/next.png": "new.png"}
