@@ -4,7 +4,7 @@
 from pathlib import Path
 
 DOCS = Path(__file__).resolve().parents[1] / "docs"
-PANELS = {"Against Cycles on a GPU": "GPU", "Against Cycles on the CPU": "CPU"}
+PANELS = {"Production shots on a GPU": "Shots", "Plain scenes on a GPU": "Plain"}
 WIDTH, ROW, LEFT, RIGHT = 640, 24, 150, 60
 
 
@@ -25,7 +25,7 @@ def text(x: float, row: int, words: str, style: str = "") -> str:
 def draw(page: str) -> str:
     panels = {title: speed_ups(page, heading) for heading, title in PANELS.items()}
     scale = (WIDTH - LEFT - RIGHT) / max(max(bars.values()) for bars in panels.values())
-    parts = [text(8, 0, "Speed at equal noise; the grey part of a bar is Cycles' speed")]
+    parts = [text(8, 0, "Speed at equal noise on an H100; the grey part of a bar is Cycles' speed")]
     row = 1
     for title, bars in panels.items():
         parts.append(text(8, row, title, ' font-weight="bold"'))
