@@ -1,6 +1,6 @@
 #include "base/memory.h"
-#include "image/io.h"
 #include "fuzz.h"
+#include "image/io.h"
 
 #include <stdlib.h>
 

@@ -14,9 +14,10 @@ typedef struct ShaderMean {
 } ShaderMean;
 
 typedef struct EmissionSurvey {
-    ARRAY(Emitter *) triangles;
-    size_t stride;  /* Each query stands for this many triangles, */
-    size_t repeats; /* or each triangle has this many. */
+    Emitter *emitters;
+    UintArray triangles; /* Indices of the emitters that are measured. */
+    size_t stride;       /* Each query stands for this many triangles, */
+    size_t repeats;      /* or each triangle has this many. */
     float *radiance;
     ShaderMean *means;
 } EmissionSurvey;
@@ -60,7 +61,8 @@ static bool run_queries(const Compiler *compiler, EmissionSurvey *survey, Error 
     ShaderQuery *queries = NEW(ShaderQuery, count, error);
     survey->radiance = queries ? NEW(float, 3 * count, error) : NULL;
     for (size_t i = 0; survey->radiance && i < count; i++) {
-        const Emitter *emitter = survey->triangles.items[i / survey->repeats * survey->stride];
+        const Emitter *emitter =
+            &survey->emitters[survey->triangles.items[i / survey->repeats * survey->stride]];
         queries[i] = query_on(compiler->out, light_of(compiler->out, emitter), i % survey->repeats);
     }
     const ShaderEvaluator *evaluator = &compiler->options->evaluator;
@@ -85,13 +87,13 @@ static float brightness_of(const EmissionSurvey *survey, size_t triangle)
 static void apply_survey(const CompiledScene *out, const EmissionSurvey *survey)
 {
     for (size_t i = 0; i < survey->triangles.count; i += survey->stride) {
-        const Emitter *emitter = survey->triangles.items[i];
+        const Emitter *emitter = &survey->emitters[survey->triangles.items[i]];
         ShaderMean *mean = &survey->means[light_of(out, emitter)->shader];
         mean->sum += (double)emitter_flux(emitter) * brightness_of(survey, i);
         mean->weight += emitter_flux(emitter);
     }
     for (size_t i = 0; i < survey->triangles.count; i++) {
-        Emitter *emitter = survey->triangles.items[i];
+        Emitter *emitter = &survey->emitters[survey->triangles.items[i]];
         LightData *light = light_of(out, emitter);
         const ShaderMean mean = survey->means[light->shader];
         if (!(mean.sum > 0)) {
@@ -109,12 +111,12 @@ static void apply_survey(const CompiledScene *out, const EmissionSurvey *survey)
 bool measure_mesh_emission(Compiler *compiler, Emitters *emitters, Error *error)
 {
     const CompiledScene *out = compiler->out;
-    EmissionSurvey survey = {0};
+    EmissionSurvey survey = {.emitters = emitters->items};
     bool ok = true;
     for (size_t i = 0; ok && i < emitters->count; i++) {
         const LightData *light = light_of(out, &emitters->items[i]);
         if (light->type == LIGHT_TRIANGLE && (light->flags & LIGHT_RUNS_SHADER)) {
-            ok = ARRAY_PUSH(&survey.triangles, &emitters->items[i], error);
+            ok = ARRAY_PUSH(&survey.triangles, (uint32_t)i, error);
         }
     }
     if (ok && survey.triangles.count) {
