@@ -16,7 +16,7 @@ INLINE float power_heuristic(float own_pdf, float other_pdf)
 
 /* What MIS multiplies a light's density by. A shader that showed no light may glow only for some
  * types of ray. Light samples and scattered rays then see different light, so their weights show in
- * the picture, and with this factor they are close to Cycles'. */
+ * the picture. The factor is empirical: it is fitted to Cycles' picture of one such emitter. */
 INLINE float light_mis_factor(const KernelScene *scene, uint light)
 {
     return HAS(scene, FEATURE_MESH_LIGHTS) && (scene->lights[light].flags & LIGHT_UNSEEN) ? 0.4f
