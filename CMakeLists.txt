@@ -22,6 +22,7 @@ option(CLEAVE_SANITIZE "Build with the address and undefined-behaviour sanitizer
 option(CLEAVE_FUZZ "Build the targets in tests/fuzz for libFuzzer, with the sanitizers" OFF)
 
 include(cmake/Compiler.cmake)
+include(cmake/Bridge.cmake)
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 
@@ -42,6 +43,7 @@ target_link_libraries(cleave PRIVATE cleave_core)
 target_include_directories(cleave PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 set_target_properties(cleave PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
 target_link_options(cleave PRIVATE LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map)
+add_dependencies(cleave cleave_bridges)
 add_library(Cleave::cleave ALIAS cleave)
 
 add_subdirectory(src/cli)

@@ -57,6 +57,8 @@ set_target_properties(cleave_program PROPERTIES INSTALL_RPATH "$ORIGIN/${bin_to_
 set(made ${CMAKE_CURRENT_BINARY_DIR})
 install(TARGETS cleave EXPORT CleaveTargets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(TARGETS cleave_program)
+get_property(bridges GLOBAL PROPERTY CLEAVE_BRIDGES)
+install(TARGETS ${bridges} LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})
 if(TARGET cleave-mpi)
     install(TARGETS cleave-mpi LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR} COMPONENT mpi)
 endif()

@@ -9,6 +9,8 @@ target_include_directories(test_support PUBLIC unit)
 target_compile_definitions(test_support PUBLIC TESTS_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(test_support PUBLIC cleave_core PkgConfig::CMOCKA)
 
+add_dependencies(test_support cleave_bridges)
+
 file(GLOB programs CONFIGURE_DEPENDS unit/*/test_*.c)
 foreach(source ${programs})
     string(REGEX REPLACE ".*/([^/]+)/test_(.*)\\.c" "\\1_\\2" name ${source})

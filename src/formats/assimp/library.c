@@ -1,24 +1,17 @@
 /* Loads Assimp's shared library and finds its functions. */
 #include "formats/assimp/library.h"
 
-#include <dlfcn.h>
+#include "base/library.h"
+
 #include <pthread.h>
-#include <string.h>
 
 static Assimp functions;
 static bool is_complete;
 
-static bool find_function(void *library, const char *name, void *pointer)
-{
-    void *address = dlsym(library, name);
-    memcpy(pointer, &address, sizeof address);
-    return address != NULL;
-}
-
 static void load_library(void)
 {
-    void *library = dlopen(ASSIMP_LIBRARY_NAME, RTLD_LAZY | RTLD_LOCAL);
-#define FIND_FUNCTION(name) &&find_function(library, #name, &functions.name)
+    void *library = library_open(ASSIMP_LIBRARY_NAME, NULL);
+#define FIND_FUNCTION(name) &&library_function(library, #name, &functions.name)
     is_complete = library ASSIMP_FUNCTIONS(FIND_FUNCTION);
 }
 
