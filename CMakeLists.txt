@@ -17,6 +17,9 @@ endif()
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
+# A newer compiler or library brings new warnings, which must not stop a user's build. This comes
+# before CLEAVE_TESTS has its default, so it is on only where the tests were asked for by name.
+option(CLEAVE_WERROR "Treat warnings as errors" ${CLEAVE_TESTS})
 option(CLEAVE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(CLEAVE_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
 option(CLEAVE_FUZZ "Build the targets in tests/fuzz for libFuzzer, with the sanitizers" OFF)

@@ -10,7 +10,7 @@ add_library(cleave_settings INTERFACE)
 target_compile_definitions(cleave_settings INTERFACE _GNU_SOURCE)
 target_compile_options(cleave_settings INTERFACE
     -Wall -Wextra -Wpedantic -Wshadow -Wcomma -Wvla -Wformat=2 -Wno-format-nonliteral
-    -Wstrict-prototypes -Wmissing-prototypes -Wimplicit-fallthrough -Werror
+    -Wstrict-prototypes -Wmissing-prototypes -Wimplicit-fallthrough $<$<BOOL:${CLEAVE_WERROR}>:-Werror>
     -ffp-contract=off -fno-math-errno)
 # Libraries' pkg-config files name more than we call, and each would slow the program's start.
 target_link_options(cleave_settings INTERFACE LINKER:--as-needed)

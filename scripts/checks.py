@@ -70,7 +70,8 @@ def check(name: str, *command: str) -> Result:
 
 def configure(folder: str, *options: str) -> Result:
     generator = () if Path(folder, "CMakeCache.txt").exists() else ("-G", "Ninja")
-    command = ("cmake", "-B", folder, *generator, "-DCLEAVE_TESTS=ON", *options)
+    ours = ("-DCLEAVE_TESTS=ON", "-DCLEAVE_WERROR=ON")
+    command = ("cmake", "-B", folder, *generator, *ours, *options)
     return check(f"configure {folder}", *command)
 
 
