@@ -11,6 +11,8 @@ import subprocess
 import sys
 import sysconfig
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
@@ -32,17 +34,20 @@ TOOLCHAINS = {
     "mesa": Toolchain("trixie", ("mesa-opencl-icd", "mesa-drm-shim")),
     "intel-22": Toolchain("bookworm", ("intel-opencl-icd",)),
     "intel-24": Toolchain("sid", ("intel-ocloc-legacy", "intel-opencl-icd-legacy")),
+    "mingw": Toolchain("trixie", ("g++-mingw-w64-ucrt64",)),
+    "wine": Toolchain("trixie", ("wine64", "wine", "dash", "coreutils")),
 }
 
 
-def unpack_packages(toolchain: Toolchain, root: Path) -> None:
-    """With all that they depend on, through an apt that knows nothing of this machine's."""
+@contextmanager
+def private_apt(release: str, kind: str = "deb") -> Iterator[tuple[list[str], Path]]:
+    """An apt-get that knows nothing of this machine's packages, and the folder of its state."""
     with tempfile.TemporaryDirectory() as folder:
         state = Path(folder)
         for part in ("lists", "archives"):
             (state / part / "partial").mkdir(parents=True)
         (state / "status").touch()
-        source = f"deb [signed-by={KEYRING}] {MIRROR} {toolchain.release} main\n"
+        source = f"{kind} [signed-by={KEYRING}] {MIRROR} {release} main\n"
         (state / "sources.list").write_text(source)
         state.chmod(0o755)  # apt downloads as a user of its own.
         settings = {
@@ -53,8 +58,14 @@ def unpack_packages(toolchain: Toolchain, root: Path) -> None:
             "Dir::Cache": state,
         }
         apt = ["apt-get", "-qq", *(f"-o{name}={value}" for name, value in settings.items())]
-        download = ("install", "--download-only", "--yes", "--no-install-recommends")
         subprocess.run([*apt, "update"], check=True, stdout=sys.stderr)
+        yield apt, state
+
+
+def unpack_packages(toolchain: Toolchain, root: Path) -> None:
+    """With all that they depend on."""
+    with private_apt(toolchain.release) as (apt, state):
+        download = ("install", "--download-only", "--yes", "--no-install-recommends")
         subprocess.run([*apt, *download, *toolchain.packages], check=True, stdout=sys.stderr)
         for package in (state / "archives").glob("*.deb"):
             subprocess.run(["dpkg-deb", "--extract", package, root], check=True)
