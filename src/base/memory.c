@@ -12,8 +12,8 @@
 
 enum { HUGE_PAGE = 2 << 20, MIN_ALIGNED_BYTES = 16 << 10, CACHE_LINE = 64 };
 
-static atomic_long successes_left = -1;
-static atomic_long live_blocks;
+static atomic_int_least64_t successes_left = -1;
+static atomic_int_least64_t live_blocks;
 
 static bool may_allocate(size_t count, size_t size)
 {
@@ -115,7 +115,7 @@ void memory_free(void *block)
     }
 }
 
-void memory_fail_after(long successes)
+void memory_fail_after(int64_t successes)
 {
     successes_left = successes;
 }
@@ -125,7 +125,7 @@ bool memory_failure_pending(void)
     return successes_left >= 0;
 }
 
-long memory_live_blocks(void)
+int64_t memory_live_blocks(void)
 {
     return live_blocks;
 }

@@ -23,8 +23,8 @@ void memory_free(void *block);
 #define NEW(type, count, error) ((type *)memory_new(count, sizeof(type), error))
 
 /* For tests: the allocation that follows `successes` more fails, once; negative turns it off. */
-void memory_fail_after(long successes);
+void memory_fail_after(int64_t successes);
 bool memory_failure_pending(void);
-long memory_live_blocks(void);
+int64_t memory_live_blocks(void);
 
 #endif

@@ -3,6 +3,7 @@
 
 #include "cli/options.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <pthread.h>
 #include <stdarg.h>
@@ -41,14 +42,15 @@ double now_seconds(void)
 ShortText format_seconds(double seconds)
 {
     ShortText formatted;
-    const long whole = lround(fmin(seconds, 1e9));
+    const int64_t whole = llround(fmin(seconds, 1e9));
     if (whole < 60) {
         snprintf(formatted.text, sizeof formatted.text, "%.*f s", seconds < 10 ? 1 : 0, seconds);
     } else if (whole < 3600) {
-        snprintf(formatted.text, sizeof formatted.text, "%ld min %02ld s", whole / 60, whole % 60);
+        snprintf(formatted.text, sizeof formatted.text, "%" PRId64 " min %02" PRId64 " s",
+                 whole / 60, whole % 60);
     } else {
-        snprintf(formatted.text, sizeof formatted.text, "%ld h %02ld min", whole / 3600,
-                 whole / 60 % 60);
+        snprintf(formatted.text, sizeof formatted.text, "%" PRId64 " h %02" PRId64 " min",
+                 whole / 3600, whole / 60 % 60);
     }
     return formatted;
 }

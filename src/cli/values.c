@@ -138,11 +138,11 @@ static bool parse_region(const ValueKind *kind, const char *text, void *place)
 static bool parse_frames(const ValueKind *kind, const char *text, void *place)
 {
     char *end = NULL;
-    const long first = strtol(text, &end, 10);
-    long last = first;
+    const int64_t first = strtoll(text, &end, 10);
+    int64_t last = first;
     if (end > text && strncmp(end, "..", 2) == 0) {
         text = end + 2;
-        last = strtol(text, &end, 10);
+        last = strtoll(text, &end, 10);
     }
     *(FrameRange *)place = (FrameRange){true, (int)first, (int)last, (int)first};
     return end > text && !*end && first <= last && (double)first >= kind->min &&

@@ -4,6 +4,7 @@
 #include "device/opencl/opencl.h"
 
 #include <ctype.h>
+#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -15,11 +16,11 @@ enum { MAX_NAMES = 64, MAX_DIGITS = 6 };
 enum { NAME_CPU = -1, NAME_ANY_OPENCL = -2, NAME_DEFAULT = -3 };
 
 typedef struct DeviceSelection {
-    long names[MAX_NAMES];
+    int64_t names[MAX_NAMES];
     size_t count;
 } DeviceSelection;
 
-static bool parse_name(const char *text, size_t length, long *name)
+static bool parse_name(const char *text, size_t length, int64_t *name)
 {
     while (length && isspace((unsigned char)text[length - 1])) {
         length--;
@@ -32,7 +33,7 @@ static bool parse_name(const char *text, size_t length, long *name)
     } else if (length > prefix && length <= prefix + MAX_DIGITS &&
                !strncasecmp(text, "opencl:", prefix) &&
                strspn(text + prefix, "0123456789") == length - prefix) {
-        *name = strtol(text + prefix, NULL, 10);
+        *name = strtoll(text + prefix, NULL, 10);
     } else {
         return false;
     }
@@ -80,11 +81,11 @@ static bool fail_unusable(const char *what, const Hardware *hardware, Error *err
                 hardware->advice);
 }
 
-static bool find_numbered(const HardwareArray *found, long number, const Hardware **chosen,
+static bool find_numbered(const HardwareArray *found, int64_t number, const Hardware **chosen,
                           Error *error)
 {
     char id[sizeof found->items->id];
-    snprintf(id, sizeof id, "opencl:%ld", number);
+    snprintf(id, sizeof id, "opencl:%" PRId64, number);
     size_t devices = 0;
     for (size_t i = 0; i < found->count; i++) {
         *chosen = &found->items[i];
@@ -100,7 +101,7 @@ static bool find_numbered(const HardwareArray *found, long number, const Hardwar
 }
 
 /* NULL in `chosen` is the CPU. OpenCL is searched, into `found`, only once a name needs it. */
-static bool resolve(long name, HardwareArray *found, const Hardware **chosen, Error *error)
+static bool resolve(int64_t name, HardwareArray *found, const Hardware **chosen, Error *error)
 {
     *chosen = NULL;
     if (name == NAME_CPU) {

@@ -13,7 +13,7 @@ typedef uint8_t Rgbe[4];
 typedef struct HdrAxis {
     bool vertical;
     bool backwards; /* From the right, or from the bottom. */
-    long length;
+    int64_t length;
 } HdrAxis;
 
 static const uint8_t *take(EncodedImage *rest, size_t size)
@@ -49,7 +49,7 @@ static bool parse_axis(char **text, HdrAxis *axis)
     }
     axis->vertical = at[1] == 'Y';
     axis->backwards = (at[0] == '+') == axis->vertical;
-    axis->length = strtol(at + 2, text, 10);
+    axis->length = strtoll(at + 2, text, 10);
     return true;
 }
 
@@ -141,7 +141,7 @@ static bool read_row(EncodedImage *rest, Rgbe *row, size_t length, Error *error)
     return ok;
 }
 
-static size_t position(HdrAxis axis, long index)
+static size_t position(HdrAxis axis, int64_t index)
 {
     return (size_t)(axis.backwards ? axis.length - 1 - index : index);
 }
@@ -161,9 +161,9 @@ bool hdr_decode(const EncodedImage *file, Image *image, Error *error)
     }
     Rgbe *row = NEW(Rgbe, (size_t)along.length, error);
     bool ok = row != NULL;
-    for (long j = 0; ok && j < across.length; j++) {
+    for (int64_t j = 0; ok && j < across.length; j++) {
         ok = read_row(&rest, row, (size_t)along.length, error);
-        for (long i = 0; ok && i < along.length; i++) {
+        for (int64_t i = 0; ok && i < along.length; i++) {
             const size_t u = position(along, i), v = position(across, j);
             float *rgb =
                 (float *)image_pixel(image, along.vertical ? v : u, along.vertical ? u : v);

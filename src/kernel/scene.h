@@ -11,7 +11,7 @@
  * holds as many elements as it would if their size were rounded up to a power of two. */
 #ifdef PAGE_SHIFT
 #define PAGES MAX_PAGES
-#define PAGE_ITEMS(size) ((uint)((1UL << PAGE_SHIFT) >> (32 - clz((uint)(size)-1))))
+#define PAGE_ITEMS(size) ((uint)(((ulong)1 << PAGE_SHIFT) >> (32 - clz((uint)(size)-1))))
 #define FETCH(scene, array, index)                                       \
     ((scene)->array[(uint)(index) / PAGE_ITEMS(sizeof **(scene)->array)] \
                    [(uint)(index) % PAGE_ITEMS(sizeof **(scene)->array)])
@@ -26,7 +26,7 @@
 typedef struct KernelScene {
     CONSTANT const Params *params;
     SCENE_ARRAYS(WHOLE_MEMBER, PAGED_MEMBER)
-    GLOBAL long *film;
+    GLOBAL FilmSum *film;
     Tile tile;
 } KernelScene;
 

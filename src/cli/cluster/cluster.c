@@ -12,7 +12,7 @@
 static bool was_started_by_mpirun(void)
 {
     const char *ranks = getenv("OMPI_COMM_WORLD_SIZE");
-    return ranks && strtol(ranks, NULL, 10) > 1;
+    return ranks && strtoll(ranks, NULL, 10) > 1;
 }
 
 /* MPI's own modules need its symbols to be global. */

@@ -145,8 +145,8 @@ static bool start(BuilderPool *pool, Builder *builder)
 static double build_limit(const Hardware *hardware)
 {
     const char *text = environment_text("CLEAVE_BUILD_SECONDS");
-    const long chosen = text ? strtol(text, NULL, 10) : 0;
-    const long usual = hardware->type == CLEAVE_DEVICE_CPU ? CPU_BUILD_LIMIT : GPU_BUILD_LIMIT;
+    const int64_t chosen = text ? strtoll(text, NULL, 10) : 0;
+    const int64_t usual = hardware->type == CLEAVE_DEVICE_CPU ? CPU_BUILD_LIMIT : GPU_BUILD_LIMIT;
     return (double)(chosen > 0 ? chosen : usual);
 }
 

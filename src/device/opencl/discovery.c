@@ -111,8 +111,8 @@ static bool query_extensions(Hardware *hardware, Abilities *abilities, Error *er
 static bool is_at_least_1_2(const char *text)
 {
     char *end = NULL;
-    const long major = strtol(text + strcspn(text, "0123456789"), &end, 10);
-    return major > 1 || (major == 1 && *end == '.' && strtol(end + 1, NULL, 10) >= 2);
+    const int64_t major = strtoll(text + strcspn(text, "0123456789"), &end, 10);
+    return major > 1 || (major == 1 && *end == '.' && strtoll(end + 1, NULL, 10) >= 2);
 }
 
 static bool check_abilities(Hardware *hardware, const Abilities *abilities)

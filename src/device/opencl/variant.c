@@ -58,7 +58,7 @@ Requirements variant_needs(const Variant *variant)
 {
     static const SurfaceNeeds floors[] = {[ROUND_SLIGHTLY] = {0, 4},
                                           [ROUND_FOR_EDITS] = {EVERYDAY_FEATURES, 16},
-                                          [ROUND_TO_ALL] = {~0UL, LOBE_LIMIT}};
+                                          [ROUND_TO_ALL] = {UINT64_MAX, LOBE_LIMIT}};
     const SurfaceNeeds floor = floors[variant->rounding];
     Requirements needs = variant->needs;
     needs.features =

@@ -41,7 +41,7 @@ static Vec3 get_vector(const FbxMaterial *m, float absent, const char *key, unsi
 static const struct aiTexture *find_embedded(const struct aiScene *source, const char *name)
 {
     for (unsigned i = 0; i < source->mNumTextures; i++) {
-        if (name[0] == '*' ? strtoul(name + 1, NULL, 10) == i
+        if (name[0] == '*' ? strtoull(name + 1, NULL, 10) == i
                            : strcmp(path_base_name(name),
                                     path_base_name(source->mTextures[i]->mFilename.data)) == 0) {
             return source->mTextures[i];

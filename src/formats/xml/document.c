@@ -6,6 +6,7 @@
 #include <expat.h>
 #include <fcntl.h>
 #include <iconv.h>
+#include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -31,7 +32,7 @@ static void stop(XmlDocument *document)
 {
     const XmlReader *reader = document->reader;
     if (!document->inner_failed) {
-        error_prefix(reader->error, "%s:%lu: ", reader->path, reader_line(reader));
+        error_prefix(reader->error, "%s:%" PRIu64 ": ", reader->path, reader_line(reader));
     }
     if (document->parent) {
         document->parent->inner_failed = true;
@@ -162,8 +163,9 @@ static bool fail_parse(XmlDocument *document)
                   document->status.st_size ? "ends before its XML does; is it cut off?"
                                            : "is empty");
     } else {
-        error_set(error, CLEAVE_ERROR_INPUT, "bad XML at column %lu: %s",
-                  XML_GetCurrentColumnNumber(document->parser) + 1, XML_ErrorString(code));
+        error_set(error, CLEAVE_ERROR_INPUT, "bad XML at column %" PRIu64 ": %s",
+                  (uint64_t)XML_GetCurrentColumnNumber(document->parser) + 1,
+                  XML_ErrorString(code));
     }
     stop(document);
     return false;

@@ -2,10 +2,11 @@
 #include "formats/xml/reader.h"
 
 #include <expat.h>
+#include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
 
-unsigned long reader_line(const XmlReader *reader)
+uint64_t reader_line(const XmlReader *reader)
 {
     return XML_GetCurrentLineNumber(reader->parser);
 }
@@ -27,6 +28,6 @@ bool reader_warn(XmlReader *reader, const char *format, ...)
     }
     return name_map_find(&reader->warnings, text, NULL) ||
            (name_map_set(&reader->warnings, text, 0, reader->error) &&
-            log_warning(reader->log, reader->error, "%s:%lu: %s", reader->path, reader_line(reader),
-                        text));
+            log_warning(reader->log, reader->error, "%s:%" PRIu64 ": %s", reader->path,
+                        reader_line(reader), text));
 }

@@ -95,7 +95,7 @@ typedef bool ElementReader(XmlReader *reader, XmlElement *element, XmlScope *sco
 #define REFUSE(reader, ...) FAIL((reader)->error, CLEAVE_ERROR_INPUT, __VA_ARGS__)
 
 /* reader.c */
-unsigned long reader_line(const XmlReader *reader);
+uint64_t reader_line(const XmlReader *reader);
 bool reader_is_at_top(const XmlReader *reader); /* Directly inside the first file's root. */
 bool reader_warn(XmlReader *reader, const char *format, ...) PRINTF_LIKE(2);
 

@@ -3,6 +3,7 @@
 #include "formats/xml/legacy.h"
 #include "formats/xml/reader.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -126,7 +127,7 @@ bool read_node(XmlReader *reader, XmlElement *element, XmlScope *scope)
     size_t index = OUTPUT_NODE;
     if (type != graph->nodes.items[OUTPUT_NODE].type) {
         char place[1024];
-        (void)snprintf(place, sizeof place, "%s:%lu", reader->path, reader_line(reader));
+        (void)snprintf(place, sizeof place, "%s:%" PRIu64, reader->path, reader_line(reader));
         index = graph->nodes.count;
         if (!graph_add_node(graph, type, name, place, reader->error)) {
             return false;

@@ -4,7 +4,7 @@
 
 #include "kernel/data/scalars.h"
 
-#define FEATURE_BIT(index) (1UL << (index))
+#define FEATURE_BIT(index) ((ulong)1 << (index))
 
 /* Geometry */
 #define FEATURE_INSTANCES FEATURE_BIT(0)

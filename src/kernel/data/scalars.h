@@ -3,12 +3,16 @@
 #ifndef CLEAVE_KERNEL_DATA_SCALARS_H
 #define CLEAVE_KERNEL_DATA_SCALARS_H
 
-#ifndef __OPENCL_C_VERSION__
+/* OpenCL's long has 64 bits, but C's has 32 on Windows, so shared code never names it. */
+#ifdef __OPENCL_C_VERSION__
+typedef long FilmSum;
+#else
+#include <stdint.h>
+typedef int64_t FilmSum;
 typedef unsigned char uchar;
 typedef unsigned short ushort;
 typedef unsigned int uint;
-typedef unsigned long ulong;
-_Static_assert(sizeof(long) == 8, "the kernel needs OpenCL's 64-bit long");
+typedef uint64_t ulong;
 #endif
 
 /* Lets a GPU read a struct 16 bytes at a time. */

@@ -5,7 +5,7 @@
 #include "kernel/math/vector.h"
 #include "kernel/scene.h"
 
-INLINE GLOBAL long *film_pixel(const KernelScene *scene, uint pixel)
+INLINE GLOBAL FilmSum *film_pixel(const KernelScene *scene, uint pixel)
 {
     const uint x = (pixel & 0xffffU) - scene->tile.x;
     const uint y = (pixel >> 16) - scene->tile.y;
@@ -13,15 +13,15 @@ INLINE GLOBAL long *film_pixel(const KernelScene *scene, uint pixel)
 }
 
 /* `value` must not be a NaN. */
-INLINE void film_add(GLOBAL long *sum, float value)
+INLINE void film_add(GLOBAL FilmSum *sum, float value)
 {
     if (value != 0.0f) {
-        accumulate(sum, (long)(clamp(value, -FILM_LARGEST, FILM_LARGEST) * FILM_ONE +
-                               copysign(0.5f, value)));
+        accumulate(sum, (FilmSum)(clamp(value, -FILM_LARGEST, FILM_LARGEST) * FILM_ONE +
+                                  copysign(0.5f, value)));
     }
 }
 
-INLINE void film_add3(GLOBAL long *sums, float3 color)
+INLINE void film_add3(GLOBAL FilmSum *sums, float3 color)
 {
     film_add(sums, color.x);
     film_add(sums + 1, color.y);
@@ -34,7 +34,7 @@ INLINE bool film_has(const KernelScene *scene, uint pass)
 }
 
 /* The film must have the pass. */
-INLINE GLOBAL long *film_pass(const KernelScene *scene, uint pixel, uint pass)
+INLINE GLOBAL FilmSum *film_pass(const KernelScene *scene, uint pixel, uint pass)
 {
     return film_pixel(scene, pixel) + scene->params->film.offset[pass];
 }

@@ -14,7 +14,7 @@ MAYBE_INLINE void film_write_once(const KernelScene *scene, uint pixel, uint pas
                                   float value)
 {
     if (film_has(scene, pass)) {
-        accumulate(film_pass(scene, pixel, pass) + channel, (long)as_uint(value));
+        accumulate(film_pass(scene, pixel, pass) + channel, (FilmSum)as_uint(value));
     }
 }
 
@@ -144,7 +144,7 @@ INLINE void film_add_cryptomatte(const KernelScene *scene, const Path *path,
         const uint owner = pass == PASS_MATTE_MATERIAL ? point->shader : point->object;
         const uint id =
             scene->programs[scene->params->film.mattes[pass - PASS_MATTE_OBJECT] + owner];
-        GLOBAL long *slots = film_pass(scene, path->pixel, pass);
+        GLOBAL FilmSum *slots = film_pass(scene, path->pixel, pass);
         for (uint slot = 0; slot < MATTE_SLOTS && !accumulate_as(slots + slot, id, weight);) {
             slot++;
         }

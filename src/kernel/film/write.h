@@ -57,7 +57,7 @@ INLINE void film_add_shadow(const KernelScene *scene, const Path *shadow)
 }
 
 /* `sums` are red, green, blue and transparency. */
-INLINE void film_add_to_alpha(GLOBAL long *sums, float3 weight)
+INLINE void film_add_to_alpha(GLOBAL FilmSum *sums, float3 weight)
 {
     const float transparency = average3(weight);
     film_add(sums + 3, is_finite(transparency) ? transparency : 0.0f);

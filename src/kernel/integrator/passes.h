@@ -36,7 +36,7 @@ INLINE void film_add_aovs(const KernelScene *scene, uint pixel, const ShadePoint
         const float3 value =
             program == NONE ? splat3(0) : shade_for_pass(scene, *point, program).emission;
         if (program != NONE && is_finite(sum3(value))) {
-            GLOBAL long *sums = film_pass(scene, pixel, PASS_AOVS) + 4 * aov;
+            GLOBAL FilmSum *sums = film_pass(scene, pixel, PASS_AOVS) + 4 * aov;
             film_add3(sums, value);
             film_add(sums + 3, 1);
         }

@@ -25,9 +25,9 @@
     CONSTANT const Params *params SCENE_ARRAYS(WHOLE_PARAMETER, PAGED_PARAMETER)
 #define SCENE_VALUES params, SCENE_ARRAYS(WHOLE_VALUE, PAGED_VALUE)
 
-#define PATH_PARAMETERS                                                               \
-    SCENE_PARAMETERS, GLOBAL long *restrict film, GLOBAL const uint *restrict pixels, \
-        GLOBAL uint4 *restrict records, GLOBAL uint *restrict queues,                 \
+#define PATH_PARAMETERS                                                                  \
+    SCENE_PARAMETERS, GLOBAL FilmSum *restrict film, GLOBAL const uint *restrict pixels, \
+        GLOBAL uint4 *restrict records, GLOBAL uint *restrict queues,                    \
         GLOBAL Counters *restrict counters, const Launch launch
 
 /* Declares `scene` from PATH_PARAMETERS. */

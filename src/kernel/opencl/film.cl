@@ -2,7 +2,7 @@
 #include "kernel/data/conversion.h"
 #include "kernel/data/film.h"
 
-static float4 mean_light(__global const long *sums, uint samples, float gain)
+static float4 mean_light(__global const FilmSum *sums, uint samples, float gain)
 {
     if (!samples) {
         return 0.0f;
@@ -18,7 +18,7 @@ static float3 encode_srgb(float3 light)
     return select(1.055f * powr(light, 1.0f / 2.4f) - 0.055f, 12.92f * light, light <= 0.0031308f);
 }
 
-__kernel void convert_to_bytes(__global const long *sums, __global const uint *samples,
+__kernel void convert_to_bytes(__global const FilmSum *sums, __global const uint *samples,
                                __global uchar4 *pixels, Conversion conversion)
 {
     const size_t i = get_global_id(0);
@@ -29,7 +29,7 @@ __kernel void convert_to_bytes(__global const long *sums, __global const uint *s
     }
 }
 
-__kernel void convert_to_halves(__global const long *sums, __global const uint *samples,
+__kernel void convert_to_halves(__global const FilmSum *sums, __global const uint *samples,
                                 __global half *pixels, Conversion conversion)
 {
     const size_t i = get_global_id(0);

@@ -205,16 +205,16 @@ INLINE float4 biased_bytes(uint word)
     return __builtin_convertvector(bytes, float4);
 }
 
-INLINE void accumulate(long *sum, long value)
+INLINE void accumulate(FilmSum *sum, FilmSum value)
 {
-    *sum = (long)((ulong)*sum + (ulong)value);
+    *sum = (FilmSum)((ulong)*sum + (ulong)value);
 }
 
-INLINE bool accumulate_as(long *slot, uint owner, uint value)
+INLINE bool accumulate_as(FilmSum *slot, uint owner, uint value)
 {
     const ulong bits = *slot ? (ulong)*slot : (ulong)owner << 32;
     if (bits >> 32 == owner) {
-        *slot = (long)(bits + value);
+        *slot = (FilmSum)(bits + value);
     }
     return bits >> 32 == owner;
 }

@@ -139,7 +139,7 @@ INLINE uint count_lanes(bool yes)
 #endif
 
 /* Adds to a sum that other work-items add to. The result does not depend on their order. */
-INLINE void accumulate(GLOBAL long *sum, long value)
+INLINE void accumulate(GLOBAL FilmSum *sum, FilmSum value)
 {
 #ifdef USE_INT64_ATOMICS
     atom_add(sum, value);
@@ -155,7 +155,7 @@ INLINE void accumulate(GLOBAL long *sum, long value)
 }
 
 /* Adds to the low half of a slot, if its high half is `owner` or can be claimed as still zero. */
-INLINE bool accumulate_as(GLOBAL long *slot, uint owner, uint value)
+INLINE bool accumulate_as(GLOBAL FilmSum *slot, uint owner, uint value)
 {
     volatile GLOBAL uint *words = (volatile GLOBAL uint *)slot;
     const uint earlier = atomic_cmpxchg(words + 1, 0U, owner);

@@ -23,7 +23,7 @@ static const float *tables(void)
 void rig_start(Rig *rig, float cosine)
 {
     memset(rig, 0, sizeof *rig);
-    rig->params.features = ~0UL;
+    rig->params.features = UINT64_MAX;
     rig->params.integrator.caustics_reflective = rig->params.integrator.caustics_refractive = 1;
     rig->shader.flags = SHADER_BUMP_CORRECTION;
     rig->object.terminator_frequency = 1;

@@ -119,9 +119,9 @@ static const char *write_part(const char *name, float red, uint32_t first, uint3
 TEST(merging_weighs_by_samples_whichever_allocation_fails)
 {
     const char *paths[] = {write_part("a.exr", 1, 4, 12), write_part("b.exr", 5, 0, 4)};
-    const long live = memory_live_blocks();
+    const int64_t live = memory_live_blocks();
     bool has_failed = true;
-    for (long successes = 0; has_failed; successes++) {
+    for (int64_t successes = 0; has_failed; successes++) {
         Error error = {0};
         memory_fail_after(successes);
         Picture *merged = cleave_picture_merge(paths, 2, &error);

@@ -29,9 +29,9 @@ double pattern_sample(const Image *image, size_t x, size_t y, int channel)
 
 static void assert_fails_cleanly(const ByteArray *file)
 {
-    const long before = memory_live_blocks();
+    const int64_t before = memory_live_blocks();
     bool decoded = false;
-    for (long successes = 0; !decoded; successes++) {
+    for (int64_t successes = 0; !decoded; successes++) {
         Image image;
         Error error;
         memory_fail_after(successes);
@@ -86,7 +86,7 @@ void assert_refused(const void *bytes, size_t size, const char *reason)
 {
     /* A copy of the exact size lets the sanitizer see a read past the end. */
     uint8_t *copy = memory_copy(bytes, size, 1, NULL);
-    const long before = memory_live_blocks();
+    const int64_t before = memory_live_blocks();
     Image image;
     Error error;
     assert_false(image_decode("name", copy, size, &image, &error));

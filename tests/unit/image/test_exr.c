@@ -74,10 +74,10 @@ TEST(a_picture_is_found_among_the_channels)
 TEST(named_channels_and_texts_come_back)
 {
     const char *path = write_named((const char *[]){"normal.X", "depth"}, 2, true);
-    const long before = memory_live_blocks();
+    const int64_t before = memory_live_blocks();
     ExrImage picture;
     Error error;
-    for (long successes = 0;; successes++) {
+    for (int64_t successes = 0;; successes++) {
         memory_fail_after(successes);
         if (image_read_exr_channels(path, &picture, &error)) {
             break;

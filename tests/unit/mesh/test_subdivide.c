@@ -161,8 +161,8 @@ TEST(refining_carries_attributes_and_survives_failed_allocations)
     Geometry cage = furnished_squares();
     Geometry mesh;
     Error error;
-    const long live = memory_live_blocks();
-    long successes = 0;
+    const int64_t live = memory_live_blocks();
+    int64_t successes = 0;
     do {
         assert_int_equal(memory_live_blocks(), live);
         memory_fail_after(successes++);
@@ -198,8 +198,8 @@ TEST(too_many_levels_are_refused)
 TEST(failed_allocations_leak_nothing)
 {
     Geometry cage = furnished_squares();
-    const long live = memory_live_blocks();
-    for (long successes = 0;; successes++) {
+    const int64_t live = memory_live_blocks();
+    for (int64_t successes = 0;; successes++) {
         Geometry mesh;
         Error error;
         memory_fail_after(successes);

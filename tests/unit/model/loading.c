@@ -30,8 +30,8 @@ static const cleave_load_options strict = {.size = sizeof strict, .strict = true
 
 Scene *load_model(const char *path)
 {
-    const long before = memory_live_blocks();
-    for (long successes = 0;; successes++) {
+    const int64_t before = memory_live_blocks();
+    for (int64_t successes = 0;; successes++) {
         Error error;
         memory_fail_after(successes);
         Scene *scene = cleave_scene_load(path, &strict, &error);
@@ -49,7 +49,7 @@ Scene *load_model(const char *path)
 
 void assert_model_refused(const char *path, const char *reason)
 {
-    const long before = memory_live_blocks();
+    const int64_t before = memory_live_blocks();
     Error error;
     assert_null(cleave_scene_load(path, &strict, &error));
     assert_contains(error.message, path);

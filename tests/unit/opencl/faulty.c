@@ -33,7 +33,7 @@ static cl_int fault_for(const char *call)
     return code;
 }
 
-static void count(long objects)
+static void count(int64_t objects)
 {
     pthread_mutex_lock(&lock);
     held.objects += objects;

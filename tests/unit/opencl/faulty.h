@@ -8,7 +8,7 @@ typedef struct Faults {
     /* The call that follows `successes` more fails, once, with `code`, unless that is CL_SUCCESS.
      * Only calls whose names contain `among` count, or all with NULL. */
     cl_int code;
-    long successes;
+    int64_t successes;
     const char *among;
     /* Like a GPU that other programs have filled: while more than this is allocated, buffers are
      * still made but using them fails. 0 is no limit. */
@@ -16,7 +16,7 @@ typedef struct Faults {
 } Faults;
 
 typedef struct Holdings {
-    long objects;
+    int64_t objects;
     uint64_t bytes, peak_bytes, largest_buffer; /* The last two since the faults were set. */
     const char *failed_call;                    /* NULL while the fault has not struck. */
 } Holdings;

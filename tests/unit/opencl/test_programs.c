@@ -178,7 +178,7 @@ typedef struct Sweep {
 static Sweep sweep(bool cached, bool host)
 {
     Sweep counts = {0};
-    for (long successes = 0;; successes++) {
+    for (int64_t successes = 0;; successes++) {
         faults_set((Faults){0});
         if (!cached) {
             unlink(cache_entry());

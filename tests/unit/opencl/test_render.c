@@ -224,15 +224,15 @@ TEST(the_film_converts_to_the_picture_on_a_device_and_without)
 /* Fails each OpenCL call in turn with `code`, or with CL_SUCCESS each host allocation. Every render
  * must be right or be refused with an empty film, and leave nothing behind. Returns how many
  * failed. */
-static long sweep(DeviceOptions options, cl_int code)
+static int64_t sweep(DeviceOptions options, cl_int code)
 {
     CompiledScene tiny;
     rig_compile(4, 3, &tiny);
     Outcome expected = rig_render(options, "capacity=8,iterations=1", &tiny, 1);
-    const long objects = driver_holdings().objects;
-    const long blocks = memory_live_blocks();
-    long refusals = 0;
-    for (long successes = 0, struck = true; struck; successes++) {
+    const int64_t objects = driver_holdings().objects;
+    const int64_t blocks = memory_live_blocks();
+    int64_t refusals = 0;
+    for (int64_t successes = 0, struck = true; struck; successes++) {
         faults_set((Faults){.code = code, .successes = successes});
         memory_fail_after(code ? -1 : successes);
         Outcome outcome;

@@ -97,8 +97,9 @@ static bool is_large(const Variant *variant, const char *program)
 TEST(only_the_stages_with_many_nodes_share_their_functions)
 {
     const Variant rich_nodes = {
-        .needs = {FEATURE_SUN_LIGHTS, 1, .op_sets = {[OPS_NODES] = {{~0UL}, 1}}}};
-    const Variant rich_surfaces = {.needs = {FEATURE_SUN_LIGHTS, 1, .op_sets = {{{~0UL}, 1}}}};
+        .needs = {FEATURE_SUN_LIGHTS, 1, .op_sets = {[OPS_NODES] = {{UINT64_MAX}, 1}}}};
+    const Variant rich_surfaces = {
+        .needs = {FEATURE_SUN_LIGHTS, 1, .op_sets = {{{UINT64_MAX}, 1}}}};
     const Variant rich_lights = {
         .needs = {FEATURE_SUN_LIGHTS, 1, .op_sets = {[OPS_OPACITY] = {{~0U}, 1}}}};
     assert_true(!is_large(&rich_nodes, "surface") && !is_large(&rich_nodes, "nodes"));

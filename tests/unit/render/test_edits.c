@@ -140,9 +140,9 @@ TEST(another_scene_finds_what_it_shares_and_a_slow_frame_gets_one_tree)
 
 TEST(each_allocation_of_a_second_start_may_fail)
 {
-    const long live = memory_live_blocks();
+    const int64_t live = memory_live_blocks();
     bool has_failed = true;
-    for (long successes = 0; has_failed; successes++) {
+    for (int64_t successes = 0; has_failed; successes++) {
         Editing editing = editing_begin(1);
         cleave_session *session = open_session(ANIMATION);
         edit_strand(&editing);

@@ -144,9 +144,9 @@ TEST(a_damaged_checkpoint_is_refused_and_left_alone)
 
 TEST(each_allocation_may_fail)
 {
-    const long live = memory_live_blocks();
+    const int64_t live = memory_live_blocks();
     bool has_failed = true;
-    for (long successes = 0; has_failed; successes++) {
+    for (int64_t successes = 0; has_failed; successes++) {
         unlink(scratch_path("film"));
         plan_checkpoint(40);
         plan_adaptive(&rig);

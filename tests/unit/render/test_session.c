@@ -151,10 +151,10 @@ TEST(each_allocation_of_passes_and_bakes_may_fail)
          .bake = "normal",
          .bake_margin = 2}};
     cleave_scene *scene = load_scene();
-    const long live = memory_live_blocks();
+    const int64_t live = memory_live_blocks();
     for (size_t i = 0; i < COUNT_OF(renders); i++) {
         bool has_failed = true;
-        for (long successes = 0; has_failed; successes++) {
+        for (int64_t successes = 0; has_failed; successes++) {
             memory_fail_after(successes);
             const bool ok = render_and_write(scene, &renders[i]);
             has_failed = !memory_failure_pending();

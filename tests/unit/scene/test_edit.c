@@ -166,9 +166,9 @@ TEST(a_setting_has_the_range_of_its_own_row)
 
 TEST(failed_allocations_leak_nothing)
 {
-    const long live = memory_live_blocks();
+    const int64_t live = memory_live_blocks();
     bool ok = false;
-    for (long successes = 0; !ok; successes++) {
+    for (int64_t successes = 0; !ok; successes++) {
         Error error;
         memory_fail_after(successes);
         Scene *scene = cleave_scene_create(&error);

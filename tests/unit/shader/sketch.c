@@ -50,7 +50,7 @@ static void link_socket(Sketch *sketch, const char *source, size_t node, const c
 {
     static const char *const vectors[] = {"position", "true_normal", "incoming"};
     char *end = NULL;
-    const size_t from = strtoul(source, &end, 10);
+    const size_t from = strtoull(source, &end, 10);
     if (*end == ':') {
         sketch_link(sketch, from, end + 1, node, socket);
     } else if (*source <= 'c') {

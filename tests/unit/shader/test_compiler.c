@@ -319,7 +319,7 @@ static void every_allocation_may_fail(void **state)
                 "volume");
     sketch_link(s, image, "color", OUTPUT_NODE, "displacement");
     s->shader->displacement_method = DISPLACE_BOTH;
-    long successes = 0;
+    int64_t successes = 0;
     for (;; successes++) {
         memory_fail_after(successes);
         const bool ok = sketch_compile(s);

@@ -7,7 +7,7 @@
 
 static void check_refused(const char *path, const char *place, const char *cause)
 {
-    const long live = memory_live_blocks();
+    const int64_t live = memory_live_blocks();
     Error error;
     assert_null(xml_try_path(path, false, &error));
     assert_contains(error.message, place);
@@ -114,12 +114,12 @@ TEST(the_corpus_loads_and_survives_each_failed_allocation)
 {
     glob_t files;
     assert_int_equal(glob(TESTS_DIR "/fuzz/xml/*.xml", 0, NULL, &files), 0);
-    const long live = memory_live_blocks();
+    const int64_t live = memory_live_blocks();
     for (size_t i = 0; i < files.gl_pathc; i++) {
         /* An update is no scene by itself. */
         const bool is_good =
             !strstr(files.gl_pathv[i], "/xml/bad") && !strstr(files.gl_pathv[i], "/xml/update");
-        for (long successes = 0;; successes++) {
+        for (int64_t successes = 0;; successes++) {
             Error error;
             memory_fail_after(successes);
             Scene *scene = xml_try_path(files.gl_pathv[i], false, &error);

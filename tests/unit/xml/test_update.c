@@ -124,8 +124,8 @@ TEST(running_out_of_memory_changes_nothing)
 {
     Scene *scene = load_garden();
     const char *path = xml_write(SHIFTING);
-    const long blocks = memory_live_blocks();
-    for (long successes = 0;; successes++) {
+    const int64_t blocks = memory_live_blocks();
+    for (int64_t successes = 0;; successes++) {
         Error error;
         memory_fail_after(successes);
         const bool ok = cleave_scene_update(scene, path, NULL, &error);
