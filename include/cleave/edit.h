@@ -83,6 +83,16 @@ typedef enum cleave_subdivision {
     CLEAVE_SUBDIVISION_CATMULL_CLARK = 2
 } cleave_subdivision;
 
+/* Where Catmull-Clark keeps UV maps linear: OpenSubdiv's face-varying rules. */
+typedef enum cleave_uv_smoothing {
+    CLEAVE_UV_LINEAR_BOUNDARIES = 0,
+    CLEAVE_UV_LINEAR_NONE = 1,
+    CLEAVE_UV_LINEAR_CORNERS_ONLY = 2,
+    CLEAVE_UV_LINEAR_CORNERS_PLUS1 = 3,
+    CLEAVE_UV_LINEAR_CORNERS_PLUS2 = 4,
+    CLEAVE_UV_LINEAR_ALL = 5
+} cleave_uv_smoothing;
+
 /* A face is a polygon or a curve; a point is its own face. */
 typedef struct cleave_geometry {
     size_t size;
@@ -102,6 +112,13 @@ typedef struct cleave_geometry {
     cleave_array motion;
     cleave_subdivision subdivision;
     float dicing_rate; /* Pixels an edge, after subdivision; 0 means 1. */
+    /* For Catmull-Clark. A sharpness counts the levels that leave a feature sharp; 10 is all. */
+    size_t crease_count;
+    cleave_array crease_edges;     /* Two vertex indices each. */
+    cleave_array crease_sharpness; /* One float each. */
+    cleave_array vertex_sharpness; /* Optional: one float a vertex. */
+    cleave_uv_smoothing uv_smoothing;
+    bool rounds_corners; /* Those of open borders, which otherwise stay where they are. */
 } cleave_geometry;
 
 /* Geometry is seen only where objects place it. */

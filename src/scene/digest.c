@@ -95,6 +95,14 @@ static void digest_geometry(uint64_t *hash, const Geometry *geometry)
     HASH_ARRAY(hash, geometry->face_shaders);
     HASH_ARRAY(hash, geometry->face_smooth);
     digest_attributes(hash, &geometry->attributes);
+    const Creases *creases = &geometry->creases;
+    const int rules[] = {geometry->rounds_corners, (int)geometry->uv_smoothing};
+    if (rules[0] || rules[1] || creases->edges.count || creases->vertex_sharpness.count) {
+        HASH_VALUE(hash, rules);
+        HASH_ARRAY(hash, creases->edges);
+        HASH_ARRAY(hash, creases->edge_sharpness);
+        HASH_ARRAY(hash, creases->vertex_sharpness);
+    }
 }
 
 static void digest_image(uint64_t *hash, const EmbeddedImage *embedded)

@@ -151,6 +151,31 @@ static bool check_per_face(const Geometry *geometry, const char *what, size_t co
            REFUSE(error, "%zu %s are given for %zu faces", count, what, faces);
 }
 
+static bool check_sharpness(const char *what, const FloatArray *values, size_t wanted, Error *error)
+{
+    for (size_t i = 0; i < values->count; i++) {
+        if (values->items[i] < 0) {
+            return REFUSE(error, "%s %zu is negative: %g", what, i, values->items[i]);
+        }
+    }
+    return check_floats(what, values, wanted, error);
+}
+
+static bool check_creases(const Geometry *geometry, Error *error)
+{
+    const Creases *creases = &geometry->creases;
+    const size_t vertices = geometry_domain_size(geometry, DOMAIN_VERTEX);
+    if (creases->edges.count % 2) {
+        return REFUSE(error, "creases: %zu indices are not two for each edge",
+                      creases->edges.count);
+    }
+    return check_indices("a crease's vertex", &creases->edges, vertices, error) &&
+           check_sharpness("crease sharpness", &creases->edge_sharpness, creases->edges.count / 2,
+                           error) &&
+           check_sharpness("vertex sharpness", &creases->vertex_sharpness,
+                           creases->vertex_sharpness.count ? vertices : 0, error);
+}
+
 static bool ends_with(const char *text, const char *end)
 {
     return strlen(text) >= strlen(end) && strcmp(text + strlen(text) - strlen(end), end) == 0;
@@ -198,6 +223,7 @@ bool geometry_validate(const Geometry *geometry, Error *error)
         return REFUSE(error, "the geometry has no shader");
     }
     bool ok = check_vertices(geometry, error) && check_faces(geometry, error) &&
+              check_creases(geometry, error) &&
               check_per_face(geometry, "shader indices", geometry->face_shaders.count, error) &&
               check_per_face(geometry, "smoothness flags", geometry->face_smooth.count, error) &&
               check_indices("shader", &geometry->face_shaders, geometry->shaders.count, error);
@@ -218,6 +244,9 @@ void geometry_release(Geometry *geometry)
     ARRAY_FREE(&geometry->shaders);
     ARRAY_FREE(&geometry->face_shaders);
     ARRAY_FREE(&geometry->face_smooth);
+    ARRAY_FREE(&geometry->creases.edges);
+    ARRAY_FREE(&geometry->creases.edge_sharpness);
+    ARRAY_FREE(&geometry->creases.vertex_sharpness);
     attributes_release(&geometry->attributes);
     *geometry = (Geometry){0};
 }

@@ -20,6 +20,23 @@ typedef enum Subdivision {
     SUBDIVISION_CATMULL_CLARK
 } Subdivision;
 
+/* Where a Catmull-Clark surface keeps its UV maps linear: OpenSubdiv's face-varying rules. */
+typedef enum UvSmoothing {
+    UV_LINEAR_BOUNDARIES,
+    UV_LINEAR_NOWHERE,
+    UV_LINEAR_CORNERS,
+    UV_LINEAR_JUNCTIONS,
+    UV_LINEAR_CONCAVE,
+    UV_LINEAR_EVERYWHERE
+} UvSmoothing;
+
+/* A sharpness counts the levels of subdivision that leave a feature sharp; 10 stands for all. */
+typedef struct Creases {
+    UintArray edges; /* Two vertices each. */
+    FloatArray edge_sharpness;
+    FloatArray vertex_sharpness; /* Empty, or one for each vertex. */
+} Creases;
+
 typedef enum CurveShape { CURVES_ROUND, CURVES_RIBBON, CURVES_LINEAR } CurveShape;
 
 typedef enum AttributeDomain {
@@ -54,6 +71,9 @@ typedef struct Geometry {
     ByteArray face_smooth;  /* For each polygon; empty means that `smooth` holds for all. */
     bool smooth;
     Subdivision subdivision;
+    Creases creases;
+    bool rounds_corners; /* Of an open border, where a vertex has one polygon. */
+    UvSmoothing uv_smoothing;
     float dicing_rate; /* Pixels per edge, after subdivision. */
     int max_subdivisions;
     CurveShape curve_shape;

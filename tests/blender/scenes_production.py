@@ -171,6 +171,33 @@ def adaptive_subdivision() -> None:
 
 
 @scene
+def creases_and_open_borders() -> None:
+    """Render levels of 0 would show the cages."""
+    require(bpy.app.version >= (5, 0))
+
+    def checks(tree: Any) -> Any:
+        squares = node(tree, "TexChecker", node(tree, "TexCoord").outputs["UV"], Scale=6)
+        return node(tree, "BsdfDiffuse", squares.outputs["Color"])
+
+    cube = shape("cube", (-2.2, 0, 1.2), size=2.2, smooth=True)
+    creases = cube.data.attributes.new("crease_edge", "FLOAT", "EDGE")
+    creases.data.foreach_set("value", [0.4] * 6 + [1, 1, 0, 0, 0, 0])
+    cube.data.attributes.new("crease_vert", "FLOAT", "POINT").data[7].value = 0.7
+    sheet = shape("plane", (0, 0, 1), material(checks), size=2.4, rotation=(1, 0, 0))
+    bent = shape("cube", (2.2, 0, 1.2), material(checks), size=2)
+    bent.shape_key_add()
+    key = bent.shape_key_add()
+    key.data[5].co.z += 3
+    for frame in (0, 2):
+        key.value = frame / 2
+        key.keyframe_insert("value", frame=frame)
+    assign(bpy.context.scene.render, use_motion_blur=True, motion_blur_shutter=1.5)
+    for ob, rule in ((cube, "NONE"), (sheet, "SMOOTH_ALL"), (bent, "PRESERVE_CORNERS")):
+        modifier = ob.modifiers.new("Smooth", "SUBSURF")
+        assign(modifier, use_adaptive_subdivision=True, render_levels=0, uv_smooth=rule)
+
+
+@scene
 def velocities_and_moving_lights() -> None:
     (ball,) = balls(paint((0.8, 0.1, 0.1)))
     speeds = [(60 * vertex.co.z, 0, 0) for vertex in ball.data.vertices]

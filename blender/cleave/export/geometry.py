@@ -40,8 +40,8 @@ def curve_shape(scene: Scene) -> Settings:
     return {"shape": shape, "pieces": 2 ** min(scene.cycles_curves.subdivisions, 4) + 1}
 
 
-def positions(ob: Object) -> Array:
-    values = attribute_values(ob.data, "position")
+def positions(data: ID) -> Array:
+    values = attribute_values(data, "position")
     return np.empty((0, 3), np.float32) if values is None else values
 
 
@@ -136,7 +136,7 @@ def mesh_element(
 def _curves_or_points(
     ob: Object, wanted: frozenset[str], shape: Settings, motion: Array | None
 ) -> Element | None:
-    points = positions(ob)
+    points = positions(ob.data)
     radii = attribute_values(ob.data, "radius")
     attributes = {
         "P": points,

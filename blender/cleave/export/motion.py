@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
-from bpy.types import Depsgraph, DepsgraphObjectInstance, Object, ParticleSystem, RenderEngine
+from bpy.types import ID, Depsgraph, DepsgraphObjectInstance, Object, ParticleSystem, RenderEngine
 from mathutils import Matrix
 
 from .attributes import attribute_values
@@ -16,6 +16,7 @@ from .deformation import Deformation, shading_normals
 from .geometry import can_deform, positions
 from .instances import Batch, Identity, InstanceArrays, all_objects
 from .particle_hair import hair_strands, hair_systems
+from .subdivision import control_cage
 from .writer import Array
 
 GEOMETRY_TYPES = ("MESH", "CURVES", "POINTCLOUD")
@@ -98,7 +99,7 @@ class Motion:
 
     def _strands(self, key: Identity, ob: Object, system: ParticleSystem) -> Array:
         """Reading them all is slow, so it is done again only if the emitter or a few have moved."""
-        emitter, probe = positions(ob), hair_strands(ob, system, False, PROBED_STRANDS)
+        emitter, probe = positions(ob.data), hair_strands(ob, system, False, PROBED_STRANDS)
         last = self._hair.get(key)
         stays = last and np.array_equal(last.emitter, emitter) and not system.use_hair_dynamics
         if not (last and stays and _is_same_hair(ob, last.probe, probe)):
@@ -124,8 +125,10 @@ class Motion:
             if not switches.is_sampled:
                 continue
             if (pointer := ob.data.as_pointer()) not in shared:
-                is_shaded = self.blurs and ob.type == "MESH"
-                shared[pointer] = positions(ob), shading_normals(ob.data) if is_shaded else None
+                with control_cage(ob, depsgraph) as cage:
+                    is_shaded = self.blurs and ob.type == "MESH" and not cage
+                    normals_now = shading_normals(ob.data) if is_shaded else None
+                    shared[pointer] = positions(cage or ob.data), normals_now
                 for number, system in enumerate(hair_systems(ob, False)):
                     points[(*key, number)] = self._strands((*key, number), ob, system)
             points[key], normals[key] = shared[pointer]
@@ -159,13 +162,13 @@ class Motion:
         """Whether it blurs, but is not there all the time. Cycles hides such a particle."""
         return 0 < sum(key in moment.rows for moment in self.moments) < len(self.moments)
 
-    def deformation(self, instance: DepsgraphObjectInstance) -> Deformation | None:
+    def deformation(self, instance: DepsgraphObjectInstance, data: ID) -> Deformation | None:
         """None when the vertices stay. If their number changes, only velocities can say more."""
         key = identity(instance)
         if not self._switches.get(key[:2], STILL).deforms:
             return None
-        now = positions(instance.object)
-        velocities = attribute_values(instance.object.data, "velocity")
+        now = positions(data)
+        velocities = attribute_values(data, "velocity")
         if velocities is not None and velocities.shape == now.shape and velocities.any():
             steps = [now + velocities * (side * self.seconds) for side in (-0.5, 0, 0.5)]
             return Deformation(np.stack(steps), self.blurs)

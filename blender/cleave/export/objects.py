@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from bpy.types import Depsgraph, DepsgraphObjectInstance, Material, Object, ParticleSystem
 
-from .attributes import DEFAULT_UV, DISPLACED, PARTICLE, VOLUME
+from .attributes import DEFAULT_UV, PARTICLE, VOLUME
 from .geometry import curve_shape, geometry_element
 from .instance_attributes import IS_READABLE
 from .instances import Batch, InstanceArrays
@@ -29,7 +29,7 @@ from .object_settings import (
 )
 from .particle_hair import hair_element, hair_systems
 from .shaders import Shader, ShaderExporter
-from .subdivision import adaptive_element
+from .subdivision import adaptive_element, control_cage
 from .writer import Element, Writer, id_number
 
 
@@ -216,9 +216,11 @@ class ObjectExporter:
         if VOLUME in wanted and ob.type != "MESH":
             self._writer.warn(f'Object "{ob.name}": only meshes can hold a volume')
         element = None
-        if self.subdivides:
-            element = adaptive_element(ob, wanted, self._depsgraph, DISPLACED in wanted, moves)
-        deformation = self._motion.deformation(instance) if moves else None
+        with control_cage(ob, self._depsgraph) as cage:
+            if self.subdivides:
+                element = adaptive_element(ob, cage, wanted, self._depsgraph)
+            data = cage if element and cage else ob.data
+            deformation = self._motion.deformation(instance, data) if moves else None
         if not element:
             return geometry_element(ob, wanted, self._shape, deformation)
         element.attributes["motion"] = deformation.points if deformation else None

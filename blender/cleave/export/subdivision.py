@@ -2,16 +2,28 @@
 """Exports meshes for adaptive subdivision, which the renderer dices by their size on screen."""
 
 import math
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import numpy as np
 from bpy.types import Depsgraph, Mesh, Modifier, Object
 
-from .attributes import attribute_values, read_array
+from .attributes import DISPLACED, attribute_values, read_array
 from .compatibility import has_property, optional_property
 from .geometry import mesh_element
-from .writer import Element, Settings
+from .writer import Array, Element, Settings
 
 FINEST_RATE = 0.1  # In pixels.
+FULL_SHARPNESS = 10  # OpenSubdiv's, for a crease of 1.
+ISOLATION_LEVELS = 3  # After these, Cycles' patches are smooth unless a crease is infinitely sharp.
+UV_RULES = {
+    "NONE": "all",
+    "PRESERVE_CORNERS": "corners_only",
+    "PRESERVE_CORNERS_AND_JUNCTIONS": "corners_plus1",
+    "PRESERVE_CORNERS_JUNCTIONS_AND_CONCAVE": "corners_plus2",
+    "PRESERVE_BOUNDARIES": "boundaries",
+    "SMOOTH_ALL": "none",
+}
 
 
 def _adaptive_modifier(ob: Object, depsgraph: Depsgraph) -> Modifier | None:
@@ -27,12 +39,38 @@ def _adaptive_modifier(ob: Object, depsgraph: Depsgraph) -> Modifier | None:
     return last if is_adaptive and is_shown and not ob.data.is_editmode else None
 
 
-def _is_plain(cage: Mesh, modifier: Modifier) -> bool:
-    """Whether it does without the creases and rounded corners that the renderer lacks."""
-    creases = (attribute_values(cage, name) for name in ("crease_edge", "crease_vert"))
-    if modifier.use_creases and any(values is not None and values.any() for values in creases):
-        return False
-    return modifier.boundary_smooth != "ALL" or len(cage.loops) == 2 * len(cage.edges)
+@contextmanager
+def control_cage(ob: Object, depsgraph: Depsgraph) -> Iterator[Mesh | None]:
+    """The mesh as it enters an adaptive Subdivision modifier. None if there is no such modifier, if
+    the mesh is only an instance that the object holds, or if Blender is too old to give it."""
+    if not _adaptive_modifier(ob, depsgraph) or not has_property(ob, "evaluated_geometry"):
+        yield None
+        return
+    evaluated = ob.original.evaluated_get(depsgraph)
+    geometry = evaluated.evaluated_geometry()  # It owns the cage.
+    yield geometry.mesh_base if ob.data == evaluated.data else None
+
+
+def _smoothing_rules(cage: Mesh, modifier: Modifier) -> Settings:
+    rules: Settings = {
+        "boundary_interpolation": "edge_only" if modifier.boundary_smooth == "ALL" else None,
+        "fvar_interpolation": UV_RULES[modifier.uv_smooth],
+    }
+    if not modifier.use_creases:
+        return rules
+    of_edges, of_vertices = (attribute_values(cage, f"crease_{part}") for part in ("edge", "vert"))
+    if of_edges is not None and of_edges.shape == (len(cage.edges), 1) and of_edges.any():
+        creased = np.flatnonzero(of_edges)
+        rules["crease_edges"] = read_array(cage.edges, "vertices", 2, np.int32)[creased]
+        rules["crease_sharpness"] = _sharpness(of_edges[creased])
+    if of_vertices is not None and of_vertices.shape == (len(cage.vertices), 1):
+        rules["vertex_sharpness"] = _sharpness(of_vertices)
+    return rules
+
+
+def _sharpness(creases: Array) -> Array:
+    sharpness = FULL_SHARPNESS * creases.astype(np.float32)
+    return np.where(creases >= 1, FULL_SHARPNESS, sharpness.clip(0, ISOLATION_LEVELS))
 
 
 def _dicing(ob: Object, mesh: Mesh, modifier: Modifier, depsgraph: Depsgraph) -> Settings:
@@ -48,23 +86,17 @@ def _dicing(ob: Object, mesh: Mesh, modifier: Modifier, depsgraph: Depsgraph) ->
 
 
 def adaptive_element(
-    ob: Object, wanted: frozenset[str], depsgraph: Depsgraph, is_displaced: bool, may_deform: bool
+    ob: Object, cage: Mesh | None, wanted: frozenset[str], depsgraph: Depsgraph
 ) -> Element | None:
-    """None if the mesh is to be taken as it is. Where the renderer cannot smooth the cage as Cycles
-    would, it takes Blender's subdivided mesh, and splits that further only to displace it."""
-    if not (modifier := _adaptive_modifier(ob, depsgraph)):
+    """None if the mesh is to be taken as it is. Where Blender gives no cage, its subdivided mesh is
+    split further, but only to displace it."""
+    modifier = _adaptive_modifier(ob, depsgraph)
+    if not modifier or not (cage or DISPLACED in wanted):
         return None
-    geometry = None  # It owns the cage, so it must stay alive.
-    if has_property(ob, "evaluated_geometry") and not may_deform:
-        geometry = ob.original.evaluated_get(depsgraph).evaluated_geometry()
-    cage = geometry and geometry.mesh_base
-    smooths = modifier.subdivision_type == "CATMULL_CLARK"
-    if cage and smooths and len(cage.loops) < len(ob.data.loops) and _is_plain(cage, modifier):
-        mesh, scheme = cage, "catmull-clark"
-    elif is_displaced:
-        mesh, scheme = ob.data, "linear"
-    else:
-        return None
+    mesh = cage or ob.data
     if element := mesh_element(ob, mesh, wanted, keeps_polygons=True):
-        element.attributes |= {"subdivision": scheme} | _dicing(ob, mesh, modifier, depsgraph)
+        element.attributes |= {"subdivision": "linear"} | _dicing(ob, mesh, modifier, depsgraph)
+        if cage and modifier.subdivision_type == "CATMULL_CLARK":
+            rules = _smoothing_rules(cage, modifier)
+            element.attributes |= {"subdivision": "catmull-clark"} | rules
     return element

@@ -17,6 +17,9 @@ enum { MAX_QUADS = 1 << 22, SMOOTH_QUADS = 1 << 16, LINEAR_LEVELS = 2 };
 /* In dicing rates. Refined edges are from half this to this long, and some are diagonals. */
 #define LONGEST_EDGE 1.5f
 
+/* Between a vertex's normal and that of one of its polygons. */
+#define CREASE_COSINE 0.95f
+
 typedef struct DicingView {
     Transform to_camera;   /* From the mesh's space. */
     float low[2], high[2]; /* The picture's edges on the view plane. */
@@ -168,6 +171,29 @@ static bool fit_budget(const Geometry *mesh, const Refinement *how, DicingView *
     return true;
 }
 
+/* The normals that refined edges are bent by. A vertex on a crease has none, for the mean of the
+ * two sides would make both bulge. */
+static Vec3 *bending_normals(const Geometry *source, const Geometry *mesh, Error *error)
+{
+    Vec3 *normals = mesh_vertex_normals(mesh, mesh->positions.items, error);
+    const bool is_creased = source->creases.edges.count || source->creases.vertex_sharpness.count;
+    for (FanIterator fan = {0}; normals && is_creased && fan_next(mesh, &fan);) {
+        Vec3 points[3];
+        for (int i = 0; i < 3; i++) {
+            points[i] = vector_at(mesh->positions.items, mesh->corners.items[fan.corners[i]]);
+        }
+        const Vec3 across =
+            vec3_cross(vec3_subtract(points[1], points[0]), vec3_subtract(points[2], points[0]));
+        for (int i = 0; i < 3; i++) {
+            Vec3 *normal = &normals[mesh->corners.items[fan.corners[i]]];
+            if (vec3_dot(*normal, across) < CREASE_COSINE * vec3_length(across)) {
+                *normal = (Vec3){0};
+            }
+        }
+    }
+    return normals;
+}
+
 bool dice_shape(const Compiler *compiler, ShapeBuild *build, Error *error)
 {
     const Geometry *source = build->source;
@@ -180,7 +206,7 @@ bool dice_shape(const Compiler *compiler, ShapeBuild *build, Error *error)
         return false;
     }
     const bool is_curved = source->subdivision == SUBDIVISION_CATMULL_CLARK;
-    Vec3 *normals = is_curved ? mesh_vertex_normals(&even, even.positions.items, error) : NULL;
+    Vec3 *normals = is_curved ? bending_normals(source, &even, error) : NULL;
     DicingView view = view_of(compiler, build);
     const Refinement how = {is_too_long, &view, source->max_subdivisions - build->levels, normals};
     const bool ok = (normals || !is_curved) && fit_budget(&even, &how, &view, error) &&

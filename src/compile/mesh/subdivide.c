@@ -1,295 +1,276 @@
-/* Subdivides a mesh uniformly, after Catmull and Clark (1978), with the limit positions of
- * Halstead, Kass and DeRose (1993). Both the step and the limit move a vertex by multiples of two
- * sums: of the offsets to the middles of its edges, and of those to the centres of its polygons.
- * Offsets keep precision far from the origin. New vertices are numbered: old ones, then one for
- * each edge, then one for each polygon. */
+/* Subdivides a mesh with OpenSubdiv, and carries its motion, attributes and materials along. */
 #include "compile/mesh/subdivide.h"
 
-#include "compile/mesh/edges.h"
-#include "compile/mesh/smooth_uv.h"
+#include "compile/mesh/opensubdiv_bridge.h"
 
+#include <stdlib.h>
 #include <string.h>
 
-typedef enum SubdivisionPass { SUBDIVIDE_SPLIT, SUBDIVIDE_LIMIT } SubdivisionPass;
+typedef struct SubdivisionJob {
+    const Geometry *in;
+    Geometry *out;
+    int levels;
+    RefinedCage surface;
+    /* The same polygons, each with vertices of its own, for values that are linear within each. */
+    RefinedCage separate;
+    UintArray separate_corners;
+    UintArray parents; /* For each new polygon, the one that it came from. */
+    Error *error;
+} SubdivisionJob;
 
-typedef struct Valence {
-    uint32_t edges, faces;
-    uint32_t sharp; /* Edges that do not lie between exactly two polygons. */
-} Valence;
+typedef struct MapCorner {
+    uint32_t vertex;
+    float uv[2];
+    uint32_t corner;
+} MapCorner;
 
-typedef struct SubdivisionLevel {
-    const Geometry *mesh;
-    SubdivisionPass pass;
-    MeshEdges topology;
-    Valence *valences;
-    size_t vertices, new_vertices;
-} SubdivisionLevel;
-
-static bool level_prepare(SubdivisionLevel *level, Error *error)
+static bool is_curved(const Geometry *mesh)
 {
-    const Geometry *mesh = level->mesh;
-    level->vertices = geometry_domain_size(mesh, DOMAIN_VERTEX);
-    level->valences = NEW(Valence, level->vertices, error);
-    if (!level->valences || !mesh_edges_find(mesh, &level->topology, error)) {
+    return mesh->subdivision == SUBDIVISION_CATMULL_CLARK;
+}
+
+static bool is_smooth_map(const Geometry *mesh, const Attribute *attribute)
+{
+    return is_curved(mesh) && attribute->domain == DOMAIN_CORNER && attribute->components == 2;
+}
+
+static int by_vertex_and_uv(const void *first, const void *second)
+{
+    const MapCorner *a = first;
+    const MapCorner *b = second;
+    const int axis = a->uv[0] == b->uv[0];
+    return a->vertex != b->vertex ? (a->vertex > b->vertex) - (a->vertex < b->vertex)
+                                  : (a->uv[axis] > b->uv[axis]) - (a->uv[axis] < b->uv[axis]);
+}
+
+/* A map is continuous where the corners at a vertex have equal values; elsewhere it has seams. */
+static bool append_shared_corners(const Geometry *mesh, const float *uvs, UintArray *shared,
+                                  Error *error)
+{
+    const size_t count = mesh->corners.count;
+    const size_t first = shared->count;
+    MapCorner *sorted = NEW(MapCorner, count, error);
+    if (!sorted || !ARRAY_RESIZE(shared, first + count, error)) {
+        memory_free(sorted);
         return false;
     }
-    for (size_t i = 0; i < mesh->corners.count; i++) {
-        level->valences[mesh->corners.items[i]].faces++;
+    for (size_t i = 0; i < count; i++) {
+        sorted[i] = (MapCorner){mesh->corners.items[i], {uvs[2 * i], uvs[2 * i + 1]}, (uint32_t)i};
     }
-    for (size_t i = 0; i < 2 * level->topology.edges.count; i++) {
-        const MeshEdge *edge = &level->topology.edges.items[i / 2];
-        level->valences[edge->ends[i % 2]].edges++;
-        level->valences[edge->ends[i % 2]].sharp += edge->faces != 2;
+    qsort(sorted, count, sizeof *sorted, by_vertex_and_uv);
+    for (size_t i = 0, leader = 0; i < count; i++) {
+        leader = by_vertex_and_uv(&sorted[leader], &sorted[i]) ? i : leader;
+        shared->items[first + sorted[i].corner] = sorted[leader].corner;
     }
-    const size_t added = level->topology.edges.count + mesh->face_sizes.count;
-    level->new_vertices = level->vertices + (level->pass == SUBDIVIDE_SPLIT ? added : 0);
+    memory_free(sorted);
     return true;
 }
 
-static float face_weight(Valence valence, SubdivisionPass pass)
+static bool lack_memory(Error *error)
 {
-    const float n = (float)valence.edges;
-    return valence.sharp ? 0 : pass == SUBDIVIDE_SPLIT ? 1 / (n * n) : 4 / (n * (n + 5));
+    return FAIL(error, CLEAVE_ERROR_MEMORY, "there is not enough memory to subdivide a mesh");
 }
 
-static float edge_weight(Valence valence, bool is_sharp, SubdivisionPass pass)
+static bool refine(const SubdivisionJob *job, Cage cage, RefinedCage *refined)
 {
-    if (!valence.sharp) {
-        return face_weight(valence, pass) * (pass == SUBDIVIDE_SPLIT ? 2.0f : 1.0f);
+    cage.face_count = job->in->face_sizes.count;
+    cage.face_sizes = job->in->face_sizes.items;
+    cage.corner_count = job->in->corners.count;
+    bool lacks_memory = false;
+    if (refined_cage_open(refined, &cage, job->levels, &lacks_memory)) {
+        return true;
     }
-    const bool is_corner = valence.sharp != 2 || valence.faces == 1;
-    return is_corner || !is_sharp ? 0 : pass == SUBDIVIDE_SPLIT ? 1.0f / 4 : 1.0f / 3;
+    return lacks_memory ? lack_memory(job->error)
+                        : FAIL(job->error, CLEAVE_ERROR_INPUT,
+                               "a mesh cannot be subdivided if a polygon or a vertex has more "
+                               "than %d edges",
+                               MAX_VALENCE);
 }
 
-/* One component of values that lie `stride` floats apart. */
-typedef struct ValueChannel {
-    const float *from;
-    float *to;
-    size_t stride;
-    bool smooth;
-} ValueChannel;
-
-static void apply_edges(const SubdivisionLevel *level, ValueChannel c)
+static bool refine_surface(SubdivisionJob *job)
 {
-    for (size_t i = 0; i < level->topology.edges.count; i++) {
-        const MeshEdge *edge = &level->topology.edges.items[i];
-        const float start = c.from[edge->ends[0] * c.stride];
-        const float half = (c.from[edge->ends[1] * c.stride] - start) / 2;
-        if (level->pass == SUBDIVIDE_SPLIT) {
-            c.to[(level->vertices + i) * c.stride] = start + half;
-        }
-        for (int end = 0; c.smooth && end < 2; end++) {
-            const uint32_t vertex = edge->ends[end];
-            c.to[vertex * c.stride] +=
-                edge_weight(level->valences[vertex], edge->faces != 2, level->pass) *
-                (end ? -half : half);
-        }
+    const Geometry *mesh = job->in;
+    UintArray shared = {0};
+    bool ok = true;
+    for (size_t i = 0; ok && i < mesh->attributes.count; i++) {
+        const Attribute *attribute = &mesh->attributes.items[i];
+        ok = !is_smooth_map(mesh, attribute) ||
+             append_shared_corners(mesh, attribute->values.items, &shared, job->error);
     }
+    const Creases *creases = &mesh->creases;
+    const Cage cage = {.vertex_count = geometry_domain_size(mesh, DOMAIN_VERTEX),
+                       .corners = mesh->corners.items,
+                       .is_curved = is_curved(mesh),
+                       .rounds_corners = mesh->rounds_corners,
+                       .uv_smoothing = (int)mesh->uv_smoothing,
+                       .crease_count = creases->edge_sharpness.count,
+                       .crease_edges = creases->edges.items,
+                       .crease_sharpness = creases->edge_sharpness.items,
+                       .vertex_sharpness = creases->vertex_sharpness.items,
+                       .map_count = shared.count / mesh->corners.count,
+                       .shared_corners = shared.items};
+    ok = ok && refine(job, cage, &job->surface);
+    ARRAY_FREE(&shared);
+    return ok;
 }
 
-static void apply_faces(const SubdivisionLevel *level, ValueChannel c)
+static bool refine_separate(SubdivisionJob *job)
 {
-    const Geometry *mesh = level->mesh;
-    const size_t first_centre = level->vertices + level->topology.edges.count;
-    size_t first = 0;
-    for (size_t face = 0; face < mesh->face_sizes.count; face++) {
-        const size_t end = first + mesh->face_sizes.items[face];
-        double sum = 0;
-        for (size_t i = first; i < end; i++) {
-            sum += c.from[mesh->corners.items[i] * c.stride];
-        }
-        const float centre = (float)(sum / (double)(end - first));
-        if (level->pass == SUBDIVIDE_SPLIT) {
-            c.to[(first_centre + face) * c.stride] = centre;
-        }
-        for (size_t i = first; c.smooth && i < end; i++) {
-            const uint32_t vertex = mesh->corners.items[i];
-            c.to[vertex * c.stride] += face_weight(level->valences[vertex], level->pass) *
-                                       (centre - c.from[vertex * c.stride]);
-            const uint32_t number = level->topology.after_corner.items[i];
-            const MeshEdge *edge = &level->topology.edges.items[number];
-            if (level->pass == SUBDIVIDE_SPLIT && edge->faces == 2) {
-                const float middle =
-                    (c.from[edge->ends[0] * c.stride] + c.from[edge->ends[1] * c.stride]) / 2;
-                c.to[(level->vertices + number) * c.stride] += (centre - middle) / 4;
-            }
-        }
-        first = end;
+    UintArray *corners = &job->separate_corners;
+    if (!ARRAY_RESIZE(corners, MAX(job->in->corners.count, job->out->corners.count), job->error)) {
+        return false;
     }
+    for (size_t i = 0; i < corners->count; i++) {
+        corners->items[i] = (uint32_t)i;
+    }
+    const Cage cage = {.vertex_count = job->in->corners.count, .corners = corners->items};
+    if (!refine(job, cage, &job->separate)) {
+        return false;
+    }
+    if (job->levels) {
+        refined_cage_faces(&job->separate, corners->items, job->parents.items);
+    }
+    return true;
 }
 
 /* `from` holds whole copies, each of `width` floats a vertex. */
-static bool interpolate_vertices(const SubdivisionLevel *level, const FloatArray *from,
-                                 size_t width, bool smooth, FloatArray *to, Error *error)
+static bool interpolate_vertices(const SubdivisionJob *job, const FloatArray *from, int width,
+                                 Interpolation kind, FloatArray *to)
 {
-    const size_t copies = level->vertices ? from->count / (level->vertices * width) : 0;
-    if (!ARRAY_RESIZE(to, copies * level->new_vertices * width, error)) {
-        return false;
-    }
-    for (size_t copy = 0; copy < copies; copy++) {
-        const float *source = from->items + copy * level->vertices * width;
-        float *target = to->items + copy * level->new_vertices * width;
-        memcpy(target, source, level->vertices * width * sizeof *source);
-        for (size_t i = 0; i < width; i++) {
-            const ValueChannel channel = {source + i, target + i, width, smooth};
-            apply_edges(level, channel);
-            apply_faces(level, channel);
-        }
-    }
-    return true;
-}
-
-/* A corner's quad runs from it to the middle of the next edge, the centre, and the last edge. */
-static void split_corner_values(const Geometry *mesh, const float *from, size_t width, float *to)
-{
-    for (size_t face = 0; face < mesh->face_sizes.count; face++) {
-        const size_t size = mesh->face_sizes.items[face];
-        for (size_t component = 0; component < width; component++) {
-            const float *values = from + component;
-            double sum = 0;
-            for (size_t i = 0; i < size; i++) {
-                sum += values[i * width];
-            }
-            for (size_t i = 0; i < size; i++) {
-                float *quad = to + 4 * i * width + component;
-                quad[0] = values[i * width];
-                quad[width] = (quad[0] + values[(i + 1) % size * width]) / 2;
-                quad[2 * width] = (float)(sum / (double)size);
-                quad[3 * width] = (quad[0] + values[(i + size - 1) % size * width]) / 2;
-            }
-        }
-        from += size * width;
-        to += 4 * size * width;
-    }
-}
-
-/* Gives each new polygon the `size` bytes of the one that it came from. */
-static void inherit(const SubdivisionLevel *level, const void *from, size_t size, void *to)
-{
-    const UintArray *sizes = &level->mesh->face_sizes;
-    char *next = to;
-    for (size_t face = 0; from && to && face < sizes->count; face++) {
-        for (size_t i = level->pass == SUBDIVIDE_SPLIT ? sizes->items[face] : 1; i > 0; i--) {
-            memcpy(next, (const char *)from + face * size, size);
-            next += size;
-        }
-    }
-}
-
-static bool subdivide_attribute(const SubdivisionLevel *level, const Attribute *from, Geometry *out,
-                                Error *error)
-{
-    const bool is_curved = level->mesh->subdivision == SUBDIVISION_CATMULL_CLARK;
-    if (is_curved && (strcmp(from->name, ATTRIBUTE_NORMAL) == 0 ||
-                      strstr(from->name, ATTRIBUTE_TANGENT_SUFFIX))) {
-        return true;
-    }
-    const size_t width = (size_t)from->components;
-    Attribute *to =
-        attribute_add(&out->attributes, from->name, from->domain, from->components, error);
-    if (!to) {
-        return false;
-    }
-    if (from->domain == DOMAIN_VERTEX) {
-        const bool smooth = is_curved && strcmp(from->name, ATTRIBUTE_GENERATED) == 0;
-        return interpolate_vertices(level, &from->values, width, smooth, &to->values, error);
-    }
-    if (!ARRAY_RESIZE(&to->values, geometry_domain_size(out, from->domain) * width, error)) {
-        return false;
-    }
-    if (from->domain == DOMAIN_CONSTANT || level->pass == SUBDIVIDE_LIMIT) {
-        for (size_t i = 0; i < to->values.count; i++) {
-            to->values.items[i] = from->values.items[i];
-        }
-    } else if (from->domain == DOMAIN_FACE) {
-        inherit(level, from->values.items, width * sizeof(float), to->values.items);
-    } else {
-        split_corner_values(level->mesh, from->values.items, width, to->values.items);
-    }
-    return !is_curved || from->domain != DOMAIN_CORNER || width != 2 ||
-           smooth_uv_map(level->mesh, &level->topology, level->pass == SUBDIVIDE_LIMIT,
-                         from->values.items, to->values.items, error);
-}
-
-static bool subdivide_polygons(const SubdivisionLevel *level, Geometry *out, Error *error)
-{
-    const Geometry *mesh = level->mesh;
-    if (level->pass == SUBDIVIDE_LIMIT) {
-        return ARRAY_APPEND(&out->corners, mesh->corners.items, mesh->corners.count, error) &&
-               ARRAY_APPEND(&out->face_sizes, mesh->face_sizes.items, mesh->face_sizes.count,
-                            error);
-    }
-    if (!ARRAY_RESIZE(&out->face_sizes, mesh->corners.count, error) ||
-        !ARRAY_RESIZE(&out->corners, 4 * mesh->corners.count, error)) {
-        return false;
-    }
-    const uint32_t *edges = level->topology.after_corner.items;
-    size_t first = 0;
-    for (size_t face = 0; face < mesh->face_sizes.count; face++) {
-        const size_t end = first + mesh->face_sizes.items[face];
-        for (size_t i = first; i < end; i++) {
-            uint32_t *quad = &out->corners.items[4 * i];
-            quad[0] = mesh->corners.items[i];
-            quad[1] = (uint32_t)level->vertices + edges[i];
-            quad[2] = (uint32_t)(level->vertices + level->topology.edges.count + face);
-            quad[3] = (uint32_t)level->vertices + edges[i > first ? i - 1 : end - 1];
-            out->face_sizes.items[i] = 4;
-        }
-        first = end;
-    }
-    return true;
-}
-
-static bool subdivide_level(const SubdivisionLevel *level, Geometry *out, Error *error)
-{
-    const Geometry *mesh = level->mesh;
-    const bool is_curved = mesh->subdivision == SUBDIVISION_CATMULL_CLARK;
-    bool ok = subdivide_polygons(level, out, error) &&
-              interpolate_vertices(level, &mesh->positions, 3, is_curved, &out->positions, error) &&
-              interpolate_vertices(level, &mesh->motion, 3, is_curved, &out->motion, error) &&
-              ARRAY_APPEND(&out->shaders, mesh->shaders.items, mesh->shaders.count, error);
-    const size_t faces = out->face_sizes.count;
-    ok = ok && ARRAY_RESIZE(&out->face_shaders, mesh->face_shaders.count ? faces : 0, error) &&
-         ARRAY_RESIZE(&out->face_smooth, mesh->face_smooth.count ? faces : 0, error);
-    if (ok) {
-        inherit(level, mesh->face_shaders.items, sizeof(uint32_t), out->face_shaders.items);
-        inherit(level, mesh->face_smooth.items, sizeof(uint8_t), out->face_smooth.items);
-    }
-    for (size_t i = 0; ok && i < mesh->attributes.count; i++) {
-        ok = subdivide_attribute(level, &mesh->attributes.items[i], out, error);
+    const size_t old_size = geometry_domain_size(job->in, DOMAIN_VERTEX) * (size_t)width;
+    const size_t new_size = job->surface.vertex_count * (size_t)width;
+    const size_t copies = from->count / old_size;
+    bool ok = ARRAY_RESIZE(to, copies * new_size, job->error);
+    for (size_t i = 0; ok && i < copies; i++) {
+        ok = refined_cage_interpolate(&job->surface, kind, 0, width, from->items + i * old_size,
+                                      to->items + i * new_size) ||
+             lack_memory(job->error);
     }
     return ok;
 }
 
-static bool run_pass(const Geometry *mesh, SubdivisionPass pass, Geometry *out, Error *error)
+/* Element i of `to` becomes element `sources[i]` of `from`. */
+static void gather(const UintArray *sources, const void *from, size_t size, void *to)
 {
-    *out = (Geometry){.smooth = mesh->smooth, .subdivision = mesh->subdivision};
-    SubdivisionLevel level = {.mesh = mesh, .pass = pass};
-    const bool ok = level_prepare(&level, error) && subdivide_level(&level, out, error);
-    mesh_edges_release(&level.topology);
-    memory_free(level.valences);
+    for (size_t i = 0; from && to && i < sources->count; i++) {
+        memcpy((char *)to + i * size, (const char *)from + sources->items[i] * size, size);
+    }
+}
+
+static bool interpolate_corners(SubdivisionJob *job, const Attribute *from, float *to)
+{
+    if (!job->separate.refiner && !refine_separate(job)) {
+        return false;
+    }
+    const size_t width = (size_t)from->components;
+    float *values = NEW(float, job->separate.vertex_count *width, job->error);
+    const bool ok =
+        values && (refined_cage_interpolate(&job->separate, INTERPOLATE_LINEAR, 0, from->components,
+                                            from->values.items, values) ||
+                   lack_memory(job->error));
+    if (ok) {
+        gather(&job->separate_corners, values, width * sizeof *values, to);
+    }
+    memory_free(values);
+    return ok;
+}
+
+/* `map` counts the smooth UV maps that have gone before. */
+static bool subdivide_attribute(SubdivisionJob *job, const Attribute *from, int map)
+{
+    const bool is_normal = !strcmp(from->name, ATTRIBUTE_NORMAL) || !strncmp(from->name, "N:", 2);
+    if (is_curved(job->in) &&
+        (strstr(from->name, ATTRIBUTE_TANGENT_SUFFIX) || (is_normal && from->components == 3))) {
+        return true;
+    }
+    const size_t width = (size_t)from->components;
+    Attribute *to = attribute_add(&job->out->attributes, from->name, from->domain, from->components,
+                                  job->error);
+    if (!to || !ARRAY_RESIZE(&to->values, geometry_domain_size(job->out, from->domain) * width,
+                             job->error)) {
+        return false;
+    }
+    switch (from->domain) {
+    case DOMAIN_VERTEX:
+        return interpolate_vertices(job, &from->values, from->components,
+                                    strcmp(from->name, ATTRIBUTE_GENERATED) ? INTERPOLATE_LINEAR
+                                                                            : INTERPOLATE_SMOOTH,
+                                    &to->values);
+    case DOMAIN_CORNER:
+        if (!is_smooth_map(job->in, from)) {
+            return interpolate_corners(job, from, to->values.items);
+        }
+        return refined_cage_interpolate(&job->surface, INTERPOLATE_MAP, map, 2, from->values.items,
+                                        to->values.items) ||
+               lack_memory(job->error);
+    case DOMAIN_FACE:
+        gather(&job->parents, from->values.items, width * sizeof(float), to->values.items);
+        return true;
+    default:
+        memcpy(to->values.items, from->values.items, width * sizeof(float));
+        return true;
+    }
+}
+
+static bool subdivide_polygons(SubdivisionJob *job)
+{
+    const Geometry *in = job->in;
+    Geometry *out = job->out;
+    const size_t faces = job->surface.face_count;
+    if (!ARRAY_RESIZE(&job->parents, faces, job->error) ||
+        !ARRAY_RESIZE(&out->face_sizes, faces, job->error) ||
+        !ARRAY_RESIZE(&out->corners, job->levels ? 4 * faces : in->corners.count, job->error) ||
+        !ARRAY_RESIZE(&out->face_shaders, in->face_shaders.count ? faces : 0, job->error) ||
+        !ARRAY_RESIZE(&out->face_smooth, in->face_smooth.count ? faces : 0, job->error)) {
+        return false;
+    }
+    for (size_t face = 0; face < faces; face++) {
+        out->face_sizes.items[face] = job->levels ? 4 : in->face_sizes.items[face];
+        job->parents.items[face] = (uint32_t)face;
+    }
+    if (job->levels) {
+        refined_cage_faces(&job->surface, out->corners.items, job->parents.items);
+    } else {
+        memcpy(out->corners.items, in->corners.items, in->corners.count * sizeof(uint32_t));
+    }
+    gather(&job->parents, in->face_shaders.items, sizeof(uint32_t), out->face_shaders.items);
+    gather(&job->parents, in->face_smooth.items, sizeof(uint8_t), out->face_smooth.items);
+    return true;
+}
+
+static bool subdivide(SubdivisionJob *job)
+{
+    const Geometry *in = job->in;
+    Geometry *out = job->out;
+    bool ok = refine_surface(job) && subdivide_polygons(job) &&
+              interpolate_vertices(job, &in->positions, 3, INTERPOLATE_SMOOTH, &out->positions) &&
+              interpolate_vertices(job, &in->motion, 3, INTERPOLATE_SMOOTH, &out->motion);
+    int map = 0;
+    for (size_t i = 0; ok && i < in->attributes.count; i++) {
+        ok = subdivide_attribute(job, &in->attributes.items[i], map);
+        map += is_smooth_map(in, &in->attributes.items[i]);
+    }
     return ok;
 }
 
 bool mesh_subdivide(const Geometry *in, int levels, Geometry *out, Error *error)
 {
-    *out = (Geometry){0};
-    if (levels < 0 || ldexp((double)in->corners.count, 2 * MIN(levels, 32)) > INT32_MAX) {
+    *out = (Geometry){.smooth = in->smooth};
+    if (levels < 0 || ldexp((double)in->corners.count, 2 * MIN(MAX(levels, 1), 32)) > INT32_MAX) {
         return FAIL(error, CLEAVE_ERROR_INPUT, "%d levels of subdivision give too many polygons",
                     levels);
     }
-    bool ok = true;
-    for (int level = 0; ok && level <= levels; level++) {
-        Geometry previous = *out;
-        ok = run_pass(level ? &previous : in, level < levels ? SUBDIVIDE_SPLIT : SUBDIVIDE_LIMIT,
-                      out, error);
-        geometry_release(&previous);
-    }
-    out->subdivision = SUBDIVISION_NONE;
-    out->name = ok && in->name ? string_copy(in->name, error) : NULL;
-    if (!ok || (in->name && !out->name)) {
+    SubdivisionJob job = {.in = in, .out = out, .levels = levels, .error = error};
+    out->name = in->name ? string_copy(in->name, error) : NULL;
+    const bool ok = (out->name || !in->name) &&
+                    ARRAY_APPEND(&out->shaders, in->shaders.items, in->shaders.count, error) &&
+                    (!in->corners.count || subdivide(&job));
+    refined_cage_close(&job.surface);
+    refined_cage_close(&job.separate);
+    ARRAY_FREE(&job.separate_corners);
+    ARRAY_FREE(&job.parents);
+    if (!ok) {
         geometry_release(out);
-        return false;
     }
-    return true;
+    return ok;
 }

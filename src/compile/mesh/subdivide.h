@@ -5,11 +5,11 @@
 #include "scene/geometry.h"
 
 /* Each level splits every polygon of a valid mesh into a quad for each corner, which halves its
- * edges. Catmull-Clark vertices end on the limit surface, even at level 0; boundaries are B-spline
- * curves, and corners stay where they are. Motion and generated coordinates follow the same rules,
- * as do UV maps between their seams; other attributes are interpolated linearly. Catmull-Clark
- * drops the given normals and tangents, which describe the cage. `out` needs no initialisation, has
- * SUBDIVISION_NONE, and is left empty after a failure. */
+ * edges. Catmull-Clark vertices end on the limit surface, even at level 0. Motion and generated
+ * coordinates follow the same rules, and UV maps those of the mesh's `uv_smoothing`; other
+ * attributes are interpolated linearly. Catmull-Clark drops the given normals and tangents, which
+ * describe the cage. `out` needs no initialisation, has SUBDIVISION_NONE, and is left empty after a
+ * failure. */
 bool mesh_subdivide(const Geometry *in, int levels, Geometry *out, Error *error);
 
 #endif

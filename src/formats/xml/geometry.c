@@ -119,6 +119,24 @@ static bool read_smoothness(XmlReader *reader, XmlElement *element, Geometry *me
     return ok;
 }
 
+static bool read_creases(XmlReader *reader, XmlElement *element, Geometry *mesh)
+{
+    int32_t boundary = 0;
+    int32_t maps = UV_LINEAR_BOUNDARIES;
+    Creases *creases = &mesh->creases;
+    const bool ok =
+        element_choice(reader, element, "boundary_interpolation", "edge_and_corner|edge_only",
+                       &boundary) &&
+        element_choice(reader, element, "fvar_interpolation",
+                       "boundaries|none|corners_only|corners_plus1|corners_plus2|all", &maps) &&
+        element_indices(reader, element, "crease_edges", &creases->edges) &&
+        element_floats(reader, element, "crease_sharpness", 1, &creases->edge_sharpness) &&
+        element_floats(reader, element, "vertex_sharpness", 1, &creases->vertex_sharpness);
+    mesh->rounds_corners = boundary != 0;
+    mesh->uv_smoothing = (UvSmoothing)maps;
+    return ok;
+}
+
 static bool read_subdivision(XmlReader *reader, XmlElement *element, const XmlScope *scope,
                              Geometry *mesh)
 {
@@ -130,7 +148,7 @@ static bool read_subdivision(XmlReader *reader, XmlElement *element, const XmlSc
         element_integer(reader, element, "max_subdivisions", 0, 16, &mesh->max_subdivisions);
     mesh->subdivision = (Subdivision)scheme;
     mesh->dicing_rate = MAX(rate, MIN_DICING_RATE);
-    return ok;
+    return ok && read_creases(reader, element, mesh);
 }
 
 bool read_mesh(XmlReader *reader, XmlElement *element, XmlScope *scope)

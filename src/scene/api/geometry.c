@@ -59,6 +59,20 @@ static bool gather_faces(const cleave_geometry *from, Geometry *to, Error *error
            GATHER(&to->face_smooth, from->face_smooth, from->face_count, 1, error);
 }
 
+static bool gather_creases(const cleave_geometry *from, Geometry *to, Error *error)
+{
+    if ((unsigned)from->uv_smoothing > CLEAVE_UV_LINEAR_ALL || from->crease_count > INT32_MAX ||
+        (from->crease_count && !from->crease_edges.data)) {
+        return MISUSE(error, "the geometry's UV smoothing or its creases are invalid");
+    }
+    to->uv_smoothing = (UvSmoothing)from->uv_smoothing;
+    to->rounds_corners = from->rounds_corners;
+    Creases *creases = &to->creases;
+    return GATHER(&creases->edges, from->crease_edges, from->crease_count, 2, error) &&
+           GATHER(&creases->edge_sharpness, from->crease_sharpness, from->crease_count, 1, error) &&
+           GATHER(&creases->vertex_sharpness, from->vertex_sharpness, from->vertex_count, 1, error);
+}
+
 /* Release `to` after a failure. */
 static bool build_geometry(const Scene *scene, const cleave_geometry *given, Geometry *to,
                            Error *error)
@@ -93,7 +107,7 @@ static bool build_geometry(const Scene *scene, const cleave_geometry *given, Geo
            gather_faces(&from, to, error) && gather_shaders(scene, &from, to, error) &&
            GATHER(&to->face_shaders, from.face_shaders, geometry_domain_size(to, DOMAIN_FACE), 1,
                   error) &&
-           geometry_validate(to, error);
+           gather_creases(&from, to, error) && geometry_validate(to, error);
 }
 
 cleave_item cleave_add_geometry(cleave_scene *scene, const cleave_geometry *geometry,

@@ -10,7 +10,7 @@
     X(cleave_error, message, 4, 2048)               \
     X(cleave_device_info, advice, 104, 112)         \
     X(cleave_array, stride, 8, 16)                  \
-    X(cleave_geometry, dicing_rate, 180, 184)       \
+    X(cleave_geometry, rounds_corners, 244, 248)    \
     X(cleave_texture, type, 52, 56)                 \
     X(cleave_pass, values, 40, 48)                  \
     X(cleave_output_options, half, 36, 40)          \

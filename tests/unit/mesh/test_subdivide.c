@@ -1,5 +1,4 @@
 /* Uniform subdivision and adaptive refinement of meshes. */
-#include "compile/mesh/edges.h"
 #include "compile/mesh/refine.h"
 #include "compile/mesh/subdivide.h"
 #include "mesh/shapes.h"
@@ -25,6 +24,15 @@ static Geometry subdivided(const Geometry *mesh, int levels)
     return out;
 }
 
+static float top_of(const Geometry *mesh)
+{
+    float top = -INFINITY;
+    for (size_t i = 2; i < mesh->positions.count; i += 3) {
+        top = fmaxf(top, mesh->positions.items[i]);
+    }
+    return top;
+}
+
 /* A cube's corners reach 1/2 and the middles of its faces 68/81. */
 TEST(cube_reaches_its_known_limit)
 {
@@ -34,9 +42,7 @@ TEST(cube_reaches_its_known_limit)
         assert_int_equal(mesh.face_sizes.count, 6 << 2 * levels);
         assert_int_equal(mesh.positions.count / 3, mesh.face_sizes.count + 2);
         assert_near(mesh.positions.items[0], 0.5, 1e-6);
-        if (levels) {
-            assert_near(mesh.positions.items[(8 + 12) * 3 + 2], 68.0 / 81, 1e-6);
-        }
+        assert_near(top_of(&mesh), levels ? 68.0 / 81 : 0.5, 1e-6);
         geometry_release(&mesh);
     }
     geometry_release(&cage);
@@ -62,6 +68,77 @@ TEST(limit_does_not_depend_on_level_for_any_polygons)
         geometry_release(&fine);
     }
     geometry_release(&cage);
+}
+
+/* A loop of sharp edges is a B-spline in its own plane: a corner of a square goes to 2/3. */
+TEST(creases_hold_the_surface_by_their_sharpness)
+{
+    Geometry cage = cube(SUBDIVISION_CATMULL_CLARK);
+    Error error;
+    assert_ok(parse_index_list("0 1 1 2 2 3 3 0", &cage.creases.edges, &error) &&
+                  parse_float_list("10 10 10 10", 1, &cage.creases.edge_sharpness, &error) &&
+                  parse_float_list("0 0 0 0 0 0 10 0", 1, &cage.creases.vertex_sharpness, &error),
+              &error);
+    for (int levels = 0; levels <= 5; levels++) {
+        Geometry mesh = subdivided(&cage, levels);
+        assert_near(mesh.positions.items[0], 2.0 / 3, 1e-3);
+        assert_near(mesh.positions.items[2], 1, 1e-6);
+        assert_near(mesh.positions.items[3 * 6], -1, 1e-6);
+        geometry_release(&mesh);
+    }
+    for (size_t i = 0; i < 4; i++) {
+        cage.creases.edge_sharpness.items[i] = 1;
+    }
+    Geometry soft = subdivided(&cage, 3);
+    assert_true(soft.positions.items[2] > 0.6f && soft.positions.items[2] < 0.9f);
+    geometry_release(&soft);
+    cage.creases.edges.items[0] = 8;
+    assert_false(geometry_validate(&cage, &error));
+    assert_contains(error.message, "a crease's vertex index 8");
+    geometry_release(&cage);
+}
+
+/* The map equals the positions, so it still does if both have the same rule for corners. */
+TEST(borders_and_uv_maps_can_round_their_corners)
+{
+    Geometry cage = mesh_from_text("0 0 0  6 0 0  6 6 0  0 6 0", "4", "0 1 2 3", "0 0 6 0 6 6 0 6");
+    cage.subdivision = SUBDIVISION_CATMULL_CLARK;
+    cage.rounds_corners = true;
+    cage.uv_smoothing = UV_LINEAR_NOWHERE;
+    add_attribute_from_text(&cage, "linear", DOMAIN_CORNER, 1, "0 6 6 0");
+    for (int levels = 0; levels < 3; levels++) {
+        Geometry mesh = subdivided(&cage, levels);
+        const float *uvs = attribute_find(&mesh.attributes, ATTRIBUTE_UV)->values.items;
+        assert_near(mesh.positions.items[0], 1, 1e-6);
+        assert_near(attribute_find(&mesh.attributes, "linear")->values.items[0], 0, 0);
+        for (size_t i = 0; i < 2 * mesh.corners.count; i++) {
+            assert_near(uvs[i], mesh.positions.items[3 * mesh.corners.items[i / 2] + i % 2], 1e-6);
+        }
+        geometry_release(&mesh);
+    }
+    geometry_release(&cage);
+}
+
+/* Polygons that repeat a vertex, lie on each other, or meet three to an edge. */
+TEST(any_topology_gives_a_valid_mesh)
+{
+    uint32_t random = 1;
+    for (int trial = 0; trial < 300; trial++) {
+        Geometry cage = cube(SUBDIVISION_CATMULL_CLARK);
+        FloatArray *uvs =
+            &attribute_add(&cage.attributes, ATTRIBUTE_UV, DOMAIN_CORNER, 2, NULL)->values;
+        assert_true(ARRAY_RESIZE(uvs, 2 * cage.corners.count, NULL));
+        for (int i = 0; i <= trial % 20; i++) {
+            random = random * 1664525 + 1013904223;
+            cage.corners.items[(random >> 8) % 24] = random >> 29;
+            uvs->items[(random >> 16) % 48] = 1;
+        }
+        cage.uv_smoothing = (UvSmoothing)(trial % 6);
+        Geometry mesh = subdivided(&cage, trial % 7 == 0 ? 5 : trial % 3);
+        assert_true(top_of(&mesh) <= 1);
+        geometry_release(&mesh);
+        geometry_release(&cage);
+    }
 }
 
 static Geometry furnished_squares(void)
@@ -138,20 +215,18 @@ TEST(a_refined_cube_is_fine_enough_and_has_no_cracks)
 {
     Geometry cage = cube(SUBDIVISION_NONE);
     Geometry mesh;
-    MeshEdges topology = {0};
     Error error;
-    assert_ok(mesh_refine(&cage, &near_to_far, &mesh, &error) && geometry_validate(&mesh, &error) &&
-                  mesh_edges_find(&mesh, &topology, &error),
+    assert_ok(mesh_refine(&cage, &near_to_far, &mesh, &error) && geometry_validate(&mesh, &error),
               &error);
     const Vec3 *positions = (const Vec3 *)mesh.positions.items;
-    for (size_t i = 0; i < topology.edges.count; i++) {
-        const MeshEdge edge = topology.edges.items[i];
-        assert_int_equal(edge.faces, 2);
+    for (size_t i = 0; i < mesh.corners.count; i++) {
+        const uint32_t next = mesh.corners.items[i - i % 3 + (i + 1) % 3];
         assert_false(
-            is_longer_than_near(&near_eye, positions[edge.ends[0]], positions[edge.ends[1]]));
+            is_longer_than_near(&near_eye, positions[mesh.corners.items[i]], positions[next]));
     }
+    /* Euler's formula for a closed surface; a crack would add a vertex but too few triangles. */
+    assert_int_equal(mesh.face_sizes.count, 2 * (mesh.positions.count / 3) - 4);
     assert_in_range(mesh.face_sizes.count, 1000, 20000); /* Evenly, it would take 50 million. */
-    mesh_edges_release(&topology);
     geometry_release(&mesh);
     geometry_release(&cage);
 }
@@ -220,6 +295,9 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(cube_reaches_its_known_limit),
         cmocka_unit_test(limit_does_not_depend_on_level_for_any_polygons),
+        cmocka_unit_test(creases_hold_the_surface_by_their_sharpness),
+        cmocka_unit_test(borders_and_uv_maps_can_round_their_corners),
+        cmocka_unit_test(any_topology_gives_a_valid_mesh),
         cmocka_unit_test(attributes_and_motion_follow),
         cmocka_unit_test(a_uv_map_is_smoothed_within_its_borders),
         cmocka_unit_test(a_refined_cube_is_fine_enough_and_has_no_cracks),
