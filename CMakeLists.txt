@@ -51,7 +51,9 @@ add_library(Cleave::cleave ALIAS cleave)
 
 add_subdirectory(src/cli)
 
-if(PROJECT_IS_TOP_LEVEL AND NOT CLEAVE_SANITIZE AND NOT CLEAVE_FUZZ)
+if(PROJECT_IS_TOP_LEVEL AND SKBUILD) # pip is building.
+    add_subdirectory(bindings/python)
+elseif(PROJECT_IS_TOP_LEVEL AND NOT CLEAVE_SANITIZE AND NOT CLEAVE_FUZZ)
     add_subdirectory(packaging)
 endif()
 

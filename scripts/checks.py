@@ -17,6 +17,7 @@ from xml.etree import ElementTree
 ROOT = Path(__file__).resolve().parent.parent
 CORES = len(os.sched_getaffinity(0))
 SOURCE_FOLDERS = ("bench", "blender", "examples", "include", "scripts", "src", "tests", "tools")
+BINDINGS = "bindings/python"
 SHELL_SCRIPTS = (
     ".ci/run",
     "scripts/blender-addon",
@@ -122,8 +123,10 @@ def lint_commands() -> Iterator[tuple[str, ...]]:
         "mypy",
         *(p for p in sources(".py") if not Path(p).name.startswith("test_")),
     )
+    # Apart from the rest, since the add-on's package is named cleave too.
+    yield "mypy bindings", *PYTHON, "mypy", "--strict", "--cache-dir=.mypy_cache/bindings", BINDINGS
     yield "ruff check", *PYTHON, "ruff", "check"
-    yield "ruff format", *PYTHON, "ruff", "format", "--diff", *sources(".py")
+    yield "ruff format", *PYTHON, "ruff", "format", "--diff", BINDINGS, *sources(".py")
     yield "structure", sys.executable, "scripts/structure.py"
     yield "shellcheck", "shellcheck", *SHELL_SCRIPTS
     yield (

@@ -136,7 +136,7 @@ def has_first_comment(path: Path) -> bool:
 
 
 def missing_comments(root: Path) -> Iterator[str]:
-    for folder in ("src", "blender"):
+    for folder in ("src", "blender", "bindings"):
         for path in files_under(root / folder, *C_SUFFIXES, ".py"):
             if not has_first_comment(path):
                 yield f"{path.relative_to(root)}: start it with a comment that says what it is for"

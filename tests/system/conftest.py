@@ -1,10 +1,15 @@
+import os
 from pathlib import Path
 
 import pytest
 
 pytest.register_assert_rewrite("harness")
 
-from harness import BACKENDS, Cleave  # noqa: E402
+from harness import BACKENDS, PROGRAM, Cleave  # noqa: E402
+
+os.environ.setdefault(
+    "CLEAVE_LIBRARY", str(PROGRAM.parent / "libcleave.so")
+)  # For `import cleave`.
 
 
 @pytest.fixture
