@@ -24,6 +24,14 @@ static void digest_list_or_text(uint64_t *hash, const Field *field, const void *
     }
 }
 
+static bool is_zero(const Field *field, const void *value, size_t size)
+{
+    static const char zeros[sizeof(FieldValue)];
+    return size                          ? !memcmp(value, zeros, size)
+           : field->type == FIELD_STRING ? !*(const FieldSTRING *)value
+                                         : !((const FloatArray *)value)->count;
+}
+
 /* Small values are gathered and hashed together, since a scene may have millions of objects. */
 void digest_fields(uint64_t *hash, FieldTable table, const void *owner)
 {
@@ -39,6 +47,12 @@ void digest_fields(uint64_t *hash, FieldTable table, const void *owner)
         const Field *field = &table.fields[i];
         const void *value = (const char *)owner + field->offset;
         const size_t size = sizes[field->type];
+        if (field->is_added) {
+            if (is_zero(field, value, size)) {
+                continue;
+            }
+            hash_text(hash, field->name);
+        }
         if (!size) {
             digest_list_or_text(hash, field, value);
             continue;
@@ -53,6 +67,19 @@ void digest_fields(uint64_t *hash, FieldTable table, const void *owner)
     hash_bytes(hash, buffer, used);
 }
 
+/* An added socket is a setting, which has no link. */
+static void digest_links(uint64_t *hash, const ShaderNode *node)
+{
+    NodeLink links[MAX_SOCKETS];
+    size_t count = 0;
+    for (size_t i = 0; i < node->type->sockets.count; i++) {
+        if (!node->type->sockets.fields[i].is_added) {
+            links[count++] = node->links[i];
+        }
+    }
+    hash_bytes(hash, links, count * sizeof *links);
+}
+
 void digest_shader(uint64_t *hash, const Shader *shader)
 {
     digest_fields(hash, shader_fields, shader);
@@ -60,7 +87,7 @@ void digest_shader(uint64_t *hash, const Shader *shader)
         const ShaderNode *node = &shader->graph.nodes.items[i];
         hash_text(hash, node->type->name);
         digest_fields(hash, node->type->sockets, node->values);
-        hash_bytes(hash, node->links, node->type->sockets.count * sizeof *node->links);
+        digest_links(hash, node);
     }
 }
 

@@ -59,6 +59,8 @@ typedef struct Field {
      * order, split by '|', with '*' before the default. */
     const char *default_text;
     size_t offset; /* Of the value, from the start of what the table describes. */
+    /* It came after the first release, so digests leave it out while it is zero or empty. */
+    bool is_added;
 } Field;
 
 typedef struct FieldTable {

@@ -7,6 +7,8 @@
 enum { OUTPUT_NODE = 0 }; /* Every graph's first node is its output. */
 
 /* Where a socket's value goes, or for an input where it comes from when there is no link. */
+enum { MAX_SOCKETS = 64 }; /* Of one node, not counting its outputs. */
+
 typedef enum SocketRole {
     ROLE_SETTING,
     ROLE_PARAMETER,

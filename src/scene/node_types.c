@@ -6,6 +6,7 @@
 
 /* For each role, what a socket adds to each table. */
 #define IF_SOCKET_SETTING(...) __VA_ARGS__
+#define IF_SOCKET_ADDED(...) __VA_ARGS__
 #define IF_SOCKET_PARAMETER(...) __VA_ARGS__
 #define IF_SOCKET_INPUT(...) __VA_ARGS__
 #define IF_SOCKET_IMPLICIT(...) __VA_ARGS__
@@ -13,6 +14,7 @@
 #define IF_SOCKET_EXTRA(...)
 
 #define IF_OUTPUT_SETTING(...)
+#define IF_OUTPUT_ADDED(...)
 #define IF_OUTPUT_PARAMETER(...)
 #define IF_OUTPUT_INPUT(...)
 #define IF_OUTPUT_IMPLICIT(...)
@@ -20,6 +22,7 @@
 #define IF_OUTPUT_EXTRA(...)
 
 #define IF_FIXED_SETTING(...) __VA_ARGS__
+#define IF_FIXED_ADDED(...) __VA_ARGS__
 #define IF_FIXED_PARAMETER(...) __VA_ARGS__
 #define IF_FIXED_INPUT(...)
 #define IF_FIXED_IMPLICIT(...)
@@ -27,21 +30,27 @@
 #define IF_FIXED_EXTRA(...)
 
 #define INITIAL_SETTING(initial) initial
+#define INITIAL_ADDED(initial) initial
 #define INITIAL_PARAMETER(initial) initial
 #define INITIAL_INPUT(initial) initial
 #define INITIAL_IMPLICIT(source) ""
 
 #define ROLE_OF_SETTING(initial) ROLE_SETTING
+#define ROLE_OF_ADDED(initial) ROLE_SETTING
 #define ROLE_OF_PARAMETER(initial) ROLE_PARAMETER
 #define ROLE_OF_INPUT(initial) ROLE_INPUT
 #define ROLE_OF_IMPLICIT(source) source
 
+enum { SOCKET_SETTING, SOCKET_ADDED, SOCKET_PARAMETER, SOCKET_INPUT, SOCKET_IMPLICIT };
+
 #define VALUE_MEMBER(role, type, name, initial) IF_SOCKET_##role(FieldValue name;)
 #define FIXED_MEMBER(role, type, name, initial) IF_FIXED_##role(char name;)
 #define ROLE_ENTRY(role, type, name, initial) IF_SOCKET_##role(ROLE_OF_##role(initial), )
-#define OUTPUT_FIELD(role, type, name, initial) IF_OUTPUT_##role({#name, FIELD_##type, "", 0}, )
-#define SOCKET_FIELD(role, type, name, initial) \
-    IF_SOCKET_##role({#name, FIELD_##type, INITIAL_##role(initial), offsetof(Values, name)}, )
+#define OUTPUT_FIELD(role, type, name, initial) \
+    IF_OUTPUT_##role({#name, FIELD_##type, "", 0, false}, )
+#define SOCKET_FIELD(role, type, name, initial)                                             \
+    IF_SOCKET_##role({#name, FIELD_##type, INITIAL_##role(initial), offsetof(Values, name), \
+                      SOCKET_##role == SOCKET_ADDED}, )
 
 #define TYPE_ID(ID, Name, name) TYPE_##ID,
 enum { SHADER_NODES(TYPE_ID) };
@@ -57,6 +66,7 @@ enum { SHADER_NODES(TYPE_ID) };
             ID##_SOCKETS(FIXED_MEMBER) char end;                                             \
         } Fixed;                                                                             \
         static const Field sockets[] = {ID##_SOCKETS(SOCKET_FIELD){.name = NULL}};           \
+        _Static_assert(COUNT_OF(sockets) <= MAX_SOCKETS, #text " has too many sockets");     \
         static const Field outputs[] = {ID##_SOCKETS(OUTPUT_FIELD){.name = NULL}};           \
         static const SocketRole roles[] = {ID##_SOCKETS(ROLE_ENTRY) ROLE_SETTING};           \
         static const NodeType type = {#text,                                                 \

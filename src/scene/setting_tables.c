@@ -1,8 +1,10 @@
 /* The tables of fields and the ranges that the rows of settings.h give. */
 #include "scene/scene.h"
 
-#define DESCRIBE(owner, type, name, default_text, ...) \
-    {#name, FIELD_##type, default_text, offsetof(owner, name)},
+enum { SETTING_USED, SETTING_ADDED, SETTING_NO_EFFECT, SETTING_WARNS };
+
+#define DESCRIBE(owner, type, name, default_text, range, role) \
+    {#name, FIELD_##type, default_text, offsetof(owner, name), SETTING_##role == SETTING_ADDED},
 #define OF_INTEGRATOR(...) DESCRIBE(Integrator, __VA_ARGS__)
 #define OF_FILM(...) DESCRIBE(FilmSettings, __VA_ARGS__)
 #define OF_CAMERA(...) DESCRIBE(Camera, __VA_ARGS__)

@@ -5,12 +5,13 @@
  * The range is ANY, NOT_NEGATIVE, POSITIVE, AT_LEAST(low) or BETWEEN(low, high), ends included.
  * The role is one of:
  *   USED       The renderer reads it.
+ *   ADDED      Likewise, but it came after the first release.
  *   NO_EFFECT  It is checked and stored, and never read.
  *   WARNS      It has no effect either, and is read only to warn when it is not at its default.
  * tests/system/test_settings.py holds the code and docs/scene-format.md to these roles.
  *
- * Checkpoints hold a digest of the values in this order, so adding, moving or removing a row makes
- * earlier checkpoints count as another scene's. */
+ * Checkpoints hold a digest of the values in this order, so moving or removing a row makes earlier
+ * checkpoints count as another scene's. A new row is ADDED: it counts only when it is not zero. */
 #ifndef CLEAVE_SCENE_SETTINGS_H
 #define CLEAVE_SCENE_SETTINGS_H
 

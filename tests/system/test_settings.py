@@ -37,7 +37,7 @@ def settings_with_role(*roles):
     for owner, rows in re.findall(r"^#define (\w+)_FIELDS\(X\)(.*)", table, re.MULTILINE):
         for row in rows.split(" X(")[1:]:
             name, role = re.fullmatch(r"\w+,\s+(\w+),.*,\s+(\w+)\)\s*", row).groups()
-            assert role in ("USED", "NO_EFFECT", "WARNS"), row
+            assert role in ("USED", "ADDED", "NO_EFFECT", "WARNS"), row
             found |= {(OWNERS[owner][0], name)} if role in roles else set()
     return found
 
@@ -77,7 +77,7 @@ needs_clang_query = pytest.mark.skipif(not CLANG_QUERY, reason="clang-query is n
 def test_a_setting_is_read_if_and_only_if_the_table_says_so():
     if not (PROGRAM.parent / "compile_commands.json").exists():
         pytest.skip("the program is not in a build folder")
-    wanted, idle = settings_with_role("USED", "WARNS"), settings_with_role("NO_EFFECT")
+    wanted, idle = settings_with_role("USED", "ADDED", "WARNS"), settings_with_role("NO_EFFECT")
     sources = renderer_sources({name for _, name in wanted | idle})
     read = settings_read(sources, "-p", PROGRAM.parent)
     assert wanted - read == set(), "these are marked as used, but nothing reads them"

@@ -18,6 +18,7 @@
 #define WORDS_CLOSURE(word)
 
 #define LAYOUT_SETTING(type)
+#define LAYOUT_ADDED(type)
 #define LAYOUT_PARAMETER(type) WORDS_##type("k")
 #define LAYOUT_INPUT(type) WORDS_##type("i")
 #define LAYOUT_IMPLICIT(type) WORDS_##type("i")

@@ -79,13 +79,13 @@ static bool element_field(XmlReader *reader, XmlElement *element, Field field, v
 
 bool element_flag(XmlReader *reader, XmlElement *element, const char *name, bool *flag)
 {
-    return element_field(reader, element, (Field){name, FIELD_BOOL, "", 0}, flag);
+    return element_field(reader, element, (Field){name, FIELD_BOOL, "", 0, false}, flag);
 }
 
 bool element_choice(XmlReader *reader, XmlElement *element, const char *name, const char *choices,
                     int32_t *choice)
 {
-    return element_field(reader, element, (Field){name, FIELD_ENUM, choices, 0}, choice);
+    return element_field(reader, element, (Field){name, FIELD_ENUM, choices, 0, false}, choice);
 }
 
 static bool apply_table(XmlReader *reader, XmlElement *element, const char *kind, FieldTable table,

@@ -70,6 +70,7 @@ enum { HEADER_OPCODE = 255, HEADER_LENGTH_SHIFT = 8 };
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names of members. */
 #define MEMBER_SETTING(type, name, out_name)
+#define MEMBER_ADDED(type, name, out_name)
 #define MEMBER_PARAMETER(type, name, out_name) FIXED_##type name;
 #define MEMBER_INPUT(type, name, out_name) OPERAND_OF_##type(name)
 #define MEMBER_IMPLICIT(type, name, out_name) Operand3 name;

@@ -53,7 +53,7 @@ cleave_item cleave_find(const cleave_scene *scene, const char *kind, const char 
                         cleave_error *error)
 {
     static const ItemKind kinds[] = {PRIM_SHADER, PRIM_GEOMETRY, PRIM_OBJECT, PRIM_LIGHT};
-    static const Field choice = {"kind", FIELD_ENUM, "shader|geometry|object|light", 0};
+    static const Field choice = {"kind", FIELD_ENUM, "shader|geometry|object|light", 0, false};
     int32_t chosen = 0;
     if (!scene || !kind || !name) {
         return MISUSE(error, "the scene, the kind or the name is NULL");

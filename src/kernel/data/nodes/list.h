@@ -4,6 +4,7 @@
  * NODE(ID, Name, name) has the sockets ID_SOCKETS, each X(role, type, name, default), with the
  * roles in this order:
  *   SETTING    is fixed, and only the compiler reads it;
+ *   ADDED      is a setting that came after the first release, and so is digested only if set;
  *   PARAMETER  is fixed, and is copied into the instruction;
  *   INPUT      can be linked;
  *   IMPLICIT   is an input that takes something of the shading point when it is not linked;
