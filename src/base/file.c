@@ -1,64 +1,61 @@
 /* Reads whole files, and writes them atomically through a temporary file. */
 #include "base/file.h"
 
-#include <dirent.h>
+#include "base/machine.h"
+
 #include <errno.h>
-#include <fcntl.h>
-#include <limits.h>
+#include <inttypes.h>
 #include <stdatomic.h>
 #include <string.h>
-#include <sys/file.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
-enum { MAX_LINKS = 40 }; /* As Linux has it. */
 
 static bool fail_file(Error *error, const char *path, const char *action, int number)
 {
     return FAIL(error, CLEAVE_ERROR_FILE, "%s: cannot %s: %s", path, action, strerror(number));
 }
 
-static bool read_all(int descriptor, const char *path, ByteArray *contents, Error *error)
+FILE *input_open(const char *path, FileStatus *status, Error *error)
 {
-    struct stat status;
-    if (fstat(descriptor, &status)) {
-        return fail_file(error, path, "read", errno);
+    FILE *stream = stream_open(path, OPEN_READ);
+    if (!stream || !stream_status(stream, status)) {
+        fail_file(error, path, "read", errno);
+    } else if (!status->is_regular) {
+        error_set(error, CLEAVE_ERROR_FILE, "%s: cannot read: not a regular file", path);
+    } else {
+        return stream;
     }
-    if (!S_ISREG(status.st_mode)) {
-        return FAIL(error, CLEAVE_ERROR_FILE, "%s: cannot read: not a regular file", path);
+    if (stream) {
+        fclose(stream);
     }
-    const size_t size = (size_t)status.st_size;
-    if (!array_reserve(ARRAY_PARTS(contents), size + 1, error)) {
-        return false;
-    }
-    while (contents->count < size) {
-        const ssize_t got =
-            read(descriptor, contents->items + contents->count, size - contents->count);
-        if (got == 0) {
-            break;
-        }
-        if (got < 0 && errno != EINTR) {
-            return fail_file(error, path, "read", errno);
-        }
-        contents->count += (size_t)MAX(got, 0);
-    }
-    contents->items[contents->count] = 0;
-    return true;
+    return NULL;
 }
 
-bool file_read(const char *path, ByteArray *contents, Error *error)
+bool file_read_part(const char *path, uint64_t offset, size_t size, ByteArray *contents,
+                    Error *error)
 {
-    /* Without O_NONBLOCK, opening a named pipe would hang before it could be refused. */
-    const int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    if (descriptor < 0) {
-        return fail_file(error, path, "read", errno);
+    FileStatus status;
+    FILE *stream = input_open(path, &status, error);
+    if (!stream) {
+        return false;
     }
-    const bool ok = read_all(descriptor, path, contents, error);
-    close(descriptor);
+    offset = MIN(offset, status.size);
+    size = MIN(size, status.size - offset);
+    bool ok = array_reserve(ARRAY_PARTS(contents), size + 1, error);
+    if (ok) {
+        ok = fseeko(stream, (int64_t)offset, SEEK_SET) == 0;
+        contents->count = ok ? fread(contents->items, 1, size, stream) : 0;
+        contents->items[contents->count] = 0;
+        ok = (ok && !ferror(stream)) || fail_file(error, path, "read", errno);
+    }
+    fclose(stream);
     if (!ok) {
         ARRAY_FREE(contents);
     }
     return ok;
+}
+
+bool file_read(const char *path, ByteArray *contents, Error *error)
+{
+    return file_read_part(path, 0, SIZE_MAX, contents, error);
 }
 
 static void release(OutputFile *output)
@@ -68,39 +65,12 @@ static void release(OutputFile *output)
     *output = (OutputFile){0};
 }
 
-static int folder_length(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return slash ? (int)(slash + 1 - path) : 0;
-}
-
-/* Unlike realpath, this follows a link to a file that is yet to be made. */
-static char *follow_links(const char *path, Error *error)
-{
-    char *current = string_copy(path, error);
-    for (int links = 0; current && links < MAX_LINKS; links++) {
-        char target[PATH_MAX] = "";
-        if (readlink(current, target, sizeof target - 1) < 0) {
-            return current;
-        }
-        char *next = string_format(error, "%.*s%s", target[0] == '/' ? 0 : folder_length(current),
-                                   current, target);
-        memory_free(current);
-        current = next;
-    }
-    if (current) {
-        fail_file(error, path, "write", ELOOP);
-    }
-    memory_free(current);
-    return NULL;
-}
-
 /* The lock tells a draft that is being written from one that was abandoned. False if the draft was
  * taken for abandoned, and removed, in the moment before it was locked. */
 static bool lock_draft(FILE *stream)
 {
-    struct stat status;
-    return flock(fileno(stream), LOCK_EX) || fstat(fileno(stream), &status) || status.st_nlink;
+    FileStatus status;
+    return !stream_lock(stream, true) || !stream_status(stream, &status) || status.links;
 }
 
 /* Machines that share a folder can share a process number too, so a taken name is skipped. */
@@ -110,11 +80,11 @@ static bool create_temporary(OutputFile *output, Error *error)
     for (;;) {
         memory_free(output->temporary_path);
         output->temporary_path =
-            string_format(error, "%s.%ld-%u.tmp", output->path, (long)getpid(), serial++);
+            string_format(error, "%s.%" PRId64 "-%u.tmp", output->path, process_id(), serial++);
         if (!output->temporary_path) {
             return false;
         }
-        output->stream = fopen(output->temporary_path, "wbxe");
+        output->stream = stream_open(output->temporary_path, OPEN_NEW);
         if (!output->stream && errno != EEXIST) {
             return fail_file(error, output->path, "write", errno);
         }
@@ -138,38 +108,37 @@ static bool is_draft_of(const char *entry, const char *name)
     return end && !rest[end];
 }
 
-/* Those of a process that was killed, whose locks ended with it. */
-static void remove_abandoned_drafts(const char *path)
+static void remove_if_abandoned(void *name, const char *entry, const char *path)
 {
-    char name[PATH_MAX];
-    snprintf(name, sizeof name, "%.*s.", folder_length(path), path);
-    DIR *folder = opendir(name);
-    if (!folder) {
-        return;
+    FILE *draft = is_draft_of(entry, name) ? stream_open(path, OPEN_PROBE) : NULL;
+    if (draft && stream_lock(draft, false)) {
+        file_remove(path);
     }
-    for (const struct dirent *entry = readdir(folder); entry; entry = readdir(folder)) {
-        const int draft =
-            is_draft_of(entry->d_name, path + folder_length(path))
-                ? openat(dirfd(folder), entry->d_name, O_RDWR | O_CLOEXEC | O_NONBLOCK | O_NOFOLLOW)
-                : -1;
-        if (draft >= 0 && !flock(draft, LOCK_EX | LOCK_NB)) {
-            unlinkat(dirfd(folder), entry->d_name, 0);
-        }
-        if (draft >= 0) {
-            close(draft);
-        }
+    if (draft) {
+        fclose(draft);
     }
-    closedir(folder);
+}
+
+/* Those of a process that was killed, whose locks ended with it. */
+static void remove_abandoned_drafts(char *path)
+{
+    char folder[PATH_BYTES];
+    snprintf(folder, sizeof folder, "%.*s.", path_folder_length(path), path);
+    folder_visit(folder, remove_if_abandoned, path + path_folder_length(path));
 }
 
 bool output_open(OutputFile *output, const char *path, Error *error)
 {
     *output = (OutputFile){0};
-    struct stat status;
-    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode)) {
+    FileStatus status;
+    if (file_status(path, &status) && !status.is_regular) {
         return FAIL(error, CLEAVE_ERROR_FILE, "%s: cannot write: not a regular file", path);
     }
-    output->path = follow_links(path, error);
+    char end[PATH_BYTES];
+    if (!path_follow_links(path, end)) {
+        return fail_file(error, path, "write", errno);
+    }
+    output->path = string_copy(end, error);
     if (!output->path || !create_temporary(output, error)) {
         release(output);
         return false;
@@ -179,12 +148,13 @@ bool output_open(OutputFile *output, const char *path, Error *error)
 
 bool output_commit(OutputFile *output, Error *error)
 {
-    /* Closing ends the lock, so it comes last. fsync has reported what it could. */
+    /* Closing ends the lock, so it comes last. The sync has reported what it could. */
     const bool ok = !fflush(output->stream) && !ferror(output->stream) &&
-                    !fsync(fileno(output->stream)) && !rename(output->temporary_path, output->path);
+                    stream_sync(output->stream) &&
+                    file_rename(output->temporary_path, output->path);
     if (!ok) {
         fail_file(error, output->path, "write", errno);
-        unlink(output->temporary_path);
+        file_remove(output->temporary_path);
     }
     fclose(output->stream);
     release(output);
@@ -194,7 +164,7 @@ bool output_commit(OutputFile *output, Error *error)
 void output_discard(OutputFile *output)
 {
     fclose(output->stream);
-    unlink(output->temporary_path);
+    file_remove(output->temporary_path);
     release(output);
 }
 

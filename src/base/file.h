@@ -3,11 +3,19 @@
 #define CLEAVE_BASE_FILE_H
 
 #include "base/array.h"
+#include "base/filesystem.h"
 
 #include <stdio.h>
 
+/* Opens a regular file for reading. The caller closes it. */
+FILE *input_open(const char *path, FileStatus *status, Error *error);
+
 /* Reads a regular file into `contents`, which must be empty. A zero byte follows the last. */
 bool file_read(const char *path, ByteArray *contents, Error *error);
+
+/* As file_read, but only `size` bytes from `offset` on, or as many as there are. */
+bool file_read_part(const char *path, uint64_t offset, size_t size, ByteArray *contents,
+                    Error *error);
 
 typedef struct OutputFile {
     FILE *stream;

@@ -1,16 +1,12 @@
-/* The host's allocator, which adds alignment, huge pages and fault injection to malloc. */
+/* The host's allocator, which adds errors and fault injection to the system's. */
 #include "base/memory.h"
 
-#include <malloc.h>
+#include "base/heap.h"
+
 #include <stdarg.h>
 #include <stdatomic.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <unistd.h>
-
-enum { HUGE_PAGE = 2 << 20, MIN_ALIGNED_BYTES = 16 << 10, CACHE_LINE = 64 };
 
 static atomic_int_least64_t successes_left = -1;
 static atomic_int_least64_t live_blocks;
@@ -23,33 +19,6 @@ static bool may_allocate(size_t count, size_t size)
     return size == 0 || count <= PTRDIFF_MAX / size;
 }
 
-/* Rays and shaders read large arrays at random, where small pages cost a table walk each time. */
-static void *prefer_huge_pages(void *block, size_t bytes)
-{
-#ifdef MADV_HUGEPAGE
-    if (bytes >= HUGE_PAGE) {
-        const size_t before = (uintptr_t)block % (size_t)sysconf(_SC_PAGESIZE);
-        madvise((char *)block - before, before + bytes, MADV_HUGEPAGE);
-    }
-#endif
-    return block;
-}
-
-/* Sizeable arrays start on a cache line, so that a 64-byte record takes one line and not two. */
-static void *resize_aligned(void *block, size_t bytes)
-{
-    const size_t kept = MIN(malloc_usable_size(block), bytes);
-    void *resized = realloc(block, bytes);
-    void *aligned = NULL;
-    if (bytes < MIN_ALIGNED_BYTES || (uintptr_t)resized % CACHE_LINE == 0 ||
-        posix_memalign(&aligned, CACHE_LINE, bytes) != 0) {
-        return resized;
-    }
-    memcpy(aligned, resized, kept);
-    free(resized);
-    return aligned;
-}
-
 static void *refuse(size_t count, size_t size, Error *error)
 {
     error_set(error, CLEAVE_ERROR_MEMORY, "out of memory: %.1f MB more were needed",
@@ -59,23 +28,23 @@ static void *refuse(size_t count, size_t size, Error *error)
 
 void *memory_new(size_t count, size_t size, Error *error)
 {
-    void *block = may_allocate(count, size) ? calloc(MAX(count * size, 16), 1) : NULL;
+    void *block = may_allocate(count, size) ? heap_new(MAX(count * size, 16)) : NULL;
     if (!block) {
         return refuse(count, size, error);
     }
     live_blocks++;
-    return prefer_huge_pages(block, count * size);
+    return block;
 }
 
 void *memory_resize(void *block, size_t count, size_t size, Error *error)
 {
     const bool is_new = !block;
-    void *resized = may_allocate(count, size) ? resize_aligned(block, MAX(count * size, 16)) : NULL;
+    void *resized = may_allocate(count, size) ? heap_resize(block, MAX(count * size, 16)) : NULL;
     if (!resized) {
         return refuse(count, size, error);
     }
     live_blocks += is_new;
-    return prefer_huge_pages(resized, count * size);
+    return resized;
 }
 
 void *memory_copy(const void *source, size_t count, size_t size, Error *error)
@@ -111,7 +80,7 @@ void memory_free(void *block)
 {
     if (block) {
         live_blocks--;
-        free(block);
+        heap_free(block);
     }
 }
 

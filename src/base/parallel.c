@@ -4,9 +4,7 @@
 #include "base/memory.h"
 
 #include <pthread.h>
-#include <sched.h>
 #include <stdatomic.h>
-#include <unistd.h>
 
 enum { MAX_THREADS = 1024 };
 
@@ -20,18 +18,6 @@ typedef struct ParallelLoop {
     size_t failed_at;
     Error *error;
 } ParallelLoop;
-
-int core_count(void)
-{
-#ifdef __linux__
-    cpu_set_t allowed;
-    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) {
-        return CPU_COUNT(&allowed);
-    }
-#endif
-    const long online = sysconf(_SC_NPROCESSORS_ONLN);
-    return (int)MAX(online, 1);
-}
 
 static void record_failure(ParallelLoop *loop, size_t begin, const Error *error)
 {
@@ -67,7 +53,7 @@ bool parallel_for(int threads, size_t count, size_t grain, RangeFunction functio
     const size_t wanted = MIN(MIN(allowed, ranges), MAX_THREADS);
     pthread_t helpers[MAX_THREADS];
     size_t started = 0;
-    while (started + 1 < wanted && !pthread_create(&helpers[started], NULL, run_ranges, &loop)) {
+    while (started + 1 < wanted && !thread_start(&helpers[started], run_ranges, &loop)) {
         started++;
     }
     run_ranges(&loop);

@@ -3,9 +3,7 @@
 #define CLEAVE_BASE_PARALLEL_H
 
 #include "base/error.h"
-
-/* The cores that this process may run on. */
-int core_count(void);
+#include "base/machine.h"
 
 /* Handles items begin to end - 1. Returning false, with `error` filled, stops the loop. */
 typedef bool (*RangeFunction)(void *context, size_t begin, size_t end, Error *error);

@@ -5,10 +5,13 @@
 
 #include "base/array.h"
 
+#include <stdio.h>
+
 /* The other end of a conversation: a child or, inside one, its parent. */
 typedef struct Process {
     int64_t id; /* Of a child. */
-    intptr_t channel;
+    intptr_t input, output;
+    intptr_t job; /* On Windows, what ends a child with its parent. */
 } Process;
 
 typedef enum MessageResult { MESSAGE_RECEIVED, MESSAGE_ENDED, MESSAGE_LATE } MessageResult;
@@ -32,18 +35,17 @@ bool process_send(const Process *other, const void *bytes, size_t size);
 /* Replaces `message`. A zero byte follows the last. A failure to allocate counts as the end. */
 MessageResult process_receive(const Process *other, ByteArray *message, double seconds);
 
+/* The bytes under those messages. `deadline` is on clock_seconds' clock. */
+bool process_write(const Process *other, const void *bytes, size_t size);
+MessageResult process_read(const Process *other, void *bytes, size_t size, double deadline);
+
 /* A lock that other processes respect, and that ends with this one at the latest. */
 typedef struct ProcessLock {
-    intptr_t handle;
-    bool is_held;
+    FILE *file; /* NULL unless it is held. */
 } ProcessLock;
 
 /* False only if another holds it: where the file cannot be made or locked, none can. */
 bool process_try_lock(ProcessLock *lock, const char *path);
 void process_unlock(ProcessLock *lock);
-
-/* For the names of locks in folders that several machines share. */
-void machine_name(char *name, size_t size);
-uint64_t machine_memory_bytes(void);
 
 #endif

@@ -4,17 +4,14 @@
 
 #include <cleave/cleave.h>
 
-#include <limits.h>
-#include <signal.h>
+#include "base/system.h"
+
 #include <stdio.h>
 
-enum { BLENDER_SIGNALS = 3 };
-
 typedef struct BlenderProcess {
-    char folder[PATH_MAX]; /* For all the files that Blender and the add-on make on the way. */
-    FILE *words;           /* The add-on's arguments, each ending with a zero byte. */
-    bool has_declined;     /* Blender cannot render with these flags, and has done nothing. */
-    struct sigaction earlier[BLENDER_SIGNALS];
+    char folder[PATH_BYTES]; /* For all the files that Blender and the add-on make on the way. */
+    FILE *words;             /* The add-on's arguments, each ending with a zero byte. */
+    bool has_declined;       /* Blender cannot render with these flags, and has done nothing. */
 } BlenderProcess;
 
 bool is_blend_file(const char *path);

@@ -2,17 +2,16 @@
  *
  * Every device draws the same random numbers, so a sound driver's picture differs from the CPU's
  * only by rounding, and by the few paths that rounding sends another way. */
+#include "base/filesystem.h"
 #include "cli/commands.h"
 #include "cli/terminal.h"
 
 #include <errno.h>
-#include <limits.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-#include <unistd.h>
 
 /* The most that the pixels may differ, as a share of their sum, and that one colour may differ in
  * the mean of a block. */
@@ -50,22 +49,22 @@ static const char test_scene[] =
 
 static cleave_scene *load_test_scene(cleave_error *error)
 {
-    static const char extension[] = ".xml";
-    const char *folder = getenv("TMPDIR");
-    char path[PATH_MAX];
-    snprintf(path, sizeof path, "%s/cleave-XXXXXX%s", folder ? folder : "/tmp", extension);
-    const int file = mkstemps(path, sizeof extension - 1);
+    char folder[PATH_BYTES];
+    char path[PATH_BYTES + sizeof "/test.xml"];
+    const bool has_folder = folder_create_temporary(folder);
+    snprintf(path, sizeof path, "%s/test.xml", folder);
+    FILE *file = has_folder ? stream_open(path, OPEN_WRITE) : NULL;
+    const bool is_written = file && fputs(test_scene, file) >= 0;
     cleave_scene *scene = NULL;
-    if (file >= 0 && write(file, test_scene, sizeof test_scene - 1) == sizeof test_scene - 1) {
+    if (file && fclose(file) == 0 && is_written) {
         scene = cleave_scene_load(path, NULL, error);
     } else {
         error->status = CLEAVE_ERROR_FILE;
         snprintf(error->message, sizeof error->message, "%.1024s: cannot write: %s", path,
                  strerror(errno));
     }
-    if (file >= 0) {
-        close(file);
-        unlink(path);
+    if (has_folder) {
+        folder_remove(folder);
     }
     return scene;
 }

@@ -1,6 +1,7 @@
 /* Numbers the file names of each frame of an animation, and poses its scene. */
 #include "cli/frames.h"
 
+#include "base/filesystem.h"
 #include "cli/blender_process.h"
 #include "cli/terminal.h"
 
@@ -25,8 +26,7 @@ FrameRange frames_wanted(const Options *options)
  * before the extension, so that frames do not replace each other. */
 static char *numbered_name(const char *pattern, int number, bool must_differ)
 {
-    const char *slash = strrchr(pattern, '/');
-    const char *name = slash ? slash + 1 : pattern;
+    const char *name = pattern + path_folder_length(pattern);
     const char *last_mark = strrchr(name, '#');
     if (!last_mark && !must_differ) {
         return strdup(pattern);

@@ -1,6 +1,7 @@
 /* Loads a scene while its session opens the devices, and maps Cycles' device names. */
 #include "cli/job.h"
 
+#include "base/machine.h"
 #include "cli/blend.h"
 #include "cli/terminal.h"
 
@@ -85,7 +86,7 @@ bool job_open(RenderJob *job, const Options *options, cleave_error *error)
     opening.options.animation |=
         options->frames.is_given && options->frames.first < options->frames.last;
     pthread_t thread;
-    const bool is_beside = pthread_create(&thread, NULL, open_session, &opening) == 0;
+    const bool is_beside = thread_start(&thread, open_session, &opening) == 0;
     const cleave_load_options load = {.size = sizeof load,
                                       .log = print_log,
                                       .strict = options->session.strict,

@@ -1,10 +1,10 @@
 /* The program's entry point, which parses the command line and runs the command. */
+#include "base/console.h"
 #include "cli/commands.h"
 #include "cli/flags.h"
 #include "cli/parser.h"
 #include "cli/terminal.h"
 
-#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -36,9 +36,7 @@ static int run(Options *options)
 
 int main(int count, char **arguments)
 {
-    /* A closed log must not end a render, and a limit on file size is to be an ordinary error. */
-    signal(SIGPIPE, SIG_IGN);
-    signal(SIGXFSZ, SIG_IGN);
+    arguments = program_start(&count, arguments);
     if (count == 2 && !strcmp(arguments[1], CLEAVE_BUILDER_ARGUMENT)) {
         return cleave_builder_main();
     }

@@ -1,10 +1,10 @@
 /* Polls a running render to show progress, refresh the preview and act on signals. */
 #include "cli/monitor.h"
 
+#include "base/console.h"
 #include "cli/terminal.h"
 
 #include <math.h>
-#include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 
@@ -30,9 +30,7 @@ static void note_signal(int number)
 
 void catch_interrupts(void)
 {
-    const struct sigaction action = {.sa_handler = note_signal, .sa_flags = SA_RESTART};
-    sigaction(SIGINT, &action, NULL);
-    sigaction(SIGTERM, &action, NULL);
+    signals_catch(note_signal);
 }
 
 int interrupt_signal(void)

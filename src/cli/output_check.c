@@ -1,24 +1,21 @@
 /* Lists every file that a command will write, and refuses one that has another use. */
 #include "cli/output_check.h"
 
+#include "base/filesystem.h"
 #include "cli/outputs.h"
 #include "cli/stats.h"
 #include "cli/terminal.h"
 
-#include <libgen.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
-enum { MAX_LINKS = 40 }; /* As Linux has it. */
+enum { NAME_BYTES = 1024 };
 
 /* The same however the file's path is spelled. */
 typedef struct FileIdentity {
-    dev_t device;
-    ino_t inode;             /* Of the file; of its folder if it is yet to be made. */
-    char name[NAME_MAX + 1]; /* In that folder, or empty. */
+    FileStatus status;     /* Of the file; of its folder if it is yet to be made. */
+    char name[NAME_BYTES]; /* In that folder, or empty. */
     const char *use;
 } FileIdentity;
 
@@ -31,30 +28,18 @@ typedef struct FileClaims {
 /* False for what no writing can lose, such as /dev/stdout or a file in a missing folder. */
 static bool identify(const char *path, FileIdentity *file)
 {
-    struct stat status;
-    if (stat(path, &status) == 0) {
-        *file = (FileIdentity){status.st_dev, status.st_ino, "", NULL};
-        return S_ISREG(status.st_mode);
+    file->name[0] = 0;
+    if (file_status(path, &file->status)) {
+        return file->status.is_regular;
     }
-    char place[PATH_MAX];
-    snprintf(place, sizeof place, "%s", path);
-    for (int links = 0; links < MAX_LINKS; links++) {
-        char target[PATH_MAX] = "";
-        if (readlink(place, target, sizeof target - 1) < 0) {
-            break;
-        }
-        const char *slash = target[0] == '/' ? NULL : strrchr(place, '/');
-        const size_t kept = slash ? (size_t)(slash + 1 - place) : 0;
-        snprintf(place + kept, sizeof place - kept, "%s", target);
-    }
-    const char *slash = strrchr(place, '/');
-    snprintf(file->name, sizeof file->name, "%s", slash ? slash + 1 : place);
-    if (stat(dirname(place), &status) != 0) {
+    char place[PATH_BYTES + 1];
+    if (!path_follow_links(path, place)) {
         return false;
     }
-    file->device = status.st_dev;
-    file->inode = status.st_ino;
-    return true;
+    char *name = place + path_folder_length(place);
+    snprintf(file->name, sizeof file->name, "%s", name);
+    memcpy(name, ".", sizeof ".");
+    return file_status(place, &file->status);
 }
 
 /* `path` may be NULL. */
@@ -68,8 +53,7 @@ static bool claim(FileClaims *claims, const char *path, const char *use)
     const char *other = cleave_scene_uses_file(claims->scene, path) ? "used by the scene" : NULL;
     for (size_t i = 0; i < claims->count; i++) {
         const FileIdentity *earlier = &claims->items[i];
-        if (earlier->device == file.device && earlier->inode == file.inode &&
-            strcmp(earlier->name, file.name) == 0) {
+        if (is_same_file(&earlier->status, &file.status) && strcmp(earlier->name, file.name) == 0) {
             other = earlier->use;
         }
     }

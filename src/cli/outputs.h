@@ -2,11 +2,10 @@
 #ifndef CLEAVE_CLI_OUTPUTS_H
 #define CLEAVE_CLI_OUTPUTS_H
 
+#include "base/system.h"
 #include "cli/options.h"
 
-#include <limits.h>
-
-enum { PASS_FILE_BYTES = PATH_MAX + 256 };
+enum { PASS_FILE_BYTES = PATH_BYTES + 256 };
 
 /* Whether any output is of a kind that holds only one pass. */
 bool outputs_have_pass_files(const Options *options);

@@ -1,4 +1,5 @@
 /* `cleave render` and `cleave bake`: renders each frame and writes its files. */
+#include "base/filesystem.h"
 #include "cli/blend.h"
 #include "cli/cluster/cluster.h"
 #include "cli/commands.h"
@@ -9,7 +10,6 @@
 #include "cli/stats.h"
 #include "cli/terminal.h"
 
-#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -17,9 +17,8 @@
 /* Not NAME.png, which is often the model's texture. */
 static const char *default_output(const char *scene, const char *ending)
 {
-    static char path[PATH_MAX];
-    const char *slash = strrchr(scene, '/');
-    const char *name = slash ? slash + 1 : scene;
+    static char path[PATH_BYTES];
+    const char *name = scene + path_folder_length(scene);
     const char *dot = strrchr(name, '.');
     const size_t length = dot ? (size_t)(dot - name) : strlen(name);
     snprintf(path, sizeof path, "%.*s-%s.png", (int)length, name, ending);
@@ -168,10 +167,12 @@ static bool complete_options(Options *options, char **passes)
             default_output(options->inputs.items[0], render->bake ? "bake" : "render");
     }
     if (options->denoise && !render->bake) {
-        if (asprintf(passes, CLEAVE_DENOISING_PASSES ",%s", render->passes ? render->passes : "") <
-            0) {
+        const char *wanted = render->passes ? render->passes : "";
+        const size_t size = sizeof CLEAVE_DENOISING_PASSES "," + strlen(wanted);
+        if (!(*passes = malloc(size))) {
             return false;
         }
+        snprintf(*passes, size, CLEAVE_DENOISING_PASSES ",%s", wanted);
         render->passes = *passes;
     }
     return true;

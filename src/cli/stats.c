@@ -1,27 +1,27 @@
 /* Writes a render's statistics as JSON, and prints the profile of its stages. */
 #include "cli/stats.h"
 
+#include "base/filesystem.h"
+#include "base/machine.h"
 #include "cli/terminal.h"
 
 #include <errno.h>
 #include <inttypes.h>
-#include <limits.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 typedef struct StatsFile {
     FILE *stream;
-    char temporary[PATH_MAX + 32]; /* Empty when the file is written in place. */
+    char temporary[PATH_BYTES + 32]; /* Empty when the file is written in place. */
 } StatsFile;
 
 /* Such as /dev/stdout or a pipe, which a rename would replace. */
 static bool is_special(const char *path)
 {
-    struct stat status;
-    return lstat(path, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode);
+    FileStatus status;
+    return path_is_link(path) ||
+           (file_status(path, &status) && !status.is_regular && !status.is_folder);
 }
 
 static bool fail(const char *path)
@@ -32,16 +32,16 @@ static bool fail(const char *path)
 
 static bool stats_open(StatsFile *file, const char *path)
 {
-    struct stat status;
-    if (stat(path, &status) == 0 && S_ISDIR(status.st_mode)) {
+    FileStatus status;
+    if (file_status(path, &status) && status.is_folder) {
         errno = EISDIR;
         return fail(path);
     }
     file->temporary[0] = 0;
     if (!is_special(path)) {
-        snprintf(file->temporary, sizeof file->temporary, "%s.%ld.tmp", path, (long)getpid());
+        snprintf(file->temporary, sizeof file->temporary, "%s.%" PRId64 ".tmp", path, process_id());
     }
-    file->stream = fopen(file->temporary[0] ? file->temporary : path, "we");
+    file->stream = stream_open(file->temporary[0] ? file->temporary : path, OPEN_WRITE);
     return file->stream || fail(path);
 }
 
@@ -55,7 +55,7 @@ bool stats_check_path(const char *path)
         return false;
     }
     fclose(file.stream);
-    unlink(file.temporary);
+    file_remove(file.temporary);
     return true;
 }
 
@@ -112,11 +112,11 @@ bool stats_write(const char *path, const cleave_stats *stats, const CommandTimes
     print_json(file.stream, stats, times);
     bool ok = !ferror(file.stream);
     ok = fclose(file.stream) == 0 && ok;
-    if (ok && (!file.temporary[0] || rename(file.temporary, path) == 0)) {
+    if (ok && (!file.temporary[0] || file_rename(file.temporary, path))) {
         return true;
     }
     fail(path);
-    unlink(file.temporary);
+    file_remove(file.temporary);
     return false;
 }
 

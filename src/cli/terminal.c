@@ -1,6 +1,8 @@
 /* Prints status lines, errors and the progress bar. */
 #include "cli/terminal.h"
 
+#include "base/clock.h"
+#include "base/console.h"
 #include "cli/options.h"
 
 #include <inttypes.h>
@@ -10,11 +12,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/ioctl.h>
-#include <time.h>
-#include <unistd.h>
 
-enum { BAR_WIDTH = 30, DEFAULT_COLUMNS = 80 };
+enum { BAR_WIDTH = 30 };
 
 /* The library's messages come from other threads. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -34,9 +33,7 @@ void terminal_set_quiet(bool quiet)
 
 double now_seconds(void)
 {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+    return clock_seconds();
 }
 
 ShortText format_seconds(double seconds)
@@ -125,17 +122,9 @@ void print_log(void *user, cleave_log_level level, const char *message)
     }
 }
 
-static bool can_draw(void)
-{
-    const char *terminal = getenv("TERM");
-    return isatty(STDOUT_FILENO) && !(terminal && strcmp(terminal, "dumb") == 0);
-}
-
 /* A line that wrapped could not be drawn over, so it is cut to the window. */
-static void draw_bar(double fraction, const char *text)
+static void draw_bar(double fraction, const char *text, int columns)
 {
-    struct winsize window = {0};
-    ioctl(STDOUT_FILENO, TIOCGWINSZ, &window);
     char bar[BAR_WIDTH + 1] = "";
     for (int i = 0; i < BAR_WIDTH; i++) {
         bar[i] = i + 1 <= fraction * BAR_WIDTH ? '#' : '-';
@@ -143,7 +132,7 @@ static void draw_bar(double fraction, const char *text)
     char line[256];
     snprintf(line, sizeof line, "[%s] %s", bar, text);
     pthread_mutex_lock(&lock);
-    printf("\r%.*s\033[K", (window.ws_col ? window.ws_col : DEFAULT_COLUMNS) - 1, line);
+    printf("\r%.*s\033[K", columns - 1, line);
     fflush(stdout);
     is_bar_shown = true;
     pthread_mutex_unlock(&lock);
@@ -172,8 +161,9 @@ void print_progress(const cleave_progress *progress)
         snprintf(text + used, sizeof text - (size_t)used, ", %s left",
                  format_seconds(progress->seconds_left).text);
     }
-    if (can_draw()) {
-        draw_bar(progress->fraction, text);
+    const int columns = console_columns();
+    if (columns) {
+        draw_bar(progress->fraction, text, columns);
     } else if (is_line_due(progress->seconds)) {
         print_status("%s", text);
     }

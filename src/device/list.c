@@ -1,34 +1,12 @@
 /* The public list of devices. */
-#include "base/parallel.h"
+#include "base/machine.h"
 #include "device/opencl/discovery.h"
-
-#include <stdio.h>
-#include <string.h>
-#include <unistd.h>
 
 struct cleave_device_list {
     HardwareArray found; /* Holds the strings. */
     char cpu_name[TEXT_SIZE];
     cleave_device_info *entries;
 };
-
-static void read_cpu_name(char name[TEXT_SIZE])
-{
-    snprintf(name, TEXT_SIZE, "CPU");
-    FILE *stream = fopen("/proc/cpuinfo", "re");
-    if (!stream) {
-        return;
-    }
-    char line[TEXT_SIZE];
-    while (fgets(line, sizeof line, stream)) {
-        const char *value = strstr(line, ": ");
-        if (value && !strncmp(line, "model name", strlen("model name"))) {
-            snprintf(name, TEXT_SIZE, "%.*s", (int)strcspn(value + 2, "\n"), value + 2);
-            break;
-        }
-    }
-    fclose(stream);
-}
 
 static cleave_device_info describe(const Hardware *hardware, bool is_default)
 {
@@ -55,9 +33,8 @@ static cleave_device_info describe_cpu(const char *name, bool is_default)
     static const Hardware cpu = {
         .type = CLEAVE_DEVICE_CPU, .id = "cpu", .platform_name = "native", .advice = ""};
     cleave_device_info info = describe(&cpu, is_default);
-    const long pages = sysconf(_SC_PHYS_PAGES);
     info.name = name;
-    info.memory_bytes = pages > 0 ? (uint64_t)pages * (uint64_t)sysconf(_SC_PAGESIZE) : 0;
+    info.memory_bytes = machine_memory_bytes();
     info.compute_units = (uint32_t)core_count();
     return info;
 }
@@ -73,7 +50,7 @@ cleave_device_list *cleave_device_list_create(cleave_error *error)
         return NULL;
     }
     const Hardware *best = hardware_best(&list->found, true);
-    read_cpu_name(list->cpu_name);
+    machine_cpu_name(list->cpu_name, sizeof list->cpu_name);
     list->entries[0] = describe_cpu(list->cpu_name, !best);
     for (size_t i = 0; i < list->found.count; i++) {
         const Hardware *hardware = &list->found.items[i];

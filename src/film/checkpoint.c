@@ -167,7 +167,7 @@ bool checkpoint_load(Film *film, const char *path, Error *error)
     if (!file_check_writable(path, error)) {
         return false;
     }
-    FILE *stream = fopen(path, "rbe");
+    FILE *stream = stream_open(path, OPEN_READ);
     if (!stream) {
         return errno == ENOENT ||
                FAIL(error, CLEAVE_ERROR_FILE, "%s: cannot read: %s", path, strerror(errno));

@@ -1,10 +1,9 @@
 /* Allocates the host's film, and counts its samples. */
 #include "film/film.h"
 
+#include "base/machine.h"
 #include "base/memory.h"
 #include "base/parallel.h"
-
-#include <unistd.h>
 
 enum { PAGE_BYTES = 4096, TOUCH_GRAIN = 1 << 22 };
 
@@ -18,7 +17,7 @@ uint64_t film_bytes(const FilmFrame *frame)
 /* The system would grant the memory, and then kill the process for using it. */
 static bool check_fits_machine(const FilmFrame *frame, Error *error)
 {
-    const double machine = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
+    const double machine = (double)machine_memory_bytes();
     const double needed = (double)film_bytes(frame);
     if (machine > 0 && needed > machine) {
         return FAIL(error, CLEAVE_ERROR_MEMORY,

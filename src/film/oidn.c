@@ -1,66 +1,64 @@
 /* Finds and loads the Open Image Denoise library. */
 #include "film/oidn.h"
 
-#include <dlfcn.h>
-#include <limits.h>
+#include "base/environment.h"
+#include "base/filesystem.h"
+#include "base/library.h"
+
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
-#define LIBRARY "libOpenImageDenoise.so.2"
+#define LIBRARY LIBRARY_FILE("OpenImageDenoise", "2")
 #define ADVICE                                                                              \
     "Install it (conda install -c conda-forge openimagedenoise, your system's package, or " \
     "a release from openimagedenoise.org), put Blender on PATH, or set "                    \
     "CLEAVE_OIDN_LIBRARY to the path of " LIBRARY
 
-static void *open_under(const char *prefix)
+static void *open_under(const char *prefix, const char *folder)
 {
-    char path[PATH_MAX + sizeof "/lib/" LIBRARY];
-    snprintf(path, sizeof path, "%s/lib/" LIBRARY, prefix);
-    return dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    char path[2 * PATH_BYTES];
+    snprintf(path, sizeof path, "%s/%s/" LIBRARY, prefix, folder);
+    return library_open(path, NULL);
 }
 
-/* Blender's own builds keep it in lib, beside the program. */
+/* Blender's own builds have a copy. */
 static void *open_beside_blender(void)
 {
     void *library = NULL;
-    for (const char *folder = getenv("PATH"); folder && *folder && !library;) {
-        const size_t length = strcspn(folder, ":");
-        char program[PATH_MAX];
-        char real[PATH_MAX];
-        snprintf(program, sizeof program, "%.*s/blender", (int)length, folder);
-        if (*folder == '/' && realpath(program, real)) {
-            *strrchr(real, '/') = 0;
-            library = open_under(real);
+    for (const char *folder = environment_text("PATH"); folder && *folder && !library;) {
+        const size_t length = strcspn(folder, PATH_LIST_SEPARATOR);
+        char program[PATH_BYTES];
+        char real[PATH_BYTES];
+        snprintf(program, sizeof program, "%.*s/blender" PROGRAM_SUFFIX, (int)length, folder);
+        if (path_is_absolute(program) && length && path_real(program, real)) {
+            real[path_folder_length(real) - 1] = 0;
+            library = open_under(real, BLENDER_LIBRARIES);
         }
-        folder += length + (folder[length] == ':');
+        folder += length + (folder[length] != 0);
     }
     return library;
 }
 
 static void *find_library(Error *error)
 {
-    const char *named = getenv("CLEAVE_OIDN_LIBRARY");
-    const char *conda = getenv("CONDA_PREFIX");
-    const bool is_named = named && *named;
-    void *library = dlopen(is_named ? named : LIBRARY, RTLD_NOW | RTLD_LOCAL);
+    const char *named = environment_text("CLEAVE_OIDN_LIBRARY");
+    const char *conda = environment_text("CONDA_PREFIX");
+    Error cause;
+    void *library = library_open(named ? named : LIBRARY, &cause);
     if (!library) {
         error_set(error, CLEAVE_ERROR_UNSUPPORTED,
                   "denoising needs Open Image Denoise 2, which cannot be opened (%s). " ADVICE,
-                  dlerror());
+                  cause.message);
     }
-    if (!library && !is_named && conda) {
-        library = open_under(conda);
+    if (!library && !named && conda) {
+        library = open_under(conda, CONDA_LIBRARIES);
     }
-    return library || is_named ? library : open_beside_blender();
+    return library || named ? library : open_beside_blender();
 }
 
-/* ISO C cannot cast an object's pointer to a function's, so its bytes are copied. */
 static bool find_function(void *library, const char *name, void *place, Error *error)
 {
-    void *function = dlsym(library, name);
-    memcpy(place, (const void *)&function, sizeof function);
-    return function ||
+    return library_function(library, name, place) ||
            FAIL(error, CLEAVE_ERROR_UNSUPPORTED,
                 "the library has no %s, so it is not Open Image Denoise 2. " ADVICE, name);
 }

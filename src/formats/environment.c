@@ -1,11 +1,11 @@
 /* Worlds made of one image: the user's, or a studio that is painted here. */
 #include <cleave/staging.h>
 
+#include "base/filesystem.h"
 #include "formats/graph_builder.h"
 
 #include <errno.h>
 #include <string.h>
-#include <unistd.h>
 
 #define STUDIO_NAME "cleave:studio"
 enum { STUDIO_WIDTH = 512, STUDIO_HEIGHT = 256 };
@@ -97,7 +97,7 @@ bool cleave_scene_set_environment(cleave_scene *scene, const char *path, cleave_
     if (!scene) {
         return FAIL(error, CLEAVE_ERROR_ARGUMENT, "the scene is NULL");
     }
-    if (path && access(path, R_OK) != 0) {
+    if (path && !file_is_readable(path)) {
         return FAIL(error, CLEAVE_ERROR_FILE, "%s: cannot read: %s", path, strerror(errno));
     }
     ShaderGraph graph = {0};

@@ -1,10 +1,9 @@
 /* Resolves the file names inside scenes, forgiving backslashes and letter case. */
 #include "formats/path.h"
 
-#include <dirent.h>
-#include <limits.h>
+#include "base/filesystem.h"
+
 #include <string.h>
-#include <unistd.h>
 
 static int lower(char c)
 {
@@ -20,40 +19,43 @@ static bool equal_but_for_case(const char *a, const char *b)
     return !*a && !*b;
 }
 
+typedef struct CaseSearch {
+    const char *wanted;
+    char match[PATH_BYTES];
+    int matches;
+} CaseSearch;
+
+static void note_match(void *context, const char *name, const char *path)
+{
+    (void)path;
+    CaseSearch *search = context;
+    if (equal_but_for_case(name, search->wanted)) {
+        memcpy(search->match, name, strlen(name) + 1);
+        search->matches++;
+    }
+}
+
 /* `part` is the last part of `path`. Returns whether the path then exists. */
 static bool correct_case(char *path, char *part)
 {
-    if (access(path, F_OK) == 0) {
+    if (file_exists(path)) {
         return true;
     }
-    const char first = *part;
-    *part = 0;
-    DIR *folder = opendir(part == path ? "." : path);
-    *part = first;
-    if (!folder) {
-        return false;
+    char folder[PATH_BYTES];
+    snprintf(folder, sizeof folder, "%.*s.", (int)(part - path), path);
+    CaseSearch search = {.wanted = part};
+    folder_visit(folder, note_match, &search);
+    if (search.matches == 1) {
+        memcpy(part, search.match, strlen(search.match) + 1);
     }
-    char match[NAME_MAX + 1] = "";
-    int matches = 0;
-    for (const struct dirent *entry = readdir(folder); entry; entry = readdir(folder)) {
-        if (equal_but_for_case(entry->d_name, part)) {
-            memcpy(match, entry->d_name, strlen(part) + 1);
-            matches++;
-        }
-    }
-    closedir(folder);
-    if (matches == 1) {
-        memcpy(part, match, strlen(match) + 1);
-    }
-    return matches == 1;
+    return search.matches == 1;
 }
 
 char *path_resolve(const char *referrer, const char *name, Error *error)
 {
-    const char *slash = strrchr(referrer, '/');
-    const int folder_length = slash && name[0] != '/' ? (int)(slash + 1 - referrer) : 0;
+    const int folder_length = path_is_absolute(name) ? 0 : path_folder_length(referrer);
     char *path = string_format(error, "%.*s%s", folder_length, referrer, name);
-    if (!path || access(path, F_OK) == 0) {
+    if (!path || file_exists(path)) {
         return path;
     }
     char *part = path + folder_length;

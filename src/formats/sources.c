@@ -1,24 +1,21 @@
 /* Tells whether a file is one that a scene was read from, or will read. */
 #include <cleave/scene.h>
 
+#include "base/filesystem.h"
 #include "formats/path.h"
 #include "scene/scene.h"
 
-#include <limits.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
-static bool is_file(const char *path, const struct stat *file)
+static bool is_file(const char *path, const FileStatus *file)
 {
-    struct stat status;
-    return stat(path, &status) == 0 && status.st_dev == file->st_dev &&
-           status.st_ino == file->st_ino;
+    FileStatus status;
+    return file_status(path, &status) && is_same_file(&status, file);
 }
 
 /* Where `pattern` has <UDIM> or <UVTILE>, tries in its place what the file's own name has there. */
-static bool is_tile(const char *pattern, const char *path, const struct stat *file)
+static bool is_tile(const char *pattern, const char *path, const FileStatus *file)
 {
     const char *token = strchr(path_base_name(pattern), '<');
     const char *after = token ? strchr(token, '>') : NULL;
@@ -27,7 +24,7 @@ static bool is_tile(const char *pattern, const char *path, const struct stat *fi
     if (!after || strlen(name) < before) {
         return false;
     }
-    char tile[PATH_MAX];
+    char tile[PATH_BYTES];
     const int length = (int)strspn(name + before, "0123456789uv_");
     for (int used = length; used >= (int)strlen("1001"); used--) {
         snprintf(tile, sizeof tile, "%.*s%.*s%s", (int)(token - pattern), pattern, used,
@@ -39,7 +36,7 @@ static bool is_tile(const char *pattern, const char *path, const struct stat *fi
     return false;
 }
 
-static bool graph_uses_file(const ShaderGraph *graph, const char *path, const struct stat *file)
+static bool graph_uses_file(const ShaderGraph *graph, const char *path, const FileStatus *file)
 {
     for (size_t i = 0; i < graph->nodes.count; i++) {
         const ShaderNode *node = &graph->nodes.items[i];
@@ -54,9 +51,9 @@ static bool graph_uses_file(const ShaderGraph *graph, const char *path, const st
 
 bool cleave_scene_uses_file(const cleave_scene *scene, const char *path)
 {
-    struct stat file;
-    char real[PATH_MAX];
-    if (!scene || !path || !realpath(path, real) || stat(real, &file) != 0) {
+    FileStatus file;
+    char real[PATH_BYTES];
+    if (!scene || !path || !path_real(path, real) || !file_status(real, &file)) {
         return false;
     }
     bool is_used = false;

@@ -1,9 +1,9 @@
 /* Reads a text file, converting UTF-16 to UTF-8 and dropping a byte-order mark. */
 #include "formats/text.h"
 
+#include "base/encoding.h"
 #include "base/file.h"
 
-#include <iconv.h>
 #include <string.h>
 
 static bool starts_with(const ByteArray *contents, const char *mark)
@@ -17,19 +17,10 @@ static bool convert_from_utf16(const char *path, ByteArray *contents, Error *err
     if (!ARRAY_RESIZE(&text, contents->count / 2 * 3 + 1, error)) {
         return false;
     }
-    char *from = (char *)contents->items;
-    char *to = (char *)text.items;
-    size_t unread = contents->count;
-    size_t room = text.count - 1;
-    iconv_t converter = iconv_open("UTF-8", "UTF-16");
-    if ((intptr_t)converter != -1) {
-        iconv(converter, &from, &unread, &to, &room);
-        iconv_close(converter);
-    }
-    const size_t read = contents->count - unread;
-    text.count -= room + 1;
+    const size_t size = contents->count;
+    const size_t read = utf8_from_utf16(contents->items, size, (char *)text.items, &text.count);
     ARRAY_FREE(contents);
-    if (unread) {
+    if (read < size) {
         ARRAY_FREE(&text);
         return FAIL(error, CLEAVE_ERROR_INPUT, "%s: its UTF-16 is wrong or cut off at byte %zu",
                     path, read);

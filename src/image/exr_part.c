@@ -66,9 +66,13 @@ static bool check(exr_result_t result, Error *error)
 static bool check_compression(const EncodedImage *file, Error *error)
 {
     static const char attribute[] = "compression\0compression\0\1\0\0";
-    const uint8_t *found =
-        memmem(file->bytes, MIN(file->size - 1, HEADER_SEARCH_BYTES), attribute, sizeof attribute);
-    const int kind = found ? found[sizeof attribute] : EXR_COMPRESSION_NONE;
+    int kind = EXR_COMPRESSION_NONE;
+    for (size_t at = 0; at + sizeof attribute < MIN(file->size, HEADER_SEARCH_BYTES); at++) {
+        if (memcmp(file->bytes + at, attribute, sizeof attribute) == 0) {
+            kind = file->bytes[at + sizeof attribute];
+            break;
+        }
+    }
     return kind < EXR_COMPRESSION_LAST_TYPE ||
            FAIL(error, CLEAVE_ERROR_UNSUPPORTED,
                 "it is compressed with %s, which OpenEXR " OPENEXR_VERSION_STRING

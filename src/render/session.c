@@ -2,6 +2,7 @@
 #include "render/session.h"
 
 #include "base/clock.h"
+#include "base/machine.h"
 #include "base/sized.h"
 
 #include <string.h>
@@ -145,7 +146,7 @@ bool cleave_session_start(cleave_session *session, const cleave_scene *scene,
         return false;
     }
     render_set_state(&session->render, CLEAVE_STATE_LOADING);
-    const int problem = pthread_create(&session->thread, NULL, run, session);
+    const int problem = thread_start(&session->thread, run, session);
     if (problem) {
         render_reset(&session->render);
         return FAIL(error, CLEAVE_ERROR_MEMORY, "cannot start a thread: %s", strerror(problem));

@@ -1,9 +1,10 @@
 /* Joins an MPI job, gives each rank a device, and links the ranks to the leader. */
 #include "cli/cluster/cluster.h"
 
+#include "base/environment.h"
+#include "base/library.h"
 #include "cli/terminal.h"
 
-#include <dlfcn.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,19 +12,20 @@
 
 static bool was_started_by_mpirun(void)
 {
-    const char *ranks = getenv("OMPI_COMM_WORLD_SIZE");
+    const char *ranks = environment_text("OMPI_COMM_WORLD_SIZE");
     return ranks && strtoll(ranks, NULL, 10) > 1;
 }
 
 /* MPI's own modules need its symbols to be global. */
 static const MpiPlugin *open_plugin(void)
 {
-    void *library = dlopen(MPI_PLUGIN_FILE, RTLD_NOW | RTLD_GLOBAL);
-    const MpiPlugin *plugin = library ? dlsym(library, MPI_PLUGIN_SYMBOL) : NULL;
+    Error cause = {.message = "the module is not Cleave's"};
+    void *library = library_open_global(MPI_PLUGIN_FILE, &cause);
+    const MpiPlugin *plugin = library ? library_symbol(library, MPI_PLUGIN_SYMBOL) : NULL;
     if (!plugin) {
         print_error("cannot use MPI (%s). Build Cleave where Open MPI's headers are installed, or "
                     "split the frame with --sample-offset and cleave merge",
-                    dlerror());
+                    cause.message);
     }
     return plugin;
 }
@@ -55,7 +57,7 @@ static void take_nth_gpu(Cluster *cluster)
 static void choose_device(Cluster *cluster, Options *options)
 {
     const char *names =
-        options->session.devices ? options->session.devices : getenv("CLEAVE_DEVICE");
+        options->session.devices ? options->session.devices : environment_text("CLEAVE_DEVICE");
     if (!names || !*names || strcasecmp(names, "opencl") == 0 || is_cycles_gpu(names)) {
         take_nth_gpu(cluster);
     } else {

@@ -1,15 +1,16 @@
 /* Reads request lines from standard input, and writes replies to standard output. */
 #include "cli/serve/channel.h"
 
+#include "base/console.h"
+
 #include <errno.h>
-#include <fcntl.h>
-#include <poll.h>
+#include <pthread.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
 static FILE *replies;
+static pthread_mutex_t reply_lock = PTHREAD_MUTEX_INITIALIZER;
 static char unread[REQUEST_BYTES];
 static size_t unread_size;
 static bool is_overlong; /* The start of the line that is arriving has been dropped. */
@@ -18,14 +19,14 @@ void channel_send_with(const void *bytes, size_t size, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    flockfile(replies);
+    pthread_mutex_lock(&reply_lock);
     vfprintf(replies, format, arguments);
     fputc('\n', replies);
     if (size) {
         fwrite(bytes, 1, size, replies);
     }
     fflush(replies);
-    funlockfile(replies);
+    pthread_mutex_unlock(&reply_lock);
     va_end(arguments);
 }
 
@@ -40,9 +41,8 @@ static void send_message(const char *kind, const char *text)
 
 bool channel_open(void)
 {
-    const int descriptor = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
-    replies = descriptor < 0 ? NULL : fdopen(descriptor, "w");
-    if (!replies || dup2(STDERR_FILENO, STDOUT_FILENO) < 0) {
+    replies = console_take_output();
+    if (!replies) {
         print_error("cannot answer on standard output: %s", strerror(errno));
         return false;
     }
@@ -74,13 +74,9 @@ ReceiveResult channel_receive(char line[REQUEST_BYTES], bool waits)
             is_overlong = true;
             unread_size = 0;
         }
-        struct pollfd input = {.fd = STDIN_FILENO, .events = POLLIN};
-        if (poll(&input, 1, waits ? -1 : 0) <= 0) {
-            return RECEIVED_NOTHING;
-        }
-        const ssize_t got = read(STDIN_FILENO, unread + unread_size, sizeof unread - unread_size);
+        const int64_t got = console_read(unread + unread_size, sizeof unread - unread_size, waits);
         if (got <= 0) {
-            return got < 0 && errno == EINTR ? RECEIVED_NOTHING : RECEIVED_END;
+            return got ? RECEIVED_END : RECEIVED_NOTHING;
         }
         unread_size += (size_t)got;
     }

@@ -80,7 +80,11 @@ static bool begin_render(Server *server, const char *line)
             print_error("a request has at most %d words", MAX_WORDS);
             return false;
         }
-        words[count++] = strsep(&rest, "\t");
+        words[count++] = rest;
+        rest = strchr(rest, '\t');
+        if (rest) {
+            *rest++ = 0;
+        }
     }
     if (!options_parse_request(wanted, count, words) || outputs_check(wanted) != EXIT_DONE) {
         return false;

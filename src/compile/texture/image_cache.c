@@ -1,22 +1,20 @@
 /* Matches textures to the images that are cached, and evicts those that are unused. */
 #include "compile/texture/image_cache.h"
 
+#include "base/filesystem.h"
 #include "compile/cache/compaction.h"
-
-#include <sys/stat.h>
 
 /* A file is taken to be the same while its size and times are. */
 static uint64_t image_key(const Scene *scene, const CompileCache *cache, const TextureSlot *texture)
 {
     const EmbeddedImage *embedded = embedded_image(scene, texture->path);
-    struct stat file;
+    FileStatus file;
     uint64_t key = 0;
     if (embedded) {
         key = cache->image_digests.hashes.items[embedded - scene->images.items];
-    } else if (stat(texture->path, &file) == 0) {
-        const int64_t marks[] = {(int64_t)file.st_dev, (int64_t)file.st_ino, file.st_size,
-                                 file.st_mtim.tv_sec,  file.st_mtim.tv_nsec, file.st_ctim.tv_sec,
-                                 file.st_ctim.tv_nsec};
+    } else if (file_status(texture->path, &file)) {
+        const uint64_t marks[] = {file.device, file.inode, file.size, (uint64_t)file.modified,
+                                  (uint64_t)file.changed};
         HASH_VALUE(&key, marks);
     } else {
         return 0;

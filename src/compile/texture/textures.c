@@ -1,11 +1,11 @@
 /* Lists the image files and UDIM tiles that shader nodes name, each with its colour space. */
 #include "compile/texture/textures.h"
 
+#include "base/filesystem.h"
 #include "kernel/data/nodes/modes.h"
 
 #include <string.h>
 #include <strings.h>
-#include <unistd.h>
 
 enum { FIRST_TILE = 1001, LAST_TILE = 2000, TILES_PER_ROW = 10 };
 
@@ -68,7 +68,7 @@ static bool add_texture(TextureSet *set, TextureSlot texture, bool only_if_prese
     const char *name = texture.name;
     texture.path = texture.tile ? tile_path(name, texture.tile, error) : string_copy(name, error);
     if (texture.path && only_if_present && !embedded_image(set->scene, texture.path) &&
-        access(texture.path, F_OK) != 0) {
+        !file_exists(texture.path)) {
         memory_free(texture.path);
         return true;
     }

@@ -1,4 +1,5 @@
 /* The CPU as a device. Threads take runs of pixels, so no two add to the same sums. */
+#include "base/environment.h"
 #include "base/parallel.h"
 #include "device/cpu/kernel.h"
 #include "device/device.h"
@@ -33,7 +34,7 @@ static const CpuKernel *best_kernel(void)
 {
 #ifdef __x86_64__
     if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
-        __builtin_cpu_supports("bmi2") && !getenv("CLEAVE_CPU_BASELINE")) {
+        __builtin_cpu_supports("bmi2") && !environment_text("CLEAVE_CPU_BASELINE")) {
         return &cpu_kernel_avx2;
     }
 #endif

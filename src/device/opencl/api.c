@@ -1,10 +1,10 @@
 /* Loads the OpenCL library at run time, and names its error codes. */
 #include "device/opencl/api.h"
 
+#include "base/library.h"
 #include "base/memory.h"
 
 #include <CL/cl_ext.h>
-#include <dlfcn.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,26 +13,12 @@ OpenclApi opencl;
 
 static Error load_failure;
 
-const char *environment_text(const char *name)
-{
-    const char *value = getenv(name);
-    return value && *value ? value : NULL;
-}
-
-bool environment_flag(const char *name)
-{
-    const char *value = environment_text(name);
-    return value && strcmp(value, "0") != 0;
-}
-
 static void find_function(void *library, const char *name, void *slot)
 {
-    void *function = dlsym(library, name);
-    if (!function && !load_failure.status) {
+    if (!library_function(library, name, slot) && !load_failure.status) {
         error_set(&load_failure, CLEAVE_ERROR_DEVICE,
                   "the OpenCL loader has no %s, so it is older than OpenCL 1.2", name);
     }
-    memcpy(slot, (const void *)&function, sizeof function);
 }
 
 /* Some versions of Khronos' loader cut this list at its colons in the environment itself, so that a
@@ -53,17 +39,19 @@ static void start_loader(void)
 /* The library is never closed: drivers keep threads that would be left running freed code. */
 static void load_once(void)
 {
+    static const char *const loaders[] = {OPENCL_LOADERS};
     const char *chosen = environment_text("CLEAVE_OPENCL_LIBRARY");
-    void *library = dlopen(chosen ? chosen : "libOpenCL.so.1", RTLD_NOW | RTLD_GLOBAL);
-    if (!library) {
-        error_set(&load_failure, CLEAVE_ERROR_DEVICE, "there is no OpenCL loader (%s)", dlerror());
-        if (chosen || !dlopen("libOpenCL.so", RTLD_NOW | RTLD_GLOBAL)) {
-            return;
-        }
-        load_failure.status = CLEAVE_OK;
+    Error cause;
+    void *library = library_open_global(chosen ? chosen : loaders[0], &cause);
+    for (size_t i = 1; !library && !chosen && i < COUNT_OF(loaders); i++) {
+        library = library_open_global(loaders[i], NULL);
     }
-    /* Searching the whole process finds a preloaded profiler's or checker's functions first. */
-    void *scope = chosen ? library : RTLD_DEFAULT;
+    if (!library) {
+        error_set(&load_failure, CLEAVE_ERROR_DEVICE, "there is no OpenCL loader (%s)",
+                  cause.message);
+        return;
+    }
+    void *scope = chosen ? library : library_global_scope(library);
 #define FIND_FUNCTION(name) find_function(scope, #name, (void *)&opencl.name);
     OPENCL_FUNCTIONS(FIND_FUNCTION)
     if (!load_failure.status) {

@@ -2,6 +2,7 @@
 #ifndef CLEAVE_DEVICE_OPENCL_API_H
 #define CLEAVE_DEVICE_OPENCL_API_H
 
+#include "base/environment.h"
 #include "base/log.h"
 
 #define CL_TARGET_OPENCL_VERSION 120
@@ -63,11 +64,5 @@ void opencl_note(cl_int code, const char *call, const Log *log);
 
 #define CL_CALL(error, name, ...) opencl_check(opencl.name(__VA_ARGS__), #name, error)
 #define CL_UNDO(log, name, ...) opencl_note(opencl.name(__VA_ARGS__), #name, log)
-
-/* Whether an environment variable is set to something other than nothing or 0. */
-bool environment_flag(const char *name);
-
-/* Its value, or NULL if it is unset or empty. */
-const char *environment_text(const char *name);
 
 #endif

@@ -3,14 +3,9 @@
 
 #include "base/file.h"
 
-#include <dirent.h>
-#include <fcntl.h>
 #include <inttypes.h>
-#include <limits.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <time.h>
-#include <unistd.h>
 #include <xxhash.h>
 
 enum { FORMAT_VERSION = 1, KEY_DIGITS = 32, UNUSED_SECONDS = 60 * 24 * 60 * 60 };
@@ -43,20 +38,15 @@ ProgramKey program_key(const Hardware *hardware, const char *source, const char 
     return (ProgramKey){{hash.high64, hash.low64}};
 }
 
-static bool path_in_cache(const char *name, char path[PATH_MAX])
+static bool path_in_cache(const char *name, char path[PATH_BYTES])
 {
-    static const char *const places[][2] = {
-        {"CLEAVE_CACHE_DIR", ""}, {"XDG_CACHE_HOME", "/cleave"}, {"HOME", "/.cache/cleave"}};
-    for (size_t i = 0; i < COUNT_OF(places); i++) {
-        const char *root = environment_text(places[i][0]);
-        if (root) {
-            return snprintf(path, PATH_MAX, "%s%s/%s", root, places[i][1], name) < PATH_MAX;
-        }
-    }
-    return false;
+    const char *chosen = environment_text("CLEAVE_CACHE_DIR");
+    char usual[PATH_BYTES];
+    return (chosen || user_cache_folder(usual)) &&
+           snprintf(path, PATH_BYTES, "%s/%s", chosen ? chosen : usual, name) < PATH_BYTES;
 }
 
-static bool entry_path(ProgramKey key, char path[PATH_MAX])
+static bool entry_path(ProgramKey key, char path[PATH_BYTES])
 {
     char name[KEY_DIGITS + sizeof SUFFIX];
     snprintf(name, sizeof name, "%016" PRIx64 "%016" PRIx64 SUFFIX, key.words[0], key.words[1]);
@@ -65,7 +55,7 @@ static bool entry_path(ProgramKey key, char path[PATH_MAX])
 
 bool cache_read(ProgramKey key, ByteArray *binary)
 {
-    char path[PATH_MAX];
+    char path[PATH_BYTES];
     if (!entry_path(key, path) || !file_read(path, binary, NULL)) {
         return false;
     }
@@ -75,7 +65,7 @@ bool cache_read(ProgramKey key, ByteArray *binary)
             header_for(key, binary->items + sizeof(CacheHeader), binary->count);
         if (!memcmp(binary->items, &expected, sizeof expected)) {
             memmove(binary->items, binary->items + sizeof(CacheHeader), binary->count);
-            utimensat(AT_FDCWD, path, NULL, 0);
+            file_set_modified(path, time(NULL));
             return true;
         }
     }
@@ -85,10 +75,12 @@ bool cache_read(ProgramKey key, ByteArray *binary)
 
 static void make_parents(char *path)
 {
-    for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
-        *slash = 0;
-        mkdir(path, 0777);
-        *slash = '/';
+    for (char *end = strpbrk(path + 1, PATH_SEPARATORS); end;
+         end = strpbrk(end + 1, PATH_SEPARATORS)) {
+        const char separator = *end;
+        *end = 0;
+        folder_create(path);
+        *end = separator;
     }
 }
 
@@ -99,26 +91,19 @@ static bool is_entry(const char *name)
            !strncmp(name + KEY_DIGITS, SUFFIX, strlen(SUFFIX));
 }
 
-static void remove_unused(const char *path)
+static void remove_if_unused(void *context, const char *name, const char *path)
 {
-    DIR *folder = opendir(path);
-    if (!folder) {
-        return;
+    (void)context;
+    FileStatus status;
+    if (is_entry(name) && file_status(path, &status) &&
+        status.modified / 1000000000 < time(NULL) - UNUSED_SECONDS) {
+        file_remove(path);
     }
-    const time_t oldest = time(NULL) - UNUSED_SECONDS;
-    for (const struct dirent *entry = readdir(folder); entry; entry = readdir(folder)) {
-        struct stat status;
-        if (is_entry(entry->d_name) && !fstatat(dirfd(folder), entry->d_name, &status, 0) &&
-            status.st_mtime < oldest) {
-            unlinkat(dirfd(folder), entry->d_name, 0);
-        }
-    }
-    closedir(folder);
 }
 
 void cache_write(ProgramKey key, const ByteArray *binary)
 {
-    char path[PATH_MAX];
+    char path[PATH_BYTES];
     if (!binary->count || !entry_path(key, path)) {
         return;
     }
@@ -130,13 +115,13 @@ void cache_write(ProgramKey key, const ByteArray *binary)
         fwrite(binary->items, 1, binary->count, output.stream);
         output_commit(&output, NULL);
         *strrchr(path, '/') = 0;
-        remove_unused(path);
+        folder_visit(path, remove_if_unused, NULL);
     }
 }
 
 bool cache_try_lock(ProcessLock *lock, const char *name)
 {
-    char path[PATH_MAX];
+    char path[PATH_BYTES];
     if (!path_in_cache(name, path)) {
         return true;
     }

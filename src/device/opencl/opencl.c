@@ -2,6 +2,7 @@
 #include "device/opencl/opencl.h"
 
 #include "base/clock.h"
+#include "base/machine.h"
 #include "base/parallel.h"
 #include "device/opencl/state.h"
 
@@ -43,7 +44,7 @@ static void expect(Device *base, const Requirements *needs)
     device->expected = *needs;
     device->previous_thread = device->opener;
     device->has_previous_thread = device->opening;
-    if (!pthread_create(&builder, NULL, build_early, device)) {
+    if (!thread_start(&builder, build_early, device)) {
         device->opener = builder;
         device->opening = true;
     }
@@ -311,7 +312,7 @@ Device *opencl_device_create(const Hardware *hardware, const DeviceOptions *opti
                             .paths_per_second = hardware_speed(hardware),
                             .stats.kernel = device->method->name};
     snprintf(device->base.stats.name, sizeof device->base.stats.name, "%s", hardware->name);
-    device->opening = !pthread_create(&device->opener, NULL, open_queue, device);
+    device->opening = !thread_start(&device->opener, open_queue, device);
     if (!device->opening) {
         open_queue(device);
     }

@@ -9,7 +9,6 @@
 #include "device/opencl/source.h"
 
 #include <string.h>
-#include <sys/stat.h>
 
 enum { LOG_IN_MESSAGE = 1500 }; /* Bytes of a build log that an error has room for. */
 
@@ -46,7 +45,7 @@ static bool dump_source(const char *name, const char *source, const char *option
     if (!folder) {
         return true;
     }
-    mkdir(folder, 0777);
+    folder_create(folder);
     char *path = string_format(error, "%s/%s.cl", folder, name);
     char *text = path ? string_format(error, "// %s\n%s", options, source) : NULL;
     const bool ok = text && file_write(path, text, strlen(text), error);

@@ -10,7 +10,7 @@ if(CLEAVE_ASSIMP AND ASSIMP_FOUND)
     target_sources(cleave_core PRIVATE
         assimp.c deform.c library.c material.c meshes.c pose.c stage.c)
     set_source_files_properties(library.c TARGET_DIRECTORY cleave_core
-        PROPERTIES COMPILE_DEFINITIONS ASSIMP_LIBRARY_NAME="libassimp.so.${major}")
+        PROPERTIES COMPILE_DEFINITIONS ASSIMP_MAJOR="${major}")
 else()
     target_sources(cleave_core PRIVATE absent.c)
 endif()

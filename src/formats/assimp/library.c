@@ -5,6 +5,8 @@
 
 #include <pthread.h>
 
+#define ASSIMP_LIBRARY_NAME LIBRARY_FILE("assimp", ASSIMP_MAJOR)
+
 static Assimp functions;
 static bool is_complete;
 

@@ -34,10 +34,15 @@ static bool add_attribute(Geometry *geometry, const char *name, AttributeDomain 
     return ok;
 }
 
-static int compare_vertices(const void *a, const void *b, void *context)
+typedef struct MeshVertex {
+    const struct aiMesh *mesh;
+    uint32_t index;
+} MeshVertex;
+
+static int compare_vertices(const void *a, const void *b)
 {
-    const struct aiMesh *mesh = context;
-    const uint32_t first = *(const uint32_t *)a, second = *(const uint32_t *)b;
+    const struct aiMesh *mesh = ((const MeshVertex *)a)->mesh;
+    const uint32_t first = ((const MeshVertex *)a)->index, second = ((const MeshVertex *)b)->index;
     const struct aiVector3D *const keys[] = {mesh->mVertices, mesh->mNormals};
     for (size_t k = 0; k < COUNT_OF(keys) && keys[k]; k++) {
         const Vec3 *vectors = (const Vec3 *)keys[k];
@@ -56,18 +61,18 @@ static int compare_vertices(const void *a, const void *b, void *context)
 static bool weld_corners(const struct aiMesh *mesh, Geometry *geometry, Error *error)
 {
     const uint32_t count = mesh->mNumVertices;
-    uint32_t *order = NEW(uint32_t, 2 * (size_t)count, error);
+    MeshVertex *order = memory_new(count, sizeof *order + sizeof(uint32_t), error);
     if (!order) {
         return false;
     }
-    uint32_t *shared = order + count;
+    uint32_t *shared = (uint32_t *)(order + count);
     for (uint32_t i = 0; i < count; i++) {
-        order[i] = i;
+        order[i] = (MeshVertex){mesh, i};
     }
-    qsort_r(order, count, sizeof *order, compare_vertices, (void *)mesh);
+    qsort(order, count, sizeof *order, compare_vertices);
     for (uint32_t i = 0; i < count; i++) {
-        const bool is_same = i && !compare_vertices(&order[i - 1], &order[i], (void *)mesh);
-        shared[order[i]] = is_same ? shared[order[i - 1]] : order[i];
+        const bool is_same = i && !compare_vertices(&order[i - 1], &order[i]);
+        shared[order[i].index] = is_same ? shared[order[i - 1].index] : order[i].index;
     }
     for (size_t i = 0; i < geometry->corners.count; i++) {
         geometry->corners.items[i] = shared[geometry->corners.items[i]];

@@ -1,5 +1,6 @@
 /* Buffers and their views, read or decoded when first used. */
 #include "base/file.h"
+#include "base/filesystem.h"
 #include "formats/base64.h"
 #include "formats/gltf/document.h"
 #include "formats/path.h"
@@ -8,7 +9,6 @@
 #include <meshoptimizer.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 /* meshoptimizer's codecs cannot expand data this much, so a larger claim is a fault. */
 enum { MAX_MESHOPT_RATIO = 4096 };
@@ -34,7 +34,7 @@ static void decode_percents(char *text)
 static char *resolve_reference(const char *referrer, const char *uri, Error *error)
 {
     char *path = path_resolve(referrer, uri, error);
-    if (!path || !strchr(uri, '%') || access(path, F_OK) == 0) {
+    if (!path || !strchr(uri, '%') || file_exists(path)) {
         return path;
     }
     memory_free(path);

@@ -1,11 +1,10 @@
 /* Builds the shader of an OBJ or FBX material. */
 #include "formats/mesh/material.h"
 
+#include "base/filesystem.h"
 #include "formats/graph_builder.h"
 #include "formats/model.h"
 #include "formats/path.h"
-
-#include <unistd.h>
 
 static const struct {
     const char *socket;
@@ -110,11 +109,11 @@ void material_release(ModelMaterial *material)
 char *material_find_file(const char *referrer, const char *name, Error *error)
 {
     char *stated = path_resolve(referrer, name, error);
-    if (!stated || access(stated, F_OK) == 0) {
+    if (!stated || file_exists(stated)) {
         return stated;
     }
     char *beside = path_resolve(referrer, path_base_name(name), error);
-    const bool is_missing = beside && access(beside, F_OK) != 0;
+    const bool is_missing = beside && !file_exists(beside);
     memory_free(is_missing ? beside : stated);
     return is_missing ? stated : beside;
 }

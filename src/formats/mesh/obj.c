@@ -1,4 +1,5 @@
 /* Parses Wavefront OBJ files. */
+#include "base/filesystem.h"
 #include "formats/mesh/obj_file.h"
 #include "formats/mesh/polygons.h"
 #include "formats/mesh/readers.h"
@@ -7,7 +8,7 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
+#include <strings.h>
 
 static const char *const list_names[OBJ_LISTS] = {"vertices", "texture coordinates", "normals"};
 
@@ -152,7 +153,7 @@ static bool read_library(ObjParser *parser, const char *name, bool is_optional)
     NameMap *sources = &parser->scene->sources;
     char *path = material_find_file(parser->model->path, name, error);
     bool ok = path != NULL;
-    if (ok && !name_map_find(sources, path, NULL) && (!is_optional || access(path, F_OK) == 0)) {
+    if (ok && !name_map_find(sources, path, NULL) && (!is_optional || file_exists(path))) {
         Error cause;
         ok = name_map_set(sources, path, 0, error) &&
              (mtl_read(&parser->file.library, path, &cause) ||
@@ -170,7 +171,10 @@ static bool read_libraries(ObjParser *parser)
     char *names = scan_name(&parser->scan);
     bool ok = names != NULL;
     for (char *name = names; ok && name && *name;) {
-        char *end = strcasestr(name, ".mtl ");
+        char *end = strchr(name, '.');
+        while (end && strncasecmp(end, ".mtl ", strlen(".mtl ")) != 0) {
+            end = strchr(end + 1, '.');
+        }
         if (end) {
             end += strlen(".mtl ");
             end[-1] = 0;

@@ -1,20 +1,18 @@
 /* Arrays, written as text or as "@FILE" or "@FILE[BEGIN:END]": bytes of a little-endian file. */
+#include "base/file.h"
 #include "formats/base64.h"
 #include "formats/path.h"
 #include "formats/xml/reader.h"
 #include "scene/number.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 typedef struct FileSlice {
     char *path;
-    int descriptor;
+    FILE *stream;
     uint64_t begin, end;
 } FileSlice;
 
@@ -46,7 +44,7 @@ static bool fail_slice(XmlReader *reader, const FileSlice *slice, const char *ca
 /* Close the slice even after a failure. */
 static bool slice_open(XmlReader *reader, const char *reference, size_t item_size, FileSlice *slice)
 {
-    *slice = (FileSlice){.descriptor = -1};
+    *slice = (FileSlice){0};
     char *name = string_copy(reference + 1, reader->error);
     const bool has_range = name && cut_range(name, slice);
     slice->path = name ? path_resolve(reader->path, name, reader->error) : NULL;
@@ -54,15 +52,12 @@ static bool slice_open(XmlReader *reader, const char *reference, size_t item_siz
     if (!slice->path || !name_map_set(&reader->scene->sources, slice->path, 0, reader->error)) {
         return false;
     }
-    struct stat status;
-    slice->descriptor = open(slice->path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    if (slice->descriptor < 0 || fstat(slice->descriptor, &status)) {
-        return fail_slice(reader, slice, strerror(errno));
+    FileStatus status;
+    slice->stream = input_open(slice->path, &status, reader->error);
+    if (!slice->stream) {
+        return false;
     }
-    if (!S_ISREG(status.st_mode)) {
-        return fail_slice(reader, slice, "not a regular file");
-    }
-    const uint64_t size = (uint64_t)status.st_size;
+    const uint64_t size = status.size;
     if (!has_range) {
         slice->begin = 0;
         slice->end = size;
@@ -78,21 +73,19 @@ static bool slice_open(XmlReader *reader, const char *reference, size_t item_siz
 
 static bool slice_read(XmlReader *reader, const FileSlice *slice, void *target)
 {
-    for (uint64_t at = slice->begin; at < slice->end;) {
-        const ssize_t got = pread(slice->descriptor, (char *)target + (at - slice->begin),
-                                  slice->end - at, (off_t)at);
-        if (got <= 0) {
-            return fail_slice(reader, slice, got ? strerror(errno) : "it has become shorter");
-        }
-        at += (uint64_t)got;
+    const size_t size = slice->end - slice->begin;
+    if (size && (fseeko(slice->stream, (int64_t)slice->begin, SEEK_SET) ||
+                 fread(target, 1, size, slice->stream) < size)) {
+        return fail_slice(reader, slice,
+                          feof(slice->stream) ? "it has become shorter" : strerror(errno));
     }
     return true;
 }
 
 static void slice_close(FileSlice *slice)
 {
-    if (slice->descriptor >= 0) {
-        close(slice->descriptor);
+    if (slice->stream) {
+        fclose(slice->stream);
     }
     memory_free(slice->path);
 }

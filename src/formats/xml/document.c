@@ -1,16 +1,14 @@
 /* Runs Expat over one file, keeps the stack of scopes, and puts the place before each message. */
+#include "base/encoding.h"
+#include "base/file.h"
 #include "formats/path.h"
 #include "formats/xml/reader.h"
 
 #include <errno.h>
 #include <expat.h>
-#include <fcntl.h>
-#include <iconv.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 /* Expat scans an unfinished tag again with each piece, so pieces are large, and grow while a tag
  * goes on. Its buffer cannot pass 2 GiB. */
@@ -21,8 +19,8 @@ struct XmlDocument {
     XmlDocument *parent;
     int depth;
     XML_Parser parser;
-    int descriptor;
-    struct stat status;
+    FILE *stream;
+    FileStatus status;
     size_t elements;
     bool failed;
     bool inner_failed; /* An included file has given the error its place. */
@@ -105,34 +103,19 @@ static void on_doctype(void *user, const char *name, const char *system_id, cons
     }
 }
 
-/* Single-byte encodings, such as Windows-1252, through the C library's tables. */
+/* Single-byte encodings, such as Windows-1252. */
 static int on_encoding(void *user, const char *name, XML_Encoding *encoding)
 {
     (void)user;
-    iconv_t converter = iconv_open("UTF-32LE", name);
-    if ((intptr_t)converter == -1) {
-        return XML_STATUS_ERROR;
-    }
-    for (int byte = 0; byte < 256; byte++) {
-        char in = (char)byte;
-        uint8_t out[4] = {0};
-        char *from = &in;
-        char *to = (char *)out;
-        size_t from_size = 1;
-        size_t to_size = sizeof out;
-        iconv(converter, &from, &from_size, &to, &to_size);
-        iconv(converter, NULL, NULL, &to, &to_size);
-        encoding->map[byte] = to_size ? -1 : out[0] | out[1] << 8 | out[2] << 16;
-    }
-    iconv_close(converter);
-    return XML_STATUS_OK;
+    return encoding_code_points(name, encoding->map) ? XML_STATUS_OK : XML_STATUS_ERROR;
 }
 
 /* Editors change a file's encoding and leave its declaration, so the bytes overrule that. */
-static const char *evident_encoding(int descriptor)
+static const char *evident_encoding(FILE *stream)
 {
     char head[64] = "";
-    if (pread(descriptor, head, sizeof head - 1, 0) < 3) {
+    const size_t size = fread(head, 1, sizeof head - 1, stream);
+    if (fseeko(stream, 0, SEEK_SET) || size < 3) {
         return NULL;
     }
     if (memcmp(head, "\xff\xfe", 2) == 0 || memcmp(head, "\xfe\xff", 2) == 0) {
@@ -160,8 +143,7 @@ static bool fail_parse(XmlDocument *document)
             "imports, such as USD or Alembic, can be saved as that");
     } else if (code == XML_ERROR_NO_ELEMENTS || code == XML_ERROR_UNCLOSED_TOKEN) {
         error_set(error, CLEAVE_ERROR_INPUT, "the file %s",
-                  document->status.st_size ? "ends before its XML does; is it cut off?"
-                                           : "is empty");
+                  document->status.size ? "ends before its XML does; is it cut off?" : "is empty");
     } else {
         error_set(error, CLEAVE_ERROR_INPUT, "bad XML at column %" PRIu64 ": %s",
                   (uint64_t)XML_GetCurrentColumnNumber(document->parser) + 1,
@@ -171,14 +153,9 @@ static bool fail_parse(XmlDocument *document)
     return false;
 }
 
-static bool fail_read(XmlReader *reader, const char *path, const char *cause)
-{
-    return FAIL(reader->error, CLEAVE_ERROR_FILE, "%s: cannot read: %s", path, cause);
-}
-
 static bool feed(XmlDocument *document)
 {
-    size_t left = (size_t)document->status.st_size;
+    size_t left = document->status.size;
     size_t piece = MIN_CHUNK_BYTES;
     do {
         const size_t wanted = MIN(left, piece);
@@ -186,11 +163,12 @@ static bool feed(XmlDocument *document)
         if (!buffer) {
             return fail_parse(document);
         }
-        const ssize_t got = read(document->descriptor, buffer, wanted);
-        if (got < 0) {
-            return fail_read(document->reader, document->reader->path, strerror(errno));
+        const size_t got = fread(buffer, 1, wanted, document->stream);
+        if (ferror(document->stream)) {
+            return FAIL(document->reader->error, CLEAVE_ERROR_FILE, "%s: cannot read: %s",
+                        document->reader->path, strerror(errno));
         }
-        left = got ? left - (size_t)got : 0;
+        left = got ? left - got : 0;
         const size_t elements = document->elements;
         if (XML_ParseBuffer(document->parser, (int)got, left == 0) != XML_STATUS_OK) {
             return fail_parse(document);
@@ -214,7 +192,7 @@ static bool parse(XmlDocument *document, const char *path, const XmlScope *scope
 {
     static const XML_Memory_Handling_Suite memory = {expat_new, expat_resize, memory_free};
     XmlReader *reader = document->reader;
-    document->parser = XML_ParserCreate_MM(evident_encoding(document->descriptor), &memory, NULL);
+    document->parser = XML_ParserCreate_MM(evident_encoding(document->stream), &memory, NULL);
     if (!document->parser) {
         return FAIL_MEMORY(reader->error);
     }
@@ -243,12 +221,8 @@ static bool parse(XmlDocument *document, const char *path, const XmlScope *scope
 static bool check_file(XmlDocument *document, const char *path)
 {
     XmlReader *reader = document->reader;
-    if (fstat(document->descriptor, &document->status) || !S_ISREG(document->status.st_mode)) {
-        return fail_read(reader, path, "not a regular file");
-    }
     for (const XmlDocument *outer = document->parent; outer; outer = outer->parent) {
-        if (outer->status.st_dev == document->status.st_dev &&
-            outer->status.st_ino == document->status.st_ino) {
+        if (is_same_file(&outer->status, &document->status)) {
             return REFUSE(reader, "the includes form a loop: %s is already being read", path);
         }
     }
@@ -261,17 +235,16 @@ static bool check_file(XmlDocument *document, const char *path)
 
 bool read_document(XmlReader *reader, const char *path, const XmlScope *scope)
 {
-    /* Without O_NONBLOCK, opening a named pipe would hang before it could be refused. */
     XmlDocument document = {.reader = reader,
                             .parent = reader->document,
-                            .depth = reader->document ? reader->document->depth + 1 : 0,
-                            .descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK)};
-    if (document.descriptor < 0) {
-        return fail_read(reader, path, strerror(errno));
+                            .depth = reader->document ? reader->document->depth + 1 : 0};
+    document.stream = input_open(path, &document.status, reader->error);
+    if (!document.stream) {
+        return false;
     }
     const bool ok = check_file(&document, path) &&
                     name_map_set(&reader->scene->sources, path, 0, reader->error) &&
                     parse(&document, path, scope);
-    close(document.descriptor);
+    fclose(document.stream);
     return ok;
 }

@@ -29,9 +29,7 @@ TEST(written_pictures_come_back)
 /* One interlaced row of the values 1 and 0. A palette's first entry is half transparent. */
 static void check_png(int depth, int color_type, int channels, const uint8_t *expected)
 {
-    char *bytes;
-    size_t size;
-    FILE *stream = open_memstream(&bytes, &size);
+    FILE *stream = stream_open(scratch_path("narrow.png"), OPEN_WRITE);
     png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, NULL, NULL);
     png_infop info = png_create_info_struct(png);
     png_init_io(png, stream);
@@ -44,8 +42,10 @@ static void check_png(int depth, int color_type, int channels, const uint8_t *ex
     png_write_png(png, info, PNG_TRANSFORM_PACKING, NULL);
     png_destroy_write_struct(&png, &info);
     fclose(stream);
-    assert_decodes_to((uint8_t *)bytes, size, 2, channels, expected, 2 * (size_t)channels);
-    free(bytes);
+    ByteArray file = {0};
+    assert_true(file_read(scratch_path("narrow.png"), &file, NULL));
+    assert_decodes_to(file.items, file.count, 2, channels, expected, 2 * (size_t)channels);
+    ARRAY_FREE(&file);
 }
 
 TEST(narrow_and_palette_pngs_become_eight_bits)

@@ -1,5 +1,6 @@
 #include "opencl/rig.h"
 
+#include "base/environment.h"
 #include "compile/compile.h"
 #include "support/compiling.h"
 #include "support/test.h"
@@ -16,13 +17,14 @@ const char *__lsan_default_suppressions(void)
 
 int rig_reset(void **state __attribute__((unused)))
 {
-    setenv("POCL_WORK_GROUP_SPECIALIZATION", "0", 1); /* Else PoCL compiles each kernel twice. */
-    unsetenv("CLEAVE_TUNING");
-    unsetenv("CLEAVE_PORTABLE");
-    unsetenv("CLEAVE_KERNEL_FEATURES");
-    unsetenv("CLEAVE_OPENCL_OPTIONS");
-    unsetenv("CLEAVE_DUMP_KERNELS");
-    return setenv("CLEAVE_CACHE_DIR", scratch_path("cache"), 1);
+    environment_set("POCL_WORK_GROUP_SPECIALIZATION",
+                    "0"); /* Else PoCL compiles each kernel twice. */
+    environment_set("CLEAVE_TUNING", NULL);
+    environment_set("CLEAVE_PORTABLE", NULL);
+    environment_set("CLEAVE_KERNEL_FEATURES", NULL);
+    environment_set("CLEAVE_OPENCL_OPTIONS", NULL);
+    environment_set("CLEAVE_DUMP_KERNELS", NULL);
+    return !environment_set("CLEAVE_CACHE_DIR", scratch_path("cache"));
 }
 
 void rig_compile(uint32_t width, uint32_t height, CompiledScene *compiled)
@@ -83,7 +85,7 @@ Outcome rig_render(DeviceOptions options, const char *tuning, const CompiledScen
 {
     Outcome outcome;
     Error error;
-    setenv("CLEAVE_TUNING", tuning, 1);
+    environment_set("CLEAVE_TUNING", tuning);
     assert_ok(rig_try("opencl", options, compiled, samples, &outcome, &error), &error);
     return outcome;
 }

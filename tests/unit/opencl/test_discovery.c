@@ -1,4 +1,5 @@
 /* Discovery and selection, on a made-up machine with good and bad platforms. */
+#include "base/environment.h"
 #include "device/opencl/discovery.h"
 #include "device/select.h"
 #include "support/test.h"
@@ -108,7 +109,7 @@ static int install_machine(void **state __attribute__((unused)))
                          .clCreateContext = create_context};
     platform_count = COUNT_OF(platforms);
     searches = 0;
-    unsetenv("CLEAVE_DEVICE");
+    environment_set("CLEAVE_DEVICE", NULL);
     return !loaded;
 }
 
@@ -171,7 +172,7 @@ TEST(names_choose_devices)
     assert_opens(NULL, "Discrete;");
     assert_opens("OpenCL", "Discrete;");
     assert_opens("opencl:2 , cpu,OPENCL:3,opencl,cpu", "Integrated;cpu;Discrete;");
-    setenv("CLEAVE_DEVICE", "opencl:0", 1);
+    environment_set("CLEAVE_DEVICE", "opencl:0");
     assert_opens(NULL, "Many cores;");
     assert_opens("cpu", "cpu;");
 }
@@ -196,7 +197,7 @@ TEST(wrong_names_are_refused)
     }
     assert_refused("cpu,opencl:4", CLEAVE_ERROR_DEVICE, "the last is opencl:3");
     assert_refused("opencl:1", CLEAVE_ERROR_DEVICE, "Ancient: its driver is older");
-    setenv("CLEAVE_DEVICE", "cuda", 1);
+    environment_set("CLEAVE_DEVICE", "cuda");
     assert_refused(NULL, CLEAVE_ERROR_ARGUMENT, "CLEAVE_DEVICE: \"cuda\"");
 }
 

@@ -1,5 +1,6 @@
 /* The kernels in Oclgrind, which reports races, accesses out of bounds, the use of uninitialised
  * values and misuse of the API. */
+#include "base/environment.h"
 #include "base/file.h"
 #include "device/opencl/kernel.h"
 #include "opencl/rig.h"
@@ -23,13 +24,13 @@ static void choose_oclgrind(void)
              &paths)) {
         fail_msg("Oclgrind is not installed");
     }
-    setenv("CLEAVE_OPENCL_LIBRARY", paths.gl_pathv[0], 1);
+    environment_set("CLEAVE_OPENCL_LIBRARY", paths.gl_pathv[0]);
     globfree(&paths);
-    setenv("OCLGRIND_LOG", scratch_path("oclgrind.log"), 1);
-    setenv("OCLGRIND_CHECK_API", "1", 1);
-    setenv("OCLGRIND_DATA_RACES", "1", 1);
-    setenv("OCLGRIND_UNINITIALIZED", "1", 1);
-    setenv("OCLGRIND_MAX_ERRORS", "100000", 1); /* Of all tests together. */
+    environment_set("OCLGRIND_LOG", scratch_path("oclgrind.log"));
+    environment_set("OCLGRIND_CHECK_API", "1");
+    environment_set("OCLGRIND_DATA_RACES", "1");
+    environment_set("OCLGRIND_UNINITIALIZED", "1");
+    environment_set("OCLGRIND_MAX_ERRORS", "100000"); /* Of all tests together. */
 }
 
 static void create_kernel(const char *source, const char *name, OpenclKernel *kernel)
@@ -132,7 +133,7 @@ TEST(the_megakernel_is_clean)
 
 TEST(the_other_layout_with_portable_atomics_is_clean)
 {
-    setenv("CLEAVE_PORTABLE", "1", 1);
+    environment_set("CLEAVE_PORTABLE", "1");
     assert_clean((DeviceOptions){.kernel = CLEAVE_KERNEL_SPLIT, .layout = CLEAVE_LAYOUT_AOS},
                  "capacity=24,group=8,groups=2");
 }

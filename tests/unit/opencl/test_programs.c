@@ -1,15 +1,13 @@
 /* Building, caching and sharing programs, with the film's: it is the quickest to build. */
+#include "base/environment.h"
 #include "base/file.h"
 #include "opencl/faulty.h"
 #include "opencl/rig.h"
 #include "support/test.h"
 
-#include <glob.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
-#include <utime.h>
 
 static _Atomic int builds;
 
@@ -58,18 +56,20 @@ static void assert_builds(int expected)
 /* The path of the cache's only file, or "". */
 static const char *cache_entry(void)
 {
-    static char path[4096];
-    glob_t found = {0};
-    glob(scratch_path("cache/*"), 0, NULL, &found);
-    assert_in_range(found.gl_pathc, 0, 1);
-    snprintf(path, sizeof path, "%s", found.gl_pathc ? found.gl_pathv[0] : "");
-    globfree(&found);
-    return path;
+    const FileList *files = list_folder(scratch_path("cache"));
+    const char *entry = "";
+    for (size_t i = 0; i < files->count; i++) {
+        if (files->paths[i][path_folder_length(files->paths[i])] != '.') {
+            assert_string_equal(entry, "");
+            entry = files->paths[i];
+        }
+    }
+    return entry;
 }
 
 static int start_afresh(void **state)
 {
-    unlink(cache_entry());
+    file_remove(cache_entry());
     faults_set((Faults){0});
     return rig_reset(state);
 }
@@ -100,7 +100,7 @@ TEST(a_cache_that_cannot_be_written_only_costs_time)
 {
     /* Permissions would not stop root. */
     scratch_file("plain-file", "");
-    setenv("CLEAVE_CACHE_DIR", scratch_path("plain-file/cache"), 1);
+    environment_set("CLEAVE_CACHE_DIR", scratch_path("plain-file/cache"));
     assert_builds(1);
     assert_builds(1);
 }
@@ -110,12 +110,12 @@ TEST(other_options_are_another_entry_and_unused_entries_go)
     assert_builds(1);
     char old[4096];
     snprintf(old, sizeof old, "%s", cache_entry());
-    assert_int_equal(utime(old, &(struct utimbuf){0, 0}), 0);
+    assert_true(file_set_modified(old, 0));
     const char *foreign = scratch_file("cache/notes.clbin", "");
-    assert_int_equal(utime(foreign, &(struct utimbuf){0, 0}), 0);
-    setenv("CLEAVE_OPENCL_OPTIONS", "-DSOMETHING", 1);
+    assert_true(file_set_modified(foreign, 0));
+    environment_set("CLEAVE_OPENCL_OPTIONS", "-DSOMETHING");
     assert_builds(1);
-    assert_int_equal(unlink(foreign), 0);
+    assert_true(file_remove(foreign));
     assert_string_not_equal(cache_entry(), old);
 }
 
@@ -125,7 +125,7 @@ TEST(open_devices_share_their_context_and_programs)
     Error error;
     assert_ok(devices_open("opencl", &options, &devices, &error), &error);
     assert_ok(convert_on(devices.items[0], &error), &error);
-    unlink(cache_entry());
+    file_remove(cache_entry());
     faults_set((Faults){.code = CL_INVALID_VALUE, .among = "clCreateContext"});
     assert_builds(0);
     devices_close(&devices);
@@ -155,8 +155,8 @@ TEST(several_may_fill_one_cache_at_once)
 
 TEST(a_failed_build_shows_its_log_and_the_source_can_be_dumped)
 {
-    setenv("CLEAVE_OPENCL_OPTIONS", "-Dencode_srgb=42", 1);
-    setenv("CLEAVE_DUMP_KERNELS", scratch_path("dump"), 1);
+    environment_set("CLEAVE_OPENCL_OPTIONS", "-Dencode_srgb=42");
+    environment_set("CLEAVE_DUMP_KERNELS", scratch_path("dump"));
     Error error;
     assert_false(convert(&error));
     assert_contains(error.message, "clBuildProgram failed with CL_BUILD_PROGRAM_FAILURE");
@@ -181,7 +181,7 @@ static Sweep sweep(bool cached, bool host)
     for (int64_t successes = 0;; successes++) {
         faults_set((Faults){0});
         if (!cached) {
-            unlink(cache_entry());
+            file_remove(cache_entry());
         } else if (!*cache_entry()) {
             assert_builds(1);
         }

@@ -1,4 +1,5 @@
 /* Real renders on a real driver: what must not change the picture, and what may go wrong. */
+#include "base/environment.h"
 #include "opencl/faulty.h"
 #include "opencl/rig.h"
 #include "support/test.h"
@@ -216,7 +217,7 @@ static void assert_pixels_match_picture(const char *device)
 
 TEST(the_film_converts_to_the_picture_on_a_device_and_without)
 {
-    unsetenv("CLEAVE_TUNING");
+    environment_set("CLEAVE_TUNING", NULL);
     assert_pixels_match_picture("opencl");
     assert_pixels_match_picture("cpu");
 }

@@ -1,4 +1,5 @@
 /* What goes to the driver's compiler: the text, the options, and the overrides that shape them. */
+#include "base/environment.h"
 #include "device/opencl/source.h"
 #include "device/opencl/variant.h"
 #include "support/test.h"
@@ -115,15 +116,15 @@ TEST(only_the_stages_with_many_nodes_share_their_functions)
 TEST(the_environment_shapes_the_options)
 {
     const Variant variant = {.page_shift = 20};
-    unsetenv("CLEAVE_PORTABLE");
-    unsetenv("CLEAVE_OPENCL_OPTIONS");
+    environment_set("CLEAVE_PORTABLE", NULL);
+    environment_set("CLEAVE_OPENCL_OPTIONS", NULL);
     char *options = options_for(&variant, "surface");
     assert_contains(options,
                     "-DPAGE_SHIFT=20 -DUSE_PTX -DUSE_INT64_ATOMICS -cl-nv-maxrregcount=96");
     memory_free(options);
 
-    setenv("CLEAVE_PORTABLE", "1", 1);
-    setenv("CLEAVE_OPENCL_OPTIONS", "-cl-opt-disable", 1);
+    environment_set("CLEAVE_PORTABLE", "1");
+    environment_set("CLEAVE_OPENCL_OPTIONS", "-cl-opt-disable");
     options = options_for(&variant, "trace");
     assert_contains(options, "-DPAGE_SHIFT=20 -cl-opt-disable");
     memory_free(options);

@@ -4,7 +4,6 @@
 #include "support/test.h"
 
 #include <string.h>
-#include <unistd.h>
 
 static Rig rig, whole;
 
@@ -42,7 +41,7 @@ TEST(a_render_interrupted_again_and_again_ends_the_same)
     rig_create(&whole, 1, 150);
     plan_adaptive(&whole);
     assert_ok(rig_run(&whole), &whole.error);
-    unlink(scratch_path("film"));
+    file_remove(scratch_path("film"));
     int runs = 0;
     for (bool finished = false; !finished; runs++) {
         plan_checkpoint(150);
@@ -64,7 +63,7 @@ TEST(a_render_interrupted_again_and_again_ends_the_same)
 
 static void make_checkpoint(void)
 {
-    unlink(scratch_path("film"));
+    file_remove(scratch_path("film"));
     plan_checkpoint(10);
     assert_ok(rig_run(&rig), &rig.error);
     render_release(&rig.render);
@@ -147,7 +146,7 @@ TEST(each_allocation_may_fail)
     const int64_t live = memory_live_blocks();
     bool has_failed = true;
     for (int64_t successes = 0; has_failed; successes++) {
-        unlink(scratch_path("film"));
+        file_remove(scratch_path("film"));
         plan_checkpoint(40);
         plan_adaptive(&rig);
         memory_fail_after(successes);

@@ -1,12 +1,12 @@
 /* Sessions as a program that embeds the library uses them, on the CPU. */
+#include "base/array.h"
+#include "base/machine.h"
 #include "base/memory.h"
 #include "support/test.h"
 
 #include <cleave/cleave.h>
 #include <pthread.h>
 #include <string.h>
-#include <sys/socket.h>
-#include <unistd.h>
 
 enum { SIDE = 16, VALUES = SIDE * SIDE * 4 };
 
@@ -166,9 +166,19 @@ TEST(each_allocation_of_passes_and_bakes_may_fail)
     cleave_scene_destroy(scene);
 }
 
-/* One end of a pair of sockets, which breaks after a number of sends. */
+/* Bytes on their way in one direction. */
+typedef struct Wire {
+    ByteArray bytes;
+    size_t read;
+    bool is_cut;
+} Wire;
+
+static pthread_mutex_t wire_lock = PTHREAD_MUTEX_INITIALIZER;
+static pthread_cond_t wire_changed = PTHREAD_COND_INITIALIZER;
+
+/* One end of a pair of wires, which breaks after a number of sends. */
 typedef struct End {
-    int socket;
+    Wire *in, *out;
     int sends_left;
     size_t bytes_sent;
     const cleave_scene *scene;
@@ -178,12 +188,36 @@ static bool send_bytes(void *user, const void *bytes, size_t count)
 {
     End *end = user;
     end->bytes_sent += count;
-    return end->sends_left-- > 0 && send(end->socket, bytes, count, MSG_NOSIGNAL) == (ssize_t)count;
+    pthread_mutex_lock(&wire_lock);
+    const bool ok = end->sends_left-- > 0 && !end->out->is_cut &&
+                    ARRAY_APPEND(&end->out->bytes, bytes, count, NULL);
+    pthread_cond_broadcast(&wire_changed);
+    pthread_mutex_unlock(&wire_lock);
+    return ok;
 }
 
 static bool receive_bytes(void *user, void *bytes, size_t count)
 {
-    return recv(((End *)user)->socket, bytes, count, MSG_WAITALL) == (ssize_t)count;
+    Wire *wire = ((End *)user)->in;
+    pthread_mutex_lock(&wire_lock);
+    while (wire->bytes.count - wire->read < count && !wire->is_cut) {
+        pthread_cond_wait(&wire_changed, &wire_lock);
+    }
+    const bool ok = wire->bytes.count - wire->read >= count;
+    if (ok && count) {
+        memcpy(bytes, wire->bytes.items + wire->read, count);
+        wire->read += count;
+    }
+    pthread_mutex_unlock(&wire_lock);
+    return ok;
+}
+
+static void hang_up(End *end)
+{
+    pthread_mutex_lock(&wire_lock);
+    end->in->is_cut = end->out->is_cut = true;
+    pthread_cond_broadcast(&wire_changed);
+    pthread_mutex_unlock(&wire_lock);
 }
 
 static const cleave_render_options shared = {
@@ -196,7 +230,7 @@ static void *serve(void *argument)
     cleave_session *session = cleave_session_create(&on_cpu, NULL);
     cleave_session_serve(session, end->scene, &shared, &link, NULL);
     cleave_session_destroy(session);
-    close(end->socket);
+    hang_up(end);
     return NULL;
 }
 
@@ -206,12 +240,11 @@ TEST(a_server_takes_work_and_its_loss_changes_nothing)
     const Pixels expected = render_afresh(scene, &shared);
     const int lifetimes[] = {0, 2, 3, 1000};
     for (size_t i = 0; i < COUNT_OF(lifetimes); i++) {
-        int sockets[2];
-        assert_int_equal(socketpair(AF_UNIX, SOCK_STREAM, 0, sockets), 0);
-        End ours = {sockets[0], 1000, 0, NULL};
-        End theirs = {sockets[1], lifetimes[i], 0, scene};
+        Wire wires[2] = {0};
+        End ours = {&wires[0], &wires[1], 1000, 0, NULL};
+        End theirs = {&wires[1], &wires[0], lifetimes[i], 0, scene};
         pthread_t thread;
-        assert_int_equal(pthread_create(&thread, NULL, serve, &theirs), 0);
+        assert_int_equal(thread_start(&thread, serve, &theirs), 0);
         const cleave_link link = {sizeof link, send_bytes, receive_bytes, &ours};
         cleave_session *session = cleave_session_create(&on_cpu, &error);
         assert_ok(cleave_session_add_server(session, &link, &error), &error);
@@ -220,7 +253,8 @@ TEST(a_server_takes_work_and_its_loss_changes_nothing)
         assert_memory_equal(&pixels, &expected, sizeof pixels);
         cleave_session_destroy(session);
         pthread_join(thread, NULL);
-        close(ours.socket);
+        ARRAY_FREE(&wires[0].bytes);
+        ARRAY_FREE(&wires[1].bytes);
         assert_true(theirs.sends_left < 0 || theirs.bytes_sent > VALUES * sizeof(int64_t));
     }
     cleave_scene_destroy(scene);

@@ -81,9 +81,7 @@ static void the_table_is_current(void **state)
     char *table = strstr(prose, TABLE_HEAD);
     assert_non_null(table);
     *table = 0;
-    char *renewed = NULL;
-    size_t size = 0;
-    FILE *out = open_memstream(&renewed, &size);
+    FILE *out = stream_open(scratch_path("nodes.md"), OPEN_WRITE);
     assert_non_null(out);
     (void)fprintf(out, "%s" TABLE_HEAD, prose);
     for (const NodeType *type = next_by_name(""); type; type = next_by_name(type->name)) {
@@ -91,12 +89,14 @@ static void the_table_is_current(void **state)
     }
     assert_int_equal(fclose(out), 0);
     *table = '|';
+    ByteArray renewed = {0};
+    assert_ok(file_read(scratch_path("nodes.md"), &renewed, &error), &error);
     if (*state) {
-        assert_ok(file_write(PAGE, renewed, size, &error), &error);
-    } else if (strcmp(renewed, prose) != 0) {
+        assert_ok(file_write(PAGE, renewed.items, renewed.count, &error), &error);
+    } else if (strcmp((char *)renewed.items, prose) != 0) {
         fail_msg("docs/nodes.md is out of date: run %s", "build/tests/test_shader_docs --write");
     }
-    free(renewed);
+    ARRAY_FREE(&renewed);
     ARRAY_FREE(&page);
 }
 

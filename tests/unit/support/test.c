@@ -2,11 +2,10 @@
 
 #include "base/file.h"
 
-#include <ftw.h>
 #include <stdlib.h>
 #include <string.h>
 
-static char scratch_folder[512];
+static char scratch_folder[PATH_BYTES];
 
 void check_near(double actual, double expected, double tolerance, const char *text,
                 const char *file, int line)
@@ -24,17 +23,9 @@ void assert_contains(const char *text, const char *part)
     }
 }
 
-static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk)
-{
-    (void)status;
-    (void)type;
-    (void)walk;
-    return remove(path);
-}
-
 static void remove_scratch_folder(void)
 {
-    nftw(scratch_folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+    folder_remove(scratch_folder);
 }
 
 const char *scratch_path(const char *name)
@@ -42,10 +33,7 @@ const char *scratch_path(const char *name)
     static char paths[8][1024];
     static unsigned next;
     if (!scratch_folder[0]) {
-        const char *parent = getenv("TMPDIR");
-        snprintf(scratch_folder, sizeof scratch_folder, "%s/cleave-test-XXXXXX",
-                 parent ? parent : "/tmp");
-        assert_non_null(mkdtemp(scratch_folder));
+        assert_true(folder_create_temporary(scratch_folder));
         atexit(remove_scratch_folder);
     }
     char *path = paths[next++ % COUNT_OF(paths)];
@@ -59,6 +47,22 @@ const char *scratch_file(const char *name, const char *text)
     Error error;
     assert_ok(file_write(path, text, strlen(text), &error), &error);
     return path;
+}
+
+static void add_path(void *context, const char *name, const char *path)
+{
+    (void)name;
+    FileList *list = context;
+    assert_true(list->count < COUNT_OF(list->paths));
+    snprintf(list->paths[list->count++], sizeof list->paths[0], "%s", path);
+}
+
+const FileList *list_folder(const char *path)
+{
+    static FileList list;
+    list.count = 0;
+    folder_visit(path, add_path, &list);
+    return &list;
 }
 
 /* Knuth's 64-bit linear congruential generator; its top bits are good enough for tests. */

@@ -35,6 +35,14 @@ const char *scratch_path(const char *name);
 /* Writes a scratch file and returns its path. */
 const char *scratch_file(const char *name, const char *text);
 
+typedef struct FileList {
+    char paths[64][512];
+    size_t count;
+} FileList;
+
+/* The folder's entries, in no order. Valid until the next call. */
+const FileList *list_folder(const char *path);
+
 /* A seeded stream of numbers in [0, 1). */
 float random_next(uint64_t *seed);
 

@@ -4,7 +4,6 @@
 #include "xml/loading.h"
 
 #include <string.h>
-#include <sys/stat.h>
 
 #define DECLARED(encoding) "<?xml version='1.0' encoding='" encoding "'?>\r\n"
 #define NAMED(name) "<cycles>\r\n<object name='" name "' color='0.5,0.25,\r\n 1'/>\r\n</cycles>"
@@ -44,7 +43,7 @@ TEST(utf16_in_either_order_whatever_it_declares)
 
 TEST(paths_with_backslashes_and_the_wrong_case)
 {
-    assert_int_equal(mkdir(scratch_path("My P\xc3\xa4rts"), 0700), 0);
+    assert_true(folder_create(scratch_path("My P\xc3\xa4rts")));
     scratch_file("My P\xc3\xa4rts/Wood.PNG", "");
     scratch_file("My P\xc3\xa4rts/Part.xml",
                  "<cycles><shader name='s'><image_texture filename='wood.png'/>"

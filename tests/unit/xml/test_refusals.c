@@ -1,7 +1,6 @@
 /* Bad files, limits, and failures of memory. */
 #include "xml/loading.h"
 
-#include <glob.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -112,17 +111,17 @@ TEST(limits)
 /* The fuzzer's corpus covers every element. A file whose name starts with "bad" must be refused. */
 TEST(the_corpus_loads_and_survives_each_failed_allocation)
 {
-    glob_t files;
-    assert_int_equal(glob(TESTS_DIR "/fuzz/xml/*.xml", 0, NULL, &files), 0);
+    const FileList *files = list_folder(TESTS_DIR "/fuzz/xml");
+    assert_true(files->count > 0);
     const int64_t live = memory_live_blocks();
-    for (size_t i = 0; i < files.gl_pathc; i++) {
+    for (size_t i = 0; i < files->count; i++) {
         /* An update is no scene by itself. */
         const bool is_good =
-            !strstr(files.gl_pathv[i], "/xml/bad") && !strstr(files.gl_pathv[i], "/xml/update");
+            !strstr(files->paths[i], "/xml/bad") && !strstr(files->paths[i], "/xml/update");
         for (int64_t successes = 0;; successes++) {
             Error error;
             memory_fail_after(successes);
-            Scene *scene = xml_try_path(files.gl_pathv[i], false, &error);
+            Scene *scene = xml_try_path(files->paths[i], false, &error);
             const bool had_enough = memory_failure_pending();
             memory_fail_after(-1);
             if (had_enough) {
@@ -137,7 +136,6 @@ TEST(the_corpus_loads_and_survives_each_failed_allocation)
             }
         }
     }
-    globfree(&files);
 }
 
 int main(void)

@@ -1,0 +1,18 @@
+/* The system's allocator, for base/memory.c alone. Blocks are aligned to 16 bytes. */
+#ifndef CLEAVE_BASE_HEAP_H
+#define CLEAVE_BASE_HEAP_H
+
+#include <stddef.h>
+
+enum { CACHE_LINE = 64 };
+
+/* Zeroed, without touching its pages. */
+void *heap_new(size_t bytes);
+
+/* As realloc. Sizeable blocks start on a cache line, so that a 64-byte record takes one line and
+ * not two. */
+void *heap_resize(void *block, size_t bytes);
+
+void heap_free(void *block);
+
+#endif

@@ -1,0 +1,53 @@
+/* The allocator on POSIX, which adds alignment and huge pages to malloc. */
+#include "base/heap.h"
+
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#ifdef __APPLE__
+#include <malloc/malloc.h>
+#define malloc_usable_size malloc_size
+#else
+#include <malloc.h>
+#endif
+
+enum { HUGE_PAGE = 2 << 20, MIN_ALIGNED_BYTES = 16 << 10 };
+
+/* Rays and shaders read large arrays at random, where small pages cost a table walk each time. */
+static void *prefer_huge_pages(void *block, size_t bytes)
+{
+    if (block && bytes >= HUGE_PAGE) {
+#ifdef MADV_HUGEPAGE
+        const size_t before = (uintptr_t)block % (size_t)sysconf(_SC_PAGESIZE);
+        madvise((char *)block - before, before + bytes, MADV_HUGEPAGE);
+#endif
+    }
+    return block;
+}
+
+void *heap_new(size_t bytes)
+{
+    return prefer_huge_pages(calloc(bytes, 1), bytes);
+}
+
+void *heap_resize(void *block, size_t bytes)
+{
+    const size_t earlier = malloc_usable_size(block);
+    void *resized = realloc(block, bytes);
+    void *aligned = NULL;
+    if (bytes < MIN_ALIGNED_BYTES || (uintptr_t)resized % CACHE_LINE == 0 ||
+        posix_memalign(&aligned, CACHE_LINE, bytes) != 0) {
+        return prefer_huge_pages(resized, bytes);
+    }
+    memcpy(aligned, resized, earlier < bytes ? earlier : bytes);
+    free(resized);
+    return prefer_huge_pages(aligned, bytes);
+}
+
+void heap_free(void *block)
+{
+    free(block);
+}
