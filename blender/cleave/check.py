@@ -15,6 +15,7 @@ from .export.differences import known_differences
 from .file_export import export_file
 from .preferences import ENGINE_ID, chosen_program
 from .program import ProgramError
+from .system import NO_WINDOW
 
 LETTER_PIXELS = 7
 
@@ -38,9 +39,9 @@ def differences_of(scene: Scene, folder: Path) -> list[str]:
 def _renderers_warnings(path: Path) -> list[str]:
     """Only preparing the scene shows what is wrong with its pictures."""
     command = [chosen_program(), "info", str(path), "--device", "cpu"]
-    done = subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
+    done = subprocess.run(command, capture_output=True, check=False, creationflags=NO_WINDOW)
     origin = rf"^cleave: (warning: )?({re.escape(str(path))}:\d+: )?"
-    return [re.sub(origin, "", line) for line in done.stderr.splitlines()]
+    return [re.sub(origin, "", line) for line in done.stderr.decode(errors="replace").splitlines()]
 
 
 class CheckScene(bpy.types.Operator):

@@ -32,7 +32,8 @@ def _end_with_parent(folder: Path) -> None:
 
 def main(folder: Path) -> None:
     sys.dont_write_bytecode = True
-    threading.Thread(target=_end_with_parent, args=[folder], daemon=True).start()
+    if os.name == "posix":  # Windows ends it with the program, and a waiting read hangs imports.
+        threading.Thread(target=_end_with_parent, args=[folder], daemon=True).start()
     _import_from_package("command_line").run(folder)
     os._exit(0)  # Blender would take long to free a large scene.
 

@@ -2,9 +2,10 @@
 """Finds the renderer's executable, and the denoiser that Blender lends it."""
 
 import os
-import re
 import shutil
 from pathlib import Path
+
+from .system import PROGRAM_NAME, loaded_denoiser
 
 
 class ProgramError(Exception):
@@ -15,7 +16,7 @@ def find_program(preferred: str) -> str:
     """CLEAVE_PROGRAM, else the one in the preferences, the add-on's own, or one on the PATH."""
     if chosen := os.environ.get("CLEAVE_PROGRAM") or preferred:
         return chosen
-    bundled = Path(__file__).parent / "renderer" / "bin" / "cleave"
+    bundled = Path(__file__).parent / "renderer" / "bin" / PROGRAM_NAME
     if bundled.exists() and not os.access(bundled, os.X_OK):
         bundled.chmod(0o755)  # Blender drops permissions when it unpacks a zip.
     found = str(bundled) if bundled.exists() else shutil.which("cleave")
@@ -26,6 +27,5 @@ def find_program(preferred: str) -> str:
 
 def denoiser_environment() -> dict[str, str] | None:
     """One that lends the renderer the copy of Open Image Denoise which Blender has loaded."""
-    loaded = re.search(r"/.*/libOpenImageDenoise\.so\.2.*", Path("/proc/self/maps").read_text())
-    library = os.environ.get("CLEAVE_OIDN_LIBRARY") or (loaded and loaded[0])
+    library = os.environ.get("CLEAVE_OIDN_LIBRARY") or loaded_denoiser()
     return dict(os.environ, CLEAVE_OIDN_LIBRARY=library) if library else None

@@ -3,10 +3,8 @@
 
 The renderer runs as a child process, so that a crashing driver cannot take Blender with it."""
 
-import fcntl
 import queue
 import re
-import signal
 import subprocess
 import tempfile
 import threading
@@ -19,11 +17,11 @@ from typing import IO, Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from . import system
 from .program import ProgramError
 
 PROTOCOL = "1"
 ENDINGS = ("done", "failed", "cancelled")
-PIPE_BYTES = 1 << 20  # The most that Linux allows by default. A picture then takes few reads.
 STOP_SECONDS = 0.5
 MAX_QUOTED_LINES = 3  # Lines of what the process printed, to explain an early end.
 
@@ -60,36 +58,18 @@ class Progress(NamedTuple):
         return cls(float(fraction), text)
 
 
-def _start_janitor(folder: Path) -> subprocess.Popen[bytes]:
-    """Blender runs none of our code when a signal ends it. So this process removes the folder once
-    its input closes, which Blender and the renderer both hold open."""
-    return subprocess.Popen(
-        ["/bin/sh", "-c", 'trap "" HUP INT TERM; read -r _; rm -rf -- "$0"', folder],
-        stdin=subprocess.PIPE,
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL,
-        start_new_session=True,
-    )
-
-
 class Server:
     """The process, and a folder for the files that pass between. Close it."""
 
     def __init__(self, command: list[str], environment: dict[str, str] | None = None) -> None:
         self.command = command
-        self._folder = tempfile.TemporaryDirectory(prefix="cleave-")
+        self._folder = tempfile.TemporaryDirectory(prefix="cleave-", ignore_cleanup_errors=True)
         self.folder = Path(self._folder.name)
-        self._janitor = _start_janitor(self.folder)
-        assert self._janitor.stdin
+        self._janitor = system.start_janitor(self.folder)
         try:
             with (self.folder / "printed").open("wb") as printed:
-                self._process = subprocess.Popen(
-                    [command[0], "serve", *command[1:]],
-                    env=environment,
-                    stdin=subprocess.PIPE,
-                    stdout=subprocess.PIPE,
-                    stderr=printed,
-                    pass_fds=[self._janitor.stdin.fileno()],
+                self._process = system.start(
+                    [command[0], "serve", *command[1:]], environment, printed
                 )
         except OSError as failure:
             self._remove_folder()
@@ -101,11 +81,9 @@ class Server:
         threading.Thread(target=self._listen, args=[self._process.stdout], daemon=True).start()
 
     def _listen(self, stream: IO[bytes]) -> None:
-        place_in_scene = re.escape(str(self.folder)) + r"/\w+\.xml:\d+: "
+        place_in_scene = re.escape(str(self.folder)) + r"[/\\]\w+\.xml:\d+: "
         try:
             with stream:
-                with suppress(OSError):
-                    fcntl.fcntl(stream, fcntl.F_SETPIPE_SZ, PIPE_BYTES)
                 for line in stream:
                     kind, *words = line.decode(errors="replace").removesuffix("\n").split("\t")
                     if kind in ("warning", "error"):  # The user has never seen these files.
@@ -121,7 +99,7 @@ class Server:
     def send(self, *words: str) -> int:
         """Gives the request's number. If the process has ended, `replies` will say why."""
         assert self._process.stdin
-        with suppress(BrokenPipeError):
+        with suppress(OSError):
             self._process.stdin.write("\t".join(words).encode(errors="surrogateescape") + b"\n")
             self._process.stdin.flush()
         self._requests += 1
@@ -160,7 +138,7 @@ class Server:
 
     def _stop(self) -> int:
         assert self._process.stdin
-        with suppress(BrokenPipeError):
+        with suppress(OSError):
             self._process.stdin.close()
         try:
             return self._process.wait(STOP_SECONDS)
@@ -170,9 +148,9 @@ class Server:
 
     def _cause_of_end(self) -> str:
         status = self._stop()
-        if status < 0:
-            return f"The renderer crashed: {signal.strsignal(-status)}"
-        printed = (self.folder / "printed").read_text(errors="replace").splitlines()
+        if cause := system.crash_cause(status):
+            return f"The renderer crashed: {cause}"
+        printed = (self.folder / "printed").read_text("utf-8", "replace").splitlines()
         lines = self._errors or [
             f"The renderer ended with status {status}",
             *printed[-MAX_QUOTED_LINES:],

@@ -28,10 +28,10 @@ def _needs_converting(image: Image) -> bool:
 
 
 def _read_packed(data: bytes, suffix: str) -> Array | None:
-    with tempfile.NamedTemporaryFile(suffix=suffix) as file:
-        file.write(data)
-        file.flush()
-        return read_image(file.name)
+    with tempfile.TemporaryDirectory(prefix="cleave-") as folder:
+        path = Path(folder, f"packed{suffix}")
+        path.write_bytes(data)
+        return read_image(str(path))
 
 
 def _blenders_pixels(image: Image) -> Array:
