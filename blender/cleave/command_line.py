@@ -28,6 +28,7 @@ SYNONYMS = {"tile-width": "tile-size", "tile-height": "tile-size"}
 # These act on the renderer's own scene or picture, which Blender does not see.
 DIRECT_FLAGS = ("preview", "environment", "turntable", "sample-offset", "mpi", "profile")
 PROGRESS_SECONDS = 5
+FIRST_CHECKPOINT_HEAD = b"CleaveCk\1\0\0\0"
 
 
 @dataclass
@@ -62,7 +63,18 @@ def _words(flags: Flags, names: tuple[str, ...]) -> list[str]:
     return [f"--{name}={flags[name]}" for name in names if name in flags]
 
 
+def _resumes_an_export(frame: Frame) -> bool:
+    """Release 0.1.0 only exported, so its checkpoints lack the passes that the file asks for."""
+    path = Path(frame.files.get("checkpoint", ""))
+    if not path.is_file():
+        return False
+    with path.open("rb") as checkpoint:
+        return checkpoint.read(len(FIRST_CHECKPOINT_HEAD)) == FIRST_CHECKPOINT_HEAD
+
+
 def _needs_export(flags: Flags, frame: Frame) -> bool:
+    if _resumes_an_export(frame):
+        return True
     if "passes" in flags and any(path.suffix.lower() != ".exr" for path in frame.outputs):
         return True
     has_other_passes = not set(flags.get("passes", "").split(",")) <= PASS_SWITCHES.keys()

@@ -68,8 +68,13 @@ CLEAVE_API bool cleave_picture_write(const cleave_picture *picture, const char *
  * drafts of this file that a killed process left. */
 CLEAVE_API bool cleave_picture_check_path(const char *path, cleave_error *error);
 
+/* The text of one of the attributes that an EXR file of it would have, or NULL. */
+CLEAVE_API const char *cleave_picture_attribute(const cleave_picture *picture, const char *name);
+#define CLEAVE_ATTRIBUTE_WARNING "cleave/warning"
+
 /* Joins EXR files that hold different samples of one render, weighting each by its samples. Parts
- * that overlap, or differ in scene, size, seed or passes, are refused. */
+ * that overlap, or differ in scene, size, seed or passes, are refused. Where the parts' releases
+ * cannot compare their scenes, the result says so in CLEAVE_ATTRIBUTE_WARNING. */
 CLEAVE_API cleave_picture *cleave_picture_merge(const char *const *paths, size_t count,
                                                 cleave_error *error);
 

@@ -20,6 +20,10 @@ int command_merge(Options *options)
     if (!picture) {
         return report_failure(&error);
     }
+    const char *warning = cleave_picture_attribute(picture, CLEAVE_ATTRIBUTE_WARNING);
+    if (warning) {
+        print_log(NULL, CLEAVE_LOG_WARNING, warning);
+    }
     status = outputs_check_passes(options, picture);
     if (status == EXIT_DONE &&
         !(outputs_write(options, picture) && outputs_denoise(options, picture))) {

@@ -10,7 +10,7 @@
 #include <xxhash.h>
 
 #define MAGIC "CleaveCk"
-enum { FORMAT_VERSION = 1, SECTION_COUNT = 3 };
+enum { SECTION_COUNT = 3 };
 
 /* Without padding. Everything between `version` and `last_check_samples` must match the render. */
 typedef struct CheckpointHeader {
@@ -64,7 +64,7 @@ static CheckpointHeader describe(const Film *film)
 {
     const FilmFrame *frame = &film->frame;
     return (CheckpointHeader){.magic = MAGIC,
-                              .version = FORMAT_VERSION,
+                              .version = frame->scene.revision + 1,
                               .seed = frame->seed,
                               .size = {frame->width, frame->height},
                               .region = frame->region,
@@ -73,13 +73,17 @@ static CheckpointHeader describe(const Film *film)
                               .first_sample = frame->first_sample,
                               .noise_threshold = frame->noise_threshold,
                               .min_samples = frame->min_samples,
-                              .scene_hash = frame->scene_hash,
+                              .scene_hash = frame->scene.hash,
                               .last_check_samples = film->last_check_samples};
 }
 
 bool checkpoint_save(const Film *film, const char *path, Error *error)
 {
     CheckpointHeader header = describe(film);
+    if (film->has_unchecked_scene) {
+        header.version = film->stored_scene.revision + 1;
+        header.scene_hash = film->stored_scene.hash;
+    }
     header.arrays_hash = hash_arrays(film);
     header.header_hash = hash_header(&header);
     OutputFile output;
@@ -96,13 +100,18 @@ bool checkpoint_save(const Film *film, const char *path, Error *error)
     return output_commit(&output, error);
 }
 
-/* NULL when the two are of one render. */
+static SceneIdentity scene_of(const CheckpointHeader *header)
+{
+    return (SceneIdentity){header->scene_hash, header->version - 1};
+}
+
+/* NULL when the stored `a` may be of the render `b`. */
 static const char *first_difference(const CheckpointHeader *a, const CheckpointHeader *b)
 {
     if (a->size[0] != b->size[0] || a->size[1] != b->size[1]) {
         return "picture size";
     }
-    if (a->scene_hash != b->scene_hash) {
+    if (a->scene_hash != b->scene_hash && !identity_predates(scene_of(a), scene_of(b))) {
         return "scene";
     }
     if (memcmp(&a->region, &b->region, sizeof a->region) != 0) {
@@ -131,10 +140,10 @@ static bool read_header(FILE *stream, const Film *film, CheckpointHeader *header
     if (got < sizeof header->magic || memcmp(header->magic, MAGIC, sizeof header->magic) != 0) {
         return FAIL(error, CLEAVE_ERROR_INPUT, "not a checkpoint");
     }
-    if (got >= offsetof(CheckpointHeader, seed) && header->version != FORMAT_VERSION) {
+    if (got >= offsetof(CheckpointHeader, seed) && scene_of(header).revision >= HASH_REVISIONS) {
         return FAIL(error, CLEAVE_ERROR_INPUT,
-                    "the checkpoint has format version %u, and this program reads version %d",
-                    header->version, FORMAT_VERSION);
+                    "the checkpoint has format version %u, and this program reads up to %d",
+                    header->version, HASH_REVISIONS);
     }
     if (got < sizeof *header || header->header_hash != hash_header(header)) {
         return fail_damaged(error);
@@ -156,6 +165,10 @@ static bool read_film(FILE *stream, Film *film, Error *error)
         if (section.size && fread(section.bytes, 1, section.size, stream) != section.size) {
             return fail_damaged(error);
         }
+    }
+    if (header.scene_hash != film->frame.scene.hash) {
+        film->stored_scene = scene_of(&header);
+        film->has_unchecked_scene = true;
     }
     film->last_check_samples = (uint32_t)header.last_check_samples;
     return (fgetc(stream) == EOF && hash_arrays(film) == header.arrays_hash) || fail_damaged(error);

@@ -3,6 +3,7 @@
 #define CLEAVE_FILM_FILM_H
 
 #include "film/passes.h"
+#include "film/scene_identity.h"
 
 /* What adaptive sampling knows of a pixel. */
 typedef struct PixelVariance {
@@ -21,7 +22,7 @@ typedef struct FilmFrame {
     float noise_threshold; /* 0 turns adaptive sampling off. */
     uint32_t min_samples;  /* Of adaptive sampling. */
     uint32_t seed;
-    uint64_t scene_hash;
+    SceneIdentity scene;
 } FilmFrame;
 
 /* The arrays cover the region, row by row from the top. */
@@ -34,6 +35,10 @@ typedef struct Film {
     bool has_gaps;
     PixelVariance *noise;        /* NULL without adaptive sampling. */
     uint32_t last_check_samples; /* The samples that the unfinished pixels had at the last check. */
+    /* It began with an earlier release's checkpoint, whose scene cannot be compared with this one.
+     * Its own checkpoints then go on naming that scene. */
+    bool has_unchecked_scene;
+    SceneIdentity stored_scene;
 } Film;
 
 uint64_t film_bytes(const FilmFrame *frame);

@@ -10,6 +10,13 @@ typedef struct MergeInput {
     PartialRender part;
 } MergeInput;
 
+/* The parts' scene in each revision of its hash. Hashes of different revisions cannot be compared.
+ */
+typedef struct MergedScenes {
+    bool is_seen[HASH_REVISIONS];
+    uint64_t hashes[HASH_REVISIONS];
+} MergedScenes;
+
 /* Of one layer of the input that is being added to the whole. */
 typedef struct MergeStep {
     const MergeInput *whole, *added;
@@ -52,9 +59,6 @@ static const char *first_difference(const MergeInput *a, const MergeInput *b)
     if (a->picture->width != b->picture->width || a->picture->height != b->picture->height) {
         return "size";
     }
-    if (a->part.scene_hash != b->part.scene_hash) {
-        return "scene";
-    }
     if (memcmp(&a->part.region, &b->part.region, sizeof a->part.region) != 0) {
         return "region";
     }
@@ -64,9 +68,23 @@ static const char *first_difference(const MergeInput *a, const MergeInput *b)
     return a->part.seed != b->part.seed ? "seed" : NULL;
 }
 
-static bool check_fits(const MergeInput *whole, const MergeInput *added, Error *error)
+/* False if an earlier part of the same revision has another hash. */
+static bool note_scene(MergedScenes *scenes, SceneIdentity scene)
+{
+    const bool differs =
+        scenes->is_seen[scene.revision] && scenes->hashes[scene.revision] != scene.hash;
+    scenes->is_seen[scene.revision] = true;
+    scenes->hashes[scene.revision] = scene.hash;
+    return !differs;
+}
+
+static bool check_fits(const MergeInput *whole, const MergeInput *added, MergedScenes *scenes,
+                       Error *error)
 {
     const char *difference = first_difference(whole, added);
+    if (!difference && !note_scene(scenes, added->part.scene)) {
+        difference = "scene";
+    }
     if (difference) {
         return FAIL(error, CLEAVE_ERROR_INPUT, "its %s differs from that of the first part",
                     difference);
@@ -171,6 +189,20 @@ static bool add_input(MergeInput *whole, const MergeInput *added, Error *error)
                         error);
 }
 
+/* The whole takes the newer revision, which is the one that further parts will have. */
+static bool join_scenes(MergeInput *whole, SceneIdentity added, Error *error)
+{
+    const bool is_same = whole->part.scene.hash == added.hash;
+    if (identity_predates(whole->part.scene, added)) {
+        whole->part.scene = added;
+    }
+    return is_same || picture_set_attribute(
+                          whole->picture, CLEAVE_ATTRIBUTE_WARNING,
+                          "the parts are from releases that read models and pictures "
+                          "differently, so it cannot be checked that their scene is the same",
+                          error);
+}
+
 cleave_picture *cleave_picture_merge(const char *const *paths, size_t count, cleave_error *error)
 {
     if (!paths || !count) {
@@ -178,15 +210,16 @@ cleave_picture *cleave_picture_merge(const char *const *paths, size_t count, cle
         return NULL;
     }
     MergeInput whole;
-    bool ok = input_read(&whole, paths[0], error);
+    MergedScenes scenes = {0};
+    bool ok = input_read(&whole, paths[0], error) && note_scene(&scenes, whole.part.scene);
     for (size_t i = 1; ok && i < count; i++) {
         MergeInput added;
         ok = input_read(&added, paths[i], error);
-        if (ok && !check_fits(&whole, &added, error)) {
+        if (ok && !check_fits(&whole, &added, &scenes, error)) {
             error_prefix(error, "%s: ", paths[i]);
             ok = false;
         }
-        ok = ok && add_input(&whole, &added, error);
+        ok = ok && add_input(&whole, &added, error) && join_scenes(&whole, added.part.scene, error);
         input_release(&added);
     }
     Picture *merged = ok && partial_write(&whole.part, whole.picture, error) ? whole.picture : NULL;

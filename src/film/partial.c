@@ -1,6 +1,6 @@
 /* Writes and parses the attribute that marks a partial render.
  *
- * The attribute reads "version 1 scene HASH seed N region X Y W H samples FIRST+COUNT
+ * The attribute reads "version V scene HASH seed N region X Y W H samples FIRST+COUNT
  * FIRST+COUNT...".
  */
 #include "film/partial.h"
@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { PART_VERSION = 1, HEAD_BYTES = 160, RANGE_BYTES = 24 };
+enum { HEAD_BYTES = 160, RANGE_BYTES = 24 };
 
 bool partial_write(const PartialRender *part, Picture *picture, Error *error)
 {
@@ -20,8 +20,8 @@ bool partial_write(const PartialRender *part, Picture *picture, Error *error)
         return false;
     }
     size_t used = (size_t)snprintf(
-        text, size, "version %d scene %016" PRIx64 " seed %u region %u %u %u %u samples",
-        PART_VERSION, part->scene_hash, part->seed, part->region.x, part->region.y,
+        text, size, "version %u scene %016" PRIx64 " seed %u region %u %u %u %u samples",
+        part->scene.revision + 1, part->scene.hash, part->seed, part->region.x, part->region.y,
         part->region.width, part->region.height);
     for (size_t i = 0; i < part->ranges.count; i++) {
         const SampleRange range = part->ranges.items[i];
@@ -58,12 +58,12 @@ bool partial_read(PartialRender *part, const Picture *picture, Error *error)
                     "a sample in every pixel, and not be denoised");
     }
     const uint64_t version = read_number(&text, "version ", 10);
-    if (text && version != PART_VERSION) {
+    if (text && (version < 1 || version > HASH_REVISIONS)) {
         return FAIL(error, CLEAVE_ERROR_INPUT,
-                    "it is a part of version %" PRIu64 ", and this program reads version %d",
-                    version, PART_VERSION);
+                    "it is a part of version %" PRIu64 ", and this program reads up to version %d",
+                    version, HASH_REVISIONS);
     }
-    part->scene_hash = read_number(&text, " scene ", 16);
+    part->scene = (SceneIdentity){read_number(&text, " scene ", 16), (uint32_t)version - 1};
     part->seed = (uint32_t)read_number(&text, " seed ", 10);
     part->region.x = (uint32_t)read_number(&text, " region ", 10);
     part->region.y = (uint32_t)read_number(&text, " ", 10);

@@ -3,6 +3,7 @@
 #define CLEAVE_FILM_PARTIAL_H
 
 #include "film/picture.h"
+#include "film/scene_identity.h"
 
 #define PARTIAL_ATTRIBUTE "cleave/part"
 
@@ -11,7 +12,7 @@ typedef struct SampleRange {
 } SampleRange;
 
 typedef struct PartialRender {
-    uint64_t scene_hash;
+    SceneIdentity scene;
     uint32_t seed;
     Tile region;
     ARRAY(SampleRange) ranges; /* At least one. */

@@ -155,6 +155,11 @@ const cleave_pass *cleave_picture_pass(const cleave_picture *picture, size_t ind
     return NULL;
 }
 
+const char *cleave_picture_attribute(const cleave_picture *picture, const char *name)
+{
+    return picture && name ? picture_attribute(picture, name) : NULL;
+}
+
 const cleave_pass *cleave_picture_find_pass(const cleave_picture *picture, const char *name)
 {
     const Layer *layer = picture && name ? picture_find_layer(picture, name) : NULL;

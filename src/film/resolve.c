@@ -147,7 +147,7 @@ static bool record_sample_range(const Film *film, Picture *picture, Error *error
     const FilmFrame *frame = &film->frame;
     const SampleCounts counts = film_sample_counts(film);
     SampleRange range = {frame->first_sample, counts.max};
-    const PartialRender part = {frame->scene_hash, frame->seed, frame->region, {&range, 1, 1}};
+    const PartialRender part = {frame->scene, frame->seed, frame->region, {&range, 1, 1}};
     picture->region = frame->region;
     return !counts.min || film->has_gaps || partial_write(&part, picture, error);
 }

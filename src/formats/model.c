@@ -33,6 +33,7 @@ bool model_read(ModelReader read, const char *path, const cleave_load_options *o
         return FAIL(error, CLEAVE_ERROR_ARGUMENT, "a picture's side is at most %d", MAX_IMAGE_SIDE);
     }
     choose_settings(scene);
+    scene->is_converted = true;
     scene->camera.width =
         choose_side(options->width, options->height, DEFAULT_WIDTH, DEFAULT_HEIGHT);
     scene->camera.height =

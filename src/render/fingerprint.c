@@ -32,7 +32,7 @@ uint64_t contents_fingerprint(const Scene *scene, const CompiledScene *compiled)
     return hash;
 }
 
-uint64_t scene_fingerprint(const Scene *scene, uint64_t contents)
+SceneIdentity scene_identity(const Scene *scene, const CompiledScene *compiled, uint64_t contents)
 {
     uint64_t hash = contents;
     Integrator integrator = scene->integrator;
@@ -48,12 +48,12 @@ uint64_t scene_fingerprint(const Scene *scene, uint64_t contents)
     digest_fields(&hash, background_fields, &scene->background);
     HASH_VALUE(&hash, scene->frame);
     HASH_VALUE(&hash, scene->seconds);
-    return hash;
+    return (SceneIdentity){hash, scene->is_converted || compiled->images_digest ? 1 : 0};
 }
 
 uint64_t frame_identity(const FilmFrame *frame)
 {
-    uint64_t hash = frame->scene_hash;
+    uint64_t hash = frame->scene.hash;
     const uint32_t numbers[] = {frame->width, frame->height, frame->seed, frame->first_sample};
     HASH_VALUE(&hash, numbers);
     HASH_VALUE(&hash, frame->layout.params);

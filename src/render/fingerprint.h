@@ -12,7 +12,7 @@ uint64_t contents_fingerprint(const Scene *scene, const CompiledScene *compiled)
 
 /* Adds the camera and the settings, but for those that a RenderPlan takes over, such as the
  * samples. */
-uint64_t scene_fingerprint(const Scene *scene, uint64_t contents);
+SceneIdentity scene_identity(const Scene *scene, const CompiledScene *compiled, uint64_t contents);
 
 /* Devices whose frames agree in this can add to one film. */
 uint64_t frame_identity(const FilmFrame *frame);

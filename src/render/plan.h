@@ -10,7 +10,7 @@
 #include <cleave/render.h>
 
 typedef struct RenderPlan {
-    FilmFrame frame; /* All but its scene_hash. */
+    FilmFrame frame; /* All but its `scene`. */
     PassMetadata metadata;
     char *bake_object; /* NULL leaves it to the scene. */
     uint32_t samples;

@@ -134,7 +134,7 @@ bool session_compile(Session *session, const Scene *scene, bool will_render, Err
         compiled->params.film.first_sample == plan->frame.first_sample &&
         compile_camera_only(scene, &options, compiled)) {
         session->compile_key.revisions[PART_CAMERA] = scene->revisions[PART_CAMERA];
-        plan->frame.scene_hash = scene_fingerprint(scene, session->compile_key.contents_hash);
+        plan->frame.scene = scene_identity(scene, compiled, session->compile_key.contents_hash);
         return true;
     }
     session->compile_key = (CompileKey){0};
@@ -147,6 +147,6 @@ bool session_compile(Session *session, const Scene *scene, bool will_render, Err
     }
     session->compile_key = wanted;
     session->compile_key.contents_hash = contents_fingerprint(scene, compiled);
-    plan->frame.scene_hash = scene_fingerprint(scene, session->compile_key.contents_hash);
+    plan->frame.scene = scene_identity(scene, compiled, session->compile_key.contents_hash);
     return true;
 }

@@ -93,6 +93,13 @@ bool render_prepare(Render *render, Error *error)
         (plan->checkpoint && !checkpoint_load(&render->film, plan->checkpoint, error))) {
         return false;
     }
+    if (render->film.has_unchecked_scene &&
+        !log_warning(render->pool.log, error,
+                     "%s: an earlier release began this checkpoint, and read models and pictures "
+                     "otherwise, so it cannot be checked that the scene is the same",
+                     plan->checkpoint)) {
+        return false;
+    }
     if (update_film_state(render).level) {
         log_status(render->pool.log, "Going on from sample %u of %s", render->film_state.level,
                    plan->checkpoint);

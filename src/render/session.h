@@ -43,7 +43,7 @@ typedef struct cleave_session {
     char device_names[1024], kernel_names[256];
 } Session;
 
-/* Compiles the scene for the render's plan, and fills in the plan's scene_hash. What has not
+/* Compiles the scene for the render's plan, and fills in its frame's `scene`. What has not
  * changed since the last time is kept. */
 bool session_compile(Session *session, const Scene *scene, bool will_render, Error *error);
 

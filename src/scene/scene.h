@@ -91,6 +91,7 @@ typedef struct cleave_scene {
     float frame, seconds;     /* What the Scene Time node gives. */
     Animator *animator;       /* NULL when the file animates nothing. */
     bool camera_is_automatic; /* Then the animator leaves it alone. */
+    bool is_converted;        /* From a model or a Blender file, by this release. */
     /* Each edit through the public API counts here, so that a session can see what changed. */
     uint64_t revisions[SCENE_PARTS];
     uint64_t serial; /* No two scenes of a process share one, though they may an address. */

@@ -63,3 +63,33 @@ def test_a_stored_part_merges_with_a_new_one(cleave, stored):
     merged = read_exr(cleave.folder / "all.exr")
     np.testing.assert_allclose(merged.rgb, (stored.rgb + new.rgb) / 2, rtol=1e-5)
     assert_same_picture(merged, stored)
+
+
+MODEL = ("model.obj", "--width", 16, "--height", 16, "--noise-threshold", 0, "--device", "cpu")
+UNCHECKED = "cannot be checked"
+
+
+def test_a_checkpoint_of_a_model_that_is_now_read_otherwise_resumes_twice(cleave, stored):
+    for before in (16, 32):
+        flags = ("--samples", before + 16, "--checkpoint", "model.checkpoint", "-o", "a.exr")
+        done = cleave.run(*MODEL, *flags)
+        assert f"from sample {before}" in done.stdout
+        assert UNCHECKED in done.stderr
+
+
+def test_a_part_of_such_a_model_merges_but_new_parts_must_still_agree(cleave, stored):
+    cleave.run(*MODEL, "--sample-offset", 16, "--samples", 16, "-o", "new.exr")
+    assert UNCHECKED in cleave.run("merge", "-o", "all.exr", "model.exr", "new.exr").stderr
+    old, new, merged = (read_exr(cleave.folder / f"{name}.exr") for name in ("model", "new", "all"))
+    np.testing.assert_allclose(merged.rgb, (old.rgb + new.rgb) / 2, rtol=1e-5)
+    cleave.write("model.mtl", "newmtl paint\nKd 0 1 0\n")
+    cleave.run(*MODEL, "--sample-offset", 32, "--samples", 16, "-o", "other.exr")
+    for parts in (("model.exr", "new.exr"), ("all.exr",)):
+        refusal = cleave.run("merge", "-o", "bad.exr", *parts, "other.exr", status=1)
+        assert "scene differs" in refusal.stderr
+
+
+def test_a_stored_checkpoint_is_refused_by_a_scene_whose_hash_is_certain(cleave, stored):
+    cleave.write("other.xml", "<cycles />")
+    flags = ("--samples", 32, "--checkpoint", "model.checkpoint", "-o", "a.exr")
+    assert "another scene" in cleave.run("other.xml", *MODEL[1:], *flags, status=1).stderr

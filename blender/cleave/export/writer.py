@@ -19,7 +19,7 @@ Array = NDArray[Any]
 Settings = dict[str, Any]
 T = TypeVar("T")
 
-ROOT_START, ROOT_END = '<cycles cleave="1">\n', "</cycles>\n"
+ROOT_START, ROOT_END = '<cycles cleave="1" converted="true">\n', "</cycles>\n"
 LARGEST_FLOAT = 3.4e38
 NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 

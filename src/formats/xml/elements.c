@@ -11,7 +11,8 @@ static bool read_root(XmlReader *reader, XmlElement *element, XmlScope *scope)
     }
     int version = FORMAT_VERSION;
     scope->content = CONTENT_SCENE;
-    return element_integer(reader, element, "cleave", 1, INT32_MAX, &version) &&
+    return element_flag(reader, element, "converted", &reader->scene->is_converted) &&
+           element_integer(reader, element, "cleave", 1, INT32_MAX, &version) &&
            (version <= FORMAT_VERSION ||
             FAIL(reader->error, CLEAVE_ERROR_UNSUPPORTED,
                  "the file needs version %d of Cleave's elements, and this release reads up to %d",

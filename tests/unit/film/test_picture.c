@@ -149,7 +149,7 @@ TEST(a_damaged_note_is_refused)
         "version 1 scene 1f seed 0 region 0 0 64 64 samples 0+4 x",
         "version 1 scene 1f seed 0 region 0 0 64 64 samples 0+9999999999",
         "version 1 scene 1f seed 0 region 1 0 64 64 samples 0+4",
-        "version 2 scene 1f seed 0 region 0 0 64 64 samples 0+4"};
+        "version 3 scene 1f seed 0 region 0 0 64 64 samples 0+4"};
     Picture *picture = flat_picture((float[]){0, 0, 0, 0}, 0, 1);
     for (size_t i = 0; i < COUNT_OF(attributes); i++) {
         PartialRender part;

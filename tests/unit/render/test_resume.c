@@ -99,7 +99,7 @@ TEST(another_renders_checkpoint_is_refused_and_left_alone)
 {
     make_checkpoint();
     plan_checkpoint(20);
-    rig.render.plan.frame.scene_hash = 1;
+    rig.render.plan.frame.scene.hash = 1;
     expect_refusal("another scene");
     plan_checkpoint(20);
     rig.render.plan.frame.seed = 1;
