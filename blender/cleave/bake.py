@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from bpy.types import Depsgraph, Object, RenderEngine, RenderPass, Scene
 
+from .denoising import denoising_flags
 from .export.bake import Target, write_bake
 from .export.writer import Array, open_writer
 from .exr import ExrImage
@@ -101,7 +102,7 @@ def _flags(depsgraph: Depsgraph, kind: str, terms: list[Term]) -> list[str]:
     denoises = scene.cycles.use_denoising and depsgraph.view_layer.cycles.use_denoising
     is_image = scene.render.bake.target == "IMAGE_TEXTURES"
     if denoises and is_image and kind in ("COMBINED", "SHADOW") and denoiser_environment():
-        flags.append("--denoise")
+        flags += denoising_flags(scene)
     return flags
 
 

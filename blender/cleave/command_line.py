@@ -23,7 +23,14 @@ from .overrides import PASS_SWITCHES, Flags, OutputFormat, finish_scene, frame_s
 from .preferences import ENGINE_ID
 
 DEVICE_FLAGS = ("device", "threads", "kernel", "layout", "memory-limit")
-REQUEST_FLAGS = ("samples", "noise-threshold", "time-limit", "checkpoint-every", "tile-size")
+REQUEST_FLAGS: tuple[str, ...] = (
+    "samples",
+    "noise-threshold",
+    "time-limit",
+    "checkpoint-every",
+    "tile-size",
+)
+REQUEST_FLAGS += ("denoise-device",)
 SYNONYMS = {"tile-width": "tile-size", "tile-height": "tile-size"}
 # These act on the renderer's own scene or picture, which Blender does not see.
 DIRECT_FLAGS = ("preview", "environment", "turntable", "sample-offset", "mpi", "profile")

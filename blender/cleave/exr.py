@@ -29,12 +29,9 @@ class ExrImage:
     def __init__(self, path: Path) -> None:
         data = path.read_bytes()
         header, at = {}, 8
-        self.metadata: dict[str, str] = {}
         while found := ATTRIBUTE.match(data, at):
             at = found.end() + int.from_bytes(found[3], "little")
-            header[found[1]] = value = data[found.end() : at]
-            if found[2] == b"string":
-                self.metadata[found[1].decode()] = value.decode(errors="replace")
+            header[found[1]] = data[found.end() : at]
         names = [name.decode(errors="replace") for name in CHANNEL.findall(header[b"channels"])]
         _, _, right, bottom = struct.unpack("<4i", header[b"dataWindow"])
         rows = np.empty((bottom + 1, len(names), right + 1), np.float32)

@@ -2,27 +2,28 @@
 """Final renders. An animation keeps one renderer, and sends it only what differs in each frame."""
 
 import os
+import threading
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import ClassVar
 
 import bpy
 import numpy as np
-from bpy.types import Depsgraph, RenderEngine, RenderResult, Scene, ViewLayer
+from bpy.types import Depsgraph, RenderEngine
 
-from .export import ExportError, export_scene, write_scene
+from .denoising import denoising_flags
+from .export import NO_CYCLES, ExportError, export_scene, write_scene
 from .export.camera import render_spans
 from .export.change_tracker import unanimated_sources
-from .export.compatibility import warn_of_missing_properties
 from .export.image_files import note_refusal
 from .export.update_writer import UpdateWriter
-from .exr import ExrImage
-from .passes import cryptomatte_stamps, enabled_passes, fill_result
+from .passes import Pass, enabled_passes, hand_over
 from .preferences import chosen_program, device_flags
 from .program import ProgramError, denoiser_environment
-from .server import Progress, Reply, Server
+from .server import Passes, Pixels, Progress, Reply, Server
+from .timing import Timeline
 
 POLL_SECONDS = 0.1
 MAX_CANCEL_POLLS = 50  # How long the picture so far is waited for.
@@ -95,6 +96,7 @@ class FrameRender:
         self._engine, self._depsgraph = engine, depsgraph
         self._is_denoising = False
         self._samples = ""
+        self._timeline = Timeline()
         self._warned: set[str] = set()
 
     def _warn(self, message: str) -> None:
@@ -107,8 +109,8 @@ class FrameRender:
             self._engine.report({"WARNING"}, message)
 
     @contextmanager
-    def _exported(self) -> Iterator[tuple[Server, Path]]:
-        """The process starts first, so that it opens its devices during the export."""
+    def _exported(self, flags: list[str]) -> Iterator[tuple[Server, Path]]:
+        """The process starts first, so that it opens its devices and denoiser during the export."""
         engine, depsgraph = self._engine, self._depsgraph
         # A preview must not wait for a GPU's programs, nor take its memory from a render.
         device = "cpu" if engine.is_preview else ""
@@ -117,15 +119,20 @@ class FrameRender:
         engine.update_stats("", "Exporting")
         is_animation = Job.current.is_animation if Job.current else engine.is_animation
         if engine.is_preview or not is_animation:
-            with closing(Server(command, denoiser_environment())) as server:
+            server = Server(command, denoiser_environment())
+            try:
+                server.send("prepare", *flags)
                 export_scene(engine, depsgraph, server.folder / "scene.xml", self._warn)
                 yield server, server.folder / "scene.xml"
+            finally:  # A GPU's driver is slow to let a process go, and nobody need wait for that.
+                threading.Thread(target=server.close, daemon=False).start()
             return
         command.append("--animation")
         if Animation.current and Animation.current.server.command != command:
             end_animation()
         animation = Animation.current = Animation.current or Animation(command)
         try:
+            animation.server.send("prepare", *flags)
             path = animation.export(engine, depsgraph)
             while animation.warnings:
                 self._warn(animation.warnings.pop(0))
@@ -134,33 +141,32 @@ class FrameRender:
             end_animation()
             raise
 
-    def _flags(self, scene: Scene, view_layer: ViewLayer) -> list[str]:
-        engine = self._engine
-        flags = ["--time-limit", str(scene.cycles.time_limit)] if scene.cycles.time_limit else []
+    def _flags(self, passes: list[Pass]) -> list[str]:
+        engine, depsgraph = self._engine, self._depsgraph
+        scene = depsgraph.scene
+        across, up = render_spans(depsgraph.scene_eval)
+        flags = ["--send-passes", "--width", str(across.size), "--height", str(up.size)]
+        flags += ["--time-limit", str(scene.cycles.time_limit)] if scene.cycles.time_limit else []
         flags += ["--samples", str(PREVIEW_SAMPLES)] if engine.is_preview else []
         flags += [] if bpy.app.background else ["--pixels"]
-        passes = list(enabled_passes(scene, view_layer))
-        warn_of_missing_properties(self._warn)
-        for wanted in passes:
-            engine.add_pass(
-                wanted.name, len(wanted.channels), wanted.channels, layer=view_layer.name
-            )
         flags += ["--passes", ",".join(sorted({wanted.key for wanted in passes}))] if passes else []
-        if scene.cycles.use_denoising and view_layer.cycles.use_denoising:
+        if scene.cycles.use_denoising and depsgraph.view_layer.cycles.use_denoising:
             if denoiser_environment():
-                flags.append("--denoise")
+                flags += denoising_flags(scene)
             elif not engine.is_preview:
                 self._warn("This Blender has no Open Image Denoise, so the picture stays noisy")
-        return flags + (Job.current.flags(self._depsgraph) if Job.current else [])
+        return flags + (Job.current.flags(depsgraph) if Job.current else [])
 
     def _report(self, reply: Reply) -> None:
         if reply.kind == "warning":
             self._warn(reply.text)
         elif reply.kind == "detail":
             print(reply.text)
-        elif reply.kind == "status" and not reply.text.startswith("Wrote "):
+        elif reply.kind == "status":
             self._engine.update_stats("", reply.text)
             self._is_denoising |= reply.text == "Denoising"
+        elif reply.kind == "times":
+            self._timeline.add_renderer_phases(reply)
         elif reply.kind == "progress":
             progress = Progress.of(reply)
             # On a farm each is a line of the log.
@@ -171,52 +177,67 @@ class FrameRender:
             self._samples = reply.words[2]
             self._engine.update_progress(progress.fraction)
 
-    def _trace(self, server: Server, flags: list[str], result: RenderResult) -> None:
+    def _show(self, pixels: Pixels) -> None:
+        height, width, _ = pixels.rgba.shape
+        result = self._engine.begin_result(
+            0, 0, width, height, layer=self._depsgraph.view_layer.name
+        )
+        result.layers[0].passes["Combined"].rect.foreach_set(np.ravel(pixels.rgba))
+        self._engine.end_result(result)
+
+    def _trace(self, server: Server, flags: list[str]) -> None:
         request = server.send("render", *flags)
         for reply in server.follow(request, POLL_SECONDS, self._engine.test_break):
             self._report(reply)
             pixels, server.pixels = server.pixels, None
             if pixels:
-                result.layers[0].passes["Combined"].rect.foreach_set(np.ravel(pixels.rgba))
-                self._engine.update_result(result)
+                self._show(pixels)
             if reply.ends(request):
                 return
         polls = iter(range(MAX_CANCEL_POLLS, -1, -1))
         for _ in server.follow(server.send("cancel"), POLL_SECONDS, lambda: not next(polls)):
             pass
 
+    def _hand_over(self, server: Server, passes: list[Pass]) -> None:
+        """Passes are added only now, or Blender would copy them with each picture on the way."""
+        engine, view_layer = self._engine, self._depsgraph.view_layer
+        for _, name, channels in passes:
+            engine.add_pass(name, len(channels), channels, layer=view_layer.name)
+        given, server.passes = server.passes, Passes()
+        hand_over(engine, given, view_layer, render_spans(self._depsgraph.scene_eval)[1].size)
+        self._timeline.end_phase("passes")
+
     def render(self) -> None:
+        if not hasattr(self._depsgraph.scene, "cycles"):
+            raise ExportError(NO_CYCLES)
         while True:
             try:
-                return self._attempt()
+                self._attempt()
+                break
             except ProgramError as failure:
                 if not note_refusal(str(failure)):
                     raise
+        if not self._engine.is_preview:
+            print(f"Cleave took {self._timeline.summary()}", flush=True)
 
     def _attempt(self) -> None:
-        engine, view_layer = self._engine, self._depsgraph.view_layer
-        with self._exported() as (server, path):
+        engine = self._engine
+        passes = list(enabled_passes(self._depsgraph.scene, self._depsgraph.view_layer))
+        flags = self._flags(passes)
+        with self._exported(flags) as (server, path):
+            self._timeline.end_phase("export")
             engine.update_stats("", "Loading")
             loading = server.send("update", str(path))
             for reply in server.follow(loading, POLL_SECONDS, engine.test_break):
                 self._report(reply)
+            self._timeline.end_phase("loading")
             if engine.test_break():
                 return
-            output = server.folder / "picture.exr"
-            output.unlink(missing_ok=True)
-            flags = ["--output", str(output), *self._flags(self._depsgraph.scene, view_layer)]
-            across, up = render_spans(self._depsgraph.scene_eval)
-            result = engine.begin_result(0, 0, across.size, up.size, layer=view_layer.name)
             try:
-                self._trace(server, flags, result)
+                self._trace(server, flags)
             except ProgramError as failure:
                 if self._is_denoising:
                     raise DenoiserError(f"The picture is not denoised. {failure}") from failure
                 raise
-            finally:
-                if output.exists():  # Also after Esc, or when only denoising failed.
-                    final = ExrImage(output)
-                    fill_result(result, final, view_layer)
-                    for key, text in cryptomatte_stamps(final, view_layer):
-                        engine.get_result().stamp_data_add_field(key, text)
-                engine.end_result(result)
+            finally:  # Also after Esc, or when only denoising failed.
+                self._hand_over(server, passes)

@@ -8,6 +8,7 @@ from pathlib import Path
 import bpy
 from bpy.types import Scene, ViewLayer
 
+from .denoising import GUIDES
 from .export import ExportError
 from .passes import CYCLES_SWITCHES, PASSES, enabled_passes
 
@@ -77,6 +78,17 @@ def _switch_on(view_layer: ViewLayer, passes: str) -> None:
         setattr(view_layer.cycles if is_cycles else view_layer, switch, True)
 
 
+def _set_denoiser(scene: Scene, flags: Flags) -> None:
+    for name in ("quality", "prefilter"):
+        if given := flags.get(f"denoise-{name}"):
+            setattr(scene.cycles, f"denoising_{name}", given.upper())
+    for choice, word in GUIDES.items():
+        if word == flags.get("denoise-guides", "").lower():
+            scene.cycles.denoising_input_passes = choice
+    if given := flags.get("denoise-device"):
+        scene.cycles.denoising_use_gpu = given.lower() == "gpu"
+
+
 def finish_scene(scene: Scene, flags: Flags) -> None:
     """What Blender does with the renderer's picture."""
     if "region" in flags:
@@ -84,6 +96,7 @@ def finish_scene(scene: Scene, flags: Flags) -> None:
     if "seed" in flags:
         scene.cycles.seed = int(flags["seed"]) % 2**31
     scene.cycles.use_denoising |= "denoise" in flags
+    _set_denoiser(scene, flags)
     for view_layer in scene.view_layers:
         view_layer.cycles.use_denoising |= "denoise" in flags
         _switch_on(view_layer, flags.get("passes", ""))

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""A view layer's passes, and reading the renderer's picture into Blender's."""
+"""A view layer's passes, and copying the renderer's into Blender's."""
 
 import zlib
 from collections.abc import Iterator
@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 import bpy
 import numpy as np
-from bpy.types import RenderResult, Scene, ViewLayer
+from bpy.types import RenderEngine, Scene, ViewLayer
 
 from .export.aovs import aov_layer
 from .export.compatibility import optional_property
 from .export.settings import cryptomatte_layers
 from .export.writer import Array
-from .exr import ExrImage
+from .server import Passes
 
 
 class Pass(NamedTuple):
@@ -61,8 +61,8 @@ PASSES = {
 # The Cycles add-on keeps these in its own settings of the view layer.
 CYCLES_SWITCHES = ("shadow_catcher", "volume_direct", "volume_indirect")
 SAMPLE_COUNT = "Debug Sample Count"
-# What a pass holds when the picture has not been denoised after all.
-UNDENOISED = {"Noisy Image": "Combined", "Noisy Shadow Catcher": "Shadow Catcher"}
+# The passes that keep what others were before denoising.
+NOISY = {"Noisy Image": "Combined", "Noisy Shadow Catcher": "Shadow Catcher"}
 NAME_IN_FILES = {former: name for name, former, _ in PASSES.values()}
 
 
@@ -97,41 +97,45 @@ def enabled_passes(scene: Scene, view_layer: ViewLayer) -> Iterator[Pass]:
     yield from _named_passes(view_layer)
 
 
-def cryptomatte_stamps(image: ExrImage, view_layer: ViewLayer) -> Iterator[tuple[str, str]]:
-    """Cryptomatte's metadata. Blender finds it by a name that starts with the view layer's."""
-    for key, value in image.metadata.items():
+def _cryptomatte_stamps(texts: dict[str, str], view_layer: ViewLayer) -> Iterator[tuple[str, str]]:
+    """Blender finds Cryptomatte's metadata by a name that starts with the view layer's."""
+    for key, value in texts.items():
         folder, _, field = key.rpartition("/")
         if key.startswith("cryptomatte/"):
-            name = f"{view_layer.name}.{image.metadata[folder + '/name']}"
+            name = f"{view_layer.name}.{texts[folder + '/name']}"
             stamp = f"cryptomatte/{zlib.crc32(name.encode()) >> 4:07x}/{field}"
             yield stamp, name if field == "name" else value
 
 
-def _layer(image: ExrImage, name: str, channels: str) -> Array | None:
-    wanted = [part if name == "Combined" else f"{name}.{part}" for part in channels]
-    if not image.channels.keys() >= set(wanted):
-        return None
-    return np.dstack([image.channels[part] for part in wanted]).ravel()
-
-
-def _pass_values(image: ExrImage, name: str, channels: str) -> Array | None:
-    name = NAME_IN_FILES.get(name, name)
-    if f"{name}.R" not in image.channels:
-        name = UNDENOISED.get(name, name)
-    values = _layer(image, name, channels)
-    return values / max(values.max(), 1) if name == SAMPLE_COUNT and values is not None else values
-
-
-def _aov_values(image: ExrImage, name: str, channels: str) -> Array | None:
+def _aov_values(passes: dict[str, Array], name: str, channels: int) -> Array | None:
     parts: list[Array] = []
-    while (part := _layer(image, aov_layer(name, len(parts)), channels)) is not None:
+    while (part := passes.get(aov_layer(name, len(parts)))) is not None:
         parts.append(part)
-    return np.sum(parts, axis=0) if parts else None
+    return np.sum(parts, axis=0) if parts and parts[0].shape[2] == channels else None
 
 
-def fill_result(result: RenderResult, image: ExrImage, view_layer: ViewLayer) -> None:
+def hand_over(engine: RenderEngine, given: Passes, view_layer: ViewLayer, height: int) -> None:
+    """Band by band, each freed as it goes, since Blender copies what it is given twice."""
     aovs = {aov.name for aov in view_layer.aovs if aov.is_valid}
-    for target in result.layers[0].passes:
-        read = _aov_values if target.name in aovs else _pass_values
-        if (values := read(image, target.name, target.channel_id)) is not None:
-            target.rect.foreach_set(values)
+    counts = [
+        band.passes[SAMPLE_COUNT].max() for band in given.bands if SAMPLE_COUNT in band.passes
+    ]
+    while given.bands:
+        top, passes = given.bands.pop()
+        rows, width, _ = passes["Combined"].shape
+        passes |= {noisy: passes[name] for noisy, name in NOISY.items() if name in passes}
+        passes |= {name: whole[top : top + rows] for name, whole in given.denoised.items()}
+        if SAMPLE_COUNT in passes:
+            passes[SAMPLE_COUNT] = passes[SAMPLE_COUNT] / max(*counts, 1)
+        result = engine.begin_result(0, height - top - rows, width, rows, layer=view_layer.name)
+        for target in result.layers[0].passes:
+            values = (
+                _aov_values(passes, target.name, target.channels)
+                if target.name in aovs
+                else passes.get(NAME_IN_FILES.get(target.name, target.name))
+            )
+            if values is not None:
+                target.rect.foreach_set(values[::-1].ravel())
+        engine.end_result(result)
+    for key, text in _cryptomatte_stamps(given.attributes, view_layer):
+        engine.get_result().stamp_data_add_field(key, text)

@@ -10,6 +10,7 @@ import tempfile
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from dataclasses import dataclass, field
 from datetime import timedelta
 from pathlib import Path
 from typing import IO, Any, NamedTuple
@@ -41,6 +42,34 @@ class Reply(NamedTuple):
 class Pixels(NamedTuple):
     request: int
     rgba: NDArray[Any]  # Floats as (height, width, 4), from the bottom up as Blender has them.
+
+
+class Band(NamedTuple):
+    """Some whole rows of a finished render's passes."""
+
+    top: int
+    passes: dict[str, NDArray[np.float32]]  # As (rows, width, channels), from the top down.
+
+
+@dataclass
+class Passes:
+    """What `--send-passes` brings."""
+
+    bands: list[Band] = field(default_factory=list)
+    denoised: dict[str, NDArray[np.float32]] = field(default_factory=dict)  # The whole of each.
+    attributes: dict[str, str] = field(default_factory=dict)
+
+    def read(self, stream: IO[bytes], kind: str, words: list[str]) -> None:
+        _, name_size, size, channels, _, top, width, height = words[:8]
+        name = stream.read(int(name_size)).decode(errors="replace")
+        shape = int(height), int(width), len(channels)
+        values = np.frombuffer(stream.read(int(size)), np.float32).reshape(shape)
+        if kind == "denoised":
+            self.denoised[name] = values
+        elif self.bands and self.bands[-1].top == int(top):
+            self.bands[-1].passes[name] = values
+        else:
+            self.bands.append(Band(int(top), {name: values}))
 
 
 class Progress(NamedTuple):
@@ -78,6 +107,7 @@ class Server:
         self._errors: list[str] = []
         self._replies: queue.Queue[Reply | None] = queue.Queue()
         self.pixels: Pixels | None = None  # Only the newest picture is kept.
+        self.passes = Passes()
         threading.Thread(target=self._listen, args=[self._process.stdout], daemon=True).start()
 
     def _listen(self, stream: IO[bytes]) -> None:
@@ -90,6 +120,11 @@ class Server:
                         words = [re.sub(place_in_scene, "", word) for word in words]
                     elif kind == "pixels":
                         self.pixels = _read_pixels(stream, words)
+                    elif kind in ("pass", "denoised"):
+                        self.passes.read(stream, kind, words)
+                        continue
+                    elif kind == "attribute":
+                        self.passes.attributes[words[1]] = words[2]
                     self._replies.put(Reply(kind, words))
         except ValueError:
             pass  # The process ended in the middle of a picture.

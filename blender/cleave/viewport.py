@@ -8,6 +8,7 @@ from typing import Any
 
 from bpy.types import Context, Depsgraph
 
+from .denoising import denoising_flags
 from .export import NO_CYCLES, ExportError
 from .export.change_tracker import ChangeTracker
 from .export.image_files import note_refusal
@@ -80,9 +81,8 @@ class Viewport:
         flags = ["--drafts"]
         for flag, span in (("--width", view.across), ("--height", view.up)):
             flags += [flag, str(max(span.size // pixel_size, 1))]
-        flags += (
-            ["--denoise"] if scene.cycles.use_preview_denoising and connection.environment else []
-        )
+        if scene.cycles.use_preview_denoising and connection.environment:
+            flags += denoising_flags(scene, in_viewport=True)
         update = connection.changes.write(depsgraph, context.space_data, view)
         if update:
             connection.server.send("update", str(update))

@@ -13,5 +13,6 @@
 #include <cleave/render.h>
 
 #include <cleave/cluster.h>
+#include <cleave/denoiser.h>
 
 #endif

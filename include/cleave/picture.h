@@ -52,6 +52,13 @@ CLEAVE_API const cleave_pass *cleave_picture_pass(const cleave_picture *picture,
 CLEAVE_API const cleave_pass *cleave_picture_find_pass(const cleave_picture *picture,
                                                        const char *name);
 
+/* Where the passes' first pixel lies in the frame: at 0, 0 unless they hold only a part of it. */
+CLEAVE_API void cleave_picture_origin(const cleave_picture *picture, uint32_t *x, uint32_t *y);
+
+/* A text that goes into an EXR's header, such as a Cryptomatte manifest. False past the end. */
+CLEAVE_API bool cleave_picture_attribute_at(const cleave_picture *picture, size_t index,
+                                            const char **name, const char **text);
+
 /* Fills width x height x 4 bytes with sRGB and straight alpha. `options` may be NULL. */
 CLEAVE_API bool cleave_picture_display(const cleave_picture *picture,
                                        const cleave_output_options *options, uint8_t *rgba,

@@ -152,6 +152,19 @@ CLEAVE_API void cleave_session_progress(cleave_session *session, cleave_progress
 /* The picture so far. During a render, this pauses the devices for a moment. */
 CLEAVE_API cleave_picture *cleave_session_picture(cleave_session *session, cleave_error *error);
 
+/* The same, but its passes hold only the render's region, so that it takes no memory for the rest.
+ * Files that are written from it still have the whole frame. It has "Combined" and those of the
+ * render's passes that `passes` names, or all of them if that is NULL. */
+CLEAVE_API cleave_picture *cleave_session_region_picture(cleave_session *session,
+                                                         const char *passes, cleave_error *error);
+
+/* For a program that copies the passes into memory of its own. It waits for the render to end, and
+ * moves the lowest rows that are left of the region into `*band`, which is NULL once there are
+ * none. The session frees their part of the film, so ask for its statistics and any other picture
+ * first. No other thread may use the session meanwhile. `passes` is as above. */
+CLEAVE_API bool cleave_session_take_band(cleave_session *session, const char *passes,
+                                         cleave_picture **band, cleave_error *error);
+
 /* One blank pixel with the passes that this render's picture will have, so that their names are
  * known before any work is done. `options` may be NULL. */
 CLEAVE_API cleave_picture *cleave_picture_outline(const cleave_scene *scene,
@@ -164,7 +177,7 @@ typedef enum cleave_pixel_format {
 } cleave_pixel_format;
 
 /* For a viewport: the combined pass so far, straight from the film, converted on an OpenCL device
- * where the session has one. `pixels` gets the render's region, row by row from the top, and `size`
+ * where that repays. `pixels` gets the render's region, row by row from the top, and `size`
  * must be exactly its bytes. During a render, this pauses the devices for a moment. */
 CLEAVE_API bool cleave_session_pixels(cleave_session *session, cleave_pixel_format format,
                                       void *pixels, size_t size, cleave_error *error);

@@ -13,6 +13,9 @@ void *heap_new(size_t bytes);
  * not two. */
 void *heap_resize(void *block, size_t bytes);
 
+/* As realloc to a smaller size. The block keeps its alignment, so it need not be copied. */
+void *heap_shrink(void *block, size_t bytes);
+
 void heap_free(void *block);
 
 #endif

@@ -47,6 +47,12 @@ void *memory_resize(void *block, size_t count, size_t size, Error *error)
     return resized;
 }
 
+void *memory_shrink(void *block, size_t bytes)
+{
+    void *shrunk = heap_shrink(block, MAX(bytes, 16));
+    return shrunk ? shrunk : block;
+}
+
 void *memory_copy(const void *source, size_t count, size_t size, Error *error)
 {
     void *block = memory_resize(NULL, count, size, error);

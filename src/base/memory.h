@@ -18,6 +18,9 @@ char *string_format(Error *error, const char *format, ...) PRINTF_LIKE(2);
 /* New bytes are not initialised. On failure `block`, which may be NULL, stays valid. */
 void *memory_resize(void *block, size_t count, size_t size, Error *error);
 
+/* Gives back all but the first `bytes` of a block, which may move. It cannot fail. */
+void *memory_shrink(void *block, size_t bytes);
+
 void memory_free(void *block);
 
 #define NEW(type, count, error) ((type *)memory_new(count, sizeof(type), error))

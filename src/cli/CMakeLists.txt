@@ -1,10 +1,10 @@
 # The program links the shared library, so it can reach nothing but the public API, and has its own
 # copy of the system layer.
 add_executable(cleave_program
-    device_test.c devices.c flags.c frames.c info.c job.c main.c merge.c monitor.c output_check.c outputs.c
-    parser.c render.c stats.c terminal.c values.c
+    denoising.c device_test.c devices.c flags.c frames.c info.c job.c main.c merge.c monitor.c
+    output_check.c outputs.c parser.c render.c stats.c terminal.c values.c
     cluster/cluster.c
-    serve/channel.c serve/progressive.c serve/serve.c serve/updates.c)
+    serve/channel.c serve/progressive.c serve/results.c serve/serve.c serve/updates.c)
 target_include_directories(cleave_program PRIVATE ..)
 target_link_libraries(cleave_program PRIVATE cleave cleave_system)
 set_target_properties(cleave_program PROPERTIES

@@ -1,6 +1,7 @@
 /* The program's entry point, which parses the command line and runs the command. */
 #include "base/console.h"
 #include "cli/commands.h"
+#include "cli/denoising.h"
 #include "cli/flags.h"
 #include "cli/parser.h"
 #include "cli/terminal.h"
@@ -42,6 +43,7 @@ int main(int count, char **arguments)
     }
     Options options;
     const int status = options_parse(&options, count, arguments) ? run(&options) : EXIT_USAGE;
+    denoising_close();
     options_release(&options);
     return status;
 }

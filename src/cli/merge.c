@@ -1,5 +1,6 @@
 /* `cleave merge`: joins partial renders into one picture. */
 #include "cli/commands.h"
+#include "cli/denoising.h"
 #include "cli/output_check.h"
 #include "cli/outputs.h"
 #include "cli/terminal.h"
@@ -15,6 +16,9 @@ int command_merge(Options *options)
         return status;
     }
     cleave_error error;
+    if (!denoising_prepare(options, &options->session, 0, 0, &error)) {
+        return report_failure(&error);
+    }
     cleave_picture *picture =
         cleave_picture_merge(options->inputs.items, options->inputs.count, &error);
     if (!picture) {

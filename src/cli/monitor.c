@@ -51,7 +51,7 @@ void write_preview(const cleave_picture *picture, const Options *options)
 static double refresh_preview(cleave_session *session, const Options *options)
 {
     const double start = now_seconds();
-    cleave_picture *picture = cleave_session_picture(session, NULL);
+    cleave_picture *picture = cleave_session_region_picture(session, NULL, NULL);
     write_preview(picture, options);
     cleave_picture_destroy(picture);
     return fmax(PREVIEW_SECONDS, (now_seconds() - start) / PREVIEW_SHARE);

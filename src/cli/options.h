@@ -31,6 +31,8 @@ typedef struct FrameRange {
     int current; /* In the options of one frame. */
 } FrameRange;
 
+typedef enum DenoiseDevice { DENOISE_AS_RENDERED, DENOISE_ON_CPU, DENOISE_ON_GPU } DenoiseDevice;
+
 typedef struct Options {
     Command command;
     ArgumentList inputs, outputs;
@@ -38,13 +40,15 @@ typedef struct Options {
     cleave_session_options session;
     cleave_render_options render;
     cleave_output_options output;
+    cleave_denoiser_options denoiser;
+    DenoiseDevice denoise_device;
     const char *stats, *preview;
     const char *camera, *environment;
     FrameRange frames;
     float frame_rate;
     int turntable;
     bool denoise, mpi;
-    bool sends_pixels, drafts;
+    bool sends_pixels, sends_passes, drafts;
     bool quiet, test, help, version, list_devices;
 } Options;
 

@@ -124,7 +124,8 @@ int outputs_check(const Options *options)
             return report_failure(&error);
         }
     }
-    if (options->denoise && !cleave_denoiser_check(&error)) {
+    /* A server keeps its denoiser, and has no time to open another for each request. */
+    if (options->denoise && options->command != COMMAND_REQUEST && !cleave_denoiser_check(&error)) {
         return report_failure(&error);
     }
     return !options->stats || stats_check_path(options->stats) ? EXIT_DONE : EXIT_FAILED;

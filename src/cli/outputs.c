@@ -1,6 +1,7 @@
 /* Names, writes and denoises a render's pictures. */
 #include "cli/outputs.h"
 
+#include "cli/denoising.h"
 #include "cli/terminal.h"
 
 #include <ctype.h>
@@ -111,7 +112,7 @@ bool outputs_denoise(const Options *options, cleave_picture *picture)
     }
     print_status("Denoising");
     cleave_error error;
-    if (!cleave_picture_denoise(picture, &error)) {
+    if (!denoising_run(picture, &error)) {
         print_error("%s; the picture that was written is not denoised", error.message);
         return false;
     }

@@ -3,6 +3,7 @@
 #include "cli/blend.h"
 #include "cli/cluster/cluster.h"
 #include "cli/commands.h"
+#include "cli/denoising.h"
 #include "cli/frames.h"
 #include "cli/monitor.h"
 #include "cli/output_check.h"
@@ -28,7 +29,7 @@ static const char *default_output(const char *scene, const char *ending)
 static bool write_pictures(const Options *options, cleave_session *session)
 {
     cleave_error error;
-    cleave_picture *picture = cleave_session_picture(session, &error);
+    cleave_picture *picture = cleave_session_region_picture(session, NULL, &error);
     if (!picture) {
         report_failure(&error);
         return false;
@@ -61,7 +62,9 @@ static int report_ending(cleave_session *session, const cleave_stats *stats)
 static int render_job(const Options *options, const RenderJob *job, double start)
 {
     cleave_error error;
-    if (!cleave_session_start(job->session, job->scene, &options->render, &error)) {
+    if (!denoising_prepare(options, &options->session, options->render.width,
+                           options->render.height, &error) ||
+        !cleave_session_start(job->session, job->scene, &options->render, &error)) {
         return report_failure(&error);
     }
     catch_interrupts();
@@ -172,7 +175,7 @@ static bool complete_options(Options *options, char **passes)
         if (!(*passes = malloc(size))) {
             return false;
         }
-        snprintf(*passes, size, CLEAVE_DENOISING_PASSES ",%s", wanted);
+        snprintf(*passes, size, "%s%s", denoising_guides(options), wanted);
         render->passes = *passes;
     }
     return true;

@@ -189,6 +189,11 @@ const ValueKind value_rate = {parse_float, "a number from 0.001 to 100000", 0.00
 const ValueKind value_kernel = {parse_choice, "split|mega", CLEAVE_KERNEL_SPLIT, 0};
 const ValueKind value_layout = {parse_choice, "soa|aos", CLEAVE_LAYOUT_SOA, 0};
 const ValueKind value_view = {parse_choice, "standard|agx|neutral", CLEAVE_VIEW_STANDARD, 0};
+const ValueKind value_denoise_quality = {parse_choice, "high|balanced|fast", CLEAVE_DENOISE_HIGH,
+                                         0};
+const ValueKind value_prefilter = {parse_choice, "fast|none|accurate", CLEAVE_PREFILTER_FAST, 0};
+const ValueKind value_guides = {parse_choice, "both|albedo|none", CLEAVE_GUIDES_BOTH, 0};
+const ValueKind value_denoise_device = {parse_choice, "cpu|gpu", DENOISE_ON_CPU, 0};
 const ValueKind value_shading = {check_shading, "svm (there is no Open Shading Language)", 0, 0};
 const ValueKind value_unused = {parse_nothing, "a value", 0, 0};
 const ValueKind value_unused_switch = {parse_nothing, NULL, 0, 0};

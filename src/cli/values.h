@@ -37,4 +37,7 @@ extern const ValueKind value_shading;   /* Checked, and not stored. */
 extern const ValueKind value_unused;    /* Any text; not stored. */
 extern const ValueKind value_unused_switch;
 
+/* The denoiser's enums. */
+extern const ValueKind value_denoise_quality, value_prefilter, value_guides, value_denoise_device;
+
 #endif

@@ -51,4 +51,15 @@ static inline uint bits_of_float(float number)
     return bits;
 }
 
+/* The halves of one of a film's Cryptomatte slots. */
+static inline uint32_t matte_slot_id(int64_t slot)
+{
+    return (uint32_t)((uint64_t)slot >> 32);
+}
+
+static inline uint32_t matte_slot_weight(int64_t slot)
+{
+    return (uint32_t)slot;
+}
+
 #endif

@@ -7,6 +7,7 @@
 
 #include "base/log.h"
 #include "compiled/scene.h"
+#include "device/film_sums.h"
 #include "kernel/data/conversion.h"
 #include "kernel/data/query.h"
 
@@ -93,8 +94,5 @@ struct Device {
 };
 
 Device *cpu_device_create(const DeviceOptions *options, Error *error);
-
-/* Adds a device's film to the host's, stopping at the largest sum instead of wrapping round. */
-void film_sums_add(int64_t *sums, const int64_t *added, size_t count);
 
 #endif

@@ -83,33 +83,6 @@ char *cryptomatte_manifest(char **names, size_t count, Error *error)
     return (char *)json.items;
 }
 
-static uint32_t slot_id(int64_t slot)
-{
-    return (uint32_t)((uint64_t)slot >> 32);
-}
-
-static uint32_t slot_weight(int64_t slot)
-{
-    return (uint32_t)slot;
-}
-
-void cryptomatte_add_slots(int64_t *slots, const int64_t *added)
-{
-    for (const int64_t *next = added; next < added + MATTE_SLOTS && *next; next++) {
-        int64_t *lightest = slots;
-        int64_t *own = NULL;
-        for (int64_t *slot = slots; !own && slot < slots + MATTE_SLOTS; slot++) {
-            own = slot_id(*slot) == slot_id(*next) ? slot : NULL;
-            lightest = slot_weight(*slot) < slot_weight(*lightest) ? slot : lightest;
-        }
-        if (own) {
-            *own += MIN(slot_weight(*next), UINT32_MAX - slot_weight(*own));
-        } else if (slot_weight(*next) > slot_weight(*lightest)) {
-            *lightest = *next;
-        }
-    }
-}
-
 bool cryptomatte_add_layers(Picture *picture, const char *name, size_t layers, const char *manifest,
                             Error *error)
 {
@@ -179,10 +152,13 @@ static void ranking_store(CryptomatteRanking *ranking, const Layer *layers, size
 void cryptomatte_resolve(const int64_t *slots, uint32_t samples, const Layer *layers,
                          size_t layer_count, size_t pixel)
 {
-    CryptomatteRanking ranking = {0};
+    CryptomatteRanking ranking;
+    ranking.count = 0;
     for (size_t i = 0; i < MATTE_SLOTS; i++) {
-        ranking_add(&ranking, float_of_bits(slot_id(slots[i])),
-                    (float)(slot_weight(slots[i]) / ((double)MATTE_ONE * samples)));
+        if (slots[i]) {
+            ranking_add(&ranking, float_of_bits(matte_slot_id(slots[i])),
+                        (float)(matte_slot_weight(slots[i]) / ((double)MATTE_ONE * samples)));
+        }
     }
     ranking_store(&ranking, layers, layer_count * RANKS_PER_LAYER, pixel);
 }

@@ -13,10 +13,6 @@ enum { MAX_CRYPTOMATTE_LAYERS = MATTE_SLOTS / 2 };
 /* The JSON that maps names to their hashes, each once. It sorts `names`. */
 char *cryptomatte_manifest(char **names, size_t count, Error *error);
 
-/* Adds a film's slots for one pixel to the host's. If those are full, the smallest name gives way.
- */
-void cryptomatte_add_slots(int64_t *slots, const int64_t *added);
-
 /* Appends empty layers, and the attributes that describe them. */
 bool cryptomatte_add_layers(Picture *picture, const char *name, size_t layers, const char *manifest,
                             Error *error);

@@ -10,6 +10,7 @@ enum { PIXEL_GRAIN = 1 << 14, DEFAULT_JPEG_QUALITY = 90 };
 typedef struct DisplayJob {
     const Layer *layer;
     const Image *image;
+    Canvas canvas;
     cleave_view view;
     float gain;
     float dither;
@@ -76,6 +77,13 @@ static Vec3 shown_color(const DisplayJob *display, const float *values, float al
     }
 }
 
+static uint64_t canvas_pixel(const DisplayJob *display, size_t pixel)
+{
+    const Canvas canvas = display->canvas;
+    const uint32_t width = display->image->width;
+    return (uint64_t)(canvas.y + pixel / width) * canvas.width + canvas.x + pixel % width;
+}
+
 static bool display_pixels(void *context, size_t begin, size_t end, Error *error)
 {
     (void)error;
@@ -88,7 +96,8 @@ static bool display_pixels(void *context, size_t begin, size_t end, Error *error
         const float *values = display->layer->values + pixel * in_channels;
         const float alpha = has_alpha ? values[3] : 1;
         const Vec3 color = shown_color(display, values, alpha);
-        const float noise = display->dither * dither_noise(pixel);
+        const float noise =
+            display->dither != 0 ? display->dither * dither_noise(canvas_pixel(display, pixel)) : 0;
         for (int channel = 0; channel < 3; channel++) {
             /* Pure black and white have no bands to hide. */
             const float value = vec3_component(color, channel);
@@ -111,11 +120,24 @@ static float largest_value(const cleave_pass *pass)
     return largest;
 }
 
+static void display_blank(DisplayJob display, void *pixel)
+{
+    Layer layer = *display.layer;
+    Image image = *display.image;
+    layer.values = (float[4]){0};
+    image.pixels = pixel;
+    display.layer = &layer;
+    display.image = &image;
+    display.dither = 0;
+    display_pixels(&display, 0, 1, NULL);
+}
+
 bool display_fill(const Picture *picture, const cleave_output_options *options, const Image *image,
-                  Error *error)
+                  void *blank, Error *error)
 {
     DisplayJob display = {.layer = picture_find_layer(picture, options->pass),
                           .image = image,
+                          .canvas = picture->canvas,
                           .view = options->view,
                           .gain = exp2f(options->exposure),
                           .dither = image->type == SAMPLE_UINT8 ? options->dither / UINT8_MAX : 0};
@@ -124,6 +146,9 @@ bool display_fill(const Picture *picture, const cleave_output_options *options, 
     }
     if (display.layer->kind == LAYER_COUNT) {
         display.gain /= fmaxf(largest_value(&display.layer->pass), 1);
+    }
+    if (blank) {
+        display_blank(display, blank);
     }
     return parallel_for(picture->threads, (size_t)picture->width * picture->height, PIXEL_GRAIN,
                         display_pixels, &display, error);
@@ -139,5 +164,5 @@ bool cleave_picture_display(const cleave_picture *picture, const cleave_output_o
     image.pixels = rgba;
     cleave_output_options checked;
     return output_options_read(options, &checked, error) &&
-           display_fill(picture, &checked, &image, error);
+           display_fill(picture, &checked, &image, NULL, error);
 }

@@ -10,8 +10,9 @@ bool output_options_read(const cleave_output_options *given, cleave_output_optio
                          Error *error);
 
 /* Fills `image`, which has the picture's size and 8 or 16 bits. With three channels it shows the
- * picture over black; with four it keeps alpha. */
+ * picture over black; with four it keeps alpha. `blank`, unless it is NULL, gets one such pixel
+ * for the rest of the canvas. */
 bool display_fill(const Picture *picture, const cleave_output_options *options, const Image *image,
-                  Error *error);
+                  void *blank, Error *error);
 
 #endif

@@ -48,7 +48,7 @@ static void *new_resident(size_t count, size_t size, int threads, Error *error)
 
 bool film_create(Film *film, const FilmFrame *frame, int threads, Error *error)
 {
-    *film = (Film){.frame = *frame};
+    *film = (Film){.frame = *frame, .threads = threads};
     const size_t pixels = film_pixel_count(film);
     const size_t row_bytes = frame->layout.params.stride * sizeof(int64_t);
     bool ok = check_fits_machine(frame, error);
@@ -73,6 +73,17 @@ void film_release(Film *film)
     memory_free(film->samples);
     memory_free(film->noise);
     *film = (Film){0};
+}
+
+void film_drop_rows(Film *film, uint32_t rows)
+{
+    film->frame.region.height -= rows;
+    const size_t count = film_pixel_count(film) * film->frame.layout.params.stride;
+    if (count) {
+        film->sums = memory_shrink(film->sums, count * sizeof *film->sums);
+    } else {
+        film_release(film);
+    }
 }
 
 SampleCounts film_sample_counts(const Film *film)

@@ -35,6 +35,7 @@ typedef struct Film {
     bool has_gaps;
     PixelVariance *noise;        /* NULL without adaptive sampling. */
     uint32_t last_check_samples; /* The samples that the unfinished pixels had at the last check. */
+    int threads;                 /* For loops over all its pixels. */
     /* It began with an earlier release's checkpoint, whose scene cannot be compared with this one.
      * Its own checkpoints then go on naming that scene. */
     bool has_unchecked_scene;
@@ -46,6 +47,9 @@ uint64_t film_bytes(const FilmFrame *frame);
 /* Makes an empty film, with all its pages in memory so that filling it later is quick. */
 bool film_create(Film *film, const FilmFrame *frame, int threads, Error *error);
 void film_release(Film *film);
+
+/* Gives back the sums of the region's last rows. A film that has none left is released. */
+void film_drop_rows(Film *film, uint32_t rows);
 
 static inline size_t film_pixel_count(const Film *film)
 {

@@ -40,6 +40,8 @@ static bool input_read(MergeInput *input, const char *path, Error *error)
         return false;
     }
     input->picture->region = input->part.region;
+    input->picture->region.x -= input->picture->canvas.x;
+    input->picture->region.y -= input->picture->canvas.y;
     return true;
 }
 
@@ -56,10 +58,13 @@ static bool have_same_layers(const Picture *a, const Picture *b)
 /* NULL when the two are of one render. */
 static const char *first_difference(const MergeInput *a, const MergeInput *b)
 {
-    if (a->picture->width != b->picture->width || a->picture->height != b->picture->height) {
+    if (a->picture->canvas.width != b->picture->canvas.width ||
+        a->picture->canvas.height != b->picture->canvas.height) {
         return "size";
     }
-    if (memcmp(&a->part.region, &b->part.region, sizeof a->part.region) != 0) {
+    if (memcmp(&a->part.region, &b->part.region, sizeof a->part.region) != 0 ||
+        memcmp(&a->picture->region, &b->picture->region, sizeof a->picture->region) != 0 ||
+        a->picture->width != b->picture->width || a->picture->height != b->picture->height) {
         return "region";
     }
     if (!have_same_layers(a->picture, b->picture)) {

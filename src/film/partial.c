@@ -42,10 +42,19 @@ static uint64_t read_number(const char **text, const char *label, int base)
     return number;
 }
 
+static bool is_within(uint64_t start, uint64_t length, uint64_t first, uint64_t end)
+{
+    return length && start >= first && start + length <= end;
+}
+
+/* The region must be among the stored pixels, and those on the canvas. */
 static bool is_inside(Tile region, const Picture *picture)
 {
-    return region.width && region.height && (uint64_t)region.x + region.width <= picture->width &&
-           (uint64_t)region.y + region.height <= picture->height;
+    const Canvas canvas = picture->canvas;
+    return is_within(region.x, region.width, canvas.x, (uint64_t)canvas.x + picture->width) &&
+           is_within(region.y, region.height, canvas.y, (uint64_t)canvas.y + picture->height) &&
+           is_within(canvas.x, picture->width, 0, MIN(canvas.width, UINT16_MAX)) &&
+           is_within(canvas.y, picture->height, 0, MIN(canvas.height, UINT16_MAX));
 }
 
 bool partial_read(PartialRender *part, const Picture *picture, Error *error)

@@ -184,8 +184,7 @@ bool passes_parse(const char *list, PassSet *set, Error *error)
     return true;
 }
 
-/* A pass that is divided by a colour is of no use without it. */
-static PassSet with_divisors(PassSet passes)
+PassSet passes_with_divisors(PassSet passes)
 {
     for (size_t i = 0; i < COUNT_OF(pass_types); i++) {
         if ((passes >> i & 1) && pass_types[i].divisor) {
@@ -204,7 +203,7 @@ static bool catcher_mode_needs(CatcherMode catcher_mode, uint32_t pass)
 FilmLayout film_layout(PassSet passes, uint32_t light_groups, uint32_t aovs,
                        CatcherMode catcher_mode)
 {
-    FilmLayout layout = {.passes = with_divisors(passes) | 1,
+    FilmLayout layout = {.passes = passes_with_divisors(passes) | 1,
                          .catcher_mode = catcher_mode,
                          .params.aov_count = aovs,
                          .features = catcher_mode ? FEATURE_SHADOW_CATCHER : 0};

@@ -35,6 +35,7 @@ typedef struct PassType {
 
 /* A bit for each index of pass_type. */
 typedef uint64_t PassSet;
+#define ALL_PASSES UINT64_MAX
 
 /* NULL past the end. The first is the combined picture. */
 const PassType *pass_type(size_t index);
@@ -54,6 +55,9 @@ bool pass_names_match(const char *a, const char *b);
 
 /* Adds the passes in a list with commas between, which may be NULL. */
 bool passes_parse(const char *list, PassSet *set, Error *error);
+
+/* A pass that is divided by a colour is of no use without it. */
+PassSet passes_with_divisors(PassSet passes);
 
 /* What becomes of the shadows that catchers catch. */
 typedef enum CatcherMode {

@@ -7,8 +7,11 @@ Picture *picture_create(uint32_t width, uint32_t height, int threads, Error *err
 {
     Picture *picture = NEW(Picture, 1, error);
     if (picture) {
-        *picture = (Picture){
-            .width = width, .height = height, .region = {0, 0, width, height}, .threads = threads};
+        *picture = (Picture){.width = width,
+                             .height = height,
+                             .canvas = {width, height, 0, 0},
+                             .region = {0, 0, width, height},
+                             .threads = threads};
     }
     return picture;
 }
@@ -164,4 +167,21 @@ const cleave_pass *cleave_picture_find_pass(const cleave_picture *picture, const
 {
     const Layer *layer = picture && name ? picture_find_layer(picture, name) : NULL;
     return layer ? &layer->pass : NULL;
+}
+
+bool cleave_picture_attribute_at(const cleave_picture *picture, size_t index, const char **name,
+                                 const char **text)
+{
+    if (!picture || index >= picture->attributes.count) {
+        return false;
+    }
+    *name = picture->attributes.items[index].name;
+    *text = picture->attributes.items[index].text;
+    return true;
+}
+
+void cleave_picture_origin(const cleave_picture *picture, uint32_t *x, uint32_t *y)
+{
+    *x = picture->canvas.x;
+    *y = picture->canvas.y;
 }

@@ -3,6 +3,7 @@
 #define CLEAVE_FILM_PICTURE_H
 
 #include "base/array.h"
+#include "base/image.h"
 #include "film/film.h"
 #include "film/pass_metadata.h"
 
@@ -28,9 +29,10 @@ typedef struct PictureAttribute {
 } PictureAttribute;
 
 typedef struct cleave_picture {
-    uint32_t width, height;
-    Tile region;         /* The part that was rendered. */
-    ARRAY(Layer) layers; /* The first is the combined picture. */
+    uint32_t width, height; /* Of its layers. */
+    Canvas canvas;          /* Larger than they are if they hold only a part of the frame. */
+    Tile region;            /* The part of the layers that was rendered. */
+    ARRAY(Layer) layers;    /* The first is the combined picture. */
     ARRAY(PictureAttribute) attributes;
     int threads;
 } Picture;
@@ -64,5 +66,10 @@ Picture *picture_read(const char *path, Error *error);
 
 /* Turns the film's sums into a picture. */
 Picture *film_resolve(const Film *film, const PassMetadata *metadata, int threads, Error *error);
+
+/* The same, but the picture stores only the last `rows` of the film's region, and only the combined
+ * pass and those in `passes`. A bake's cannot be cut short. */
+Picture *film_resolve_rows(const Film *film, const PassMetadata *metadata, uint32_t rows,
+                           PassSet passes, Error *error);
 
 #endif

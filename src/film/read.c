@@ -88,6 +88,9 @@ Picture *picture_read(const char *path, Error *error)
         return NULL;
     }
     Picture *picture = picture_create(file.width, file.height, 0, error);
+    if (picture) {
+        picture->canvas = file.canvas;
+    }
     if (picture && !read_layers(&file, picture, error)) {
         error_prefix(error, "%s: ", path);
         cleave_picture_destroy(picture);

@@ -9,18 +9,25 @@
 /* The depth of the world, as in Cycles. */
 #define BACKGROUND_DEPTH 1e10f
 
-enum { ROW_GRAIN = 16 };
+/* All passes are resolved for a run of pixels while its sums are in the processor's cache. */
+enum { RUN_PIXELS = 32, PIXELS_PER_TASK = 1 << 12 };
 
-typedef struct ResolveJob {
+typedef struct PassJob {
     const Film *film;
     const PassType *type;
-    uint32_t offset;  /* Of the layer's sums. */
-    uint32_t divisor; /* Of those of the colour that it is divided by, or NONE. */
-    Layer *layers;    /* One, or all those of a matte. */
-    size_t layer_count;
-} ResolveJob;
+    uint32_t offset;                 /* Of the layer's sums. */
+    uint32_t divisor;                /* Of those of the colour that it is divided by, or NONE. */
+    size_t first_layer, layer_count; /* One, or all those of a matte. */
+} PassJob;
 
-static float resolve_value(const ResolveJob *job, const int64_t *sums, uint32_t samples,
+typedef struct Resolver {
+    const Film *film;
+    const PassMetadata *metadata;
+    Picture *picture;
+    ARRAY(PassJob) jobs;
+} Resolver;
+
+static float resolve_value(const PassJob *job, const int64_t *sums, uint32_t samples,
                            size_t channel)
 {
     const int64_t sum = sums[job->offset + channel];
@@ -48,97 +55,101 @@ static float resolve_value(const ResolveJob *job, const int64_t *sums, uint32_t 
     }
 }
 
-static void resolve_pixel(const ResolveJob *job, size_t index, size_t pixel)
+/* `count` pixels of one row, from `index` in the film and `pixel` in the layers. */
+static void resolve_run(PassJob job, const Layer *layers, size_t index, size_t pixel, size_t count)
 {
-    const int64_t *sums = film_sums(job->film, index);
-    const uint32_t samples = job->film->samples[index];
-    if (job->type->rule == RULE_CRYPTOMATTE) {
-        cryptomatte_resolve(sums + job->offset, samples, job->layers, job->layer_count, pixel);
-        return;
-    }
-    const size_t channels = job->layers->pass.channel_count;
-    for (size_t channel = 0; channel < channels; channel++) {
-        job->layers->values[pixel * channels + channel] =
-            resolve_value(job, sums, samples, channel);
+    const size_t channels = layers->pass.channel_count;
+    for (const size_t end = index + count; index < end; index++, pixel++) {
+        const int64_t *sums = film_sums(job.film, index);
+        const uint32_t samples = job.film->samples[index];
+        if (samples && job.type->rule == RULE_CRYPTOMATTE) {
+            cryptomatte_resolve(sums + job.offset, samples, layers, job.layer_count, pixel);
+            continue;
+        }
+        for (size_t channel = 0; samples && channel < channels; channel++) {
+            layers->values[pixel * channels + channel] =
+                resolve_value(&job, sums, samples, channel);
+        }
     }
 }
 
 static bool resolve_rows(void *context, size_t begin, size_t end, Error *error)
 {
     (void)error;
-    const ResolveJob *job = context;
-    const FilmFrame *frame = &job->film->frame;
+    const Resolver *resolver = context;
+    const Picture *picture = resolver->picture;
+    const Tile region = picture->region;
     for (size_t row = begin; row < end; row++) {
-        const size_t first = (frame->region.y + row) * frame->width + frame->region.x;
-        for (size_t column = 0; column < frame->region.width; column++) {
-            const size_t index = row * frame->region.width + column;
-            if (job->film->samples[index]) {
-                resolve_pixel(job, index, first + column);
+        const size_t first = (region.y + row) * picture->width + region.x;
+        for (size_t x = 0; x < region.width; x += RUN_PIXELS) {
+            for (size_t i = 0; i < resolver->jobs.count; i++) {
+                const PassJob *job = &resolver->jobs.items[i];
+                resolve_run(*job, picture->layers.items + job->first_layer, row * region.width + x,
+                            first + x, MIN(RUN_PIXELS, region.width - x));
             }
         }
     }
     return true;
 }
 
-/* Fills the picture's last `layer_count` layers, from sums `skipped` after the pass's first. */
-static bool fill_layers(const Film *film, const PassType *type, uint32_t skipped, Picture *picture,
-                        size_t layer_count, Error *error)
+/* For the picture's last `layer_count` layers, from sums `skipped` after the pass's first. */
+static bool add_job(Resolver *resolver, const PassType *type, uint32_t skipped, size_t layer_count,
+                    Error *error)
 {
-    const uint32_t *offsets = film->frame.layout.params.offset;
-    ResolveJob job = {.film = film,
-                      .type = type,
-                      .offset = type->sums == NONE ? 0 : offsets[type->sums] + skipped,
-                      .divisor =
-                          type->divisor ? offsets[pass_type_by_key(type->divisor)->sums] : NONE,
-                      .layers = picture->layers.items + picture->layers.count - layer_count,
-                      .layer_count = layer_count};
-    return parallel_for(picture->threads, film->frame.region.height, ROW_GRAIN, resolve_rows, &job,
-                        error);
+    const uint32_t *offsets = resolver->film->frame.layout.params.offset;
+    const PassJob job = {.film = resolver->film,
+                         .type = type,
+                         .offset = type->sums == NONE ? 0 : offsets[type->sums] + skipped,
+                         .divisor =
+                             type->divisor ? offsets[pass_type_by_key(type->divisor)->sums] : NONE,
+                         .first_layer = resolver->picture->layers.count - layer_count,
+                         .layer_count = layer_count};
+    return ARRAY_PUSH(&resolver->jobs, job, error);
 }
 
-static bool resolve_light_groups(const Film *film, const PassMetadata *metadata,
-                                 const PassType *type, Picture *picture, Error *error)
+static bool add_light_groups(Resolver *resolver, const PassType *type, Error *error)
 {
+    const PassMetadata *metadata = resolver->metadata;
     bool ok = true;
     for (uint32_t i = 0; ok && i < metadata->light_groups.count; i++) {
         char *name = string_format(error, LIGHT_GROUP_PREFIX "%s", metadata->light_groups.items[i]);
-        ok = name && picture_add_layer(picture, name, type->channels, LAYER_COLOR, error) &&
-             fill_layers(film, type, i * pass_sum_count(type->sums), picture, 1, error);
+        ok = name &&
+             picture_add_layer(resolver->picture, name, type->channels, LAYER_COLOR, error) &&
+             add_job(resolver, type, i * pass_sum_count(type->sums), 1, error);
         memory_free(name);
     }
     return ok;
 }
 
-static bool resolve_aovs(const Film *film, const PassMetadata *metadata, const PassType *type,
-                         Picture *picture, Error *error)
+static bool add_aovs(Resolver *resolver, const PassType *type, Error *error)
 {
     bool ok = true;
-    for (uint32_t i = 0; ok && i < metadata->aovs.count; i++) {
-        const Aov *aov = &metadata->aovs.items[i];
-        ok = picture_add_layer(picture, aov->name, aov->is_color ? type->channels : "X",
+    for (uint32_t i = 0; ok && i < resolver->metadata->aovs.count; i++) {
+        const Aov *aov = &resolver->metadata->aovs.items[i];
+        ok = picture_add_layer(resolver->picture, aov->name, aov->is_color ? type->channels : "X",
                                aov->is_color ? LAYER_COLOR : LAYER_DATA, error) &&
-             fill_layers(film, type, i * pass_sum_count(type->sums), picture, 1, error);
+             add_job(resolver, type, i * pass_sum_count(type->sums), 1, error);
     }
     return ok;
 }
 
-static bool resolve_pass(const Film *film, const PassMetadata *metadata, const PassType *type,
-                         Picture *picture, Error *error)
+static bool add_pass(Resolver *resolver, const PassType *type, Error *error)
 {
+    Picture *picture = resolver->picture;
     if (type->sums == PASS_LIGHT_GROUPS) {
-        return resolve_light_groups(film, metadata, type, picture, error);
+        return add_light_groups(resolver, type, error);
     }
     if (type->sums == PASS_AOVS) {
-        return resolve_aovs(film, metadata, type, picture, error);
+        return add_aovs(resolver, type, error);
     }
     if (type->rule == RULE_CRYPTOMATTE) {
-        const char *manifest = metadata->manifests[type->sums - PASS_MATTE_OBJECT];
-        return cryptomatte_add_layers(picture, type->name, metadata->cryptomatte_layers, manifest,
-                                      error) &&
-               fill_layers(film, type, 0, picture, metadata->cryptomatte_layers, error);
+        const char *manifest = resolver->metadata->manifests[type->sums - PASS_MATTE_OBJECT];
+        const size_t layers = resolver->metadata->cryptomatte_layers;
+        return cryptomatte_add_layers(picture, type->name, layers, manifest, error) &&
+               add_job(resolver, type, 0, layers, error);
     }
     return picture_add_layer(picture, type->name, type->channels, layer_kind(type->rule), error) &&
-           fill_layers(film, type, 0, picture, 1, error);
+           add_job(resolver, type, 0, 1, error);
 }
 
 /* A picture with blank pixels would darken whatever it was merged with, so it gets no attribute. */
@@ -148,25 +159,57 @@ static bool record_sample_range(const Film *film, Picture *picture, Error *error
     const SampleCounts counts = film_sample_counts(film);
     SampleRange range = {frame->first_sample, counts.max};
     const PartialRender part = {frame->scene, frame->seed, frame->region, {&range, 1, 1}};
-    picture->region = frame->region;
     return !counts.min || film->has_gaps || partial_write(&part, picture, error);
 }
 
-Picture *film_resolve(const Film *film, const PassMetadata *metadata, int threads, Error *error)
+/* `stored` is the part of the frame that the layers are to hold. The film's region lies in it. */
+static Picture *resolve(const Film *film, const PassMetadata *metadata, Tile stored, int threads,
+                        Error *error)
 {
-    Picture *picture = picture_create(film->frame.width, film->frame.height, threads, error);
-    bool ok = picture;
-    for (size_t i = 0; ok && pass_type(i); i++) {
-        ok = !(film->frame.layout.passes >> i & 1) ||
-             resolve_pass(film, metadata, pass_type(i), picture, error);
+    Picture *picture = picture_create(stored.width, stored.height, threads, error);
+    if (!picture) {
+        return NULL;
     }
-    ok = ok && catcher_add_layers(film, picture, error) &&
+    const Tile region = film->frame.region;
+    picture->canvas = (Canvas){film->frame.width, film->frame.height, stored.x, stored.y};
+    picture->region = (Tile){region.x - stored.x, region.y - stored.y, region.width, region.height};
+    Resolver resolver = {.film = film, .metadata = metadata, .picture = picture};
+    bool ok = true;
+    for (size_t i = 0; ok && pass_type(i); i++) {
+        ok = !(film->frame.layout.passes >> i & 1) || add_pass(&resolver, pass_type(i), error);
+    }
+    ok = ok &&
+         parallel_for(threads, region.height, PIXELS_PER_TASK / region.width, resolve_rows,
+                      &resolver, error) &&
+         catcher_add_layers(film, picture, error) &&
          (metadata->bake.type ? bake_compose(picture, &metadata->bake, error)
                               : record_sample_range(film, picture, error));
+    ARRAY_FREE(&resolver.jobs);
     if (!ok) {
         cleave_picture_destroy(picture);
         return NULL;
     }
     catcher_compose(picture, catcher_foreground(picture), NULL);
     return picture;
+}
+
+Picture *film_resolve(const Film *film, const PassMetadata *metadata, int threads, Error *error)
+{
+    return resolve(film, metadata, (Tile){0, 0, film->frame.width, film->frame.height}, threads,
+                   error);
+}
+
+Picture *film_resolve_rows(const Film *film, const PassMetadata *metadata, uint32_t rows,
+                           PassSet passes, Error *error)
+{
+    Film part = *film;
+    Tile *region = &part.frame.region;
+    region->y += region->height - rows;
+    region->height = rows;
+    const size_t first = film_index(film, region->x, region->y);
+    part.sums = film_sums(film, first);
+    part.samples += first;
+    part.noise = NULL;
+    part.frame.layout.passes &= metadata->bake.type ? ALL_PASSES : passes_with_divisors(passes) | 1;
+    return resolve(&part, metadata, *region, film->threads, error);
 }

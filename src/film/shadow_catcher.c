@@ -88,7 +88,7 @@ bool catcher_add_layers(const Film *film, Picture *picture, Error *error)
         }
         const float gain = part == SHADOWED || part == UNSHADOWED ? 1 : film->frame.exposure;
         for (size_t i = 0; i < film_pixel_count(film); i++) {
-            const size_t pixel = picture_index(picture, film->frame.region, i);
+            const size_t pixel = picture_index(picture, picture->region, i);
             find_means(film, i, part, gain, layer->values + pixel * layer->pass.channel_count);
         }
     }

@@ -64,7 +64,8 @@ static bool write_exr(const Picture *picture, const char *path, bool half, Error
                                .channels = channels.items,
                                .channel_count = channels.count,
                                .attributes = attributes,
-                               .attribute_count = picture->attributes.count};
+                               .attribute_count = picture->attributes.count,
+                               .canvas = picture->canvas};
         ok = image_write_exr(path, &file, error);
     }
     for (size_t i = 0; i < channels.count; i++) {
@@ -85,10 +86,12 @@ static bool write_display(const Picture *picture, const char *path, OutputFormat
                    .type = is_deep ? SAMPLE_UINT16 : SAMPLE_UINT8};
     image.pixels = memory_new((size_t)image.width * image.height * (size_t)image.channels,
                               is_deep ? sizeof(uint16_t) : sizeof(uint8_t), error);
-    const bool ok =
-        image.pixels && display_fill(picture, options, &image, error) &&
-        (format == FORMAT_PNG ? image_write_png(path, &image, error)
-                              : image_write_jpeg(path, &image, options->jpeg_quality, error));
+    uint16_t blank[4];
+    const PaddedImage padded = {image, picture->canvas, blank};
+    const bool ok = image.pixels && display_fill(picture, options, &image, blank, error) &&
+                    (format == FORMAT_PNG
+                         ? image_write_padded_png(path, &padded, error)
+                         : image_write_padded_jpeg(path, &padded, options->jpeg_quality, error));
     memory_free(image.pixels);
     return ok;
 }

@@ -3,7 +3,7 @@ if(CMAKE_C_BYTE_ORDER STREQUAL "BIG_ENDIAN")
 endif()
 
 pkg_check_modules(IMAGE_CODECS REQUIRED IMPORTED_TARGET GLOBAL
-    OpenEXR>=3.1 libdeflate libjpeg libpng libtiff-4>=4.5 libwebp)
+    OpenEXR>=3.1 libdeflate libjpeg libpng libtiff-4>=4.5 libwebp zlib)
 target_link_libraries(cleave_core PUBLIC PkgConfig::IMAGE_CODECS)
 target_sources(cleave_core PRIVATE
     bmp.c codec.c exr_bridge.cpp exr_part.c exr_read.c exr_write.c hdr.c jpeg.c png_read.c

@@ -143,6 +143,12 @@ static bool read_channels(const ExrPart *part, ExrImage *exr, Error *error)
     }
     exr->width = (uint32_t)part->width;
     exr->height = (uint32_t)part->height;
+    exr_attr_box2i_t display = part->window;
+    exr_get_display_window(part->context, 0, &display);
+    exr->canvas = (Canvas){(uint32_t)display.max.x - (uint32_t)display.min.x + 1,
+                           (uint32_t)display.max.y - (uint32_t)display.min.y + 1,
+                           (uint32_t)part->window.min.x - (uint32_t)display.min.x,
+                           (uint32_t)part->window.min.y - (uint32_t)display.min.y};
     ExrChannel *channels = NEW(ExrChannel, count, error);
     exr->channels = channels;
     float **targets = channels ? NEW(float *, count, error) : NULL;

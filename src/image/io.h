@@ -19,6 +19,17 @@ bool image_decode(const char *name, const uint8_t *bytes, size_t size, Image *im
 bool image_write_png(const char *path, const Image *image, Error *error);
 bool image_write_jpeg(const char *path, const Image *image, int quality, Error *error);
 
+/* The file has the size of the canvas, but writing it takes memory only for the image and a row. */
+typedef struct PaddedImage {
+    Image image;
+    Canvas canvas;
+    const void *blank; /* One pixel, for all that lie outside the image. */
+} PaddedImage;
+
+bool image_write_padded_png(const char *path, const PaddedImage *padded, Error *error);
+bool image_write_padded_jpeg(const char *path, const PaddedImage *padded, int quality,
+                             Error *error);
+
 typedef struct ExrChannel {
     const char *name;
     const float *values; /* Rows from the top. */
@@ -37,9 +48,11 @@ typedef struct ExrImage {
     size_t channel_count;
     const ExrAttribute *attributes; /* String attributes of the header. */
     size_t attribute_count;
+    Canvas canvas; /* The display window. To write, its size may be left at zero. */
 } ExrImage;
 
-/* One part, scanlines, ZIP. */
+/* One part, scanlines, ZIP. The rest of a canvas is filled with zeros, as every reader understands,
+ * unless it is too large for readers to hold: then the image is the data window. */
 bool image_write_exr(const char *path, const ExrImage *exr, Error *error);
 
 /* Reads every channel, in the order of their names, and every string attribute of the first part.

@@ -131,7 +131,16 @@ bool jpeg_decode(const EncodedImage *file, Image *image, Error *error)
     return ok;
 }
 
-static bool write_pixels(j_compress_ptr codec, const Image *image, int quality, FILE *stream,
+static void fill_row(JSAMPROW row, size_t kept, const uint8_t *pixels, size_t step, size_t count)
+{
+    for (size_t x = 0; x < count; x++) {
+        for (size_t c = 0; c < kept; c++) {
+            row[x * kept + c] = pixels[x * step + c];
+        }
+    }
+}
+
+static bool write_pixels(j_compress_ptr codec, const PaddedImage *padded, int quality, FILE *stream,
                          JpegErrorHandler *handler)
 {
     if (setjmp(handler->exit)) {
@@ -139,9 +148,11 @@ static bool write_pixels(j_compress_ptr codec, const Image *image, int quality, 
     }
     jpeg_create_compress(codec);
     jpeg_stdio_dest(codec, stream);
+    const Image *image = &padded->image;
+    const Canvas canvas = padded->canvas;
     const size_t kept = image->channels < 3 ? 1 : 3;
-    codec->image_width = image->width;
-    codec->image_height = image->height;
+    codec->image_width = canvas.width;
+    codec->image_height = canvas.height;
     codec->input_components = (int)kept;
     codec->in_color_space = kept == 1 ? JCS_GRAYSCALE : JCS_RGB;
     jpeg_set_defaults(codec);
@@ -149,21 +160,27 @@ static bool write_pixels(j_compress_ptr codec, const Image *image, int quality, 
     /* Full-size chroma: halving it would blur the coloured edges that a render keeps sharp. */
     codec->comp_info[0].h_samp_factor = codec->comp_info[0].v_samp_factor = 1;
     jpeg_start_compress(codec, TRUE);
-    JSAMPARRAY row =
-        codec->mem->alloc_sarray((j_common_ptr)codec, JPOOL_IMAGE, 3 * image->width, 1);
-    for (uint32_t y = 0; y < image->height; y++) {
-        for (size_t i = 0; i < image->width * kept; i++) {
-            row[0][i] = image_pixel(image, i / kept, y)[i % kept];
+    JSAMPARRAY rows =
+        codec->mem->alloc_sarray((j_common_ptr)codec, JPOOL_IMAGE, 3 * canvas.width, 2);
+    JSAMPROW row = rows[0];
+    JSAMPROW blank = rows[1];
+    fill_row(row, kept, padded->blank, 0, canvas.width);
+    fill_row(blank, kept, padded->blank, 0, canvas.width);
+    for (uint32_t y = 0; y < canvas.height; y++) {
+        const bool is_stored = y >= canvas.y && y - canvas.y < image->height;
+        if (is_stored) {
+            fill_row(row + canvas.x * kept, kept, image_pixel(image, 0, y - canvas.y),
+                     (size_t)image->channels, image->width);
         }
-        jpeg_write_scanlines(codec, row, 1);
+        jpeg_write_scanlines(codec, is_stored ? &row : &blank, 1);
     }
     jpeg_finish_compress(codec);
     return true;
 }
 
-bool image_write_jpeg(const char *path, const Image *image, int quality, Error *error)
+bool image_write_padded_jpeg(const char *path, const PaddedImage *padded, int quality, Error *error)
 {
-    if (image->type != SAMPLE_UINT8) {
+    if (padded->image.type != SAMPLE_UINT8) {
         return FAIL(error, CLEAVE_ERROR_ARGUMENT, "%s: JPEG holds 8-bit samples", path);
     }
     OutputFile output;
@@ -173,7 +190,7 @@ bool image_write_jpeg(const char *path, const Image *image, int quality, Error *
     JpegErrorHandler handler;
     struct jpeg_compress_struct codec = {.err =
                                              set_error_handler(&handler, CLEAVE_ERROR_FILE, error)};
-    const bool ok = write_pixels(&codec, image, quality, output.stream, &handler);
+    const bool ok = write_pixels(&codec, padded, quality, output.stream, &handler);
     jpeg_destroy_compress(&codec);
     if (!ok) {
         output_discard(&output);
@@ -181,4 +198,10 @@ bool image_write_jpeg(const char *path, const Image *image, int quality, Error *
         return false;
     }
     return output_commit(&output, error);
+}
+
+bool image_write_jpeg(const char *path, const Image *image, int quality, Error *error)
+{
+    const PaddedImage whole = {*image, {image->width, image->height, 0, 0}, image->pixels};
+    return image_write_padded_jpeg(path, &whole, quality, error);
 }

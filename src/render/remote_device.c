@@ -76,10 +76,10 @@ static bool collect(Device *device, int64_t *sums, size_t row_pixels, Error *err
     int64_t *received = NEW(int64_t, count, error);
     const bool ok = received && ask(remote, (LinkRequest){.kind = REQUEST_COLLECT}, NULL, error) &&
                     link_receive(&remote->link, received, count * sizeof *received, error);
-    const size_t stride = remote->frame->layout.params.stride;
-    const size_t row_sums = remote->tile.width * stride;
-    for (size_t row = 0; ok && row < remote->tile.height; row++) {
-        film_sums_add(sums + row * row_pixels * stride, received + row * row_sums, row_sums);
+    const FilmLayout *layout = &remote->frame->layout;
+    if (ok) {
+        film_sums_add(sums, row_pixels, received, remote->tile,
+                      pixel_sums(&layout->params, layout->features), 1);
     }
     memory_free(received);
     return ok;

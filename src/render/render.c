@@ -1,11 +1,9 @@
-/* The render loop: rounds, adaptive sampling, checkpoints, and readers of the film. */
+/* The render loop: rounds, adaptive sampling, checkpoints and progress. */
 #include "render/render.h"
 
 #include "base/clock.h"
 #include "film/adaptive.h"
 #include "film/checkpoint.h"
-#include "film/convert.h"
-#include "film/shadow_catcher.h"
 #include "render/dispatch.h"
 
 /* About how long the first round over many tiles lasts. */
@@ -21,6 +19,7 @@ bool render_create(Render *render, Device *const *devices, size_t count,
                    const DeviceOptions *options, Error *error)
 {
     *render = (Render){.threads = options->threads,
+                       .is_interactive = options->interactive,
                        .lock = PTHREAD_MUTEX_INITIALIZER,
                        .changed = PTHREAD_COND_INITIALIZER};
     pool_initialize(&render->pool, options->interactive, options->log);
@@ -58,7 +57,7 @@ void render_set_state(Render *render, cleave_state state)
     pthread_mutex_unlock(&render->lock);
 }
 
-static void lock_film(Render *render)
+void render_lock_film(Render *render)
 {
     pthread_mutex_lock(&render->lock);
     const uint64_t ticket = render->tickets_taken++;
@@ -68,7 +67,7 @@ static void lock_film(Render *render)
     pthread_mutex_unlock(&render->lock);
 }
 
-static void unlock_film(Render *render)
+void render_unlock_film(Render *render)
 {
     pthread_mutex_lock(&render->lock);
     render->tickets_served++;
@@ -173,11 +172,11 @@ static bool run_rounds(Render *render, Deadlines *times, Error *error)
         if (render->pool.is_cancelled) {
             return FAIL(error, CLEAVE_ERROR_CANCELLED, "the render was cancelled");
         }
-        lock_film(render);
+        render_lock_film(render);
         const bool ok = render->film_state.level == adaptive_next_check(&render->film)
                             ? adaptive_check_convergence(&render->film, render->threads, error)
                             : run_round(render, times, error);
-        unlock_film(render);
+        render_unlock_film(render);
         update_film_state(render);
         if (!ok) {
             return false;
@@ -220,7 +219,8 @@ cleave_progress render_progress(Render *render)
     const double samples_left = ceil(left / (double)MAX(film_state.unfinished, 1));
     progress.samples = plan->samples;
     progress.samples_done = plan->samples - (uint32_t)samples_left;
-    progress.fraction = 1 - left / ((double)film_pixel_count(&render->film) * plan->samples);
+    progress.fraction =
+        1 - left / ((double)plan->frame.region.width * plan->frame.region.height * plan->samples);
     if (progress.state == CLEAVE_STATE_ENDED) {
         progress.seconds = render->render_seconds;
         progress.seconds_left = 0;
@@ -234,80 +234,4 @@ cleave_progress render_progress(Render *render)
             fmin(progress.seconds_left, fmax(plan->time_limit - progress.seconds, 0));
     }
     return progress;
-}
-
-/* Ends the round early, so as not to wait long. */
-static bool lock_film_to_read(Render *render, Error *error)
-{
-    if (!render->film.sums) {
-        return FAIL(error, CLEAVE_ERROR_ARGUMENT,
-                    "there is no picture: no render has been started");
-    }
-    render->pool.readers++;
-    lock_film(render);
-    render->pool.readers--;
-    return true;
-}
-
-Picture *render_picture(Render *render, Error *error)
-{
-    if (!lock_film_to_read(render, error)) {
-        return NULL;
-    }
-    Picture *picture = film_resolve(&render->film, &render->plan.metadata, render->threads, error);
-    unlock_film(render);
-    return picture;
-}
-
-/* Once they have loaded, the devices are idle whenever a reader has the film. */
-static bool convert_on_device(Render *render, Conversion conversion, void *pixels)
-{
-    pthread_mutex_lock(&render->lock);
-    const bool have_loaded = render->state > CLEAVE_STATE_LOADING;
-    pthread_mutex_unlock(&render->lock);
-    for (size_t i = 0; have_loaded && i < render->pool.worker_count; i++) {
-        Device *device = render->pool.workers[i].device;
-        Error problem;
-        if (!device->functions->convert || render->pool.workers[i].has_failed) {
-            continue;
-        }
-        if (device->functions->convert(device, conversion, render->film.sums, render->film.samples,
-                                       pixels, &problem)) {
-            return true;
-        }
-        log_text(render->pool.log, CLEAVE_LOG_DETAIL, problem.message);
-    }
-    return false;
-}
-
-static bool convert_film(Render *render, Conversion conversion, void *pixels, Error *error)
-{
-    const Film *film = &render->film;
-    if (film->frame.layout.catcher_mode < CATCHER_INTO_ALPHA) {
-        return convert_on_device(render, conversion, pixels) ||
-               film_convert(conversion, film->sums, film->samples, pixels, render->threads, error);
-    }
-    int64_t *sums = catcher_composed_sums(film, error);
-    conversion.stride = pass_sum_count(PASS_COMBINED);
-    const bool ok =
-        sums && film_convert(conversion, sums, film->samples, pixels, render->threads, error);
-    memory_free(sums);
-    return ok;
-}
-
-bool render_pixels(Render *render, bool to_halves, void *pixels, size_t size, Error *error)
-{
-    if (!lock_film_to_read(render, error)) {
-        return false;
-    }
-    const Film *film = &render->film;
-    const size_t needed = film_pixel_count(film) * (to_halves ? 8 : 4);
-    const Conversion conversion = {(uint32_t)film_pixel_count(film),
-                                   film->frame.layout.params.stride, film->frame.exposure,
-                                   to_halves};
-    bool ok = size == needed || FAIL(error, CLEAVE_ERROR_ARGUMENT,
-                                     "the pixels take %zu bytes, not %zu", needed, size);
-    ok = ok && convert_film(render, conversion, pixels, error);
-    unlock_film(render);
-    return ok;
 }

@@ -11,6 +11,7 @@ typedef struct Render {
     Film film;
     DevicePool pool;
     int threads;
+    bool is_interactive;
     double load_seconds;
     double render_seconds;
 
@@ -39,7 +40,16 @@ bool render_run(Render *render, const CompiledScene *compiled, Error *error);
 
 void render_set_state(Render *render, cleave_state state);
 cleave_progress render_progress(Render *render);
+
+void render_lock_film(Render *render);
+void render_unlock_film(Render *render);
+
 Picture *render_picture(Render *render, Error *error);
+Picture *render_region_picture(Render *render, PassSet passes, Error *error);
+
+/* Nothing may be running. `*band` is NULL once the film is used up. */
+bool render_take_band(Render *render, PassSet passes, Picture **band, Error *error);
+
 bool render_pixels(Render *render, bool to_halves, void *pixels, size_t size, Error *error);
 
 #endif

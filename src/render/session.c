@@ -208,6 +208,31 @@ cleave_picture *cleave_session_picture(cleave_session *session, cleave_error *er
     return render_picture(&session->render, error);
 }
 
+static bool choose_passes(const char *names, PassSet *passes, Error *error)
+{
+    *passes = names ? 0 : ALL_PASSES;
+    return passes_parse(names, passes, error);
+}
+
+cleave_picture *cleave_session_region_picture(cleave_session *session, const char *passes,
+                                              cleave_error *error)
+{
+    PassSet chosen = 0;
+    return choose_passes(passes, &chosen, error)
+               ? render_region_picture(&session->render, chosen, error)
+               : NULL;
+}
+
+bool cleave_session_take_band(cleave_session *session, const char *passes, cleave_picture **band,
+                              cleave_error *error)
+{
+    PassSet chosen = 0;
+    *band = NULL;
+    join(session);
+    return choose_passes(passes, &chosen, error) &&
+           render_take_band(&session->render, chosen, band, error);
+}
+
 bool cleave_session_pixels(cleave_session *session, cleave_pixel_format format, void *pixels,
                            size_t size, cleave_error *error)
 {

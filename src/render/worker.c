@@ -2,7 +2,6 @@
 #include "render/worker.h"
 
 #include "base/clock.h"
-#include "film/cryptomatte.h"
 #include "render/schedule.h"
 
 #include <string.h>
@@ -33,37 +32,6 @@ static void set_collecting(DevicePool *pool, RoundTile *tile, bool is_collecting
     pthread_mutex_unlock(&pool->lock);
 }
 
-/* Mattes are added up by name, which devices do not do, so their film is taken aside first. */
-static bool collect_with_mattes(Device *device, const Film *film, Tile tile, Error *error)
-{
-    const FilmParams *layout = &film->frame.layout.params;
-    const uint32_t *mattes = &layout->offset[PASS_MATTE_OBJECT];
-    const uint32_t plain = MIN(mattes[0], MIN(mattes[1], mattes[2]));
-    const size_t pixels = (size_t)tile.width * tile.height;
-    int64_t *taken = NEW(int64_t, pixels * layout->stride, error);
-    const bool ok = taken && device->functions->collect(device, taken, tile.width, error);
-    for (uint32_t i = 0; ok && i < pixels; i++) {
-        int64_t *sums =
-            film_sums(film, film_index(film, tile.x + i % tile.width, tile.y + i / tile.width));
-        const int64_t *added = taken + (size_t)i * layout->stride;
-        film_sums_add(sums, added, plain);
-        for (uint32_t at = plain; at < layout->stride; at += MATTE_SLOTS) {
-            cryptomatte_add_slots(sums + at, added + at);
-        }
-    }
-    memory_free(taken);
-    return ok;
-}
-
-static bool collect_into_film(Device *device, const Film *film, Tile tile, Error *error)
-{
-    if (film->frame.layout.features & FEATURE_CRYPTOMATTE) {
-        return collect_with_mattes(device, film, tile, error);
-    }
-    return device->functions->collect(device, film_sums(film, film_index(film, tile.x, tile.y)),
-                                      film->frame.region.width, error);
-}
-
 static bool collect(DevicePool *pool, Worker *worker, Error *error)
 {
     if (!worker->pending_count) {
@@ -71,7 +39,10 @@ static bool collect(DevicePool *pool, Worker *worker, Error *error)
     }
     set_collecting(pool, worker->tile, true);
     const double start = clock_seconds();
-    const bool ok = collect_into_film(worker->device, pool->film, worker->tile->tile, error);
+    const Film *film = pool->film;
+    int64_t *sums = film_sums(film, film_index(film, worker->tile->tile.x, worker->tile->tile.y));
+    const bool ok =
+        worker->device->functions->collect(worker->device, sums, film->frame.region.width, error);
     set_collecting(pool, worker->tile, false);
     if (ok) {
         worker->pending_count = 0;

@@ -16,6 +16,7 @@ HERE = Path(__file__).resolve().parent
 sys.dont_write_bytecode = True
 sys.path[:0] = [str(HERE), str(HERE.parents[1] / "blender")]
 
+from cleave.denoising import denoising_flags  # noqa: E402
 from cleave.export.node_table import NODE_SPECS  # noqa: E402
 from cleave.file_export import export_file  # noqa: E402
 from cleave.passes import enabled_passes  # noqa: E402
@@ -25,10 +26,10 @@ from studio import assign, feed, material, node, paint, place, require, reset, s
 HARMLESS = {
     "name|bake_type": "is no setting of a render",
     "(use_)?preview_.*|.*_preview_.*|ao_bounces|texture_(limit|resolution)": "is for the viewport",
-    "device|debug_.*|use_auto_tile|tile_size|denoising_use_gpu": "is about Cycles' own speed",
+    "device|debug_.*|use_auto_tile|tile_size": "is about Cycles' own speed",
     ".*guiding.*|sampling_pattern|.*scrambling_distance": "changes only noise",
     "volume_sampling|sample_map_resolution": "changes only noise",
-    "denoiser|denoising_quality": "Open Image Denoise always runs at its best quality",
+    "denoiser": "Open Image Denoise also stands in for OptiX's",
     "time_limit": "is a flag of the render request",
     "shading_system": "matters only to Script nodes and custom cameras, which are refused",
     "volume_interpolation": "matters only to volume grids, which are warned of",
@@ -54,7 +55,7 @@ def exported() -> tuple[object, list[str]]:
     scene, layer, warnings = bpy.context.scene, bpy.context.view_layer, list[str]()
     export_file(scene, layer, Path("scene.xml").absolute(), warnings.append)
     files = [Path(name).read_bytes() for name in ("scene.xml", "scene.xml.bin")]
-    return (files, list(enabled_passes(scene, layer))), warnings
+    return (files, list(enabled_passes(scene, layer)), denoising_flags(scene)), warnings
 
 
 def _busy_scene() -> list[Any]:

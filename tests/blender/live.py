@@ -299,6 +299,8 @@ def denoising() -> None:
     cycles = bpy.context.scene.cycles
     noisy = fresh_picture()
     assign(cycles, samples=2, use_denoising=True, use_preview_denoising=True)
+    for name in ("input_passes", "prefilter", "quality"):
+        setattr(cycles, f"preview_denoising_{name}", getattr(cycles, f"denoising_{name}"))
     denoised = f12()
     assert np.abs(fresh_picture() - denoised).mean() < 0.2 * np.abs(noisy - denoised).mean()
 

@@ -112,6 +112,18 @@ def denoised() -> None:
 
 
 @scene
+def in_bands() -> None:
+    """Its film is handed over in parts, and pictures come on the way as they do in a window."""
+    denoised_layers()
+    assign(bpy.context.scene.render, resolution_x=400, resolution_y=301)
+    assign(bpy.context.scene.cycles, denoising_quality="FAST", denoising_prefilter="FAST")
+    assign(bpy.context.view_layer, use_pass_position=True, use_pass_cryptomatte_object=True)
+    assign(bpy.context.view_layer, use_pass_cryptomatte_material=True)
+    job = __import__("cleave").final_render.Job
+    job.current = job([], print, print, request_flags=["--pixels", "--tile-size=64"])
+
+
+@scene
 def with_passes() -> None:
     marked = paint((0.8, 0.3, 0.1), Emission_Color=(0, 0, 1), Emission_Strength=0.2)
     node(marked.node_tree, "OutputAOV", node(marked.node_tree, "TexCoord"), aov_name="Place")

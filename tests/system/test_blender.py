@@ -175,6 +175,18 @@ def test_the_noisy_picture_is_a_pass_and_outlives_a_crashing_denoiser(cleave):
     np.testing.assert_array_equal(picture("Combined"), noisy)
 
 
+def test_a_picture_that_comes_in_bands_is_whole_and_its_time_is_logged(cleave):
+    printed = drive(cleave, "in_bands", "CLEAVE", "xml")
+    assert re.search(r"Cleave took [\d.]+ s: export .*, rays .*, denoising on the CPU", printed)
+    layers = read_exr(cleave.folder / "CLEAVE.exr")
+    direct = cleave.render("scene.xml", "--passes", "position,cryptomatte_object")
+    for name in ("Position.X", "Position.Z", "CryptoObject00.r", "CryptoObject00.g"):
+        np.testing.assert_array_equal(layers.channels[f"ViewLayer.{name}"], direct.channels[name])
+    np.testing.assert_array_equal(layers.channels["ViewLayer.Noisy Image.G"], direct.channels["G"])
+    noise = layers.channels["ViewLayer.Combined.G"] - direct.channels["G"]
+    assert noise.any(axis=1).all() and np.abs(noise.mean(axis=1)).max() < 0.05
+
+
 def test_the_shadow_catcher_pass_is_cycles(cleave):
     drive(cleave, "catcher_pass", "CLEAVE", "CYCLES")
     ours, theirs = both_pictures(cleave)

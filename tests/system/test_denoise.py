@@ -1,5 +1,6 @@
 import ctypes.util
 import os
+import subprocess
 
 import numpy as np
 import pytest
@@ -22,6 +23,23 @@ def denoiser(cleave):
     if not library:
         pytest.skip("Open Image Denoise 2 is not installed; set CLEAVE_OIDN_LIBRARY")
     cleave.environment["CLEAVE_OIDN_LIBRARY"] = library
+
+
+@pytest.fixture
+def fake_denoiser(cleave):
+    library = cleave.environment["CLEAVE_OIDN_LIBRARY"] = str(cleave.folder / "fake.so")
+    source = ROOT / "tests" / "system" / "fake_denoiser.c"
+    subprocess.run(["cc", "-shared", "-fPIC", "-o", library, source], check=True)
+
+
+def halved(cleave, *flags):
+    """What the program printed, once the fake denoiser has been seen to work on the picture."""
+    done = cleave.run(
+        write_stage(cleave), *SIZE, "--samples", 1, "-o", "a.exr", "--denoise", "--quiet", *flags
+    )
+    picture = read_exr(cleave.folder / "a.exr")
+    assert np.array_equal(2 * picture.rgb, picture.stack(*(f"Noisy Image.{c}" for c in "RGB")))
+    return done
 
 
 def error(picture, reference):
@@ -60,6 +78,52 @@ def test_merged_parts_denoise_as_one_render_does(cleave, denoiser):
     np.testing.assert_allclose(merged, cleave.render(scene, "--denoise", *guides).rgba, atol=0.01)
     assert not merged[:, :8].any()
     assert [path.name for path in cleave.folder.glob("*.png")] == ["all.png"]
+
+
+def test_every_setting_denoises(cleave, denoiser):
+    scene = write_stage(cleave)
+    reference = cleave.render(scene, *SIZE, "--samples", 64, "--seed", 9).rgb
+    pictures = [cleave.render(scene, *SIZE, "--samples", 2).rgb]
+    for flag in (
+        "quality=fast",
+        "prefilter=accurate",
+        "guides=albedo",
+        "guides=none",
+        "device=gpu",
+    ):
+        picture = cleave.render(scene, *SIZE, "--samples", 2, "--denoise", f"--denoise-{flag}").rgb
+        assert error(picture, reference) < 0.8 * error(pictures[0], reference), flag
+        assert not any(np.array_equal(picture, earlier) for earlier in pictures), flag
+        pictures.append(picture)
+
+
+@pytest.mark.parametrize(
+    ("flags", "filters"),
+    [
+        ("", ["cpu color albedo normal output quality=6 hdr=1 cleanAux=0"]),
+        ("guides=none quality=fast", ["cpu color output quality=4 hdr=1 cleanAux=0"]),
+        ("guides=albedo prefilter=none", ["cpu color albedo output quality=6 hdr=1 cleanAux=1"]),
+        (
+            "prefilter=accurate quality=balanced device=gpu",
+            [
+                "gpu normal output quality=5",
+                "gpu albedo output quality=5",
+                "gpu color albedo normal output quality=5 hdr=1 cleanAux=1",
+            ]
+            * 2,  # The first time, to load the GPU's kernels.
+        ),
+    ],
+)
+def test_the_settings_reach_the_library(cleave, fake_denoiser, flags, filters):
+    done = halved(cleave, "--device", "cpu", *(f"--denoise-{flag}" for flag in flags.split()))
+    assert done.stdout.splitlines() == filters
+
+
+@pytest.mark.parametrize("function", ["NewDevice", "NewBuffer", "ExecuteFilter"])
+def test_the_cpu_denoises_when_the_gpu_fails(cleave, fake_denoiser, function):
+    cleave.environment["FAKE_DENOISER_FAILS"] = function
+    done = halved(cleave, "--denoise-device", "gpu")
+    assert done.stdout.startswith("cpu") and "the GPU is on fire" in done.stderr
 
 
 @pytest.mark.parametrize("library", ["/nowhere/libOpenImageDenoise.so.2", "libm.so.6"])

@@ -25,7 +25,7 @@ ENDLESS = ("--samples", "1000000", "--noise-threshold", "0", "--width", "256", "
 class Client:
     def __init__(self, cleave, process):
         self.cleave, self.process, self.number = cleave, process, 0
-        self.heard, self.pictures = [], []
+        self.heard, self.pictures, self.bands = [], [], []
 
     def send(self, *words):
         self.process.stdin.write("\t".join(words).encode() + b"\n")
@@ -38,6 +38,11 @@ class Client:
             if words[0] == "pixels":
                 values = np.frombuffer(self.process.stdout.read(int(words[2])), words[3])
                 self.pictures.append(values.reshape(int(words[5]), int(words[4]), 4))
+            if words[0] in ("pass", "denoised"):
+                name, values = (self.process.stdout.read(int(size)) for size in words[2:4])
+                shape = int(words[8]), int(words[7]), len(words[4])
+                band = np.frombuffer(values, np.float32).reshape(shape)
+                self.bands.append((words[0], name.decode(), words[4], int(words[6]), band))
             if words[0] in kinds:
                 return words
         raise AssertionError(f"The server ended after {self.heard}")
@@ -85,6 +90,27 @@ def test_an_update_renders_as_the_whole_file_does(cleave):
     np.testing.assert_array_equal(read_exr(cleave.folder / "served.exr").rgba, whole.rgba)
     np.testing.assert_allclose(client.pictures[-1], whole.rgba, atol=1e-3)
     assert client.pictures[0][16, 24, 0] > 0.3 > client.pictures[-1][16, 24, 0]
+
+
+def test_passes_that_are_sent_in_bands_are_those_of_a_file(cleave):
+    flags = ("--samples", "2", "--width", "400", "--height", "203")
+    flags += ("--passes", "light,depth,cryptomatte")
+    with serving(cleave) as client:
+        assert client.ask("render", *flags, "--send-passes", "-o", "both.exr") == "failed"
+        assert client.ask("render", *flags, "--send-passes") == "done"
+        assert client.ask("render", *flags, "-o", "served.exr") == "done"
+    file, sent = read_exr(cleave.folder / "served.exr"), {}
+    for _, name, channels, top, band in client.bands:
+        assert len(band) < 203
+        for index, letter in enumerate(channels):
+            key = letter if name == "Combined" else f"{name}.{letter}"
+            channel = sent.setdefault(key, np.full((203, 400), np.nan))
+            channel[top : top + len(band)] = band[..., index]
+    np.testing.assert_equal(sent, file.channels)
+    attributes = {words[2]: words[3] for words in client.heard if words[0] == "attribute"}
+    assert attributes == {key: text for key, text in file.texts.items() if "cryptomatte" in key}
+    times = next(words for words in client.heard if words[0] == "times")
+    assert float(times[4]) > 0 and float(times[5]) == 0
 
 
 def test_drafts_grow_to_the_whole_picture(cleave):

@@ -21,7 +21,6 @@ OF_SIMPLIFY = (
     "texture_limit_render",
     "texture_resolution_render",
 )
-OF_DENOISING = ("denoising_prefilter", "denoising_input_passes")
 OF_LAYERS = (
     "pass_render_time",
     "use_pass_volume_scatter",
@@ -46,7 +45,6 @@ def _ignored(title: str, owner: Any, names: tuple[str, ...]) -> Iterator[str]:  
 def _of_settings(depsgraph: Depsgraph) -> Iterator[str]:
     scene, layer = depsgraph.scene, depsgraph.view_layer
     names = [*OF_SCENES, *(OF_SIMPLIFY if scene.render.use_simplify else ())]
-    names += OF_DENOISING if scene.cycles.use_denoising else ()
     yield from _ignored(f'Scene "{scene.name}"', scene.cycles, tuple(names))
     yield from _ignored(f'View layer "{layer.name}"', layer.cycles, OF_LAYERS)
     if scene.render.use_multiview:

@@ -47,6 +47,11 @@ void *heap_resize(void *block, size_t bytes)
     return prefer_huge_pages(aligned, bytes);
 }
 
+void *heap_shrink(void *block, size_t bytes)
+{
+    return realloc(block, bytes);
+}
+
 void heap_free(void *block)
 {
     free(block);

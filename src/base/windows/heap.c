@@ -41,6 +41,11 @@ void *heap_resize(void *block, size_t bytes)
     return plain ? place_in(plain) : NULL;
 }
 
+void *heap_shrink(void *block, size_t bytes)
+{
+    return heap_resize(block, bytes);
+}
+
 void heap_free(void *block)
 {
     free(plain_of(block));

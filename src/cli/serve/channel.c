@@ -15,15 +15,15 @@ static char unread[REQUEST_BYTES];
 static size_t unread_size;
 static bool is_overlong; /* The start of the line that is arriving has been dropped. */
 
-void channel_send_with(const void *bytes, size_t size, const char *format, ...)
+void channel_send_with(const ReplyBytes *parts, size_t count, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
     pthread_mutex_lock(&reply_lock);
     vfprintf(replies, format, arguments);
     fputc('\n', replies);
-    if (size) {
-        fwrite(bytes, 1, size, replies);
+    for (size_t i = 0; i < count; i++) {
+        fwrite(parts[i].bytes, 1, parts[i].size, replies);
     }
     fflush(replies);
     pthread_mutex_unlock(&reply_lock);

@@ -10,8 +10,13 @@ enum { PROTOCOL_VERSION = 1, REQUEST_BYTES = 1 << 14 };
  * the terminal's messages are replies too. */
 bool channel_open(void);
 
-/* Sends one line, followed by `size` bytes. Any thread may. */
-void channel_send_with(const void *bytes, size_t size, const char *format, ...)
+typedef struct ReplyBytes {
+    const void *bytes;
+    size_t size;
+} ReplyBytes;
+
+/* Sends one line, followed by the bytes of `count` parts. Any thread may. */
+void channel_send_with(const ReplyBytes *parts, size_t count, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 #define channel_send(...) channel_send_with(NULL, 0, __VA_ARGS__)
 

@@ -1,10 +1,10 @@
 /* Steps a served render through its drafts, its full resolution and its outputs. */
 #include "cli/serve/progressive.h"
 
+#include "cli/denoising.h"
 #include "cli/job.h"
-#include "cli/outputs.h"
 #include "cli/serve/channel.h"
-#include "cli/stats.h"
+#include "cli/serve/results.h"
 
 #include <math.h>
 
@@ -60,8 +60,8 @@ bool progressive_close(ProgressiveRender *progressive)
     return true;
 }
 
-void progressive_begin(ProgressiveRender *progressive, unsigned request, const Options *wanted,
-                       const cleave_scene *scene)
+bool progressive_begin(ProgressiveRender *progressive, unsigned request, const Options *wanted,
+                       const cleave_scene *scene, cleave_error *error)
 {
     cleave_scene_info info = {.size = sizeof info};
     if (!wanted->render.width || !wanted->render.height) {
@@ -69,10 +69,15 @@ void progressive_begin(ProgressiveRender *progressive, unsigned request, const O
     }
     progressive->width = wanted->render.width ? wanted->render.width : info.width;
     progressive->height = wanted->render.height ? wanted->render.height : info.height;
+    if (!denoising_prepare(wanted, &progressive->options, progressive->width, progressive->height,
+                           error)) {
+        return false;
+    }
     progressive->request = request;
     progressive->wanted = wanted;
     progressive->start = now_seconds();
-    progressive->updates = updates_begin(request, wanted->denoise && !wanted->outputs.count);
+    progressive->updates = updates_begin(request, wanted);
+    return true;
 }
 
 static void halt(ServedSession *renderer)
@@ -91,35 +96,11 @@ static void end_request(ProgressiveRender *progressive, const char *outcome)
     progressive->request = 0;
 }
 
-/* The noisy picture is written first, so that a denoiser's failure does not lose it. */
-static bool write_outputs(const ProgressiveRender *progressive, bool is_whole)
+static bool deliver(const ProgressiveRender *progressive, bool is_whole)
 {
-    if (!progressive->wanted->outputs.count) {
-        return true;
-    }
-    cleave_error error;
-    cleave_picture *picture = cleave_session_picture(progressive->current->session, &error);
-    if (!picture) {
-        report_failure(&error);
-        return false;
-    }
-    const bool ok = outputs_write(progressive->wanted, picture) &&
-                    (!is_whole || outputs_denoise(progressive->wanted, picture));
-    cleave_picture_destroy(picture);
-    return ok;
-}
-
-static bool write_results(const ProgressiveRender *progressive)
-{
-    const double writing = now_seconds();
-    if (!write_outputs(progressive, true)) {
-        return false;
-    }
-    cleave_stats stats = {.size = sizeof stats};
-    cleave_session_stats(progressive->current->session, &stats);
-    const double end = now_seconds();
-    const CommandTimes times = {0, end - writing, end - progressive->start};
-    return !progressive->wanted->stats || stats_write(progressive->wanted->stats, &stats, &times);
+    const Delivery delivery = {progressive->request, progressive->wanted,
+                               progressive->current->session, progressive->start};
+    return results_deliver(&delivery, is_whole);
 }
 
 void progressive_cancel(ProgressiveRender *progressive)
@@ -130,8 +111,7 @@ void progressive_cancel(ProgressiveRender *progressive)
     if (has_picture) {
         cleave_session_cancel(renderer->session);
     }
-    end_request(progressive,
-                !has_picture || write_outputs(progressive, false) ? "cancelled" : "failed");
+    end_request(progressive, !has_picture || deliver(progressive, false) ? "cancelled" : "failed");
 }
 
 /* The first draft is as coarse as it must be to appear at once, and each next one twice as fine.
@@ -226,7 +206,7 @@ static bool advance(ProgressiveRender *progressive, const cleave_scene *scene, c
         return true;
     }
     if (has_ended && !cleave_session_finish(renderer->session, error)) {
-        write_outputs(progressive, false);
+        deliver(progressive, false);
         return false;
     }
     cleave_progress progress = progress_of(renderer);
@@ -246,7 +226,7 @@ static bool advance(ProgressiveRender *progressive, const cleave_scene *scene, c
     if (has_ended && is_draft) {
         renderer->request = 0;
     } else if (has_ended) {
-        end_request(progressive, write_results(progressive) ? "done" : "failed");
+        end_request(progressive, deliver(progressive, true) ? "done" : "failed");
     }
     return true;
 }

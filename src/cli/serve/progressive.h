@@ -37,8 +37,8 @@ bool progressive_open(ProgressiveRender *progressive, const cleave_session_optio
 bool progressive_close(ProgressiveRender *progressive);
 
 /* `wanted` must last until the request has ended, and the scene must not change before that. */
-void progressive_begin(ProgressiveRender *progressive, unsigned request, const Options *wanted,
-                       const cleave_scene *scene);
+bool progressive_begin(ProgressiveRender *progressive, unsigned request, const Options *wanted,
+                       const cleave_scene *scene, cleave_error *error);
 
 /* While there is a request. Each sends its last reply if it ends it. */
 void progressive_step(ProgressiveRender *progressive, const cleave_scene *scene);

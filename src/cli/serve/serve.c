@@ -1,5 +1,6 @@
 /* `cleave serve`: keeps a scene and its devices, and does what another program asks of them. */
 #include "cli/commands.h"
+#include "cli/denoising.h"
 #include "cli/output_check.h"
 #include "cli/parser.h"
 #include "cli/serve/channel.h"
@@ -67,7 +68,7 @@ static bool list_devices(void)
     return true;
 }
 
-static bool begin_render(Server *server, const char *line)
+static bool read_flags(Server *server, const char *line)
 {
     Options *wanted = &server->wanted;
     options_release(wanted);
@@ -86,20 +87,50 @@ static bool begin_render(Server *server, const char *line)
             *rest++ = 0;
         }
     }
-    if (!options_parse_request(wanted, count, words) || outputs_check(wanted) != EXIT_DONE) {
+    return options_parse_request(wanted, count, words);
+}
+
+static bool prepare(Server *server, const char *line)
+{
+    const Options *wanted = &server->wanted;
+    cleave_error error;
+    if (!read_flags(server, line)) {
+        return false;
+    }
+    const bool ok = denoising_prepare(wanted, &server->progressive.options, wanted->render.width,
+                                      wanted->render.height, &error);
+    if (!ok) {
+        report_failure(&error);
+    }
+    return ok;
+}
+
+static bool begin_render(Server *server, const char *line)
+{
+    Options *wanted = &server->wanted;
+    if (!read_flags(server, line) || outputs_check(wanted) != EXIT_DONE) {
+        return false;
+    }
+    if (wanted->sends_passes && wanted->outputs.count) {
+        print_error("a render takes --send-passes or --output, but not both");
         return false;
     }
     wanted->sends_pixels |= wanted->drafts;
     if (wanted->denoise) {
-        snprintf(server->passes, sizeof server->passes, CLEAVE_DENOISING_PASSES ",%s",
+        snprintf(server->passes, sizeof server->passes, "%s%s", denoising_guides(wanted),
                  wanted->render.passes ? wanted->render.passes : "");
         wanted->render.passes = server->passes;
     }
     if (outputs_check_scene(wanted, server->scene) != EXIT_DONE) {
         return false;
     }
-    progressive_begin(&server->progressive, server->request, wanted, server->scene);
-    return true;
+    cleave_error error;
+    const bool ok =
+        progressive_begin(&server->progressive, server->request, wanted, server->scene, &error);
+    if (!ok) {
+        report_failure(&error);
+    }
+    return ok;
 }
 
 /* What follows the verb, or NULL if the line has another. */
@@ -123,6 +154,9 @@ static void answer(Server *server, const char *line)
             return;
         }
         ok = false;
+    } else if (after_verb(line, "prepare")) {
+        cancel(server);
+        ok = prepare(server, line);
     } else if (after_verb(line, "cancel")) {
         cancel(server);
     } else if (after_verb(line, "devices")) {

@@ -1,6 +1,7 @@
 /* Paces and sends the pixel updates of a served render. */
 #include "cli/serve/updates.h"
 
+#include "cli/denoising.h"
 #include "cli/serve/channel.h"
 
 #include <math.h>
@@ -12,9 +13,13 @@
 
 enum { CHANNELS = 4 };
 
-PixelUpdates updates_begin(unsigned request, bool denoises)
+PixelUpdates updates_begin(unsigned request, const Options *wanted)
 {
-    return (PixelUpdates){.request = request, .denoises = denoises, .start = now_seconds()};
+    const bool is_viewer = !wanted->outputs.count && !wanted->sends_passes;
+    return (PixelUpdates){.request = request,
+                          .denoises = wanted->denoise && is_viewer,
+                          .precede_passes = wanted->sends_passes,
+                          .start = now_seconds()};
 }
 
 static size_t bytes_of(DraftScale scale, size_t value_size)
@@ -26,9 +31,9 @@ static void send_pixels(const PixelUpdates *updates, DraftScale scale, const voi
                         size_t value_size)
 {
     const size_t size = bytes_of(scale, value_size);
-    channel_send_with(pixels, size, "pixels\t%u\t%zu\t%s\t%u\t%u\t%u", updates->request, size,
-                      value_size == sizeof(float) ? "float" : "half", scale.width, scale.height,
-                      updates->samples);
+    channel_send_with(&(ReplyBytes){pixels, size}, 1, "pixels\t%u\t%zu\t%s\t%u\t%u\t%u",
+                      updates->request, size, value_size == sizeof(float) ? "float" : "half",
+                      scale.width, scale.height, updates->samples);
 }
 
 static bool send_plain(const PixelUpdates *updates, cleave_session *session, DraftScale scale,
@@ -52,7 +57,7 @@ static bool send_denoised(const PixelUpdates *updates, cleave_session *session, 
                           cleave_error *error)
 {
     cleave_picture *picture = cleave_session_picture(session, error);
-    const bool ok = picture && cleave_picture_denoise(picture, error);
+    const bool ok = picture && denoising_run(picture, error);
     if (ok) {
         send_pixels(updates, scale, cleave_picture_pass(picture, 0)->values, sizeof(float));
     }
@@ -62,6 +67,9 @@ static bool send_denoised(const PixelUpdates *updates, cleave_session *session, 
 
 static bool is_due(const PixelUpdates *updates, uint32_t divider, const cleave_progress *progress)
 {
+    if (progress->state == CLEAVE_STATE_ENDED && updates->precede_passes && divider == 1) {
+        return false;
+    }
     if (divider != updates->divider) {
         return progress->samples_done && (!updates->divider || divider < updates->divider);
     }
@@ -83,7 +91,9 @@ bool updates_offer(PixelUpdates *updates, cleave_session *session, DraftScale sc
     const bool denoises = updates->denoises && scale.divider == 1;
     const bool ok = (denoises ? send_denoised : send_plain)(updates, session, scale, error);
     const double now = now_seconds();
-    updates->next_time = now + fmax(fmin((now - updates->start) * PAUSE_GROWTH, MAX_PAUSE),
-                                    (now - before) / PICTURE_SHARE);
+    const double pause = updates->precede_passes
+                             ? MAX_PAUSE
+                             : fmin((now - updates->start) * PAUSE_GROWTH, MAX_PAUSE);
+    updates->next_time = now + fmax(pause, (now - before) / PICTURE_SHARE);
     return ok;
 }

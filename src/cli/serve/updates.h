@@ -12,12 +12,13 @@ typedef struct DraftScale {
 typedef struct PixelUpdates {
     unsigned request;
     bool denoises;
+    bool precede_passes; /* They only show how far a final render has come. */
     /* Of the last picture, which no coarser or noisier one may follow. No divider: none yet. */
     uint32_t divider, samples;
     double start, next_time;
 } PixelUpdates;
 
-PixelUpdates updates_begin(unsigned request, bool denoises);
+PixelUpdates updates_begin(unsigned request, const Options *wanted);
 
 /* Sends the session's picture, if it is better than the last and that was long enough ago. */
 bool updates_offer(PixelUpdates *updates, cleave_session *session, DraftScale scale,

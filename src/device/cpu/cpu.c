@@ -14,6 +14,9 @@
 
 enum { PATHS_A_RUN = 128, QUERIES_A_RUN = 1024 };
 
+/* A film of many passes is rendered in tiles, so that it is not held twice. */
+enum { MAX_UNTILED_SUMS = 16, TILE_SUMS = 3 << 20 };
+
 typedef struct CpuDevice {
     Device base;
     const CpuKernel *kernel;
@@ -67,7 +70,8 @@ static bool load(Device *device, const CompiledScene *compiled, Error *error)
     CpuDevice *cpu = (CpuDevice *)device;
     unload(cpu);
     cpu->target.compiled = compiled;
-    device->max_tile_pixels = SIZE_MAX;
+    const size_t sums = compiled->params.film.stride;
+    device->max_tile_pixels = sums > MAX_UNTILED_SUMS ? TILE_SUMS / sums : SIZE_MAX;
     cpu->rooms = memory_new((size_t)cpu->threads, cpu->kernel->room_bytes, error);
     return cpu->rooms != NULL;
 }
@@ -122,13 +126,12 @@ static bool submit(Device *device, Work work, Error *error)
 static bool collect(Device *device, int64_t *sums, size_t row_pixels, Error *error)
 {
     (void)error;
-    const CpuTarget *target = &((CpuDevice *)device)->target;
-    const size_t row = row_sums(target);
-    for (size_t y = 0; y < target->tile.height; y++) {
-        film_sums_add(sums + y * row_pixels * target->compiled->params.film.stride,
-                      target->film + y * row, row);
-    }
-    memset(target->film, 0, row * target->tile.height * sizeof *target->film);
+    const CpuDevice *cpu = (CpuDevice *)device;
+    const CpuTarget *target = &cpu->target;
+    const CompiledScene *compiled = target->compiled;
+    film_sums_add(sums, row_pixels, target->film, target->tile,
+                  pixel_sums(&compiled->params.film, compiled->needs.features), cpu->threads);
+    memset(target->film, 0, row_sums(target) * target->tile.height * sizeof *target->film);
     return true;
 }
 

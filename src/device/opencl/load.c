@@ -172,8 +172,8 @@ bool opencl_load_scene(OpenclDevice *device, const CompiledScene *compiled, Erro
     const CameraParams *camera = &compiled->params.camera;
     const uint64_t pixels = (uint64_t)camera->width * camera->height;
     scheduler->node_records = (compiled->needs.node_values + 7) / 8 * 2;
-    device->sums = compiled->params.film.stride;
-    const MemoryDemand demand = {device->scene.bytes, pixels, device->sums,
+    device->sums = pixel_sums(&compiled->params.film, features);
+    const MemoryDemand demand = {device->scene.bytes, pixels, device->sums.count,
                                  device->method->wanted_paths(scheduler, pixels),
                                  STATE_RECORDS(needs.features) + scheduler->node_records};
     MemoryPlan plan;

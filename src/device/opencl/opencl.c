@@ -3,13 +3,10 @@
 
 #include "base/clock.h"
 #include "base/machine.h"
-#include "base/parallel.h"
 #include "device/opencl/state.h"
 
 #include <stdio.h>
 #include <string.h>
-
-enum { SUMS_A_TASK = 1 << 17 };
 
 static void *open_queue(void *argument)
 {
@@ -149,7 +146,7 @@ static bool convert(Device *base, Conversion conversion, const int64_t *sums,
 static size_t tile_bytes(const OpenclDevice *device)
 {
     const Tile *tile = &device->scheduler.launch.tile;
-    return (size_t)tile->width * tile->height * device->sums * sizeof(int64_t);
+    return (size_t)tile->width * tile->height * device->sums.count * sizeof(int64_t);
 }
 
 static bool empty_film(OpenclDevice *device, Error *error)
@@ -207,22 +204,6 @@ static bool submit(Device *base, Work work, Error *error)
     return true;
 }
 
-typedef struct FilmRows {
-    int64_t *sums;
-    const int64_t *added;
-    size_t stride, length; /* In sums: between rows of the host's film, and of a row of the tile. */
-} FilmRows;
-
-static bool add_rows(void *context, size_t begin, size_t end, Error *error)
-{
-    (void)error;
-    const FilmRows *rows = context;
-    for (size_t y = begin; y < end; y++) {
-        film_sums_add(rows->sums + y * rows->stride, rows->added + y * rows->length, rows->length);
-    }
-    return true;
-}
-
 static bool collect(Device *base, int64_t *sums, size_t row_pixels, Error *error)
 {
     OpenclDevice *device = (OpenclDevice *)base;
@@ -240,11 +221,9 @@ static bool collect(Device *base, int64_t *sums, size_t row_pixels, Error *error
         !empty_film(device, failure) || !CL_CALL(failure, clFlush, device->queue.handle)) {
         return give_up(device, error);
     }
-    const Tile *tile = &scheduler->launch.tile;
-    FilmRows rows = {sums, device->film_copy, row_pixels * device->sums,
-                     (size_t)tile->width * device->sums};
-    return parallel_for(device->options.threads, tile->height, SUMS_A_TASK / rows.length, add_rows,
-                        &rows, error);
+    film_sums_add(sums, row_pixels, device->film_copy, scheduler->launch.tile, device->sums,
+                  device->options.threads);
+    return true;
 }
 
 static void destroy(Device *base)

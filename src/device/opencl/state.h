@@ -29,7 +29,7 @@ typedef struct OpenclDevice {
     bool loaded;
     SceneBuffers scene;
     Scheduler scheduler;
-    uint32_t sums;            /* A pixel. */
+    PixelSums sums;
     DeviceBuffer pinned_film; /* If there was room. */
     int64_t *film_copy;       /* In `pinned_film`, or else ordinary memory. */
     bool film_used;

@@ -52,9 +52,9 @@ static const char *write_named(const char *const *names, int count, bool half)
     }
     const char *path = scratch_path("ours.exr");
     Error error;
-    assert_ok(
-        image_write_exr(path, &(ExrImage){WIDTH, HEIGHT, channels, count, attributes, 2}, &error),
-        &error);
+    assert_ok(image_write_exr(path, &(ExrImage){WIDTH, HEIGHT, channels, count, attributes, 2, {0}},
+                              &error),
+              &error);
     memory_free(image.pixels);
     return path;
 }
@@ -106,8 +106,8 @@ TEST(a_bright_half_stays_finite_and_a_repeated_name_is_refused)
     const ExrChannel channels[] = {{"Y", &bright, 1, true}, {"Y", &bright, 1, true}};
     const char *path = scratch_path("bright.exr");
     Error error;
-    assert_ok(image_write_exr(path, &(ExrImage){1, 1, channels, 1, NULL, 0}, &error), &error);
-    assert_false(image_write_exr(path, &(ExrImage){1, 1, channels, 2, NULL, 0}, &error));
+    assert_ok(image_write_exr(path, &(ExrImage){1, 1, channels, 1, NULL, 0, {0}}, &error), &error);
+    assert_false(image_write_exr(path, &(ExrImage){1, 1, channels, 2, NULL, 0, {0}}, &error));
     assert_contains(error.message, "used twice");
     Image image;
     assert_ok(image_read(path, &image, &error), &error);
