@@ -20,12 +20,14 @@ SOURCE_FOLDERS = ("bench", "blender", "examples", "include", "scripts", "src", "
 BINDINGS = "bindings/python"
 SHELL_SCRIPTS = (
     ".ci/run",
+    "scripts/arm",
     "scripts/blender-addon",
     "scripts/blender-window",
     "scripts/bundle",
     "scripts/common.sh",
     "scripts/demo",
     "scripts/drivers",
+    "scripts/release",
     "packaging/completion.bash",
     "scripts/test",
 )

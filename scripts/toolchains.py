@@ -27,6 +27,7 @@ INTEL_CPU_WHEELS = ("intel-opencl-rt==2026.2.1", "intel-cmplr-lib-rt==2026.2.1",
 class Toolchain(NamedTuple):
     release: str
     packages: tuple[str, ...]
+    architecture: str | None = None  # If it is not this machine's.
 
 
 TOOLCHAINS = {
@@ -40,7 +41,9 @@ TOOLCHAINS = {
 
 
 @contextmanager
-def private_apt(release: str, kind: str = "deb") -> Iterator[tuple[list[str], Path]]:
+def private_apt(
+    release: str, kind: str = "deb", architecture: str | None = None
+) -> Iterator[tuple[list[str], Path]]:
     """An apt-get that knows nothing of this machine's packages, and the folder of its state."""
     with tempfile.TemporaryDirectory() as folder:
         state = Path(folder)
@@ -50,13 +53,15 @@ def private_apt(release: str, kind: str = "deb") -> Iterator[tuple[list[str], Pa
         source = f"{kind} [signed-by={KEYRING}] {MIRROR} {release} main\n"
         (state / "sources.list").write_text(source)
         state.chmod(0o755)  # apt downloads as a user of its own.
-        settings = {
+        settings: dict[str, Path | str] = {
             "Dir::Etc::SourceList": state / "sources.list",
             "Dir::Etc::SourceParts": "-",
             "Dir::State": state,
             "Dir::State::status": state / "status",
             "Dir::Cache": state,
         }
+        if architecture:
+            settings |= {"APT::Architecture": architecture, "APT::Architectures": architecture}
         apt = ["apt-get", "-qq", *(f"-o{name}={value}" for name, value in settings.items())]
         subprocess.run([*apt, "update"], check=True, stdout=sys.stderr)
         yield apt, state
@@ -64,7 +69,7 @@ def private_apt(release: str, kind: str = "deb") -> Iterator[tuple[list[str], Pa
 
 def unpack_packages(toolchain: Toolchain, root: Path) -> None:
     """With all that they depend on."""
-    with private_apt(toolchain.release) as (apt, state):
+    with private_apt(toolchain.release, architecture=toolchain.architecture) as (apt, state):
         download = ("install", "--download-only", "--yes", "--no-install-recommends")
         subprocess.run([*apt, *download, *toolchain.packages], check=True, stdout=sys.stderr)
         for package in (state / "archives").glob("*.deb"):

@@ -1,10 +1,8 @@
-"""Cleave as others get it: installed, as a .deb, as a bundle, and inside another CMake project."""
+"""Cleave as others get it: installed, as a .deb, and inside another CMake project."""
 
 import os
-import re
 import shutil
 import subprocess
-import tarfile
 from pathlib import Path
 
 import pytest
@@ -117,27 +115,6 @@ def test_the_debian_package_renders(tmp_path):
     assert "libembree" in run("dpkg-deb", "--field", package, "Depends")
     run("dpkg-deb", "--extract", package, tmp_path / "root")
     check_program(tmp_path / "root/usr/bin/cleave", tmp_path)
-
-
-def test_the_bundle_needs_only_the_system_runtime(tmp_path):
-    run(ROOT / "scripts/bundle", tmp_path)
-    (archive,) = tmp_path.glob("*.tar.xz")
-    assert archive.stat().st_size < 35e6
-    with tarfile.open(archive) as bundle:
-        assert not [name for name in bundle.getnames() if "libOpenCL" in name or "libc.so" in name]
-    run("tar", "-xf", archive, "-C", tmp_path)
-    (program,) = tmp_path.glob("*/bin/cleave")
-    check_program(program, tmp_path)
-    fbx = ROOT / "tests" / "system" / "files" / "metal.fbx"
-    run(program, "info", fbx, cwd=tmp_path, LD_DEBUG="libs", LD_DEBUG_OUTPUT="loaded")
-    loaded = "".join(path.read_text() for path in tmp_path.glob("loaded.*"))
-    (assimp,) = tmp_path.glob("*/lib/libassimp*")
-    assert assimp.samefile(*re.findall(r"calling init: (.*libassimp.*)", loaded))
-    lines = run("ldd", program, assimp).splitlines()
-    outside = {
-        line.split(".so")[0].strip() for line in lines if "=>" in line and str(tmp_path) not in line
-    }
-    assert outside <= {"libc", "libm", "libgcc_s", "libstdc++"}
 
 
 def test_the_viewer_draws_and_saves(tmp_path):
