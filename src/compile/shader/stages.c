@@ -53,6 +53,10 @@ bool stage_shader(CompiledScene *compiled, const UintArray *programs, uint32_t i
             ops_between(programs, words->start, words->closures, words->stack_slots);
     }
     requirements_add(&compiled->needs, &own);
+    const OpSet all = ops_between(programs, words->start, words->end, words->stack_slots);
+    if (op_set_has(&all, OP_PLAIN_IMAGE) || op_set_has(&all, OP_IMAGE_TEXTURE)) {
+        compiled->shaders.items[index].flags |= SHADER_READS_IMAGES;
+    }
     compiled->shaders.items[index].node_values = (ushort)words->node_values;
     return ARRAY_PUSH(staged, shader, error);
 }

@@ -15,7 +15,8 @@ enum {
     SHADER_HETEROGENEOUS_VOLUME = 1 << 7, /* Its volume changes from place to place. */
     SHADER_LIGHTS_FRONT = 1 << 8,         /* Triangles are sampled as lights on this side. */
     SHADER_LIGHTS_BACK = 1 << 9,
-    SHADER_TRANSPARENT = 1 << 10 /* Paths can pass through it, whatever its shadow. */
+    SHADER_TRANSPARENT = 1 << 10, /* Paths can pass through it, whatever its shadow. */
+    SHADER_READS_IMAGES = 1 << 15 /* Its surface program does. */
 };
 
 /* Whether a shadow ray can get through. A bare volume's boundary is not a surface. */
@@ -53,6 +54,12 @@ enum {
     TEXTURE_SRGB = 1 << 3,  /* Decoded after filtering, as in Cycles. */
     TEXTURE_TILE_SHIFT = 16 /* Above this is its UDIM number, or 0. */
 };
+
+/* The log2 of a texel's bytes. `format` may have other TEXTURE_ bits. */
+static inline uint texel_shift(uint format)
+{
+    return (0x11320342U >> (4 * (format & TEXTURE_TEXELS))) & 7; /* A digit for each format. */
+}
 
 typedef struct ALIGNED TextureData {
     uint width, height;

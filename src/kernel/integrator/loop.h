@@ -39,15 +39,16 @@ NOINLINE uint integrate_volumes(const KernelScene *scene, Path *path, Hit hit)
 }
 
 /* What one bounce of the loop leaves. */
-enum { BOUNCE_CONTINUES = 1, BOUNCE_CASTS_SHADOW = 2 };
+enum { BOUNCE_CONTINUES = 1, BOUNCE_CASTS_SHADOW = 2, BOUNCE_AT_SURFACE = 4 };
 
-/* Everything between tracing a path's ray, which gave `hit`, and tracing its next ones. A path
- * under a surface has an empty ray, and finds its own exit. */
-INLINE uint integrate_bounce(const KernelScene *scene, Path *path, Hit hit, Path *shadow)
+/* The first half of a bounce: all that happens along the path's ray, which gave `*found`. A path
+ * under a surface has an empty ray, and replaces that with its exit. */
+INLINE uint integrate_ray(const KernelScene *scene, Path *path, Hit *found)
 {
+    Hit hit = *found;
     path_count_crossings(scene, path, hit);
     if (is_subsurface_path(scene, path->ray.flags)) {
-        hit = subsurface_find_exit(scene, path);
+        *found = hit = subsurface_find_exit(scene, path);
         if (hit.primitive == NONE) {
             return 0;
         }
@@ -65,11 +66,15 @@ INLINE uint integrate_bounce(const KernelScene *scene, Path *path, Hit hit, Path
         passes_at_world(scene, path);
         return 0;
     }
-    if (can_skip_shading(scene, path->ray.flags, hit)) {
-        return 0;
-    }
+    return can_skip_shading(scene, path->ray.flags, hit) ? 0 : BOUNCE_AT_SURFACE;
+}
+
+/* The second half. `node_values` is as for shader_run_surface. */
+INLINE uint integrate_surface(const KernelScene *scene, Path *path, Hit hit,
+                              GLOBAL const float4 *node_values, Path *shadow)
+{
     Lobe lobes[MAX_LOBES];
-    const Surface surface = surface_shade(scene, path, hit, 0, lobes);
+    const Surface surface = surface_shade(scene, path, hit, node_values, lobes);
     const uint casts =
         surface_direct_light(scene, path, &surface, shadow) ? BOUNCE_CASTS_SHADOW : 0;
     return casts | (surface_scatter(scene, path, &surface, hit) ? BOUNCE_CONTINUES : 0);
@@ -81,7 +86,11 @@ INLINE void trace_path(const KernelScene *scene, uint pixel, uint sample)
     for (uint outcome_flags = BOUNCE_CONTINUES; outcome_flags & BOUNCE_CONTINUES;) {
         Path shadow;
         path_allow_crossings(scene, &path);
-        outcome_flags = integrate_bounce(scene, &path, trace_closest(scene, &path.ray), &shadow);
+        Hit hit = trace_closest(scene, &path.ray);
+        outcome_flags = integrate_ray(scene, &path, &hit);
+        if (outcome_flags == BOUNCE_AT_SURFACE) {
+            outcome_flags = integrate_surface(scene, &path, hit, 0, &shadow);
+        }
         if (outcome_flags & BOUNCE_CASTS_SHADOW) {
             integrate_shadow(scene, &shadow);
         }

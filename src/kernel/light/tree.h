@@ -19,7 +19,11 @@ INLINE float sum4(float4 v)
 
 INLINE float lane_of(float4 v, uint lane)
 {
+#if IS_NATIVE
+    return v[lane]; /* A CPU would branch, and mostly guess wrong. */
+#else
     return lane & 2 ? (lane & 1 ? v.w : v.z) : (lane & 1 ? v.y : v.x);
+#endif
 }
 
 /* Where power is only a guess, half of the choice ignores the estimates, so that a wrong guess
@@ -90,6 +94,19 @@ INLINE LightChoice choose_any_light(const KernelScene *scene, float random)
     return choice;
 }
 
+/* Which child comes next is known only after a long chain of arithmetic. */
+INLINE void prefetch_children(const KernelScene *scene, uint link)
+{
+    for (uint i = 0; IS_NATIVE && HAS(scene, FEATURE_MANY_LIGHTS) && i < LIGHT_TREE_WIDTH; i++) {
+        const uint child = scene->light_tree[link & LINK_INDEX].link[i];
+        GLOBAL const char *start =
+            child & LINK_LIGHT ? (GLOBAL const char *)&scene->lights[child & LINK_INDEX]
+                               : (GLOBAL const char *)&scene->light_tree[child & LINK_INDEX];
+        PREFETCH(start);
+        PREFETCH(start + sizeof(LightNode) - 1);
+    }
+}
+
 /* Picks a lane by its weight, and stretches `random` back over [0, 1). */
 INLINE uint choose_lane(float4 weights, float *random)
 {
@@ -113,6 +130,7 @@ INLINE LightChoice choose_light(const KernelScene *scene, LightReceiver receiver
     uint link = scene->params->lights.root;
 #pragma nounroll
     while (!(link & LINK_LIGHT) && choice.probability > 0.0f) {
+        prefetch_children(scene, link);
         const float4 weights = child_weights(scene, link, &receiver);
         if ((link & LINK_INDEX) == 0) {
             const float distant = distant_total(scene, &receiver);

@@ -79,6 +79,12 @@ typedef struct MapDescent {
 INLINE void map_descend(GLOBAL const WorldCell *map, uint from, uint to, MapDescent *descent)
 {
     for (uint level = from; level < to; level++) {
+        for (uint row = 0; IS_NATIVE && level + 2 < to && to > GUIDE_LEVELS && row < 4; row++) {
+            GLOBAL const WorldCell *grandchildren =
+                &map[world_cell_index(level + 2, 4 * descent->x, 4 * descent->y + row)];
+            PREFETCH(grandchildren);
+            PREFETCH(grandchildren + 3);
+        }
         const WorldCell cell = map[world_cell_index(level, descent->x, descent->y)];
         const bool right = choose_second(cell.share[0] + cell.share[2],
                                          cell.share[1] + cell.share[3], &descent->u);

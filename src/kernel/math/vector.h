@@ -30,7 +30,11 @@ INLINE float3 fast_divide3(float3 a, float3 b)
 
 INLINE float3 fast_exp3(float3 v)
 {
+#if IS_NATIVE
+    return polynomial_exp(v.xyzz).xyz;
+#else
     return vec3(fast_exp(v.x), fast_exp(v.y), fast_exp(v.z));
+#endif
 }
 
 INLINE float3 nonnegative3(float3 v)

@@ -4,60 +4,117 @@
 #define CLEAVE_KERNEL_NATIVE_BATCH_H
 
 #include "kernel/integrator/loop.h"
-#include "kernel/native/prefetch.h"
+#include "kernel/native/node_group.h"
 #include "kernel/native/stream.h"
 
-enum { BATCH_PATHS = 256, BATCH_KEYS = 64, LOOK_AHEAD = 2 };
+enum { BATCH_PATHS = 256, BATCH_KEYS = 128, LOOK_AHEAD = 4 };
+
+/* A path at a surface. */
+typedef struct SurfaceVisit {
+    Path *path;
+    const Hit *hit;
+} SurfaceVisit;
 
 typedef struct PathBatch {
     Path paths[BATCH_PATHS], shadows[BATCH_PATHS];
     Path *order[BATCH_PATHS]; /* Every path: the `alive` ones, and then the free ones. */
     uint alive;
+    uint ended; /* During a bounce, where the free ones begin. */
+    uint shadow_count;
     const Ray *rays[BATCH_PATHS];
     Hit hits[BATCH_PATHS];
+    SurfaceVisit visits[BATCH_PATHS], sorted[BATCH_PATHS];
+    NodeRun node_runs[GROUP_HITS];
 } PathBatch;
 
-INLINE uint batch_key(Hit hit)
+INLINE void end_bounce(PathBatch *batch, Path *path, uint outcome)
 {
-    return (hit.primitive == NONE ? 0 : 1 + (hit.flags >> PRIM_SHADER_SHIFT)) % BATCH_KEYS;
+    batch->shadow_count += (outcome & BOUNCE_CASTS_SHADOW) != 0;
+    batch->order[outcome & BOUNCE_CONTINUES ? batch->alive++ : --batch->ended] = path;
 }
 
-/* Lists the batch's hits by shader. */
-INLINE void sort_hits(const PathBatch *batch, uint *sorted)
+/* Takes each path along its ray, and returns how many of them visit a surface. */
+INLINE uint integrate_rays(const KernelScene *scene, PathBatch *batch)
+{
+    const uint count = batch->alive;
+    for (uint i = 0; i < count; i++) {
+        batch->sorted[i] = (SurfaceVisit){batch->order[i], &batch->hits[i]};
+    }
+    batch->alive = batch->shadow_count = 0;
+    batch->ended = count;
+    uint visit_count = 0;
+    for (uint i = 0; i < count; i++) {
+        const SurfaceVisit ahead = batch->sorted[min(i + LOOK_AHEAD, count - 1)];
+        prefetch_ray_end(scene, ahead.path, ahead.hit);
+        const uint outcome = integrate_ray(scene, batch->sorted[i].path, &batch->hits[i]);
+        if (outcome == BOUNCE_AT_SURFACE) {
+            batch->visits[visit_count++] = batch->sorted[i];
+        } else {
+            end_bounce(batch, batch->sorted[i].path, outcome);
+        }
+    }
+    return visit_count;
+}
+
+INLINE uint visit_key(SurfaceVisit visit)
+{
+    return (visit.hit->flags >> PRIM_SHADER_SHIFT) % BATCH_KEYS;
+}
+
+INLINE void sort_by_shader(PathBatch *batch, uint count)
 {
     uint places[BATCH_KEYS + 1] = {0};
-    for (uint i = 0; i < batch->alive; i++) {
-        places[batch_key(batch->hits[i]) + 1]++;
+    for (uint i = 0; i < count; i++) {
+        places[visit_key(batch->visits[i]) + 1]++;
     }
     for (uint key = 1; key < BATCH_KEYS; key++) {
         places[key] += places[key - 1];
     }
-    for (uint i = 0; i < batch->alive; i++) {
-        sorted[places[batch_key(batch->hits[i])]++] = i;
+    for (uint i = 0; i < count; i++) {
+        batch->sorted[places[visit_key(batch->visits[i])]++] = batch->visits[i];
     }
 }
 
-/* Gives each path its bounce, and returns how many shadow rays that made. */
-INLINE uint shade_batch(const KernelScene *scene, PathBatch *batch)
+/* For up to GROUP_HITS visits. */
+INLINE void integrate_surfaces(const KernelScene *scene, PathBatch *batch,
+                               const SurfaceVisit *visits, uint count)
 {
-    uint sorted[BATCH_PATHS];
-    sort_hits(batch, sorted);
-    const uint count = batch->alive;
-    Path *before[BATCH_PATHS];
-    __builtin_memcpy(before, batch->order, sizeof before);
-    uint shadows = 0;
-    uint ended = count;
-    batch->alive = 0;
-    for (uint i = 0; i < count; i++) {
-        prefetch_primitive(scene, &batch->hits[sorted[min(i + 2 * LOOK_AHEAD, count - 1)]]);
-        prefetch_surface(scene, &batch->hits[sorted[min(i + LOOK_AHEAD, count - 1)]]);
-        Path *path = before[sorted[i]];
-        const uint turn =
-            integrate_bounce(scene, path, batch->hits[sorted[i]], &batch->shadows[shadows]);
-        shadows += (turn & BOUNCE_CASTS_SHADOW) != 0;
-        batch->order[turn & BOUNCE_CONTINUES ? batch->alive++ : --ended] = path;
+    NodeRun *runs[GROUP_HITS];
+    const float4 *node_values[GROUP_HITS] = {0};
+    uint run_count = 0;
+    for (uint i = 0; HAS(scene, FEATURE_NODE_STAGE) && i < count; i++) {
+        const Path *path = visits[i].path;
+        const ShaderData *shader = hit_shader(scene, visits[i].hit);
+        if (shader->node_values && (shader->flags & SHADER_READS_IMAGES) &&
+            !is_subsurface_path(scene, path->ray.flags)) {
+            ShadePoint point = point_from_hit(scene, &path->ray, *visits[i].hit);
+            point_set_path(scene, path, &point);
+            node_run_begin(scene, runs[run_count++] = &batch->node_runs[i], &point);
+            node_values[i] = batch->node_runs[i].stack;
+        }
     }
-    return shadows;
+    node_runs_finish(runs, run_count);
+    for (uint i = 0; i < count; i++) {
+        end_bounce(batch, visits[i].path,
+                   integrate_surface(scene, visits[i].path, *visits[i].hit, node_values[i],
+                                     &batch->shadows[batch->shadow_count]));
+    }
+}
+
+/* Gives each path its bounce. */
+INLINE void shade_batch(const KernelScene *scene, PathBatch *batch)
+{
+    const uint count = integrate_rays(scene, batch);
+    sort_by_shader(batch, count);
+    for (uint first = 0; first < count + GROUP_HITS; first += GROUP_HITS) {
+        for (uint i = first; i < min(first + GROUP_HITS, count); i++) {
+            prefetch_surface(scene, batch->sorted[i].hit);
+        }
+        if (first) {
+            integrate_surfaces(scene, batch, &batch->sorted[first - GROUP_HITS],
+                               min(count + GROUP_HITS - first, (uint)GROUP_HITS));
+        }
+    }
 }
 
 /* As integrate_shadow, for the first `count` shadow rays. */
@@ -90,7 +147,8 @@ INLINE void advance_batch(const KernelScene *scene, PathBatch *batch)
         batch->rays[i] = &batch->order[i]->ray;
     }
     trace_stream(scene, batch->rays, batch->alive, batch->hits, false);
-    integrate_shadows(scene, batch, shade_batch(scene, batch));
+    shade_batch(scene, batch);
+    integrate_shadows(scene, batch, batch->shadow_count);
 }
 
 INLINE void batch_begin(PathBatch *batch)

@@ -1,71 +1,103 @@
-/* Asks memory for what shading a hit will read, while other hits are shaded. Each of these needs
- * what the one before it asked for. They change nothing but the time. */
+/* Asks memory for what a path will soon read, while others are worked on. These change nothing but
+ * the time, so they need be right only in the usual cases. */
 #ifndef CLEAVE_KERNEL_NATIVE_PREFETCH_H
 #define CLEAVE_KERNEL_NATIVE_PREFETCH_H
 
-#include "kernel/ray.h"
+#include "kernel/light/world.h"
+#include "kernel/native/prefetch_texels.h"
 #include "kernel/shader/image_nodes.h"
+#include "kernel/state/path.h"
 
-enum { PREFETCHED_INSTRUCTIONS = 6 };
+enum {
+    PREFETCHED_INSTRUCTIONS = 6,
+    CACHED_TEXELS = 128 * 128 /* An image no larger is likely to be in the cache. */
+};
 
-INLINE bool is_on_triangle(const KernelScene *scene, const Hit *hit)
+INLINE const ShaderData *hit_shader(const KernelScene *scene, const Hit *hit)
 {
-    return hit->primitive != NONE && hit_kind(scene, *hit) == PRIMITIVE_TRIANGLE;
+    return &scene->shaders[FETCH(scene, primitives, hit->primitive).material & MATERIAL_SHADER];
 }
 
-INLINE void prefetch_primitive(const KernelScene *scene, const Hit *hit)
+/* The primitive that a ray has hit, or else the world's density in its direction. */
+INLINE void prefetch_ray_end(const KernelScene *scene, const Path *path, const Hit *hit)
 {
-    if (!is_on_triangle(scene, hit)) {
-        return;
-    }
-    __builtin_prefetch(&FETCH(scene, primitives, hit->primitive));
-    const ObjectData *object = &FETCH(scene, objects, hit->object);
-    if (object->uv != NONE) {
-        const uint first = object->uv + 6 * (hit->primitive - object->first_primitive);
-        __builtin_prefetch(&FETCH(scene, attribute_values, first));
-        __builtin_prefetch(&FETCH(scene, attribute_values, first + 5));
+    const uint levels = scene->params->world.levels;
+    if (hit->primitive != NONE) {
+        PREFETCH(&FETCH(scene, primitives, hit->primitive));
+        if (hit_kind(scene, *hit) == PRIMITIVE_TRIANGLE) {
+            prefetch_uv(scene, hit->object, hit->primitive);
+        }
+    } else if (levels && !(path->ray.flags & PATH_SKIP_MIS)) {
+        const float2 place = clamp(sphere_to_square(path->ray.direction), 0.0f, BELOW_ONE) *
+                             (float)(1U << (levels - 1));
+        PREFETCH(&scene->world_map[world_cell_index(levels - 1, (uint)place.x, (uint)place.y)]);
     }
 }
 
-INLINE void prefetch_image(const KernelScene *scene, const Hit *hit, TextureData texture)
+/* False if there was no need. */
+INLINE bool prefetch_texture(const KernelScene *scene, uint index, float2 uv)
 {
-    const uint format = texture.format & TEXTURE_TEXELS;
-    if (format == TEXELS_BYTE) {
-        return;
+    const TextureData *texture = &scene->textures[index];
+    const bool is_large = texture->width * texture->height > CACHED_TEXELS;
+    if (is_large) {
+        prefetch_texels(&FETCH(scene, texels, texture->offset), texture->width, texture->height,
+                        texel_shift(texture->format), uv);
     }
-    const uint words = format == TEXELS_FLOAT4 ? 4 : format == TEXELS_SHORT4 ? 2 : 1;
-    const float2 place = triangle_uv(scene, hit->object, hit->primitive, hit->u, hit->v);
-    const uint x = repeating_pair(place.x, texture.width).before;
-    const TexelPair y = repeating_pair(place.y, texture.height);
-    __builtin_prefetch(
-        &FETCH(scene, texels, texture.offset + words * (y.before * texture.width + x)));
-    __builtin_prefetch(
-        &FETCH(scene, texels, texture.offset + words * (y.after * texture.width + x)));
+    return is_large;
 }
 
-/* The corners, and the pictures that the shader begins by reading through the UV map. */
+INLINE bool prefetch_image_texture(const ShaderVm *vm, const ImageTextureOp *op)
+{
+    const float3 p = stack_load3(vm, op->vector);
+    const bool box = op->projection == PROJECT_BOX;
+    const float3 weights = box ? stack_load3(vm, op->box_weights) : vec3(1, 0, 0);
+    bool asked = false;
+    for (int face = 0; face < 3 && !op->tile_count; face++) {
+        if (weights[face] != 0.0f) {
+            asked =
+                prefetch_texture(vm->scene, op->texture, projected_uv(p, box, face, weights[face]));
+        }
+    }
+    return asked;
+}
+
+/* For the instruction that is to run next. False if it reads nothing that is worth waiting for. */
+INLINE bool prefetch_instruction(const ShaderVm *vm, const uint *words)
+{
+    const uint opcode = *words & HEADER_OPCODE;
+    if (opcode == OP_PLAIN_IMAGE) {
+        const PlainImageOp *op = (const PlainImageOp *)words;
+        return prefetch_texture(vm->scene, op->texture, plain_image_uv(vm, op));
+    }
+    return opcode == OP_IMAGE_TEXTURE && prefetch_image_texture(vm, (const ImageTextureOp *)words);
+}
+
+/* After prefetch_ray_end: the vertices, and the images that the shader begins by reading through
+ * the UV map. */
 INLINE void prefetch_surface(const KernelScene *scene, const Hit *hit)
 {
-    if (!is_on_triangle(scene, hit)) {
+    const Primitive *primitive = &FETCH(scene, primitives, hit->primitive);
+    PREFETCH(&FETCH(scene, vertices, primitive->vertex[0]));
+    if (hit_kind(scene, *hit) != PRIMITIVE_TRIANGLE) {
         return;
     }
-    const Primitive triangle = FETCH(scene, primitives, hit->primitive);
-    for (int i = 0; i < 3; i++) {
-        __builtin_prefetch(&FETCH(scene, vertices, triangle.vertex[i]));
+    PREFETCH(&FETCH(scene, vertices, primitive->vertex[1]));
+    PREFETCH(&FETCH(scene, vertices, primitive->vertex[2]));
+    const ObjectData *object = &FETCH(scene, objects, hit->object);
+    if (object->corner_normals != NONE) {
+        PREFETCH(&FETCH(scene, attribute_values,
+                        object->corner_normals + 3 * (hit->primitive - object->first_primitive)));
     }
-    uint at = scene->shaders[triangle.material & MATERIAL_SHADER].surface;
-    for (int i = 0; at != NONE && i < PREFETCHED_INSTRUCTIONS; i++) {
-        const uint header = scene->programs[at];
-        if ((header & HEADER_OPCODE) >= OP_END) {
-            return;
+    const ShaderData *shader = hit_shader(scene, hit);
+    const uint *words = scene->programs + shader->surface;
+    for (int i = 0; (shader->flags & SHADER_READS_IMAGES) && i < PREFETCHED_INSTRUCTIONS &&
+                    (*words & HEADER_OPCODE) < OP_END;
+         i++, words += *words >> HEADER_LENGTH_SHIFT) {
+        const PlainImageOp *op = (const PlainImageOp *)words;
+        if ((*words & HEADER_OPCODE) == OP_PLAIN_IMAGE && op->u == OPERAND_IMPLICIT) {
+            prefetch_texture(scene, op->texture,
+                             triangle_uv(scene, hit->object, hit->primitive, hit->u, hit->v));
         }
-        if ((header & HEADER_OPCODE) == OP_PLAIN_IMAGE) {
-            const PlainImageOp *op = (const PlainImageOp *)&scene->programs[at];
-            if (op->u == OPERAND_IMPLICIT) {
-                prefetch_image(scene, hit, scene->textures[op->texture]);
-            }
-        }
-        at += header >> HEADER_LENGTH_SHIFT;
     }
 }
 

@@ -10,8 +10,6 @@
 
 #include <stdint.h>
 
-enum { STREAM_RAYS = 64 };
-
 typedef struct StreamRayList {
     StreamRay **items;
     size_t count;
@@ -116,19 +114,39 @@ ALWAYS_INLINE void stream_other(const KernelScene *scene, StreamRay *lane, Pendi
     queue_stream_ray(queues, lane, lane->traversal.next);
 }
 
-ALWAYS_INLINE void stream_all_primitives(const KernelScene *scene, StreamRayList list,
-                                         StreamQueues *queues, bool curves, bool shadow)
+ALWAYS_INLINE void stream_all_primitives(const KernelScene *scene, StreamRayList list, bool curves,
+                                         StreamHitList *hits)
 {
     pad_list(list);
+    hits->count = 0;
     for (size_t first = 0; first < list.count; first += LANES) {
         stream_primitives(scene, list.items + first, min((uint)(list.count - first), (uint)LANES),
-                          curves, shadow);
+                          curves, hits);
     }
+}
+
+ALWAYS_INLINE void queue_stream_rays(StreamQueues *queues, StreamRayList list)
+{
     for (size_t i = 0; i < list.count; i++) {
         queue_stream_ray(queues, list.items[i], list.items[i]->traversal.next);
     }
 }
 
+/* For the instances among them, and harmlessly for the others. */
+ALWAYS_INLINE void prefetch_instances(const KernelScene *scene, StreamRayList list)
+{
+    for (size_t i = 0; HAS(scene, FEATURE_INSTANCES) && i < list.count; i++) {
+        const uint next = readable(list.items[i]->traversal.next) & ~BVH_LEAF;
+        const uint index = FETCH(scene, bvh_primitives, next).object;
+        const ObjectData *object = &FETCH(scene, objects, index == NONE ? 0 : index);
+        PREFETCH(object);
+        PREFETCH(&object->to_object);
+        PREFETCH(&object->visibility);
+        PREFETCH(&object->motion_steps);
+    }
+}
+
+/* The three kinds are interleaved, so that each has time for its reads. */
 ALWAYS_INLINE void stream_leaves(const KernelScene *scene, PendingRays *waiting,
                                  StreamQueues *queues, bool shadow)
 {
@@ -150,11 +168,21 @@ ALWAYS_INLINE void stream_leaves(const KernelScene *scene, PendingRays *waiting,
         list_if(&others, lane, other - curve);
     }
     queues->at_item.count = 0;
-    stream_all_primitives(scene, triangles, queues, false, shadow);
-    stream_all_primitives(scene, curves, queues, true, shadow);
+    StreamHitList triangle_hits;
+    StreamHitList curve_hits;
+    prefetch_instances(scene, others);
+    stream_all_primitives(scene, triangles, false, &triangle_hits);
+    stream_all_primitives(scene, curves, true, &curve_hits);
+    if (HAS(scene, FEATURE_CUTOUTS)) {
+        prefetch_cutouts(scene, &triangle_hits);
+    }
     for (size_t i = 0; i < others.count; i++) {
         stream_other(scene, others.items[i], waiting, queues, shadow);
     }
+    stream_test_hits(scene, &curve_hits, true, shadow);
+    queue_stream_rays(queues, curves);
+    stream_test_hits(scene, &triangle_hits, false, shadow);
+    queue_stream_rays(queues, triangles);
 }
 
 /* What trace_closest or trace_shadow would give for each ray. No ray's hit depends on the others.

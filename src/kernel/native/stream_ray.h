@@ -3,9 +3,11 @@
 #define CLEAVE_KERNEL_NATIVE_STREAM_RAY_H
 
 #include "kernel/bvh/traversal.h"
-#include "kernel/native/lanes.h"
+#include "kernel/platform/native_lanes.h"
 
 #include <stddef.h>
+
+enum { STREAM_RAYS = 64 };
 
 typedef struct StreamRay {
     float4 origin, inverse; /* The traversal's, with the ray's t_min and the traversal's t_max. */

@@ -13,6 +13,8 @@ typedef float float4 __attribute__((ext_vector_type(4)));
 typedef uint uint4 __attribute__((ext_vector_type(4)));
 typedef int int4 __attribute__((ext_vector_type(4)));
 
+#include "kernel/platform/native_math.h"
+
 /* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names of types and functions. */
 #define UNARY(name, expression)                                  \
     OVERLOAD float name(float x)                                 \
@@ -105,7 +107,7 @@ UNARY(cos, __builtin_cosf(x))
 UNARY(tan, __builtin_tanf(x))
 UNARY(asin, __builtin_asinf(x))
 UNARY(acos, __builtin_acosf(x))
-UNARY(atan, __builtin_atanf(x))
+UNARY(atan, polynomial_atan2(x, 1.0f))
 UNARY(sinh, __builtin_sinhf(x))
 UNARY(cosh, __builtin_coshf(x))
 UNARY(tanh, __builtin_tanhf(x))
@@ -116,7 +118,7 @@ BINARY(fmin, x < y ? x : y)
 BINARY(fmax, x > y ? x : y)
 BINARY(pow, __builtin_powf(x, y))
 BINARY(fmod, __builtin_fmodf(x, y))
-BINARY(atan2, __builtin_atan2f(x, y))
+BINARY(atan2, polynomial_atan2(x, y))
 BINARY(copysign, __builtin_copysignf(x, y))
 
 ORDERED(int)
@@ -166,7 +168,7 @@ INLINE float as_float(uint bits)
 /* `mask` is the result of a comparison. */
 OVERLOAD float4 select(float4 otherwise, float4 chosen, int4 mask)
 {
-    return as_float4((as_int4(chosen) & mask) | (as_int4(otherwise) & ~mask));
+    return blend_lanes(otherwise, chosen, mask);
 }
 
 INLINE uint clz(uint x)

@@ -63,6 +63,9 @@
 #define vec3(x, y, z) ((float3)((float)(x), (float)(y), (float)(z)))
 #define vec4(x, y, z, w) ((float4)((float)(x), (float)(y), (float)(z), (float)(w)))
 
+/* A GPU hides its memory's latency by running other threads. */
+#define PREFETCH(address) ((void)(address))
+
 /* A kernel whose work-groups have the usual size. A compiler that knows the size can fit its
  * registers to it. The host names one unless it may launch others. */
 #ifdef GROUP_SIZE
@@ -100,12 +103,14 @@
 #define vec3(x, y, z) ((float3){(float)(x), (float)(y), (float)(z)})
 #define vec4(x, y, z, w) ((float4){(float)(x), (float)(y), (float)(z), (float)(w)})
 
+#define PREFETCH(address) __builtin_prefetch(address)
+
 #define fast_divide(a, b) ((float)(a) / (float)(b))
 #define fast_sqrt(x) __builtin_sqrtf(x)
 #define fast_rsqrt(x) (1.0f / __builtin_sqrtf(x))
-#define fast_sin(x) __builtin_sinf(x)
-#define fast_cos(x) __builtin_cosf(x)
-#define fast_exp(x) __builtin_expf(x)
+#define fast_sin(x) polynomial_sin(x)
+#define fast_cos(x) polynomial_cos(x)
+#define fast_exp(x) polynomial_exp((float4)(float)(x)).s0
 #define fast_log(x) __builtin_logf(x)
 
 #include "kernel/platform/native_builtins.h"

@@ -6,13 +6,19 @@
 #include "kernel/shader/spaces.h"
 #include "kernel/shader/texture.h"
 
-MAYBE_INLINE void run_plain_image(ShaderVm *vm, GLOBAL const PlainImageOp *op)
+INLINE float2 plain_image_uv(const ShaderVm *vm, GLOBAL const PlainImageOp *op)
 {
-    const TextureData texture = vm->scene->textures[op->texture];
     float2 uv = vec2(stack_load(vm, op->u), stack_load(vm, op->v));
     if (op->u == OPERAND_IMPLICIT) {
         uv = point_uv(vm->scene, &vm->point);
     }
+    return uv;
+}
+
+MAYBE_INLINE void run_plain_image(ShaderVm *vm, GLOBAL const PlainImageOp *op)
+{
+    const TextureData texture = vm->scene->textures[op->texture];
+    const float2 uv = plain_image_uv(vm, op);
     const float4 color =
         texture_color(texture, texture_bilinear(vm->scene, texture, uv), op->unassociate);
     stack_store3(vm, op->out_color, color.xyz);
@@ -76,6 +82,14 @@ MAYBE_INLINE void run_box_weights(ShaderVm *vm, GLOBAL const BoxWeightsOp *op)
     stack_store3(vm, op->out_weights, nonnegative3(box_weights(normal, op->blend)) * signs);
 }
 
+/* Where `p` lies on one face of a box, or on a flat image. */
+INLINE float2 projected_uv(float3 p, bool box, int face, float weight)
+{
+    const float across = face == 1 || !box ? p.x : p.y;
+    const float up = !box ? p.y : face == 2 ? p.x : p.z;
+    return vec2(weight < 0.0f ? 1.0f - across : across, up);
+}
+
 /* Each turn of the loop takes the next face that has any weight, so threads that see different
  * faces still read them together. */
 MAYBE_INLINE void run_image_texture(ShaderVm *vm, GLOBAL const ImageTextureOp *op)
@@ -87,10 +101,7 @@ MAYBE_INLINE void run_image_texture(ShaderVm *vm, GLOBAL const ImageTextureOp *o
     do {
         const int face = weights.x != 0.0f ? 0 : weights.y != 0.0f ? 1 : 2;
         const float weight = face == 0 ? weights.x : face == 1 ? weights.y : weights.z;
-        const float across = face == 1 || !box ? p.x : p.y;
-        const float up = !box ? p.y : face == 2 ? p.x : p.z;
-        color += image_at(vm->scene, op, vec2(weight < 0.0f ? 1.0f - across : across, up)) *
-                 fabs(weight);
+        color += image_at(vm->scene, op, projected_uv(p, box, face, weight)) * fabs(weight);
         weights = vec3(0, face == 0 ? weights.y : 0.0f, face == 2 ? 0.0f : weights.z);
     } while (weights.y != 0.0f || weights.z != 0.0f);
     stack_store3(vm, op->out_color, color.xyz);

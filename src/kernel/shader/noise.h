@@ -3,6 +3,9 @@
 #define CLEAVE_KERNEL_SHADER_NOISE_H
 
 #include "kernel/shader/perlin.h"
+#if IS_NATIVE
+#include "kernel/shader/perlin_wide.h"
+#endif
 
 typedef struct FractalParams {
     uint type; /* NOISE_ */
@@ -75,27 +78,58 @@ INLINE float3 octaves_result(const Octaves *sum, const FractalParams *fractal, f
     return mix(sum->value, sum->previous, excess);
 }
 
-NOINLINE float fractal_noise3(FractalParams fractal, float3 p)
+/* A CPU takes several octaves at once. This adds as many of those that are `left` as it pays to,
+ * and moves `p` on to the next. Only the centre is sampled unless `is_bump`. */
+ALWAYS_INLINE float add_wide_octaves(Octaves *sum, const FractalParams *fractal, BumpSamples *p,
+                                     float left, bool is_bump)
+{
+#if IS_NATIVE
+    const float8 scales = octave_scales(fractal->lacunarity);
+    while (left > MIN_WIDE_OCTAVES &&
+           within_noise_period(fabs(p->center) + fabs(p->x) + fabs(p->y), fractal->lacunarity)) {
+        const uint count = min((uint)ceil(left), (uint)LANES);
+        WideCells cells = {0};
+        float8 noises[3] = {perlin_octaves(&cells, p->center, scales)};
+#pragma nounroll
+        for (uint i = 1; is_bump && i < 3; i++) {
+            noises[i] = perlin_octaves_beside(&cells, i == 1 ? p->x : p->y,
+                                              i == 1 ? p->center : p->x, scales, (1U << count) - 1);
+        }
+        const float *lanes = (const float *)noises;
+        for (uint i = 0; i < count; i++) {
+            add_octave(sum, fractal,
+                       is_bump ? vec3(lanes[i], lanes[LANES + i], lanes[2 * LANES + i])
+                               : splat3(lanes[i]));
+        }
+        *p = samples_scaled(*p, scales.s7 * fractal->lacunarity);
+        left -= (float)count;
+    }
+#endif
+    return left;
+}
+
+NOINLINE float fractal_noise3(FractalParams fractal, float3 place)
 {
     Octaves sum = no_octaves();
-    float left = octave_count(&fractal);
-    do {
-        add_octave(&sum, &fractal, splat3(perlin_noise3(p)));
-        p *= fractal.lacunarity;
+    BumpSamples p = bump_samples(place, place, place);
+    float left = add_wide_octaves(&sum, &fractal, &p, octave_count(&fractal), false);
+    for (bool goes_on = !IS_NATIVE || left > 0.0f; goes_on; goes_on = left > 0.0f) {
+        add_octave(&sum, &fractal, splat3(perlin_noise3(p.center)));
+        p.center *= fractal.lacunarity;
         left -= 1.0f;
-    } while (left > 0.0f);
+    }
     return octaves_result(&sum, &fractal, -left).x;
 }
 
 NOINLINE float3 fractal_bump_noise(FractalParams fractal, BumpSamples p)
 {
     Octaves sum = no_octaves();
-    float left = octave_count(&fractal);
-    do {
+    float left = add_wide_octaves(&sum, &fractal, &p, octave_count(&fractal), true);
+    for (bool goes_on = !IS_NATIVE || left > 0.0f; goes_on; goes_on = left > 0.0f) {
         add_octave(&sum, &fractal, perlin_bump_noise(p));
         p = samples_scaled(p, fractal.lacunarity);
         left -= 1.0f;
-    } while (left > 0.0f);
+    }
     return octaves_result(&sum, &fractal, -left);
 }
 

@@ -21,11 +21,13 @@ INLINE void block_round(uint4 *x, uint4 *by, uint4 other, uint bits)
     *by += other;
 }
 
+#define LOOKUP3_START(words) (0xdeadbeefU + 4 * (words) + 13)
+
 /* Jenkins' lookup3 (2006) with a seed of 13, of four keys at once. A key has `words` words, and
  * the others must be zero. */
 ALWAYS_INLINE uint4 lookup3(uint words, uint4 first, uint4 second, uint4 third, uint4 fourth)
 {
-    const uint start = 0xdeadbeefU + 4 * words + 13;
+    const uint start = LOOKUP3_START(words);
     uint4 a = first + start;
     uint4 b = second + start;
     uint4 c = third + start;

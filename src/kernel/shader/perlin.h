@@ -9,6 +9,9 @@
 /* The pattern repeats, so that it keeps some precision far away. */
 #define NOISE_PERIOD 100000.0f
 
+#define PERLIN_SCALE (0.5f * 0.9820f) /* In three dimensions, for doubled gradients. */
+#define PERLIN_MARGIN 0.0625f         /* See perlin_beside. */
+
 /* Whatever `x` is, a NaN included, the result lies within a period or so of zero. */
 INLINE float wrapped_coordinate(float x)
 {
@@ -28,14 +31,18 @@ typedef struct PerlinCell {
 
 /* A hash picks one of 16 gradients. Each constant holds one component of them all, as the top two
  * bits of the floats 0, 2 and -2. */
+#define GRADIENTS_X 0x7777004cU
+#define GRADIENTS_Y 0x5f007777U
+#define GRADIENTS_Z 0x005f5f13U
+
 ALWAYS_INLINE PerlinFace perlin_face(uint x, uint y, uint z)
 {
     const uint4 right = {0, 1, 0, 1};
     const uint4 above = {0, 0, 1, 1};
     const uint4 shift = lookup3(3, right + x, above + y, (uint4)z, (uint4)0) * 2;
-    const PerlinFace face = {as_float4(shift_word(0x7777004cU, shift) & 0xc0000000U),
-                             as_float4(shift_word(0x5f007777U, shift) & 0xc0000000U),
-                             as_float4(shift_word(0x005f5f13U, shift) & 0xc0000000U)};
+    const PerlinFace face = {as_float4(shift_word(GRADIENTS_X, shift) & 0xc0000000U),
+                             as_float4(shift_word(GRADIENTS_Y, shift) & 0xc0000000U),
+                             as_float4(shift_word(GRADIENTS_Z, shift) & 0xc0000000U)};
     return face;
 }
 
@@ -64,7 +71,7 @@ ALWAYS_INLINE float perlin_in_cell(const PerlinCell *cell, float3 f)
     const float4 far = cell->far.x * x + cell->far.y * y + cell->far.z * (f.z - 1.0f);
     const float4 square = near + (far - near) * t.z;
     const float2 row = square.xy + (square.zw - square.xy) * t.y;
-    return (0.5f * 0.9820f) * (row.x + (row.y - row.x) * t.x);
+    return PERLIN_SCALE * (row.x + (row.y - row.x) * t.x);
 }
 
 ALWAYS_INLINE float perlin_noise3(float3 p)
@@ -80,7 +87,7 @@ ALWAYS_INLINE float perlin_noise3(float3 p)
 ALWAYS_INLINE float perlin_beside(PerlinCell *cell, float3 *within, float3 p, float3 step)
 {
     *within += step;
-    if (!is_near_cell(*within, 0.0625f)) {
+    if (!is_near_cell(*within, PERLIN_MARGIN)) {
         *cell = perlin_cell(p, within);
     }
     return perlin_in_cell(cell, *within);

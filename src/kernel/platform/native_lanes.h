@@ -1,6 +1,7 @@
-/* Vectors whose lanes are boxes or rays. Each use of AVX stands beside its portable form. */
-#ifndef CLEAVE_KERNEL_NATIVE_LANES_H
-#define CLEAVE_KERNEL_NATIVE_LANES_H
+/* The CPU's wide vectors, whose lanes are rays or octaves. Each use of AVX stands beside its
+ * portable form. */
+#ifndef CLEAVE_KERNEL_PLATFORM_NATIVE_LANES_H
+#define CLEAVE_KERNEL_PLATFORM_NATIVE_LANES_H
 
 #include "kernel/platform/platform.h"
 
@@ -10,6 +11,7 @@
 
 /* Casts between these keep the bits. A comparison gives -1 in the lanes where it holds. */
 typedef int int8 __attribute__((ext_vector_type(8)));
+typedef uint uint8 __attribute__((ext_vector_type(8)));
 typedef float float8 __attribute__((ext_vector_type(8)));
 
 #ifndef __AVX__
