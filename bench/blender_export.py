@@ -116,11 +116,57 @@ def linked_duplicates() -> None:
     _single_objects(_bead().data)
 
 
+def instanced_lights() -> None:
+    """Twenty thousand particles that are lamps."""
+    lamp = studio.lamp("POINT", (0, 0, 1), energy=0.1)
+    settings = _grid(1, 1).modifiers.new("Lamps", "PARTICLE_SYSTEM").particle_system.settings
+    studio.assign(settings, count=INSTANCES // 5, frame_start=0, frame_end=0, physics_type="NO")
+    studio.assign(settings, render_type="OBJECT", instance_object=lamp)
+
+
+def particle_hair() -> None:
+    """Fifty thousand strands of nine points."""
+    settings = _grid(1, 1).modifiers.new("Hair", "PARTICLE_SYSTEM").particle_system.settings
+    studio.assign(settings, type="HAIR", count=500, hair_length=0.2, child_type="INTERPOLATED")
+    settings.rendered_child_count = 100
+
+
+def node_groups() -> None:
+    """Two hundred materials, each of which uses a group of forty nodes three times."""
+    group, node = bpy.data.node_groups.new("Layer", "ShaderNodeTree"), studio.node
+    for side in ("INPUT", "OUTPUT"):
+        group.interface.new_socket("Color", in_out=side, socket_type="NodeSocketColor")
+    color = node(group, "NodeGroupInput")
+    for step in range(13):
+        mask = node(group, "Math", node(group, "TexNoise", Scale=step + 1), 0.1, operation="POWER")
+        color = node(group, "MixRGB", mask, color, (step / 13, 0.5, 0.5))
+    node(group, "NodeGroupOutput", node(group, "ValToRGB", color))
+
+    def layered(tree: Any) -> Any:
+        color = (len(bpy.data.materials) / 200, 0, 0)
+        for _ in range(3):
+            color = node(tree, "Group", color, node_tree=group)
+        return node(tree, "BsdfPrincipled", color)
+
+    model = _bead()
+    for number in range(200):
+        studio.place("Part", model.data.copy(), (0, 0, number)).active_material = studio.material(
+            layered
+        )
+
+
+def subdivided() -> None:
+    """Twenty separate copies of a mesh, each with a Subdivision Surface modifier."""
+    for number in range(20):
+        studio.shape("monkey", (0, 0, number), _textured()).modifiers.new("Smooth", "SUBSURF")
+
+
 SCENES: dict[str, Callable[[], Any]] = {
     build.__name__: build
     for build in (
         *(flat_mesh, smooth_mesh, sharp_edged_mesh, many_meshes),
         *(particles, geometry_nodes, collections, empties, linked_duplicates),
+        *(instanced_lights, particle_hair, node_groups, subdivided),
     )
 }
 

@@ -25,7 +25,7 @@ from cleave import final_render  # noqa: E402
 from cleave.export import objects  # noqa: E402
 from cleave.server import Server  # noqa: E402
 from cleave.viewport import Viewport  # noqa: E402
-from studio import assign, feed, lamp, material, node, paint, place, reset, shape  # noqa: E402
+from studio import assign, feed, lamp, material, node, paint, place, require, reset, shape  # noqa: E402
 
 WIDTH, HEIGHT = 96, 72
 PATIENCE_SECONDS = 300
@@ -362,6 +362,47 @@ def animation() -> None:
         for frame in range(1, 6):
             scene.frame_set(frame)
             assert np.array_equal(read_picture(f"frame-{frame}.exr"), f12()), (blurs, frame)
+
+
+def still_hair() -> None:
+    """Hair and modifiers that nothing can move are read once, and any others in every frame."""
+    scene = assign(bpy.context.scene, frame_start=1, frame_end=2)
+    assign(scene.render, filepath=str(Path("frame-#").absolute()))
+    assign(scene.cycles, samples=4)
+    spy(objects, "hair_element", lambda ob, *_: work.append(f"Hair of {ob.name}"))
+    still, growing = shape("cube", (-2, 0, 1)), shape("cube", (2, 0, 1))
+    for ob in (still, growing):
+        ob.modifiers.new("Smooth", "SUBSURF")
+        settings = ob.modifiers.new("Hair", "PARTICLE_SYSTEM").particle_system.settings
+        assign(settings, type="HAIR", count=50, hair_length=1, radius_scale=0.1)
+    _key(settings, "root_radius", 1, 2)
+    bpy.ops.render.render(animation=True)
+    assert work.count(still.name) == work.count(f"Hair of {still.name}") == 1, work
+    assert work.count(f"Hair of {growing.name}") == 2, work
+    scene.frame_set(2)
+    assert np.array_equal(read_picture("frame-2.exr"), f12())
+    work.clear()
+    bpy.ops.object.effector_add(type="WIND")
+    bpy.ops.render.render(animation=True)
+    assert work.count(f"Hair of {still.name}") == 2, work
+
+
+def twins() -> None:
+    """Copies of a subdivided mesh are read once, and the picture is as if each had been read."""
+    require(bpy.app.version >= (4, 5))
+    assign(bpy.context.scene.cycles, samples=1)
+    mapped = [material(lambda t: node(t, "Emission", node(t, "UVMap"))) for _ in range(2)]
+    cubes = [shape("cube", (i - 3, 0, 1), mapped[i % 2], size=1) for i in range(7)]
+    for cube in cubes:
+        cube.modifiers.new("Smooth", "SUBSURF")
+    cubes[2].data.vertices[0].co.z -= 0.5
+    cubes[3].modifiers[0].render_levels = 1
+    cubes[4].data.uv_layers[0].uv[5].vector = (3, 3)
+    cubes[5].data.attributes.new("crease_edge", "FLOAT", "EDGE").data[2].value = 1
+    shared = f12()
+    assert {cube.name for cube in cubes} - set(work) == {cubes[1].name, cubes[6].name}, work
+    objects.Twins.element = lambda _self, _ob, _wanted, read: read()  # type: ignore[method-assign]
+    assert np.array_equal(shared, f12())
 
 
 def main(check: str) -> None:

@@ -100,7 +100,17 @@ def test_each_view_layer_is_cycles(cleave):
 
 
 @pytest.mark.parametrize(
-    "check", ["edits", "indirect_edits", "cameras", "denoising", "trouble", "animation"]
+    "check",
+    [
+        "edits",
+        "indirect_edits",
+        "cameras",
+        "denoising",
+        "trouble",
+        "animation",
+        "still_hair",
+        "twins",
+    ],
 )
 def test_the_viewport_and_animations_follow_the_scene(cleave, check):
     assert "The check has passed" in drive(cleave, check, script="live.py")

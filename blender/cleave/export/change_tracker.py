@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 import bpy
-from bpy.types import ID, Depsgraph, Object, SpaceView3D
+from bpy.types import ID, Depsgraph, Modifier, Object, ParticleSystem, SpaceView3D
 
 from .attributes import OBJECT_PREFIX
 from .compatibility import warn_of_missing_properties
@@ -30,18 +30,49 @@ FRAME_HANDLERS = (
     "render_post",
     "render_write",
 )
+# Their results depend only on their own settings and on the mesh that they are given.
+SELF_CONTAINED_MODIFIERS = {
+    "BEVEL",
+    "EDGE_SPLIT",
+    "SOLIDIFY",
+    "SUBSURF",
+    "TRIANGULATE",
+    "WEIGHTED_NORMAL",
+    "WELD",
+}
 # Their edits show in the objects and materials that use them.
 INDIRECT_TYPES = {"NODETREE", "CAMERA", "MESH", "ACTION"}
 
 
-def _is_unanimated(ob: Object) -> bool:
+def _is_still_hair(system: ParticleSystem) -> bool:
+    settings = system.settings
+    return (settings.type, settings.render_type) == ("HAIR", "PATH") and not (
+        system.use_hair_dynamics
+        or settings.animation_data
+        or any(settings.texture_slots)
+        or settings.effector_weights.collection
+    )
+
+
+def _is_still_modifier(modifier: Modifier, ob: Object, has_forces: bool) -> bool:
+    """Given that none of its settings is animated."""
+    if modifier.type == "PARTICLE_SYSTEM":  # Hair is worked out in the world's space.
+        may_move = has_forces or ob.parent or ob.constraints or ob.rigid_body
+        return not may_move and _is_still_hair(modifier.particle_system)
+    if modifier.type == "MIRROR":
+        return not modifier.mirror_object
+    return modifier.type in SELF_CONTAINED_MODIFIERS
+
+
+def _is_unanimated(ob: Object, has_forces: bool, has_scene_animation: bool) -> bool:
     mesh = ob.data
-    return ob.type == "MESH" and not (
-        ob.modifiers
-        or (ob.parent and ob.parent_type in ("ARMATURE", "LATTICE"))
-        or (ob.parent and ob.parent.type == "CURVE")
-        or mesh.shape_keys
-        or mesh.animation_data
+    if ob.type != "MESH" or mesh.shape_keys or mesh.animation_data:
+        return False
+    if ob.parent and (ob.parent_type in ("ARMATURE", "LATTICE") or ob.parent.type == "CURVE"):
+        return False
+    return not ob.modifiers or (
+        not (ob.animation_data or has_scene_animation)
+        and all(_is_still_modifier(modifier, ob, has_forces) for modifier in ob.modifiers)
     )
 
 
@@ -50,7 +81,14 @@ def unanimated_sources() -> set[int]:
     if any(getattr(bpy.app.handlers, name) for name in FRAME_HANDLERS):
         return set()
     images = [image for image in bpy.data.images if image.source not in ANIMATED_IMAGES]
-    return {id_number(owner) for owner in (*filter(_is_unanimated, bpy.data.objects), *images)}
+    has_forces = any(ob.field and ob.field.type != "NONE" for ob in bpy.data.objects) or any(
+        force and force.type != "NONE"
+        for settings in bpy.data.particles
+        for force in (settings.force_field_1, settings.force_field_2)
+    )
+    has_scene_animation = any(scene.animation_data for scene in bpy.data.scenes)  # Of Simplify.
+    objects = [ob for ob in bpy.data.objects if _is_unanimated(ob, has_forces, has_scene_animation)]
+    return {id_number(owner) for owner in (*objects, *images)}
 
 
 @dataclass

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import bpy
 import numpy as np
-from bpy.types import Node, NodeSocket, NodeTree, bpy_prop_collection
+from bpy.types import Node, NodeSocket, NodeTree
 
 from .aovs import aov_layer
 from .attributes import TEXTURE_OFFSET, TEXTURE_SCALE, VOLUME
@@ -28,6 +28,7 @@ from .ies import profile_text
 from .images import ImageExporter
 from .node_settings import attributes_read, node_settings, reads_generated
 from .node_table import NODE_SPECS, SPECTRAL_NODES, UNREAD_INPUTS, NodeSpec, socket_name
+from .tree_cache import NodeInputs, TreeCache, is_group
 from .writer import Array, Element, Settings, Writer
 
 Groups = tuple[Node, ...]  # The group nodes that lead to a tree, from the outermost.
@@ -45,23 +46,12 @@ PASSTHROUGH_NODES: dict[str, tuple[str, str, str, Settings]] = {
 }
 
 
-def is_group(node: Node) -> bool:
-    types = bpy.types
-    return isinstance(
-        node, (types.ShaderNodeGroup, types.ShaderNodeCustomGroup, types.NodeCustomGroup)
-    )
-
-
 def _node_spec(node: Node) -> NodeSpec | None:
     key = node.bl_idname.removeprefix("ShaderNode")
     if key in ("Mix", "MapRange"):
         is_split = key == "Mix" and node.data_type == "VECTOR" and node.factor_mode != "UNIFORM"
         key += ":" + (node.factor_mode if is_split else node.data_type)
     return NODE_SPECS.get(key)
-
-
-def _matching(sockets: bpy_prop_collection, socket: NodeSocket) -> NodeSocket | None:
-    return next((other for other in sockets if other.identifier == socket.identifier), None)
 
 
 def _aov_nodes(tree: NodeTree, groups: Groups = ()) -> Iterator[tuple[Groups, Node]]:
@@ -79,6 +69,7 @@ class GraphContext(NamedTuple):
     images: ImageExporter
     border: list[float] | None  # The part of the frame that is rendered: left, right, bottom, top.
     aovs: dict[str, str]  # The view layer's, with their types.
+    trees: TreeCache
 
 
 class GraphExporter:
@@ -86,11 +77,10 @@ class GraphExporter:
 
     def __init__(self, tree: NodeTree, owner: str, context: GraphContext, known: Known) -> None:
         self._owner, self._known = owner, known
-        self._writer, self._images, self._border, aovs = context
+        self._writer, self._images, self._border, aovs, self._trees = context
         self._nodes: list[ExportedNode] = []
         self._links: list[Element] = []
         self._placed: dict[tuple[Groups, Node], ExportedNode] = {}
-        self._incoming: dict[NodeTree, dict[NodeSocket, NodeSocket]] = {}
         self._waiting: list[tuple[Groups, Node, ExportedNode]] = []
         self._is_in_volume = self._has_volume = False
         root = tree.get_output_node("CYCLES")
@@ -150,12 +140,16 @@ class GraphExporter:
         if not spec:
             self._warn(node, "is not supported")
             return None
-        if (groups, node) not in self._placed:
+        if not (placed := self._placed.get((groups, node))):
             title = self._owner.replace('"', "") + f": {node.name}"  # For the renderer's warnings.
-            settings = {"name": title} | node_settings(node, spec, self._images)
-            self._placed[groups, node] = self._add(spec.name, settings, spec)
-            self._waiting.append((groups, node, self._placed[groups, node]))
-        return self._placed[groups, node]
+            settings = self._trees.settings.get(node)
+            if settings is None or "filename" in settings:  # Each user of an image must ask for it.
+                settings = self._trees.settings[node] = node_settings(node, spec, self._images)
+            placed = self._placed[groups, node] = self._add(
+                spec.name, {"name": title} | settings, spec
+            )
+            self._waiting.append((groups, node, placed))
+        return placed
 
     def _connect(self, target: ExportedNode, name: str, source: Constant | Output) -> None:
         if isinstance(source, Constant):
@@ -225,43 +219,44 @@ class GraphExporter:
             else self._pass_through(source, to)
         )
 
+    def _read_inputs(self, node: Node, spec: NodeSpec) -> NodeInputs:
+        inputs = NodeInputs({}, [])
+        is_material_output = node.type == "OUTPUT_MATERIAL"
+        for socket in node.inputs:
+            if not socket.enabled or (identifier := socket.identifier) in UNREAD_INPUTS:
+                continue
+            if (is_material_output and identifier == "Volume") or is_sampled_attribute(socket):
+                continue
+            name, inlet = socket_name(spec.inputs, identifier), self._trees.inlet(socket)
+            # Left alone, such a socket takes the normal, a texture coordinate or the like.
+            is_implicit = socket.hide_value and (inlet.type == "VECTOR" or socket.name == "Random")
+            if inlet.origin:
+                inputs.linked.append((socket, name, is_implicit))
+            elif inlet.default and not is_implicit:
+                inputs.constants[name] = inlet.default.value
+        return inputs
+
     def _fill(self, groups: Groups, node: Node, target: ExportedNode) -> None:
         assert target.spec
-        for socket in node.inputs:
-            if not socket.enabled or socket.identifier in UNREAD_INPUTS:
-                continue
-            is_volume = node.type == "OUTPUT_MATERIAL" and socket.identifier == "Volume"
-            if is_volume or is_sampled_attribute(socket):
-                continue
-            source = self._input(groups, socket) or socket_constant(socket, is_default=True)
-            # Left alone, such a socket takes the normal, a texture coordinate or the like.
-            is_implicit = socket.hide_value and (socket.type == "VECTOR" or socket.name == "Random")
+        key = (node, target.spec.name)
+        if not (inputs := self._trees.inputs.get(key)):
+            inputs = self._trees.inputs[key] = self._read_inputs(node, target.spec)
+        target.element.attributes |= inputs.constants
+        for socket, name, is_implicit in inputs.linked:
+            source = self._input(groups, socket)
             if is_implicit and isinstance(source, Constant):
                 source = None if source.is_default else self._pass_through(source, socket.type)
             if source:
-                self._connect(target, socket_name(target.spec.inputs, socket.identifier), source)
+                self._connect(target, name, source)
         if self._is_in_volume and reads_generated(target.spec, target.linked):
             self._connect(target, "vector", self._texture_space())
-
-    def _origin(self, socket: NodeSocket) -> NodeSocket | None:
-        tree = socket.id_data
-        if tree not in self._incoming:
-            self._incoming[tree] = {
-                link.to_socket: link.from_socket
-                for link in tree.links
-                if link.is_valid and not link.is_muted and link.from_socket.enabled
-            }
-        return self._incoming[tree].get(socket)
 
     def _input(self, groups: Groups, socket: NodeSocket | None) -> Source:
         """What arrives at an input, as the socket's type."""
         if socket is None:
             return None
-        origin = self._origin(socket)
-        while origin and origin.node.type == "REROUTE":
-            origin = self._origin(origin.node.inputs[0])
-        source = self._convert(self._output(groups, origin), socket.type) if origin else None
-        return source or socket_constant(socket, is_default=True)
+        kind, origin, default = self._trees.inlet(socket)
+        return (self._convert(self._output(groups, origin), kind) if origin else None) or default
 
     def _output(self, groups: Groups, socket: NodeSocket) -> Source:
         node = socket.node
@@ -269,15 +264,12 @@ class GraphExporter:
             inlets = (link.from_socket for link in node.internal_links if link.to_socket == socket)
             return self._convert(self._input(groups, next(inlets, None)), socket.type)
         if node.type == "GROUP_INPUT":
-            return (
-                self._input(groups[:-1], _matching(groups[-1].inputs, socket)) if groups else None
-            )
+            outer = self._trees.matching_input(groups[-1], socket) if groups else None
+            return self._input(groups[:-1], outer)
         if is_group(node):
-            inside = node.node_tree.nodes if node.node_tree else ()
-            exits = [n for n in inside if n.type == "GROUP_OUTPUT" and n.is_active_output]
-            return (
-                self._input((*groups, node), _matching(exits[0].inputs, socket)) if exits else None
-            )
+            exit_ = node.node_tree and self._trees.exit(node.node_tree)
+            inner = self._trees.matching_input(exit_, socket) if exit_ else None
+            return self._input((*groups, node), inner)
         if node.type in ("RGB", "VALUE"):
             return socket_constant(socket, is_default=False)
         if self._known and (constant := known_constant(socket, self._known)):

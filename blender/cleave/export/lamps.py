@@ -4,13 +4,14 @@
 The renderer's lights have no attributes. What a lamp's nodes ask of its object is the same all over
 the lamp, though, so it gets a shader of its own with the answers in it."""
 
+from collections.abc import Callable, Hashable
 from typing import NamedTuple
 
 import numpy as np
 from bpy.types import Depsgraph, DepsgraphObjectInstance, Light
 
 from .attributes import OBJECT_COLOR, OBJECT_INDEX
-from .hashing import MASK, hash_names
+from .hashing import MASK, hash_name
 from .instance_attributes import IS_READABLE
 from .instances import InstanceArrays
 from .lights import light_settings
@@ -18,7 +19,24 @@ from .object_attributes import INSTANCER_PREFIX, Values, instancer_values, own_v
 from .object_index import ObjectIndex
 from .object_settings import ObjectProperties, Owner, emitter_settings
 from .shaders import ShaderExporter
-from .writer import Element, Writer, rows
+from .writer import Element, Settings, Writer, attributes_text, rows
+
+SettingsOf = Callable[[DepsgraphObjectInstance], tuple[ObjectProperties, Owner]]
+
+
+class Lamp(NamedTuple):
+    """All but its place and its random number."""
+
+    settings: Settings
+    shader: str
+    values: Values  # What its nodes ask of it.
+
+
+class Copies(NamedTuple):
+    """The instances that one instancer makes of one lamp."""
+
+    lamp: Lamp
+    rows: list[int]  # In the instance arrays.
 
 
 class WaitingLamp(NamedTuple):
@@ -41,30 +59,53 @@ class LampExporter:
         self._depsgraph, self._writer = depsgraph, writer
         self._shaders, self._object_index = shaders, object_index
         self._waiting: list[WaitingLamp] = []
+        self._copies: dict[Hashable, Copies] = {}
 
-    def add(
-        self, row: int, instance: DepsgraphObjectInstance, props: ObjectProperties, owner: Owner
-    ) -> None:
+    def _describe(
+        self, instance: DepsgraphObjectInstance, props: ObjectProperties, owner: Owner
+    ) -> Lamp:
         ob, parent = instance.object, instance.parent
         settings = {"name": ob.name} | emitter_settings(props, owner) | light_settings(ob.data)
-        settings["tfm"] = rows(instance.matrix_world)
-        settings["random_id"] = (
-            instance.random_id & MASK if parent else hash_names([ob.name]).item()
-        )
         shader = self._shaders.light(ob.data)
-        element = Element("state", {"shader": shader.id}, [Element("light", settings)])
         values = tuple(own_values(ob, shader.attributes, self._depsgraph))
         values = instancer_values(values, parent, instance.particle_system) if parent else values
         infos = ((OBJECT_COLOR, owner.props.color), (OBJECT_INDEX, (props.pass_index,) * 4))
         values += tuple(info for info in infos if info[0] in shader.attributes)
+        return Lamp(settings, shader.id, values)
+
+    def add(self, row: int, instance: DepsgraphObjectInstance, settings_of: SettingsOf) -> None:
+        ob, parent = instance.object, instance.parent
+        source = parent and (instance.instance_object, parent, instance.particle_system)
+        if copies := self._copies.get(source):
+            copies.rows.append(row)
+            return
+        settings, shader, values = lamp = self._describe(instance, *settings_of(instance))
+        if parent and not values:
+            self._copies[source] = Copies(lamp, [row])
+            return
+        settings["tfm"] = rows(instance.matrix_world)
+        settings["random_id"] = instance.random_id & MASK if parent else hash_name(ob.name)
+        element = Element("state", {"shader": shader}, [Element("light", settings)])
         if values:
             self._waiting.append(WaitingLamp(element, ob.data, values, row if parent else None))
             return
         self._writer.write(element)
-        if self._object_index and not parent:
+        if self._object_index:
             self._object_index.add([ob.name], [element])
 
+    def _write_copies(self, copies: Copies, arrays: InstanceArrays) -> None:
+        places = arrays.transforms()[copies.rows].reshape(-1, 12).tolist()
+        numbers = arrays.get("random_id", 1, np.int32)[copies.rows, 0].view(np.uint32).tolist()
+        shared = attributes_text(copies.lamp.settings, str)
+        lights = [
+            Element("light", {"tfm": place, "random_id": number}, shared=shared)
+            for place, number in zip(places, numbers, strict=True)
+        ]
+        self._writer.write(Element("state", {"shader": copies.lamp.shader}, lights))
+
     def finish(self, arrays: InstanceArrays) -> None:
+        for copies in self._copies.values():
+            self._write_copies(copies, arrays)
         for element, light, values, row in self._waiting:
             answers = dict(values)
             for name in answers:

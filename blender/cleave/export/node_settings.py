@@ -1,6 +1,8 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """What a node holds besides its sockets, and which attributes it reads."""
 
+from itertools import chain
+
 from bpy.types import ColorRamp, CurveMapping, Node, TexMapping
 
 from .attributes import (
@@ -22,29 +24,31 @@ from .compatibility import has_property, optional_property
 from .ies import profile_text
 from .images import ImageExporter
 from .node_table import CHOICES, NodeSpec
-from .writer import Settings, rows
+from .writer import Settings, floats_text, rows
 
 TABLE_STEPS = 256  # As many as Cycles samples, so that sharp edges in a ramp fall alike.
+TABLE_PLACES = [step / TABLE_STEPS for step in range(TABLE_STEPS + 1)]
 
 
 def _ramp(ramp: ColorRamp) -> Settings:
-    colors = [ramp.evaluate(step / TABLE_STEPS) for step in range(TABLE_STEPS + 1)]
+    colors = list(map(ramp.evaluate, TABLE_PLACES))
+    red, green, blue, alpha = zip(*colors, strict=True)
     return {
-        "ramp": [color[:3] for color in colors],
-        "ramp_alpha": [color[3] for color in colors],
+        "ramp": floats_text(chain.from_iterable(zip(red, green, blue, strict=True))),
+        "ramp_alpha": floats_text(alpha),
         "interpolate": ramp.interpolation != "CONSTANT",
     }
 
 
 def _curves(mapping: CurveMapping) -> Settings:
     mapping.initialize()
-    curves = list(mapping.curves)
+    curves, evaluate = list(mapping.curves), mapping.evaluate
     low = min(curve.points[0].location[0] for curve in curves)
     high = max(curve.points[-1].location[0] for curve in curves)
     places = [low + (high - low) * step / TABLE_STEPS for step in range(TABLE_STEPS + 1)]
     if len(curves) == 4:  # The last is for all channels, and comes first.
-        places = [mapping.evaluate(curves[3], place) for place in places]
-    table = [[mapping.evaluate(curve, place) for curve in curves[:3]] for place in places]
+        places = [evaluate(curves[3], place) for place in places]
+    table = floats_text([evaluate(curve, place) for place in places for curve in curves[:3]])
     return {
         "curve" if len(curves) == 1 else "curves": table,
         "min_x": low,

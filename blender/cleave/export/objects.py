@@ -30,6 +30,7 @@ from .object_settings import (
 from .particle_hair import hair_element, hair_systems
 from .shaders import Shader, ShaderExporter
 from .subdivision import adaptive_element, control_cage
+from .twins import Twins, last_subdivision
 from .writer import Element, Writer, id_number
 
 
@@ -68,6 +69,7 @@ class ObjectExporter:
         self._view_layer = depsgraph.view_layer
         self._shaders, self._motion = shaders, motion
         self._linking = Linking(depsgraph, writer)
+        self._twins = Twins(depsgraph)
         self._lamps = LampExporter(depsgraph, writer, shaders, object_index)
         self._shape = curve_shape(depsgraph.scene_eval)
         self._shows_surfaces: bool = depsgraph.view_layer_eval.use_solid
@@ -92,7 +94,7 @@ class ObjectExporter:
             if ob.type in GEOMETRY_TYPES:
                 self._place(count - 1, instance, ob)
             elif ob.type == "LIGHT" and instance.show_self:
-                self._add_lamp(count - 1, instance)
+                self._lamps.add(count - 1, instance, self._lamp_settings)
             elif ob.type == "VOLUME":
                 self._writer.warn(f'Object "{ob.name}": volume grids are not supported')
         arrays, frame = (
@@ -219,10 +221,13 @@ class ObjectExporter:
         with control_cage(ob, self._depsgraph) as cage:
             if self.subdivides:
                 element = adaptive_element(ob, cage, wanted, self._depsgraph)
-            data = cage if element and cage else ob.data
-            deformation = self._motion.deformation(instance, data) if moves else None
+            data = cage if element else None
+            deformation = self._motion.deformation(instance, data or ob.data) if moves else None
         if not element:
-            return geometry_element(ob, wanted, self._shape, deformation)
+            read = partial(geometry_element, ob, wanted, self._shape, deformation)
+            return (
+                read() if deformation or instance.parent else self._twins.element(ob, wanted, read)
+            )
         element.attributes["motion"] = deformation.points if deformation else None
         return element
 
@@ -251,7 +256,9 @@ class ObjectExporter:
     ) -> Iterator[str | None]:
         ob = instance.object
         if instance.show_self and self._shows_own_geometry(ob):
-            data = ob.data.as_pointer()
+            # Such a mesh is the object's own, and merely to ask for it would subdivide it.
+            is_lazy = not instance.parent and last_subdivision(ob)
+            data = (ob if is_lazy else ob.data).as_pointer()
             key = (data, *(shader.id for shader in shaders))
             number = 0
             if instance.parent:  # Geometry nodes give one object many.
@@ -271,8 +278,8 @@ class ObjectExporter:
             read = partial(self._hair, instance, number, system, shader)
             yield self._write_geometry(ob, ("hair", number, shader.attributes), [shader], read)
 
-    def _add_lamp(self, row: int, instance: DepsgraphObjectInstance) -> None:
+    def _lamp_settings(self, instance: DepsgraphObjectInstance) -> tuple[ObjectProperties, Owner]:
         ob, parent = instance.object, instance.parent
         props = self._properties(instance)
         owner, _ = self._instancer(parent) if parent else self._owner(ob, props)
-        self._lamps.add(row, instance, props, owner)
+        return props, owner

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """Exports the hair of particle systems, which Blender gives only point by point."""
 
+from array import array
 from collections.abc import Iterator
 from functools import partial
 
@@ -68,9 +69,12 @@ def hair_strands(ob: Object, system: ParticleSystem, in_viewport: bool, about: i
     numbers = numbers[:: max(len(numbers) // about, 1)] if about else numbers
     steps = 2 ** (settings.display_step if in_viewport else settings.render_step) + 1
     steps += settings.kink_extra_steps if settings.kink == "SPIRAL" else 0
-    world = np.array(
-        [[system.co_hair(ob, particle_no=n, step=s)[:] for s in range(steps)] for n in numbers]
-    ).reshape(-1, steps, 3)
+    floats = array("f")
+    point, add, along = system.co_hair, floats.extend, range(steps)
+    for number in numbers:
+        for step in along:
+            add(point(ob, particle_no=number, step=step)[:])
+    world = np.frombuffer(floats, np.float32).astype(np.float64).reshape(-1, steps, 3)
     for step in range(1, steps):  # A strand that ends early gives zeros.
         has_ended = ~world[:, step].any(axis=1)
         world[has_ended, step] = world[has_ended, step - 1]

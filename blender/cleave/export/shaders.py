@@ -4,41 +4,24 @@
 from dataclasses import dataclass
 
 import bpy
-from bpy.types import ID, Depsgraph, NodeTree
+from bpy.types import ID, Depsgraph
 
 from .attributes import DISPLACED, OBJECT_COLOR, OBJECT_INDEX
 from .camera import render_spans
 from .compatibility import has_property
-from .graph import GraphContext, GraphExporter, is_group
+from .graph import GraphContext, GraphExporter
 from .images import ImageExporter
 from .object_attributes import Values, own_values
+from .tree_cache import TreeCache
 from .writer import Element, Settings, Writer, id_number
 
 DISPLACEMENT = {"BUMP": "bump", "DISPLACEMENT": "true", "BOTH": "both"}
-PLAIN_LAYOUT_NODES = ("FRAME", "REROUTE", "GROUP_INPUT", "GROUP_OUTPUT")
-OUTPUT_NODES = ("OUTPUT_MATERIAL", "OUTPUT_LIGHT", "OUTPUT_WORLD")
 
 
 @dataclass
 class Shader:
     id: str
     attributes: frozenset[str] = frozenset()  # Those that it reads.
-
-
-def _needs_inlining(tree: NodeTree, seen: set[NodeTree]) -> bool:
-    """Whether it has repeat zones, bundles, closures or menus, or a group holds an Output node.
-    Blender unfolds all of these for us."""
-    is_inner = bool(seen)
-    seen.add(tree)
-    for node in tree.nodes:
-        if is_group(node) and (inner := node.node_tree):
-            if inner not in seen and _needs_inlining(inner, seen):
-                return True
-        elif (
-            not node.bl_idname.startswith("ShaderNode") and node.type not in PLAIN_LAYOUT_NODES
-        ) or (is_inner and node.type in OUTPUT_NODES):
-            return True
-    return False
 
 
 def uses_nodes(owner: ID) -> bool:
@@ -60,16 +43,16 @@ class ShaderExporter:
             across, up = render_spans(depsgraph.scene_eval)
             border = across.part_of(0, 1) + up.part_of(0, 1)
         aovs = {aov.name: aov.type for aov in depsgraph.view_layer.aovs if aov.is_valid}
-        self._context = GraphContext(writer, ImageExporter(writer), border, aovs)
+        self._context = GraphContext(writer, ImageExporter(writer), border, aovs, TreeCache())
         self._override = depsgraph.view_layer_eval.material_override
 
     def _graph(self, owner: ID, known: Values = ()) -> tuple[list[Element], set[str]]:
-        tree = owner.node_tree
-        if has_property(owner, "inline_shader_nodes") and _needs_inlining(tree, set()):
+        tree, context = owner.node_tree, self._context
+        if has_property(owner, "inline_shader_nodes") and context.trees.needs_inlining(tree):
             inlined = owner.inline_shader_nodes()  # It owns the tree, so it must stay alive.
-            tree = inlined.node_tree
+            tree, context = inlined.node_tree, context._replace(trees=TreeCache())
         title = f'{owner.id_type.title()} "{owner.name}"'
-        graph = GraphExporter(tree, title, self._context, dict(known))
+        graph = GraphExporter(tree, title, context, dict(known))
         return graph.elements(), graph.attributes()
 
     def _write(

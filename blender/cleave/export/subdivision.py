@@ -11,6 +11,7 @@ from bpy.types import Depsgraph, Mesh, Modifier, Object
 from .attributes import DISPLACED, attribute_values, read_array
 from .compatibility import has_property, optional_property
 from .geometry import mesh_element
+from .twins import last_subdivision
 from .writer import Array, Element, Settings
 
 FINEST_RATE = 0.1  # In pixels.
@@ -27,8 +28,7 @@ UV_RULES = {
 
 
 def _adaptive_modifier(ob: Object, depsgraph: Depsgraph) -> Modifier | None:
-    last = ob.modifiers[-1] if ob.type == "MESH" and ob.modifiers else None
-    if not last or last.type != "SUBSURF":
+    if not (last := last_subdivision(ob)):
         return None
     if has_property(last, "use_adaptive_subdivision"):
         is_adaptive = last.use_adaptive_subdivision
@@ -36,7 +36,8 @@ def _adaptive_modifier(ob: Object, depsgraph: Depsgraph) -> Modifier | None:
         is_experimental = depsgraph.scene_eval.cycles.feature_set == "EXPERIMENTAL"
         is_adaptive = is_experimental and ob.original.cycles.use_adaptive_subdivision
     is_shown = last.show_render if depsgraph.mode == "RENDER" else last.show_viewport
-    return last if is_adaptive and is_shown and not ob.data.is_editmode else None
+    is_edited = getattr(ob.original.data, "is_editmode", False)
+    return last if is_adaptive and is_shown and not is_edited else None
 
 
 @contextmanager
@@ -48,7 +49,7 @@ def control_cage(ob: Object, depsgraph: Depsgraph) -> Iterator[Mesh | None]:
         return
     evaluated = ob.original.evaluated_get(depsgraph)
     geometry = evaluated.evaluated_geometry()  # It owns the cage.
-    yield geometry.mesh_base if ob.data == evaluated.data else None
+    yield geometry.mesh_base if ob == evaluated or ob.data == evaluated.data else None
 
 
 def _smoothing_rules(cage: Mesh, modifier: Modifier) -> Settings:

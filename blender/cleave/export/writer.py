@@ -22,6 +22,7 @@ T = TypeVar("T")
 ROOT_START, ROOT_END = '<cycles cleave="1" converted="true">\n', "</cycles>\n"
 LARGEST_FLOAT = 3.4e38
 NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+NEEDS_ESCAPING = re.compile('[\x00-\x1f"&<>\ud800-\udfff\ufffe\uffff]')
 
 
 @dataclass
@@ -31,6 +32,7 @@ class Element:
     tag: str
     attributes: Settings = field(default_factory=dict)
     children: list["Element"] = field(default_factory=list)
+    shared: str = ""  # Further attributes, from `attributes_text`, that many elements have.
 
 
 def rows(matrix: Matrix) -> list[float]:
@@ -49,16 +51,37 @@ def _text(value: str | float | Iterable[Any]) -> str:
     return " ".join(map(_text, value))
 
 
-def xml_text(element: Element, store: Callable[[Array], str], indent: str = "") -> str:
-    words = [element.tag]
-    for name, value in element.attributes.items():
-        if value is not None:
+def floats_text(values: Iterable[float]) -> str:
+    floats = tuple(values)
+    text = ("%.9g " * len(floats) % floats)[:-1]
+    return _text(floats) if "n" in text or "e+" in text else text  # Infinite, NaN or too large.
+
+
+def attributes_text(attributes: Settings, store: Callable[[Array], str]) -> str:
+    """Each has a space before it."""
+    words = [""]
+    for name, value in attributes.items():
+        kind = type(value)  # The usual kinds go first, since a scene may have millions of these.
+        if kind is float and -LARGEST_FLOAT < value < LARGEST_FLOAT:
+            words.append(f'{name}="{value:.9g}"')
+        elif kind is str and not NEEDS_ESCAPING.search(value):
+            words.append(f'{name}="{value}"')
+        elif kind is bool or kind is int:
+            words.append(f'{name}="{value:d}"')
+        elif (kind is tuple or kind is list) and value and type(value[0]) is float:
+            words.append(f'{name}="{floats_text(value)}"')
+        elif value is not None:
             text = store(value) if isinstance(value, np.ndarray) else _text(value)
             words.append(f"{name}={quoteattr(text)}")
+    return " ".join(words)
+
+
+def xml_text(element: Element, store: Callable[[Array], str], indent: str = "") -> str:
+    start = f"{indent}<{element.tag}{element.shared}{attributes_text(element.attributes, store)}"
     if not element.children:
-        return f"{indent}<{' '.join(words)} />\n"
-    content = "".join(xml_text(child, store, indent + "  ") for child in element.children)
-    return f"{indent}<{' '.join(words)}>\n{content}{indent}</{element.tag}>\n"
+        return f"{start} />\n"
+    content = "".join([xml_text(child, store, indent + "  ") for child in element.children])
+    return f"{start}>\n{content}{indent}</{element.tag}>\n"
 
 
 def arrays_path(scene: Path) -> Path:
