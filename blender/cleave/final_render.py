@@ -17,7 +17,7 @@ from .denoising import denoising_flags
 from .export import NO_CYCLES, ExportError, export_scene, write_scene
 from .export.camera import render_spans
 from .export.change_tracker import unanimated_sources
-from .export.image_files import note_refusal
+from .export.image_files import note_refusal, raise_if_refusal
 from .export.update_writer import UpdateWriter
 from .passes import Pass, enabled_passes, hand_over
 from .preferences import chosen_program, device_flags
@@ -159,6 +159,7 @@ class FrameRender:
 
     def _report(self, reply: Reply) -> None:
         if reply.kind == "warning":
+            raise_if_refusal(reply.text)
             self._warn(reply.text)
         elif reply.kind == "detail":
             print(reply.text)

@@ -11,7 +11,7 @@ from bpy.types import Context, Depsgraph
 from .denoising import denoising_flags
 from .export import NO_CYCLES, ExportError
 from .export.change_tracker import ChangeTracker
-from .export.image_files import note_refusal
+from .export.image_files import note_refusal, raise_if_refusal
 from .export.view import View, view_of
 from .preferences import chosen_program, device_flags
 from .program import ProgramError, denoiser_environment
@@ -107,6 +107,7 @@ class Viewport:
             self.pixels = connection.server.pixels
             connection.is_busy &= self.pixels.request != connection.request
         elif reply.kind == "warning":
+            raise_if_refusal(reply.text)
             connection.changes.warn(reply.text)
         elif reply.kind == "detail":
             print(reply.text)

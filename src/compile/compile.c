@@ -58,6 +58,7 @@ static bool evaluate_lights(void *context, const CompiledScene *compiled,
     job->without_bvh.params = compiled->params;
     job->without_bvh.textures = compiled->textures;
     job->without_bvh.texels = compiled->texels;
+    job->without_bvh.needs.features |= compiled->needs.features & FEATURE_16_BIT_TEXELS;
     if (queries->object != NONE) {
         return device->run(device->device, &job->without_bvh, queries, count, results, error);
     }

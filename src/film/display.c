@@ -160,7 +160,7 @@ bool cleave_picture_display(const cleave_picture *picture, const cleave_output_o
     if (!picture || !rgba) {
         return FAIL(error, CLEAVE_ERROR_ARGUMENT, "a picture and room for its bytes are needed");
     }
-    Image image = {picture->width, picture->height, 4, SAMPLE_UINT8, false, NULL};
+    Image image = {picture->width, picture->height, 4, SAMPLE_UINT8, false, NULL, 0};
     image.pixels = rgba;
     cleave_output_options checked;
     return output_options_read(options, &checked, error) &&

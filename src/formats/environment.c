@@ -87,7 +87,7 @@ static bool add_studio_image(Scene *scene, Error *error)
         memory_free(pixels);
         return false;
     }
-    image->pixels = (Image){STUDIO_WIDTH, STUDIO_HEIGHT, 3, SAMPLE_FLOAT, false, pixels};
+    image->pixels = (Image){STUDIO_WIDTH, STUDIO_HEIGHT, 3, SAMPLE_FLOAT, false, pixels, 0};
     scene->revisions[PART_IMAGES]++;
     return true;
 }

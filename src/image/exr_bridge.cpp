@@ -69,19 +69,20 @@ template <typename Decode> bool guarded(ExrBridgeFile *file, Decode decode)
 
 } // namespace
 
-bool exr_bridge_read(ExrBridgeFile *file, float *const *targets, size_t count, size_t stride)
+bool exr_bridge_read(ExrBridgeFile *file, const ExrTargets *targets, size_t count)
 {
     return guarded(file, [=](MemoryStream &stream) {
         Imf::InputFile input(stream);
         const Imath::Box2i window = checked_window(file, input.header());
         const Imf::ChannelList &channels = input.header().channels();
-        const size_t step = stride * sizeof(float);
+        const Imf::PixelType type = targets->is_half ? Imf::HALF : Imf::FLOAT;
         Imf::FrameBuffer buffer;
         size_t index = 0;
         for (auto at = channels.begin(); at != channels.end() && index < count; ++at, index++) {
-            if (targets[index]) {
-                buffer.insert(at.name(), Imf::Slice::Make(Imf::FLOAT, targets[index], window, step,
-                                                          step * size_t(file->width)));
+            if (targets->channels[index]) {
+                buffer.insert(at.name(),
+                              Imf::Slice::Make(type, targets->channels[index], window,
+                                               targets->pixel_bytes, targets->row_bytes));
             }
         }
         input.setFrameBuffer(buffer);
@@ -89,7 +90,7 @@ bool exr_bridge_read(ExrBridgeFile *file, float *const *targets, size_t count, s
     });
 }
 
-bool exr_bridge_read_colors(ExrBridgeFile *file, float *pixels, size_t channels)
+bool exr_bridge_read_colors(ExrBridgeFile *file, const Image *image)
 {
     return guarded(file, [=](MemoryStream &stream) {
         Imf::RgbaInputFile input(stream);
@@ -99,13 +100,11 @@ bool exr_bridge_read_colors(ExrBridgeFile *file, float *pixels, size_t channels)
         const uintptr_t origin = uintptr_t(row.data()) - uintptr_t(window.min.x) * sizeof row[0];
         /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
         input.setFrameBuffer(reinterpret_cast<Imf::Rgba *>(origin), 1, 0);
-        float *target = pixels;
         for (int64_t y = window.min.y; y <= window.max.y; y++) {
             input.readPixels(int(y));
-            for (const Imf::Rgba &pixel : row) {
-                const float values[4] = {pixel.r, pixel.g, pixel.b, pixel.a};
-                memcpy(target, values, channels * sizeof *values);
-                target += channels;
+            for (size_t x = 0; x < row.size(); x++) {
+                memcpy(image_pixel(image, x, size_t(y - window.min.y)), &row[x],
+                       image_pixel_bytes(image));
             }
         }
     });

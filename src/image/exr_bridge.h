@@ -3,9 +3,7 @@
 #ifndef CLEAVE_IMAGE_EXR_BRIDGE_H
 #define CLEAVE_IMAGE_EXR_BRIDGE_H
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include "base/image.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -18,11 +16,17 @@ typedef struct ExrBridgeFile {
     char problem[256];     /* Why it failed; empty if memory ran out. */
 } ExrBridgeFile;
 
-/* As exr_part_read: a target for each channel, in the order of their names. */
-bool exr_bridge_read(ExrBridgeFile *file, float *const *targets, size_t count, size_t stride);
+/* Where channels are decoded to. */
+typedef struct ExrTargets {
+    void *const *channels; /* In the order of their names; NULL for those not wanted. */
+    size_t pixel_bytes, row_bytes;
+    bool is_half; /* Else they get floats. Only halves can be read as halves. */
+} ExrTargets;
 
-/* Luminance and chroma become RGB, or with four channels RGBA. */
-bool exr_bridge_read_colors(ExrBridgeFile *file, float *pixels, size_t channels);
+bool exr_bridge_read(ExrBridgeFile *file, const ExrTargets *targets, size_t count);
+
+/* Luminance and chroma become RGB, or with four channels RGBA. The image holds halves. */
+bool exr_bridge_read_colors(ExrBridgeFile *file, const Image *image);
 
 #ifdef __cplusplus
 }

@@ -2,7 +2,6 @@
 #include "image/exr_part.h"
 
 #include "base/parallel.h"
-#include "image/exr_bridge.h"
 
 #include <OpenEXRConfig.h>
 #include <half.h>
@@ -14,8 +13,7 @@ enum { LAST_HTJ2K = 11 }; /* The two kinds follow DWAB. */
 /* A band is one chunk of scanlines, or one row of tiles. */
 typedef struct ExrReadJob {
     const ExrPart *part;
-    float *const *targets;
-    size_t stride;
+    ExrTargets targets;
     int32_t chunk_width, band_height;
 } ExrReadJob;
 
@@ -131,16 +129,20 @@ void exr_part_close(ExrPart *part)
     }
 }
 
-static void convert_run(const uint8_t *source, exr_pixel_type_t type, size_t count, float *target,
-                        size_t stride)
+static void convert_run(const uint8_t *source, exr_pixel_type_t type, size_t count, uint8_t *target,
+                        const ExrTargets *layout)
 {
-    for (size_t i = 0; i < count; i++) {
-        if (type == EXR_PIXEL_HALF) {
-            target[i * stride] = imath_half_to_float((uint16_t)little_endian(source + 2 * i, 2));
+    const size_t step = layout->pixel_bytes;
+    const bool keeps_halves = layout->is_half;
+    for (size_t i = 0; i < count; i++, target += step) {
+        if (keeps_halves) {
+            memcpy(target, source + 2 * i, 2);
+        } else if (type == EXR_PIXEL_HALF) {
+            *(float *)target = imath_half_to_float((uint16_t)little_endian(source + 2 * i, 2));
         } else if (type == EXR_PIXEL_UINT) {
-            target[i * stride] = (float)little_endian(source + 4 * i, 4);
+            *(float *)target = (float)little_endian(source + 4 * i, 4);
         } else {
-            memcpy(&target[i * stride], source + 4 * i, sizeof(float));
+            memcpy(target, source + 4 * i, sizeof(float));
         }
     }
 }
@@ -151,6 +153,7 @@ static exr_result_t unpack_chunk(exr_decode_pipeline_t *pipeline)
     const ExrChunkOrigin *place = pipeline->decoding_user_data;
     const ExrReadJob *reading = place->reading;
     const ExrPart *part = reading->part;
+    const ExrTargets *targets = &reading->targets;
     const exr_chunk_info_t *chunk = &pipeline->chunk;
     if (place->x + chunk->width > part->width || place->y + chunk->height > part->height) {
         return EXR_ERR_CORRUPT_CHUNK;
@@ -163,11 +166,13 @@ static exr_result_t unpack_chunk(exr_decode_pipeline_t *pipeline)
             if (!pipeline->unpacked_buffer || used + size > chunk->unpacked_size) {
                 return EXR_ERR_CORRUPT_CHUNK;
             }
-            if (reading->targets[c]) {
-                convert_run(
-                    (const uint8_t *)pipeline->unpacked_buffer + used, type, (size_t)chunk->width,
-                    reading->targets[c] + (size_t)(y * part->width + place->x) * reading->stride,
-                    reading->stride);
+            uint8_t *target = targets->channels[c];
+            if (target) {
+                convert_run((const uint8_t *)pipeline->unpacked_buffer + used, type,
+                            (size_t)chunk->width,
+                            target + (size_t)y * targets->row_bytes +
+                                (size_t)place->x * targets->pixel_bytes,
+                            targets);
             }
             used += size;
         }
@@ -227,18 +232,17 @@ static bool fail_bridge(const ExrBridgeFile *file, Error *error)
 bool exr_part_read_colors(const ExrPart *part, Image *image, Error *error)
 {
     ExrBridgeFile file = bridge_file(part);
-    return exr_bridge_read_colors(&file, image->pixels, (size_t)image->channels) ||
-           fail_bridge(&file, error);
+    return exr_bridge_read_colors(&file, image) || fail_bridge(&file, error);
 }
 
-bool exr_part_read(const ExrPart *part, float *const *targets, size_t stride, Error *error)
+bool exr_part_read(const ExrPart *part, const ExrTargets *targets, Error *error)
 {
     if (part->needs_bridge) {
         ExrBridgeFile file = bridge_file(part);
-        return exr_bridge_read(&file, targets, (size_t)part->channels->num_channels, stride) ||
+        return exr_bridge_read(&file, targets, (size_t)part->channels->num_channels) ||
                fail_bridge(&file, error);
     }
-    ExrReadJob reading = {part, targets, stride, (int32_t)part->width, 0};
+    ExrReadJob reading = {part, *targets, (int32_t)part->width, 0};
     if (!check(part->tiled ? exr_get_tile_sizes(part->context, 0, 0, 0, &reading.chunk_width,
                                                 &reading.band_height)
                            : exr_get_scanlines_per_chunk(part->context, 0, &reading.band_height),

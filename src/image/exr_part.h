@@ -3,6 +3,7 @@
 #define CLEAVE_IMAGE_EXR_PART_H
 
 #include "image/codec.h"
+#include "image/exr_bridge.h"
 
 #include <openexr.h>
 
@@ -22,12 +23,9 @@ typedef struct ExrPart {
 bool exr_part_open(ExrPart *part, const EncodedImage *file, Error *error);
 void exr_part_close(ExrPart *part);
 
-/* `targets` has a pointer for each channel, NULL for those not wanted, and
- * `stride` is the floats from one pixel to the next in all of them. */
-bool exr_part_read(const ExrPart *part, float *const *targets, size_t stride, Error *error);
+bool exr_part_read(const ExrPart *part, const ExrTargets *targets, Error *error);
 
-/* Fills an image of the part's size, with three or four floats a pixel, from luminance and chroma.
- */
+/* Fills an image of the part's size, with three or four halves, from luminance and chroma. */
 bool exr_part_read_colors(const ExrPart *part, Image *image, Error *error);
 
 #endif

@@ -37,7 +37,7 @@ static size_t choose_layer(const ExrPart *part, const char **layer)
     return length;
 }
 
-/* Fills `sources` with the channel behind each of the image's, -1 for none; gives their count. */
+/* Fills `sources` with the channel behind each of the image's; gives their count. */
 static int choose_channels(const ExrPart *part, int sources[4])
 {
     const char *layer;
@@ -72,17 +72,25 @@ static bool read_pixels(const ExrPart *part, Image *image, Error *error)
 {
     int sources[4];
     const int count = choose_channels(part, sources);
-    if (!image_allocate(image, part->width, part->height, count, SAMPLE_FLOAT, error)) {
+    bool is_half = true;
+    for (int c = 0; c < count; c++) {
+        is_half &= part->channels->entries[sources[c]].pixel_type == EXR_PIXEL_HALF;
+    }
+    if (!image_prepare(image, part->file.goal, part->width, part->height, count,
+                       is_half ? SAMPLE_HALF : SAMPLE_FLOAT, error)) {
         return false;
     }
-    float **targets = NEW(float *, (size_t)part->channels->num_channels, error);
-    for (int c = 0; targets && c < count; c++) {
-        if (sources[c] >= 0) {
-            targets[sources[c]] = (float *)image->pixels + c;
-        }
+    if (part->file.goal == DECODE_HEADER) {
+        return true;
     }
-    const bool ok = targets && exr_part_read(part, targets, (size_t)count, error);
-    memory_free(targets);
+    void **channels = NEW(void *, (size_t)part->channels->num_channels, error);
+    for (int c = 0; channels && c < count; c++) {
+        channels[sources[c]] = image_pixel(image, 0, 0) + (size_t)c * sample_bytes(image->type);
+    }
+    const ExrTargets targets = {channels, image_pixel_bytes(image), image_row_bytes(image),
+                                is_half};
+    const bool ok = channels && exr_part_read(part, &targets, error);
+    memory_free(channels);
     return ok;
 }
 
@@ -93,8 +101,9 @@ static bool read_subsampled(const ExrPart *part, Image *image, Error *error)
                     "a subsampled OpenEXR file must hold luminance and chroma");
     }
     const int channels = find_channel(part, "", 0, "A") >= 0 ? 4 : 3;
-    return image_allocate(image, part->width, part->height, channels, SAMPLE_FLOAT, error) &&
-           exr_part_read_colors(part, image, error);
+    return image_prepare(image, part->file.goal, part->width, part->height, channels, SAMPLE_HALF,
+                         error) &&
+           (part->file.goal == DECODE_HEADER || exr_part_read_colors(part, image, error));
 }
 
 bool exr_decode(const EncodedImage *file, Image *image, Error *error)
@@ -151,7 +160,7 @@ static bool read_channels(const ExrPart *part, ExrImage *exr, Error *error)
                            (uint32_t)part->window.min.y - (uint32_t)display.min.y};
     ExrChannel *channels = NEW(ExrChannel, count, error);
     exr->channels = channels;
-    float **targets = channels ? NEW(float *, count, error) : NULL;
+    void **targets = channels ? NEW(void *, count, error) : NULL;
     bool ok = targets != NULL;
     for (size_t c = 0; ok && c < count; c++) {
         const exr_attr_chlist_entry_t *entry = &part->channels->entries[c];
@@ -161,7 +170,8 @@ static bool read_channels(const ExrPart *part, ExrImage *exr, Error *error)
                          entry->pixel_type == EXR_PIXEL_HALF};
         ok = targets[c] && channels[c].name;
     }
-    ok = ok && exr_part_read(part, targets, 1, error);
+    const ExrTargets planes = {targets, sizeof(float), exr->width * sizeof(float), false};
+    ok = ok && exr_part_read(part, &planes, error);
     memory_free(targets);
     return ok;
 }
@@ -175,9 +185,10 @@ bool image_read_exr_channels(const char *path, ExrImage *exr, Error *error)
     }
     ExrPart part = {0};
     const bool is_exr = contents.count >= 4 && memcmp(contents.items, EXR_SIGNATURE, 4) == 0;
-    const bool ok = (is_exr || FAIL_IMAGE(error, "not an OpenEXR file")) &&
-                    exr_part_open(&part, &(EncodedImage){contents.items, contents.count}, error) &&
-                    read_attributes(&part, exr, error) && read_channels(&part, exr, error);
+    const bool ok =
+        (is_exr || FAIL_IMAGE(error, "not an OpenEXR file")) &&
+        exr_part_open(&part, &(EncodedImage){contents.items, contents.count, DECODE_NEW}, error) &&
+        read_attributes(&part, exr, error) && read_channels(&part, exr, error);
     exr_part_close(&part);
     ARRAY_FREE(&contents);
     if (!ok) {

@@ -151,9 +151,12 @@ bool hdr_decode(const EncodedImage *file, Image *image, Error *error)
     EncodedImage rest = *file;
     HdrAxis across, along;
     if (!read_header(&rest, &across, &along, error) ||
-        !image_allocate(image, (along.vertical ? across : along).length,
-                        (along.vertical ? along : across).length, 3, SAMPLE_FLOAT, error)) {
+        !image_prepare(image, file->goal, (along.vertical ? across : along).length,
+                       (along.vertical ? along : across).length, 3, SAMPLE_FLOAT, error)) {
         return false;
+    }
+    if (file->goal == DECODE_HEADER) {
+        return true;
     }
     float scales[256] = {0};
     for (int exponent = 1; exponent < 256; exponent++) {

@@ -9,11 +9,23 @@
 #define IMAGE_MAX_SIDE 65536U
 #define IMAGE_MAX_BYTES (UINT64_C(16) << 30)
 
-/* A file that cannot be opened gives CLEAVE_ERROR_FILE. Safe to call from several threads. */
-bool image_read(const char *path, Image *image, Error *error);
+/* An encoded picture. */
+typedef struct ImageSource {
+    const char *name;     /* The file's path; with `bytes`, it is only for messages. */
+    const uint8_t *bytes; /* NULL for a file. */
+    size_t size;
+} ImageSource;
 
-/* `name` is for messages. */
-bool image_decode(const char *name, const uint8_t *bytes, size_t size, Image *image, Error *error);
+/* A file that cannot be opened gives CLEAVE_ERROR_FILE, and a damaged one CLEAVE_ERROR_INPUT. One
+ * that is too large, or needs another library, gives CLEAVE_ERROR_UNSUPPORTED. Any thread may call
+ * these three. */
+bool image_read(const ImageSource *source, Image *image, Error *error);
+
+/* Everything but the pixels. */
+bool image_read_header(const ImageSource *source, Image *header, Error *error);
+
+/* `target` is the header, with room for the pixels. */
+bool image_read_into(const ImageSource *source, const Image *target, Error *error);
 
 /* Display-referred sRGB with straight alpha. PNG takes 8 or 16 bits; JPEG takes 8, drops alpha. */
 bool image_write_png(const char *path, const Image *image, Error *error);

@@ -103,9 +103,12 @@ static bool read_pixels(j_decompress_ptr codec, const EncodedImage *file, Image 
     if (!is_cmyk && channels == 3) {
         codec->out_color_space = JCS_RGB;
     }
-    if (!image_allocate(image, codec->image_width, codec->image_height, channels, SAMPLE_UINT8,
-                        handler->error)) {
+    if (!image_prepare(image, file->goal, codec->image_width, codec->image_height, channels,
+                       SAMPLE_UINT8, handler->error)) {
         return false;
+    }
+    if (file->goal == DECODE_HEADER) {
+        return true;
     }
     jpeg_start_decompress(codec);
     JSAMPARRAY cmyk =

@@ -28,7 +28,8 @@ static void take_bytes(png_structp png, png_bytep target, size_t size)
     rest->size -= size;
 }
 
-static bool read_pixels(png_structp png, png_infop info, Image *image, Error *error)
+static bool read_pixels(png_structp png, png_infop info, DecodeGoal goal, Image *image,
+                        Error *error)
 {
     if (setjmp(png_jmpbuf(png))) {
         return false;
@@ -45,10 +46,10 @@ static bool read_pixels(png_structp png, png_infop info, Image *image, Error *er
     }
     png_read_update_info(png, info);
     const SampleType type = png_get_bit_depth(png, info) == 16 ? SAMPLE_UINT16 : SAMPLE_UINT8;
-    if (!image_allocate(image, width, height, png_get_channels(png, info), type, error)) {
+    if (!image_prepare(image, goal, width, height, png_get_channels(png, info), type, error)) {
         return false;
     }
-    for (int pass = 0; pass < passes; pass++) {
+    for (int pass = 0; goal != DECODE_HEADER && pass < passes; pass++) {
         for (uint32_t y = 0; y < height; y++) {
             png_read_row(png, image_pixel(image, 0, y), NULL);
         }
@@ -66,7 +67,7 @@ bool png_decode(const EncodedImage *file, Image *image, Error *error)
         png_set_read_fn(png, &rest, take_bytes);
         png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
     }
-    const bool ok = info ? read_pixels(png, info, image, error) : FAIL_MEMORY(error);
+    const bool ok = info ? read_pixels(png, info, file->goal, image, error) : FAIL_MEMORY(error);
     png_destroy_read_struct(&png, &info, NULL);
     return ok;
 }

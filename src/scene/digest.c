@@ -134,12 +134,11 @@ static void digest_geometry(uint64_t *hash, const Geometry *geometry)
 
 static void digest_image(uint64_t *hash, const EmbeddedImage *embedded)
 {
-    static const size_t sizes[] = {[SAMPLE_UINT8] = 1, [SAMPLE_UINT16] = 2, [SAMPLE_FLOAT] = 4};
     const Image *image = &embedded->pixels;
     HASH_ARRAY(hash, embedded->encoded);
     if (image->pixels) {
         const size_t form[] = {image->width, image->height, (size_t)image->channels,
-                               sizes[image->type], image->premultiplied};
+                               sample_bytes(image->type), image->premultiplied};
         HASH_VALUE(hash, form);
         hash_bytes(hash, image->pixels, form[0] * form[1] * form[2] * form[3]);
     }

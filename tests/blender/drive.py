@@ -48,7 +48,8 @@ def make(target: str) -> None:
 
 
 def main(name: str, *targets: str) -> None:
-    for module in (*sorted(HERE.glob("scenes_*.py")), HERE / "special.py", HERE / "bakes.py"):
+    others = (HERE / f"{stem}.py" for stem in ("special", "bakes", "pictures"))
+    for module in (*sorted(HERE.glob("scenes_*.py")), *others):
         __import__(module.stem)
     __import__("cleave").register()
     studio = __import__("studio")

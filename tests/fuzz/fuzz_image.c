@@ -8,7 +8,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     Image image;
     Error error = {0};
-    const bool ok = image_decode("input", data, size, &image, &error);
+    const bool ok = image_read(&(ImageSource){"input", data, size}, &image, &error);
     if (ok ? !image.pixels || !image.width || !image.height : !error.status) {
         abort();
     }

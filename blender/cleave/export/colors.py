@@ -4,7 +4,6 @@
 import importlib
 from functools import cache
 from types import ModuleType
-from typing import Any
 
 import bpy
 import numpy as np
@@ -59,20 +58,7 @@ def matrix_from_rec_709() -> Array | None:
     return primaries[:, :3].T
 
 
-def read_header(path: str) -> Any:  # noqa: ANN401
-    """OpenImageIO's ImageSpec, or None."""
-    oiio = _bundled("OpenImageIO")
-    if not oiio:
-        return None
-    if not (source := oiio.ImageInput.open(path)):
-        oiio.geterror()  # Or it is printed at the end.
-        return None
-    spec = oiio.ImageSpec(source.spec())
-    source.close()
-    return spec
-
-
-def read_image(path: str) -> Array | None:
+def read_image(path: str, keeps_integers: bool = False) -> Array | None:
     """As RGBA floats with rows from the top, and otherwise as the file has it."""
     oiio = _bundled("OpenImageIO")
     if not oiio:
@@ -82,11 +68,16 @@ def read_image(path: str) -> Array | None:
     if not (source := oiio.ImageInput.open(path, hints)):
         oiio.geterror()  # Or it is printed at the end.
         return None
-    pixels = source.read_image("float")
+    stored = str(source.spec().format)
+    kind = stored if keeps_integers and stored in ("uint8", "uint16") else "float"
+    pixels = source.read_image(kind)
+    source.geterror()
     source.close()
     if pixels is None:
         return None
-    rgba = np.ones((*pixels.shape[:2], 4), np.float32)
+    rgba = np.full(
+        (*pixels.shape[:2], 4), 1 if kind == "float" else np.iinfo(kind).max, pixels.dtype
+    )
     count = pixels.shape[2]
     rgba[..., :3] = pixels[..., : 3 if count >= 3 else 1]
     if count == 2 or count >= 4:

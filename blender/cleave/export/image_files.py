@@ -10,30 +10,28 @@ from pathlib import Path
 import bpy
 from bpy.types import Image
 
-from .colors import read_header
+from ..program import ProgramError
 from .writer import id_number
 
-# How the formats that the renderer reads begin. Nothing marks a TGA file.
-TIFF_SIGNATURES = (b"II*", b"II+", b"MM\0")
-SIGNATURES = (b"\x89PNG", b"\xff\xd8", b"v/1\x01", b"#?", b"RIFF", b"BM", *TIFF_SIGNATURES)
+# How the formats begin that every build of the renderer reads.
+QUICK_SIGNATURES = (b"\x89PNG", b"\xff\xd8", b"v/1\x01", b"#?", b"RIFF")
+# And those that every OpenImageIO reads for it, from memory too. Nothing marks a TGA file.
+BRIDGED_SIGNATURES = (b"II*", b"II+", b"MM\0", b"BM", b"DDS ", b"SDPX", b"XPDS")
 HEADER_BYTES = 1 << 16
 # An EXR file's compression, if it is newer than DWAB.
 NEW_COMPRESSION = re.compile(rb"compression\0compression\0\x01\0\0\0[^\0-\x09]")
-USUAL_SAMPLES = ("uint8", "uint16", "half", "float")
+# Words of the renderer's messages.
+UNDECODED = "it cannot be decoded"
+NO_BRIDGE = "this needs OpenImageIO"
 
-_refused: set[int] = set()  # For as long as this Blender runs: decoding here is only slower.
+# Pictures by their numbers, and NO_BRIDGE. They last as long as this Blender runs, since decoding
+# here is only slower.
+_refused: set[int | str] = set()
 
 
 def tile_path(path: str, number: int) -> str:
     row, column = divmod(number - 1001, 10)
     return path.replace("<UDIM>", str(number)).replace("<UVTILE>", f"u{column + 1}_v{row + 1}")
-
-
-def _is_unusual_tiff(path: str) -> bool:
-    spec = read_header(path)
-    return bool(spec) and (
-        str(spec.format) not in USUAL_SAMPLES or spec.getattribute("tiff:ColorSpace") == "CMYK"
-    )
 
 
 def needs_decoding(image: Image, path: str) -> bool:
@@ -49,9 +47,9 @@ def needs_decoding(image: Image, path: str) -> bool:
             return False
     if id_number(image) in _refused or NEW_COMPRESSION.search(start):
         return True
-    if start.startswith(TIFF_SIGNATURES) and not image.packed_files:
-        return _is_unusual_tiff(first)
-    return not start.startswith(SIGNATURES) and not path.lower().endswith(".tga")
+    if start.startswith(BRIDGED_SIGNATURES) or path.lower().endswith(".tga"):
+        return NO_BRIDGE in _refused and not start.startswith(QUICK_SIGNATURES)
+    return not start.startswith(QUICK_SIGNATURES)
 
 
 def _is_named(image: Image, message: str) -> bool:
@@ -62,9 +60,19 @@ def _is_named(image: Image, message: str) -> bool:
     return bool(name and re.search(rf"[/:]{pattern}(\.\d+)?: ", message))
 
 
+def _newly_refused(message: str) -> set[int | str]:
+    named: set[int | str] = {id_number(i) for i in bpy.data.images if _is_named(i, message)}
+    return (named | ({NO_BRIDGE} if NO_BRIDGE in message else set())) - _refused
+
+
+def raise_if_refusal(warning: str) -> None:
+    """The renderer would go on without a picture, but Blender has yet to try decoding it."""
+    if UNDECODED in warning and _newly_refused(warning):
+        raise ProgramError(warning)
+
+
 def note_refusal(message: str) -> bool:
     """Whether the renderer's error is about a picture that the next export will decode for it."""
-    named = {id_number(image) for image in bpy.data.images if _is_named(image, message)}
-    is_new = not named <= _refused
-    _refused.update(named)
-    return is_new
+    new = _newly_refused(message)
+    _refused.update(new)
+    return bool(new)

@@ -27,11 +27,11 @@ def _needs_converting(image: Image) -> bool:
     return not space.is_data and space.name not in (*known, "Working Space", "")
 
 
-def _read_packed(data: bytes, suffix: str) -> Array | None:
+def _read_packed(data: bytes, suffix: str, keeps_integers: bool) -> Array | None:
     with tempfile.TemporaryDirectory(prefix="cleave-") as folder:
         path = Path(folder, f"packed{suffix}")
         path.write_bytes(data)
-        return read_image(str(path))
+        return read_image(str(path), keeps_integers)
 
 
 def _blenders_pixels(image: Image) -> Array:
@@ -50,19 +50,18 @@ def _is_generated(image: Image, tile: UDIMTile) -> bool:
 
 def _read_tile(image: Image, tile: UDIMTile, path: str) -> tuple[Array | None, bool]:
     """Also says whether the values are still in the image's own colour space."""
-    if image.source != "TILED":
-        return read_image(path), True
-    if tile == image.tiles[0] and (image.is_dirty or _is_generated(image, tile)):
+    is_tiled, keeps_integers = image.source == "TILED", not _needs_converting(image)
+    if is_tiled and tile == image.tiles[0] and (image.is_dirty or _is_generated(image, tile)):
         return _blenders_pixels(image), not image.is_float
-    if _is_generated(image, tile):
+    if is_tiled and _is_generated(image, tile):
         color = np.array([[tile.generated_color]], np.float32)
         if tile.use_generated_float and not image.colorspace_settings.is_data:
             color[..., :3] = from_srgb(color[..., :3])
         return color, not tile.use_generated_float
     for packed in image.packed_files:
-        if packed.tile_number == tile.number:
-            return _read_packed(packed.packed_file.data, Path(path).suffix), True
-    return read_image(tile_path(path, tile.number)), True
+        if not is_tiled or packed.tile_number == tile.number:
+            return _read_packed(packed.packed_file.data, Path(path).suffix, keeps_integers), True
+    return read_image(tile_path(path, tile.number), keeps_integers), True
 
 
 class ImageExporter:
@@ -77,7 +76,7 @@ class ImageExporter:
         path = str(Path(path or bpy.path.abspath(image.filepath, library=image.library)).absolute())
         settings = {
             "filename": path,
-            "colorspace": "data" if space.is_data else space.name,
+            "colorspace": "data" if space.is_data else space.name or "scene_linear",
             "alpha_type": ALPHA_TYPES.get(image.alpha_mode, image.alpha_mode),
             "tiles": [tile.number for tile in image.tiles] if image.source == "TILED" else None,
         }
@@ -100,6 +99,13 @@ class ImageExporter:
             is_wanted = is_foreign or (is_unsaved and image.source == "TILED")
             if is_wanted and (settings := self._embed_decoded(image, name, path)):
                 return settings
+        elif (
+            is_refused
+            and image.source == "FILE"
+            and not image.is_dirty
+            and (settings := self._embed_decoded(image, name, path))
+        ):
+            return settings  # As in Cycles, by OpenImageIO: Blender's own readers differ.
         elif (is_foreign or image.is_dirty or image.source != "FILE") and len(image.pixels):
             return self._embed_pixels(image, name)
         if is_refused:
@@ -135,7 +141,7 @@ class ImageExporter:
 
     def _write_pixels(self, name: str, pixels: Array) -> None:
         height, width, channels = pixels.shape
-        kind = "uint8" if pixels.dtype == np.uint8 else "float"
+        kind = "float" if pixels.dtype == np.float32 else pixels.dtype.name
         sizes = {"width": width, "height": height, "channels": channels}
         self._writer.write(
             Element("image", {"name": name, **sizes, "type": kind, "pixels": pixels})

@@ -1,112 +1,85 @@
-/* Decodes images, in parallel, and packs them into the kernel's texel formats. */
+/* Loads the textures' images: reads all their headers, makes room, and decodes them in parallel. */
 #include "compile/texture/texels.h"
 
 #include "base/parallel.h"
 #include "compile/texture/image_cache.h"
-#include "image/io.h"
-#include "kernel/data/nodes/modes.h"
+#include "compile/texture/packing.h"
+#include "kernel/data/features.h"
 
 #include <string.h>
 
-/* Tasks start on whole words of texels. */
-enum { PIXELS_PER_TASK = 1 << 18 };
+static const uint8_t magenta[16] = {255, 0, 255, 255};
 
-typedef struct DecodedImage {
-    Image image;
-    bool owned;   /* Else its pixels are the scene's, or static. */
-    bool missing; /* `problem` says why. */
-    Error problem;
-} DecodedImage;
+/* A texture on its way in. */
+typedef struct ImageLoad {
+    TextureRecipe recipe;
+    bool is_new;   /* The image cache does not have it. */
+    Error problem; /* If it has a status, the texture is magenta. */
+} ImageLoad;
 
 typedef struct TextureLoadJob {
     TextureSet *set;
-    DecodedImage *images;
+    ImageLoad *loads;
     CompiledScene *compiled;
     int threads_per_image;
 } TextureLoadJob;
 
-static bool read_image(const Scene *scene, const char *path, DecodedImage *decoded)
+/* As in Cycles, a render goes on without a picture that is missing or damaged. */
+static bool tolerate(const TextureSlot *texture, Error *problem, Error *error)
 {
-    const EmbeddedImage *embedded = embedded_image(scene, path);
+    prefix_node_error(texture->node, problem);
+    return problem->status == CLEAVE_ERROR_FILE || problem->status == CLEAVE_ERROR_INPUT ||
+           FAIL(error, problem->status, "%s", problem->message);
+}
+
+static bool find_recipe(const Scene *scene, const TextureSlot *texture, TextureRecipe *recipe,
+                        Error *error)
+{
+    static const uint8_t no_bytes[1];
+    *recipe = (TextureRecipe){.source.name = texture->path,
+                              .color_space = texture->color_space,
+                              .alpha_type = texture->alpha_type};
+    const EmbeddedImage *embedded = embedded_image(scene, texture->path);
     if (embedded && embedded->pixels.pixels) {
-        decoded->image = embedded->pixels;
+        recipe->picture = embedded->pixels;
         return true;
     }
-    if (!path[0]) {
-        return FAIL(&decoded->problem, CLEAVE_ERROR_FILE, "it has no file name");
+    if (embedded) {
+        recipe->source.bytes = embedded->encoded.count ? embedded->encoded.items : no_bytes;
+        recipe->source.size = embedded->encoded.count;
     }
-    decoded->owned = embedded ? image_decode(path, embedded->encoded.items, embedded->encoded.count,
-                                             &decoded->image, &decoded->problem)
-                              : image_read(path, &decoded->image, &decoded->problem);
-    return decoded->owned;
+    return (texture->path[0] || FAIL(error, CLEAVE_ERROR_FILE, "it has no file name")) &&
+           image_read_header(&recipe->source, &recipe->picture, error);
 }
 
-static bool read_images(void *context, size_t begin, size_t end, Error *error)
+static bool read_header(void *context, size_t index, size_t end, Error *error)
 {
-    static uint8_t magenta[] = {255, 0, 255};
-    const TextureLoadJob *loading = context;
-    for (size_t i = begin; i < end; i++) {
-        const TextureSlot *texture = &loading->set->textures.items[i];
-        DecodedImage *decoded = &loading->images[i];
-        if (texture->image != NONE ||
-            (texture->used && read_image(loading->set->scene, texture->path, decoded))) {
-            continue;
-        }
-        decoded->image = (Image){1, 1, 3, SAMPLE_UINT8, false, magenta};
-        decoded->missing = texture->used;
-        if (texture->used) {
-            prefix_node_error(texture->node, &decoded->problem);
-        }
-        if (texture->used && decoded->problem.status != CLEAVE_ERROR_FILE) {
-            return FAIL(error, decoded->problem.status, "%s", decoded->problem.message);
-        }
-    }
-    return true;
+    (void)end;
+    const TextureLoadJob *job = context;
+    const TextureSlot *texture = &job->set->textures.items[index];
+    ImageLoad *load = &job->loads[index];
+    load->is_new = texture->image == NONE;
+    return !load->is_new || !texture->used ||
+           find_recipe(job->set->scene, texture, &load->recipe, &load->problem) ||
+           tolerate(texture, &load->problem, error);
 }
 
-static uint32_t texel_format(const Image *image)
+static bool allocate_texels(const TextureLoadJob *job, Error *error)
 {
-    if (image->channels == 1) {
-        return image->type == SAMPLE_UINT8 ? TEXELS_BYTE : TEXELS_FLOAT;
-    }
-    return image->type == SAMPLE_UINT8    ? TEXELS_BYTE4
-           : image->type == SAMPLE_UINT16 ? TEXELS_SHORT4
-                                          : TEXELS_FLOAT4;
-}
-
-static bool allocate_texels(const TextureLoadJob *loading, Error *error)
-{
-    static const uint64_t texel_bytes[] = {[TEXELS_BYTE4] = 4,
-                                           [TEXELS_FLOAT4] = 16,
-                                           [TEXELS_SHORT4] = 8,
-                                           [TEXELS_BYTE] = 1,
-                                           [TEXELS_FLOAT] = 4};
-    CompiledScene *compiled = loading->compiled;
+    CompiledScene *compiled = job->compiled;
     uint64_t words = compiled->texels.count;
-    for (size_t i = 0; i < loading->set->textures.count; i++) {
-        TextureSlot *texture = &loading->set->textures.items[i];
-        const DecodedImage *decoded = &loading->images[i];
-        if (texture->image != NONE) {
+    for (size_t i = 0; i < job->set->textures.count; i++) {
+        TextureSlot *texture = &job->set->textures.items[i];
+        const ImageLoad *load = &job->loads[i];
+        if (!load->is_new) {
             continue;
         }
-        if (decoded->missing && !log_warning(loading->set->log, error, "%s; it will be magenta",
-                                             decoded->problem.message)) {
-            return false;
-        }
-        const Image *image = &decoded->image;
-        const uint32_t format = texel_format(image);
-        const bool encoded = texture->color_space <= COLOR_SRGB && image->type != SAMPLE_FLOAT;
-        /* On 16-byte boundaries, so that a texel is one read and lies within one page. */
-        const Extent texels = {
-            words, ((uint64_t)image->width * image->height * texel_bytes[format] + 15) / 16 * 4};
-        const CachedImage cached = {.key = decoded->missing ? 0 : texture->key,
-                                    .width = image->width,
-                                    .height = image->height,
-                                    .format = format | (encoded ? TEXTURE_SRGB : 0),
-                                    .texels = texels};
+        const TexelImage form = texture->used && !load->problem.status
+                                    ? recipe_form(&load->recipe)
+                                    : (TexelImage){1, 1, TEXELS_BYTE4, NULL};
+        const CachedImage cached = {.texels = {words, texel_image_bytes(&form) / 4}};
         texture->image = (uint32_t)compiled->cache.images.count;
-        compiled->work.images += cached.key != 0;
-        words += texels.count;
+        words += cached.texels.count;
         if (!ARRAY_PUSH(&compiled->cache.images, cached, error)) {
             return false;
         }
@@ -117,143 +90,58 @@ static bool allocate_texels(const TextureLoadJob *loading, Error *error)
     return ARRAY_EXTEND(&compiled->texels, words - compiled->texels.count, error);
 }
 
-/* How an image's samples become texels. */
-typedef struct TexelConversion {
-    bool opaque, associate, decode;
-} TexelConversion;
-
-static TexelConversion conversion_for(const TextureSlot *texture, const Image *image)
+static bool load_image(void *context, size_t index, size_t end, Error *error)
 {
-    const bool opaque = image->channels % 2 == 1 || texture->alpha_type == ALPHA_IGNORE;
-    const bool straight = texture->alpha_type == ALPHA_UNASSOCIATED ||
-                          (texture->alpha_type == ALPHA_AUTO && !image->premultiplied);
-    return (TexelConversion){opaque, !opaque && straight && texture->color_space != COLOR_DATA,
-                             texture->color_space == COLOR_SRGB};
-}
-
-/* Integers keep their own scale, and are multiplied by alpha as they are, not linearly. */
-static inline void integer_texel(const Image *image, size_t pixel, TexelConversion conversion,
-                                 uint32_t full, uint32_t rgba[4])
-{
-    const size_t channels = (size_t)image->channels;
-    for (size_t i = 0; i < 4; i++) {
-        const size_t at = pixel * channels + (i == 3 ? channels - 1 : channels < 3 ? 0 : i);
-        rgba[i] = full == UINT8_MAX ? ((const uint8_t *)image->pixels)[at]
-                                    : ((const uint16_t *)image->pixels)[at];
+    (void)end;
+    const TextureLoadJob *job = context;
+    const TextureSlot *texture = &job->set->textures.items[index];
+    ImageLoad *load = &job->loads[index];
+    if (!load->is_new) {
+        return true;
     }
-    rgba[3] = conversion.opaque ? full : rgba[3];
-    for (size_t i = 0; i < 3 && conversion.associate; i++) {
-        rgba[i] = rgba[i] * rgba[3] / full;
+    CachedImage *cached = &job->compiled->cache.images.items[texture->image];
+    TexelImage image = recipe_form(&load->recipe);
+    image.texels = (uint8_t *)(job->compiled->texels.items + cached->texels.first);
+    if (texture->used && !load->problem.status &&
+        !recipe_pack(&load->recipe, &image, job->threads_per_image, &load->problem) &&
+        !tolerate(texture, &load->problem, error)) {
+        return false;
     }
-}
-
-static void float_texel(const Image *image, size_t pixel, TexelConversion conversion, float rgba[4])
-{
-    const float *samples = (const float *)image->pixels + pixel * (size_t)image->channels;
-    rgba[3] = conversion.opaque ? 1 : samples[image->channels - 1];
-    for (int i = 0; i < 3; i++) {
-        float value = samples[image->channels < 3 ? 0 : i];
-        if (conversion.decode) {
-            value =
-                value < 0.04045f ? fmaxf(value, 0) / 12.92f : powf((value + 0.055f) / 1.055f, 2.4f);
-        }
-        rgba[i] = conversion.associate ? value * rgba[3] : value;
+    if (!texture->used || load->problem.status) {
+        const uint32_t encoding = texture->color_space <= COLOR_SRGB ? TEXTURE_SRGB : 0;
+        image = (TexelImage){1, 1, TEXELS_BYTE4 | encoding, image.texels};
+        memcpy(image.texels, magenta, sizeof magenta);
     }
-    if (!isfinite(rgba[0]) || !isfinite(rgba[1]) || !isfinite(rgba[2]) || !isfinite(rgba[3])) {
-        memset(rgba, 0, 4 * sizeof *rgba);
-    }
-}
-
-static void pack_texel(const Image *image, size_t pixel, TexelConversion conversion,
-                       uint32_t *texels, size_t at)
-{
-    const bool grey = image->channels == 1;
-    uint32_t whole[4];
-    float real[4];
-    if (image->type == SAMPLE_UINT8) {
-        integer_texel(image, pixel, conversion, UINT8_MAX, whole);
-        if (grey) {
-            texels[at / 4] = (at % 4 ? texels[at / 4] : 0) | whole[0] << (at % 4 * 8);
-        } else {
-            texels[at] = whole[0] | whole[1] << 8 | whole[2] << 16 | whole[3] << 24;
-        }
-    } else if (image->type == SAMPLE_FLOAT) {
-        float_texel(image, pixel, conversion, real);
-        memcpy(&texels[grey ? at : 4 * at], real, grey ? sizeof *real : sizeof real);
-    } else {
-        integer_texel(image, pixel, conversion, UINT16_MAX, whole);
-        if (grey) {
-            real[0] = (float)whole[0] / UINT16_MAX;
-            memcpy(&texels[at], real, sizeof *real);
-        } else {
-            texels[2 * at] = whole[0] | whole[1] << 16;
-            texels[2 * at + 1] = whole[2] | whole[3] << 16;
-        }
-    }
-}
-
-static void decoded_release(DecodedImage *decoded)
-{
-    if (decoded->owned) {
-        memory_free(decoded->image.pixels);
-        decoded->owned = false;
-    }
-}
-
-typedef struct TexelPackJob {
-    Image image;
-    TexelConversion conversion;
-    uint32_t *texels;
-} TexelPackJob;
-
-static bool pack_pixels(void *context, size_t begin, size_t end, Error *error)
-{
-    (void)error;
-    const TexelPackJob job = *(const TexelPackJob *)context;
-    const size_t width = job.image.width;
-    for (size_t y = begin / width; y * width < end; y++) {
-        const size_t row = (job.image.height - 1 - y) * width;
-        for (size_t at = MAX(begin, y * width); at < MIN(end, (y + 1) * width); at++) {
-            pack_texel(&job.image, row + at - y * width, job.conversion, job.texels, at);
-        }
-    }
+    cached->key = load->problem.status ? 0 : texture->key;
+    cached->digest = texel_image_digest(&image);
+    cached->width = image.width;
+    cached->height = image.height;
+    cached->format = image.format;
     return true;
 }
 
-static bool pack_images(void *context, size_t begin, size_t end, Error *error)
+static bool describe_textures(const TextureLoadJob *job, Error *error)
 {
-    (void)error;
-    const TextureLoadJob *loading = context;
-    for (size_t i = begin; i < end; i++) {
-        const Image image = loading->images[i].image;
-        const TextureSlot *texture = &loading->set->textures.items[i];
-        if (!image.pixels) {
-            continue;
-        }
-        CachedImage *cached = &loading->compiled->cache.images.items[texture->image];
-        uint32_t *texels = loading->compiled->texels.items + cached->texels.first;
-        TexelPackJob job = {image, conversion_for(texture, &image), texels};
-        memset(texels + cached->texels.count - 4, 0, 4 * sizeof *texels); /* The padding. */
-        parallel_for(loading->threads_per_image, (size_t)image.width * image.height,
-                     PIXELS_PER_TASK, pack_pixels, &job, NULL);
-        decoded_release(&loading->images[i]);
-        const uint32_t form[] = {cached->width, cached->height, cached->format};
-        HASH_VALUE(&cached->digest, form);
-        hash_bytes(&cached->digest, texels, cached->texels.count * sizeof *texels);
-    }
-    return true;
-}
-
-static void describe_textures(const TextureSet *set, CompiledScene *compiled)
-{
-    for (size_t i = 0; i < set->textures.count; i++) {
-        const TextureSlot *texture = &set->textures.items[i];
+    CompiledScene *compiled = job->compiled;
+    for (size_t i = 0; i < job->set->textures.count; i++) {
+        const TextureSlot *texture = &job->set->textures.items[i];
         const CachedImage *cached = &compiled->cache.images.items[texture->image];
+        const Error *problem = &job->loads[i].problem;
+        /* The add-on knows the first of these warnings by its words. */
+        if (problem->status &&
+            !log_warning(job->set->log, error, "%s; it %swill be magenta", problem->message,
+                         problem->status == CLEAVE_ERROR_INPUT ? "cannot be decoded, and " : "")) {
+            return false;
+        }
         compiled->textures.items[i] = (TextureData){
             cached->width, cached->height, cached->format | texture->tile << TEXTURE_TILE_SHIFT,
             (uint32_t)cached->texels.first};
+        compiled->work.images += job->loads[i].is_new && cached->key;
+        compiled->needs.features |=
+            (cached->format & TEXTURE_TEXELS) >= TEXELS_HALF4 ? FEATURE_16_BIT_TEXELS : 0;
         HASH_VALUE(&compiled->images_digest, cached->digest);
     }
+    return true;
 }
 
 bool textures_load(TextureSet *set, const CompileOptions *options, CompiledScene *compiled,
@@ -261,22 +149,13 @@ bool textures_load(TextureSet *set, const CompileOptions *options, CompiledScene
 {
     const int threads = options->threads > 0 ? options->threads : core_count();
     const size_t count = set->textures.count;
-    TextureLoadJob loading = {set, NEW(DecodedImage, count, error), compiled,
-                              count < (size_t)threads * 2 ? threads : 1};
-    if (!loading.images) {
-        return false;
-    }
-    const bool ok = ARRAY_RESIZE(&compiled->textures, count, error) &&
-                    image_cache_find(set, options, compiled, error) &&
-                    parallel_for(threads, count, 1, read_images, &loading, error) &&
-                    allocate_texels(&loading, error) &&
-                    parallel_for(threads, count, 1, pack_images, &loading, error);
-    if (ok) {
-        describe_textures(set, compiled);
-    }
-    for (size_t i = 0; i < count; i++) {
-        decoded_release(&loading.images[i]);
-    }
-    memory_free(loading.images);
+    TextureLoadJob job = {set, NEW(ImageLoad, count, error), compiled,
+                          count < (size_t)threads * 2 ? threads : 1};
+    const bool ok =
+        job.loads && ARRAY_RESIZE(&compiled->textures, count, error) &&
+        image_cache_find(set, options, compiled, error) &&
+        parallel_for(threads, count, 1, read_header, &job, error) && allocate_texels(&job, error) &&
+        parallel_for(threads, count, 1, load_image, &job, error) && describe_textures(&job, error);
+    memory_free(job.loads);
     return ok;
 }

@@ -20,9 +20,9 @@
 #define FILM_FEATURES                                                                          \
     (FEATURE_DATA_PASSES | FEATURE_LIGHT_PASSES | FEATURE_CRYPTOMATTE | FEATURE_DEBUG_PASSES | \
      FEATURE_SHADED_PASSES)
-#define EVERYDAY_FEATURES                                                                \
-    (FEATURE_INSTANCES | FEATURE_CORNER_NORMALS | LIGHT_FEATURES | FEATURE_TRANSPARENT | \
-     FEATURE_CUTOUTS | FEATURE_DIFFERENTIALS | FEATURE_NODE_STAGE |                      \
+#define EVERYDAY_FEATURES                                                                   \
+    (FEATURE_INSTANCES | FEATURE_CORNER_NORMALS | LIGHT_FEATURES | FEATURE_TRANSPARENT |    \
+     FEATURE_CUTOUTS | FEATURE_16_BIT_TEXELS | FEATURE_DIFFERENTIALS | FEATURE_NODE_STAGE | \
      (FEATURE_CLOSURES & ~FEATURE_HAIR))
 
 #define OP_SET_OPTIONS(name) " -D" name "_0=0x%" PRIx64 "UL -D" name "_1=0x%" PRIx64 "UL"

@@ -79,6 +79,9 @@
 #define FEATURE_WORLD_GRID FEATURE_BIT(62)     /* The world's volume has a grid. */
 #define FEATURE_VOLUME_SLABS FEATURE_BIT(63)   /* Some volume has no grid. */
 
+/* Textures */
+#define FEATURE_16_BIT_TEXELS FEATURE_BIT(54) /* Some have TEXELS_HALF4 or a later format. */
+
 /* Traversal */
 #define FEATURE_CUTOUTS FEATURE_BIT(51)
 

@@ -47,7 +47,16 @@ typedef struct ALIGNED ShaderData {
 } ShaderData;
 
 /* How texels are stored: grey ones are opaque. Rows run from the bottom. */
-enum { TEXELS_BYTE4, TEXELS_FLOAT4, TEXELS_SHORT4, TEXELS_BYTE, TEXELS_FLOAT };
+enum {
+    TEXELS_BYTE4,
+    TEXELS_FLOAT4,
+    TEXELS_SHORT4,
+    TEXELS_BYTE,
+    TEXELS_FLOAT,
+    TEXELS_HALF4,
+    TEXELS_HALF,
+    TEXELS_SHORT
+};
 
 enum {
     TEXTURE_TEXELS = 7,

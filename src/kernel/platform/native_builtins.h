@@ -207,6 +207,26 @@ INLINE float4 biased_bytes(uint word)
     return __builtin_convertvector(bytes, float4);
 }
 
+/* Finite ones only. Small halves are scaled as integers, since denormal floats count as zero. */
+INLINE float4 load_half4(const void *halves)
+{
+    typedef ushort Halves __attribute__((ext_vector_type(4)));
+    Halves stored;
+    __builtin_memcpy(&stored, halves, sizeof stored);
+    const uint4 bits = __builtin_convertvector(stored, uint4);
+    const int4 size = (int4)(bits & 0x7fff);
+    const int4 is_small = size < 0x400;
+    const int4 scaled = (int4)(__builtin_convertvector(size, float4) * 0x1p-24f);
+    const int4 normal = (size << 13) + ((127 - 15) << 23);
+    return (float4)((uint4)((scaled & is_small) | (normal & ~is_small)) | (bits & 0x8000) << 16);
+}
+
+INLINE float load_half(const ushort *stored)
+{
+    const ushort halves[4] = {*stored};
+    return load_half4(halves).x;
+}
+
 INLINE void accumulate(FilmSum *sum, FilmSum value)
 {
     *sum = (FilmSum)((ulong)*sum + (ulong)value);

@@ -66,6 +66,9 @@
 /* A GPU hides its memory's latency by running other threads. */
 #define PREFETCH(address) ((void)(address))
 
+#define load_half(pointer) vload_half(0, (GLOBAL const half *)(pointer))
+#define load_half4(pointer) vloada_half4(0, (GLOBAL const half *)(pointer))
+
 /* A kernel whose work-groups have the usual size. A compiler that knows the size can fit its
  * registers to it. The host names one unless it may launch others. */
 #ifdef GROUP_SIZE

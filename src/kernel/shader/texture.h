@@ -22,9 +22,22 @@ INLINE float grey_texel(const KernelScene *scene, TextureData texture, uint inde
     return (float)((FETCH(scene, texels, texture.offset + index / 4) >> (index % 4 * 8)) & 255);
 }
 
-/* Of TEXELS_SHORT4 or TEXELS_FLOAT. */
+INLINE float4 half_texel(const KernelScene *scene, TextureData texture, uint index)
+{
+    return load_half4(&FETCH(scene, texels, texture.offset + 2 * index));
+}
+
+/* Of the formats that blend_texels has no case for. */
 INLINE float4 rare_texel(const KernelScene *scene, TextureData texture, uint index)
 {
+    if (HAS(scene, FEATURE_16_BIT_TEXELS) && (texture.format & TEXTURE_TEXELS) >= TEXELS_HALF) {
+        GLOBAL const ushort *sample =
+            (GLOBAL const ushort *)&FETCH(scene, texels, texture.offset + index / 2) + index % 2;
+        const float grey = (texture.format & TEXTURE_TEXELS) == TEXELS_HALF
+                               ? load_half(sample)
+                               : (float)*sample * (1.0f / 65535.0f);
+        return vec4(grey, grey, grey, 1);
+    }
     if ((texture.format & TEXTURE_TEXELS) == TEXELS_SHORT4) {
         const uint low = FETCH(scene, texels, texture.offset + 2 * index);
         const uint high = FETCH(scene, texels, texture.offset + 2 * index + 1);
@@ -78,6 +91,13 @@ ALWAYS_INLINE float4 blend_texels(const KernelScene *scene, TextureData texture,
                                y.weight) *
                            (1.0f / 255.0f);
         return vec4(grey, grey, grey, 1);
+    }
+    if (HAS(scene, FEATURE_16_BIT_TEXELS) && (texture.format & TEXTURE_TEXELS) == TEXELS_HALF4) {
+        return mix(mix(half_texel(scene, texture, low + x.before),
+                       half_texel(scene, texture, low + x.after), x.weight),
+                   mix(half_texel(scene, texture, high + x.before),
+                       half_texel(scene, texture, high + x.after), x.weight),
+                   y.weight);
     }
     float4 sum = vec4(0, 0, 0, 0);
 #pragma nounroll

@@ -1,10 +1,12 @@
 #include "image/pattern.h"
 
+#include <half.h>
+
 Image pattern_create(int channels, SampleType type)
 {
     Image image;
     Error error;
-    assert_ok(image_allocate(&image, WIDTH, HEIGHT, channels, type, &error), &error);
+    assert_ok(image_prepare(&image, DECODE_NEW, WIDTH, HEIGHT, channels, type, &error), &error);
     for (size_t i = 0; i < (size_t)WIDTH * HEIGHT * channels; i++) {
         const size_t x = i / channels % WIDTH, y = i / channels / WIDTH;
         const size_t level = 10 + 2 * x + 3 * y + 35 * (i % channels);
@@ -12,6 +14,8 @@ Image pattern_create(int channels, SampleType type)
             ((uint8_t *)image.pixels)[i] = (uint8_t)level;
         } else if (type == SAMPLE_UINT16) {
             ((uint16_t *)image.pixels)[i] = (uint16_t)(256 * level + x);
+        } else if (type == SAMPLE_HALF) {
+            ((uint16_t *)image.pixels)[i] = imath_float_to_half((float)level / 64);
         } else {
             ((float *)image.pixels)[i] = (float)level / 64;
         }
@@ -24,6 +28,7 @@ double pattern_sample(const Image *image, size_t x, size_t y, int channel)
     const void *pixel = image_pixel(image, x, y);
     return image->type == SAMPLE_UINT8    ? ((const uint8_t *)pixel)[channel] / 255.0
            : image->type == SAMPLE_UINT16 ? ((const uint16_t *)pixel)[channel] / 65535.0
+           : image->type == SAMPLE_HALF   ? imath_half_to_float(((const uint16_t *)pixel)[channel])
                                           : ((const float *)pixel)[channel];
 }
 
@@ -35,7 +40,7 @@ static void assert_fails_cleanly(const ByteArray *file)
         Image image;
         Error error;
         memory_fail_after(successes);
-        decoded = image_decode("name", file->items, file->count, &image, &error);
+        decoded = image_read(&(ImageSource){"name", file->items, file->count}, &image, &error);
         assert_true(decoded ? memory_failure_pending() : error.status == CLEAVE_ERROR_MEMORY);
         memory_fail_after(-1);
         memory_free(image.pixels);
@@ -46,11 +51,30 @@ static void assert_fails_cleanly(const ByteArray *file)
     }
 }
 
+static void assert_fills_padded_rows(const char *path, const Image *expected)
+{
+    const ImageSource source = {.name = path};
+    Image target;
+    Error error;
+    assert_ok(image_read_header(&source, &target, &error), &error);
+    assert_null(target.pixels);
+    target.row_padding = 8;
+    target.pixels = memory_new(target.height, image_row_bytes(&target), NULL);
+    assert_ok(image_read_into(&source, &target, &error), &error);
+    for (size_t y = 0; y < HEIGHT; y++) {
+        assert_memory_equal(image_pixel(&target, 0, y), image_pixel(expected, 0, y),
+                            image_row_bytes(expected));
+    }
+    target.width--;
+    assert_false(image_read_into(&source, &target, &error));
+    memory_free(target.pixels);
+}
+
 void assert_holds_pattern(const char *path, int channels, SampleType type, double tolerance)
 {
     Image expected = pattern_create(channels, type), image;
     Error error;
-    assert_ok(image_read(path, &image, &error), &error);
+    assert_ok(image_read(&(ImageSource){.name = path}, &image, &error), &error);
     assert_int_equal(image.width, WIDTH);
     assert_int_equal(image.height, HEIGHT);
     assert_int_equal(image.channels, channels);
@@ -61,6 +85,7 @@ void assert_holds_pattern(const char *path, int channels, SampleType type, doubl
                         pattern_sample(&expected, i % WIDTH, i / WIDTH, c), tolerance);
         }
     }
+    assert_fills_padded_rows(path, &image);
     memory_free(image.pixels);
     memory_free(expected.pixels);
     ByteArray file = {0};
@@ -74,7 +99,7 @@ void assert_decodes_to(const uint8_t *bytes, size_t size, uint32_t width, int ch
 {
     Image image;
     Error error;
-    assert_ok(image_decode("name", bytes, size, &image, &error), &error);
+    assert_ok(image_read(&(ImageSource){"name", bytes, size}, &image, &error), &error);
     assert_int_equal(image.width, width);
     assert_int_equal(image.channels, channels);
     assert_int_equal((size_t)width * image.height * image_pixel_bytes(&image), expected_size);
@@ -89,7 +114,7 @@ void assert_refused(const void *bytes, size_t size, const char *reason)
     const int64_t before = memory_live_blocks();
     Image image;
     Error error;
-    assert_false(image_decode("name", copy, size, &image, &error));
+    assert_false(image_read(&(ImageSource){"name", copy, size}, &image, &error));
     assert_contains(error.message, "name: ");
     assert_contains(error.message, reason);
     assert_null(image.pixels);

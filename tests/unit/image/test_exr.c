@@ -36,7 +36,7 @@ TEST(every_compression_is_read_from_scanlines_and_tiles)
         const double tolerance = compression >= IMF_B44_COMPRESSION ? 0.06 : 0;
         for (int tiled = 0; tiled < 2; tiled++) {
             assert_holds_pattern(write_with_library(compression, tiled, IMF_WRITE_RGBA), 4,
-                                 SAMPLE_FLOAT, tolerance);
+                                 SAMPLE_HALF, tolerance);
         }
     }
 }
@@ -110,7 +110,7 @@ TEST(a_bright_half_stays_finite_and_a_repeated_name_is_refused)
     assert_false(image_write_exr(path, &(ExrImage){1, 1, channels, 2, NULL, 0, {0}}, &error));
     assert_contains(error.message, "used twice");
     Image image;
-    assert_ok(image_read(path, &image, &error), &error);
+    assert_ok(image_read(&(ImageSource){.name = path}, &image, &error), &error);
     assert_near(pattern_sample(&image, 0, 0, 0), 65504, 0);
     memory_free(image.pixels);
 }

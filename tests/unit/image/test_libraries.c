@@ -1,11 +1,10 @@
-/* PNG, JPEG, TIFF and WebP, against each format's own encoder. */
+/* PNG, JPEG and WebP, against each format's own encoder. */
 #include "image/pattern.h"
 
 #include <jpeglib.h>
 #include <png.h>
 #include <stdlib.h>
 #include <string.h>
-#include <tiffio.h>
 #include <webp/encode.h>
 
 TEST(written_pictures_come_back)
@@ -90,74 +89,6 @@ TEST(progressive_and_inked_jpegs_are_rgb)
     memory_free(image.pixels);
 }
 
-enum { TILE = 16 };
-
-static void write_planar_tiles(TIFF *tiff, const Image *image)
-{
-    const size_t size = sample_bytes(image->type);
-    TIFFSetField(tiff, TIFFTAG_TILEWIDTH, TILE);
-    TIFFSetField(tiff, TIFFTAG_TILELENGTH, TILE);
-    for (int c = 0; c < image->channels; c++) {
-        for (uint32_t top = 0; top < HEIGHT; top += TILE) {
-            for (uint32_t left = 0; left < WIDTH; left += TILE) {
-                float tile[TILE * TILE];
-                for (size_t i = 0; i < COUNT_OF(tile); i++) {
-                    const size_t x = MIN(left + i % TILE, WIDTH - 1),
-                                 y = MIN(top + i / TILE, HEIGHT - 1);
-                    memcpy((uint8_t *)tile + i * size, image_pixel(image, x, y) + c * size, size);
-                }
-                assert_true(TIFFWriteTile(tiff, tile, left, top, 0, (uint16_t)c) > 0);
-            }
-        }
-    }
-}
-
-static const char *write_tiff(int channels, SampleType type, int photometric, bool planar_tiles)
-{
-    const char *path = scratch_path("picture.tif");
-    Image image = pattern_create(channels, type);
-    TIFF *tiff = TIFFOpen(path, planar_tiles ? "wb" : "wl");
-    TIFFSetField(tiff, TIFFTAG_IMAGEWIDTH, WIDTH);
-    TIFFSetField(tiff, TIFFTAG_IMAGELENGTH, HEIGHT);
-    TIFFSetField(tiff, TIFFTAG_SAMPLESPERPIXEL, channels);
-    TIFFSetField(tiff, TIFFTAG_BITSPERSAMPLE, 8 * (int)sample_bytes(type));
-    TIFFSetField(tiff, TIFFTAG_SAMPLEFORMAT,
-                 type == SAMPLE_FLOAT ? SAMPLEFORMAT_IEEEFP : SAMPLEFORMAT_UINT);
-    TIFFSetField(tiff, TIFFTAG_PHOTOMETRIC, photometric);
-    TIFFSetField(tiff, TIFFTAG_COMPRESSION, COMPRESSION_LZW);
-    TIFFSetField(tiff, TIFFTAG_PLANARCONFIG,
-                 planar_tiles ? PLANARCONFIG_SEPARATE : PLANARCONFIG_CONTIG);
-    if (planar_tiles) {
-        write_planar_tiles(tiff, &image);
-    } else {
-        TIFFSetField(tiff, TIFFTAG_ROWSPERSTRIP, 8);
-        for (uint32_t y = 0; y < HEIGHT; y++) {
-            assert_int_equal(TIFFWriteScanline(tiff, image_pixel(&image, 0, y), y, 0), 1);
-        }
-    }
-    TIFFClose(tiff);
-    memory_free(image.pixels);
-    return path;
-}
-
-TEST(tiffs_keep_their_depth)
-{
-    for (int channels = 1; channels <= 4; channels++) {
-        const int photometric = channels < 3 ? PHOTOMETRIC_MINISBLACK : PHOTOMETRIC_RGB;
-        for (SampleType type = SAMPLE_UINT8; type <= SAMPLE_FLOAT; type++) {
-            assert_holds_pattern(write_tiff(channels, type, photometric, false), channels, type, 0);
-            assert_holds_pattern(write_tiff(channels, type, photometric, true), channels, type, 0);
-        }
-    }
-    Image image;
-    Error error;
-    assert_ok(
-        image_read(write_tiff(1, SAMPLE_UINT8, PHOTOMETRIC_MINISWHITE, false), &image, &error),
-        &error);
-    assert_near(pattern_sample(&image, 1, 2, 0), 1 - 18 / 255.0, 1e-9);
-    memory_free(image.pixels);
-}
-
 TEST(lossless_and_lossy_webp_are_read)
 {
     const char *path = scratch_path("picture.webp");
@@ -180,7 +111,6 @@ int main(void)
         cmocka_unit_test(written_pictures_come_back),
         cmocka_unit_test(narrow_and_palette_pngs_become_eight_bits),
         cmocka_unit_test(progressive_and_inked_jpegs_are_rgb),
-        cmocka_unit_test(tiffs_keep_their_depth),
         cmocka_unit_test(lossless_and_lossy_webp_are_read),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

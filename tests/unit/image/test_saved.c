@@ -26,11 +26,13 @@ TEST(each_kind_has_its_channels_and_values)
                  {"lzw_int16_1.tif", 1, 0, 1},
                  {"lzw_float_4.tif", 4, 0, 1},
                  {"orient3.tif", 3, 0, 1},
+                 {"o.ppm", 3, 0, 1},
                  {"no_eoi.jpg", 3, 0, 1}};
     for (size_t i = 0; i < COUNT_OF(files); i++) {
         Image image;
         Error error;
-        assert_ok(image_read(path_of(files[i].name), &image, &error), &error);
+        assert_ok(image_read(&(ImageSource){.name = path_of(files[i].name)}, &image, &error),
+                  &error);
         assert_int_equal(image.channels, files[i].channels);
         for (size_t y = 0; y < image.height; y++) {
             for (size_t x = 0; x < image.width; x++) {
@@ -48,7 +50,7 @@ TEST(a_compression_that_is_too_new_is_named_with_the_remedy)
 {
     Image image;
     Error error;
-    if (!image_read(path_of("blender_htj2k.exr"), &image, &error)) {
+    if (!image_read(&(ImageSource){.name = path_of("blender_htj2k.exr")}, &image, &error)) {
         assert_int_equal(error.status, CLEAVE_ERROR_UNSUPPORTED);
         assert_contains(error.message, "HTJ2K");
         assert_contains(error.message, "save it with ZIP");

@@ -11,7 +11,9 @@ static Vec3 from_kernel(float3 v)
 Shaded interpret_at(const CompiledScene *compiled, uint32_t shader, SketchProgram program,
                     Probe probe)
 {
-    const KernelScene scene = {.params = &compiled->params,
+    Params params = compiled->params;
+    params.features |= compiled->needs.features & FEATURE_16_BIT_TEXELS;
+    const KernelScene scene = {.params = &params,
                                .shaders = compiled->shaders.items,
                                .programs = compiled->programs.items,
                                .textures = compiled->textures.items,

@@ -7,7 +7,7 @@
 static const char *write_pixel(const char *name, uint8_t red, uint8_t green, uint8_t blue)
 {
     uint8_t pixel[] = {red, green, blue};
-    const Image image = {1, 1, 3, SAMPLE_UINT8, false, pixel};
+    const Image image = {1, 1, 3, SAMPLE_UINT8, false, pixel, 0};
     Error error;
     assert_ok(image_write_png(scratch_path(name), &image, &error), &error);
     return scratch_path(name);
@@ -32,11 +32,59 @@ static void a_missing_picture_warns_and_is_magenta(void **state)
     refuse(s, image, "color", "absent.png");
 }
 
-static void a_broken_picture_is_an_error(void **state)
+static void a_damaged_picture_warns_and_is_magenta(void **state)
 {
     Sketch *s = *state;
-    const char *path = scratch_file("broken.png", "\x89PNG\r\n\x1a\n and no more");
-    refuse(s, sketch_add(s, "image_texture filename=%s", path), "color", "broken.png");
+    const char *const paths[] = {scratch_file("broken.png", "\x89PNG\r\n\x1a\n and no more"),
+                                 scratch_file("cut.hdr", "#?RADIANCE\n\n-Y 9 +X 9\n....")};
+    for (size_t i = 0; i < COUNT_OF(paths); i++) {
+        const size_t image = sketch_add(s, "image_texture filename=%s", paths[i]);
+        assert_color(sketch_value(s, image, "color", (Vec3){0, 0, 0}), 1, 0, 1);
+        assert_contains(s->warning, paths[i]);
+        assert_contains(s->warning, "cannot be decoded");
+    }
+    const char *vast = scratch_file("vast.hdr", "#?RADIANCE\n\n-Y 9 +X 70000\n");
+    refuse(s, sketch_add(s, "image_texture filename=%s", vast), "color", "1 to 65536");
+}
+
+static void halves_stay_halves_and_are_exact(void **state)
+{
+    /* The second is a denormal half. */
+    static const float values[] = {-2.5f, 0x3p-24f, 65504};
+    Sketch *s = *state;
+    for (size_t count = 1; count <= 3; count += 2) {
+        const ExrChannel channels[] = {
+            {"R", values, 0, true}, {"G", values + 1, 0, true}, {"B", values + 2, 0, true}};
+        const char *path = scratch_path(count == 1 ? "grey.exr" : "colour.exr");
+        assert_true(image_write_exr(path, &(ExrImage){8, 3, channels, count, NULL, 0}, NULL));
+        const size_t image = sketch_add(s, "image_texture interpolation=closest filename=%s", path);
+        const Vec3 color = sketch_value(s, image, "color", (Vec3){0, 0, 0});
+        assert_near(color.x, values[0], 0);
+        assert_near(color.y, values[count / 2], 0);
+        assert_near(color.z, values[count - 1], 0);
+        assert_int_equal(ARRAY_LAST(&s->compiled.cache.images).texels.count, count == 1 ? 12 : 48);
+    }
+}
+
+/* As they did in release 0.1.0, whose checkpoints hold these digests. */
+static void halves_have_the_digest_of_floats(void **state)
+{
+    Sketch *s = *state;
+    float values[301];
+    for (size_t i = 0; i < COUNT_OF(values); i++) {
+        values[i] = (float)i / 64;
+    }
+    for (size_t count = 1; count <= 2; count++) {
+        uint64_t digests[2];
+        for (int half = 0; half < 2; half++) {
+            const ExrChannel channels[] = {{"Y", values, 1, half}, {"A", values, 1, half}};
+            const char *path = scratch_path(half ? "half.exr" : "float.exr");
+            assert_true(image_write_exr(path, &(ExrImage){43, 7, channels, count, NULL, 0}, NULL));
+            sketch_value(s, sketch_add(s, "image_texture filename=%s", path), "color", (Vec3){0});
+            digests[half] = ARRAY_LAST(&s->compiled.cache.images).digest;
+        }
+        assert_int_equal(digests[0], digests[1]);
+    }
 }
 
 static void a_picture_is_loaded_once_for_each_way_of_reading_it(void **state)
@@ -89,10 +137,10 @@ static void embedded_pictures_keep_their_depth(void **state)
     const EmbeddedImage pictures[] = {
         {string_copy("bytes", NULL),
          {0},
-         {3, 2, 1, SAMPLE_UINT8, false, memory_copy(bytes, 1, sizeof bytes, NULL)}},
+         {3, 2, 1, SAMPLE_UINT8, false, memory_copy(bytes, 1, sizeof bytes, NULL), 0}},
         {string_copy("shorts", NULL),
          {0},
-         {1, 2, 3, SAMPLE_UINT16, false, memory_copy(shorts, 1, sizeof shorts, NULL)}}};
+         {1, 2, 3, SAMPLE_UINT16, false, memory_copy(shorts, 1, sizeof shorts, NULL), 0}}};
     assert_true(ARRAY_APPEND(&s->scene->images, pictures, COUNT_OF(pictures), NULL));
     const size_t grey = sketch_add(s, "image_texture vector=@a colorspace=data filename=bytes");
     assert_color(sketch_value(s, grey, "color", (Vec3){0.5f, 0.25f, 0}), 0.8, 0.8, 0.8);
@@ -178,7 +226,9 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         WITH_SKETCH(a_missing_picture_warns_and_is_magenta),
-        WITH_SKETCH(a_broken_picture_is_an_error),
+        WITH_SKETCH(a_damaged_picture_warns_and_is_magenta),
+        WITH_SKETCH(halves_stay_halves_and_are_exact),
+        WITH_SKETCH(halves_have_the_digest_of_floats),
         WITH_SKETCH(a_picture_is_loaded_once_for_each_way_of_reading_it),
         WITH_SKETCH(an_unknown_colour_space_warns),
         WITH_SKETCH(tiles_are_found_by_their_numbers),
