@@ -34,8 +34,8 @@ SHELL_SCRIPTS = (
 PYTHON = (sys.executable, "-m")
 
 # Versions disagree on layout and findings, and this one is in both Debian 12 and Ubuntu 24.04.
-CLANG_FORMAT = shutil.which("clang-format-14") or "clang-format"
-CLANG_TIDY = shutil.which("clang-tidy-14") or "clang-tidy"
+CLANG_FORMAT = "clang-format-14"
+CLANG_TIDY = "clang-tidy-14"
 
 # What src/device/opencl/variant.c defines for a kernel that has everything.
 KERNEL_MACROS = (
@@ -65,6 +65,8 @@ def sources(*suffixes: str) -> list[str]:
 
 def check(name: str, *command: str) -> Result:
     """Run one command, and show its output only if it fails."""
+    if command[0] in (CLANG_FORMAT, CLANG_TIDY) and not shutil.which(command[0]):
+        return Result(name, "skipped")
     done = subprocess.run(command, capture_output=True, text=True, errors="replace")
     if done.returncode:
         print(f"--- {name}\n{done.stdout}{done.stderr}", flush=True)

@@ -99,7 +99,8 @@ def unpack_wheel(requirement: str, members: str, scratch: Path) -> Path:
     kind = ("--only-binary=:all:", "--platform=manylinux_2_28_x86_64", "--python-version=3.13")
     run(*pip, *kind, "--no-deps", f"--dest={scratch}", requirement)
     with zipfile.ZipFile(next(scratch.glob("*.whl"))) as wheel:
-        wheel.extractall(scratch / "wheel", filter(re.compile(members).fullmatch, wheel.namelist()))
+        wanted = [name for name in wheel.namelist() if re.fullmatch(members, name)]
+        wheel.extractall(scratch / "wheel", wanted)
     return scratch / "wheel"
 
 

@@ -18,5 +18,9 @@ foreach(source ${programs})
     target_link_libraries(test_${name} PRIVATE test_support)
     add_test(NAME ${name} COMMAND test_${name})
 endforeach()
+if(TEST opencl_oclgrind) # Debian 13 has no Oclgrind.
+    set_tests_properties(opencl_oclgrind
+        PROPERTIES SKIP_REGULAR_EXPRESSION "Oclgrind is not installed")
+endif()
 
 add_subdirectory(fuzz)
