@@ -45,7 +45,7 @@ def relink(file: Path, new_names: dict[str, str]) -> None:
 def weaken_unique_symbols(library: Path) -> None:
     """The loader keeps one definition of a GNU_UNIQUE symbol for the whole process, even among
     libraries that were opened apart. Two copies of libstdc++ would then share the numbers of some
-    locale facets but not the counter that gives them out, and crash in their streams."""
+    locale facets but not the counter that gives them out, so that two facets could get one."""
     listing = output("readelf", "--wide", "--sections", "--dyn-syms", library)
     (table,) = re.findall(r"\.dynsym +DYNSYM +\w+ (\w+)", listing)
     data = bytearray(library.read_bytes())

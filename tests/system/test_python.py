@@ -9,6 +9,7 @@ import subprocess
 import sys
 import threading
 import warnings
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -86,6 +87,31 @@ def test_a_scene_is_prepared_only_once():
     assert first.stats.trees_built > 0
     assert (second.stats.shapes_built, second.stats.trees_built) == (0, 0)
     assert np.allclose(second.pixels[..., :3], 2 * first.pixels[..., :3])
+
+
+def test_a_denoised_picture_is_nearer_the_truth(monkeypatch):
+    library = Path(
+        os.environ.get("CLEAVE_OIDN_LIBRARY", ROOT / ".venv/oidn/lib/libOpenImageDenoise.so.2")
+    )
+    if not library.exists():
+        pytest.skip("Open Image Denoise is not installed")
+    monkeypatch.setenv("CLEAVE_OIDN_LIBRARY", str(library))
+    truth = read_exr(CONFORMANCE / "core-cornell.exr").rgba
+    picture = cleave.render(CORNELL, samples=4, denoise=True)
+    before, after = (
+        np.median(abs(picture.passes[n] - truth)[..., :3]) for n in ("noisy_image", "combined")
+    )
+    assert after < before / 2
+
+
+def test_a_map_is_baked():
+    scene = cleave.Scene()
+    square = np.array([[0, 0, 0], [1, 0, 0], [1, 1, 0], [0, 1, 0]])
+    scene.add_mesh(
+        square, [[0, 1, 2, 3]], uvs=square[:, :2], material=scene.add_material(roughness=0.25)
+    )
+    picture = cleave.render(scene, bake="roughness", **SMALL)
+    assert np.allclose(picture.pixels[..., 0], 0.25, atol=1e-3)
 
 
 def test_progress_ends_at_one(capsys):

@@ -31,6 +31,7 @@ template <class T> using Plain = typename P<std::remove_cv_t<T>>::type;
 template <class T> struct P<T *> { using type = Plain<T> *; };
 template <class R, class... A> struct P<R(A...)> { using type = Plain<R>(Plain<A>...); };
 #define HANDLE(name) template <> struct P<name> { using type = void; };
+HANDLE(cleave_denoiser)
 HANDLE(cleave_scene) HANDLE(cleave_session) HANDLE(cleave_picture) HANDLE(cleave_device_list)
 #define SAME(theirs, ...) static_assert(std::is_same_v<Plain<theirs>, Plain<__VA_ARGS__>>);
 """

@@ -94,6 +94,10 @@ RenderOptions = struct(
     noise_threshold=c.c_float, time_limit=c.c_double, region=Region, tile_size=c.c_uint32,
     passes=Text, checkpoint=Text, checkpoint_seconds=c.c_double, bake=Text, bake_object=Text,
     bake_margin=c.c_uint32)
+DenoiserOptions = struct(
+    "cleave_denoiser_options", size=c.c_size_t, quality=Enum, prefilter=Enum, guides=Enum,
+    threads=c.c_int, width=c.c_uint32, height=c.c_uint32, log=LogFunction, log_user=c.c_void_p,
+    use_gpu=c.c_bool)
 Progress = struct(
     "cleave_progress", size=c.c_size_t, state=Enum, samples_done=c.c_uint32, samples=c.c_uint32,
     fraction=c.c_double, seconds=c.c_double, seconds_left=c.c_double)
@@ -159,8 +163,9 @@ FUNCTIONS: dict[str, tuple[Any, ...]] = {
         Failure,
     ),
     "cleave_picture_write": (c.c_bool, Handle, Text, c.POINTER(OutputOptions), Failure),
-    "cleave_picture_denoise": (c.c_bool, Handle, Failure),
-    "cleave_denoiser_check": (c.c_bool, Failure),
+    "cleave_denoiser_create": (Handle, c.POINTER(DenoiserOptions), Failure),
+    "cleave_denoiser_destroy": (None, Handle),
+    "cleave_denoiser_run": (c.c_bool, Handle, Handle, Failure),
 }
 
 

@@ -82,6 +82,16 @@ class Log:
                 logger.log(logging.INFO if level == LEVEL["status"] else logging.DEBUG, text)
 
 
+def open_with_log(create: Any, destroy: Any, options: Any, log: Log) -> Handle:
+    """For what may send messages until it is destroyed."""
+
+    def release(address: int, keeps_alive: Log = log) -> None:
+        destroy(address)
+
+    options.log = log.function
+    return interruptibly(lambda: Handle(checked(create, options), release), log)
+
+
 def interruptibly(work: Callable[[], T], log: Log) -> T:
     """Runs a long call on a thread of its own. Python handles Ctrl-C only between the main thread's
     calls, and ctypes would drop it if it came during a callback there. After an interruption the

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import threading
 import weakref
 from collections.abc import Callable
@@ -9,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from . import _abi
 from ._abi import ENUMS, library
-from ._calls import POLL_SECONDS, Handle, Log, checked, interruptibly
+from ._calls import POLL_SECONDS, Handle, Log, interruptibly, open_with_log
 from ._errors import ArgumentError
 from ._picture import Picture, Stats
 from ._progress import Progress, show_bar
@@ -55,22 +56,18 @@ class Renderer:
             memory_limit=positive("memory_limit", memory_limit),
             kernel=choice("kernel", kernel, ENUMS["KERNEL_"]),
             strict=strict,
-            log=self._log.function,
         )
-
-        def destroy(address: int, log: Log = self._log) -> None:
-            """The default keeps the log's callback alive for as long as the session."""
-            library.cleave_session_destroy(address)
-
-        self._session = interruptibly(
-            lambda: Handle(checked(library.cleave_session_create, options), destroy), self._log
-        )
+        functions = library.cleave_session_create, library.cleave_session_destroy
+        self._session = open_with_log(*functions, options, self._log)
+        # A render on the CPU alone loads no driver.
+        on_cpu = (device or os.environ.get("CLEAVE_DEVICE", "")).lower() == "cpu"
+        self._denoiser_options = filled(_abi.DenoiserOptions, threads=threads, use_gpu=not on_cpu)
+        self._denoiser: Handle | None = None
 
     def render(self, scene: Scene | FilePath, **options: Unpack[RenderOptions]) -> Picture:
         """Renders a scene or a file. Ctrl-C, or an exception from `progress`, stops the render."""
         struct = render_struct(options)
-        if options.get("denoise"):
-            checked(library.cleave_denoiser_check)
+        denoiser = self._open_denoiser() if options.get("denoise") else None
         if not isinstance(scene, Scene):
             size = options.get("width"), options.get("height")
             scene = load(scene, width=size[0], height=size[1], strict=self._strict)
@@ -80,8 +77,8 @@ class Renderer:
             stats = filled(_abi.Stats)
             library.cleave_session_stats(self._session, stats)
             handle, cost = self._take_picture(), record(Stats, stats)
-        if options.get("denoise"):
-            interruptibly(lambda: handle.call(library.cleave_picture_denoise), Log())
+            if denoiser:
+                interruptibly(lambda: denoiser.call(library.cleave_denoiser_run, handle), self._log)
         return Picture(handle, cost)
 
     def picture(self) -> Picture:
@@ -97,6 +94,7 @@ class Renderer:
         self.cancel()
         with self._one_render, self._session.lock:
             self._session.destroy()
+            self._denoiser = None
 
     def __enter__(self) -> Self:
         return self
@@ -109,6 +107,13 @@ class Renderer:
             if not self._session.destroy.alive:
                 raise ArgumentError("the renderer is closed")
             return self._session.call(function, *arguments)
+
+    def _open_denoiser(self) -> Handle:
+        """Before the render, so that a missing library costs none."""
+        if self._denoiser is None:
+            functions = library.cleave_denoiser_create, library.cleave_denoiser_destroy
+            self._denoiser = open_with_log(*functions, self._denoiser_options, self._log)
+        return self._denoiser
 
     def _take_picture(self) -> Handle:
         return Handle(self._call(library.cleave_session_picture), library.cleave_picture_destroy)
