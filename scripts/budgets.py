@@ -55,6 +55,7 @@ def dump_programs(scene: str, folder: Path) -> list[Path]:
         "CLEAVE_DUMP_KERNELS": str(folder),
         "CLEAVE_OPENCL_OPTIONS": f"{os.environ.get('CLEAVE_OPENCL_OPTIONS', '')} {REFUSED_OPTION}",
         "CLEAVE_PORTABLE": "1",
+        "CLEAVE_TUNING": "steps=1M",  # These GPUs have watchdogs.
         **({"CLEAVE_KERNEL_FEATURES": "viewport"} if scene == "viewport" else {}),
     }
     flags = ("--device", "opencl", "--kernel", "split", "--samples", "1", "-o", folder / "none.exr")

@@ -46,7 +46,7 @@ KERNEL_MACROS = (
         for word in (0, 1)
     ),
     *("-DSPARE_FEATURES=1", "-DLARGE_PROGRAM=1", "-DSTATE_FEATURES=(~0UL)", "-DLAYOUT_AOS=0"),
-    *("-DMAX_LOBES=16", "-DSTACK_SLOTS=64"),
+    *("-DMAX_LOBES=16", "-DHAS_BUDGET=1", "-DSTACK_SLOTS=64"),
 )
 
 

@@ -38,7 +38,8 @@ typedef struct DeviceStats {
     double early_seconds; /* The part of those that passed before the load. */
     uint32_t programs_built, programs_cached;
     uint64_t peak_bytes;
-    uint64_t uploaded_bytes; /* Of scenes. */
+    uint64_t uploaded_bytes;   /* Of scenes. */
+    uint32_t max_launch_steps; /* Where launches have budgets. */
     StageProfile stages[MAX_PROFILED_STAGES];
     size_t stage_count;
 } DeviceStats;

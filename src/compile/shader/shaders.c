@@ -4,6 +4,7 @@
 #include "compile/shader/closures.h"
 #include "compile/shader/shader_key.h"
 #include "compile/shader/stages.h"
+#include "compile/shader/steps.h"
 #include "compile/texture/texels.h"
 
 #include <string.h>
@@ -112,6 +113,7 @@ static bool build_surface(ShaderCompiler *compiler, ShaderJob *job)
         (opacity.needs.features & FEATURE_TRANSPARENT) && job->shader->use_transparent_shadow;
     job->data->surface = surface.words.start;
     job->data->closures = surface.words.closures;
+    job->data->surface_steps = program_steps(&compiler->programs, &surface.words);
     const uint32_t index = (uint32_t)(job->data - compiler->compiled->shaders.items);
     if (job->is_on_geometry &&
         !stage_shader(compiler->compiled, &compiler->programs, index, &surface.words,
@@ -140,6 +142,7 @@ static bool build_volume(ShaderCompiler *compiler, ShaderJob *job)
         return false;
     }
     job->data->volume = program.words.start;
+    job->data->volume_steps = program_steps(&compiler->programs, &program.words);
     job->data->flags |=
         SHADER_HAS_VOLUME | (program.needs.varies_in_space ? SHADER_HETEROGENEOUS_VOLUME : 0);
     compiler->volume_lobes += program.needs.lobes;

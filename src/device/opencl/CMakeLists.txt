@@ -4,14 +4,14 @@ find_path(OPENCL_HEADERS CL/cl.h REQUIRED)
 target_sources(cleave_core PRIVATE
     api.c batch.c cache.c context.c discovery.c kernel.c load.c mega.c opencl.c plan.c
     profile.c program.c queue.c services.c source.c split.c tuning.c upload.c variant.c)
-target_sources(cleave_core PRIVATE build.c builder_main.c builders.c)
+target_sources(cleave_core PRIVATE build.c builder_main.c builders.c watchdog.c)
 target_include_directories(cleave_core SYSTEM PUBLIC ${OPENCL_HEADERS})
 
 # Drivers compile the kernel at run time, from a copy of its source inside the library.
 set(root ${PROJECT_SOURCE_DIR}/src)
 file(GLOB_RECURSE kernel_files CONFIGURE_DEPENDS RELATIVE ${root}
     ${root}/kernel/*.h ${root}/kernel/*.cl)
-list(FILTER kernel_files EXCLUDE REGEX "^kernel/(native/|platform/native_)")
+list(FILTER kernel_files EXCLUDE REGEX "/native[/_]")
 list(JOIN kernel_files "," joined)
 list(TRANSFORM kernel_files PREPEND ${root}/)
 set(script ${PROJECT_SOURCE_DIR}/cmake/EmbedKernels.cmake)

@@ -156,6 +156,7 @@ bool opencl_load_scene(OpenclDevice *device, const CompiledScene *compiled, Erro
     Scheduler *scheduler = &device->scheduler;
     *scheduler = (Scheduler){.queue = &device->queue,
                              .tuning = &device->tuning,
+                             .path_limit = watchdog_path_limit(&device->hardware, compiled),
                              .profile = device->options.profile ? &device->base.stats : NULL};
     const uint64_t features = compiled->needs.features;
     ProgramSet set = {0};

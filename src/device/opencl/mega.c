@@ -31,7 +31,12 @@ static bool create_kernels(Scheduler *scheduler, uint64_t features, ProgramSet *
 static void choose_size(Scheduler *scheduler, double paths)
 {
     const Hardware *hardware = scheduler->queue->hardware;
-    const double most = hardware->type == CLEAVE_DEVICE_CPU ? LARGEST_CPU_LAUNCH : LARGEST_LAUNCH;
+    /* A path cannot be carried over, so under a watchdog a cheap launch earns no larger one. */
+    const double most =
+        hardware->type == CLEAVE_DEVICE_CPU ? LARGEST_CPU_LAUNCH
+        : hardware->has_watchdog
+            ? MIN(hardware->compute_units * FIRST_PATHS_PER_UNIT, scheduler->path_limit)
+            : LARGEST_LAUNCH;
     const size_t group = scheduler->kernels[0].group;
     const uint64_t groups = MAX((uint64_t)MIN(paths, most) / group, hardware->compute_units);
     scheduler->best_capacity = (uint32_t)MIN(

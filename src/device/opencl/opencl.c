@@ -221,6 +221,7 @@ static bool collect(Device *base, int64_t *sums, size_t row_pixels, Error *error
         !empty_film(device, failure) || !CL_CALL(failure, clFlush, device->queue.handle)) {
         return give_up(device, error);
     }
+    device->base.stats.max_launch_steps = scheduler->max_spent;
     film_sums_add(sums, row_pixels, device->film_copy, scheduler->launch.tile, device->sums,
                   device->options.threads);
     return true;

@@ -5,7 +5,7 @@
 
 #include "device/opencl/kernel.h"
 #include "device/opencl/program.h"
-#include "kernel/data/launch.h"
+#include "device/opencl/watchdog.h"
 
 /* The seconds that a launch of the megakernel, or an iteration of the split kernel, aims to stay
  * under. A display waits that long, and a cancelled render several times as long. */
@@ -30,6 +30,12 @@ typedef struct Scheduler {
     uint32_t largest_capacity; /* That the buffers allow. */
     uint32_t best_capacity;    /* By the times measured so far. */
     uint32_t iterations;       /* Between looks at the counters. */
+    uint32_t path_limit;       /* See watchdog.h. */
+    StageBudgets budgets;
+    uint32_t max_spent; /* By one launch. */
+    /* Not yet learnt from. A stall takes two iterations off the count, which may go below zero. */
+    double unlearnt_seconds;
+    int32_t unlearnt_iterations;
     bool in_flight;
     cl_event pending;       /* The megakernel's latest launch, */
     uint32_t pending_items; /* and its size. */

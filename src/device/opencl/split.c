@@ -4,6 +4,7 @@
 #include "base/clock.h"
 #include "device/opencl/scheduler.h"
 
+#include <math.h>
 #include <stddef.h>
 #include <string.h>
 
@@ -62,8 +63,9 @@ static uint64_t wanted_paths(const Scheduler *scheduler, uint64_t pixels)
     const Hardware *hardware = scheduler->queue->hardware;
     const uint64_t each =
         hardware->type == CLEAVE_DEVICE_CPU ? CPU_PATHS_PER_UNIT : GPU_PATHS_PER_UNIT;
-    return tuning_get(scheduler->tuning, NULL, "capacity",
-                      MIN(hardware->compute_units * each, pixels * FILM_BATCH));
+    return tuning_get(
+        scheduler->tuning, NULL, "capacity",
+        MIN(MIN(hardware->compute_units * each, pixels * FILM_BATCH), scheduler->path_limit));
 }
 
 /* A stage's own setting, else its shape's, else the one for all. */
@@ -117,6 +119,7 @@ static bool launch_stage(Scheduler *scheduler, size_t stage, cl_event *event, Er
 {
     const OpenclKernel *kernel = &scheduler->kernels[stage];
     scheduler->launch.stage = (uint32_t)stage;
+    scheduler->launch.budget = scheduler->budgets.steps[stage];
     scheduler->launch.pool = scheduler->launch.capacity / slots_per_path(scheduler);
     return !kernel->handle ||
            kernel_launch(scheduler->queue, kernel,
@@ -176,6 +179,16 @@ static uint32_t queue_length(size_t stage, const Counters *counters, uint32_t ba
     }
 }
 
+/* Whether the iteration on that bank took the stage to the end of its queue. */
+static bool has_finished(size_t stage, const Counters *counters, uint32_t bank)
+{
+    bool finished = bank == counters->bank && stage >= counters->first_stage;
+    for (size_t i = 0; i <= stage; i++) {
+        finished &= !counters->is_stalled[i];
+    }
+    return finished;
+}
+
 /* Waits for the whole iteration, since its queues' lengths are known only at its end. */
 static bool run_profiled_iteration(Scheduler *scheduler, cl_event *seen, Error *error)
 {
@@ -187,7 +200,10 @@ static bool run_profiled_iteration(Scheduler *scheduler, cl_event *seen, Error *
     ok = ok && read_counters(scheduler, seen, error) && queue_wait(scheduler->queue, *seen, error);
     for (size_t i = 0; i < STAGE_COUNT; i++) {
         if (ok && events[i]) {
-            const uint32_t length = queue_length(i, scheduler->seen.mapped, scheduler->launch.bank);
+            const Counters *counters = scheduler->seen.mapped;
+            const uint32_t bank = scheduler->launch.bank;
+            const uint32_t length =
+                has_finished(i, counters, bank) ? queue_length(i, counters, bank) : 0;
             ok = profile_launch(scheduler->profile, stages[i].name, events[i], length,
                                 scheduler->launch.capacity, error);
         }
@@ -220,12 +236,30 @@ static void adapt(Scheduler *scheduler, uint32_t paths, double seconds)
     }
 }
 
-/* `look` holds the last one of this call, or zeros, and is replaced. */
+/* `earlier` is what began the batch that has taken `seconds`, or zeros if that is not known. */
+static void learn(Scheduler *scheduler, const CounterSnapshot *earlier, double seconds)
+{
+    const Counters *counters = scheduler->seen.mapped;
+    const uint32_t stalls =
+        budgets_learn(&scheduler->budgets, counters, earlier->iterations ? seconds : INFINITY);
+    scheduler->max_spent = counters->max_spent;
+    if (!earlier->iterations) {
+        return;
+    }
+    scheduler->unlearnt_seconds += seconds;
+    scheduler->unlearnt_iterations += (int32_t)earlier->iterations - 2 * (int32_t)stalls;
+    if (scheduler->unlearnt_iterations > 0) {
+        adapt(scheduler, earlier->paths,
+              scheduler->unlearnt_seconds / scheduler->unlearnt_iterations);
+        scheduler->unlearnt_seconds = scheduler->unlearnt_iterations = 0;
+    }
+}
+
+/* `snapshot` holds the last one of this call, or zeros, and is replaced. */
 static bool run_batch(Scheduler *scheduler, uint32_t iterations, CounterSnapshot *snapshot,
                       Error *error)
 {
     const double start = clock_seconds();
-    const uint32_t bank = scheduler->launch.bank;
     cl_event seen = NULL;
     bool ok = scheduler->profile ? run_profiled_iteration(scheduler, &seen, error)
                                  : queue_iteration(scheduler, &seen, error);
@@ -238,11 +272,10 @@ static bool run_batch(Scheduler *scheduler, uint32_t iterations, CounterSnapshot
     if (!ok) {
         return false;
     }
-    if (snapshot->iterations) {
-        adapt(scheduler, snapshot->paths, (clock_seconds() - start) / snapshot->iterations);
-    }
+    learn(scheduler, snapshot, clock_seconds() - start);
     const Counters *counters = scheduler->seen.mapped;
-    *snapshot = (CounterSnapshot){counters->next_item, counters->paths[bank], iterations};
+    *snapshot =
+        (CounterSnapshot){counters->next_item, counters->paths[counters->bank & 1], iterations};
     return snapshot->paths <= scheduler->launch.capacity ||
            FAIL(error, CLEAVE_ERROR_DEVICE, "the device counts %u paths in a pool of %u",
                 snapshot->paths, scheduler->launch.capacity);
@@ -302,6 +335,7 @@ static bool start(Scheduler *scheduler, Error *error)
     scheduler->launch =
         (Launch){.capacity = scheduler->best_capacity, .node_records = scheduler->node_records};
     scheduler->iterations = 1;
+    scheduler->budgets = first_budgets(scheduler->queue->hardware, scheduler->tuning);
     return buffer_zero(scheduler->queue, &scheduler->buffers[BUFFER_COUNTERS], 0, sizeof(Counters),
                        error) &&
            queue_iteration(scheduler, NULL, error);

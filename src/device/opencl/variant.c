@@ -1,6 +1,7 @@
 /* Chooses each OpenCL program's features and build options. */
 #include "device/opencl/variant.h"
 
+#include "device/opencl/watchdog.h"
 #include "kernel/data/instructions.h"
 #include "kernel/data/records.h"
 
@@ -209,12 +210,13 @@ char *variant_options(const Variant *variant, const char *program, const Hardwar
             OP_SET_OPTIONS("OPACITY_OPS")
                 OP_SET_OPTIONS("VOLUME_OPS") " -DMAX_LOBES=%u -DSTACK_SLOTS=%u -DLARGE_PROGRAM=%d "
                                              "-DSTATE_FEATURES=0x%" PRIx64 "UL"
-                                             " -DLAYOUT_AOS=%d%s%s%s%s%s%s%s",
+                                             " -DHAS_BUDGET=%d -DLAYOUT_AOS=%d%s%s%s%s%s%s%s",
         needs.features, variant->rounding != ROUND_SLIGHTLY, needs.surface.opcodes[0],
         needs.surface.opcodes[1], needs.opacity.opcodes[0], needs.opacity.opcodes[1],
         needs.volume.opcodes[0], needs.volume.opcodes[1], needs.lobes, stack_slots, needs.is_large,
-        (uint64_t)(variant_needs(variant).features & RECORD_FEATURES), variant->array_of_structures,
-        paging, portable ? "" : vendor_option(hardware),
+        (uint64_t)(variant_needs(variant).features & RECORD_FEATURES),
+        launches_have_budgets(hardware, tuning), variant->array_of_structures, paging,
+        portable ? "" : vendor_option(hardware),
         hardware->has_int64_atomics && !portable ? " -DUSE_INT64_ATOMICS" : "", registers,
         hardware->is_oclgrind ? OCLGRIND_OPTIONS : "", extra ? " " : "", extra ? extra : "");
 }

@@ -39,6 +39,11 @@
 #define NUMBER_STAGE(kernel, name, program, shape, features) STAGE_##kernel,
 enum { SPLIT_STAGES(NUMBER_STAGE) STAGE_COUNT };
 
+/* These count their steps on a device with a watchdog; see opencl/budget.h. */
+#define BUDGETED_STAGES(X) X(subsurface) X(volume_march) X(volume_shadow) X(shade_shadow)
+
+enum { MAX_BUDGET = 1 << 30 }; /* Steps in a launch. */
+
 enum { SHAPE_SINGLE, SHAPE_WIDE, SHAPE_PERSISTENT };
 
 /* Each queue is `capacity` slot numbers; all share one buffer. The last two are used up before the
@@ -65,6 +70,12 @@ typedef struct Counters {
     uint next_volume, next_volume_shadow; /* Likewise. */
     uint volume_events;                   /* The paths that wait for volume_scatter. */
     uint ray_node_hits;
+    uint bank; /* Of the iteration that is under way. */
+    /* The rest of these are for opencl/budget.h. */
+    uint next_shade_shadow;
+    uint first_stage; /* That this iteration runs. */
+    uint spent[STAGE_COUNT], is_stalled[STAGE_COUNT];
+    uint max_spent, stalls[STAGE_COUNT]; /* Since the first iteration. */
     /* For each node key, its hits and how many of them have been queued. The host reads neither. */
     uint key_hits[NODE_KEY_LIMIT], key_queued[NODE_KEY_LIMIT];
 } Counters;
@@ -84,7 +95,8 @@ typedef struct Launch {
     uint node_records; /* A slot, for the values that the node stages make. */
     uint first_item;
     uint has_pixel_list;
-    uint stage; /* For opencl/shade.cl. */
+    uint stage;
+    uint budget; /* In steps. */
 } Launch;
 
 #endif

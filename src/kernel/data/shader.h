@@ -30,6 +30,9 @@ static inline int shader_has_transparent_shadow(uint flags)
  */
 enum { NODE_STAGE_KEYS = 512, NODE_KEY_LIMIT = 2 * NODE_STAGE_KEYS, SURFACE_STAGE_KEYS = 64 };
 
+/* A step is a rough unit of work: a node of a BVH, or a simple instruction of a shader. */
+enum { RAY_STEPS = 100, MAX_PROGRAM_STEPS = 1 << 16 };
+
 /* A program is an offset into `programs`, or NONE. */
 typedef struct ALIGNED ShaderData {
     ushort flags;
@@ -44,6 +47,7 @@ typedef struct ALIGNED ShaderData {
     uint displacement;
     Stored3 emission; /* An estimate, unless SHADER_CONSTANT_EMISSION. */
     float pass_id;
+    uint surface_steps, volume_steps;
 } ShaderData;
 
 /* How texels are stored: grey ones are opaque. Rows run from the bottom. */

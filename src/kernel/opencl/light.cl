@@ -16,5 +16,5 @@ KERNEL void stage_miss(PATH_PARAMETERS)
 KERNEL void stage_shade_shadow(PATH_PARAMETERS)
 {
     OPEN_STAGE;
-    shade_shadow_stage(scene, state);
+    shade_shadow_stage(scene, state, &launch);
 }

@@ -23,11 +23,24 @@ INLINE void miss_stage(const KernelScene *scene, SplitState state)
     }
 }
 
-INLINE void shade_shadow_stage(const KernelScene *scene, SplitState state)
+/* With a budget, rays that may cross many surfaces are taken one by one. */
+INLINE void shade_shadow_stage(const KernelScene *scene, SplitState state, const Launch *launch)
 {
-    FOR_EACH (index, state.counters->queued[QUEUE_SHADE_SHADOW]) {
+    const bool counts = HAS_BUDGET && HAS(scene, FEATURE_TRANSPARENT_SHADOWS) &&
+                        !HAS(scene, FEATURE_VOLUME_SHADERS);
+    uint steps = 0;
+    for (uint index = (uint)get_global_id(0), count = state.counters->queued[QUEUE_SHADE_SHADOW];;
+         index += (uint)get_global_size(0)) {
+        if (counts) {
+            index = take_place(state.counters, launch, &state.counters->next_shade_shadow, count,
+                               &steps);
+        }
+        if (index >= count) {
+            return;
+        }
         const uint slot = queue_slots(state, QUEUE_SHADE_SHADOW)[index];
         Path shadow = load_shadow(scene, state, slot);
+        const uint before = shadow.step;
         if (!HAS(scene, FEATURE_VOLUME_SHADERS)) {
             shade_shadow(scene, &shadow,
                          HAS(scene, FEATURE_TRANSPARENT_SHADOWS) ? load_hit(state, slot)
@@ -35,6 +48,7 @@ INLINE void shade_shadow_stage(const KernelScene *scene, SplitState state)
         } else if (!is_zero3(shadow.throughput)) { /* The volume_shadow stage has done the rest. */
             shadow_reach_light(scene, &shadow);
         }
+        steps = (1 + shadow.step - before) * RAY_STEPS;
     }
 }
 

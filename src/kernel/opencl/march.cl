@@ -12,11 +12,10 @@ INLINE bool together(bool wanted)
     return count_lanes(wanted) && wanted;
 }
 
-/* The next slot of a queue, or NONE. */
-INLINE uint take_slot(SplitState state, uint queue, GLOBAL uint *taken)
+/* For finding a tentative collision, and measuring it. */
+INLINE uint probe_steps(const KernelScene *scene, VolumeProbe probe)
 {
-    const uint place = atomic_inc(taken);
-    return place < state.counters->queued[queue] ? queue_slots(state, queue)[place] : NONE;
+    return 4 + (probe.entry ? scene->shaders[scene->volumes[probe.entry].shader].volume_steps : 0);
 }
 
 INLINE void end_march(const KernelScene *scene, SplitState state, uint slot,
@@ -34,12 +33,13 @@ KERNEL void stage_volume_march(PATH_PARAMETERS)
 {
     OPEN_STAGE;
     uint slot = NONE;
+    uint steps = 0;
     bool is_done = false;
     Path path;
     FlightMarch walk;
     while (count_lanes(!is_done)) {
         if (slot == NONE && !is_done) {
-            slot = take_slot(state, QUEUE_VOLUME, &counters->next_volume);
+            slot = take_slot(state, &launch, QUEUE_VOLUME, &counters->next_volume, &steps);
             is_done = slot == NONE;
             if (!is_done) {
                 path = load_path(scene, state, slot);
@@ -51,6 +51,7 @@ KERNEL void stage_volume_march(PATH_PARAMETERS)
         VolumeProbe probe = volume_probe(0, 0);
         if (together(!is_done)) {
             probe = flight_advance(scene, &path, &walk);
+            steps += probe_steps(scene, probe);
         }
         if (together(probe.entry)) {
             flight_apply(scene, &walk, medium_at(scene, &path, probe));
@@ -93,6 +94,7 @@ KERNEL void stage_volume_shadow(PATH_PARAMETERS)
 {
     OPEN_STAGE;
     uint slot = NONE;
+    uint steps = 0;
     bool is_done = false;
     bool is_marching = false;
     Path shadow;
@@ -101,7 +103,8 @@ KERNEL void stage_volume_shadow(PATH_PARAMETERS)
     while (count_lanes(!is_done)) {
         const bool is_new = slot == NONE;
         if (is_new && !is_done) {
-            slot = take_slot(state, QUEUE_SHADE_SHADOW, &counters->next_volume_shadow);
+            slot = take_slot(state, &launch, QUEUE_SHADE_SHADOW, &counters->next_volume_shadow,
+                             &steps);
             is_done = slot == NONE;
             if (!is_done) {
                 shadow = load_shadow(scene, state, slot);
@@ -110,13 +113,16 @@ KERNEL void stage_volume_shadow(PATH_PARAMETERS)
         }
         bool ends = false;
         if (together(!is_done && !is_marching)) {
+            const uint before = shadow.step;
             is_marching = shadow_find_march(scene, &shadow, &hit, !is_new);
+            steps += 1 + (shadow.step - before) * RAY_STEPS;
             ends = !is_marching;
             walk = transmittance_begin(scene, &shadow, hit.t);
         }
         VolumeProbe probe = volume_probe(0, 0);
         if (together(is_marching)) {
             probe = transmittance_advance(scene, &shadow, &walk);
+            steps += probe_steps(scene, probe);
         }
         if (together(probe.entry)) {
             transmittance_apply(&walk, medium_at(scene, &shadow, probe));

@@ -10,6 +10,6 @@ KERNEL void stage_any_shading(PATH_PARAMETERS)
     } else if (launch.stage == STAGE_miss) {
         miss_stage(scene, state);
     } else if (launch.stage == STAGE_shade_shadow) {
-        shade_shadow_stage(scene, state);
+        shade_shadow_stage(scene, state, &launch);
     }
 }

@@ -7,6 +7,7 @@
 #define CLEAVE_KERNEL_OPENCL_STATE_H
 
 #include "kernel/opencl/arguments.h"
+#include "kernel/opencl/budget.h"
 #include "kernel/state/path.h"
 
 /* Numbers the records that exist; one that does not shares its number with the next. */
@@ -26,10 +27,13 @@ typedef struct SplitState {
     uint node_records;
 } SplitState;
 
-/* Declares `scene` and `state` from PATH_PARAMETERS. */
-#define OPEN_STAGE                                                    \
-    OPEN_SCENE;                                                       \
-    const SplitState state = {records,         queues,      counters, \
+/* Declares `scene` and `state` from PATH_PARAMETERS, or returns if an earlier stage has stalled. */
+#define OPEN_STAGE                                                            \
+    if (HAS_BUDGET && stage_must_wait(counters, launch.stage, launch.bank)) { \
+        return;                                                               \
+    }                                                                         \
+    OPEN_SCENE;                                                               \
+    const SplitState state = {records,         queues,      counters,         \
                               launch.capacity, launch.bank, launch.node_records}
 
 #define FOR_EACH(index, count)                                              \
@@ -244,6 +248,15 @@ INLINE Hit load_hit(SplitState state, uint slot)
 INLINE GLOBAL uint *queue_slots(SplitState state, uint queue)
 {
     return state.queues + queue % QUEUE_BUFFERS * state.capacity;
+}
+
+/* The next slot of a queue that work-items take from as they become free, or NONE. */
+INLINE uint take_slot(SplitState state, const Launch *launch, uint queue, GLOBAL uint *taken,
+                      uint *steps)
+{
+    const uint count = state.counters->queued[queue];
+    const uint place = take_place(state.counters, launch, taken, count, steps);
+    return place < count ? queue_slots(state, queue)[place] : NONE;
 }
 
 INLINE void enqueue(SplitState state, uint queue, uint slot)

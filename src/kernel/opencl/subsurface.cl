@@ -6,15 +6,6 @@
 /* A flight meets about six nodes and one triangle, and a walk takes about a dozen flights. */
 enum { WALK_NODES_PER_STEP = 5, STEPS_PER_FLIGHT = 2, FLIGHTS_PER_REFILL = 4 };
 
-/* The next slot whose path is under a surface, or NONE. */
-INLINE uint next_subsurface_slot(SplitState state)
-{
-    const uint place = atomic_inc(&state.counters->next_subsurface);
-    return place < state.counters->queued[QUEUE_SUBSURFACE]
-               ? queue_slots(state, QUEUE_SUBSURFACE)[place]
-               : NONE;
-}
-
 INLINE void finish_walk(const KernelScene *scene, SplitState state, uint slot,
                         const SubsurfaceState *crossing, uint outcome, Hit hit)
 {
@@ -36,6 +27,7 @@ KERNEL void stage_subsurface(PATH_PARAMETERS)
     uint stack[TRAVERSAL_WORDS];
     uint slot = NONE;
     uint outcome = WALK_ABSORBED;
+    uint steps = 0;
     SubsurfaceState crossing;
     Traversal traversal;
     for (;;) {
@@ -44,7 +36,7 @@ KERNEL void stage_subsurface(PATH_PARAMETERS)
                 finish_walk(scene, state, slot, &crossing, outcome,
                             mesh_traversal_result(&crossing.ray, &traversal));
             }
-            slot = next_subsurface_slot(state);
+            slot = take_slot(state, &launch, QUEUE_SUBSURFACE, &counters->next_subsurface, &steps);
             if (slot == NONE) {
                 return;
             }
@@ -59,6 +51,7 @@ KERNEL void stage_subsurface(PATH_PARAMETERS)
 #pragma unroll 1
             for (int i = 0; i < STEPS_PER_FLIGHT && traversal.next != TRAVERSAL_DONE; i++) {
                 mesh_traversal_step(scene, &crossing.ray, &traversal, WALK_NODES_PER_STEP);
+                steps += WALK_NODES_PER_STEP + 1;
             }
             if (traversal.next == TRAVERSAL_DONE) {
                 outcome = subsurface_advance(scene, &crossing,

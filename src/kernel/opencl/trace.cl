@@ -16,6 +16,9 @@ enum {
 /* Empties the queues, and gives the free slots to the next items of the work. */
 __kernel void stage_plan(PATH_PARAMETERS)
 {
+    if (HAS_BUDGET && resume_stalled_stage(counters, launch.bank)) {
+        return;
+    }
     const uint items = launch.work.pixel_count * launch.work.sample_count;
     const uint alive = counters->paths[launch.bank];
     const uint fresh = min(launch.pool - alive, items - min(counters->next_item, items));
@@ -24,7 +27,8 @@ __kernel void stage_plan(PATH_PARAMETERS)
     counters->next_item += fresh;
     counters->paths[launch.bank] = alive + fresh;
     counters->paths[launch.bank ^ 1] = 0;
-    counters->next_subsurface = 0;
+    counters->bank = launch.bank;
+    counters->next_subsurface = counters->next_shade_shadow = 0;
     counters->volume_events = counters->next_volume = counters->next_volume_shadow = 0;
     counters->ray_node_hits = 0;
     for (uint queue = 0; queue < QUEUE_COUNT; queue++) {

@@ -4,7 +4,7 @@
 
 #include "kernel/shader/perlin.h"
 #if IS_NATIVE
-#include "kernel/shader/perlin_wide.h"
+#include "kernel/shader/native_perlin.h"
 #endif
 
 typedef struct FractalParams {

@@ -1,6 +1,6 @@
 /* The noise of perlin.h in three dimensions, for a CPU: each lane is one octave of a fractal. */
-#ifndef CLEAVE_KERNEL_SHADER_PERLIN_WIDE_H
-#define CLEAVE_KERNEL_SHADER_PERLIN_WIDE_H
+#ifndef CLEAVE_KERNEL_SHADER_NATIVE_PERLIN_H
+#define CLEAVE_KERNEL_SHADER_NATIVE_PERLIN_H
 
 #include "kernel/platform/native_lanes.h"
 #include "kernel/shader/perlin.h"
