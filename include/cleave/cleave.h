@@ -8,6 +8,7 @@
 #include <cleave/edit.h>
 #include <cleave/scene.h>
 #include <cleave/staging.h>
+#include <cleave/volume.h>
 
 #include <cleave/picture.h>
 #include <cleave/render.h>

@@ -31,12 +31,22 @@ typedef struct CachedImage {
     Extent texels;
 } CachedImage;
 
+typedef struct CachedGrid {
+    uint64_t key, digest;
+    bool is_used;
+    Extent words; /* In `voxels`. */
+    /* Its least and greatest values in each cell of the last majorant grid that it was in. */
+    uint64_t ranges_key;
+    FloatArray ranges;
+} CachedGrid;
+
 #define NUMBER_ARRAY(type, name) ARRAY_NUMBER_##name,
 enum { SCENE_ARRAYS(NUMBER_ARRAY, NUMBER_ARRAY) SCENE_ARRAY_COUNT };
 
 typedef struct CompileCache {
     DigestCache geometry_digests, image_digests;
     ARRAY(CachedImage) images;
+    ARRAY(CachedGrid) grids;
 
     uint64_t placement; /* The key of where all the shapes are, or 0. */
     Bounds bounds;      /* Of that placement. */

@@ -54,6 +54,10 @@ void compiled_release(CompiledScene *compiled)
     ARRAY_FREE(&cache->geometry_digests.hashes);
     ARRAY_FREE(&cache->image_digests.hashes);
     ARRAY_FREE(&cache->images);
+    for (size_t i = 0; i < cache->grids.count; i++) {
+        ARRAY_FREE(&cache->grids.items[i].ranges);
+    }
+    ARRAY_FREE(&cache->grids);
     ARRAY_FREE(&cache->shader_flags);
     ARRAY_FREE(&cache->world_radiance);
     *compiled = (CompiledScene){0};

@@ -50,6 +50,7 @@ typedef struct CompiledScene {
     uint64_t triangle_count;   /* Counting every instance, before subdivision. */
     Bounds bounds;             /* In world space. */
     uint64_t images_digest;    /* Of the texels of every texture, wherever they lie. */
+    uint64_t grids_digest;     /* Likewise of the voxel grids. */
     bool follows_camera;       /* Some shape is displaced by where the camera is. */
     CompileWork work;
     CompileCache cache;

@@ -1,4 +1,4 @@
-foreach(format assimp gltf mesh xml)
+foreach(format assimp gltf mesh volume xml)
     add_subdirectory(${format})
 endforeach()
 target_sources(cleave_core PRIVATE

@@ -6,13 +6,15 @@
 #include "formats/gltf/gltf.h"
 #include "formats/mesh/readers.h"
 #include "formats/path.h"
+#include "formats/volume/volume.h"
 #include "formats/xml/xml.h"
 
 static const struct {
     const char *extension;
     ModelReader read;
-} model_formats[] = {{".gltf", gltf_read}, {".glb", gltf_read}, {".obj", obj_read},
-                     {".ply", ply_read},   {".stl", stl_read},  {".fbx", assimp_read}};
+} model_formats[] = {{".gltf", gltf_read},    {".glb", gltf_read}, {".obj", obj_read},
+                     {".ply", ply_read},      {".stl", stl_read},  {".fbx", assimp_read},
+                     {".vdb", vdb_model_read}};
 
 /* A file with any other extension is Cycles' XML. */
 static bool read_file(const char *path, const cleave_load_options *options, Scene *scene,

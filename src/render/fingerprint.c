@@ -23,6 +23,9 @@ uint64_t contents_fingerprint(const Scene *scene, const CompiledScene *compiled)
         HASH_VALUE(&hash, scene->lights.items[i].shader);
     }
     HASH_VALUE(&hash, compiled->images_digest);
+    if (compiled->needs.features & FEATURE_VOXELS) {
+        HASH_VALUE(&hash, compiled->grids_digest);
+    }
     if (compiled->needs.features & FEATURE_BAKE) {
         const size_t map = compiled->params.film.bake_map;
         hash_bytes(&hash, compiled->texels.items + map,

@@ -107,6 +107,21 @@ void digest_object(uint64_t *hash, const Object *object)
     digest_attributes(hash, &object->attributes);
 }
 
+/* The voxels of a file count once they are compiled, wherever the file lies. */
+static void digest_volume(uint64_t *hash, const VoxelVolume *volume)
+{
+    const float settings[] = {volume->is_exact, volume->is_in_world_units, volume->step_size,
+                              volume->velocity_scale, volume->velocity_time};
+    for (size_t i = 0; i < volume->grids.count; i++) {
+        const Grid *grid = &volume->grids.items[i];
+        HASH_VALUE(hash, settings);
+        hash_text(hash, grid->name);
+        HASH_VALUE(hash, grid->header);
+        HASH_ARRAY(hash, grid->origins);
+        HASH_ARRAY(hash, grid->values);
+    }
+}
+
 static void digest_geometry(uint64_t *hash, const Geometry *geometry)
 {
     const int choices[] = {(int)geometry->kind,        geometry->smooth,
@@ -130,6 +145,7 @@ static void digest_geometry(uint64_t *hash, const Geometry *geometry)
         HASH_ARRAY(hash, creases->edge_sharpness);
         HASH_ARRAY(hash, creases->vertex_sharpness);
     }
+    digest_volume(hash, &geometry->volume);
 }
 
 static void digest_image(uint64_t *hash, const EmbeddedImage *embedded)

@@ -248,5 +248,9 @@ void geometry_release(Geometry *geometry)
     ARRAY_FREE(&geometry->creases.edge_sharpness);
     ARRAY_FREE(&geometry->creases.vertex_sharpness);
     attributes_release(&geometry->attributes);
+    for (size_t i = 0; i < geometry->volume.grids.count; i++) {
+        grid_release(&geometry->volume.grids.items[i]);
+    }
+    ARRAY_FREE(&geometry->volume.grids);
     *geometry = (Geometry){0};
 }

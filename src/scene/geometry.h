@@ -3,6 +3,7 @@
 #define CLEAVE_SCENE_GEOMETRY_H
 
 #include "scene/field.h"
+#include "voxel/grid.h"
 
 /* Attribute names that the renderer gives a meaning. */
 #define ATTRIBUTE_NORMAL "N"    /* Three floats per vertex or corner; else computed. */
@@ -55,6 +56,17 @@ typedef struct Attribute {
 
 typedef ARRAY(Attribute) AttributeArray;
 
+/* The voxel grids inside a mesh that is their box; see scene/volume.h. */
+typedef struct VoxelVolume {
+    GridArray grids;
+    bool is_exact;          /* Else a grid of one component takes 16 bits a voxel. */
+    bool is_in_world_units; /* Else coefficients are for a unit of the object's own length. */
+    float step_size;        /* For ray marching; 0 means a voxel. */
+    float velocity_scale;   /* How far a unit of velocity carries while the shutter is open. */
+    float velocity_time;    /* When the grids hold: 0 is the shutter's opening, and 1 its close. */
+    Vec3 reach;             /* The furthest that anything is carried, along each axis. */
+} VoxelVolume;
+
 typedef struct Geometry {
     char *name;
     GeometryKind kind;
@@ -79,6 +91,7 @@ typedef struct Geometry {
     CurveShape curve_shape;
     int ribbon_pieces; /* The flat strips that a segment is drawn as. */
     AttributeArray attributes;
+    VoxelVolume volume;
 } Geometry;
 
 /* With no vertices, and Cycles' defaults. */

@@ -196,7 +196,7 @@ enum { MAX_IMAGE_SIDE = 65536, MAX_MOTION_STEPS = 129 };
     X(BOOL, use_transparent_shadow, "true", ANY, USED)                                           \
     X(BOOL, use_bump_map_correction, "true", ANY, USED)                                          \
     X(ENUM, volume_sampling_method, "distance|equiangular|*multiple_importance", ANY, NO_EFFECT) \
-    X(ENUM, volume_interpolation_method, "*linear|cubic", ANY, NO_EFFECT)                        \
+    X(ENUM, volume_interpolation_method, "*linear|cubic", ANY, USED)                             \
     X(FLOAT, volume_step_rate, "1", POSITIVE, USED)                                              \
     X(ENUM, displacement_method, "*bump|true|both", ANY, USED)                                   \
     X(INT, pass_id, "0", ANY, USED)

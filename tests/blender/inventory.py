@@ -32,7 +32,7 @@ HARMLESS = {
     "denoiser": "Open Image Denoise also stands in for OptiX's",
     "time_limit": "is a flag of the render request",
     "shading_system": "matters only to Script nodes and custom cameras, which are refused",
-    "volume_interpolation": "matters only to volume grids, which are warned of",
+    "CyclesWorldSettings.volume_interpolation": "the world has no voxel grids",
     ".*_cull_margin|CyclesObjectSettings.use_.*_cull": "the scene's own switch is warned of",
     "is_caustics_(light|receiver)": "does nothing without a caster, which is warned of",
     "CyclesObjectSettings.shadow_terminator_.*": "Cycles reads the object's own since 4.5",
@@ -46,7 +46,17 @@ IGNORED_PROPERTIES = ["color_mapping", "use_alpha", "active_index", "active_item
 WARNED_PROPERTIES = ["sample_attribute_items"]
 # These only arrange other nodes or hold a constant, and are gone before the export names any.
 UNFOLDED = re.compile(r"ShaderNode(Group|RGB|Value)|(Function)?Node.*|GeometryNode(Menu|Repeat).*")
-DRAWN_KINDS = {"MESH", "CURVE", "SURFACE", "META", "FONT", "CURVES", "POINTCLOUD", "LIGHT"}
+DRAWN_KINDS = {
+    "MESH",
+    "CURVE",
+    "SURFACE",
+    "META",
+    "FONT",
+    "CURVES",
+    "POINTCLOUD",
+    "VOLUME",
+    "LIGHT",
+}
 UNSEEN_KINDS = {"ARMATURE", "LATTICE", "EMPTY", "LIGHT_PROBE", "CAMERA", "SPEAKER"}
 
 
@@ -157,7 +167,7 @@ def nodes() -> Iterator[str]:
 
 
 def objects() -> Iterator[str]:
-    warned = {"VOLUME": bpy.data.volumes, "GREASEPENCIL": bpy.data.grease_pencils}
+    warned = {"GREASEPENCIL": bpy.data.grease_pencils}
     for kind, blocks in warned.items():
         place(kind, blocks.new(kind))
     warnings = " ".join(exported()[1])

@@ -24,7 +24,11 @@ def drive(cleave: Cleave, *arguments: str, status: int = 0, script: str = "drive
     done = subprocess.run(
         [BLENDER, *start, SOURCES / script, "--", *arguments],
         cwd=cleave.folder,
-        env={"CLEAVE_PROGRAM": str(PROGRAM)} | cleave.environment,
+        env={
+            "CLEAVE_PROGRAM": str(PROGRAM),
+            "CLEAVE_TEST_IN_FULL": os.environ.get("CLEAVE_TEST_IN_FULL", ""),
+        }
+        | cleave.environment,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         text=True,

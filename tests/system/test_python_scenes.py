@@ -167,3 +167,13 @@ def test_a_bad_edit_names_its_cause_and_shows_nothing(scene, edit, cause):
     with pytest.raises(ValueError, match=cause):
         edit(scene)
     assert np.all(shown(scene, "depth") == NOTHING)
+
+
+def test_a_volumes_array_has_x_first(scene):
+    density = np.zeros((4, 2, 3))
+    density[3] = 100
+    scene.set_environment((1, 1, 1))
+    scene.add_volume({"density": density}, voxel_size=2, transform=moved(-4, -1, -6))
+    picture = shown(scene)[..., 0]
+    assert picture[:, :3].min() > 0.99
+    assert picture[:, 5:].mean() < 0.5

@@ -75,6 +75,13 @@ Texture = struct(
     "cleave_texture", size=c.c_size_t, encoded=c.c_void_p, encoded_size=c.c_size_t,
     pixels=c.c_void_p, row_stride=c.c_size_t, width=c.c_uint32, height=c.c_uint32,
     channels=c.c_int, type=Enum)
+Volume = struct(
+    "cleave_volume", size=c.c_size_t, file=Text, shader=Item, full_precision=c.c_bool,
+    world_units=c.c_bool, step_size=c.c_float, velocity_scale=c.c_float, velocity_delay=c.c_float)
+Grid = struct(
+    "cleave_grid", size=c.c_size_t, file=Text, source=Text, values=Floats, components=c.c_int,
+    resolution=c.c_uint32 * 3, leaf_count=c.c_size_t, origins=c.POINTER(c.c_int),
+    background=c.c_float * 4, transform=Floats)
 Viewpoint = struct(
     "cleave_viewpoint", size=c.c_size_t, turn=c.c_float, tilt=c.c_float, zoom=c.c_float,
     steady=c.c_bool, width=c.c_uint32, height=c.c_uint32)
@@ -138,6 +145,8 @@ FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "cleave_add_geometry": (Item, Handle, c.POINTER(Geometry), Failure),
     "cleave_replace_geometry": (c.c_bool, Handle, Item, c.POINTER(Geometry), Failure),
     "cleave_set_attribute": (c.c_bool, Handle, Item, Text, Enum, c.c_int, Array, Failure),
+    "cleave_add_volume": (Item, Handle, c.POINTER(Volume), Failure),
+    "cleave_set_grid": (c.c_bool, Handle, Item, Text, c.POINTER(Grid), Failure),
     "cleave_add_object": (Item, Handle, Item, Floats, Failure),
     "cleave_add_light": (Item, Handle, Text, Floats, Failure),
     "cleave_assign": (c.c_bool, Handle, Item, Item, Failure),

@@ -20,6 +20,7 @@ from ._items import Camera, Item, Light, SceneState, facing, item_of
 from ._objects import Object
 from ._shaders import Material, Shader, image_name, set_texture
 from ._values import FilePath, FloatArray, filled, floats, positive, record, text
+from ._volumes import Grids, add_volume
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -141,6 +142,18 @@ class Scene:
         """Spheres. `centres` is N x 3, and there is one radius, or one for each."""
         described = _geometry.points(self._state, centres, radius, material)
         return self.add_object(add_geometry(self._state, described), transform=transform)
+
+    def add_volume(
+        self,
+        grids: Grids,
+        *,
+        voxel_size: float = 1,
+        material: Shader | None = None,
+        transform: ArrayLike | None = None,
+    ) -> Object:
+        """Smoke from a .vdb file, or from arrays by name, such as {"density": X x Y x Z}."""
+        geometry = add_volume(self._state, grids, voxel_size, material)
+        return self.add_object(geometry, transform=transform)
 
     def add_curves(
         self,

@@ -61,7 +61,7 @@ def _is_volume(material: Material | None) -> bool:
 
 
 def _has_volume(ob: Object) -> bool:
-    return any(_is_volume(slot.material) for slot in ob.material_slots)
+    return ob.type == "VOLUME" or any(_is_volume(slot.material) for slot in ob.material_slots)
 
 
 def _is_sheared(ob: Object) -> bool:

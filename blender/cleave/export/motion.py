@@ -19,7 +19,7 @@ from .particle_hair import hair_strands, hair_systems
 from .subdivision import control_cage
 from .writer import Array
 
-GEOMETRY_TYPES = ("MESH", "CURVES", "POINTCLOUD")
+GEOMETRY_TYPES = ("MESH", "CURVES", "POINTCLOUD", "VOLUME")
 SHUTTER_CENTRE = {"START": 0.5, "CENTER": 0.0, "END": -0.5}  # In shutter lengths from the frame.
 PROBED_STRANDS = 256
 HAIR_ROUNDING = 1e-6  # Relative to world coordinates, which is how Blender gives particle hair.
@@ -89,7 +89,7 @@ class Motion:
     def _read_switches(self, instance: DepsgraphObjectInstance) -> Switches:
         ob = instance.object
         # The mesh of a curve, a text or a metaball follows its data, which may be animated.
-        may_move = ob.original.type != "MESH" or can_deform(ob)
+        may_move = ob.type != "VOLUME" and (ob.original.type != "MESH" or can_deform(ob))
         if not self.blurs:  # The switches do not bear on the Vector pass.
             return Switches(2, True, may_move)
         owners = (instance.instance_object or ob, instance.parent or ob)
@@ -139,6 +139,10 @@ class Motion:
 
     def intervals(self, key: Identity) -> int:
         return self._switches.get(key[:2], STILL).intervals
+
+    def advects(self, instance: DepsgraphObjectInstance) -> bool:
+        """Whether a grid of velocities would blur a volume."""
+        return self.blurs and self._switches.get(identity(instance)[:2], STILL).deforms
 
     def _steps(self, intervals: int) -> list[MotionStep]:
         return self.moments[:: max((len(self.moments) - 1) // intervals, 1)] if intervals else []

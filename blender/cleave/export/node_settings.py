@@ -23,11 +23,12 @@ from .attributes import (
 from .compatibility import has_property, optional_property
 from .ies import profile_text
 from .images import ImageExporter
-from .node_table import CHOICES, NodeSpec
+from .node_table import CHOICES, GRID_INPUTS, NodeSpec
 from .writer import Settings, floats_text, rows
 
 TABLE_STEPS = 256  # As many as Cycles samples, so that sharp edges in a ramp fall alike.
 TABLE_PLACES = [step / TABLE_STEPS for step in range(TABLE_STEPS + 1)]
+NO_GRID = "no:grid"  # An empty name would stand for the usual one.
 
 
 def _ramp(ramp: ColorRamp) -> Settings:
@@ -93,6 +94,11 @@ def _own_settings(node: Node, spec: NodeSpec, images: ImageExporter) -> Settings
             return {"use_transform": True, "ob_tfm": rows(node.object.matrix_world)}
         case "attribute":
             return {"attribute": attribute_name(node)}
+        case "principled_volume":
+            names = {
+                ours: node.inputs[theirs].default_value for theirs, ours in GRID_INPUTS.items()
+            }
+            return {ours: safe_name(name) or NO_GRID for ours, name in names.items()}
         case "vertex_color":
             return {"layer_name": safe_name(node.layer_name) or DEFAULT_COLOR}
         case "uvmap" | "normal_map" | "tangent":
@@ -152,6 +158,15 @@ def attributes_read(
         names |= {OBJECT_COLOR, OBJECT_INDEX}
     if spec.name == "hair_info" and "index" in used:
         names.add(STRAND_RANDOM)
+    if spec.name == "volume_info":
+        names |= used
+    if spec.name == "principled_volume":
+        for switch, grids in (
+            ("density", ("density", "color")),
+            ("blackbody_intensity", ("temperature",)),
+        ):
+            if settings.get(switch, 1) or switch in linked:
+                names |= {settings[f"{grid}_attribute"] for grid in grids} - {NO_GRID}
     if spec.name == "particle_info":
         names.add(PARTICLE)
     return {name for name in names if name}

@@ -194,6 +194,10 @@ SPECTRAL_NODES = {"BLACKBODY", "TEX_SKY", "WAVELENGTH"}
 
 # Inputs that Cycles does not read.
 UNREAD_INPUTS = {"Weight", "Thickness", "__extend__"}
+# The sockets that name grids, and the settings that they become.
+GRID_INPUTS = {
+    f"{word} Attribute": f"{word.lower()}_attribute" for word in ("Color", "Density", "Temperature")
+}
 
 
 def socket_name(renamed: dict[str, str], identifier: str) -> str:

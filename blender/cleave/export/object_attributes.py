@@ -41,10 +41,19 @@ def property_value(owners: list[Any], name: str) -> tuple[float, ...] | None:
     return None
 
 
+def _box_space(ob: Object) -> tuple[Array, Array]:
+    """The scale and the offset that make its bounding box run from 0 to 1."""
+    corners = np.array(ob.bound_box, np.float32)
+    size = np.ptp(corners, axis=0, keepdims=True)
+    scale = np.divide(1, size, out=np.zeros_like(size), where=size != 0)
+    return scale, -corners.min(axis=0) * scale
+
+
 def own_values(ob: Object | None, wanted: frozenset[str], depsgraph: Depsgraph) -> Iterator[Value]:
     """The world has no object."""
-    if TEXTURE_SCALE in wanted and ob and ob.type == "MESH":
-        for name, part in zip((TEXTURE_SCALE, TEXTURE_OFFSET), texture_space(ob.data), strict=True):
+    if TEXTURE_SCALE in wanted and ob and ob.type in ("MESH", "VOLUME"):
+        space = texture_space(ob.data) if ob.type == "MESH" else _box_space(ob)
+        for name, part in zip((TEXTURE_SCALE, TEXTURE_OFFSET), space, strict=True):
             yield name, tuple(part[0])
     for name in sorted(name for name in wanted if name.startswith(OBJECT_PREFIX)):
         kind, _, path = name.removeprefix(OBJECT_PREFIX).partition(":")

@@ -28,9 +28,10 @@ from .object_settings import (
     owner_of,
 )
 from .particle_hair import hair_element, hair_systems
-from .shaders import Shader, ShaderExporter
+from .shaders import NO_MATERIAL, Shader, ShaderExporter
 from .subdivision import adaptive_element, control_cage
 from .twins import Twins, last_subdivision
+from .volumes import DEFAULT_GRIDS, file_stamp, gas_domain, smoke_element, volume_element
 from .writer import Element, Writer, id_number
 
 
@@ -95,8 +96,6 @@ class ObjectExporter:
                 self._place(count - 1, instance, ob)
             elif ob.type == "LIGHT" and instance.show_self:
                 self._lamps.add(count - 1, instance, self._lamp_settings)
-            elif ob.type == "VOLUME":
-                self._writer.warn(f'Object "{ob.name}": volume grids are not supported')
         arrays, frame = (
             InstanceArrays(self._depsgraph, count),
             self._depsgraph.scene_eval.frame_current,
@@ -244,26 +243,45 @@ class ObjectExporter:
     def _shows_own_geometry(self, ob: Object) -> bool:
         if ob.type != "MESH":
             return ob.type != "CURVES" or self._shows_hair
-        for modifier in ob.modifiers:
-            domain = modifier.domain_settings if modifier.type == "FLUID" else None
-            if domain and modifier.fluid_type == "DOMAIN" and domain.domain_type == "GAS":
-                self._writer.warn(f'Object "{ob.name}": smoke and fire are not supported')
-                return False
         return self._shows_surfaces
+
+    def _volume(self, instance: DepsgraphObjectInstance, shaders: list[Shader]) -> str | None:
+        """As in Cycles, its shader is the first that has a volume."""
+        ob, scene = instance.object, self._depsgraph.scene_eval
+        shader = next((shader for shader in shaders if VOLUME in shader.attributes), None)
+        if not shader and ob.type == "VOLUME" and NO_MATERIAL in shaders:
+            shader = Shader(NO_MATERIAL.id, DEFAULT_GRIDS)
+        if not shader or not self._depsgraph.view_layer_eval.use_volumes:
+            return None
+        wanted, blurs = shader.attributes, self._motion.advects(instance)
+        key = (ob.data.as_pointer(), shader.id, blurs)
+        if key not in self._shared:
+            read = partial(smoke_element, ob, wanted, scene, blurs)
+            if ob.type == "VOLUME":
+                read = partial(volume_element, ob, wanted, scene, blurs, self._writer.warn)
+            part = (self._part_number(instance), wanted, blurs, file_stamp(ob))
+            self._shared[key] = self._write_geometry(ob, part, [shader], read)
+        return self._shared[key]
+
+    def _part_number(self, instance: DepsgraphObjectInstance) -> int:
+        """Geometry nodes give one object many."""
+        if not instance.parent:
+            return 0
+        parts = self._parts.setdefault(id_number(instance.object), {})
+        return parts.setdefault(instance.object.data.as_pointer(), len(parts) + 1)
 
     def _geometries(
         self, instance: DepsgraphObjectInstance, shaders: list[Shader], wanted: frozenset[str]
     ) -> Iterator[str | None]:
         ob = instance.object
-        if instance.show_self and self._shows_own_geometry(ob):
+        if ob.type == "VOLUME" or gas_domain(ob):
+            yield self._volume(instance, shaders) if instance.show_self else None
+        elif instance.show_self and self._shows_own_geometry(ob):
             # Such a mesh is the object's own, and merely to ask for it would subdivide it.
             is_lazy = not instance.parent and last_subdivision(ob)
             data = (ob if is_lazy else ob.data).as_pointer()
             key = (data, *(shader.id for shader in shaders))
-            number = 0
-            if instance.parent:  # Geometry nodes give one object many.
-                parts = self._parts.setdefault(id_number(ob), {})
-                number = parts.setdefault(data, len(parts) + 1)
+            number = self._part_number(instance)
             if key not in self._shared:
                 read = partial(self._own_geometry, instance, wanted)
                 self._shared[key] = self._write_geometry(ob, (number, wanted), shaders, read)

@@ -24,6 +24,9 @@ class Shader:
     attributes: frozenset[str] = frozenset()  # Those that it reads.
 
 
+NO_MATERIAL = Shader("default_surface")  # For a volume, the renderer puts in its default.
+
+
 def uses_nodes(owner: ID) -> bool:
     return bool(owner.node_tree) and (bpy.app.version >= (5, 1) or owner.use_nodes)
 
@@ -72,7 +75,7 @@ class ShaderExporter:
     def material(self, material: ID | None) -> Shader:
         material = self._override or material
         if not material:
-            return Shader("default_surface")
+            return NO_MATERIAL
         return self._writer.cached(id_number(material), material, lambda: self._material(material))
 
     def _material(self, material: ID) -> Shader:
@@ -82,6 +85,7 @@ class ShaderExporter:
             "use_transparent_shadow": material.use_transparent_shadow,
             "emission_sampling_method": material.cycles.emission_sampling,
             "use_bump_map_correction": material.cycles.use_bump_map_correction,
+            "volume_interpolation_method": material.cycles.volume_interpolation,
             "volume_step_rate": material.cycles.volume_step_rate,
         }
         plain = _single_node("diffuse_bsdf", "bsdf", {"color": material.diffuse_color[:3]})

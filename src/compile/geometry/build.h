@@ -52,6 +52,13 @@ static inline bool shape_displaces(const Compiler *compiler, const ShapeBuild *b
     return false;
 }
 
+/* Of two faces in one plane a ray meets only one, and the boxes of voxel grids often share planes.
+ * So each object has a box of its own, grown by this part of its size. */
+static inline float box_growth(const ShapeBuild *build)
+{
+    return build->source->volume.grids.count ? 0x1p-41f * (float)(build->object * 0x9e3779b9U) : 0;
+}
+
 /* Iterates over the triangles of a mesh's polygons, which are fans. Start it zeroed. */
 typedef struct FanIterator {
     size_t face;

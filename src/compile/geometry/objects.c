@@ -21,6 +21,7 @@ static ObjectData plain_object(Transform place, uint visibility, uint random_id)
         .light_sets = {NONE, NONE},
         .shadow_sets = {NONE, NONE},
         .bvh_root = NONE,
+        .volume_density = 1,
     };
 }
 

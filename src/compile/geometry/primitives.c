@@ -157,11 +157,15 @@ static bool fill_step(const Compiler *compiler, const ShapeBuild *build, const S
         shape->instanced ? transform_identity() : compiler->scene->objects.items[build->object].tfm;
     const Transform to_object = transform_inverse(&to_world);
     const float scale = (float)cbrt(fabs(transform_determinant(&to_world)));
+    const float growth = box_growth(build);
     Vertex *vertices =
         compiler->out->vertices.items + shape->first_vertex + (size_t)step * shape->vertex_count;
     for (size_t i = 0; i < shape->vertex_count; i++) {
-        vertices[i].position =
-            store_vector(transform_point(&to_world, vector_at(moved ? moved : resting, i)));
+        Vec3 own = vector_at(moved ? moved : resting, i);
+        if (growth > 0) { /* Away from the opposite corner. */
+            own = vec3_add(own, vec3_scale(vec3_subtract(own, vector_at(resting, 7 - i)), growth));
+        }
+        vertices[i].position = store_vector(transform_point(&to_world, own));
         vertices[i].extra =
             geometry->kind == GEOMETRY_MESH ? 0 : bits_of_float(geometry->radii.items[i] * scale);
     }

@@ -35,7 +35,7 @@ uint64_t shape_key(const Compiler *compiler, const ShapeBuild *build)
     if (!build->instanced) {
         HASH_VALUE(&key, object->tfm);
     }
-    if (build->has_own_bvh) {
+    if (build->has_own_bvh || box_growth(build) > 0) {
         HASH_VALUE(&key, build->object);
     }
     const UintArray *shaders = &build->source->shaders;

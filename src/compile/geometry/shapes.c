@@ -112,7 +112,7 @@ static bool assign_shape(Compiler *compiler, ShapeBuilds *builds, uint index, Ge
         return true;
     }
     out->shape_of_object.items[index] = (uint)builds->count;
-    if (instanced) {
+    if (instanced && !geometry->volume.grids.count) { /* See box_growth. */
         usage->shared_build = (uint)builds->count;
     }
     const size_t steps = compiler->scene->integrator.motion_blur

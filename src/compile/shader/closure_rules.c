@@ -1,6 +1,7 @@
 /* The closure nodes whose instructions are not simply their sockets. */
 #include "compile/shader/closure_rules.h"
 
+#include "compile/shader/geometry_rules.h"
 #include "compile/shader/rules.h"
 #include "kernel/data/closure_enums.h"
 
@@ -65,6 +66,40 @@ static Operand add_curve_random(ProgramCode *code)
     return op.lookup.out_fac;
 }
 
+static Operand add_product(ProgramCode *code, Operand a, Operand b)
+{
+    Op op = op_new(OP_MATH);
+    op.math.math_type = MATH_MULTIPLY;
+    op.math.value1 = a;
+    op.math.value2 = b;
+    code_add(code, &op);
+    return op.math.out_value;
+}
+
+/* The grids that a Principled Volume names multiply its inputs. Two have names by default. */
+static void apply_grids(Lowering *lowering, const ShaderNode *node, PrincipledVolumeOp *volume)
+{
+    const NodeSite site = {.lowering = lowering, .code = &lowering->code, .node = node};
+    const char *density = node_value(node, "density_attribute")->text;
+    const char *temperature = node_value(node, "temperature_attribute")->text;
+    VoxelLookupOp grid;
+    if (add_voxel_lookup(&site, density ? density : "density", true, &grid)) {
+        volume->density = add_product(site.code, volume->density, grid.out_fac);
+    }
+    if (!is_exactly(volume->blackbody_intensity, 0) &&
+        add_voxel_lookup(&site, temperature ? temperature : "temperature", true, &grid)) {
+        volume->temperature = add_product(site.code, volume->temperature, grid.out_fac);
+    }
+    if (add_voxel_lookup(&site, node_value(node, "color_attribute")->text, true, &grid)) {
+        Op op = op_new(OP_VECTOR_MATH);
+        op.vector_math.math_type = VECTOR_MULTIPLY;
+        op.vector_math.vector1 = volume->color;
+        op.vector_math.vector2 = grid.out_vector;
+        code_add(site.code, &op);
+        volume->color = op.vector_math.out_vector;
+    }
+}
+
 static void add_blackbody(Lowering *lowering, PrincipledVolumeOp *volume)
 {
     if (!is_exactly(volume->blackbody_intensity, 0)) {
@@ -102,6 +137,7 @@ bool prepare_closure(Lowering *lowering, const ShaderNode *node, ProgramKind kin
         }
         break;
     case OP_PRINCIPLED_VOLUME:
+        apply_grids(lowering, node, &op->principled_volume);
         add_blackbody(lowering, &op->principled_volume);
         break;
     default:

@@ -119,8 +119,28 @@ static LookupOp add_lookup(const NodeSite *site, uint32_t attribute)
     return op.lookup;
 }
 
+bool add_voxel_lookup(const NodeSite *site, const char *name, bool is_factor, VoxelLookupOp *found)
+{
+    if (!name || !site->lowering->grids || !name_map_find(site->lowering->grids, name, NULL)) {
+        return false;
+    }
+    Op op = op_new(OP_VOXEL_LOOKUP);
+    op.voxel_lookup.attribute = attribute_number(site, name);
+    op.voxel_lookup.absent = is_factor;
+    op.voxel_lookup.is_random = is_factor;
+    op.voxel_lookup.is_cubic = site->lowering->is_cubic;
+    code_add(site->code, &op);
+    *found = op.voxel_lookup;
+    return true;
+}
+
 static LookupOp add_named(const NodeSite *site, const char *name)
 {
+    VoxelLookupOp grid;
+    if (add_voxel_lookup(site, name, false, &grid)) {
+        return (LookupOp){
+            .out_vector = grid.out_vector, .out_fac = grid.out_fac, .out_alpha = grid.out_alpha};
+    }
     return add_lookup(site, attribute_number(site, name));
 }
 

@@ -14,4 +14,9 @@ enum { BUMP_SAMPLES = 3 };
 Shift bump_shift(Shift from, int sample, float filter_width);
 void add_bump(ProgramCode *code, Op *op, Shift from, float filter_width);
 
+/* False, with nothing added, unless `name` may be a voxel grid here. It may be NULL. A factor
+ * of the Principled Volume is 1 where it is absent, and one voxel at random as it is in Cycles,
+ * which shows where a flame's edge is hot. */
+bool add_voxel_lookup(const NodeSite *site, const char *name, bool is_factor, VoxelLookupOp *found);
+
 #endif

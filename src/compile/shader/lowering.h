@@ -33,6 +33,8 @@ typedef struct Lowering {
     ShaderSummaries *summaries;
     TextureSet *textures;
     SharedTables *tables;
+    const NameMap *grids; /* The attributes that may be voxel grids; NULL if none can be. */
+    bool is_cubic;        /* How those are interpolated. */
     ProgramCode code;
     ARRAY(ShiftedGraph) shifted;
     ARRAY(Operand3) results; /* A number is there three times. */

@@ -143,6 +143,8 @@ static bool need_attributes(const Op *op, ShaderSummary *summary, Error *error)
         return need_attribute(summary, ATTR_GENERATED, error);
     case OP_LOOKUP:
         return need_attribute(summary, op->lookup.attribute, error);
+    case OP_VOXEL_LOOKUP:
+        return need_attribute(summary, op->voxel_lookup.attribute, error);
     case OP_NORMAL_MAP:
         return op->normal_map.tangents == NONE ||
                (need_attribute(summary, op->normal_map.tangents, error) &&

@@ -13,7 +13,7 @@
 enum { POOLED_VOLUME_LOBES = 8 };
 
 /* What has a shader. */
-enum { USED_BY_LIGHT = 1, USED_BY_GEOMETRY = 2 };
+enum { USED_BY_LIGHT = 1, USED_BY_GEOMETRY = 2, USED_BY_GRIDS = 4 };
 
 typedef struct ShaderCompiler {
     const CompileOptions *options;
@@ -24,6 +24,7 @@ typedef struct ShaderCompiler {
     UintArray aov_programs;
     uint32_t volume_lobes;
     StagedShaders staged;
+    NameMap grids; /* The names of all voxel grids. */
     Error *error;
 } ShaderCompiler;
 
@@ -34,6 +35,7 @@ typedef struct ShaderJob {
     ShaderData *data;
     ShaderSummary *summary;
     bool is_on_geometry; /* Else only lamps or the world have it, and no path hits it. */
+    bool is_on_grids;
 } ShaderJob;
 
 typedef struct ShaderProgram {
@@ -53,6 +55,9 @@ static bool build_program(ShaderCompiler *compiler, ShaderJob *job, ProgramKind 
                          .summaries = compiler->summaries,
                          .textures = &compiler->summaries->textures,
                          .tables = &compiler->tables,
+                         .grids =
+                             kind == PROGRAM_VOLUME && job->is_on_grids ? &compiler->grids : NULL,
+                         .is_cubic = job->shader->volume_interpolation_method == VOXELS_CUBIC,
                          .code = code_begin(&compiler->programs, compiler->error)};
     EmittedProgram *words = &program->words;
     program->emission = lower_program(&lowering, job->shader, kind);
@@ -223,10 +228,24 @@ static uint8_t *find_used_shaders(const Scene *scene, Error *error)
     for (size_t i = 0; i < scene->geometries.count; i++) {
         const UintArray *shaders = &scene->geometries.items[i].shaders;
         for (size_t slot = 0; slot < shaders->count; slot++) {
-            used[shaders->items[slot]] = USED_BY_GEOMETRY;
+            used[shaders->items[slot]] |=
+                USED_BY_GEOMETRY |
+                (scene->geometries.items[i].volume.grids.count ? USED_BY_GRIDS : 0);
         }
     }
     return used;
+}
+
+static bool list_grid_names(const Scene *scene, NameMap *names, Error *error)
+{
+    bool ok = true;
+    for (size_t i = 0; i < scene->geometries.count; i++) {
+        const GridArray *grids = &scene->geometries.items[i].volume.grids;
+        for (size_t k = 0; ok && k < grids->count; k++) {
+            ok = name_map_set(names, grids->items[k].name, 0, error);
+        }
+    }
+    return ok;
 }
 
 /* The world's light is sampled from a map as fine as its images. */
@@ -252,7 +271,8 @@ bool compile_shaders(const Scene *scene, const CompileOptions *options, Compiled
     summaries->textures = (TextureSet){.scene = scene, .log = options->log};
     compiled->needs.lobes = MAX(compiled->needs.lobes, 1);
     uint8_t *used = find_used_shaders(scene, error);
-    bool ok = used && ARRAY_RESIZE(&compiled->shaders, scene->shaders.count, error) &&
+    bool ok = used && list_grid_names(scene, &compiler.grids, error) &&
+              ARRAY_RESIZE(&compiled->shaders, scene->shaders.count, error) &&
               ARRAY_RESIZE(&summaries->shaders, scene->shaders.count, error);
     ok = ok && ARRAY_RESIZE(&compiler.aov_programs, scene->shaders.count * options->film.aov_count,
                             error);
@@ -265,7 +285,8 @@ bool compile_shaders(const Scene *scene, const CompileOptions *options, Compiled
                          {0},
                          &compiled->shaders.items[i],
                          &summaries->shaders.items[i],
-                         used[i] == USED_BY_GEOMETRY};
+                         used[i] & USED_BY_GEOMETRY,
+                         used[i] & USED_BY_GRIDS};
         const uint32_t correction = shader->use_bump_map_correction ? SHADER_BUMP_CORRECTION : 0;
         *job.data = (ShaderData){.flags = SHADER_CONSTANT_EMISSION | correction,
                                  .surface = NONE,
@@ -280,6 +301,7 @@ bool compile_shaders(const Scene *scene, const CompileOptions *options, Compiled
          ARRAY_APPEND(&compiler.programs, compiler.aov_programs.items, compiler.aov_programs.count,
                       error) &&
          ARRAY_APPEND(&compiled->programs, compiler.programs.items, compiler.programs.count, error);
+    name_map_release(&compiler.grids);
     ARRAY_FREE(&compiler.staged);
     ARRAY_FREE(&compiler.programs);
     ARRAY_FREE(&compiler.aov_programs);

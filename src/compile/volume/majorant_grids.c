@@ -3,12 +3,17 @@
 #include "compile/volume/majorant_grids.h"
 
 #include "base/parallel.h"
+#include "compile/volume/probing.h"
+#include "compile/volume/voxel_grids.h"
 #include "compiled/stored.h"
+
+#include <stdio.h>
 
 enum {
     MAX_SIDE = 32,
-    CELL_BUDGET = 1 << 19, /* For all volumes together. */
-    SAMPLES_PER_CELL = 8
+    MAX_VOXEL_SIDE = 64, /* Over voxel grids, unless a quick start matters more. */
+    VOXELS_PER_CELL = 4,
+    CELL_BUDGET = 1 << 19 /* For all volumes together. */
 };
 
 /* The size of the world's innermost cells. The outermost then start at 16 km. */
@@ -26,6 +31,7 @@ enum {
 
 typedef struct GridJob {
     CompiledScene *out;
+    const uint *entries;  /* The volumes that have cells of their own. */
     const float *samples; /* SAMPLES_PER_CELL answers for each of `volume_cells`. */
 } GridJob;
 
@@ -34,14 +40,21 @@ static bool varies(const CompiledScene *out, const VolumeData *volume)
     return out->shaders.items[volume->shader].flags & SHADER_HETEROGENEOUS_VOLUME;
 }
 
-static uint common_side(const CompiledScene *out)
+/* `grids` is how many share the budget. */
+static uint choose_side(const Compiler *compiler, const VolumeData *volume, size_t grids)
 {
-    size_t grids = 0;
-    for (size_t i = 1; i < out->volumes.count; i++) {
-        grids += varies(out, &out->volumes.items[i]);
-    }
     uint side = MAX_SIDE;
-    while (side > 2 && grids * side * side * side > CELL_BUDGET) {
+    if (volume->object != NONE && (volume->flags & VOLUME_VOXELS_ALONE)) {
+        const GridArray *voxels = &object_voxels(compiler->scene, volume->object)->grids;
+        int64_t span = 0;
+        for (size_t i = 0; i < 3 * voxels->count; i++) {
+            const GridHeader *header = &voxels->items[i / 3].header;
+            span = MAX(span, (int64_t)header->high[i % 3] - header->low[i % 3]);
+        }
+        side = (uint)MIN(span / VOXELS_PER_CELL + 4,
+                         compiler->options->interactive ? MAX_SIDE : MAX_VOXEL_SIDE);
+    }
+    while (volume->object != NONE && side > 2 && grids * side * side * side > CELL_BUDGET) {
         side--;
     }
     return side;
@@ -117,7 +130,9 @@ static CellSamples gather_samples(const VolumeData *volume, const float *samples
 {
     CellSamples found = {EXTINCTION_LIMIT, 0, 0, false};
     size_t index = 0;
-    for (LatticeRange lattice = range_around(volume, cell, 2, 1); range_next(&lattice, &index);) {
+    const int ring = !(volume->flags & VOLUME_VOXELS_ALONE); /* Else its own span all its values. */
+    for (LatticeRange lattice = range_around(volume, cell, 2, ring);
+         range_next(&lattice, &index);) {
         const float *sample = samples + 3 * index;
         found.high = sample[0] > found.high ? sample[0] : found.high;
         found.low = sample[1] < found.low ? sample[1] : found.low;
@@ -173,14 +188,16 @@ static void bound_cells(const CompiledScene *out, VolumeData *volume, const floa
 {
     volume->ceiling = 2 * EXTINCTION_LIMIT;
     const float size = volume->object == NONE ? INFINITY : object_cell_size(out, volume);
+    /* A voxel grid's probes give its range and not its mean, which may be at the bottom of that. */
+    const float excess = volume->flags & VOLUME_VOXELS ? 0 : MAX_CONTROL_EXCESS / size;
     float occupied = 0;
     float extinction = 0;
     float peak = 0;
     float at_peak = 0;
     for (uint cell = 0; cell < volume->side * volume->side * volume->side; cell++) {
         const CellSamples found = gather_samples(volume, samples, cell);
-        const float control = fmaxf(
-            fminf(fminf(found.mean, found.high), found.low + MAX_CONTROL_EXCESS / size), found.low);
+        const float control =
+            fmaxf(fminf(fminf(found.mean, found.high), found.low + excess), found.low);
         const bool has_control = !(volume->flags & VOLUME_READS_RAY) && !is_endless(volume, cell);
         cells[cell] = pack_cell(found, has_control ? control : 0);
         volume->flags |= found.emits ? VOLUME_EMITS : 0;
@@ -238,7 +255,7 @@ static bool fill_grids(void *context, size_t begin, size_t end, Error *error)
     (void)error;
     const GridJob *job = context;
     for (size_t i = begin; i < end; i++) {
-        VolumeData *volume = &job->out->volumes.items[i + 1];
+        VolumeData *volume = &job->out->volumes.items[job->entries[i]];
         VolumeCell *cells = job->out->volume_cells.items + volume->cells;
         bound_cells(job->out, volume, job->samples + (size_t)volume->cells * SAMPLES_PER_CELL * 3,
                     cells);
@@ -250,46 +267,83 @@ static bool fill_grids(void *context, size_t begin, size_t end, Error *error)
     return true;
 }
 
-static bool sample_grids(const Compiler *compiler, Error *error)
+/* Instances whose shader reads only their grids share cells, if they are about as opaque. Gives the
+ * first such volume, which may be `entry` itself; or 0 after a failure. */
+static uint find_owner(const Compiler *compiler, NameMap *owners, uint entry, Error *error)
+{
+    const VolumeData *volume = &compiler->out->volumes.items[entry];
+    const Object *object = volume->flags & VOLUME_VOXELS_ALONE
+                               ? &compiler->scene->objects.items[volume->object]
+                               : NULL;
+    if (!object || object->attributes.count) {
+        return entry;
+    }
+    const double opacity = cbrt(fabs(transform_determinant(&object->tfm))) *
+                           compiler->out->objects.items[volume->object].volume_density;
+    char key[64];
+    (void)snprintf(key, sizeof key, "%d %.0f", object->geometry, floor(log2(opacity) + 0.5));
+    size_t owner = entry;
+    return name_map_find(owners, key, &owner) || name_map_set(owners, key, entry, error)
+               ? (uint)owner
+               : 0;
+}
+
+static void share_cells(CompiledScene *out, VolumeData *volume, const VolumeData *owner)
+{
+    volume->cell_density = out->objects.items[volume->object].volume_density /
+                           out->objects.items[owner->object].volume_density;
+    volume->flags = owner->flags;
+    volume->side = owner->side;
+    volume->cells = owner->cells;
+    volume->center = owner->center;
+    volume->scale = owner->scale;
+    volume->ceiling = owner->ceiling * fminf(volume->cell_density, 1e18f);
+}
+
+static bool build_grids(const Compiler *compiler, const UintArray *entries, Error *error)
 {
     CompiledScene *out = compiler->out;
-    const size_t count = out->volume_cells.count * SAMPLES_PER_CELL;
-    ShaderQuery *queries = NEW(ShaderQuery, count, error);
-    float *samples = queries ? NEW(float, 3 * count, error) : NULL;
-    ShaderQuery *next = queries;
-    for (uint entry = 1; samples && entry < out->volumes.count; entry++) {
-        const uint side = out->volumes.items[entry].side;
-        for (uint i = 0; i < side * side * side * SAMPLES_PER_CELL; i++) {
-            *next++ = (ShaderQuery){.object = QUERY_VOLUME | entry, .primitive = i};
-        }
+    uint cells = 0;
+    for (size_t i = 0; i < entries->count; i++) {
+        VolumeData *volume = &out->volumes.items[entries->items[i]];
+        volume->side = choose_side(compiler, volume, entries->count);
+        volume->cells = cells;
+        cells += volume->side * volume->side * volume->side;
+        out->needs.features |= volume->object == NONE ? FEATURE_WORLD_GRID : 0;
+        place_grid(compiler, volume);
     }
-    const ShaderEvaluator *evaluator = &compiler->options->evaluator;
-    GridJob job = {out, samples};
-    compiled_commit(out);
-    const bool ok = samples &&
-                    evaluator->run(evaluator->device, out, queries, count, samples, error) &&
-                    parallel_for(compiler->options->threads, out->volumes.count - 1, 1, fill_grids,
-                                 &job, error);
+    out->params.features = out->needs.features;
+    float *samples = ARRAY_RESIZE(&out->volume_cells, cells, error)
+                         ? probe_volumes(compiler, entries, error)
+                         : NULL;
+    GridJob job = {out, entries->items, samples};
+    const bool ok = samples && parallel_for(compiler->options->threads, entries->count, 1,
+                                            fill_grids, &job, error);
     memory_free(samples);
-    memory_free(queries);
     return ok;
 }
 
 bool compile_majorant_grids(Compiler *compiler, Error *error)
 {
     CompiledScene *out = compiler->out;
-    const uint side = common_side(out);
-    uint cells = 0;
-    for (size_t i = 1; i < out->volumes.count; i++) {
-        VolumeData *volume = &out->volumes.items[i];
-        volume->side = !varies(out, volume) ? 0 : volume->object == NONE ? MAX_SIDE : side;
-        volume->cells = cells;
-        cells += volume->side * volume->side * volume->side;
-        out->needs.features |= volume->side && volume->object == NONE ? FEATURE_WORLD_GRID : 0;
-        if (volume->side) {
-            place_grid(compiler, volume);
+    NameMap firsts = {0};
+    UintArray entries = {0};
+    uint *owners = NEW(uint, out->volumes.count, error);
+    bool ok = owners != NULL;
+    for (uint i = 1; ok && i < out->volumes.count; i++) {
+        if (varies(out, &out->volumes.items[i])) {
+            owners[i] = find_owner(compiler, &firsts, i, error);
+            ok = owners[i] && (owners[i] != i || ARRAY_PUSH(&entries, i, error));
         }
     }
-    out->params.features = out->needs.features;
-    return ARRAY_RESIZE(&out->volume_cells, cells, error) && sample_grids(compiler, error);
+    ok = ok && build_grids(compiler, &entries, error);
+    for (uint i = 1; ok && i < out->volumes.count; i++) {
+        if (owners[i] && owners[i] != i) {
+            share_cells(out, &out->volumes.items[i], &out->volumes.items[owners[i]]);
+        }
+    }
+    name_map_release(&firsts);
+    ARRAY_FREE(&entries);
+    memory_free(owners);
+    return ok;
 }

@@ -4,6 +4,8 @@
 #include "compile/geometry/objects.h"
 #include "compile/volume/camera_volumes.h"
 #include "compile/volume/majorant_grids.h"
+#include "compile/volume/voxel_grids.h"
+#include "compiled/stored.h"
 #include "kernel/data/instructions.h"
 #include "kernel/volume/constant_fold.h"
 
@@ -21,6 +23,11 @@ static bool reads_ray(uint32_t opcode)
            opcode == OP_OBJECT_NORMAL;
 }
 
+static bool reads_more_than_voxels(uint32_t opcode)
+{
+    return opcode >= FIRST_POINT_OP && opcode < OP_SKIP && opcode != OP_VOXEL_LOOKUP;
+}
+
 static bool any_instruction(const uint32_t *words, bool (*test)(uint32_t opcode))
 {
     for (; (*words & HEADER_OPCODE) != OP_END; words += *words >> HEADER_LENGTH_SHIFT) {
@@ -29,6 +36,41 @@ static bool any_instruction(const uint32_t *words, bool (*test)(uint32_t opcode)
         }
     }
     return false;
+}
+
+static Stored3 scaled(Stored3 coefficient, float factor)
+{
+    return store_vector(vec3_scale(load_vector(coefficient), factor));
+}
+
+static void describe_voxels(const CompiledScene *out, const uint32_t *program, VolumeData *volume)
+{
+    const float density = out->objects.items[volume->object].volume_density;
+    volume->extinction = scaled(volume->extinction, density);
+    volume->scattering = scaled(volume->scattering, density);
+    volume->emission = scaled(volume->emission, density);
+    for (uint i = 0; i < volume->lobe_count; i++) {
+        volume->lobes[i].scattering = scaled(volume->lobes[i].scattering, density);
+    }
+    volume->flags |= VOLUME_VOXELS |
+                     (any_instruction(program, reads_more_than_voxels) ? 0 : VOLUME_VOXELS_ALONE) |
+                     (object_is_advected(out, volume->object) ? VOLUME_ADVECTED : 0);
+}
+
+/* The shortest side of any of an object's voxels, in the world, unless it has a step of its own. */
+static float voxel_step(const Scene *scene, uint object)
+{
+    const VoxelVolume *voxels = object_voxels(scene, object);
+    const Transform *to_world = &scene->objects.items[object].tfm;
+    float step = INFINITY;
+    for (size_t i = 0; i < 3 * voxels->grids.count; i++) {
+        const GridHeader *header = &voxels->grids.items[i / 3].header;
+        const Transform map = grid_to_object(header, header->low);
+        Vec3 side = transform_column(&map, (int)(i % 3));
+        side = voxels->step_size > 0 ? vec3_scale(vec3_normalize(side), voxels->step_size) : side;
+        step = fminf(step, vec3_length(transform_direction(to_world, side)));
+    }
+    return voxels->step_size > 0 && voxels->is_in_world_units ? voxels->step_size : step;
 }
 
 static bool append_volume(Compiler *compiler, uint object, uint shader, float step, Error *error)
@@ -40,11 +82,19 @@ static bool append_volume(Compiler *compiler, uint object, uint shader, float st
     const float rate = compiler->scene->integrator.volume_step_rate *
                        compiler->scene->shaders.items[shader].volume_step_rate;
     const bool varies = out->shaders.items[shader].flags & SHADER_HETEROGENEOUS_VOLUME;
-    VolumeData volume = {
-        .object = object, .shader = shader, .step = varies ? fmaxf(step * rate, 1e-12f) : UNIFORM};
+    VolumeData volume = {.object = object,
+                         .shader = shader,
+                         .cell_density = 1,
+                         .step = varies ? fmaxf(step * rate, 1e-12f) : UNIFORM};
     const uint32_t *program = out->programs.items + out->shaders.items[shader].volume;
     volume_fold(program, &volume);
-    const bool moves = object != NONE && out->objects.items[object].motion_steps;
+    if (object != NONE && out->objects.items[object].grids) {
+        describe_voxels(out, program, &volume);
+    }
+    /* The grids' own ranges hold at any time. */
+    const bool moves =
+        object != NONE && !(volume.flags & VOLUME_VOXELS_ALONE) &&
+        (out->objects.items[object].motion_steps || (volume.flags & VOLUME_ADVECTED));
     volume.flags |= moves || any_instruction(program, reads_ray) ? VOLUME_READS_RAY : 0;
     out->needs.features |=
         (varies ? FEATURE_HETEROGENEOUS_VOLUME : 0) |
@@ -69,8 +119,9 @@ static bool append_object_volumes(Compiler *compiler, uint object, Error *error)
         const Bounds bounds = object_bounds(out, object);
         const Vec3 size = vec3_subtract(bounds.high, bounds.low);
         data->flags |= OBJECT_HAS_VOLUME;
-        if (!append_volume(compiler, object, shader,
-                           (size.x + size.y + size.z) / (3 * STEPS_ACROSS), error)) {
+        const float step = data->grids ? voxel_step(compiler->scene, object)
+                                       : (size.x + size.y + size.z) / (3 * STEPS_ACROSS);
+        if (!append_volume(compiler, object, shader, step, error)) {
             return false;
         }
     }
@@ -104,6 +155,9 @@ static void mark_near_volumes(CompiledScene *out)
 bool compile_volumes(Compiler *compiler, Error *error)
 {
     CompiledScene *out = compiler->out;
+    if (!compile_voxel_grids(compiler, error)) {
+        return false;
+    }
     if (!(out->needs.features & FEATURE_VOLUME)) {
         return true;
     }

@@ -2,4 +2,4 @@ pkg_check_modules(EXPAT REQUIRED IMPORTED_TARGET GLOBAL expat)
 target_link_libraries(cleave_core PUBLIC PkgConfig::EXPAT)
 target_sources(cleave_core PRIVATE
     arrays.c attributes.c document.c elements.c geometry.c images.c include.c legacy.c lights.c
-    objects.c reader.c shaders.c update.c xml.c)
+    objects.c reader.c shaders.c update.c volume.c xml.c)

@@ -145,6 +145,7 @@ static const struct {
     {"integrator", read_integrator, false, 1U << PART_INTEGRATOR},
     {"curves", read_curves, true, 0},
     {"points", read_points, true, 0},
+    {"volume", read_volume, true, 0},
     {"library", read_library, false, 0},
     {"instances", read_instances, false, 0},
     {"image", read_image, false, 0},
@@ -185,6 +186,11 @@ bool read_element(XmlReader *reader, XmlContent content, XmlElement *element, Xm
         if (name_equals(element->name, "attribute")) {
             scope->content = content;
             return read_attribute(reader, element, scope);
+        }
+        break;
+    case CONTENT_GRIDS:
+        if (name_equals(element->name, "grid")) {
+            return read_grid(reader, element, scope);
         }
         break;
     default:

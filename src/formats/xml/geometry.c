@@ -27,8 +27,8 @@ static bool read_shaders(XmlReader *reader, XmlElement *element, const XmlScope 
     return ok;
 }
 
-static Geometry *begin_geometry(XmlReader *reader, XmlElement *element, XmlScope *scope,
-                                GeometryKind kind)
+Geometry *declare_geometry(XmlReader *reader, XmlElement *element, XmlScope *scope,
+                           GeometryKind kind)
 {
     scope->content = CONTENT_GEOMETRY_ATTRIBUTES;
     scope->subject = reader->scene->geometries.count;
@@ -44,8 +44,14 @@ static Geometry *begin_geometry(XmlReader *reader, XmlElement *element, XmlScope
             return NULL;
         }
     }
-    const bool ok = read_shaders(reader, element, scope, geometry) &&
-                    element_floats(reader, element, "P", 3, &geometry->positions) &&
+    return read_shaders(reader, element, scope, geometry) ? geometry : NULL;
+}
+
+static Geometry *begin_geometry(XmlReader *reader, XmlElement *element, XmlScope *scope,
+                                GeometryKind kind)
+{
+    Geometry *geometry = declare_geometry(reader, element, scope, kind);
+    const bool ok = geometry && element_floats(reader, element, "P", 3, &geometry->positions) &&
                     element_floats(reader, element, "motion", 3, &geometry->motion) &&
                     element_indices(reader, element, "face_shaders", &geometry->face_shaders);
     return ok ? geometry : NULL;

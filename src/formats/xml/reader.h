@@ -23,6 +23,7 @@ typedef enum XmlContent {
     CONTENT_GRAPH,
     CONTENT_GEOMETRY_ATTRIBUTES,
     CONTENT_OBJECT_ATTRIBUTES,
+    CONTENT_GRIDS,
     CONTENT_NOTHING,
     CONTENT_SKIPPED /* Anything, since the element itself was warned of. */
 } XmlContent;
@@ -132,6 +133,10 @@ bool element_floats(XmlReader *reader, XmlElement *element, const char *name, si
 bool element_indices(XmlReader *reader, XmlElement *element, const char *name, UintArray *indices);
 bool element_bytes(XmlReader *reader, XmlElement *element, const char *name, ByteArray *bytes);
 
+/* geometry.c: appends a geometry with the element's name and shaders, as the scope's subject. */
+Geometry *declare_geometry(XmlReader *reader, XmlElement *element, XmlScope *scope,
+                           GeometryKind kind);
+
 /* objects.c: gives the geometry to the scope's object, or to a new one. */
 bool place_geometry(XmlReader *reader, const XmlScope *scope, size_t geometry);
 bool add_object_attribute(XmlReader *reader, const XmlScope *scope, const char *name,
@@ -147,7 +152,7 @@ bool mark_element(XmlReader *reader);
 bool update_finish(XmlReader *reader, const char *path, bool was_read);
 
 ElementReader read_include, read_shader, read_background, read_node, read_connect, read_image;
-ElementReader read_mesh, read_curves, read_points, read_attribute;
+ElementReader read_mesh, read_curves, read_points, read_attribute, read_volume, read_grid;
 ElementReader read_object, read_instances, read_light, read_keep;
 
 #endif

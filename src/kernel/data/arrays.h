@@ -9,6 +9,7 @@
 #include "kernel/data/light.h"
 #include "kernel/data/shader.h"
 #include "kernel/data/volume.h"
+#include "kernel/data/voxels.h"
 
 /* Their pieces stay from one compilation to the next. */
 #define CACHED_ARRAYS(PAGED)            \
@@ -17,6 +18,7 @@
     PAGED(Vertex, vertices)             \
     PAGED(Primitive, primitives)        \
     PAGED(float, attribute_values)      \
+    PAGED(uint, voxels)                 \
     PAGED(uint, texels)
 
 /* Each compilation makes these afresh. */

@@ -78,6 +78,8 @@
 #define FEATURE_CAMERA_VOLUMES FEATURE_BIT(47) /* Some object has `holds_camera`. */
 #define FEATURE_WORLD_GRID FEATURE_BIT(62)     /* The world's volume has a grid. */
 #define FEATURE_VOLUME_SLABS FEATURE_BIT(63)   /* Some volume has no grid. */
+#define FEATURE_VOXELS FEATURE_BIT(52)
+#define FEATURE_VOXEL_MOTION FEATURE_BIT(53) /* Some volume is VOLUME_ADVECTED. */
 
 /* Textures */
 #define FEATURE_16_BIT_TEXELS FEATURE_BIT(54) /* Some have TEXELS_HALF4 or a later format. */

@@ -76,7 +76,9 @@ typedef struct ALIGNED ObjectData {
     uint volumes;      /* The first of its entries in `volumes`, which follow one another. */
     uint holds_camera; /* Only a ray can tell whether a camera ray starts inside it. */
     uint light_sets[2], shadow_sets[2]; /* The sets that it is a member of, as an emitter. */
-    uint bvh_root; /* Of a BVH that holds it alone, in the space of its vertices; or NONE. */
+    uint bvh_root;        /* Of a BVH that holds it alone, in the space of its vertices; or NONE. */
+    uint grids;           /* Its list of voxel grids in `attributes`. */
+    float volume_density; /* What the coefficients of its volume are multiplied by. */
 } ObjectData;
 
 /* A transform taken apart, so that it can be interpolated: rotation x stretch, then translation. */

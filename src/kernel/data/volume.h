@@ -10,8 +10,11 @@ enum {
     VOLUME_CONSTANT = 1 << 0, /* Its coefficients and lobes are in VolumeData, so no shader runs. */
     VOLUME_EMITS = 1 << 1,    /* It was seen to, where it is constant or by probing. */
     VOLUME_DENSE = 1 << 2,    /* Most rays that go through the middle of it collide. */
-    VOLUME_READS_RAY = 1 << 3,  /* It depends on the ray or its time, so the grid is only a hint. */
-    VOLUME_FIXED_PHASE = 1 << 4 /* Its lobes are in VolumeData, but for a factor that varies. */
+    VOLUME_READS_RAY = 1 << 3, /* It depends on the ray or its time, so the grid is only a hint. */
+    VOLUME_FIXED_PHASE = 1 << 4,  /* Its lobes are in VolumeData, but for a factor that varies. */
+    VOLUME_VOXELS = 1 << 5,       /* Its object has voxel grids. */
+    VOLUME_VOXELS_ALONE = 1 << 6, /* Its shader reads nothing else. */
+    VOLUME_ADVECTED = 1 << 7      /* A grid of velocities blurs it. */
 };
 
 /* A phase function and its scattering coefficient. */
@@ -37,6 +40,7 @@ typedef struct ALIGNED VolumeData {
     Stored3 center; /* Of its grid, in the object's space. */
     float ceiling;  /* An extinction that it never exceeds, which may be huge. */
     Stored3 scale;  /* Cells a unit of length. In the world, each cell outwards is twice as long. */
+    float cell_density; /* A factor for its cells, which instances of voxel grids share. */
     ConstantLobe lobes[CONSTANT_LOBE_LIMIT];
 } VolumeData;
 

@@ -20,6 +20,9 @@ INLINE float3 probe_volume(const KernelScene *scene, GLOBAL const VolumeData *vo
     ShadePoint point = point_in_space(grid_position(scene, volume, place * 0.5f, 0.5f),
                                       vec3(0, 0, -1), volume->shader, 0.5f);
     point.object = volume->object;
+    if (HAS(scene, FEATURE_VOXELS) && (volume->flags & VOLUME_VOXELS)) {
+        point.u = (float)index; /* See GRID_OF_PROBES. */
+    }
     point.ray_flags = (index + row + layer) & 1 ? RAY_CAMERA : RAY_VISIBILITY & ~RAY_CAMERA;
     Closures closures = closures_empty(0, 0);
     shader_run(scene, &point, scene->shaders[point.shader].volume, RUN_VOLUME, &closures);

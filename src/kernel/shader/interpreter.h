@@ -11,6 +11,7 @@
 #include "kernel/shader/sky_ies_nodes.h"
 #include "kernel/shader/surface_nodes.h"
 #include "kernel/shader/volume_nodes.h"
+#include "kernel/shader/voxel_nodes.h"
 
 #define SHIFTED_CASE(ID, Name, name) \
     RUN_CASE(OP_##ID, run_##name(vm, (GLOBAL const Name##Op *)words, &at))
@@ -46,7 +47,10 @@ INLINE void run_value(ShaderVm *vm, uint opcode, GLOBAL const uint *words, uint 
 INLINE void run_closure(const ShaderVm *vm, uint opcode, GLOBAL const uint *words, uint mode,
                         Closures *closures)
 {
-    const float weight = stack_load(vm, ((GLOBAL const EmissionOp *)words)->weight);
+    float weight = stack_load(vm, ((GLOBAL const EmissionOp *)words)->weight);
+    if (mode == RUN_VOLUME && HAS(vm->scene, FEATURE_VOXELS) && vm->point.object != NONE) {
+        weight *= FETCH(vm->scene, objects, vm->point.object).volume_density;
+    }
     if (!(weight > 0.0f)) {
         return;
     }

@@ -121,11 +121,16 @@ INLINE GridSegment grid_segment(const KernelScene *scene, GLOBAL const VolumeDat
     const uint skip = is_uniform ? rest >> ray->skip_shift & CELL_SKIP_LIMIT : 0;
     const float3 middle = index + (0.5f - 0.5f * side);
     const float3 wall = middle + ray->heading * (0.5f + (float)skip);
-    const GridSegment segment = {
+    GridSegment segment = {
         t + nearest_wall((grid_offset(scene, volume, wall) - offset) * ray->inverse, wall,
                          0.5f * side),
         is_uniform ? control : as_float(rest << 16),
         is_uniform ? 0.0f : as_float(rest & 0xffff0000U), control, middle};
+    if (HAS(scene, FEATURE_VOXELS)) {
+        segment.majorant *= volume->cell_density;
+        segment.residual *= volume->cell_density;
+        segment.control *= volume->cell_density;
+    }
     return segment;
 }
 

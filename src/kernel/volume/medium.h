@@ -34,6 +34,9 @@ INLINE void volume_shader_run(const KernelScene *scene, const Path *path, Volume
     ShadePoint point = medium_point(scene, path, probe.t);
     point.object = scene->volumes[probe.entry].object;
     point.shader = scene->volumes[probe.entry].shader;
+    if (HAS(scene, FEATURE_VOXEL_MOTION) && (scene->volumes[probe.entry].flags & VOLUME_ADVECTED)) {
+        point.position = advected_position(scene, point.object, point.position, point.time);
+    }
     shader_run(scene, &point, scene->shaders[point.shader].volume, RUN_VOLUME, closures);
 }
 

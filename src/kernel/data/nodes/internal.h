@@ -112,6 +112,17 @@
 /* Changes the normal that later instructions see. */
 #define USE_NORMAL_SOCKETS(X) X(INPUT, VECTOR, normal, "")
 
+/* An attribute inside a volume, which may be a voxel grid. Without it, all of it is `absent`.
+ * With `is_random` it is one voxel, chosen with the odds of the filter's weights. */
+#define VOXEL_LOOKUP_SOCKETS(X)       \
+    X(PARAMETER, UINT, attribute, "") \
+    X(PARAMETER, FLOAT, absent, "")   \
+    X(PARAMETER, BOOL, is_cubic, "")  \
+    X(PARAMETER, BOOL, is_random, "") \
+    X(OUTPUT, VECTOR, vector, "")     \
+    X(OUTPUT, FLOAT, fac, "")         \
+    X(OUTPUT, FLOAT, alpha, "")
+
 #define VECTOR_RESULT(X) X(OUTPUT, VECTOR, vector, "")
 #define UNDISPLACED_NORMAL_SOCKETS VECTOR_RESULT
 #define DEFAULT_TANGENT_SOCKETS VECTOR_RESULT
@@ -122,6 +133,7 @@
     STEP(BOX_WEIGHTS, BoxWeights, box_weights)                      \
     STEP(USE_NORMAL, UseNormal, use_normal)                         \
     STEP(UNDISPLACED_NORMAL, UndisplacedNormal, undisplaced_normal) \
+    STEP(VOXEL_LOOKUP, VoxelLookup, voxel_lookup)                   \
     STEP(DEFAULT_TANGENT, DefaultTangent, default_tangent)
 
 #define POSITION_SOCKETS VECTOR_RESULT

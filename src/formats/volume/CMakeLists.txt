@@ -1,0 +1,1 @@
+target_sources(cleave_core PRIVATE api.c volume.c)

@@ -1,0 +1,35 @@
+"""Writes the .vdb files of tests/system/files. Run it with a Python that has bpy."""
+
+from pathlib import Path
+from typing import Any
+
+import bpy
+import numpy as np
+
+FOLDER = Path(__file__).resolve().parents[1] / "system" / "files"
+
+bpy.utils.expose_bundled_modules()
+openvdb = __import__("openvdb")
+
+
+def named(grid: Any, name: str, voxel: float) -> Any:  # noqa: ANN401
+    grid.name, grid.transform = name, openvdb.createLinearTransform(voxel)
+    return grid
+
+
+# The density is 1 + x / 16 in a cube of 17 voxels about the origin, and is saved as half floats.
+density = named(openvdb.FloatGrid(), "density", 0.05)
+slope = np.broadcast_to(1 + np.arange(-8, 9)[:, None, None] / 16, (17, 17, 17))
+density.copyFromArray(slope.astype(np.float32), (-8, -8, -8))
+density.saveFloatAsHalf = True
+# It shares the density's tree, at twice the size.
+doubled = named(density.copy(), "doubled", 0.1)
+# One tile of 128 voxels a side, and no leaf.
+block = named(openvdb.Vec3SGrid(), "block", 0.005)
+block.fill((0, 0, 0), (127, 127, 127), (1, 2, 6))
+openvdb.write(str(FOLDER / "slope.vdb"), grids=[density, doubled, block])
+
+strays = named(openvdb.FloatGrid(), "density", 1)
+for place in ((0, 0, 0), (2_000_000_000, 0, 0)):
+    strays.getAccessor().setValueOn(place, 1)
+openvdb.write(str(FOLDER / "strays.vdb"), grids=[strays])
