@@ -41,15 +41,25 @@ static uint32_t power_of_two_from(uint32_t value)
     return power;
 }
 
+/* What a world with an image, a cut-out or a plain volume needs. */
+static bool is_everyday_light_op(uint32_t opcode)
+{
+    return opcode == OP_PLAIN_IMAGE || opcode == OP_PROJECT || opcode == OP_AFFINE ||
+           opcode == OP_MIX_CLOSURE_WEIGHT || (opcode >= OP_SKIP && opcode != OP_RAY_PORTAL_BSDF);
+}
+
+/* Lights' and volumes' shaders run in many places, so all node types there would push those stages
+ * out of line. Edits to them are rare enough to be worth a build. */
 static void round_op_set(OpSet *set, OpSetKind kind, Rounding rounding)
 {
     static const uint32_t stack_slots[] = {
         [ROUND_SLIGHTLY] = 16, [ROUND_FOR_EDITS] = 128, [ROUND_TO_ALL] = STACK_SLOT_LIMIT};
+    const bool is_sparing = rounding == ROUND_FOR_EDITS && kind >= OPS_OPACITY;
     /* A surface stage holds only the inputs of closures. */
-    const uint32_t most = kind < OPS_RARE_SURFACE ? 32 : STACK_SLOT_LIMIT;
-    set->stack_slots = power_of_two_from(MAX(set->stack_slots, MIN(stack_slots[rounding], most)));
+    const uint32_t limit = kind < OPS_RARE_SURFACE || is_sparing ? 32 : STACK_SLOT_LIMIT;
+    set->stack_slots = power_of_two_from(MAX(set->stack_slots, MIN(stack_slots[rounding], limit)));
     for (uint32_t opcode = 0; rounding != ROUND_SLIGHTLY && opcode < OP_COUNT; opcode++) {
-        if (op_belongs_in(kind, opcode)) {
+        if (op_belongs_in(kind, opcode) && (!is_sparing || is_everyday_light_op(opcode))) {
             op_set_insert(set, opcode);
         }
     }

@@ -176,7 +176,7 @@ INLINE float3 principled_glass(const PrincipledContext *p, Closures *closures, f
         return weight;
     }
     const float amount = fmin(in->transmission_weight, 1.0f);
-    if (p->thin_wall) {
+    if (HAS(p->scene, FEATURE_THIN_WALL) && p->thin_wall) {
         principled_thin_glass(p, closures, normal, weight * amount);
     } else if (closures_accept(closures, weight)) {
         MicrofacetLayer layer = layer_of(in->distribution, 0, normal, in->roughness);

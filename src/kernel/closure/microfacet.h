@@ -73,7 +73,7 @@ MAYBE_INLINE FresnelWeights microfacet_fresnel(const KernelScene *scene, uint ki
                                                const Microfacet *microfacet, float cosine)
 {
     float3 reflectance = splat3(1);
-    if (kind & LOBE_THIN_FILM) {
+    if (HAS(scene, FEATURE_THIN_FILM) && (kind & LOBE_THIN_FILM)) {
         reflectance = fresnel_film(scene_tables(scene), kind, microfacet, cosine);
     } else if (kind & LOBE_DIELECTRIC) {
         const float rise =

@@ -5,10 +5,9 @@
 #include "kernel/geometry/motion.h"
 #include "kernel/scene.h"
 
-INLINE bool object_moves(const KernelScene *scene, uint object)
-{
-    return HAS(scene, FEATURE_OBJECT_MOTION) && FETCH(scene, objects, object).motion_steps;
-}
+/* A macro, so that what it guards is dropped before Mesa inlines it. */
+#define object_moves(scene, object) \
+    (HAS(scene, FEATURE_OBJECT_MOTION) && FETCH(scene, objects, object).motion_steps)
 
 INLINE bool object_is_instanced(const KernelScene *scene, uint object)
 {

@@ -1,4 +1,6 @@
 /* The split kernel's stages that run no shader: starting paths, tracing rays and sorting hits. */
+#define MIN_WAVES 4
+
 #include "kernel/bvh/traversal.h"
 #include "kernel/film/write.h"
 #include "kernel/integrator/camera_path.h"

@@ -51,7 +51,9 @@
  * the opcodes in each of SURFACE_OPS, OPACITY_OPS and VOLUME_OPS.
  * With SPARE_FEATURES, FEATURES holds more than the scene uses, so the scene is asked too. */
 #if SPARE_FEATURES
-#define HAS(scene, feature) (((FEATURES) & (feature) & (scene)->params->features) != 0)
+/* The first test lets a front end drop the code, before Mesa would inline all of it. */
+#define HAS(scene, feature) \
+    (((FEATURES) & (feature)) != 0 && ((FEATURES) & (feature) & (scene)->params->features) != 0)
 #else
 #define HAS(scene, feature) (((FEATURES) & (feature)) != 0)
 #endif

@@ -31,9 +31,12 @@
 #endif
 
 /* AMD's compiler would take up to 256 registers, which leaves a SIMD one wave and nothing to do
- * while that waits for memory. */
+ * while that waits for memory. A program that mostly waits asks for more, before its includes. */
+#ifndef MIN_WAVES
+#define MIN_WAVES 2
+#endif
 #if defined(USE_GCN_MATH) && defined(__AMDGCN__)
-#define KERNEL_HINTS __attribute__((amdgpu_waves_per_eu(2)))
+#define KERNEL_HINTS __attribute__((amdgpu_waves_per_eu(MIN_WAVES)))
 #elif defined(FOR_INTEL_CPU)
 /* This stops its vectorising across work-items, which takes most of a build. */
 #define KERNEL_HINTS __attribute__((vec_type_hint(float4)))

@@ -98,7 +98,7 @@ NOINLINE float3 marched_transmittance(const KernelScene *scene, const Path *path
 /* What is left of light that crosses from the ray's start to `end`. */
 INLINE float3 medium_transmittance(const KernelScene *scene, const Path *path, float end)
 {
-    if (!volumes_need_shaders(scene, path->volumes)) {
+    if (!HAS(scene, FEATURE_VOLUME_SHADERS) || !volumes_need_shaders(scene, path->volumes)) {
         return constant_transmittance(scene, path, end);
     }
     /* Copies, so that the caller's can stay in registers. */

@@ -111,6 +111,7 @@ TEST(only_the_stages_with_many_nodes_share_their_functions)
         is_large(&(Variant){.needs = rich_surfaces.needs, .force_inline = true}, "surface"));
     const Variant all = {.rounding = ROUND_TO_ALL};
     assert_false(is_large(&all, "trace"));
+    assert_false(variant_merges_light_stages(&(Variant){.rounding = ROUND_FOR_EDITS}));
 }
 
 TEST(the_environment_shapes_the_options)
