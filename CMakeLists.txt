@@ -37,7 +37,7 @@ target_link_libraries(cleave_core PUBLIC cleave_settings Threads::Threads m ${CM
 
 include(cmake/Embree.cmake)
 
-foreach(folder base kernel tables image voxel scene formats compiled compile device film render)
+foreach(folder base kernel tables image color voxel scene formats compiled compile device film render)
     add_subdirectory(src/${folder})
 endforeach()
 

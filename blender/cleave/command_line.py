@@ -128,7 +128,9 @@ class Command:
         self._folder, self._flags = folder, flags
         self._warned: set[str] = set()
         self._next_progress = 0.0
-        path = Path(flags["file"]).absolute()
+        path, config = Path(flags["file"]).absolute(), flags.get("ocio")
+        if config and not config.startswith("ocio://") and not Path(config).is_file():
+            raise ExportError(f"There is no OpenColorIO configuration {config}")
         bpy.ops.wm.open_mainfile(filepath=str(path), load_ui=False, use_scripts=False)
         self._scene = bpy.context.scene
         frame_scene(self._scene, flags)

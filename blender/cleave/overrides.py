@@ -89,6 +89,17 @@ def _set_denoiser(scene: Scene, flags: Flags) -> None:
         scene.cycles.denoising_use_gpu = given.lower() == "gpu"
 
 
+def _choose(owner: object, setting: str, *names: str) -> None:
+    """The first name that Blender takes. It lists the choices only in its refusal."""
+    for name in names:
+        try:
+            setattr(owner, setting, name)
+            return
+        except TypeError as refusal:
+            choices = str(refusal).rpartition(" not found in ")[2]
+    raise ExportError(f'Blender has no {setting.replace("_", " ")} "{names[-1]}"; it has {choices}')
+
+
 def finish_scene(scene: Scene, flags: Flags) -> None:
     """What Blender does with the renderer's picture."""
     if "region" in flags:
@@ -102,8 +113,14 @@ def finish_scene(scene: Scene, flags: Flags) -> None:
         _switch_on(view_layer, flags.get("passes", ""))
     image = scene.render.image_settings
     view = image.view_settings if image.color_management == "OVERRIDE" else scene.view_settings
+    if "display" in flags:
+        overrides = image.color_management == "OVERRIDE"
+        display = (image if overrides else scene).display_settings
+        _choose(display, "display_device", flags["display"])
     if "view" in flags:
-        view.view_transform = VIEWS[flags["view"].lower()]
+        _choose(view, "view_transform", VIEWS.get(flags["view"].lower(), flags["view"]))
+    if "look" in flags:
+        _choose(view, "look", f"{view.view_transform} - {flags['look']}", flags["look"])
     if "exposure" in flags:
         view.exposure = float(flags["exposure"])
     if "dither" in flags:

@@ -26,7 +26,7 @@ typedef struct cleave_pass {
 /* How light is turned into a display's sRGB. */
 typedef enum cleave_view {
     CLEAVE_VIEW_STANDARD = 0, /* Clips at 1. */
-    CLEAVE_VIEW_AGX = 1,      /* In the style of AgX: bright colours fade to white, as on film. */
+    CLEAVE_VIEW_AGX = 1,      /* The configuration's AgX, or else a formula in its style. */
     CLEAVE_VIEW_NEUTRAL = 2   /* Khronos PBR Neutral: keeps base colours, compresses highlights. */
 } cleave_view;
 
@@ -41,6 +41,11 @@ typedef struct cleave_output_options {
     int jpeg_quality; /* 1 to 100; 0 is 90. */
     /* For EXR: store colours as half floats. Depths, positions and identifiers stay whole. */
     bool half;
+    /* OpenColorIO, for displays, PNG and JPEG. Each may be NULL. */
+    const char *ocio_config; /* A file; NULL is $OCIO. */
+    const char *display;     /* NULL is the configuration's default. */
+    const char *view_name;   /* It overrules `view`. "" is the default view, or else `view`. */
+    const char *look;
 } cleave_output_options;
 
 CLEAVE_API void cleave_picture_destroy(cleave_picture *picture);
@@ -74,6 +79,12 @@ CLEAVE_API bool cleave_picture_write(const cleave_picture *picture, const char *
  * cannot be made (CLEAVE_ERROR_FILE). Changes nothing on the disk, except that it removes the
  * drafts of this file that a killed process left. */
 CLEAVE_API bool cleave_picture_check_path(const char *path, cleave_error *error);
+
+/* Fails likewise if the options or their view cannot be used; the error lists the choices. `log`
+ * may be NULL; it is warned if $OCIO cannot be read, and built-in views will be used. */
+CLEAVE_API bool cleave_output_options_check(const cleave_output_options *options,
+                                            cleave_log_function log, void *log_user,
+                                            cleave_error *error);
 
 /* The text of one of the attributes that an EXR file of it would have, or NULL. */
 CLEAVE_API const char *cleave_picture_attribute(const cleave_picture *picture, const char *name);

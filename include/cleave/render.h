@@ -39,6 +39,8 @@ typedef struct cleave_session_options {
     /* Things will move between renders. Where a frame is quick enough to repay it, each geometry
      * then keeps a tree of its own, as it always does in an interactive session. */
     bool animation;
+    /* The OpenColorIO configuration that defines the scene's colour spaces. NULL is $OCIO. */
+    const char *ocio_config;
 } cleave_session_options;
 
 /* In pixels, from the top left. */

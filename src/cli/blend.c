@@ -33,6 +33,8 @@ static int add_frames(BlenderProcess *blender, const Options *options)
         FrameOptions frame;
         if (frame_create(&frame, options, number)) {
             frame.options.denoise = false; /* Blender lends its denoiser, so ours need not load. */
+            /* Its views are Blender's too. */
+            frame.options.output = (cleave_output_options){.size = sizeof options->output};
             status = number == range.first ? outputs_check(&frame.options) : EXIT_DONE;
             add_frame(blender, &frame.options);
         } else {

@@ -124,6 +124,11 @@ int outputs_check(const Options *options)
             return report_failure(&error);
         }
     }
+    const char *view = options->output.view_name;
+    if ((outputs_have_pass_files(options) || options->preview || (view && *view)) &&
+        !cleave_output_options_check(&options->output, print_log, NULL, &error)) {
+        return report_failure(&error);
+    }
     /* A server keeps its denoiser, and has no time to open another for each request. */
     if (options->denoise && options->command != COMMAND_REQUEST && !cleave_denoiser_check(&error)) {
         return report_failure(&error);

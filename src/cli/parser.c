@@ -1,6 +1,7 @@
 /* Parses the command line, or the words of a request, against the table of flags. */
 #include "cli/parser.h"
 
+#include "base/environment.h"
 #include "cli/flags.h"
 #include "cli/terminal.h"
 
@@ -127,7 +128,7 @@ static bool parse(Options *options, const CommandName *command, int count, char 
                          .given.items = calloc(2 * room, sizeof(char *)),
                          .session.size = sizeof options->session,
                          .render = {.size = sizeof options->render, .bake_margin = DEFAULT_MARGIN},
-                         .output.size = sizeof options->output};
+                         .output = {.size = sizeof options->output, .view_name = ""}};
     OptionParser parser = {.options = options,
                            .next = arguments + 1,
                            .end = arguments + count,
@@ -149,6 +150,7 @@ static bool parse(Options *options, const CommandName *command, int count, char 
             ok = parse_flag(&parser, argument);
         }
     }
+    options->output.ocio_config = options->session.ocio_config;
     ok = ok && check_command(&parser);
     free((void *)parser.used);
     return ok;
@@ -156,7 +158,9 @@ static bool parse(Options *options, const CommandName *command, int count, char 
 
 bool options_parse(Options *options, int count, char **arguments)
 {
-    return parse(options, NULL, count, arguments);
+    /* Blender takes its configuration from the environment. */
+    return parse(options, NULL, count, arguments) &&
+           (!options->session.ocio_config || environment_set("OCIO", options->session.ocio_config));
 }
 
 bool options_parse_request(Options *options, int count, char **words)

@@ -188,7 +188,6 @@ const ValueKind value_frames = {parse_frames, "a frame, or a range such as 1..48
 const ValueKind value_rate = {parse_float, "a number from 0.001 to 100000", 0.001, 1e5};
 const ValueKind value_kernel = {parse_choice, "split|mega", CLEAVE_KERNEL_SPLIT, 0};
 const ValueKind value_layout = {parse_choice, "soa|aos", CLEAVE_LAYOUT_SOA, 0};
-const ValueKind value_view = {parse_choice, "standard|agx|neutral", CLEAVE_VIEW_STANDARD, 0};
 const ValueKind value_denoise_quality = {parse_choice, "high|balanced|fast", CLEAVE_DENOISE_HIGH,
                                          0};
 const ValueKind value_prefilter = {parse_choice, "fast|none|accurate", CLEAVE_PREFILTER_FAST, 0};

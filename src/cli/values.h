@@ -32,7 +32,6 @@ extern const ValueKind value_frames;    /* FrameRange */
 extern const ValueKind value_rate;      /* float */
 extern const ValueKind value_kernel;    /* cleave_kernel */
 extern const ValueKind value_layout;    /* cleave_layout */
-extern const ValueKind value_view;      /* cleave_view */
 extern const ValueKind value_shading;   /* Checked, and not stored. */
 extern const ValueKind value_unused;    /* Any text; not stored. */
 extern const ValueKind value_unused_switch;

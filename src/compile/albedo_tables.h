@@ -7,4 +7,7 @@
 /* Fills `albedo_tables`. */
 bool compile_albedo_tables(CompiledScene *compiled, Error *error);
 
+/* From Rec. 709 to the working space, once the shaders' compilation has found that. */
+void convert_thin_film_table(CompiledScene *compiled);
+
 #endif

@@ -138,6 +138,7 @@ static uint find_any_hit_flags(const CompiledScene *out)
 static bool compile_contents(Compiler *compiler, Error *error)
 {
     CompiledScene *out = compiler->out;
+    convert_thin_film_table(out);
     FinishJob job = {.compiler = compiler, .has_textures = runs_shaders_early(compiler)};
     if ((job.has_textures &&
          !compile_textures(compiler->options, out, &compiler->summaries, error)) ||

@@ -30,6 +30,7 @@ typedef struct CompileOptions {
     /* If not NULL, it is told, with the evaluator's device and from any thread, what the scene
      * needs while a large BVH is still being built. */
     void (*announce)(void *device, const Requirements *needs);
+    const char *ocio_config; /* NULL stands for $OCIO. */
     const Log *log;
 } CompileOptions;
 

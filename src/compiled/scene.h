@@ -4,7 +4,7 @@
 #define CLEAVE_COMPILED_SCENE_H
 
 #include "base/array.h"
-#include "base/vector.h"
+#include "base/transform.h"
 #include "compiled/cache.h"
 #include "compiled/requirements.h"
 #include "kernel/data/params.h"
@@ -51,7 +51,9 @@ typedef struct CompiledScene {
     Bounds bounds;             /* In world space. */
     uint64_t images_digest;    /* Of the texels of every texture, wherever they lie. */
     uint64_t grids_digest;     /* Likewise of the voxel grids. */
-    bool follows_camera;       /* Some shape is displaced by where the camera is. */
+    Transform from_rec709;     /* To the working space. */
+    uint64_t color_digest; /* Of that and of the images' conversions; 0 if none does anything. */
+    bool follows_camera;   /* Some shape is displaced by where the camera is. */
     CompileWork work;
     CompileCache cache;
 } CompiledScene;

@@ -3,15 +3,16 @@
 
 #include "base/parallel.h"
 #include "base/sized.h"
+#include "film/view.h"
 #include "film/view_transform.h"
 
-enum { PIXEL_GRAIN = 1 << 14, DEFAULT_JPEG_QUALITY = 90 };
+enum { PIXEL_GRAIN = 1 << 14, PIXEL_RUN = 512, DEFAULT_JPEG_QUALITY = 90 };
 
 typedef struct DisplayJob {
     const Layer *layer;
     const Image *image;
     Canvas canvas;
-    cleave_view view;
+    const View *view;
     float gain;
     float dither;
 } DisplayJob;
@@ -60,20 +61,18 @@ static void store(const Image *image, size_t index, float value)
     }
 }
 
-static Vec3 shown_color(const DisplayJob *display, const float *values, float alpha)
+/* Straight, and ready for the view if the layer has one. */
+static Vec3 exposed_color(const DisplayJob *display, const float *values, float alpha)
 {
     const bool is_grey = display->layer->pass.channel_count < 3;
     const Vec3 color = {values[0], values[is_grey ? 0 : 1], values[is_grey ? 0 : 2]};
     switch (display->layer->kind) {
     case LAYER_COUNT:
         return false_color(color.x * display->gain);
-    case LAYER_DATA:
-    case LAYER_INTERNAL:
-    case LAYER_CRYPTOMATTE:
-        return color;
+    case LAYER_COLOR:
+        return vec3_scale(color, alpha > 0 ? display->gain / alpha : display->gain);
     default:
-        return view_transform_apply(
-            display->view, vec3_scale(color, alpha > 0 ? display->gain / alpha : display->gain));
+        return color;
     }
 }
 
@@ -84,28 +83,42 @@ static uint64_t canvas_pixel(const DisplayJob *display, size_t pixel)
     return (uint64_t)(canvas.y + pixel / width) * canvas.width + canvas.x + pixel % width;
 }
 
+static void store_pixel(const DisplayJob *display, size_t pixel, Vec3 color, float alpha)
+{
+    const size_t channels = (size_t)display->image->channels;
+    const float noise =
+        display->dither != 0 ? display->dither * dither_noise(canvas_pixel(display, pixel)) : 0;
+    for (int channel = 0; channel < 3; channel++) {
+        /* Pure black and white have no bands to hide. */
+        const float value = vec3_component(color, channel);
+        store(display->image, pixel * channels + (size_t)channel,
+              value > 0 && value < 1 ? value + noise : value);
+    }
+    if (channels == 4) {
+        store(display->image, pixel * channels + 3, alpha);
+    }
+}
+
 static bool display_pixels(void *context, size_t begin, size_t end, Error *error)
 {
-    (void)error;
     const DisplayJob *display = context;
-    const size_t in_channels = display->layer->pass.channel_count;
-    const size_t out_channels = (size_t)display->image->channels;
+    const Layer *layer = display->layer;
+    const size_t channels = layer->pass.channel_count;
     const bool has_alpha =
-        in_channels == 4 && out_channels == 4 && display->layer->channels[3] == 'A';
-    for (size_t pixel = begin; pixel < end; pixel++) {
-        const float *values = display->layer->values + pixel * in_channels;
-        const float alpha = has_alpha ? values[3] : 1;
-        const Vec3 color = shown_color(display, values, alpha);
-        const float noise =
-            display->dither != 0 ? display->dither * dither_noise(canvas_pixel(display, pixel)) : 0;
-        for (int channel = 0; channel < 3; channel++) {
-            /* Pure black and white have no bands to hide. */
-            const float value = vec3_component(color, channel);
-            store(display->image, pixel * out_channels + (size_t)channel,
-                  value > 0 && value < 1 ? value + noise : value);
+        channels == 4 && display->image->channels == 4 && layer->channels[3] == 'A';
+    for (; begin < end; begin += PIXEL_RUN) {
+        const size_t count = MIN(end - begin, PIXEL_RUN);
+        const float *values = layer->values + begin * channels;
+        Vec3 colors[PIXEL_RUN];
+        for (size_t i = 0; i < count; i++) {
+            colors[i] =
+                exposed_color(display, values + i * channels, has_alpha ? values[4 * i + 3] : 1);
         }
-        if (out_channels == 4) {
-            store(display->image, pixel * out_channels + 3, alpha);
+        if (layer->kind == LAYER_COLOR && !view_apply(display->view, colors, count, error)) {
+            return false;
+        }
+        for (size_t i = 0; i < count; i++) {
+            store_pixel(display, begin + i, colors[i], has_alpha ? values[4 * i + 3] : 1);
         }
     }
     return true;
@@ -135,10 +148,11 @@ static void display_blank(DisplayJob display, void *pixel)
 bool display_fill(const Picture *picture, const cleave_output_options *options, const Image *image,
                   void *blank, Error *error)
 {
+    View view;
     DisplayJob display = {.layer = picture_find_layer(picture, options->pass),
                           .image = image,
                           .canvas = picture->canvas,
-                          .view = options->view,
+                          .view = &view,
                           .gain = exp2f(options->exposure),
                           .dither = image->type == SAMPLE_UINT8 ? options->dither / UINT8_MAX : 0};
     if (!display.layer) {
@@ -147,11 +161,26 @@ bool display_fill(const Picture *picture, const cleave_output_options *options, 
     if (display.layer->kind == LAYER_COUNT) {
         display.gain /= fmaxf(largest_value(&display.layer->pass), 1);
     }
-    if (blank) {
+    const bool ok = view_open(&view, picture, options, NULL, error) &&
+                    parallel_for(picture->threads, (size_t)picture->width * picture->height,
+                                 PIXEL_GRAIN, display_pixels, &display, error);
+    if (ok && blank) {
         display_blank(display, blank);
     }
-    return parallel_for(picture->threads, (size_t)picture->width * picture->height, PIXEL_GRAIN,
-                        display_pixels, &display, error);
+    view_close(&view);
+    return ok;
+}
+
+bool cleave_output_options_check(const cleave_output_options *options, cleave_log_function log,
+                                 void *log_user, cleave_error *error)
+{
+    const Log warnings = {log, log_user, false};
+    cleave_output_options checked;
+    View view = {0};
+    const bool ok = output_options_read(options, &checked, error) &&
+                    view_open(&view, NULL, &checked, &warnings, error);
+    view_close(&view);
+    return ok;
 }
 
 bool cleave_picture_display(const cleave_picture *picture, const cleave_output_options *options,

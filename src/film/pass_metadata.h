@@ -27,6 +27,7 @@ typedef struct PassMetadata {
     uint32_t cryptomatte_layers;
     char *manifests[MATTE_COUNT]; /* Cryptomatte's JSON, for the mattes that the film has. */
     Bake bake;
+    Transform from_rec709; /* To the working space; zero until the scene is compiled. */
 } PassMetadata;
 
 void pass_metadata_release(PassMetadata *metadata);

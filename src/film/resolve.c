@@ -5,6 +5,7 @@
 #include "film/cryptomatte.h"
 #include "film/partial.h"
 #include "film/shadow_catcher.h"
+#include "film/view.h"
 
 /* The depth of the world, as in Cycles. */
 #define BACKGROUND_DEPTH 1e10f
@@ -182,6 +183,8 @@ static Picture *resolve(const Film *film, const PassMetadata *metadata, Tile sto
          parallel_for(threads, region.height, PIXELS_PER_TASK / region.width, resolve_rows,
                       &resolver, error) &&
          catcher_add_layers(film, picture, error) &&
+         (transform_determinant(&metadata->from_rec709) == 0 ||
+          picture_set_working_space(picture, &metadata->from_rec709, error)) &&
          (metadata->bake.type ? bake_compose(picture, &metadata->bake, error)
                               : record_sample_range(film, picture, error));
     ARRAY_FREE(&resolver.jobs);

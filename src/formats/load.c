@@ -23,7 +23,10 @@ static bool read_file(const char *path, const cleave_load_options *options, Scen
     const Log log = {options->log, options->log_user, options->strict};
     for (size_t i = 0; i < COUNT_OF(model_formats); i++) {
         if (path_has_extension(path, model_formats[i].extension)) {
-            return model_read(model_formats[i].read, path, options, &log, scene, error);
+            /* Whatever $OCIO says, a model's colours are those of Rec. 709. */
+            scene->film.working_space = string_copy("lin_rec709_scene", error);
+            return scene->film.working_space &&
+                   model_read(model_formats[i].read, path, options, &log, scene, error);
         }
     }
     if (options->camera) {

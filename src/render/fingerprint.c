@@ -26,6 +26,9 @@ uint64_t contents_fingerprint(const Scene *scene, const CompiledScene *compiled)
     if (compiled->needs.features & FEATURE_VOXELS) {
         HASH_VALUE(&hash, compiled->grids_digest);
     }
+    if (compiled->color_digest) {
+        HASH_VALUE(&hash, compiled->color_digest);
+    }
     if (compiled->needs.features & FEATURE_BAKE) {
         const size_t map = compiled->params.film.bake_map;
         hash_bytes(&hash, compiled->texels.items + map,
@@ -45,9 +48,11 @@ SceneIdentity scene_identity(const Scene *scene, const CompiledScene *compiled, 
     integrator.adaptive_threshold = 0;
     Camera camera = scene->camera;
     camera.width = camera.height = 0;
+    FilmSettings film = scene->film;
+    film.working_space = NULL; /* The contents hold what it stands for. */
     digest_fields(&hash, integrator_fields, &integrator);
     digest_fields(&hash, camera_fields, &camera);
-    digest_fields(&hash, film_fields, &scene->film);
+    digest_fields(&hash, film_fields, &film);
     digest_fields(&hash, background_fields, &scene->background);
     HASH_VALUE(&hash, scene->frame);
     HASH_VALUE(&hash, scene->seconds);

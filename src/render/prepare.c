@@ -73,6 +73,7 @@ static CompileOptions compile_options(Session *session, const Scene *scene)
                               .interactive = session->options.interactive,
                               .threads = session->options.threads,
                               .evaluator = {evaluate, session},
+                              .ocio_config = session->ocio_config,
                               .log = &session->log};
     double speed = 1;
     bool on_opencl = false;
@@ -134,6 +135,7 @@ bool session_compile(Session *session, const Scene *scene, bool will_render, Err
         compiled->params.film.first_sample == plan->frame.first_sample &&
         compile_camera_only(scene, &options, compiled)) {
         session->compile_key.revisions[PART_CAMERA] = scene->revisions[PART_CAMERA];
+        plan->metadata.from_rec709 = compiled->from_rec709;
         plan->frame.scene = scene_identity(scene, compiled, session->compile_key.contents_hash);
         return true;
     }
@@ -147,6 +149,7 @@ bool session_compile(Session *session, const Scene *scene, bool will_render, Err
     }
     session->compile_key = wanted;
     session->compile_key.contents_hash = contents_fingerprint(scene, compiled);
+    plan->metadata.from_rec709 = compiled->from_rec709;
     plan->frame.scene = scene_identity(scene, compiled, session->compile_key.contents_hash);
     return true;
 }

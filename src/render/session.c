@@ -33,7 +33,9 @@ cleave_session *cleave_session_create(const cleave_session_options *options, cle
                                        .log = &session->log};
     session->is_animation = checked.animation;
     DeviceArray *devices = &session->devices;
-    if (!devices_open(checked.devices, &session->options, devices, error) ||
+    session->ocio_config = checked.ocio_config ? string_copy(checked.ocio_config, error) : NULL;
+    if ((checked.ocio_config && !session->ocio_config) ||
+        !devices_open(checked.devices, &session->options, devices, error) ||
         !render_create(&session->render, devices->items, devices->count, &session->options,
                        error)) {
         cleave_session_destroy(session);
@@ -63,6 +65,7 @@ void cleave_session_destroy(cleave_session *session)
     render_release(&session->render);
     devices_close(&session->devices);
     compiled_release(&session->compiled);
+    memory_free(session->ocio_config);
     memory_free(session);
 }
 

@@ -25,6 +25,7 @@ typedef struct CompileKey {
 typedef struct cleave_session {
     Log log;
     DeviceOptions options;
+    char *ocio_config;
     bool is_animation;
     bool may_use_cpu; /* In place of the first device, a GPU that nobody named. */
     DeviceArray devices;

@@ -72,7 +72,9 @@ enum { MAX_IMAGE_SIDE = 65536, MAX_MOTION_STEPS = 129 };
     X(ENUM, cryptomatte_passes, "*none|object|material|asset|accurate", ANY, USED) \
     X(INT, cryptomatte_depth, "0", BETWEEN(0, 16), USED)                           \
     X(BOOL, use_approximate_shadow_catcher, "false", ANY, USED)                    \
-    X(BOOL, use_sample_count, "false", ANY, USED)
+    X(BOOL, use_sample_count, "false", ANY, USED)                                  \
+    X(STRING, working_space, "", ANY, ADDED)                                       \
+    X(FLOATS, working_matrix, "", ANY, ADDED)
 
 /* A view plane or border whose sides are all zero is the whole image. */
 #define CAMERA_FIELDS(X)                                                          \

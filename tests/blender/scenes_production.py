@@ -89,6 +89,22 @@ def working_space() -> None:
     color_spaces()
 
 
+@scene
+def spectra_and_alpha_in_a_wide_space() -> None:
+    require(bpy.app.version >= (5, 0))
+    bpy.ops.wm.set_working_color_space(working_space="ACEScg")
+    faint = [
+        _load(ASSETS / "alpha.png", "sRGB", alpha_mode=m) for m in ("STRAIGHT", "CHANNEL_PACKED")
+    ]
+    swatches(
+        *(partial(_shows, image) for image in faint),
+        partial(_shows, _load(ASSETS / "alpha.png", "Gamma 1.8 Encoded Rec.709")),
+        lambda t: node(t, "Blackbody", 1000),
+        lambda t: node(t, "Wavelength", 500),
+        lambda t: node(t, "RGBToBW", node(t, "TexChecker", None, (1, 0, 0), (0, 0, 1))),
+    )
+
+
 def _tinted() -> Any:
     def build(tree: Any) -> Any:
         tint = node(tree, "Attribute", attribute_type="INSTANCER", attribute_name="tint")

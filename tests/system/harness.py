@@ -36,7 +36,9 @@ class Cleave:
         self.folder = folder
         self.launcher: list[str] = []  # A command that runs the program.
         self.environment = {
-            name: value for name, value in os.environ.items() if not name.startswith("CLEAVE_")
+            name: value
+            for name, value in os.environ.items()
+            if not name.startswith(("CLEAVE_", "OCIO"))
         } | {
             "CLEAVE_DEVICE": "cpu",
             # One kernel with every feature, built once for all tests and kept between runs.

@@ -90,7 +90,8 @@ Pass = struct(
     width=c.c_uint32, height=c.c_uint32, values=Floats)
 OutputOptions = struct(
     "cleave_output_options", size=c.c_size_t, **{"pass": Text}, view=Enum, exposure=c.c_float,
-    dither=c.c_float, png_bits=c.c_int, jpeg_quality=c.c_int, half=c.c_bool)
+    dither=c.c_float, png_bits=c.c_int, jpeg_quality=c.c_int, half=c.c_bool, ocio_config=Text,
+    display=Text, view_name=Text, look=Text)
 SessionOptions = struct(
     "cleave_session_options", size=c.c_size_t, devices=Text, threads=c.c_int, kernel=Enum,
     layout=Enum, memory_limit=c.c_uint64, interactive=c.c_bool, profile=c.c_bool, strict=c.c_bool,

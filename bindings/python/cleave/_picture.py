@@ -16,9 +16,7 @@ from numpy.typing import DTypeLike, NDArray
 from . import _abi
 from ._abi import library
 from ._calls import Handle, checked
-from ._values import FilePath, FloatArray, choice, filled, positive, text
-
-View = Literal["standard", "agx", "neutral"]
+from ._values import FilePath, FloatArray, filled, positive, text
 
 # The passes that are asked for under another name than their layer's.
 LAYER_OF_KEY = {
@@ -120,7 +118,9 @@ class Picture:
         self,
         path: FilePath,
         *,
-        view: View = "standard",
+        view: str = "standard",
+        look: str | None = None,
+        display: str | None = None,
         exposure: float = 0,
         dither: float = 0,
         pass_name: str | None = None,
@@ -131,22 +131,29 @@ class Picture:
         """Writes a .exr with every pass, or a .png or .jpg of one through a view, `exposure` stops
         brighter. `bits` is for PNG, `quality` for JPEG, and `half` for the colours of an EXR."""
         formats = {"png_bits": bits, "jpeg_quality": positive("quality", quality), "half": half}
-        options = self._options(view, pass_name, exposure=exposure, dither=dither, **formats)
+        options = self._options(
+            view, pass_name, look=look, display=display, exposure=exposure, dither=dither, **formats
+        )
         checked(library.cleave_picture_write, self._handle, text(path), options)
 
     def to_srgb(
-        self, *, view: View = "standard", exposure: float = 0, pass_name: str | None = None
+        self,
+        *,
+        view: str = "standard",
+        look: str | None = None,
+        exposure: float = 0,
+        pass_name: str | None = None,
     ) -> NDArray[np.uint8]:
         """What a PNG would hold: height x width x 4 bytes, with straight alpha."""
         rgba = np.empty((self.height, self.width, 4), np.uint8)
         pointer = rgba.ctypes.data_as(ctypes.POINTER(ctypes.c_uint8))
-        options = self._options(view, pass_name, exposure=exposure)
+        options = self._options(view, pass_name, look=look, exposure=exposure)
         checked(library.cleave_picture_display, self._handle, options, pointer)
         return rgba
 
     def _options(self, view: str, pass_name: str | None, **fields: Any) -> Any:
         fields["pass"] = pass_name and self.passes._layer(pass_name)
-        return filled(_abi.OutputOptions, view=choice("view", view, _abi.ENUMS["VIEW_"]), **fields)
+        return filled(_abi.OutputOptions, view_name=view, **fields)
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
         return np.array(self.pixels, dtype) if copy else np.asarray(self.pixels, dtype)

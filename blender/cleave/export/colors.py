@@ -15,7 +15,7 @@ REC_709 = "Linear Rec.709"
 
 
 @cache
-def _bundled(name: str) -> ModuleType | None:
+def bundled(name: str) -> ModuleType | None:
     """Some builds of Blender lack them."""
     if has_property(bpy.utils, "expose_bundled_modules"):
         bpy.utils.expose_bundled_modules()
@@ -38,7 +38,7 @@ def from_srgb(values: Array) -> Array:
 
 def to_working_space(rgba: Array, space: str) -> bool:
     """Converts 32-bit floats in place; False if it cannot."""
-    ocio = _bundled("PyOpenColorIO")
+    ocio = bundled("PyOpenColorIO")
     if not ocio:
         return False
     target = working_space() if has_property(bpy.data, "colorspace") else "scene_linear"
@@ -50,17 +50,9 @@ def to_working_space(rgba: Array, space: str) -> bool:
     return True
 
 
-def matrix_from_rec_709() -> Array | None:
-    """The matrix into the working space, or None if that is Rec.709 too."""
-    primaries = np.eye(3, 4, dtype=np.float32)
-    if working_space() == REC_709 or not to_working_space(primaries, REC_709):
-        return None
-    return primaries[:, :3].T
-
-
 def read_image(path: str, keeps_integers: bool = False) -> Array | None:
     """As RGBA floats with rows from the top, and otherwise as the file has it."""
-    oiio = _bundled("OpenImageIO")
+    oiio = bundled("OpenImageIO")
     if not oiio:
         return None
     hints = oiio.ImageSpec()

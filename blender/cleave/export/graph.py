@@ -11,7 +11,6 @@ from bpy.types import Node, NodeSocket, NodeTree
 
 from .aovs import aov_layer
 from .attributes import TEXTURE_OFFSET, TEXTURE_SCALE, VOLUME
-from .colors import matrix_from_rec_709
 from .graph_values import (
     ONE,
     Constant,
@@ -27,7 +26,7 @@ from .graph_values import (
 from .ies import profile_text
 from .images import ImageExporter
 from .node_settings import attributes_read, node_settings, reads_generated
-from .node_table import NODE_SPECS, SPECTRAL_NODES, UNREAD_INPUTS, NodeSpec, socket_name
+from .node_table import NODE_SPECS, UNREAD_INPUTS, NodeSpec, socket_name
 from .tree_cache import NodeInputs, TreeCache, is_group
 from .writer import Array, Element, Settings, Writer
 
@@ -192,14 +191,12 @@ class GraphExporter:
             return Output("VECTOR", moved, "vector")
         return self._pass_through(Output("VECTOR", moved, "vector"), vector.type)
 
-    def _corrected(self, node: Node, output: Output) -> Output:
+    def _corrected(self, output: Output) -> Output:
         """For the few outputs that the renderer cannot give as Cycles does."""
-        is_spectral = node.type in SPECTRAL_NODES
         if output.socket == "window" and self._border:
             left, right, bottom, top = self._border
             return self._mapped(output, np.diag((right - left, top - bottom, 1)), (left, bottom, 0))
-        matrix = matrix_from_rec_709() if is_spectral else None
-        return output if matrix is None else self._mapped(output, matrix)
+        return output
 
     def _convert(self, source: Source, to: str) -> Source:
         if source is None or source.type == to:
@@ -288,4 +285,4 @@ class GraphExporter:
         if not placed or not placed.spec:
             return None
         output = Output(socket.type, placed, socket_name(placed.spec.outputs, socket.identifier))
-        return self._corrected(node, output)
+        return self._corrected(output)

@@ -7,13 +7,13 @@ from typing import Any, NamedTuple
 from bpy.types import NodeSocket
 
 from .attributes import OBJECT_COLOR, OBJECT_INDEX
+from .color_spaces import luminance_weights
 from .compatibility import optional_property
 from .node_settings import attribute_name
 from .node_table import NodeSpec
 from .object_attributes import ABSENT
 from .writer import Element
 
-LUMINANCE = (0.2126729, 0.7151522, 0.0721750)
 SCALARS = ("VALUE", "INT", "BOOLEAN")
 VALUELESS = ("SHADER", "BUNDLE", "CLOSURE", "CUSTOM", "GEOMETRY", "MATRIX")
 OBJECT_INFO = {"Color": OBJECT_COLOR, "Alpha": OBJECT_COLOR, "Object Index": OBJECT_INDEX}
@@ -57,7 +57,7 @@ def convert_constant(constant: Constant, to: str) -> Constant:
     if constant.type in SCALARS and to in ("RGBA", "VECTOR"):
         value = (float(value),) * 3
     elif constant.type in ("RGBA", "VECTOR") and to in SCALARS:
-        weights = LUMINANCE if constant.type == "RGBA" else (1 / 3,) * 3
+        weights = luminance_weights() if constant.type == "RGBA" else (1 / 3,) * 3
         value = sum(weight * part for weight, part in zip(weights, value, strict=True))
     value = int(value) if to == "INT" else value > 0 if to == "BOOLEAN" else value
     return constant._replace(type=to, value=value)

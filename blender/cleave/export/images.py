@@ -9,19 +9,19 @@ import bpy
 import numpy as np
 from bpy.types import Image, ImageUser, UDIMTile
 
-from .colors import REC_709, from_srgb, read_image, to_working_space, working_space
+from .color_spaces import IN_WORKING_SPACE, image_space_settings
+from .colors import REC_709, bundled, from_srgb, read_image, to_working_space, working_space
 from .compatibility import optional_property
 from .image_files import needs_decoding, tile_path
 from .writer import Array, Element, Settings, Writer, id_number
 
 ALPHA_TYPES = {"STRAIGHT": "unassociated", "PREMUL": "associated", "NONE": "ignore"}
-CONVERTED = {"colorspace": "scene_linear"}
 MAGENTA = (255, 0, 255, 255)
 EVERYWHERE = {"extension": "periodic"}  # What stands for a missing picture is never clipped.
 
 
 def _needs_converting(image: Image) -> bool:
-    """Whether its colours are in a space that the renderer does not know."""
+    """Whether its colours are in a space that takes OpenColorIO to understand."""
     space = image.colorspace_settings
     known = ("sRGB", REC_709) if working_space() == REC_709 else (working_space(),)
     return not space.is_data and space.name not in (*known, "Working Space", "")
@@ -71,17 +71,13 @@ class ImageExporter:
     def settings(self, image: Image, user: ImageUser) -> Settings:
         """The settings that make an image node show this image."""
         image = image.original
-        space = image.colorspace_settings
         path = image.filepath_from_user(image_user=user) if image.source == "SEQUENCE" else None
         path = str(Path(path or bpy.path.abspath(image.filepath, library=image.library)).absolute())
         settings = {
             "filename": path,
-            "colorspace": "data" if space.is_data else space.name or "scene_linear",
             "alpha_type": ALPHA_TYPES.get(image.alpha_mode, image.alpha_mode),
             "tiles": [tile.number for tile in image.tiles] if image.source == "TILED" else None,
-        }
-        if space.name == working_space():
-            settings |= CONVERTED
+        } | image_space_settings(image)
         key = (id_number(image), path)
         name = f"{self._writer.number(key)}:{image.name.replace('<', '(')}"
         return settings | self._writer.cached(key, image, partial(self._embed, image, name, path))
@@ -89,7 +85,7 @@ class ImageExporter:
     def _embed(self, image: Image, name: str, path: str) -> Settings:
         """Gives the settings that change if it is embedded."""
         is_refused = needs_decoding(image, path)
-        is_foreign = is_refused or _needs_converting(image)
+        is_foreign = is_refused or (_needs_converting(image) and not bundled("PyOpenColorIO"))
         if image.source in ("TILED", "SEQUENCE"):  # Blender shows only their first image.
             is_unsaved = image.is_dirty or any(_is_generated(image, tile) for tile in image.tiles)
             if image.is_dirty and len(image.tiles) > 1:
@@ -137,7 +133,7 @@ class ImageExporter:
                 self._write_pixels(f"{name}.{tile.number}" if is_tiled else name, rgba)
                 is_any_read = True
         settings = {"filename": name + (".<UDIM>" if is_tiled else "")}
-        return settings | (CONVERTED if converts else {}) if is_any_read else {}
+        return settings | (IN_WORKING_SPACE if converts else {}) if is_any_read else {}
 
     def _write_pixels(self, name: str, pixels: Array) -> None:
         height, width, channels = pixels.shape
@@ -151,11 +147,9 @@ class ImageExporter:
         if image.source == "MOVIE":
             self._writer.warn(f'Image "{image.name}": only one frame of it is used')
         space, pixels = image.colorspace_settings, _blenders_pixels(image)
-        is_float = image.is_float or (
-            _needs_converting(image) and to_working_space(pixels, space.name)
-        )
+        is_float = image.is_float
         self._write_pixels(name, pixels if is_float else (pixels * 255 + 0.5).astype(np.uint8))
-        settings = {"filename": name} | (CONVERTED if is_float and not space.is_data else {})
+        settings = {"filename": name} | (IN_WORKING_SPACE if is_float and not space.is_data else {})
         if image.is_float and image.alpha_mode == "STRAIGHT" and bpy.app.version < (5, 1):
             settings["alpha_type"] = "associated"  # Older Cycles takes floats as they are.
         return settings

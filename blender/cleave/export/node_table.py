@@ -189,8 +189,6 @@ CHOICES = {
     ("rotate_type", "AXIS_ANGLE"): "axis",
 }
 
-# Their colours are in Rec.709, whatever the working space.
-SPECTRAL_NODES = {"BLACKBODY", "TEX_SKY", "WAVELENGTH"}
 
 # Inputs that Cycles does not read.
 UNREAD_INPUTS = {"Weight", "Thickness", "__extend__"}

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from bpy.types import Depsgraph, ViewLayer, World
 
+from .color_spaces import working_space_settings
 from .compatibility import optional_property
 from .lights import world_visibility
 from .shaders import ShaderExporter
@@ -101,7 +102,7 @@ def _film(depsgraph: Depsgraph) -> Settings:
         mist = world.mist_settings
         settings["mist_start"], settings["mist_depth"] = mist.start, mist.depth
         settings["mist_falloff"] = MIST_POWERS[mist.falloff]
-    return settings
+    return settings | working_space_settings()
 
 
 def _world_light(settings: Settings) -> Element:

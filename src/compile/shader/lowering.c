@@ -66,11 +66,10 @@ Operand add_dot(ProgramCode *code, Operand3 a, Operand3 b)
     return op.dot.out_value;
 }
 
-Operand add_luminance(ProgramCode *code, Operand3 color)
+Operand add_luminance(Lowering *lowering, Operand3 color)
 {
-    return is_grey(color)
-               ? color.x
-               : add_dot(code, color, constant3((Vec3){0.2126729f, 0.7151522f, 0.0721750f}));
+    const Vec3 weights = luminance_weights(&lowering->textures->colors.from_rec709);
+    return is_grey(color) ? color.x : add_dot(&lowering->code, color, constant3(weights));
 }
 
 Operand3 lowered_link(Lowering *lowering, NodeLink link, FieldType type, Shift shift)
@@ -86,6 +85,6 @@ Operand3 lowered_link(Lowering *lowering, NodeLink link, FieldType type, Shift s
         return value;
     }
     return repeat3(from == FIELD_COLOR
-                       ? add_luminance(&lowering->code, value)
+                       ? add_luminance(lowering, value)
                        : add_dot(&lowering->code, value, repeat3(constant(1.0f / 3.0f))));
 }

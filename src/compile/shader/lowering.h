@@ -21,9 +21,16 @@ typedef struct ShiftedGraph {
     uint32_t *first_result; /* For each node, where its outputs are in `results` plus one, or 0. */
 } ShiftedGraph;
 
+typedef struct DecodingTable {
+    uint64_t key;
+    uint32_t offset;
+} DecodingTable;
+
 /* The offsets in `programs`, plus one, of the tables that every shader shares; 0 until added. */
 typedef struct SharedTables {
     uint32_t blackbody, wavelength;
+    ARRAY(DecodingTable) decodings;
+    uint64_t color_digest; /* Of every conversion so far; 0 if there is none. */
 } SharedTables;
 
 typedef struct Lowering {
@@ -59,7 +66,7 @@ uint32_t *shifted_results(Lowering *lowering, Shift shift);
 Operand3 lowered_link(Lowering *lowering, NodeLink link, FieldType type, Shift shift);
 
 Operand add_dot(ProgramCode *code, Operand3 a, Operand3 b);
-Operand add_luminance(ProgramCode *code, Operand3 color);
+Operand add_luminance(Lowering *lowering, Operand3 color);
 
 /* Notes the outcome of a call that fills the error, and blames the site's node for a failure. */
 bool site_check(const NodeSite *site, bool ok);

@@ -78,6 +78,8 @@ static uint64_t op_features(const Op *op)
         /* Rays can pass beside an elliptical fibre. */
         return FEATURE_HAIR | FEATURE_HUANG_HAIR | FEATURE_DIFFERENTIALS |
                (is_exactly(op->principled_hair_bsdf.aspect_ratio, 1) ? 0 : FEATURE_TRANSPARENT);
+    case OP_IMAGE_TEXTURE:
+        return op->image_texture.decoding ? FEATURE_TEXEL_DECODING : 0;
     case OP_WIREFRAME:
         return op->wireframe.use_pixel_size ? FEATURE_DIFFERENTIALS : 0;
     default:

@@ -2,6 +2,7 @@
  * tables, and nodes that fold away. */
 #include "compile/shader/rules.h"
 
+#include "compile/shader/color_rules.h"
 #include "compile/shader/geometry_rules.h"
 #include "compile/shader/ies.h"
 #include "compile/shader/simplify.h"
@@ -66,6 +67,25 @@ static bool is_default_uv(const ProgramCode *code, Operand3 vector)
            maker.default_uv.out_vector.x == vector.x && maker.default_uv.out_vector.y == vector.y;
 }
 
+static void add_lookup(const NodeSite *site, Op *op)
+{
+    ImageTextureOp *image = &op->image_texture;
+    if (image->projection != PROJECT_FLAT || image->interpolation != INTERPOLATE_LINEAR ||
+        image->extension != EXTEND_PERIODIC || image->tile_count) {
+        code_add(site->code, op);
+        return;
+    }
+    const bool implicit = is_default_uv(site->code, image->vector);
+    Op plain = op_new(OP_PLAIN_IMAGE);
+    plain.plain_image.texture = image->texture;
+    plain.plain_image.unassociate = image->unassociate;
+    plain.plain_image.u = implicit ? OPERAND_IMPLICIT : image->vector.x;
+    plain.plain_image.v = implicit ? constant(0) : image->vector.y;
+    code_add(site->code, &plain);
+    image->out_color = plain.plain_image.out_color;
+    image->out_alpha = plain.plain_image.out_alpha;
+}
+
 static void lower_image(const NodeSite *site, Op *op)
 {
     ImageTextureOp *image = &op->image_texture;
@@ -94,20 +114,17 @@ static void lower_image(const NodeSite *site, Op *op)
         code_add(site->code, &weights);
         image->box_weights = weights.box_weights.out_weights;
     }
-    if (image->projection != PROJECT_FLAT || image->interpolation != INTERPOLATE_LINEAR ||
-        image->extension != EXTEND_PERIODIC || image->tile_count) {
-        code_add(site->code, op);
-        return;
+    const ColorDecoding decoding =
+        scene_colors_decoding(&site->lowering->textures->colors, site->node);
+    /* Alpha needs no decoding, and is looked up apart so that cut-outs stay plain. */
+    Op decoded = *op;
+    add_texel_decoding(site, &decoding, range.associated, &decoded.image_texture);
+    add_lookup(site, op);
+    if (decoded.image_texture.decoding) {
+        code_add(site->code, &decoded);
+        image->out_color = decoded.image_texture.out_color;
     }
-    const bool implicit = is_default_uv(site->code, image->vector);
-    Op plain = op_new(OP_PLAIN_IMAGE);
-    plain.plain_image.texture = image->texture;
-    plain.plain_image.unassociate = image->unassociate;
-    plain.plain_image.u = implicit ? OPERAND_IMPLICIT : image->vector.x;
-    plain.plain_image.v = implicit ? constant(0) : image->vector.y;
-    code_add(site->code, &plain);
-    image->out_color = plain.plain_image.out_color;
-    image->out_alpha = plain.plain_image.out_alpha;
+    image->out_color = add_color_matrix(site, &decoding.matrix, image->out_color);
 }
 
 static void lower_environment(const NodeSite *site, EnvironmentTextureOp *environment)
@@ -128,13 +145,12 @@ static uint32_t add_derived_table(const NodeSite *site, uint32_t opcode)
         return site->info->table - 1;
     }
     Error *error = site->code->error;
-    const CompileOptions *options = site->lowering->options;
+    const Lowering *lowering = site->lowering;
     FloatArray table = {0};
     site_check(site, opcode == OP_SKY_TEXTURE
-                         ? sky_table(site->node, options->threads, &table, error)
-                     : opcode == OP_IES_LIGHT ? ies_table(site->node, &table, error)
-                     : opcode == OP_BLACKBODY ? blackbody_table(&table, error)
-                                              : wavelength_table(&table, error));
+                         ? sky_table(site->node, &lowering->textures->colors.from_rec709,
+                                     lowering->options->threads, &table, error)
+                         : ies_table(site->node, &table, error));
     site->info->table = code_add_table(site->code, table.items, table.count) + 1;
     ARRAY_FREE(&table);
     return site->info->table - 1;
@@ -148,6 +164,7 @@ uint32_t add_spectrum_table(Lowering *lowering, uint32_t opcode)
     if (!*shared && !code->failed) {
         FloatArray table = {0};
         code_check(code, (blackbody ? blackbody_table : wavelength_table)(&table, code->error));
+        table_to_working_space(lowering, table.items, table.count / 3);
         *shared = code_add_table(code, table.items, table.count) + 1;
         ARRAY_FREE(&table);
     }
@@ -155,8 +172,9 @@ uint32_t add_spectrum_table(Lowering *lowering, uint32_t opcode)
 }
 
 /* Finds the nodes that only pass values on. */
-static bool pass_through(ProgramCode *code, Op *op)
+static bool pass_through(Lowering *lowering, Op *op)
 {
+    ProgramCode *code = &lowering->code;
     switch (op_code(op)) {
     case OP_VALUE:
         op->value.out_value = constant(op->value.value);
@@ -181,7 +199,7 @@ static bool pass_through(ProgramCode *code, Op *op)
         op->set_normal.out_normal = op->set_normal.direction;
         return true;
     case OP_RGB_TO_BW:
-        op->rgb_to_bw.out_val = add_luminance(code, op->rgb_to_bw.color);
+        op->rgb_to_bw.out_val = add_luminance(lowering, op->rgb_to_bw.color);
         return true;
     case OP_MAPPING:
         op->mapping.out_vector = add_mapping(code, *op);
@@ -224,7 +242,7 @@ static void check_samples(const NodeSite *site, int samples)
 
 void apply_rule(const NodeSite *site, Op *op)
 {
-    if (pass_through(site->code, op) || apply_geometry_rule(site, op)) {
+    if (pass_through(site->lowering, op) || apply_geometry_rule(site, op)) {
         return;
     }
     switch (op_code(op)) {

@@ -43,7 +43,7 @@ static void hash_images(uint64_t *key, const TextureSet *set, const ShaderNode *
 
 uint64_t shader_key(const Shader *shader, const TextureSet *textures, const CompiledScene *compiled)
 {
-    uint64_t key = 0;
+    uint64_t key = compiled->color_digest;
     digest_shader(&key, shader);
     for (size_t i = 0; i < shader->graph.nodes.count; i++) {
         const ShaderNode *node = &shader->graph.nodes.items[i];

@@ -263,15 +263,28 @@ static void note_environment_width(const TextureSet *textures, const CompiledSce
     }
 }
 
+static void note_colors(const SceneColors *colors, const SharedTables *tables,
+                        CompiledScene *compiled)
+{
+    compiled->from_rec709 = colors->from_rec709;
+    compiled->color_digest = tables->color_digest;
+    if (!matrix_is_identity(&colors->from_rec709)) {
+        HASH_VALUE(&compiled->color_digest, colors->from_rec709);
+    }
+}
+
 bool compile_shaders(const Scene *scene, const CompileOptions *options, CompiledScene *compiled,
                      ShaderSummaries *summaries, Error *error)
 {
     ShaderCompiler compiler = {
         .options = options, .compiled = compiled, .summaries = summaries, .error = error};
     summaries->textures = (TextureSet){.scene = scene, .log = options->log};
+    SceneColors *colors = &summaries->textures.colors;
+    colors->config = (ColorConfig){.path = options->ocio_config, .log = options->log};
     compiled->needs.lobes = MAX(compiled->needs.lobes, 1);
     uint8_t *used = find_used_shaders(scene, error);
     bool ok = used && list_grid_names(scene, &compiler.grids, error) &&
+              scene_colors_open(colors, &scene->film, error) &&
               ARRAY_RESIZE(&compiled->shaders, scene->shaders.count, error) &&
               ARRAY_RESIZE(&summaries->shaders, scene->shaders.count, error);
     ok = ok && ARRAY_RESIZE(&compiler.aov_programs, scene->shaders.count * options->film.aov_count,
@@ -302,6 +315,8 @@ bool compile_shaders(const Scene *scene, const CompileOptions *options, Compiled
                       error) &&
          ARRAY_APPEND(&compiled->programs, compiler.programs.items, compiler.programs.count, error);
     name_map_release(&compiler.grids);
+    note_colors(colors, &compiler.tables, compiled);
+    ARRAY_FREE(&compiler.tables.decodings);
     ARRAY_FREE(&compiler.staged);
     ARRAY_FREE(&compiler.programs);
     ARRAY_FREE(&compiler.aov_programs);

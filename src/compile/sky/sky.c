@@ -20,6 +20,7 @@ typedef struct SkyModel {
     SingleScatteringSky single;
     MultipleScatteringSky multiple;
     float *colors;
+    const Transform *from_rec709; /* To the working space. */
 } SkyModel;
 
 /* Perez's function for one of Y, x and y, whose five coefficients are linear in the turbidity. */
@@ -76,9 +77,9 @@ static Vec3 preetham_radiance(const SkyModel *sky, ViewCosines view)
                   (float)((1 - value[1] - value[2]) * scale)};
 }
 
-static Stored3 finite_color(Vec3 xyz)
+static Stored3 finite_color(const SkyModel *sky, Vec3 xyz)
 {
-    const Vec3 rgb = xyz_to_rgb(xyz);
+    const Vec3 rgb = transform_direction(sky->from_rec709, xyz_to_rgb(xyz));
     return isfinite(rgb.x + rgb.y + rgb.z) ? (Stored3){rgb.x, rgb.y, rgb.z} : (Stored3){0, 0, 0};
 }
 
@@ -119,7 +120,8 @@ static bool fill_rows(void *context, size_t begin, size_t end, Error *error)
         for (size_t column = 0; column < SKY_COLUMNS && fade > 0; column++) {
             const double turn = PI * ((double)column / (SKY_COLUMNS - 1) + lag / 256);
             const ViewCosines view = {up, up * sky->sun_up + level * cos(turn)};
-            const Stored3 color = finite_color(vec3_scale(sky_radiance(sky, &rule, view), fade));
+            const Stored3 color =
+                finite_color(sky, vec3_scale(sky_radiance(sky, &rule, view), fade));
             memcpy(sky->colors + 3 * (row * SKY_COLUMNS + column), &color, sizeof color);
         }
     }
@@ -133,10 +135,10 @@ static float number(const ShaderNode *node, const char *name)
 
 static Stored3 disc_color(const SkyModel *sky, double elevation, float scale)
 {
-    return finite_color(vec3_scale(sky->type == SKY_SINGLE_SCATTERING
-                                       ? single_sky_sunlight(&sky->single, sin(elevation))
-                                       : multiple_sky_sunlight(&sky->multiple, sin(elevation)),
-                                   scale));
+    return finite_color(sky, vec3_scale(sky->type == SKY_SINGLE_SCATTERING
+                                            ? single_sky_sunlight(&sky->single, sin(elevation))
+                                            : multiple_sky_sunlight(&sky->multiple, sin(elevation)),
+                                        scale));
 }
 
 static void set_up_atmosphere(const ShaderNode *node, SkyModel *sky, SkyHeader *header)
@@ -176,7 +178,8 @@ static Vec3 sun_direction(const ShaderNode *node, int type)
                   sinf(elevation)};
 }
 
-bool sky_table(const ShaderNode *node, int threads, FloatArray *table, Error *error)
+bool sky_table(const ShaderNode *node, const Transform *from_rec709, int threads, FloatArray *table,
+               Error *error)
 {
     const int type = node_value(node, "sky_type")->integer;
     const size_t header_floats = sizeof(SkyHeader) / sizeof(float);
@@ -186,6 +189,7 @@ bool sky_table(const ShaderNode *node, int threads, FloatArray *table, Error *er
         const Vec3 sun = sun_direction(node, type);
         SkyHeader header = {.sun = {sun.x, sun.y, sun.z}};
         sky->type = type;
+        sky->from_rec709 = from_rec709;
         sky->sun_up = sun.z;
         sky->turbidity = number(node, "turbidity");
         sky->colors = table->items + header_floats;

@@ -5,6 +5,7 @@
 #include "scene/graph.h"
 
 /* `node` is a Sky Texture node, and `table` is empty. */
-bool sky_table(const ShaderNode *node, int threads, FloatArray *table, Error *error);
+bool sky_table(const ShaderNode *node, const Transform *from_rec709, int threads, FloatArray *table,
+               Error *error);
 
 #endif

@@ -5,7 +5,6 @@
 #include "kernel/data/nodes/modes.h"
 
 #include <string.h>
-#include <strings.h>
 
 enum { FIRST_TILE = 1001, LAST_TILE = 2000, TILES_PER_ROW = 10 };
 
@@ -17,27 +16,6 @@ const EmbeddedImage *embedded_image(const Scene *scene, const char *name)
         }
     }
     return NULL;
-}
-
-/* False for a name that is none of Cycles' or Blender's for these spaces. */
-static bool find_color_space(const char *name, ColorSpace *space)
-{
-    static const char *const names[][6] = {
-        [COLOR_AUTO] = {"auto", ""},
-        [COLOR_SRGB] = {"scene_linear_srgb", "sRGB", "__builtin_srgb", "srgb_rec709_scene",
-                        "srgb_rec709_display", "srgb_texture"},
-        [COLOR_LINEAR] = {"scene_linear", "Linear Rec.709", "Linear", "lin_rec709_scene",
-                          "lin_rec709", "Working Space"},
-        [COLOR_DATA] = {"data", "Non-Color", "Raw", "__builtin_raw", "Generic Data"}};
-    for (size_t i = 0; i < COUNT_OF(names); i++) {
-        for (size_t j = 0; j < COUNT_OF(names[i]) && names[i][j]; j++) {
-            if (strcasecmp(name, names[i][j]) == 0) {
-                *space = (ColorSpace)i;
-                return true;
-            }
-        }
-    }
-    return false;
 }
 
 static const char *file_name(const ShaderNode *node)
@@ -140,20 +118,17 @@ static bool add_images(TextureSet *set, TextureSlot wanted, Error *error)
 }
 
 /* What a node asks for; its path is not set. */
-static TextureSlot wanted_by(const ShaderNode *node, bool *known_space)
+static TextureSlot wanted_by(const TextureSet *set, const ShaderNode *node)
 {
-    TextureSlot wanted = {.node = node,
-                          .name = file_name(node),
-                          .alpha_type = node_value(node, "alpha_type")->integer};
-    const char *space = node_value(node, "colorspace")->text;
-    *known_space = !space || find_color_space(space, &wanted.color_space);
-    return wanted;
+    return (TextureSlot){.node = node,
+                         .name = file_name(node),
+                         .color_space = scene_colors_decoding(&set->colors, node).encoding,
+                         .alpha_type = node_value(node, "alpha_type")->integer};
 }
 
 uint32_t textures_find(const TextureSet *set, const ShaderNode *node)
 {
-    bool known = false;
-    const TextureSlot wanted = wanted_by(node, &known);
+    const TextureSlot wanted = wanted_by(set, node);
     for (size_t i = 0; i < set->textures.count; i += MAX(set->textures.items[i].tile_count, 1)) {
         if (same_images(&set->textures.items[i], &wanted)) {
             return (uint32_t)i;
@@ -164,17 +139,12 @@ uint32_t textures_find(const TextureSet *set, const ShaderNode *node)
 
 bool textures_request(TextureSet *set, const ShaderNode *node, TextureRange *range, Error *error)
 {
-    bool known = false;
-    const TextureSlot wanted = wanted_by(node, &known);
-    const size_t index = MIN(textures_find(set, node), set->textures.count);
-    const bool is_new = index == set->textures.count;
-    if (is_new && !known &&
-        !log_warning(set->log, error,
-                     "the colour space \"%s\" of %s is not known: integers are read as sRGB and "
-                     "floats as linear",
-                     node_value(node, "colorspace")->text, file_name(node))) {
+    if (!scene_colors_request(&set->colors, node, error)) {
         return false;
     }
+    const TextureSlot wanted = wanted_by(set, node);
+    const size_t index = MIN(textures_find(set, node), set->textures.count);
+    const bool is_new = index == set->textures.count;
     if (is_new && !add_images(set, wanted, error)) {
         return false;
     }
@@ -190,4 +160,5 @@ void textures_release(TextureSet *set)
         memory_free(set->textures.items[i].path);
     }
     ARRAY_FREE(&set->textures);
+    scene_colors_release(&set->colors);
 }

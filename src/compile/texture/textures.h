@@ -3,8 +3,7 @@
 #define CLEAVE_COMPILE_TEXTURE_TEXTURES_H
 
 #include "compile/options.h"
-
-typedef enum ColorSpace { COLOR_AUTO, COLOR_SRGB, COLOR_LINEAR, COLOR_DATA } ColorSpace;
+#include "compile/texture/scene_colors.h"
 
 /* One file, read in one way. */
 typedef struct TextureSlot {
@@ -25,6 +24,7 @@ typedef struct TextureSet {
     ARRAY(TextureSlot) textures;
     const Scene *scene;
     const Log *log;
+    SceneColors colors;
 } TextureSet;
 
 typedef struct TextureRange {

@@ -114,6 +114,19 @@ static bool upgrade_node(XmlReader *reader, const XmlElement *element, ShaderNod
     return true;
 }
 
+/* A cube of colours is too large for text. */
+static bool read_color_tables(XmlReader *reader, XmlElement *element, ShaderNode *node)
+{
+    static const char *const names[] = {"color_curve", "color_cube"};
+    bool ok = true;
+    for (size_t i = 0; ok && i < COUNT_OF(names); i++) {
+        const Field *field = field_find(node->type->sockets, names[i]);
+        ok = !field ||
+             element_floats(reader, element, names[i], 3, field_value(field, node->values));
+    }
+    return ok;
+}
+
 bool read_node(XmlReader *reader, XmlElement *element, XmlScope *scope)
 {
     const LegacyNode *former = legacy_node(element->name);
@@ -137,6 +150,7 @@ bool read_node(XmlReader *reader, XmlElement *element, XmlScope *scope)
     id = id ? id : name;
     return (!former || !former->socket ||
             set_socket(reader, node, former->socket, former->value)) &&
+           read_color_tables(reader, element, node) &&
            element_sockets(reader, element, type->name, node) &&
            upgrade_node(reader, element, node) && resolve_filename(reader, node) &&
            (!id || name_map_set(&reader->nodes, id, index, reader->error));

@@ -7,14 +7,14 @@
 #define CLEAVE_KERNEL_CLOSURE_TABLES_H
 
 #include "kernel/closure/lobe.h"
+#include "kernel/data/node_tables.h"
 
 enum {
     FINE_GRID = 32,
     COARSE_GRID = 16,
     FINE_CELLS = FINE_GRID * FINE_GRID,
     COARSE_CELLS = COARSE_GRID * COARSE_GRID,
-    STACK_CELLS = COARSE_CELLS * COARSE_GRID,
-    FILM_STEPS = 512
+    STACK_CELLS = COARSE_CELLS * COARSE_GRID
 };
 
 /* Where each starts, in entries of four floats. Roughness is the square root of alpha. */

@@ -82,7 +82,8 @@
 #define FEATURE_VOXEL_MOTION FEATURE_BIT(53) /* Some volume is VOLUME_ADVECTED. */
 
 /* Textures */
-#define FEATURE_16_BIT_TEXELS FEATURE_BIT(54) /* Some have TEXELS_HALF4 or a later format. */
+#define FEATURE_16_BIT_TEXELS FEATURE_BIT(54)  /* Some have TEXELS_HALF4 or a later format. */
+#define FEATURE_TEXEL_DECODING FEATURE_BIT(55) /* Some image has a TexelDecoding. */
 
 /* Traversal */
 #define FEATURE_CUTOUTS FEATURE_BIT(51)

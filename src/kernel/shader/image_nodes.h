@@ -43,10 +43,12 @@ INLINE float4 image_at(const KernelScene *scene, GLOBAL const ImageTextureOp *op
         }
         uv -= corner;
     }
-    const TextureData texture = scene->textures[op->texture + index];
-    return texture_color(texture,
-                         texture_filtered(scene, texture, uv, op->interpolation, op->extension),
-                         op->unassociate);
+    TextureData texture = scene->textures[op->texture + index];
+    const uint decoding = HAS(scene, FEATURE_TEXEL_DECODING) ? op->decoding : 0;
+    const float4 filtered =
+        texture_filtered(scene, texture, uv, op->interpolation, op->extension, decoding);
+    texture.format &= decoding ? ~(uint)TEXTURE_SRGB : ~0U;
+    return texture_color(texture, filtered, op->unassociate);
 }
 
 /* The weights of the three faces of a box. Seen as barycentric coordinates, the normal lies in a

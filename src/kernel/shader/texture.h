@@ -2,7 +2,7 @@
 #ifndef CLEAVE_KERNEL_SHADER_TEXTURE_H
 #define CLEAVE_KERNEL_SHADER_TEXTURE_H
 
-#include "kernel/shader/vm.h"
+#include "kernel/shader/texel_color.h"
 
 /* From 0 to 255. */
 INLINE float4 byte_texel(const KernelScene *scene, TextureData texture, uint index)
@@ -165,12 +165,22 @@ INLINE TexelPair filter_pair(float place, uint size, uint interpolation, uint ex
     return pair;
 }
 
-INLINE float4 texture_filtered(const KernelScene *scene, TextureData texture, float2 uv,
-                               uint interpolation, uint extension)
+/* Narrows a pair to one of its texels, and gives that one's weight. */
+INLINE float pick_texel(TexelPair *pair, bool later)
 {
+    pair->before = pair->after = later ? pair->after : pair->before;
+    return later ? pair->weight : 1.0f - pair->weight;
+}
+
+/* With a `decoding`, each of a blend's four texels is read and decoded alone. */
+INLINE float4 texture_filtered(const KernelScene *scene, TextureData texture, float2 uv,
+                               uint interpolation, uint extension, uint decoding)
+{
+    const uint shift = decoding ? 2 : 0;
     float4 sum = vec4(0, 0, 0, 0);
 #pragma nounroll
-    for (uint i = 0; i < (interpolation >= INTERPOLATE_CUBIC ? 4 : 1); i++) {
+    for (uint read = 0; read < (interpolation >= INTERPOLATE_CUBIC ? 4U : 1U) << shift; read++) {
+        const uint i = read >> shift;
         TexelPair x = repeating_pair(uv.x, texture.width);
         TexelPair y = repeating_pair(uv.y, texture.height);
         float share = 1;
@@ -180,34 +190,17 @@ INLINE float4 texture_filtered(const KernelScene *scene, TextureData texture, fl
             y = filter_pair(folded_place(uv.y, texture.height, extension), texture.height,
                             interpolation, extension, i & 2, &share);
         }
-        sum += blend_texels(scene, texture, x, y) * share;
+        if (decoding) {
+            share *= pick_texel(&x, read & 1) * pick_texel(&y, read & 2);
+        }
+        float4 color = blend_texels(scene, texture, x, y);
+        if (decoding) {
+            color = decode_texel((GLOBAL const TexelDecoding *)(scene->programs + decoding - 1),
+                                 texture, color);
+        }
+        sum += color * share;
     }
     return sum;
-}
-
-/* For values up to 1. The power is t^2 x sqrt(t)^0.8, the last by a fit that is within 6e-5. */
-INLINE float decode_srgb(float encoded)
-{
-    const float t = (fmin(encoded, 1.0f) + 0.055f) * (1.0f / 1.055f);
-    const float s = fast_sqrt(t);
-    const float fit =
-        0.03660198f +
-        s * (1.3287840f +
-             s * (-0.7771458f + s * (0.7198980f + s * (-0.4073895f + s * 0.09925135f))));
-    return encoded < 0.04045f ? encoded * (1.0f / 12.92f) : t * t * fit;
-}
-
-/* What filtering gave, as a linear colour and an alpha. */
-INLINE float4 texture_color(TextureData texture, float4 filtered, uint unassociate)
-{
-    float3 color = filtered.xyz;
-    if (unassociate && filtered.w != 0.0f) {
-        color *= fast_divide(1.0f, filtered.w);
-    }
-    if (texture.format & TEXTURE_SRGB) {
-        color = vec3(decode_srgb(color.x), decode_srgb(color.y), decode_srgb(color.z));
-    }
-    return vec4(color.x, color.y, color.z, filtered.w);
 }
 
 #endif

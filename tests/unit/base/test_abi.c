@@ -15,8 +15,8 @@
     X(cleave_grid, transform, 80, 88)               \
     X(cleave_texture, type, 52, 56)                 \
     X(cleave_pass, values, 40, 48)                  \
-    X(cleave_output_options, half, 36, 40)          \
-    X(cleave_session_options, animation, 64, 72)    \
+    X(cleave_output_options, look, 64, 72)          \
+    X(cleave_session_options, ocio_config, 72, 80)  \
     X(cleave_region, height, 12, 16)                \
     X(cleave_render_options, bake_margin, 112, 120) \
     X(cleave_progress, seconds_left, 40, 48)        \

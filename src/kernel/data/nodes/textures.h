@@ -11,10 +11,17 @@
     X(SETTING, ENUM, tex_mapping_z_mapping, "none|x|y|*z") \
     X(SETTING, ENUM, tex_mapping_type, "point|*texture|vector|normal")
 
+/* In place of those that `colorspace` has. */
+#define COLOR_DECODING(X)              \
+    X(ADDED, VECTORS, color_curve, "") \
+    X(ADDED, VECTORS, color_cube, "")  \
+    X(ADDED, FLOATS, color_matrix, "")
+
 #define IMAGE_TEXTURE_SOCKETS(X)                                                        \
     TEXTURE_MAPPING(X)                                                                  \
     X(SETTING, STRING, filename, "")                                                    \
     X(SETTING, STRING, colorspace, "")                                                  \
+    COLOR_DECODING(X)                                                                   \
     X(SETTING, ENUM, alpha_type, "*auto|unassociated|associated|channel_packed|ignore") \
     X(PARAMETER, ENUM, interpolation, "closest|*linear|cubic|smart")                    \
     X(PARAMETER, ENUM, extension, "*periodic|clamp|black|mirror")                       \
@@ -28,12 +35,14 @@
     X(EXTRA, UINT, texture, "")                                                         \
     X(EXTRA, UINT, tile_count, "")                                                      \
     X(EXTRA, UINT, unassociate, "")                                                     \
-    X(EXTRA, VECTOR, box_weights, "")
+    X(EXTRA, VECTOR, box_weights, "")                                                   \
+    X(EXTRA, UINT, decoding, "")
 
 #define ENVIRONMENT_TEXTURE_SOCKETS(X)                                                  \
     TEXTURE_MAPPING(X)                                                                  \
     X(SETTING, STRING, filename, "")                                                    \
     X(SETTING, STRING, colorspace, "")                                                  \
+    COLOR_DECODING(X)                                                                   \
     X(SETTING, ENUM, alpha_type, "*auto|unassociated|associated|channel_packed|ignore") \
     X(PARAMETER, ENUM, interpolation, "closest|*linear|cubic|smart")                    \
     X(PARAMETER, ENUM, projection, "*equirectangular|mirror_ball")                      \
