@@ -32,7 +32,7 @@ def differences_of(scene: Scene, folder: Path) -> list[str]:
     lines: list[str] = []
     for layer in reversed(used_layers(scene)):
         # Blender draws strokes itself, so they are missing only from a file.
-        export_file(scene, layer, folder / "scene.xml", lines.append, misses_strokes=False)
+        export_file(scene, layer, folder / "scene.xml", lines.append, is_whole_picture=False)
     return list(dict.fromkeys([*lines, *known_differences(scene)]))
 
 

@@ -26,7 +26,7 @@ def export_file(
     view_layer: ViewLayer,
     path: Path,
     warn: Callable[[str], None],
-    misses_strokes: bool = True,
+    is_whole_picture: bool = True,
 ) -> None:
     """Blender evaluates a scene with its render settings only for an engine, so one is lent."""
     failures: list[Exception] = []
@@ -38,13 +38,15 @@ def export_file(
 
         def render(self, depsgraph: Depsgraph) -> None:
             try:
+                if scene.render.use_multiview and is_whole_picture:
+                    warn(f'Of the views, only "{self.active_view_get()}" is exported')
                 export_scene(self, depsgraph, path, warn)
             except Exception as failure:  # Blender would only print it.
                 failures.append(failure)
 
     if not scene.camera:
         raise ExportError("The scene has no camera")
-    if misses_strokes:
+    if is_whole_picture:
         _warn_of_strokes(scene, view_layer, warn)
     changes: dict[str, object] = dict.fromkeys(
         ("use_compositing", "use_sequencer", "use_freestyle"), False

@@ -48,11 +48,11 @@ class Job:
     files: dict[str, str] = field(default_factory=dict)  # The frame's, by their flags.
     failure: str = ""  # One that lets the frame be saved.
 
-    def flags(self, depsgraph: Depsgraph) -> list[str]:
-        """Each view layer after the first has files of its own, with its number in their names."""
+    def flags(self, depsgraph: Depsgraph, view: int) -> list[str]:
+        """Each view layer or view after the first has files of its own, with its number."""
         used = [layer for layer in depsgraph.scene.view_layers if layer.use]
         number = used.index(depsgraph.view_layer) if depsgraph.view_layer in used else 0
-        ending = f".{number + 1}" if number else ""
+        ending = (f".{number + 1}" if number else "") + (f".view{view + 1}" if view else "")
         return self.request_flags + [
             f"--{flag}={path}{ending}" for flag, path in self.files.items()
         ]
@@ -98,6 +98,9 @@ class FrameRender:
         self._samples = ""
         self._timeline = Timeline()
         self._warned: set[str] = set()
+        is_multiview = depsgraph.scene.render.use_multiview and not engine.is_preview
+        self._views = [view.name for view in engine.get_result().views] if is_multiview else [""]
+        self._view = self._views[0]
 
     def _warn(self, message: str) -> None:
         if os.environ.get("CLEAVE_STRICT", "0") not in ("", "0") and not self._engine.is_preview:
@@ -118,7 +121,8 @@ class FrameRender:
         command += Job.current.device_flags if Job.current else []
         engine.update_stats("", "Exporting")
         is_animation = Job.current.is_animation if Job.current else engine.is_animation
-        if engine.is_preview or not is_animation:
+        # Views share a renderer as frames do.
+        if engine.is_preview or not (is_animation or len(self._views) > 1):
             server = Server(command, denoiser_environment())
             try:
                 server.send("prepare", *flags)
@@ -155,7 +159,8 @@ class FrameRender:
                 flags += denoising_flags(scene)
             elif not engine.is_preview:
                 self._warn("This Blender has no Open Image Denoise, so the picture stays noisy")
-        return flags + (Job.current.flags(depsgraph) if Job.current else [])
+        view = self._views.index(self._view)
+        return flags + (Job.current.flags(depsgraph, view) if Job.current else [])
 
     def _report(self, reply: Reply) -> None:
         if reply.kind == "warning":
@@ -181,7 +186,7 @@ class FrameRender:
     def _show(self, pixels: Pixels) -> None:
         height, width, _ = pixels.rgba.shape
         result = self._engine.begin_result(
-            0, 0, width, height, layer=self._depsgraph.view_layer.name
+            0, 0, width, height, layer=self._depsgraph.view_layer.name, view=self._view
         )
         result.layers[0].passes["Combined"].rect.foreach_set(np.ravel(pixels.rgba))
         self._engine.end_result(result)
@@ -205,21 +210,38 @@ class FrameRender:
         for _, name, channels in passes:
             engine.add_pass(name, len(channels), channels, layer=view_layer.name)
         given, server.passes = server.passes, Passes()
-        hand_over(engine, given, view_layer, render_spans(self._depsgraph.scene_eval)[1].size)
+        hand_over(
+            engine, given, view_layer, self._view, render_spans(self._depsgraph.scene_eval)[1].size
+        )
         self._timeline.end_phase("passes")
 
     def render(self) -> None:
         if not hasattr(self._depsgraph.scene, "cycles"):
             raise ExportError(NO_CYCLES)
+        noisy = None
+        for view in self._views:
+            try:
+                self._render_view(view)
+            except DenoiserError as failure:  # The frame is saved, so it needs its other views.
+                noisy = failure
+            if self._engine.test_break():
+                break
+        if noisy:
+            raise noisy
+        if not self._engine.is_preview:
+            print(f"Cleave took {self._timeline.summary()}", flush=True)
+
+    def _render_view(self, view: str) -> None:
+        self._view, self._is_denoising = view, False
+        if view:
+            self._engine.active_view_set(view)
         while True:
             try:
                 self._attempt()
-                break
+                return
             except ProgramError as failure:
                 if not note_refusal(str(failure)):
                     raise
-        if not self._engine.is_preview:
-            print(f"Cleave took {self._timeline.summary()}", flush=True)
 
     def _attempt(self) -> None:
         engine = self._engine

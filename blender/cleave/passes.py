@@ -114,7 +114,9 @@ def _aov_values(passes: dict[str, Array], name: str, channels: int) -> Array | N
     return np.sum(parts, axis=0) if parts and parts[0].shape[2] == channels else None
 
 
-def hand_over(engine: RenderEngine, given: Passes, view_layer: ViewLayer, height: int) -> None:
+def hand_over(
+    engine: RenderEngine, given: Passes, view_layer: ViewLayer, view: str, height: int
+) -> None:
     """Band by band, each freed as it goes, since Blender copies what it is given twice."""
     aovs = {aov.name for aov in view_layer.aovs if aov.is_valid}
     counts = [
@@ -127,7 +129,9 @@ def hand_over(engine: RenderEngine, given: Passes, view_layer: ViewLayer, height
         passes |= {name: whole[top : top + rows] for name, whole in given.denoised.items()}
         if SAMPLE_COUNT in passes:
             passes[SAMPLE_COUNT] = passes[SAMPLE_COUNT] / max(*counts, 1)
-        result = engine.begin_result(0, height - top - rows, width, rows, layer=view_layer.name)
+        result = engine.begin_result(
+            0, height - top - rows, width, rows, layer=view_layer.name, view=view
+        )
         for target in result.layers[0].passes:
             values = (
                 _aov_values(passes, target.name, target.channels)

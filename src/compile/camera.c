@@ -108,6 +108,23 @@ static void describe_panorama(const Camera *camera, CameraParams *params)
     params->sensorheight = camera->sensorheight;
 }
 
+static void describe_stereo(const Camera *camera, CameraParams *params)
+{
+    static const float sides[] = {0, -0.5f, 0.5f};
+    if (camera->camera_type == CAMERA_ORTHOGRAPHIC || !camera->stereo_eye) {
+        return;
+    }
+    params->eye_offset = sides[camera->stereo_eye] * camera->interocular_distance;
+    params->convergence =
+        camera->convergence_distance > 0 ? 1 / fmaxf(camera->convergence_distance, 1e-5f) : 0;
+    if (camera->use_pole_merge && camera->pole_merge_angle_to > 0) {
+        params->pole_merge_start =
+            fminf(camera->pole_merge_angle_from, camera->pole_merge_angle_to);
+        params->pole_merge_scale =
+            1 / fmaxf(camera->pole_merge_angle_to - params->pole_merge_start, 1e-6f);
+    }
+}
+
 static bool describe_motion(const Scene *scene, CompiledScene *compiled, Error *error)
 {
     const Camera *camera = &scene->camera;
@@ -152,7 +169,8 @@ bool compile_camera(const Scene *scene, const CompileOptions *options, CompiledS
     };
     place_view_plane(camera, params);
     describe_panorama(camera, params);
-    if (camera->camera_type == CAMERA_PANORAMA) {
+    describe_stereo(camera, params);
+    if (camera->camera_type == CAMERA_PANORAMA || params->eye_offset != 0) {
         compiled->needs.features |= FEATURE_PANORAMA;
     }
     if (!ARRAY_RESIZE(&compiled->camera_tables, 2 * (size_t)CAMERA_TABLE_SIZE, error)) {

@@ -48,6 +48,11 @@ SceneIdentity scene_identity(const Scene *scene, const CompiledScene *compiled, 
     integrator.adaptive_threshold = 0;
     Camera camera = scene->camera;
     camera.width = camera.height = 0;
+    if (!camera.stereo_eye) {
+        camera.interocular_distance = camera.convergence_distance = 0;
+        camera.pole_merge_angle_from = camera.pole_merge_angle_to = 0;
+        camera.use_pole_merge = false;
+    }
     FilmSettings film = scene->film;
     film.working_space = NULL; /* The contents hold what it stands for. */
     digest_fields(&hash, integrator_fields, &integrator);

@@ -130,7 +130,13 @@ enum { MAX_IMAGE_SIDE = 65536, MAX_MOTION_STEPS = 129 };
     X(ENUM, bake_view, "*normal|camera|world", ANY, USED)                         \
     X(FLOAT, sensorwidth, "0.036", POSITIVE, USED)                                \
     X(FLOAT, sensorheight, "0.024", POSITIVE, USED)                               \
-    X(FLOAT, offscreen_dicing_scale, "1", ANY, USED)
+    X(FLOAT, offscreen_dicing_scale, "1", ANY, USED)                              \
+    X(ENUM, stereo_eye, "*none|left|right", ANY, ADDED)                           \
+    X(FLOAT, interocular_distance, "0.065", ANY, ADDED)                           \
+    X(FLOAT, convergence_distance, "1.95", NOT_NEGATIVE, ADDED)                   \
+    X(BOOL, use_pole_merge, "false", ANY, ADDED)                                  \
+    X(FLOAT, pole_merge_angle_from, "1.04719755", ANY, ADDED)                     \
+    X(FLOAT, pole_merge_angle_to, "1.30899694", ANY, ADDED)
 
 #define BACKGROUND_FIELDS(X)                                  \
     X(BOOL, use_shader, "true", ANY, USED)                    \

@@ -214,6 +214,28 @@ def creases_and_open_borders() -> None:
 
 
 @scene
+def culling() -> None:
+    """Balls above the picture or far away, of which some lose their shadows."""
+    current = bpy.context.scene
+    current.render.use_simplify = True
+    assign(current.cycles, use_camera_cull=True, use_distance_cull=True, distance_cull_margin=9)
+    lamp("SUN", (0, 0.01, 9), energy=3)
+    for at, by_camera, by_distance in (
+        ((-2, 0, 7), True, False),
+        ((0, -2, 5), True, True),  # It is near, and so stays.
+        ((2, 1, 7), True, True),
+        ((-1.5, 3, 1), False, True),
+        ((1.5, 3, 1), True, False),
+    ):
+        ball = shape("ico_sphere", at, paint((0.8, 0.2, 0.1)), radius=0.8)
+        assign(ball.cycles, use_camera_cull=by_camera, use_distance_cull=by_distance)
+    grid = shape("grid", (0, 0, 0.3), x_subdivisions=4, y_subdivisions=4, size=6)
+    assign(grid, instance_type="VERTS", show_instancer_for_render=False)
+    stone = assign(shape("cube", (0, 0, 0), paint((0.1, 0.2, 0.8)), size=0.5), parent=grid)
+    stone.cycles.use_distance_cull = True
+
+
+@scene
 def velocities_and_moving_lights() -> None:
     (ball,) = balls(paint((0.8, 0.1, 0.1)))
     speeds = [(60 * vertex.co.z, 0, 0) for vertex in ball.data.vertices]

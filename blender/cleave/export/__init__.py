@@ -8,11 +8,13 @@ from bpy.types import Depsgraph, RenderEngine
 
 from .camera import TYPES, camera_element
 from .compatibility import warn_of_missing_properties
+from .culling import Culling
 from .differences import unsupported
 from .motion import sample_motion
 from .objects import ObjectExporter
 from .settings import settings_elements
 from .shaders import ShaderExporter
+from .stereo import Eye
 from .writer import Writer, open_writer
 
 NO_CYCLES = "Cleave uses Cycles' settings, so the Cycles add-on must be enabled"
@@ -37,13 +39,17 @@ def write_scene(engine: RenderEngine, depsgraph: Depsgraph, writer: Writer) -> N
         raise ExportError(NO_CYCLES)
     if not scene.camera or scene.camera.type != "CAMERA" or scene.camera.data.type not in TYPES:
         raise ExportError("The scene needs a perspective, orthographic or panoramic camera")
-    camera = scene.camera.original
-    with sample_motion(engine, depsgraph, camera) as motion:
+    eye = Eye(engine, scene)
+    camera = eye.camera(scene)
+    if camera.data.type not in TYPES:
+        raise ExportError(f'The camera "{camera.name}" is of a kind that is not supported')
+    with sample_motion(engine, depsgraph, camera, eye) as motion:
         for problem in unsupported(depsgraph):
             writer.warn(problem)
         shaders = ShaderExporter(depsgraph, writer)
-        writer.write(camera_element(depsgraph.scene_eval, camera.evaluated_get(depsgraph), motion))
+        scene, camera = depsgraph.scene_eval, camera.evaluated_get(depsgraph)
+        writer.write(camera_element(scene, camera, motion, eye))
         for element in settings_elements(depsgraph, shaders, motion.blurs):
-            writer.write(element)
-        ObjectExporter(depsgraph, writer, shaders, motion).write()
+            writer.write(eye.with_own_noise(element))
+        ObjectExporter(depsgraph, writer, shaders, motion).write(Culling(scene, camera))
     warn_of_missing_properties(writer.warn)

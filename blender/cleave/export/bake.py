@@ -12,6 +12,7 @@ from .object_settings import ObjectProperties, Owner
 from .objects import ObjectExporter
 from .settings import settings_elements
 from .shaders import ShaderExporter
+from .stereo import Eye
 from .writer import Array, Element, Settings, Writer
 
 
@@ -56,7 +57,7 @@ def write_bake(depsgraph: Depsgraph, writer: Writer, target: Target) -> None:
     scene, still = depsgraph.scene_eval, Motion([])
     has_camera = scene.camera and scene.camera.type == "CAMERA" and scene.camera.data.type in TYPES
     # Shaders may ask where it is.
-    placed = camera_element(scene, scene.camera, still) if has_camera else None
+    placed = camera_element(scene, scene.camera, still, Eye()) if has_camera else None
     camera = placed.children[0] if placed else Element("camera")
     height, width, _ = target.points.shape
     camera.attributes |= {"width": width, "height": height, "bake_points": target.points}

@@ -8,6 +8,7 @@ from bpy.types import Camera, Object, Scene
 from mathutils import Matrix
 
 from .motion import Motion
+from .stereo import Eye
 from .writer import Element, Settings, rows
 
 TYPES = {"PERSP": "perspective", "ORTHO": "orthograph", "PANO": "panorama"}
@@ -69,18 +70,25 @@ def _frame(scene: Scene, camera: Camera) -> tuple[float, float, float]:
     return (1, 1 / aspect, sensor) if fits_width else (aspect, 1, sensor)
 
 
-def _projection(scene: Scene, camera: Camera, lenses: list[float]) -> Settings:
+def frame_extent(scene: Scene, camera: Camera) -> tuple[tuple[float, float], tuple[float, float]]:
+    """The centre and the size of a flat camera's whole frame, at a depth of 1."""
+    width, height, sensor = _frame(scene, camera)
+    scale = camera.ortho_scale if camera.type == "ORTHO" else sensor / camera.lens
+    return (camera.shift_x * scale, camera.shift_y * scale), (width * scale, height * scale)
+
+
+def _projection(scene: Scene, camera: Camera, shift_x: float, lenses: list[float]) -> Settings:
     across, up = render_spans(scene)
     width, height, sensor = _frame(scene, camera)
     settings: Settings = {"width": across.size, "height": up.size}
     if camera.type == "PANO":
-        x, y = camera.shift_x, camera.shift_y
+        x, y = shift_x, camera.shift_y
         sides = across.part_of(x, x + 1) + up.part_of(y, y + 1)
         settings |= panorama(scene, camera)
     else:
         # The field of view spans -1 to 1 on the view plane, and so does the sensor.
         scale = camera.ortho_scale if camera.type == "ORTHO" else 2
-        x, y = camera.shift_x, camera.shift_y
+        x, y = shift_x, camera.shift_y
         sides = across.part_of(x - width / 2, x + width / 2) + up.part_of(
             y - height / 2, y + height / 2
         )
@@ -139,7 +147,7 @@ def _shutter(scene: Scene, ob: Object, motion: Motion) -> Settings:
     }
 
 
-def camera_element(scene: Scene, ob: Object, motion: Motion) -> Element:
+def camera_element(scene: Scene, ob: Object, motion: Motion, eye: Eye) -> Element:
     camera = ob.data
     lenses = [moment.lens for moment in motion.moments[:1] + motion.moments[-1:]]
     settings = {
@@ -148,7 +156,7 @@ def camera_element(scene: Scene, ob: Object, motion: Motion) -> Element:
         "farclip": camera.clip_end,
         "offscreen_dicing_scale": scene.cycles.offscreen_dicing_scale,
     }
-    settings |= _projection(scene, camera, lenses) | depth_of_field(ob)
-    settings |= _shutter(scene, ob, motion)
-    matrix = placement(ob.matrix_world, camera).transposed()
+    settings |= _projection(scene, camera, eye.shift_x(ob), lenses) | depth_of_field(ob)
+    settings |= _shutter(scene, ob, motion) | eye.settings(ob)
+    matrix = placement(eye.matrix(ob), camera).transposed()
     return Element("transform", {"matrix": matrix}, [Element("camera", settings)])

@@ -16,8 +16,6 @@ from .shaders import uses_nodes
 # Settings that are ignored, and matter when they are not at their defaults.
 OF_SCENES = ("use_pixel_jitter", "dicing_camera")
 OF_SIMPLIFY = (
-    "use_camera_cull",
-    "use_distance_cull",
     "texture_limit_render",
     "texture_resolution_render",
 )
@@ -47,8 +45,6 @@ def _of_settings(depsgraph: Depsgraph) -> Iterator[str]:
     names = [*OF_SCENES, *(OF_SIMPLIFY if scene.render.use_simplify else ())]
     yield from _ignored(f'Scene "{scene.name}"', scene.cycles, tuple(names))
     yield from _ignored(f'View layer "{layer.name}"', layer.cycles, OF_LAYERS)
-    if scene.render.use_multiview:
-        yield "Stereoscopy is not supported: every view is the camera's own"
     if scene.world and has_property(scene.cycles, "volume_biased") and scene.cycles.volume_biased:
         yield from _ignored(
             f'World "{scene.world.name}"', scene.world.cycles, ("volume_step_size",)

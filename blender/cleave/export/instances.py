@@ -3,6 +3,8 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import compress
+from typing import NamedTuple
 
 import numpy as np
 from bpy.types import Depsgraph, Object, ParticleSystem
@@ -50,6 +52,14 @@ class InstanceArrays:
         return self._read[key]
 
 
+class CullBox(NamedTuple):
+    """Of an object that asks to be culled."""
+
+    by_camera: bool
+    by_distance: bool
+    corners: tuple[tuple[float, ...], ...]  # Of its bounds, in its own space.
+
+
 @dataclass
 class Batch:
     """Objects, or instances, that differ only in what the lists hold."""
@@ -64,6 +74,13 @@ class Batch:
     names: list[str] = field(default_factory=list)
     assets: list[str] = field(default_factory=list)
     identities: list[Identity] = field(default_factory=list)  # Only when things may move.
+    cull_box: CullBox | None = None
+
+    def keep(self, is_kept: Array) -> None:
+        flags = is_kept.tolist()
+        self.rows, self.names = list(compress(self.rows, flags)), list(compress(self.names, flags))
+        self.assets = list(compress(self.assets, flags))
+        self.identities = list(compress(self.identities, flags))
 
     def _properties(self, arrays: InstanceArrays, rows: Array) -> Iterator[Element]:
         for name, value in self.values:

@@ -16,6 +16,7 @@ from .deformation import Deformation, shading_normals
 from .geometry import can_deform, positions
 from .instances import Batch, Identity, InstanceArrays, all_objects
 from .particle_hair import hair_strands, hair_systems
+from .stereo import Eye
 from .subdivision import control_cage
 from .writer import Array
 
@@ -106,7 +107,7 @@ class Motion:
             self._hair[key] = HairStep(emitter, probe, hair_strands(ob, system, False))
         return self._hair[key].strands
 
-    def capture(self, depsgraph: Depsgraph, camera: Object) -> None:
+    def capture(self, depsgraph: Depsgraph, camera: Object, eye: Eye) -> None:
         """Adds the moment at which the scene is."""
         rows: dict[Identity, int] = {}
         points: dict[Identity, Array] = {}
@@ -134,7 +135,7 @@ class Motion:
             points[key], normals[key] = shared[pointer]
         transforms, camera = InstanceArrays(depsgraph, count).transforms(), camera.original
         camera = camera.evaluated_get(depsgraph)
-        place, lens = camera.matrix_world.copy(), camera.data.lens
+        place, lens = eye.matrix(camera), camera.data.lens
         self.moments.append(MotionStep(place, lens, transforms, rows, points, normals))
 
     def intervals(self, key: Identity) -> int:
@@ -192,7 +193,9 @@ class Motion:
 
 
 @contextmanager
-def sample_motion(engine: RenderEngine, depsgraph: Depsgraph, camera: Object) -> Iterator[Motion]:
+def sample_motion(
+    engine: RenderEngine, depsgraph: Depsgraph, camera: Object, eye: Eye
+) -> Iterator[Motion]:
     """Inside the `with` statement the scene is at the middle of the exposure. `camera` is the
     frame's own: at other moments a marker may give the scene another."""
 
@@ -213,7 +216,7 @@ def sample_motion(engine: RenderEngine, depsgraph: Depsgraph, camera: Object) ->
     try:
         for step in range(steps + 1):
             go_to(centre + (step / steps - 0.5) * shutter)
-            motion.capture(depsgraph, camera)
+            motion.capture(depsgraph, camera, eye)
         go_to(centre)
         yield motion
     finally:

@@ -11,9 +11,10 @@ from typing import NamedTuple
 from bpy.types import Depsgraph, DepsgraphObjectInstance, Material, Object, ParticleSystem
 
 from .attributes import DEFAULT_UV, PARTICLE, VOLUME
+from .culling import Culling
 from .geometry import curve_shape, geometry_element
 from .instance_attributes import IS_READABLE
-from .instances import Batch, InstanceArrays
+from .instances import Batch, CullBox, InstanceArrays
 from .lamps import LampExporter
 from .linking import Linking
 from .motion import GEOMETRY_TYPES, Motion, identity
@@ -42,6 +43,7 @@ class Prototype(NamedTuple):
     wanted: frozenset[str]  # The attributes that its shaders read.
     props: ObjectProperties
     values: Values
+    cull_box: CullBox | None
 
 
 class Drawn(NamedTuple):
@@ -85,8 +87,10 @@ class ObjectExporter:
         self._owners: dict[int, tuple[Owner, int]] = {}
         self._instancer_values: dict[Hashable, Values] = {}
         self._batches: dict[Hashable, Batch] = {}
+        self._culling: Culling | None = None
 
-    def write(self) -> None:
+    def write(self, culling: Culling | None = None) -> None:
+        self._culling = culling
         count, object_index = 0, self._object_index
         for count, instance in enumerate(self._depsgraph.object_instances, 1):
             ob = instance.object
@@ -102,6 +106,10 @@ class ObjectExporter:
         )
         self._lamps.finish(arrays)
         for batch in self._batches.values():
+            if culling and batch.cull_box:
+                batch.keep(culling.kept(batch.cull_box, arrays.transforms()[batch.rows]))
+            if not batch.rows:
+                continue
             motions = self._motion.transforms(batch, arrays)
             elements = list(batch.elements(arrays, motions, frame))
             for element in elements:
@@ -141,6 +149,7 @@ class ObjectExporter:
             batch = self._batches[key] = Batch(
                 prototype.geometries, settings, prototype.wanted, values, bool(parent), particles
             )
+            batch.cull_box = prototype.cull_box
         batch.rows.append(row)
         batch.names.append(drawn.name)
         batch.assets.append(drawn.asset)
@@ -190,7 +199,8 @@ class ObjectExporter:
         if not geometries:
             return None
         values = tuple(own_values(ob, wanted, self._depsgraph))
-        prototype = Prototype(geometries, wanted, self._properties(instance), values)
+        box = self._culling.box(ob, instance.instance_object or ob) if self._culling else None
+        prototype = Prototype(geometries, wanted, self._properties(instance), values, box)
         return Drawn(prototype, self._intern(prototype), ob.name, asset_name(ob))
 
     def _write_geometry(

@@ -77,6 +77,21 @@ INLINE float pixel_spread(const KernelScene *scene, Affine to_world, float2 plac
            (length(normalize_or(right, here) - here) + length(normalize_or(below, here) - here));
 }
 
+/* In spherical stereo the head turns to face each ray, so the eye lies beside it on a level circle.
+ * The circle may shrink towards the poles, where the two eyes would otherwise swap. As in Cycles,
+ * up is a panorama's own Z, but the world's for a flat picture. */
+INLINE float3 stereo_eye_offset(CONSTANT const CameraParams *camera, Affine to_world,
+                                float3 heading)
+{
+    const float3 up = camera->type == CAMERA_PANORAMA
+                          ? normalize_or(affine_direction(to_world, vec3(0, 0, 1)), vec3(0, 0, 1))
+                          : vec3(0, 0, 1);
+    const float altitude = asin(fmin(fabs(dot(heading, up)), 1.0f));
+    const float merged = saturate((altitude - camera->pole_merge_start) * camera->pole_merge_scale);
+    return normalize_or(cross(heading, up), splat3(0)) *
+           (camera->eye_offset * fast_cos(0.5f * PI_F * merged));
+}
+
 /* `film` chooses the place in the pixel with x and y, and the time with z. */
 INLINE CameraRay camera_ray(const KernelScene *scene, uint pixel, float3 film, float2 lens)
 {
@@ -111,12 +126,17 @@ INLINE CameraRay camera_ray(const KernelScene *scene, uint pixel, float3 film, f
     }
     /* Clipping is by depth, which `direction` advances by one. */
     const float per_depth = length(direction);
-    const float3 heading = normalize_or(affine_direction(to_world, direction), vec3(0, 0, 1));
+    float3 heading = normalize_or(affine_direction(to_world, direction), vec3(0, 0, 1));
+    float3 eye = affine_point(to_world, origin);
+    if (HAS(scene, FEATURE_PANORAMA) && camera->eye_offset != 0.0f) {
+        const float3 offset = stereo_eye_offset(camera, to_world, heading);
+        eye += offset;
+        heading = normalize_or(heading - offset * camera->convergence, heading);
+    }
     const float depth = blank ? 0.0f : (camera->farclip - camera->nearclip) * per_depth;
-    CameraRay made = {
-        ray_from(affine_point(to_world, origin) + heading * (camera->nearclip * per_depth), heading,
-                 fmin(depth, RAY_UNLIMITED), RAY_CAMERA, time),
-        0, 0};
+    CameraRay made = {ray_from(eye + heading * (camera->nearclip * per_depth), heading,
+                               fmin(depth, RAY_UNLIMITED), RAY_CAMERA, time),
+                      0, 0};
     if (HAS(scene, FEATURE_DIFFERENTIALS)) {
         made.spread = pixel_spread(scene, to_world, place);
         made.width = flat ? camera->orthographic_pixel : made.spread * camera->nearclip * per_depth;

@@ -18,7 +18,7 @@
 
 /* Camera */
 #define FEATURE_CAMERA_MOTION FEATURE_BIT(6)
-#define FEATURE_PANORAMA FEATURE_BIT(7)
+#define FEATURE_PANORAMA FEATURE_BIT(7) /* Or spherical stereo. */
 #define FEATURE_BAKE FEATURE_BIT(8)
 
 /* Lights */

@@ -31,6 +31,10 @@ typedef struct ALIGNED CameraParams {
     float zoom_start, zoom_end; /* The view plane's scale as the shutter opens and closes. */
     uint motion_blur;           /* Motion is blurred, so rays need a time. */
     float rolling_shutter;      /* The share of the shutter time that a row is exposed; else 1. */
+    /* Spherical stereo. The eye's offset to the right is 0 without it. */
+    float eye_offset;
+    float convergence; /* The reciprocal of the distance at which the eyes' rays meet. */
+    float pole_merge_start, pole_merge_scale; /* They take an altitude to 0 to 1. */
 } CameraParams;
 
 /* A path that has made `max_` bounces of a type only gathers emission. */

@@ -98,7 +98,7 @@ TEST(slips_warn_once_and_are_errors_when_strict)
         {"<state shadr='x'/>", "did you mean \"shader\"?"},
         {"<shader name='s'><diffuse_bsdf colour='1 1 1'/></shader>", "did you mean \"color\"?"},
         {"<mseh><anything a='1'/></mseh>", "<mseh> is ignored; did you mean \"mesh\"?"},
-        {"<camera stereo_eye='left'/>", "stereo_eye=\"left\" on <camera> is not supported"},
+        {"<film show_active_pixels='true'/>", "pixels=\"true\" on <film> is not supported"},
         {"<film><light/></film>", "<light> is ignored"},
         {"<shader name='s'/><shader name='s'/>", "the first shader"},
         {"<transform matrix='1 0 0 5 0 1 0 0 0 0 1 0 0 0 0 1'/>", "column by column"},
