@@ -26,6 +26,7 @@ SHELL_SCRIPTS = (
     "scripts/bundle",
     "scripts/common.sh",
     "scripts/demo",
+    "scripts/denoiser",
     "scripts/drivers",
     "scripts/release",
     "packaging/completion.bash",

@@ -3,6 +3,7 @@
 
 import os
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -27,6 +28,7 @@ from .timing import Timeline
 
 POLL_SECONDS = 0.1
 MAX_CANCEL_POLLS = 50  # How long the picture so far is waited for.
+STATUS_SECONDS, LOGGED_STATUS_SECONDS = 0.5, 10
 PREVIEW_SAMPLES = 32
 
 
@@ -95,7 +97,8 @@ class FrameRender:
     def __init__(self, engine: RenderEngine, depsgraph: Depsgraph) -> None:
         self._engine, self._depsgraph = engine, depsgraph
         self._is_denoising = False
-        self._samples = ""
+        self._samples = self._status = ""
+        self._status_time = 0.0
         self._timeline = Timeline()
         self._warned: set[str] = set()
         is_multiview = depsgraph.scene.render.use_multiview and not engine.is_preview
@@ -170,11 +173,12 @@ class FrameRender:
             print(reply.text)
         elif reply.kind == "status":
             self._engine.update_stats("", reply.text)
+            self._status, self._status_time = reply.text, time.monotonic()
             self._is_denoising |= reply.text == "Denoising"
         elif reply.kind == "times":
             self._timeline.add_renderer_phases(reply)
         elif reply.kind == "progress":
-            progress = Progress.of(reply)
+            progress, self._status = Progress.of(reply), ""
             # On a farm each is a line of the log.
             if not bpy.app.background or reply.words[2] != self._samples:
                 self._engine.update_stats("", progress.text)
@@ -191,9 +195,17 @@ class FrameRender:
         result.layers[0].passes["Combined"].rect.foreach_set(np.ravel(pixels.rgba))
         self._engine.end_result(result)
 
+    def _poll(self) -> bool:
+        """Whether to stop. A slow step's status is repeated, so that Blender's clock goes on."""
+        pause = LOGGED_STATUS_SECONDS if bpy.app.background else STATUS_SECONDS
+        if self._status and time.monotonic() > self._status_time + pause:
+            self._status_time = time.monotonic()
+            self._engine.update_stats("", self._status)
+        return bool(self._engine.test_break())
+
     def _trace(self, server: Server, flags: list[str]) -> None:
         request = server.send("render", *flags)
-        for reply in server.follow(request, POLL_SECONDS, self._engine.test_break):
+        for reply in server.follow(request, POLL_SECONDS, self._poll):
             self._report(reply)
             pixels, server.pixels = server.pixels, None
             if pixels:

@@ -9,6 +9,10 @@ enum { CACHE_LINE = 64 };
 /* Zeroed, without touching its pages. */
 void *heap_new(size_t bytes);
 
+/* Rays and shaders read large arrays at random, where small pages cost a table walk each time.
+ * heap_resize asks for these by itself. Returns `block`, which may be NULL. */
+void *heap_prefer_huge_pages(void *block, size_t bytes);
+
 /* As realloc. Sizeable blocks start on a cache line, so that a 64-byte record takes one line and
  * not two. */
 void *heap_resize(void *block, size_t bytes);

@@ -26,7 +26,7 @@ static void *refuse(size_t count, size_t size, Error *error)
     return NULL;
 }
 
-void *memory_new(size_t count, size_t size, Error *error)
+void *memory_new_sequential(size_t count, size_t size, Error *error)
 {
     void *block = may_allocate(count, size) ? heap_new(MAX(count * size, 16)) : NULL;
     if (!block) {
@@ -34,6 +34,11 @@ void *memory_new(size_t count, size_t size, Error *error)
     }
     live_blocks++;
     return block;
+}
+
+void *memory_new(size_t count, size_t size, Error *error)
+{
+    return heap_prefer_huge_pages(memory_new_sequential(count, size, error), count * size);
 }
 
 void *memory_resize(void *block, size_t count, size_t size, Error *error)

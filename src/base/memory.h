@@ -15,6 +15,10 @@ void *memory_copy(const void *source, size_t count, size_t size, Error *error);
 char *string_copy(const char *text, Error *error);
 char *string_format(Error *error, const char *format, ...) PRINTF_LIKE(2);
 
+/* As memory_new, for a large array that is gone through in order. Huge pages gain it little, and a
+ * virtual machine may take four times as long to provide them. */
+void *memory_new_sequential(size_t count, size_t size, Error *error);
+
 /* New bytes are not initialised. On failure `block`, which may be NULL, stays valid. */
 void *memory_resize(void *block, size_t count, size_t size, Error *error);
 

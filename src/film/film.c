@@ -39,7 +39,7 @@ static bool touch_pages(void *block, size_t begin, size_t end, Error *error)
 
 static void *new_resident(size_t count, size_t size, int threads, Error *error)
 {
-    void *block = memory_new(count, size, error);
+    void *block = memory_new_sequential(count, size, error);
     if (block) {
         parallel_for(threads, count * size, TOUCH_GRAIN, touch_pages, block, NULL);
     }

@@ -9,9 +9,9 @@
 #include <string.h>
 
 #define LIBRARY LIBRARY_FILE("OpenImageDenoise", "2")
-#define ADVICE                                                                              \
-    "Install it (conda install -c conda-forge openimagedenoise, your system's package, or " \
-    "a release from openimagedenoise.org), put Blender on PATH, or set "                    \
+#define ADVICE                                                                                \
+    "Install it (scripts/denoiser in Cleave's source, conda install -c conda-forge "          \
+    "openimagedenoise, or a release from openimagedenoise.org), put Blender on PATH, or set " \
     "CLEAVE_OIDN_LIBRARY to the path of " LIBRARY
 
 static void *open_under(const char *prefix, const char *folder)

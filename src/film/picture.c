@@ -44,11 +44,12 @@ Layer *picture_add_layer(Picture *picture, const char *name, const char *channel
                          Error *error)
 {
     const size_t channel_count = strlen(channels);
-    Layer layer = {.name = string_copy(name, error),
-                   .channels = string_copy(channels, error),
-                   .values =
-                       NEW(float, (size_t)picture->width * picture->height * channel_count, error),
-                   .kind = kind};
+    Layer layer = {
+        .name = string_copy(name, error),
+        .channels = string_copy(channels, error),
+        .values = memory_new_sequential((size_t)picture->width * picture->height * channel_count,
+                                        sizeof(float), error),
+        .kind = kind};
     layer.pass = (cleave_pass){.size = sizeof layer.pass,
                                .name = layer.name,
                                .channels = layer.channels,

@@ -16,8 +16,7 @@
 
 enum { HUGE_PAGE = 2 << 20, MIN_ALIGNED_BYTES = 16 << 10 };
 
-/* Rays and shaders read large arrays at random, where small pages cost a table walk each time. */
-static void *prefer_huge_pages(void *block, size_t bytes)
+void *heap_prefer_huge_pages(void *block, size_t bytes)
 {
     if (block && bytes >= HUGE_PAGE) {
 #ifdef MADV_HUGEPAGE
@@ -30,7 +29,7 @@ static void *prefer_huge_pages(void *block, size_t bytes)
 
 void *heap_new(size_t bytes)
 {
-    return prefer_huge_pages(calloc(bytes, 1), bytes);
+    return calloc(bytes, 1);
 }
 
 void *heap_resize(void *block, size_t bytes)
@@ -40,11 +39,11 @@ void *heap_resize(void *block, size_t bytes)
     void *aligned = NULL;
     if (bytes < MIN_ALIGNED_BYTES || (uintptr_t)resized % CACHE_LINE == 0 ||
         posix_memalign(&aligned, CACHE_LINE, bytes) != 0) {
-        return prefer_huge_pages(resized, bytes);
+        return heap_prefer_huge_pages(resized, bytes);
     }
     memcpy(aligned, resized, earlier < bytes ? earlier : bytes);
     free(resized);
-    return prefer_huge_pages(aligned, bytes);
+    return heap_prefer_huge_pages(aligned, bytes);
 }
 
 void *heap_shrink(void *block, size_t bytes)

@@ -30,6 +30,13 @@ void *heap_new(size_t bytes)
     return plain ? place_in(plain) : NULL;
 }
 
+/* Windows gives them only to privileged processes. */
+void *heap_prefer_huge_pages(void *block, size_t bytes)
+{
+    (void)bytes;
+    return block;
+}
+
 void *heap_resize(void *block, size_t bytes)
 {
     const size_t earlier = block ? _msize(plain_of(block)) - CACHE_LINE : 0;

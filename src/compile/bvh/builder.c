@@ -167,8 +167,8 @@ bool bvh_draft(RTCDevice device, bool split, int threads, DraftBvh *draft, Error
         return false;
     }
     struct RTCBuildArguments arguments = build_arguments(list, quality);
-    char *block =
-        memory_new(arguments.primitiveArrayCapacity + 1, sizeof *arguments.primitives, error);
+    char *block = memory_new_sequential(arguments.primitiveArrayCapacity + 1,
+                                        sizeof *arguments.primitives, error);
     if (!block) {
         return false;
     }

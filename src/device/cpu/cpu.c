@@ -22,6 +22,8 @@ typedef struct CpuDevice {
     const CpuKernel *kernel;
     int threads;
     CpuTarget target;
+    size_t film_sums;
+    size_t blank_sums; /* All of those, or none while there is work to collect. */
     SharedWork shared;
     char *rooms; /* One a thread. */
 } CpuDevice;
@@ -92,11 +94,16 @@ static bool begin_tile(Device *device, Tile tile, const uint32_t *pixels, size_t
                        Error *error)
 {
     (void)pixel_count;
-    CpuTarget *target = &((CpuDevice *)device)->target;
-    memory_free(target->film);
+    CpuDevice *cpu = (CpuDevice *)device;
+    CpuTarget *target = &cpu->target;
     target->tile = tile;
     target->pixels = pixels;
-    target->film = NEW(int64_t, row_sums(target) * tile.height, error);
+    const size_t sums = row_sums(target) * tile.height;
+    if (!target->film || sums > cpu->blank_sums) {
+        memory_free(target->film);
+        target->film = NEW(int64_t, sums, error);
+        cpu->film_sums = cpu->blank_sums = sums;
+    }
     if (!target->film) {
         device->max_tile_pixels = (size_t)tile.width * tile.height / 2;
     }
@@ -116,6 +123,7 @@ static bool submit(Device *device, Work work, Error *error)
 {
     CpuDevice *cpu = (CpuDevice *)device;
     SharedWork *shared = &cpu->shared;
+    cpu->blank_sums = 0;
     shared->work = work;
     shared->run = MAX(PATHS_A_RUN / MAX(work.sample_count, 1), 1);
     shared->taken = 0;
@@ -126,12 +134,13 @@ static bool submit(Device *device, Work work, Error *error)
 static bool collect(Device *device, int64_t *sums, size_t row_pixels, Error *error)
 {
     (void)error;
-    const CpuDevice *cpu = (CpuDevice *)device;
+    CpuDevice *cpu = (CpuDevice *)device;
     const CpuTarget *target = &cpu->target;
     const CompiledScene *compiled = target->compiled;
     film_sums_add(sums, row_pixels, target->film, target->tile,
                   pixel_sums(&compiled->params.film, compiled->needs.features), cpu->threads);
     memset(target->film, 0, row_sums(target) * target->tile.height * sizeof *target->film);
+    cpu->blank_sums = cpu->film_sums;
     return true;
 }
 

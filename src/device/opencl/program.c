@@ -8,6 +8,7 @@
 #include "device/opencl/kernel.h"
 #include "device/opencl/source.h"
 
+#include <stdatomic.h>
 #include <string.h>
 
 enum { LOG_IN_MESSAGE = 1500 }; /* Bytes of a build log that an error has room for. */
@@ -26,6 +27,7 @@ typedef struct BuildJob {
     ProgramSet *set;
     ProgramText texts[MAX_PROGRAMS];
     BuilderPool builders;
+    atomic_size_t ready; /* Programs of the set. */
 } BuildJob;
 
 OpenclProgram *program_named(ProgramSet *set, const char *name)
@@ -154,7 +156,8 @@ static bool compile(BuildJob *job, OpenclProgram *program, BuildRequest request,
                   "%s%s%s",
                   program->name, failure.message, log ? "\n" : "", log ? first_error(log) : "");
     } else {
-        log_status(target->log, "Built the %s program in %.1f s", program->name, seconds);
+        log_status(target->log, "Built the %s program in %.1f s; %zu of %zu are ready",
+                   program->name, seconds, ++job->ready, job->set->count);
         cache_write(key_of(job, request), &output.binary);
     }
     build_output_release(&output);
@@ -197,6 +200,7 @@ static bool obtain(void *context, size_t index, size_t end, Error *error)
     const ProgramKey key = key_of(job, wanted);
     program->handle = context_find_program(job->context, key, job->target.log);
     if (program->handle) {
+        job->ready++;
         return true;
     }
     if (context_recalls_failure(job->context, key, error)) {
@@ -207,6 +211,7 @@ static bool obtain(void *context, size_t index, size_t end, Error *error)
         context_keep_failure(job->context, key, error);
         return false;
     }
+    job->ready += !program->compiled;
     context_keep_program(job->context, key, program->handle, job->target.log);
     return true;
 }

@@ -21,6 +21,8 @@
 #define FILM_FEATURES                                                                          \
     (FEATURE_DATA_PASSES | FEATURE_LIGHT_PASSES | FEATURE_CRYPTOMATTE | FEATURE_DEBUG_PASSES | \
      FEATURE_SHADED_PASSES)
+/* Only integrator/passes.h tests these, in the stages that shade surfaces or the world. */
+#define SHADING_FILM_FEATURES (FEATURE_CRYPTOMATTE | FEATURE_SHADED_PASSES)
 #define EVERYDAY_FEATURES                                                                   \
     (FEATURE_INSTANCES | FEATURE_CORNER_NORMALS | LIGHT_FEATURES | FEATURE_TRANSPARENT |    \
      FEATURE_CUTOUTS | FEATURE_16_BIT_TEXELS | FEATURE_DIFFERENTIALS | FEATURE_NODE_STAGE | \
@@ -144,6 +146,7 @@ ProgramNeeds variant_program_needs(const Variant *variant, const char *program)
     const Requirements needs = variant_needs(variant);
     ProgramNeeds own = {.features = needs.features & ~FEATURE_CLOSURES, .lobes = 1};
     if (is_named(program, "trace")) {
+        own.features &= ~SHADING_FILM_FEATURES;
         return own;
     }
     if (is_named(program, "nodes") || is_named(program, "ray_nodes")) {
@@ -168,6 +171,8 @@ ProgramNeeds variant_program_needs(const Variant *variant, const char *program)
         own.is_large |= is_slow_to_inline(variant, &own, false);
     } else if (is_named(program, "query")) {
         own.features &= ~(LIGHT_FEATURES | FILM_FEATURES);
+    } else if (!is_named(program, "light") && !is_named(program, "shade")) {
+        own.features &= ~SHADING_FILM_FEATURES;
     }
     return own;
 }
@@ -189,6 +194,13 @@ static uint64_t default_registers(const Variant *variant, const char *program)
         is_limited |= is_named(program, limited[i]);
     }
     return is_limited ? 128 : 0;
+}
+
+/* Any pass that needs the record of pass state gives the same layout, and so the same options. */
+static uint64_t state_features(const Variant *variant)
+{
+    const uint64_t features = variant_needs(variant).features & RECORD_FEATURES;
+    return features & FEATURE_PASS_STATE ? features | FEATURE_PASS_STATE : features;
 }
 
 static const char *vendor_option(const Hardware *hardware)
@@ -224,9 +236,8 @@ char *variant_options(const Variant *variant, const char *program, const Hardwar
         needs.features, variant->rounding != ROUND_SLIGHTLY, needs.surface.opcodes[0],
         needs.surface.opcodes[1], needs.opacity.opcodes[0], needs.opacity.opcodes[1],
         needs.volume.opcodes[0], needs.volume.opcodes[1], needs.lobes, stack_slots, needs.is_large,
-        (uint64_t)(variant_needs(variant).features & RECORD_FEATURES),
-        launches_have_budgets(hardware, tuning), variant->array_of_structures, paging,
-        portable ? "" : vendor_option(hardware),
+        state_features(variant), launches_have_budgets(hardware, tuning),
+        variant->array_of_structures, paging, portable ? "" : vendor_option(hardware),
         hardware->has_int64_atomics && !portable ? " -DUSE_INT64_ATOMICS" : "", registers,
         hardware->is_oclgrind ? OCLGRIND_OPTIONS : "", extra ? " " : "", extra ? extra : "");
 }

@@ -4,6 +4,7 @@
 #include "device/opencl/variant.h"
 #include "support/test.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -87,6 +88,30 @@ TEST(an_edit_rebuilds_only_what_it_touches)
     assert_true(same_program(&plain, &foggy, "surface"));
 }
 
+TEST(a_pass_rebuilds_only_the_programs_that_write_it)
+{
+    const Variant denoised = {.needs.features = FEATURE_SUN_LIGHTS | FEATURE_DATA_PASSES};
+    Variant matted = denoised;
+    matted.needs.features |= FEATURE_CRYPTOMATTE | FEATURE_SHADED_PASSES;
+    Variant lit = denoised;
+    lit.needs.features |= FEATURE_LIGHT_PASSES;
+    assert_true(same_program(&denoised, &lit, "nodes"));
+    assert_false(same_program(&denoised, &lit, "trace"));
+    static const char *const programs[] = {"trace", "nodes", "ray_nodes", "subsurface", "volume",
+                                           "march", "light", "shade",     "surface",    "mega"};
+    for (size_t i = 0; i < COUNT_OF(programs); i++) {
+        char path[64];
+        snprintf(path, sizeof path, "kernel/opencl/%s.cl", programs[i]);
+        ByteArray source = {0};
+        assert_true(source_expand(kernel_files, path, &source, NULL));
+        const char *text = (const char *)source.items;
+        const bool tests_them = strstr(text, "HAS(scene, FEATURE_CRYPTOMATTE") ||
+                                strstr(text, "HAS(scene, FEATURE_SHADED_PASSES");
+        assert_int_equal(same_program(&denoised, &matted, programs[i]), !tests_them);
+        ARRAY_FREE(&source);
+    }
+}
+
 static bool is_large(const Variant *variant, const char *program)
 {
     char *options = options_for(variant, program);
@@ -154,6 +179,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(includes_are_pasted_in_with_their_lines),
         cmocka_unit_test(an_edit_rebuilds_only_what_it_touches),
+        cmocka_unit_test(a_pass_rebuilds_only_the_programs_that_write_it),
         cmocka_unit_test(only_the_stages_with_many_nodes_share_their_functions),
         cmocka_unit_test(the_environment_shapes_the_options),
         cmocka_unit_test(overrides_are_read_or_refused),
