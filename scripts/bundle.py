@@ -86,7 +86,7 @@ def gather(root: Path, build: Path, is_portable: bool, small: bool) -> None:
         copy.parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(source, copy)
         copy.chmod(0o755)
-        run("strip", "--strip-unneeded", copy)
+        run("strip", "--strip-unneeded", "--no-merge-notes", copy)
         if copy.name.startswith("libstdc++"):
             elf.weaken_unique_symbols(copy)
         elf.relink(copy, new_names)

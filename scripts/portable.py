@@ -14,6 +14,7 @@ import tempfile
 import zipfile
 from pathlib import Path
 
+import elf
 from toolchains import ROOT, private_apt
 
 GLIBC = "2.28"
@@ -24,9 +25,9 @@ BUILD = ROOT / "build-bundle"
 CONDA_PACKAGES = (
     f"sysroot_linux-64={GLIBC}",
     *("libgcc-devel_linux-64=12", "libstdcxx-devel_linux-64=12"),  # clang 14 reads no newer ones.
-    *("assimp=6", "draco", "embree=4", "expat", "jansson", "libdeflate", "libjpeg-turbo"),
-    *("libopencolorio=2.5", "libpng", "libtiff", "libwebp-base", "meshoptimizer", "opencl-headers"),
-    *("openexr=3.4", "openvdb=13", "xxhash", "zlib"),
+    *("assimp=6", "draco", "embree=4", "expat", "fmt=12", "jansson", "libdeflate", "libjpeg-turbo"),
+    *("libopencolorio=2.5", "libpng", "libwebp-base", "meshoptimizer", "opencl-headers"),
+    *("openexr=3.4", "openvdb=13", "tbb-devel", "xxhash", "zlib"),
 )
 # conda-forge's OpenImageIO brings FFmpeg, with over a hundred libraries and the GPL. Its makers'
 # own wheel stands alone, and decodes HTJ2K, but has no headers. Version 3.2 keeps the ABI of 3.1.
@@ -80,10 +81,22 @@ def describe_to_pkg_config(name: str, version: str, libraries: str) -> None:
     )
 
 
+def unlink_icu() -> None:
+    """OpenVDB needs Boost.Iostreams, which names Boost.Regex and ICU without calling them, and
+    would so bring in 40 MB of Unicode tables."""
+    (library,) = PREFIX.glob("lib/libboost_iostreams.so.*")
+    edited = Path(shutil.copy(library, library.with_name("edited")))  # Not in conda's cache.
+    for name in elf.needed(library):
+        if name.startswith(("libboost_regex", "libicu")):
+            run("patchelf", "--remove-needed", name, edited)
+    edited.replace(library)
+
+
 def install_conda_packages() -> None:
     conda_create(PREFIX, *CONDA_PACKAGES)
     describe_to_pkg_config("draco", "1.5", "-ldraco")  # Its own file has relative paths.
     (PREFIX / "include" / "iconv.h").unlink(missing_ok=True)  # GNU libiconv's would hide glibc's.
+    unlink_icu()
     for entry in (PREFIX / "conda-meta").glob("*.json"):
         package = json.loads(entry.read_text())
         texts = Path(package["extracted_package_dir"], "info", "licenses")
