@@ -125,6 +125,7 @@ static uint find_any_hit_flags(const CompiledScene *out)
 {
     bool is_met = out->needs.features & (FEATURE_LAMPS | FEATURE_VOLUME | FEATURE_RAY_PORTAL |
                                          FEATURE_HOLDOUT | FEATURE_SHADOW_CATCHER);
+    is_met |= out->params.lights.links_shadows;
     for (size_t i = 0; !is_met && i < out->shapes.count; i++) {
         const Shape *shape = &out->shapes.items[i];
         for (size_t slot = 0; shape->is_used && slot < shape->shaders.count; slot++) {

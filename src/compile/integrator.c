@@ -65,6 +65,7 @@ bool compile_integrator(const Scene *scene, const CompileOptions *options, Compi
         .ao_distance = fminf(from->ao_distance, 1e18f),
         .ao_factor = from->ao_factor,
         .ao_additive_factor = from->ao_additive_factor,
+        .guides_at_first_surface = scene->film.guides_at_first_surface,
     };
     if (compiled->params.integrator.ao_bounces || from->ao_additive_factor != 0) {
         compiled->needs.features |= FEATURE_FAST_GI;

@@ -53,7 +53,7 @@ typedef struct CompiledScene {
     uint64_t grids_digest;     /* Likewise of the voxel grids. */
     Transform from_rec709;     /* To the working space. */
     uint64_t color_digest; /* Of that and of the images' conversions; 0 if none does anything. */
-    bool follows_camera;   /* Some shape is displaced by where the camera is. */
+    bool follows_camera;   /* A shape or a shader program is made for the camera. */
     CompileWork work;
     CompileCache cache;
 } CompiledScene;

@@ -4,6 +4,7 @@
 #include "film/checkpoint.h"
 
 #include "base/file.h"
+#include "compiled/stored.h"
 
 #include <errno.h>
 #include <string.h>
@@ -154,6 +155,21 @@ static bool read_header(FILE *stream, const Film *film, CheckpointHeader *header
            FAIL(error, CLEAVE_ERROR_INPUT, "the checkpoint belongs to another %s", difference);
 }
 
+/* Release 0.1.0 kept a vector as the bits of one sample's floats, without a count. */
+static void count_single_vectors(Film *film)
+{
+    const FilmParams *layout = &film->frame.layout.params;
+    const size_t count = layout->offset[PASS_MOTION] == NONE ? 0 : 4 * film_pixel_count(film);
+    for (size_t i = 0; i < count; i++) {
+        int64_t *sum = &film->sums[i / 4 * layout->stride + layout->offset[PASS_MOTION] + i % 4];
+        if (*sum > 0 && *sum <= UINT32_MAX) {
+            const float pixels =
+                fminf(fmaxf(float_of_bits((uint32_t)*sum), -MOTION_LARGEST), MOTION_LARGEST);
+            *sum = (int64_t)(pixels * FILM_ONE) + (INT64_C(1) << MOTION_COUNT_SHIFT);
+        }
+    }
+}
+
 static bool read_film(FILE *stream, Film *film, Error *error)
 {
     CheckpointHeader header;
@@ -171,7 +187,11 @@ static bool read_film(FILE *stream, Film *film, Error *error)
         film->has_unchecked_scene = true;
     }
     film->last_check_samples = (uint32_t)header.last_check_samples;
-    return (fgetc(stream) == EOF && hash_arrays(film) == header.arrays_hash) || fail_damaged(error);
+    if (fgetc(stream) != EOF || hash_arrays(film) != header.arrays_hash) {
+        return fail_damaged(error);
+    }
+    count_single_vectors(film);
+    return true;
 }
 
 bool checkpoint_load(Film *film, const char *path, Error *error)

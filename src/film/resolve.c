@@ -28,6 +28,13 @@ typedef struct Resolver {
     ARRAY(PassJob) jobs;
 } Resolver;
 
+static float mean_motion(int64_t sum)
+{
+    const int64_t one = INT64_C(1) << MOTION_COUNT_SHIFT;
+    const int64_t count = (sum + one / 2) / one;
+    return count ? (float)((double)(sum - count * one) / FILM_ONE / (double)count) : 0;
+}
+
 static float resolve_value(const PassJob *job, const int64_t *sums, uint32_t samples,
                            size_t channel)
 {
@@ -45,6 +52,9 @@ static float resolve_value(const PassJob *job, const int64_t *sums, uint32_t sam
         }
         return exposed;
     case RULE_FIRST:
+        if (job->type->sums == PASS_MOTION) {
+            return mean_motion(sum);
+        }
         return !sum && job->type->sums == PASS_DEPTH ? BACKGROUND_DEPTH
                                                      : float_of_bits((uint32_t)sum);
     case RULE_SAMPLES:

@@ -9,6 +9,9 @@
 /* Far enough for any scene, yet its square is finite. */
 #define RAY_UNLIMITED 1e18f
 
+/* A shadow ray stops this much short, so that a wall in the plane of a lamp does not block it. */
+#define SHADOW_REACH (1.0f - 0x1p-16f)
+
 typedef struct Ray {
     float3 origin;
     float3 direction;                     /* Of unit length. */
@@ -72,6 +75,11 @@ INLINE uint ray_visibility(uint flags)
 INLINE bool in_set(GLOBAL const uint *sets, uint set)
 {
     return (sets[set >> 5] >> (set & 31)) & 1;
+}
+
+INLINE bool has_shadow_linking(const KernelScene *scene)
+{
+    return HAS(scene, FEATURE_LINKING) && scene->params->lights.links_shadows;
 }
 
 INLINE bool is_catcher_only_path(const KernelScene *scene, uint ray_flags)

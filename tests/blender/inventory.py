@@ -41,9 +41,8 @@ HARMLESS = {
 # The properties of nodes that are read by code of their own, and those that Cycles ignores too.
 READ_PROPERTIES = """attribute_name attribute_type aov_name color_ramp data_type factor_mode
     filepath ies image image_user is_active_output layer_name mapping mode object target
-    texture_mapping uv_map""".split()  # noqa: SIM905
+    sample_attribute_items texture_mapping uv_map""".split()  # noqa: SIM905
 IGNORED_PROPERTIES = ["color_mapping", "use_alpha", "active_index", "active_item"]
-WARNED_PROPERTIES = ["sample_attribute_items"]
 # These only arrange other nodes or hold a constant, and are gone before the export names any.
 UNFOLDED = re.compile(r"ShaderNode(Group|RGB|Value)|(Function)?Node.*|GeometryNode(Menu|Repeat).*")
 DRAWN_KINDS = {
@@ -124,7 +123,7 @@ def _unread_properties(made: Any) -> Iterator[str]:
     kind = made.bl_idname.removeprefix("ShaderNode")
     specs = [spec for key, spec in NODE_SPECS.items() if key.partition(":")[0] == kind]
     known = {word.rpartition("=")[2] for spec in specs for word in spec.properties.split()}
-    known |= {*READ_PROPERTIES, *IGNORED_PROPERTIES, *WARNED_PROPERTIES}
+    known |= {*READ_PROPERTIES, *IGNORED_PROPERTIES}
     known |= set(bpy.types.ShaderNode.bl_rna.properties.keys())
     for name in set(made.bl_rna.properties.keys()) - known if specs else ():
         yield f"{made.bl_idname}.{name}"

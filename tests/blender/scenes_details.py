@@ -5,7 +5,21 @@ from functools import partial
 from typing import Any
 
 import bpy
-from studio import assign, darken, lamp, material, node, place, scene, shade, shape
+from studio import (
+    assign,
+    balls,
+    darken,
+    lamp,
+    material,
+    node,
+    paint,
+    place,
+    require,
+    scene,
+    shade,
+    shape,
+    swatches,
+)
 
 
 def _as_color(tree: Any, vector: Any) -> Any:
@@ -79,3 +93,41 @@ def fog_past_the_far_clip() -> None:
     camera.rotation_euler.x, camera.data.clip_end = 1.4, 30
     fog = partial(node, kind="VolumePrincipled", Density=0.03, Emission_Strength=0.01)
     shape("cube", (0, 0, 0), material(fog, "Volume"), size=200)
+
+
+@scene
+def deep_bumps_and_glass_that_bends_nothing() -> None:
+    """Both take light from a sun that their smooth surface turns away from."""
+    darken()
+    bpy.data.objects.remove(bpy.data.objects["Floor"])
+    lamp("SUN", (3, 2, 2), energy=6, angle=0.3)
+    bumpy = shade(
+        paint((0.8, 0.8, 0.8)),
+        lambda tree: node(tree, "Displacement", node(tree, "TexVoronoi"), Scale=0.6),
+        "Displacement",
+    )
+    balls(bumpy, paint((1, 1, 1), IOR=1, Transmission_Weight=1, Roughness=0.9, Metallic=0.4))
+
+
+@scene
+def attributes_that_rays_sample() -> None:
+    def sampled(tree: Any, kind: str, name: str, output: int) -> Any:
+        cast = node(tree, "Raycast", Direction=node(tree, "CombineXYZ", 0, 0, -1), Length=5)
+        cast.sample_attribute_items.new(kind, "Sample")
+        cast.inputs["Sample"].default_value = name
+        return cast.outputs[output]
+
+    require(bpy.app.version >= (5, 2))
+    bpy.context.scene.cycles.samples = 32
+    colors = shape("plane", (0, 0, -1), size=7).data.attributes.new("Paint", "FLOAT_COLOR", "POINT")
+    colors.data.foreach_set("color", [1, 0, 0, 1, 0, 1, 0, 0, 0, 0, 1, 0.5, 1, 1, 1, 0])
+    asked = [("RGBA", "Paint", 5), ("RGBA", "Paint", 6), ("FLOAT", "Paint", 5)]
+    asked += [("VECTOR", "UVMap", 5), ("RGBA", "Absent", 5), ("RGBA", "Absent", 6)]
+    swatches(*(partial(sampled, kind=k, name=n, output=o) for k, n, o in asked))
+
+
+@scene
+def one_jittered_sample() -> None:
+    require(bpy.app.version >= (5, 2))
+    assign(bpy.context.scene.cycles, use_pixel_jitter=True, samples=1)
+    swatches(*[lambda tree: node(tree, "TexChecker", Scale=17.3)] * 12)

@@ -114,7 +114,7 @@ def test_info_and_the_button_list_the_differences_in_blenders_words(cleave):
     for words in (
         'Material "Material.001": the node "Odd one" is not supported',
         'Object "Floor": Shadow Caustics are not supported',
-        'Scene "Scene": the setting "Use Pixel Jitter" is ignored',
+        'Scene "Scene": Pixel Jitter keeps to one point',
         "with Light Tree off",
     ):
         assert words in checked

@@ -57,6 +57,20 @@ def test_bump_follows_the_uv_map(cleave, backend):
     assert normal == pytest.approx((-0.6, 0, -0.8), abs=2e-3)
 
 
+def test_bump_by_window_coordinates_follows_the_footprints_axes(cleave, backend):
+    """As in Cycles. The first of them is diagonal here, and the window is 2 wide."""
+    ramp = """<texture_coordinate name="c" /><separate_xyz name="s" /><bump name="m" distance="2" />
+    <connect from="c window" to="s vector" /><connect from="s x" to="m height" />"""
+    normal = show(cleave, backend, brightened(ramp, "normal"), "vector")[8, 8] - 1
+    assert normal == pytest.approx((0.5, -0.5, -(0.5**0.5)), abs=2e-3)
+
+
+def test_a_bump_without_a_height_passes_its_normal_on(cleave, backend):
+    nodes = """<combine_xyz name="c" x="0.1" y="0.2" z="3" /><bump name="n" />
+    <connect from="c vector" to="n normal" />"""
+    assert show(cleave, backend, nodes, "normal")[8, 8] == pytest.approx((0.1, 0.2, 3))
+
+
 def test_occlusion_counts_what_is_within_reach(cleave, backend):
     """Rays within 60 degrees of the normal reach the roof, and they carry 3/4 of the weight."""
     node = '<ambient_occlusion name="n" distance="12" only_local="{}" />'
@@ -69,6 +83,16 @@ def test_occlusion_counts_what_is_within_reach(cleave, backend):
 def test_a_raycast_measures_distance(cleave, backend, length, distance):
     found = show(cleave, backend, f'<raycast name="n" length="{length}" />', "hit_distance", ROOF)
     assert found == pytest.approx(distance, abs=1e-3)
+
+
+@pytest.mark.parametrize(("length", "color"), [(10, (0.5, 0.6, 0.7)), (4, (0, 0, 0))])
+def test_a_raycast_reads_an_attribute_that_no_shader_of_its_hit_does(
+    cleave, backend, length, color
+):
+    paint = '<attribute name="paint" components="3" domain="constant" values="0.5 0.6 0.7" />'
+    roof = ROOF.replace(" />", f">{paint}</mesh>")
+    node = f'<raycast_attribute name="n" attribute="paint" length="{length}" />'
+    assert show(cleave, backend, node, "color", roof)[8, 8] == pytest.approx(color)
 
 
 def test_a_bevel_rounds_only_near_an_edge(cleave, backend):

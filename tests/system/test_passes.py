@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from stage import HEIGHT, WIDTH, write_stage
+from tabletop import CUBE
 
 # A pixel of the wall, and where its centre looks; a pixel is an eighth wide there.
 WALL, WALL_POSITION = (12, 24), (0.0625, 0.4375, 4)
@@ -88,6 +89,45 @@ def test_vectors_are_the_motion_in_pixels(cleave, backend):
     vectors = layer(cleave.render(scene, "--passes", "vector", backend=backend), "Vector", "XYZW")
     assert vectors[WALL] == pytest.approx((-2, 0, 0, -4), abs=1e-3)
     assert not vectors[HEIGHT - 1].any(), "the floor stands still"
+
+
+def test_a_vector_reaches_every_pixel_that_its_object_touches(cleave, backend):
+    """The square's edge leaves the centres of the second column uncovered."""
+    steps = "  ".join(f"1 0 0 {x}  0 1 0 0  0 0 1 0" for x in (-0.5, 0, 0))
+    scene = cleave.write(
+        "scene.xml",
+        f"""<cycles><camera width="4" height="4" camera_type="orthograph" />
+        <object name="o" motion="{steps}" /><state object="o">
+        <mesh P="-2 -2 1  -0.4 -2 1  -0.4 2 1  -2 2 1" nverts="4" verts="0 1 2 3" />
+        </state></cycles>""",
+    )
+    render = cleave.render(scene, "--passes", "vector", "--samples", 32, backend=backend)
+    assert render.channels["Vector.X"][1] == pytest.approx((-1, -1, 0, 0), abs=1e-4)
+
+
+GUIDED = """<cycles><camera width="8" height="8" camera_type="orthograph" /><film {film} />
+<shader name="s"><{node} name="n" /><connect from="n {output}" to="output {socket}" /></shader>
+<transform translate="0 0 3" scale="2 2 1"><state shader="s">{cube}</state></transform></cycles>"""
+
+
+def guides(cleave, backend, node, output, socket, film=""):
+    text = GUIDED.format(film=film, node=node, output=output, socket=socket, cube=CUBE)
+    flags = ("--passes", "denoising_albedo,denoising_normal", "--samples", 64)
+    render = cleave.render(cleave.write("scene.xml", text), *flags, backend=backend)
+    return layer(render, "Denoising Albedo").mean(), render.channels["Denoising Normal.Z"].mean()
+
+
+def test_fog_is_in_the_denoisers_guides_by_the_share_that_it_scatters(cleave, backend):
+    found = guides(cleave, backend, 'principled_volume color="0.5 0.5 0.5"', "volume", "volume")
+    stopped = 1 - np.exp(-2)
+    assert found == pytest.approx((0.5 * stopped, -stopped), rel=0.01)
+
+
+@pytest.mark.parametrize(("first", "expected"), [("false", (0, 0)), ("true", (0.8, -1))])
+def test_the_guides_describe_a_mirror_only_if_asked(cleave, backend, first, expected):
+    film = f'guides_at_first_surface="{first}"'
+    found = guides(cleave, backend, 'glossy_bsdf roughness="0"', "bsdf", "surface", film)
+    assert found == pytest.approx(expected, abs=1e-3)
 
 
 @pytest.mark.sanitize

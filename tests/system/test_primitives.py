@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from harness import CONFORMANCE, ROOT
-from tabletop import FLOOR, QUAD, SKY, SUN, placed, seen, shader
+from tabletop import CUBE, FLOOR, QUAD, SKY, SUN, placed, seen, shader
 
 
 def shown(nodes, source):
@@ -50,6 +50,25 @@ def test_an_elliptical_fibre_turns_with_its_normal(cleave, backend, major_axis, 
     </curves>"""
     found = seen(cleave, backend, SKY + shader("hair", node) + placed(strand, "hair"), view=1)
     assert 1 - found.mean() == pytest.approx(width, abs=0.01)
+
+
+@pytest.mark.parametrize("shape", ["ribbon", "round"])
+def test_a_stretched_strand_has_an_ellipses_normals(cleave, backend, shape):
+    """It is twice as wide as it is high, and is seen 0.6 of the way to its edge."""
+    strand = f'<curves P="-1 0 0  1 0 0" nverts="2" radius="0.2" shape="{shape}" />'
+    body = SUN + placed(strand, translate="0 0.24 -1", scale="1 2 1")
+    found = seen(cleave, backend, body, samples=1)
+    assert found.mean() == pytest.approx(0.8 / math.hypot(0.6 / 2, 0.8), rel=0.003)
+
+
+@pytest.mark.parametrize(("filter_glossy", "low", "high"), [(1, 0.99, 1.01), (0, 0, 0.01)])
+def test_wires_by_pixel_size_fill_a_face_for_diffuse_rays(
+    cleave, backend, filter_glossy, low, high
+):
+    """As in Cycles, whose rays widen at a bounce as far as Filter Glossy allows."""
+    wires = shown('<wireframe name="n" use_pixel_size="true" size="40" />', "n fac")
+    body = FLOOR + wires + placed(CUBE, "shown")
+    assert low <= seen(cleave, backend, body, f'filter_glossy="{filter_glossy}"').mean() <= high
 
 
 def test_a_point_is_a_ball(cleave, backend):

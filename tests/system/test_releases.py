@@ -56,6 +56,13 @@ def test_a_stored_checkpoint_resumes_adaptive_sampling(cleave, stored):
     assert errors(read_exr(cleave.folder / "a.exr").rgba, stored.rgba)["bias"] < 0.015
 
 
+def test_a_stored_checkpoints_vectors_are_averaged_with_new_ones(cleave, stored):
+    flags = ("--passes", "vector", "--samples", 8, "--checkpoint", "vector.checkpoint")
+    assert "from sample 2" in cleave.run("moving.xml", *flags, "-o", "a.exr").stdout
+    vectors = read_exr(cleave.folder / "a.exr").stack(*(f"Vector.{c}" for c in "XYZW"))
+    np.testing.assert_allclose(vectors - (-1, 0, 0, -2), 0, atol=1e-4)
+
+
 def test_a_stored_part_merges_with_a_new_one(cleave, stored):
     samples = ("--sample-offset", STORED_SAMPLES, "--samples", STORED_SAMPLES)
     new = cleave.render("scene.xml", *PASSES, *samples)

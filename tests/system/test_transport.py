@@ -112,6 +112,35 @@ def test_linking_chooses_receivers_and_blockers(cleave, backend, lit, shadowed, 
     assert seen(cleave, backend, body, samples=4) == pytest.approx(expected, abs=1e-5)
 
 
+LINKED = 'shadow_set_membership="1"'
+LINKED_EMITTERS = {
+    "lamp": lamp(f'light_type="area" sizeu="2" sizev="2" normalize="false" {LINKED}'),
+    "sun": lamp(f'light_type="sun" angle="1" normalize="false" {LINKED}'),
+    "mesh": f'<object name="e" {LINKED} /><state object="e">{LIT_FLOORS["mesh"][0]}</state>',
+}
+
+
+@pytest.mark.parametrize("name", LINKED_EMITTERS)
+@pytest.mark.parametrize("roughness", [0, 0.05])
+def test_a_linked_light_is_mirrored_cleanly_through_what_does_not_block_it(
+    cleave, backend, name, roughness
+):
+    body = shader("mirror", f'glossy_bsdf color="1 1 1" roughness="{roughness}"')
+    body += placed(QUAD, "mirror") + roof('blocker_shadow_set="1"') + LINKED_EMITTERS[name]
+    body += placed(QUAD, "tinted", translate="0 0 1.5")
+    radiance = 1 / math.pi if name == "lamp" else 1
+    found = seen(cleave, backend, body, samples=16)
+    assert found.mean() == pytest.approx(radiance / 2, rel=0.01)
+    assert found.std() < 0.05 * found.mean()
+
+
+def test_a_spot_has_no_cone_inside_its_sphere(cleave, backend):
+    """It points away from the floor, which lies just under its centre."""
+    spot = '<light light_type="spot" use_mis="true" radius="1" normalize="false" />'
+    body = FLOOR + placed(spot, "glow", translate="0 0 0.1", rotate="180 1 0 0")
+    assert seen(cleave, backend, body).mean() == pytest.approx(1 / math.pi, rel=0.01)
+
+
 def test_a_ray_portal_casts_a_shadow(cleave, backend):
     door = shader("door", "ray_portal_bsdf") + placed(QUAD, "door", translate="0 0 1")
     assert seen(cleave, backend, FLOOR + SUN + door, samples=4).max() == 0

@@ -150,3 +150,11 @@ def test_thin_haze_is_as_bright_however_its_light_is_found(cleave, backend):
         )
     )
     assert others == pytest.approx([first, first], rel=0.02)
+
+
+def test_ray_marching_cuts_its_first_step_short(cleave, backend):
+    """A whole step would measure the sheet at the cube's top once in 20. One of a random length
+    does so with the odds (1 + ln 20) / 20, and the second step adds a little."""
+    body = SKY + sheet(1e5, 0.01).replace('translate="0 0 -1"', 'translate="0 0 -2.365"')
+    found = seen(cleave, backend, body, 'volume_ray_marching="true"')
+    assert 0.75 < found.mean() < 0.85

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from bpy.types import Camera, Object, Scene
 from mathutils import Matrix
 
+from .compatibility import optional_property
 from .motion import Motion
 from .stereo import Eye
 from .writer import Element, Settings, rows
@@ -19,6 +20,8 @@ PANORAMA_SETTINGS = (
     *(f"fisheye_polynomial_k{power}" for power in range(5)),
 )
 SHUTTER_STEPS = 256
+# From a pixel's centre to where Cycles' Pixel Jitter puts its first two batches of samples.
+FIRST_JITTER, SECOND_JITTER = (-1 / 4, -2 / 3), (-3 / 4, -1 / 9)
 VIEW_PLANE = [f"viewplane.{side}" for side in ("left", "right", "bottom", "top")]
 
 # From the axes of each kind of Cleave camera to those of Blender's, which looks along -Z.
@@ -51,6 +54,11 @@ def render_spans(scene: Scene) -> tuple[Span, Span]:
         begin, end = (int(side * whole) for side in (border if render.use_border else (0, 1)))
         spans.append(Span(begin, max(end, begin + 1), whole))
     return spans[0], spans[1]
+
+
+def has_pixel_jitter(scene: Scene) -> bool:
+    """Whether all of a pixel's samples go through one point of it."""
+    return bool(optional_property(scene.cycles, "use_pixel_jitter", False))
 
 
 def placement(matrix: Matrix, camera: Camera) -> Matrix:
@@ -96,6 +104,11 @@ def _projection(scene: Scene, camera: Camera, shift_x: float, lenses: list[float
         for name, lens in zip(("fov", "fov_pre", "fov_post"), (camera.lens, *lenses), strict=False):
             settings[name] = 2 * math.atan(sensor / 2 / lens)
         settings["use_perspective_motion"] = any(lens != camera.lens for lens in lenses)
+    if has_pixel_jitter(scene):
+        point = FIRST_JITTER if scene.cycles.samples == 1 else SECOND_JITTER
+        for low, span, jitter in zip((0, 2), (across, up), point, strict=True):
+            shift = jitter * (sides[low + 1] - sides[low]) / span.size
+            sides[low : low + 2] = sides[low] + shift, sides[low + 1] + shift
     return settings | dict(zip(VIEW_PLANE, sides, strict=True))
 
 

@@ -7,14 +7,14 @@ here, or to be declared harmless. docs/differences.md describes the differences 
 from collections.abc import Iterator
 from typing import Any
 
-from bpy.types import Depsgraph, Material, Object, Scene
+from bpy.types import Depsgraph, Object, Scene
 
+from .camera import has_pixel_jitter
 from .compatibility import has_property
 from .instances import all_objects
-from .shaders import uses_nodes
 
 # Settings that are ignored, and matter when they are not at their defaults.
-OF_SCENES = ("use_pixel_jitter", "dicing_camera")
+OF_SCENES = ("dicing_camera",)
 OF_SIMPLIFY = (
     "texture_limit_render",
     "texture_resolution_render",
@@ -24,10 +24,8 @@ OF_LAYERS = (
     "use_pass_volume_scatter",
     "use_pass_volume_transmit",
     "use_pass_volume_majorant",
-    "denoising_pass_follow_reflections",
     "denoising_pass_use_albedo_roughness_weighting",
 )
-MAX_VOLUMES = 8  # That a ray can be inside at once.
 MAX_SHEAR = 0.02  # The cosine between two of a lamp's axes.
 
 
@@ -45,19 +43,12 @@ def _of_settings(depsgraph: Depsgraph) -> Iterator[str]:
     names = [*OF_SCENES, *(OF_SIMPLIFY if scene.render.use_simplify else ())]
     yield from _ignored(f'Scene "{scene.name}"', scene.cycles, tuple(names))
     yield from _ignored(f'View layer "{layer.name}"', layer.cycles, OF_LAYERS)
+    if has_pixel_jitter(scene) and scene.cycles.samples > 1:
+        yield f'Scene "{scene.name}": Pixel Jitter keeps to one point, where Cycles takes several'
     if scene.world and has_property(scene.cycles, "volume_biased") and scene.cycles.volume_biased:
         yield from _ignored(
             f'World "{scene.world.name}"', scene.world.cycles, ("volume_step_size",)
         )
-
-
-def _is_volume(material: Material | None) -> bool:
-    output = material and uses_nodes(material) and material.node_tree.get_output_node("CYCLES")
-    return bool(output and output.inputs["Volume"].is_linked)
-
-
-def _has_volume(ob: Object) -> bool:
-    return ob.type == "VOLUME" or any(_is_volume(slot.material) for slot in ob.material_slots)
 
 
 def _is_sheared(ob: Object) -> bool:
@@ -85,11 +76,6 @@ def unsupported(depsgraph: Depsgraph) -> Iterator[str]:
 
 def known_differences(scene: Scene) -> Iterator[str]:
     """What may differ in a scene that is in order. Only a check lists these."""
-    cycles, shown = scene.cycles, [ob for ob in scene.objects if not ob.hide_render]
+    cycles = scene.cycles
     if not cycles.use_light_tree and (cycles.sample_clamp_direct or cycles.sample_clamp_indirect):
         yield f'Scene "{scene.name}": with Light Tree off, Cycles loses more light to Clamping'
-    if (count := sum(map(_has_volume, shown))) > MAX_VOLUMES:
-        yield f"{count} objects are volumes, and only {MAX_VOLUMES} can overlap in one place"
-    for ob in shown:
-        if ob.light_linking.blocker_collection:
-            yield f'Object "{ob.name}": Shadow Linking makes its highlights noisier'

@@ -10,7 +10,7 @@ import numpy as np
 from bpy.types import Node, NodeSocket, NodeTree
 
 from .aovs import aov_layer
-from .attributes import TEXTURE_OFFSET, TEXTURE_SCALE, VOLUME
+from .attributes import TEXTURE_OFFSET, TEXTURE_SCALE, VOLUME, safe_name
 from .graph_values import (
     ONE,
     Constant,
@@ -19,7 +19,6 @@ from .graph_values import (
     Output,
     Source,
     convert_constant,
-    is_sampled_attribute,
     known_constant,
     socket_constant,
 )
@@ -27,6 +26,7 @@ from .ies import profile_text
 from .images import ImageExporter
 from .node_settings import attributes_read, node_settings, reads_generated
 from .node_table import NODE_SPECS, UNREAD_INPUTS, NodeSpec, socket_name
+from .raycast import SAMPLER, is_sampled_attribute, name_input, sampler_output
 from .tree_cache import NodeInputs, TreeCache, is_group
 from .writer import Array, Element, Settings, Writer
 
@@ -179,6 +179,15 @@ class GraphExporter:
             self._connect(sum_, socket, Output("VECTOR", lookup, "vector"))
         return Output("VECTOR", sum_, "vector")
 
+    def _sampled_attribute(self, groups: Groups, output: NodeSocket) -> Source:
+        node, name = output.node, name_input(output)
+        if name.is_linked:
+            self._warn(node, "cannot take the name of an attribute from a link")
+        settings = {"attribute": safe_name(name.default_value), "only_local": node.only_local}
+        sampler = self._add(SAMPLER.name, settings, SAMPLER)
+        self._waiting.append((groups, node, sampler))
+        return Output(output.type, sampler, sampler_output(output))
+
     def _mapped(self, vector: Output, matrix: Array, offset: Sequence[float] = (0, 0, 0)) -> Output:
         joined = self._add("combine_xyz", {})
         for axis, row in zip("xyz", matrix.tolist(), strict=True):
@@ -272,8 +281,7 @@ class GraphExporter:
         if self._known and (constant := known_constant(socket, self._known)):
             return constant
         if is_sampled_attribute(socket):
-            self._warn(node, "cannot sample attributes, so they are zero")
-            return convert_constant(Constant("VALUE", 0.0), socket.type)
+            return self._sampled_attribute(groups, socket)
         if self._is_in_volume and socket.identifier == "Generated" and not node.from_instancer:
             return self._texture_space()
         if node.type == "TEX_IES" and not profile_text(node):

@@ -75,8 +75,3 @@ def known_constant(output: NodeSocket, known: Known) -> Constant | None:
     if output.type != "VALUE":
         return Constant(output.type, tuple(color))
     return Constant("VALUE", alpha if output.identifier == "Alpha" else sum(color) / 3)
-
-
-def is_sampled_attribute(socket: NodeSocket) -> bool:
-    """Whether it is one of the sockets that a user can add to a Raycast node."""
-    return socket.node.type == "MATERIAL_RAYCAST" and socket.identifier[-1].isdigit()

@@ -29,6 +29,7 @@ from .object_settings import (
     owner_of,
 )
 from .particle_hair import hair_element, hair_systems
+from .raycast import sampled_attributes
 from .shaders import NO_MATERIAL, Shader, ShaderExporter
 from .subdivision import adaptive_element, control_cage
 from .twins import Twins, last_subdivision
@@ -73,6 +74,7 @@ class ObjectExporter:
         self._shaders, self._motion = shaders, motion
         self._linking = Linking(depsgraph, writer)
         self._twins = Twins(depsgraph)
+        self._sampled = sampled_attributes(depsgraph)
         self._lamps = LampExporter(depsgraph, writer, shaders, object_index)
         self._shape = curve_shape(depsgraph.scene_eval)
         self._shows_surfaces: bool = depsgraph.view_layer_eval.use_solid
@@ -188,7 +190,7 @@ class ObjectExporter:
         if materials not in self._shaders_by_materials:
             shaders = [self._shaders.material(material) for material in materials]
             passes = [DEFAULT_UV] if self._depsgraph.view_layer_eval.use_pass_uv else []
-            wanted = frozenset(passes).union(*(shader.attributes for shader in shaders))
+            wanted = self._sampled.union(passes, *(shader.attributes for shader in shaders))
             self._shaders_by_materials[materials] = shaders, wanted
         return self._shaders_by_materials[materials]
 
@@ -224,8 +226,6 @@ class ObjectExporter:
         self, instance: DepsgraphObjectInstance, wanted: frozenset[str]
     ) -> Element | None:
         ob, moves = instance.object, bool(self._motion.moments)
-        if VOLUME in wanted and ob.type != "MESH":
-            self._writer.warn(f'Object "{ob.name}": only meshes can hold a volume')
         element = None
         with control_cage(ob, self._depsgraph) as cage:
             if self.subdivides:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from bpy.types import Depsgraph, ViewLayer, World
 
+from .camera import has_pixel_jitter
 from .color_spaces import working_space_settings
 from .compatibility import optional_property
 from .lights import world_visibility
@@ -98,6 +99,11 @@ def _film(depsgraph: Depsgraph) -> Settings:
         "use_approximate_shadow_catcher": depsgraph.mode == "VIEWPORT"
         or not depsgraph.view_layer.cycles.use_pass_shadow_catcher,
     }
+    layer = depsgraph.view_layer.cycles
+    if not optional_property(layer, "denoising_pass_follow_reflections", True):
+        settings["guides_at_first_surface"] = True
+    if has_pixel_jitter(depsgraph.scene_eval):
+        settings["filter_width"] = 0.0
     if world:
         mist = world.mist_settings
         settings["mist_start"], settings["mist_depth"] = mist.start, mist.depth

@@ -212,8 +212,11 @@ static bool want(ShapeBuild *build, uint id, Error *error)
 bool list_wanted_attributes(const Compiler *compiler, ShapeBuild *build, Error *error)
 {
     const UintArray *shaders = &build->source->shaders;
-    for (size_t i = 0; i < shaders->count; i++) {
-        const UintArray *read = &compiler->summaries.shaders.items[shaders->items[i]].attributes;
+    const ShaderSummaries *summaries = &compiler->summaries;
+    for (size_t i = 0; i <= shaders->count; i++) {
+        const UintArray *read = i < shaders->count
+                                    ? &summaries->shaders.items[shaders->items[i]].attributes
+                                    : &summaries->probed_attributes;
         for (size_t j = 0; j < read->count; j++) {
             if (!want(build, read->items[j], error)) {
                 return false;

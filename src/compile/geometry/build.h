@@ -59,6 +59,18 @@ static inline float box_growth(const ShapeBuild *build)
     return build->source->volume.grids.count ? 0x1p-41f * (float)(build->object * 0x9e3779b9U) : 0;
 }
 
+/* Whether it is a mesh that only encloses volumes, and shows no surface. */
+static inline bool shape_is_boundary(const Compiler *compiler, const ShapeBuild *build)
+{
+    const UintArray *shaders = &build->source->shaders;
+    bool is_boundary = build->source->kind == GEOMETRY_MESH;
+    for (size_t i = 0; is_boundary && i < shaders->count; i++) {
+        const uint flags = compiler->out->shaders.items[shaders->items[i]].flags;
+        is_boundary = (flags & (SHADER_HAS_SURFACE | SHADER_HAS_VOLUME)) == SHADER_HAS_VOLUME;
+    }
+    return is_boundary;
+}
+
 /* Iterates over the triangles of a mesh's polygons, which are fans. Start it zeroed. */
 typedef struct FanIterator {
     size_t face;

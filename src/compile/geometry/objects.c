@@ -31,6 +31,7 @@ static void set_membership(CompiledScene *out, ObjectData *data, uint64_t lit, u
         data->light_sets[half] = (uint)(lit >> (32 * half));
         data->shadow_sets[half] = (uint)(shadowed >> (32 * half));
     }
+    out->params.lights.links_shadows |= shadowed != UINT64_MAX;
     if ((lit & shadowed) != UINT64_MAX) {
         out->needs.features |= FEATURE_LINKING;
     }

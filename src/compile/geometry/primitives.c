@@ -139,6 +139,25 @@ static bool fill_normals(const Compiler *compiler, const ShapeBuild *build, uint
     return true;
 }
 
+/* Enlarges a volume's boundary a little about its centre, so that a floor or a wall in the plane of
+ * one of its sides is inside it for every ray, however that is rounded. */
+static Transform boundary_growth(const float *positions, size_t count)
+{
+    Bounds box = bounds_empty();
+    for (size_t i = 0; i < count; i++) {
+        box = bounds_grow(box, vector_at(positions, i));
+    }
+    const Vec3 size = vec3_subtract(box.high, box.low);
+    const float longest = fmaxf(fmaxf(size.x, size.y), size.z);
+    Transform growth = transform_identity();
+    for (int axis = 0; axis < 3; axis++) {
+        const float share = fminf(0x1p-13f * longest / vec3_component(size, axis), 0x1p-9f);
+        growth.m[axis][axis] += share;
+        growth.m[axis][3] = -share * vec3_component(bounds_center(box), axis);
+    }
+    return growth;
+}
+
 static bool fill_step(const Compiler *compiler, const ShapeBuild *build, const Shape *shape,
                       uint step, Error *error)
 {
@@ -157,6 +176,11 @@ static bool fill_step(const Compiler *compiler, const ShapeBuild *build, const S
         shape->instanced ? transform_identity() : compiler->scene->objects.items[build->object].tfm;
     const Transform to_object = transform_inverse(&to_world);
     const float scale = (float)cbrt(fabs(transform_determinant(&to_world)));
+    Transform place = to_world;
+    if (shape_is_boundary(compiler, build)) {
+        const Transform wider = boundary_growth(moved ? moved : resting, shape->vertex_count);
+        place = transform_multiply(&to_world, &wider);
+    }
     const float growth = box_growth(build);
     Vertex *vertices =
         compiler->out->vertices.items + shape->first_vertex + (size_t)step * shape->vertex_count;
@@ -165,7 +189,7 @@ static bool fill_step(const Compiler *compiler, const ShapeBuild *build, const S
         if (growth > 0) { /* Away from the opposite corner. */
             own = vec3_add(own, vec3_scale(vec3_subtract(own, vector_at(resting, 7 - i)), growth));
         }
-        vertices[i].position = store_vector(transform_point(&to_world, own));
+        vertices[i].position = store_vector(transform_point(&place, own));
         vertices[i].extra =
             geometry->kind == GEOMETRY_MESH ? 0 : bits_of_float(geometry->radii.items[i] * scale);
     }

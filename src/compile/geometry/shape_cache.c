@@ -29,7 +29,7 @@ uint64_t shape_key(const Compiler *compiler, const ShapeBuild *build)
     const Object *object = &scene->objects.items[build->object];
     uint64_t key = compiler->out->cache.geometry_digests.hashes.items[object->geometry];
     const uint choices[] = {build->instanced, build->vertex_steps, (uint)build->levels,
-                            build->pieces};
+                            build->pieces, shape_is_boundary(compiler, build)};
     HASH_VALUE(&key, choices);
     HASH_VALUE(&key, build->view_key);
     if (!build->instanced) {

@@ -35,10 +35,6 @@ LightData light_begin(const Compiler *compiler, uint type, uint object, uint sha
         light.flags |= LIGHT_RUNS_SHADER;
         light.shader_estimate = estimate > 0 ? estimate : 1;
     }
-    /* Scattered rays are stopped by everything, not only by what shadows this light. */
-    if ((owner->shadow_sets[0] & owner->shadow_sets[1]) != NONE) {
-        light.flags |= LIGHT_SAMPLES_ONLY;
-    }
     return light;
 }
 

@@ -84,8 +84,9 @@ static float brightness_of(const EmissionSurvey *survey, size_t triangle)
     return sum / (float)survey->repeats;
 }
 
-static void apply_survey(const CompiledScene *out, const EmissionSurvey *survey)
+static void apply_survey(const Compiler *compiler, const EmissionSurvey *survey)
 {
+    const CompiledScene *out = compiler->out;
     for (size_t i = 0; i < survey->triangles.count; i += survey->stride) {
         const Emitter *emitter = &survey->emitters[survey->triangles.items[i]];
         ShaderMean *mean = &survey->means[light_of(out, emitter)->shader];
@@ -97,7 +98,8 @@ static void apply_survey(const CompiledScene *out, const EmissionSurvey *survey)
         LightData *light = light_of(out, emitter);
         const ShaderMean mean = survey->means[light->shader];
         if (!(mean.sum > 0)) {
-            light->flags |= LIGHT_UNSEEN;
+            light->flags |=
+                compiler->summaries.shaders.items[light->shader].reads_ray_type ? LIGHT_UNSEEN : 0;
             continue;
         }
         const float usual = (float)(mean.sum / mean.weight);
@@ -123,7 +125,7 @@ bool measure_mesh_emission(Compiler *compiler, Emitters *emitters, Error *error)
         survey.means = NEW(ShaderMean, out->shaders.count, error);
         ok = survey.means && run_queries(compiler, &survey, error);
         if (ok) {
-            apply_survey(out, &survey);
+            apply_survey(compiler, &survey);
         }
     }
     memory_free(survey.means);

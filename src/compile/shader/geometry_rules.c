@@ -185,11 +185,39 @@ static Operand3 add_object_coordinates(const NodeSite *site, Operand3 position)
     return add_in_object_space(site->code, position, CONVERT_POINT);
 }
 
+static bool is_output_linked(const NodeSite *site, const char *name)
+{
+    const FieldTable outputs = site->node->type->outputs;
+    return site->info->linked_outputs >> (field_find(outputs, name) - outputs.fields) & 1;
+}
+
+/* As in Cycles, a bump's samples lie along the window's own axes, whichever way the surface is. */
+static Operand3 add_shifted_window(const NodeSite *site)
+{
+    const CompileOptions *options = site->lowering->options;
+    const bool is_y = site->shift.flags & SHIFT_Y;
+    Op center = op_new(OP_TEXTURE_COORDINATE);
+    center.texture_coordinate.position =
+        add_geometry_input(site->code, OP_POSITION, bump_shift(site->shift, 0, 0));
+    code_add(site->code, &center);
+    Op moved = op_new(OP_AFFINE);
+    Transform step = transform_identity();
+    step.m[is_y][3] = site->shift.distance / (float)(is_y ? options->height : options->width);
+    memcpy(moved.affine.map.m, step.m, sizeof step.m);
+    moved.affine.vector = center.texture_coordinate.out_window;
+    code_add(site->code, &moved);
+    site->lowering->summaries->reads_picture_size = true;
+    return moved.affine.out_vector;
+}
+
 static void lower_texture_coordinate(const NodeSite *site, Op *op)
 {
     TextureCoordinateOp *own = &op->texture_coordinate;
     own->position = add_geometry_input(site->code, OP_POSITION, site->shift);
     code_add(site->code, op);
+    if ((site->shift.flags & (SHIFT_X | SHIFT_Y)) && is_output_linked(site, "window")) {
+        own->out_window = add_shifted_window(site);
+    }
     own->out_object = add_object_coordinates(site, own->position);
     own->out_normal = add_geometry_input(site->code, OP_OBJECT_NORMAL, site->shift);
     /* The instruction's own results are those of the instancer. */
@@ -227,6 +255,10 @@ void add_bump(ProgramCode *code, Op *op, Shift from, float filter_width)
 static void lower_bump(const NodeSite *site, Op *op)
 {
     const NodeLink height = node_link(site->node, "height");
+    if (height.node < 0 && node_link(site->node, "normal").node >= 0) {
+        op->bump.out_normal = op->bump.normal; /* As in Cycles, it is not even normalised. */
+        return;
+    }
     const float width = node_value(site->node, "filter_width")->number;
     Operand *samples[BUMP_SAMPLES] = {&op->bump.sample_center, &op->bump.sample_x,
                                       &op->bump.sample_y};
@@ -253,6 +285,11 @@ static bool name_attributes(const NodeSite *site, Op *op)
     case OP_VECTOR_DISPLACEMENT:
         op->vector_displacement.tangents =
             op->vector_displacement.space == BASIS_TANGENT ? tangents_number(site) : NONE;
+        return true;
+    case OP_RAYCAST_ATTRIBUTE:
+        op->raycast_attribute.number = attribute_number(site, text_or(site, "attribute", ""));
+        code_check(site->code, ARRAY_PUSH(&site->lowering->summaries->probed_attributes,
+                                          op->raycast_attribute.number, site->code->error));
         return true;
     case OP_TANGENT:
         op->tangent.source =

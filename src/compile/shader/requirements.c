@@ -50,7 +50,8 @@ static uint64_t op_features(const Op *op)
                                               [OP_BUMP] = FEATURE_DIFFERENTIALS,
                                               [OP_AMBIENT_OCCLUSION] = FEATURE_SHADER_RAYS,
                                               [OP_BEVEL] = FEATURE_SHADER_RAYS,
-                                              [OP_RAYCAST] = FEATURE_SHADER_RAYS};
+                                              [OP_RAYCAST] = FEATURE_SHADER_RAYS,
+                                              [OP_RAYCAST_ATTRIBUTE] = FEATURE_SHADER_RAYS};
     switch (op_code(op)) {
     case OP_PRINCIPLED_BSDF:
         return principled_features(&op->principled_bsdf);
@@ -207,7 +208,8 @@ static bool probes_own_object(const Op *op)
 {
     return op_code(op) == OP_BEVEL ||
            (op_code(op) == OP_AMBIENT_OCCLUSION && op->ambient_occlusion.only_local) ||
-           (op_code(op) == OP_RAYCAST && op->raycast.only_local);
+           (op_code(op) == OP_RAYCAST && op->raycast.only_local) ||
+           (op_code(op) == OP_RAYCAST_ATTRIBUTE && op->raycast_attribute.only_local);
 }
 
 bool program_requirements(const ProgramCode *code, ShaderSummary *summary, TextureSet *textures,
@@ -228,6 +230,7 @@ bool program_requirements(const ProgramCode *code, ShaderSummary *summary, Textu
                                   opcode != OP_OBJECT_INFO && opcode != OP_SCENE_TIME &&
                                   opcode != OP_LOOKUP;
         summary->has_subsurface |= (needs->features & FEATURE_SUBSURFACE) != 0;
+        summary->reads_ray_type |= opcode == OP_LIGHT_PATH;
         summary->probes_own_object |= probes_own_object(&op);
         need_textures(&op, textures);
         if (opcode == OP_SKY_TEXTURE) {

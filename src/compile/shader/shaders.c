@@ -308,6 +308,7 @@ bool compile_shaders(const Scene *scene, const CompileOptions *options, Compiled
                                  .pass_id = (float)shader->pass_id};
         ok = !used[i] || build_shader(&compiler, &job);
     }
+    compiled->follows_camera |= summaries->reads_picture_size;
     assign_sort_keys(compiled, &compiler.staged);
     compiled->params.film.aovs = (uint32_t)compiler.programs.count;
     ok = ok &&
@@ -354,4 +355,5 @@ void shader_summaries_release(ShaderSummaries *summaries)
     }
     ARRAY_FREE(&summaries->shaders);
     ARRAY_FREE(&summaries->attribute_names);
+    ARRAY_FREE(&summaries->probed_attributes);
 }

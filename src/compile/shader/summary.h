@@ -9,6 +9,7 @@ typedef struct ShaderSummary {
     bool displaces;             /* Its displacement program must move vertices. */
     uint32_t environment_width; /* Of its widest environment image, or 0. */
     bool varies;                /* Its surface program depends on the place or the ray. */
+    bool reads_ray_type;        /* It has a Light Path node. */
     bool has_subsurface;
     bool probes_own_object; /* A node traces rays that see no other object. */
     /* A sky's sun disc, too small for a map to find. The radius is in radians, or 0. */
@@ -20,6 +21,8 @@ typedef struct ShaderSummary {
 typedef struct ShaderSummaries {
     ARRAY(ShaderSummary) shaders;
     ARRAY(char *) attribute_names; /* Of ATTR_NAMED and onwards. */
+    UintArray probed_attributes;   /* Those that rays read from whatever they hit. */
+    bool reads_picture_size;
     TextureSet textures;
 } ShaderSummaries;
 

@@ -4,6 +4,7 @@
 #include "compile/geometry/objects.h"
 #include "compile/motion.h"
 #include "compiled/stored.h"
+#include "kernel/data/volume_set.h"
 
 /* What an object's triangles say of a box. */
 typedef struct Enclosure {
@@ -91,14 +92,26 @@ static Enclosure find_enclosure(const CompiledScene *out, uint object, Bounds bo
     return found;
 }
 
+/* Entries come in rising order. */
+static void add_camera_volume(CompiledScene *out, uint rank, uint entry)
+{
+    VolumeStack *stack = &out->params.camera_volumes;
+    *stack = out->needs.features & FEATURE_VOLUME_SETS
+                 ? volume_set_toggle(*stack, out->params.volume_low_bits, rank, entry)
+                 : (VolumeStack){stack->low << 16 | entry, stack->high << 16 | stack->low >> 48};
+}
+
 void compile_camera_volumes(CompiledScene *out)
 {
     const Bounds camera = camera_bounds(out);
-    ulong *stack = out->params.camera_volumes;
-    stack[0] = out->params.world.volume;
+    uint count = 0;
     for (uint entry = 1; entry < out->volumes.count; entry++) {
         const VolumeData *volume = &out->volumes.items[entry];
-        if (volume->object == NONE ||
+        if (volume->object == NONE) {
+            add_camera_volume(out, count++, entry);
+            continue;
+        }
+        if ((out->objects.items[volume->object].flags & OBJECT_KIND) != PRIMITIVE_TRIANGLE ||
             bounds_are_empty(bounds_overlap(object_bounds(out, volume->object), camera))) {
             continue;
         }
@@ -107,8 +120,7 @@ void compile_camera_volumes(CompiledScene *out)
             out->objects.items[volume->object].holds_camera = true;
             out->needs.features |= FEATURE_CAMERA_VOLUMES;
         } else if (enclosure.shader == volume->shader) {
-            stack[1] = stack[1] << 16 | stack[0] >> 48;
-            stack[0] = stack[0] << 16 | entry;
+            add_camera_volume(out, count++, entry);
         }
     }
 }

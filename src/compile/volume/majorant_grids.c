@@ -70,11 +70,13 @@ static void place_grid(const Compiler *compiler, VolumeData *volume)
         return;
     }
     const Scene *scene = compiler->scene;
-    const FloatArray *positions =
-        &scene->geometries.items[scene->objects.items[volume->object].geometry].positions;
+    const Geometry *geometry =
+        &scene->geometries.items[scene->objects.items[volume->object].geometry];
     Bounds box = bounds_empty();
-    for (size_t i = 0; i < positions->count / 3; i++) {
-        box = bounds_grow(box, vector_at(positions->items, i));
+    for (size_t i = 0; i < geometry->positions.count / 3; i++) {
+        const Vec3 at = vector_at(geometry->positions.items, i);
+        const float radius = geometry->kind == GEOMETRY_MESH ? 0 : geometry->radii.items[i];
+        box = bounds_merge(box, bounds_widen((Bounds){at, at}, radius));
     }
     box = bounds_widen(box, 1e-5f * bounds_diagonal(box) + 1e-12f);
     const Vec3 size = vec3_scale(vec3_subtract(box.high, box.low), 1 / (float)volume->side);

@@ -4,6 +4,7 @@
 #include "compile/geometry/objects.h"
 #include "compile/volume/camera_volumes.h"
 #include "compile/volume/majorant_grids.h"
+#include "compile/volume/overlap.h"
 #include "compile/volume/voxel_grids.h"
 #include "compiled/stored.h"
 #include "kernel/data/instructions.h"
@@ -111,7 +112,7 @@ static bool append_object_volumes(Compiler *compiler, uint object, Error *error)
     const Geometry *geometry =
         &compiler->scene->geometries.items[compiler->scene->objects.items[object].geometry];
     data->volumes = (uint)out->volumes.count;
-    for (size_t i = 0; geometry->kind == GEOMETRY_MESH && i < geometry->shaders.count; i++) {
+    for (size_t i = 0; i < geometry->shaders.count; i++) {
         const uint shader = geometry->shaders.items[i];
         if (!(out->shaders.items[shader].flags & SHADER_HAS_VOLUME)) {
             continue;
@@ -174,6 +175,8 @@ bool compile_volumes(Compiler *compiler, Error *error)
     if (ok && (out->needs.features & FEATURE_SUBSURFACE)) {
         mark_near_volumes(out);
     }
+    uint depth = 0;
+    ok = ok && plan_volume_overlap(compiler, &depth, error);
     if (ok) {
         compile_camera_volumes(out);
     }
@@ -181,7 +184,7 @@ bool compile_volumes(Compiler *compiler, Error *error)
     out->params.integrator.volume_ray_marching = compiler->scene->integrator.volume_ray_marching;
     /* Objects that share a shader can still differ in their lobes, and overlap. */
     if (out->needs.features & FEATURE_VOLUME_SCATTER) {
-        out->needs.lobes = MAX(out->needs.lobes, MIN(2 * (out->params.volume_count - 1), 8));
+        out->needs.lobes = MAX(out->needs.lobes, MIN(2 * depth, MAX(MIN(depth, LOBE_LIMIT), 8)));
     }
     const bool needs_grids = (out->needs.features & FEATURE_HETEROGENEOUS_VOLUME) &&
                              !compiler->scene->integrator.volume_ray_marching;

@@ -140,7 +140,7 @@ INLINE LobeValue microfacet_evaluate(const KernelScene *scene, uint kind, const 
     const float height = dot(normal, wi);
     const bool refracts = (kind & LOBE_REFRACTS) && height < 0.0f;
     const bool reflects = (kind & LOBE_REFLECTS) && height > 0.0f;
-    if (cos_o <= 0.0f || !(reflects || (refracts && bends_light(microfacet->eta)))) {
+    if (cos_o <= 0.0f || !(reflects || refracts)) {
         return no_lobe_value();
     }
     const float eta = refracts ? microfacet->eta : 1.0f;

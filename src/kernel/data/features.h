@@ -76,6 +76,7 @@
 #define FEATURE_VOLUME_SCATTER FEATURE_BIT(45)
 #define FEATURE_VOLUME_SHADERS FEATURE_BIT(46) /* Some volume is not VOLUME_CONSTANT. */
 #define FEATURE_CAMERA_VOLUMES FEATURE_BIT(47) /* Some object has `holds_camera`. */
+#define FEATURE_VOLUME_SETS FEATURE_BIT(57)    /* Over eight may overlap, or not all are meshes. */
 #define FEATURE_WORLD_GRID FEATURE_BIT(62)     /* The world's volume has a grid. */
 #define FEATURE_VOLUME_SLABS FEATURE_BIT(63)   /* Some volume has no grid. */
 #define FEATURE_VOXELS FEATURE_BIT(52)

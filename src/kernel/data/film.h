@@ -13,6 +13,10 @@ enum { FILM_BATCH = 4096 };  /* The most samples that a device adds before it is
  * They are not plain sums: the host adds them up by name. */
 enum { MATTE_SLOTS = 16, MATTE_ONE = 255, MATTE_COUNT = 3 };
 
+/* Vectors are the mean of those among the first MOTION_SAMPLES that hit a surface. Each of them
+ * adds 1 << MOTION_COUNT_SHIFT to the sums too, so that no other pass has to count them. */
+enum { MOTION_SAMPLES = 1024, MOTION_COUNT_SHIFT = 52, MOTION_LARGEST = 100000 };
+
 /* X(name, sums a pixel). COMBINED is red, green, blue and transparency (1 - alpha). LIGHT_GROUPS
  * and AOVS have that many sums for each of their names.
  *

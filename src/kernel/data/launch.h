@@ -20,7 +20,7 @@
     X(trace, "trace", trace, PERSISTENT, 0)                                                \
     X(queue_subsurface, "find_buried", trace, WIDE, FEATURE_SUBSURFACE)                    \
     X(subsurface, "subsurface", subsurface, PERSISTENT, FEATURE_SUBSURFACE)                \
-    X(lamps, "lamps", light, WIDE, FEATURE_LAMPS)                                          \
+    X(lamps, "lamps", light, WIDE, FEATURE_LAMPS | FEATURE_LINKING)                        \
     X(volume, "volume", volume, WIDE, FEATURE_VOLUME)                                      \
     X(volume_march, "volume_march", march, PERSISTENT, FEATURE_VOLUME_SHADERS)             \
     X(volume_scatter, "volume_scatter", volume, WIDE, FEATURE_VOLUME_SCATTER)              \

@@ -7,8 +7,7 @@
 
 enum {
     /* The low bits are the RAY_ types that see the light. */
-    LIGHT_HITTABLE = 1 << 8,      /* Scattered rays find it too, so its samples need MIS. */
-    LIGHT_SAMPLES_ONLY = 1 << 15, /* But only sharp lobes' rays count; samples bring the rest. */
+    LIGHT_HITTABLE = 1 << 8, /* Scattered rays find it too, so its samples need MIS. */
     LIGHT_CASTS_SHADOW = 1 << 9,
     LIGHT_SPHERE = 1 << 10, /* A point or spot is a ball; else a disc that faces its viewer. */
     LIGHT_ELLIPSE = 1 << 11,
@@ -16,7 +15,7 @@ enum {
     LIGHT_FRONT = 1 << 13,       /* The sides of a triangle that are sampled. */
     LIGHT_BACK = 1 << 14,
     LIGHT_INSTANCE = 1 << 17, /* All triangles of one shader, in a mesh that objects share. */
-    LIGHT_UNSEEN = 1 << 16    /* Its shader gave no light where the compiler ran it. */
+    LIGHT_UNSEEN = 1 << 16    /* Its shader reads the ray's type, and gave the compiler no light. */
 };
 
 /* A spot's three axes are
@@ -120,6 +119,7 @@ typedef struct LightParams {
     uint root; /* The link to the tree's first node. */
     uint lamp_nodes;
     uint lamps_seen_by; /* The rays that can hit some point, spot or area light. */
+    uint links_shadows; /* Some emitter is shadowed by only some sets. */
 } LightParams;
 
 typedef struct WorldParams {

@@ -5,6 +5,7 @@
 #include "kernel/data/features.h"
 #include "kernel/data/film.h"
 #include "kernel/data/light.h"
+#include "kernel/data/volume.h"
 
 /* `camera_tables` is two inverse distributions: the pixel filter's offset, then the time. */
 enum { CAMERA_TABLE_SIZE = 1025 };
@@ -51,12 +52,13 @@ typedef struct IntegratorParams {
     uint ao_bounces; /* After these, ambient light stands in for the rest; 0 is never. */
     uint volume_ray_marching, volume_max_steps;
     float ao_distance, ao_factor, ao_additive_factor;
+    uint guides_at_first_surface; /* The denoiser's guides follow no reflection. */
 } IntegratorParams;
 
 typedef struct ALIGNED Params {
     ulong features;
-    ulong camera_volumes[2]; /* The VolumeStack that every camera ray starts with. */
-    uint bvh_root;           /* NONE in an empty scene. */
+    VolumeStack camera_volumes; /* What every camera ray starts in. */
+    uint bvh_root;              /* NONE in an empty scene. */
     uint any_hit_flags; /* A ray with one of these is over at whichever opaque surface it meets. */
     uint volume_count;
     uint shader_count;
@@ -68,6 +70,7 @@ typedef struct ALIGNED Params {
     LightParams lights;
     WorldParams world;
     FilmParams film;
+    uint volume_low_bits; /* See volume_set.h. */
 } Params;
 
 #endif

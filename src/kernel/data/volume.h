@@ -6,6 +6,12 @@
 
 enum { VOLUME_LIMIT = 0xffff, VOLUME_STACK_SIZE = 8, CONSTANT_LOBE_LIMIT = 2 };
 
+/* Entries of `volumes`, 16 bits each from the low end, and then zeros. Held in two integers, since
+ * a GPU cannot index its registers. With FEATURE_VOLUME_SETS they are coded as in volume_set.h. */
+typedef struct VolumeStack {
+    ulong low, high;
+} VolumeStack;
+
 enum {
     VOLUME_CONSTANT = 1 << 0, /* Its coefficients and lobes are in VolumeData, so no shader runs. */
     VOLUME_EMITS = 1 << 1,    /* It was seen to, where it is constant or by probing. */

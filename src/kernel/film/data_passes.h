@@ -39,7 +39,14 @@ INLINE float2 raster_at_motion_step(const KernelScene *scene, GLOBAL const uint 
            vec2(scene->params->camera.width, scene->params->camera.height);
 }
 
-INLINE void film_write_motion(const KernelScene *scene, uint pixel, const ShadePoint *point)
+INLINE void film_add_motion_term(GLOBAL FilmSum *sum, float pixels)
+{
+    const float bounded =
+        is_finite(pixels) ? clamp(pixels, -(float)MOTION_LARGEST, (float)MOTION_LARGEST) : 0.0f;
+    accumulate(sum, (FilmSum)(bounded * FILM_ONE) + ((FilmSum)1 << MOTION_COUNT_SHIFT));
+}
+
+INLINE void film_add_motion(const KernelScene *scene, uint pixel, const ShadePoint *point)
 {
     CONSTANT const FilmParams *film = &scene->params->film;
     const uint entry = scene->programs[film->motions + point->object];
@@ -55,10 +62,10 @@ INLINE void film_write_motion(const KernelScene *scene, uint pixel, const ShadeP
         position + attribute_read(scene, point, attribute_find(scene, point, ATTR_SHIFT_AFTER)).xyz;
     const float2 before = raster_at_motion_step(scene, scene->programs + entry, 0, start) - now;
     const float2 after = now - raster_at_motion_step(scene, scene->programs + entry, 2, end);
-    film_write_once(scene, pixel, PASS_MOTION, 0, before.x);
-    film_write_once(scene, pixel, PASS_MOTION, 1, before.y);
-    film_write_once(scene, pixel, PASS_MOTION, 2, after.x);
-    film_write_once(scene, pixel, PASS_MOTION, 3, after.y);
+    film_add_motion_term(film_pass(scene, pixel, PASS_MOTION), before.x);
+    film_add_motion_term(film_pass(scene, pixel, PASS_MOTION) + 1, before.y);
+    film_add_motion_term(film_pass(scene, pixel, PASS_MOTION) + 2, after.x);
+    film_add_motion_term(film_pass(scene, pixel, PASS_MOTION) + 3, after.y);
 }
 
 /* What would be meaningless as a mean across an edge. */
@@ -73,9 +80,6 @@ INLINE void film_write_first_sample(const KernelScene *scene, uint pixel, const 
     film_write_once(scene, pixel, PASS_OBJECT_INDEX, 0,
                     FETCH(scene, objects, point->object).pass_id);
     film_write_once(scene, pixel, PASS_MATERIAL_INDEX, 0, scene->shaders[point->shader].pass_id);
-    if (film_has(scene, PASS_MOTION)) {
-        film_write_motion(scene, pixel, point);
-    }
 }
 
 /* The inverse of what a Normal Map node does. */
@@ -100,6 +104,10 @@ INLINE void film_add_surface(const KernelScene *scene, const Path *path, const S
 {
     if (path->sample == scene->params->film.first_sample) {
         film_write_first_sample(scene, path->pixel, point);
+    }
+    if (film_has(scene, PASS_MOTION) &&
+        path->sample - scene->params->film.first_sample < MOTION_SAMPLES) {
+        film_add_motion(scene, path->pixel, point);
     }
     if (film_has(scene, PASS_NORMAL)) {
         float3 normal = closures_normal(scene, point, closures);

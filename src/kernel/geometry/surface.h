@@ -71,27 +71,39 @@ MAYBE_INLINE void point_setup_triangle(const KernelScene *scene, ShadePoint *poi
     point->clearance = position_error_bound(magnitude, point->geometric_normal);
 }
 
-/* A ribbon is flat, but is shaded as the round strand that it stands for. */
+/* A ribbon is flat, but is shaded as the round strand that it stands for. All is in the space of
+ * the vertices, since an instance's uneven scale leaves strands round only there. */
+INLINE float3 curve_normal(const KernelScene *scene, const ShadePoint *point, uint style,
+                           float3 position, float3 wo)
+{
+    const CurveSegment segment =
+        curve_segment_load(scene, point->object, point->primitive, point->time);
+    const float3 tangent =
+        normalize_or(curve_segment_derivative(segment, point->u).xyz, vec3(0, 0, 1));
+    if (style & SEGMENT_RIBBON) {
+        const float3 side = normalize_or(cross(tangent, wo), frame_around(tangent).x);
+        return side * point->v + cross(side, tangent) * safe_sqrt(1.0f - square(point->v));
+    }
+    const float3 outwards = position - curve_segment_at(segment, point->u).xyz;
+    const float along = style & SEGMENT_STRAIGHT ? 0.0f : dot(outwards, tangent);
+    return normalize_or(outwards - tangent * along, wo);
+}
+
 INLINE void point_setup_curve(const KernelScene *scene, ShadePoint *point)
 {
-    const float3 tangent =
-        curve_tangent(scene, point->object, point->primitive, point->u, point->time);
-    const float3 side = normalize_or(cross(tangent, point->wo), frame_around(tangent).x);
     const uint style = FETCH(scene, primitives, point->primitive).vertex[1];
+    if (object_is_instanced(scene, point->object)) {
+        const Affine to_object = object_to_local(scene, point->object, point->time);
+        const float3 own =
+            curve_normal(scene, point, style, affine_point(to_object, point->position),
+                         affine_direction(to_object, point->wo));
+        point->normal = normalize_or(affine_normal(to_object, own), point->wo);
+    } else {
+        point->normal = curve_normal(scene, point, style, point->position, point->wo);
+    }
     if (style & SEGMENT_RIBBON) {
-        point->normal = side * point->v + cross(side, tangent) * safe_sqrt(1.0f - square(point->v));
         return;
     }
-    float3 center =
-        curve_segment_at(curve_segment_load(scene, point->object, point->primitive, point->time),
-                         point->u)
-            .xyz;
-    if (object_is_instanced(scene, point->object)) {
-        center = affine_point(object_to_world(scene, point->object, point->time), center);
-    }
-    const float3 outwards = point->position - center;
-    const float along = style & SEGMENT_STRAIGHT ? 0.0f : dot(outwards, tangent);
-    point->normal = normalize_or(outwards - tangent * along, point->wo);
     /* The straight pieces that rays hit stray a little from the strand: keep to the side hit. */
     const float3 facing = point->wo * (point->v > 0.0f ? -1.0f : 1.0f);
     point->normal = normalize_or(

@@ -13,11 +13,11 @@ INLINE uint transparent_bounces_left(const KernelScene *scene, const Path *path)
 
 /* Call this before tracing a path's own ray. Holes are left to the surface stage where they do
  * more than count: a volume may scatter the path before it gets to them, and shadow catchers,
- * baking, and passes with no alpha threshold notice even a clear surface. */
+ * baking, shadow linking and passes with no alpha threshold notice even a clear surface. */
 INLINE void path_allow_crossings(const KernelScene *scene, Path *path)
 {
     const bool holes_matter =
-        HAS(scene, FEATURE_SHADOW_CATCHER | FEATURE_BAKE) ||
+        HAS(scene, FEATURE_SHADOW_CATCHER | FEATURE_BAKE) || has_shadow_linking(scene) ||
         (HAS(scene, FEATURE_DATA_PASSES) && !(scene->params->film.pass_alpha_threshold > 0.0f)) ||
         in_volume(scene, path->volumes) || (HAS(scene, FEATURE_CAMERA_VOLUMES) && !path->step);
     path->ray.crossings = holes_matter ? 0 : transparent_bounces_left(scene, path);

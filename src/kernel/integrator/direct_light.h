@@ -5,9 +5,6 @@
 #include "kernel/geometry/terminator.h"
 #include "kernel/integrator/emission.h"
 
-/* A shadow ray stops this much short, so that a wall in the plane of a lamp does not block it. */
-#define SHADOW_REACH (1.0f - 0x1p-16f)
-
 typedef struct DirectLight {
     LightSample sample; /* Its density includes the choice of the light. */
     uint light, primitive;
@@ -71,8 +68,7 @@ INLINE DirectLight sample_direct_light(const KernelScene *scene, const Path *pat
 INLINE float light_mis_over_pdf(const KernelScene *scene, DirectLight lit, float scatter_pdf)
 {
     const bool alone =
-        (scene->lights[lit.light].flags & (LIGHT_HITTABLE | LIGHT_SAMPLES_ONLY)) !=
-            LIGHT_HITTABLE ||
+        !(scene->lights[lit.light].flags & LIGHT_HITTABLE) ||
         scene->params->integrator.direct_light_sampling_type == DIRECT_LIGHT_NEXT_EVENT;
     const float own_pdf = lit.sample.pdf * light_mis_factor(scene, lit.light);
     return fast_divide(alone ? 1.0f : power_heuristic(own_pdf, scatter_pdf), lit.sample.pdf);

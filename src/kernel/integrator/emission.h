@@ -30,7 +30,7 @@ INLINE float emission_mis_weight(const KernelScene *scene, const Path *path, uin
     if (!(pdf > 0.0f) || strategy == DIRECT_LIGHT_FORWARD) {
         return 1;
     }
-    if (strategy == DIRECT_LIGHT_NEXT_EVENT || (scene->lights[light].flags & LIGHT_SAMPLES_ONLY)) {
+    if (strategy == DIRECT_LIGHT_NEXT_EVENT) {
         return 0;
     }
     return power_heuristic(path->scatter_pdf,
@@ -43,6 +43,19 @@ INLINE bool linked_to_path(const KernelScene *scene, const Path *path, uint obje
 {
     return !HAS(scene, FEATURE_LINKING) || (path->ray.flags & RAY_CAMERA) ||
            in_set(FETCH(scene, objects, object).light_sets, path->light_set);
+}
+
+INLINE bool links_shadows(const KernelScene *scene, uint object)
+{
+    GLOBAL const uint *sets = FETCH(scene, objects, object).shadow_sets;
+    return (sets[0] & sets[1]) != NONE;
+}
+
+/* Whether it is left to shadow_linking.h to bring the emitter's light along the path's ray. */
+INLINE bool is_found_apart(const KernelScene *scene, const Path *path, uint object)
+{
+    return has_shadow_linking(scene) && !(path->ray.flags & RAY_CAMERA) &&
+           links_shadows(scene, object);
 }
 
 INLINE bool path_sees_light(const KernelScene *scene, const Path *path,
@@ -123,7 +136,7 @@ INLINE void integrate_lamps(const KernelScene *scene, const Path *path, float en
     uint at = 0;
     for (uint index; (index = next_lamp(scene, &path->ray, end, &at)) != NONE;) {
         GLOBAL const LightData *light = &scene->lights[index];
-        if (!path_sees_light(scene, path, light)) {
+        if (!path_sees_light(scene, path, light) || is_found_apart(scene, path, light->object)) {
             continue;
         }
         const LightSample met = lamp_intersect(scene, light, &path->ray);
@@ -150,7 +163,7 @@ INLINE void integrate_background(const KernelScene *scene, const Path *path)
         GLOBAL const LightData *light = &scene->lights[index];
         /* The Environment pass has the world even where the film is transparent. */
         const bool is_hidden = index == world && sees_film;
-        if (!path_sees_light(scene, path, light) ||
+        if (!path_sees_light(scene, path, light) || is_found_apart(scene, path, light->object) ||
             (is_hidden && !(HAS(scene, FEATURE_LIGHT_PASSES) && path->bounces.total == 0))) {
             continue;
         }
@@ -196,20 +209,28 @@ INLINE float triangle_mis_weight(const KernelScene *scene, const Path *path,
     return emission_mis_weight(scene, path, found.light, pdf);
 }
 
-/* A surface's own emission, which the shader has already given. */
-INLINE void integrate_surface_emission(const KernelScene *scene, const Path *path,
-                                       const ShadePoint *point, float3 emission)
+INLINE float3 surface_hit_radiance(const KernelScene *scene, const Path *path,
+                                   const ShadePoint *point, float3 emission)
 {
-    if (is_zero3(emission) || !linked_to_path(scene, path, point->object)) {
-        return;
-    }
     GLOBAL const ObjectData *object = &FETCH(scene, objects, point->object);
     float share = 1;
     if (HAS(scene, FEATURE_MESH_LIGHTS) && object->lights != NONE &&
         !(path->ray.flags & PATH_SKIP_MIS)) {
         share = triangle_mis_weight(scene, path, point);
     }
-    film_add_emission(scene, path, emission_throughput(path) * emission * share, point->object);
+    return emission_throughput(path) * emission * share;
+}
+
+/* A surface's own emission, which the shader has already given. */
+INLINE void integrate_surface_emission(const KernelScene *scene, const Path *path,
+                                       const ShadePoint *point, float3 emission)
+{
+    if (is_zero3(emission) || !linked_to_path(scene, path, point->object) ||
+        is_found_apart(scene, path, point->object)) {
+        return;
+    }
+    film_add_emission(scene, path, surface_hit_radiance(scene, path, point, emission),
+                      point->object);
 }
 
 #endif

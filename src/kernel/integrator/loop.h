@@ -4,7 +4,7 @@
 #define CLEAVE_KERNEL_INTEGRATOR_LOOP_H
 
 #include "kernel/integrator/camera_path.h"
-#include "kernel/integrator/shadow.h"
+#include "kernel/integrator/shadow_linking.h"
 #include "kernel/integrator/subsurface_exit.h"
 #include "kernel/integrator/surface.h"
 #include "kernel/integrator/volume_march.h"
@@ -55,6 +55,7 @@ INLINE uint integrate_ray(const KernelScene *scene, Path *path, Hit *found)
     }
     film_count_traversal(scene, path->pixel, path->ray.flags, hit);
     integrate_lamps(scene, path, hit.t);
+    integrate_linked_lights(scene, path, hit);
     if (HAS(scene, FEATURE_VOLUME)) {
         const uint outcome = integrate_volumes(scene, path, hit);
         if (outcome != VOLUME_CROSSED) {

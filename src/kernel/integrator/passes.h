@@ -91,7 +91,8 @@ INLINE bool guides_denoiser(const KernelScene *scene, const Closures *closures)
             ((lobe->kind & LOBE_NON_DELTA) && lobe_alpha(scene, lobe) > GUIDE_ALPHA);
         rough += is_rough ? lobe->sample_weight : 0.0f;
     }
-    return rough > 0.25f * closures_sample_weight(closures);
+    return rough > 0.25f * closures_sample_weight(closures) ||
+           (closures->count && scene->params->integrator.guides_at_first_surface);
 }
 
 /* The colour passes, and the denoiser's guides, whose normal is in the camera's space. */

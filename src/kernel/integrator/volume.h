@@ -49,7 +49,7 @@ INLINE void find_camera_volumes(const KernelScene *scene, Path *path)
         if (hit.primitive != NONE) {
             const ShadePoint point = point_from_hit(scene, &ray, hit);
             if (point.backfacing && point.shader == volume->shader) {
-                volume_stack_push(&path->volumes, entry);
+                volume_stack_push(scene, &path->volumes, entry);
             }
         }
     }
@@ -79,8 +79,8 @@ INLINE bool path_may_scatter(const KernelScene *scene, const Path *path)
 INLINE bool volumes_are_dense(const KernelScene *scene, VolumeStack volumes)
 {
     uint flags = 0;
-    while (HAS(scene, FEATURE_HETEROGENEOUS_VOLUME) && volumes.low) {
-        flags |= scene->volumes[volume_stack_pop(&volumes)].flags;
+    while (HAS(scene, FEATURE_HETEROGENEOUS_VOLUME) && in_volume(scene, volumes)) {
+        flags |= scene->volumes[volume_stack_pop(scene, &volumes)].flags;
     }
     return (flags & (VOLUME_DENSE | VOLUME_EMITS)) == VOLUME_DENSE;
 }
@@ -121,8 +121,8 @@ INLINE FreeFlight flight_for_path(const KernelScene *scene, const Path *path, Li
 /* The object whose light group gets the volumes' emission: that of one which emits, or NONE. */
 INLINE uint emitting_object(const KernelScene *scene, VolumeStack volumes)
 {
-    while (HAS(scene, FEATURE_LIGHT_PASSES) && volumes.low) {
-        GLOBAL const VolumeData *volume = &scene->volumes[volume_stack_pop(&volumes)];
+    while (HAS(scene, FEATURE_LIGHT_PASSES) && in_volume(scene, volumes)) {
+        GLOBAL const VolumeData *volume = &scene->volumes[volume_stack_pop(scene, &volumes)];
         if (volume->flags & VOLUME_EMITS) {
             return volume->object;
         }

@@ -31,8 +31,9 @@ INLINE float medium_lit_pdf(const KernelScene *scene, const Path *path, float en
     const float start = path->ray.t_min;
     float pdf =
         safe_divide(fast_exp(-extinction * (t - start)), decayed_length(extinction, end - start));
-    for (VolumeStack left = path->volumes; HAS(scene, FEATURE_HETEROGENEOUS_VOLUME) && left.low;) {
-        GLOBAL const VolumeData *volume = &scene->volumes[volume_stack_pop(&left)];
+    for (VolumeStack left = path->volumes;
+         HAS(scene, FEATURE_HETEROGENEOUS_VOLUME) && in_volume(scene, left);) {
+        GLOBAL const VolumeData *volume = &scene->volumes[volume_stack_pop(scene, &left)];
         if (volume->side) {
             const GridRay scaled = grid_ray(scene, volume, &path->ray);
             pdf += grid_segment(scene, volume, &scaled, t).majorant;
@@ -73,6 +74,10 @@ INLINE bool volume_direct_light(const KernelScene *scene, const Path *path, cons
         return false;
     }
     const PhaseValue phase = phase_evaluate(closures, point->wo, lit.sample.direction);
+    if (HAS(scene, FEATURE_POINT_LIGHTS) &&
+        is_inside_spot(&scene->lights[lit.light], point->position)) {
+        ray_share = 0; /* See lamp_intersect. */
+    }
     weight *= phase.value * light_mis_over_pdf(scene, lit, phase.pdf * ray_share);
     *shadow = shadow_to_light(scene, path, point, lit, weight);
     return !is_zero3(shadow->throughput);
@@ -92,6 +97,15 @@ INLINE bool volume_scatter(const KernelScene *scene, Path *path, const ShadePoin
                      sample.phase.pdf, random.w);
     path->scatter_pdf *= ray_share;
     return goes_on;
+}
+
+/* Where a path scatters, fog is to the denoiser a surface that faces the camera. */
+INLINE void guide_denoiser_in_volume(const KernelScene *scene, const Path *path, float3 albedo)
+{
+    if (path_needs_denoiser_guides(scene, path)) {
+        film_add_vector(scene, path->pixel, PASS_GUIDE_ALBEDO, albedo);
+        film_add_vector(scene, path->pixel, PASS_GUIDE_NORMAL, vec3(0, 0, -1));
+    }
 }
 
 /* Gives VOLUME_ flags. `end` is the distance to the ray's hit. */
@@ -128,13 +142,14 @@ INLINE uint shade_volume_events(const KernelScene *scene, Path *path, float end,
         ShadePoint point = medium_point(scene, path, event.t);
         point.region = world_region(scene, point.position);
         if (HAS(scene, FEATURE_LINKING)) { /* One of the volumes decides which lights reach it. */
-            point.object = scene->volumes[volume_stack_at(path->volumes, 0)].object;
+            point.object = scene->volumes[volume_stack_at(scene, path->volumes, 0)].object;
         }
         float3 weight = event.weight;
         if (is_scaled) {
             weight = safe_divide3(weight, closures_scattering(&closures));
         }
         if (pass) {
+            guide_denoiser_in_volume(scene, path, event.weight);
             outcome |= volume_scatter(scene, path, &point, &closures, weight, ray_share)
                            ? VOLUME_SCATTERS
                            : 0;

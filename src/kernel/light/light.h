@@ -58,7 +58,13 @@ INLINE LightSample lamp_intersect(const KernelScene *scene, GLOBAL const LightDa
                                   const Ray *ray)
 {
     if (light_is_point(scene, light)) {
-        return point_light_intersect(light, ray->origin, ray->direction, false);
+        /* Fog inside a spot is left to light samples: so few rays scatter there that each would be
+         * a firefly. */
+        const bool from_fog =
+            HAS(scene, FEATURE_VOLUME_SCATTER) && (ray->flags & RAY_VOLUME_SCATTER);
+        return from_fog && is_inside_spot(light, ray->origin)
+                   ? no_light()
+                   : point_light_intersect(light, ray->origin, ray->direction, false);
     }
     if (light_is_area(scene, light)) {
         return area_light_intersect(light, ray->origin, ray->direction);

@@ -16,6 +16,12 @@ INLINE float3 point_radiance(GLOBAL const LightData *light, float3 direction)
     return LOAD3(light->radiance) * (t * t * (3.0f - 2.0f * t));
 }
 
+INLINE bool is_inside_spot(GLOBAL const LightData *light, float3 place)
+{
+    return length_squared(LOAD3(light->position) - place) < square(light->size[0]) &&
+           light->type == LIGHT_SPOT && (light->flags & LIGHT_SPHERE);
+}
+
 /* The height of the cap that a ball covers; from inside, it covers everything. */
 INLINE float sphere_cap_height(float radius, float distance_squared)
 {
@@ -48,7 +54,12 @@ INLINE LightSample point_light_intersect(GLOBAL const LightData *light, float3 f
     if (!(meets || sampled) || !(distance > 0.0f)) {
         return no_light();
     }
-    return light_sample_of(direction, point_radiance(light, direction), distance, pdf);
+    /* In Cycles a spot has no cone inside its sphere. Only light samples find the side that is away
+     * from its centre, and on a diffuse surface or in fog MIS gives those a half. */
+    const float3 radiance = is_inside_spot(light, from)
+                                ? LOAD3(light->radiance) * (nearest > 0.0f ? 1.0f : 0.5f)
+                                : point_radiance(light, direction);
+    return light_sample_of(direction, radiance, distance, pdf);
 }
 
 INLINE LightSample point_light_sample(GLOBAL const LightData *light, float3 from, float2 random)

@@ -3,14 +3,16 @@
 #define CLEAVE_KERNEL_OPENCL_LIGHT_STAGES_H
 
 #include "kernel/integrator/passes.h"
-#include "kernel/integrator/shadow.h"
+#include "kernel/integrator/shadow_linking.h"
 #include "kernel/opencl/state.h"
 
 INLINE void lamps_stage(const KernelScene *scene, SplitState state)
 {
-    FOR_EACH (slot, scene->params->lights.lamps_seen_by ? state.counters->paths[state.bank] : 0) {
+    const bool has_work = scene->params->lights.lamps_seen_by || has_shadow_linking(scene);
+    FOR_EACH (slot, has_work ? state.counters->paths[state.bank] : 0) {
         const Path path = load_path(scene, state, slot);
         integrate_lamps(scene, &path, load_hit(state, slot).t);
+        integrate_linked_lights(scene, &path, load_hit(state, slot));
     }
 }
 

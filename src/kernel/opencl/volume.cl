@@ -9,14 +9,15 @@ enum { NEXT_NOTHING, NEXT_MARCH, NEXT_EVENTS };
 /* Gives the NEXT_ volume stage that the path needs. */
 INLINE uint begin_flight(const KernelScene *scene, SplitState state, uint slot)
 {
-    if (!HAS(scene, FEATURE_CAMERA_VOLUMES) && !PATH_RECORD(state, slot, VOLUMES).x) {
+    if (!HAS(scene, FEATURE_CAMERA_VOLUMES | FEATURE_VOLUME_SETS) &&
+        !PATH_RECORD(state, slot, VOLUMES).x) {
         return NEXT_NOTHING;
     }
     Path path = load_path(scene, state, slot);
     const Hit hit = load_hit(state, slot);
     const VolumeStack before = path.volumes;
     const bool flies = volumes_begin(scene, &path, hit);
-    if (path.volumes.low != before.low) {
+    if (path.volumes.low != before.low || HAS(scene, FEATURE_VOLUME_SETS)) {
         PATH_RECORD(state, slot, VOLUMES) = as_uint4((ulong2)(path.volumes.low, path.volumes.high));
     }
     if (!flies) {

@@ -141,8 +141,8 @@ INLINE void shader_run_nodes(const KernelScene *scene, const ShadePoint *point,
 }
 
 /* Adds a surface's closures. `node_values` is what shader_run_nodes wrote, if the shader is split;
- * or null, to run the whole program here. */
-INLINE void shader_run_surface(const KernelScene *scene, const ShadePoint *point,
+ * or null, to run the whole program here. A displacement's bump changes the point's own normal. */
+INLINE void shader_run_surface(const KernelScene *scene, ShadePoint *point,
                                GLOBAL const float4 *node_values, Closures *closures)
 {
     GLOBAL const ShaderData *shader = &scene->shaders[point->shader];
@@ -161,6 +161,9 @@ INLINE void shader_run_surface(const KernelScene *scene, const ShadePoint *point
     ShaderVm vm = {scene, scene->programs, stack, *point};
     run_to_end(&vm, scene->programs + (resumes ? shader->closures : shader->surface), RUN_SURFACE,
                closures);
+    if (HAS_OP(SURFACE_OPS, OP_USE_NORMAL)) {
+        point->normal = vm.point.normal;
+    }
 }
 
 /* Adds a program's closures. `program` is a shader's `surface` or `volume`, and not NONE. */

@@ -3,6 +3,7 @@
 #define CLEAVE_KERNEL_SHADER_RAY_NODES_H
 
 #include "kernel/bvh/trace.h"
+#include "kernel/geometry/attribute.h"
 #include "kernel/geometry/surface.h"
 #include "kernel/math/sampler.h"
 #include "kernel/math/warp.h"
@@ -104,13 +105,9 @@ MAYBE_INLINE void run_bevel(ShaderVm *vm, GLOBAL const BevelOp *op, bool tracing
         normalize_or(stack_load_normal(vm, op->normal) + rounded - vm->point.normal, rounded));
 }
 
-/* Distances are in lengths of the direction. */
-MAYBE_INLINE void run_raycast(ShaderVm *vm, GLOBAL const RaycastOp *op, bool tracing)
+INLINE Ray raycast_ray(const ShaderVm *vm, float3 origin, float3 direction, float reach,
+                       bool only_local)
 {
-    const float3 origin = stack_load3(vm, op->position);
-    const float3 direction = stack_load_normal(vm, op->direction);
-    const float stride = sqrt(length_squared(direction));
-    const float reach = stack_load(vm, op->length);
     Ray ray = spawn_ray(&vm->point, normalize_or_zero(direction), RAY_VISIBILITY & ~RAY_TRANSMIT);
     /* A bump moves the origin within the point's plane, which must still be missed. */
     const float3 away = origin - vm->point.position;
@@ -120,12 +117,28 @@ MAYBE_INLINE void run_raycast(ShaderVm *vm, GLOBAL const RaycastOp *op, bool tra
     } else {
         ray.origin += away;
     }
-    ray.t_max = fmin(reach * stride, RAY_UNLIMITED);
-    ray.only_object = op->only_local ? vm->point.object : NONE;
-    Hit hit = hit_miss(0);
-    if (tracing && ray.t_max > 0.0f && is_finite(sum3(origin + ray.direction))) {
-        hit = trace_closest(vm->scene, &ray);
+    ray.t_max = fmin(reach * sqrt(length_squared(direction)), RAY_UNLIMITED);
+    ray.only_object = only_local ? vm->point.object : NONE;
+    return ray;
+}
+
+INLINE Hit raycast_hit(const ShaderVm *vm, const Ray *ray, bool tracing)
+{
+    if (tracing && ray->t_max > 0.0f && is_finite(sum3(ray->origin + ray->direction))) {
+        return trace_closest(vm->scene, ray);
     }
+    return hit_miss(0);
+}
+
+/* Distances are in lengths of the direction. */
+MAYBE_INLINE void run_raycast(ShaderVm *vm, GLOBAL const RaycastOp *op, bool tracing)
+{
+    const float3 origin = stack_load3(vm, op->position);
+    const float3 direction = stack_load_normal(vm, op->direction);
+    const float stride = sqrt(length_squared(direction));
+    const float reach = stack_load(vm, op->length);
+    const Ray ray = raycast_ray(vm, origin, direction, reach, op->only_local);
+    const Hit hit = raycast_hit(vm, &ray, tracing);
     const bool found = hit.primitive != NONE;
     float3 position = splat3(0);
     float3 normal = splat3(0);
@@ -138,6 +151,32 @@ MAYBE_INLINE void run_raycast(ShaderVm *vm, GLOBAL const RaycastOp *op, bool tra
     stack_store(vm, op->out_hit_distance, found ? hit.t / stride : reach);
     stack_store3(vm, op->out_hit_position, position);
     stack_store3(vm, op->out_hit_normal, normal);
+}
+
+MAYBE_INLINE void run_raycast_attribute(ShaderVm *vm, GLOBAL const RaycastAttributeOp *op,
+                                        bool tracing)
+{
+    const Ray ray =
+        raycast_ray(vm, stack_load3(vm, op->position), stack_load_normal(vm, op->direction),
+                    stack_load(vm, op->length), op->only_local);
+    const Hit hit = raycast_hit(vm, &ray, tracing);
+    float4 value = vec4(0, 0, 0, 0);
+    float fac = 0;
+    if (hit.primitive != NONE) {
+        const ShadePoint point = point_on_primitive(vm->scene, &ray, hit);
+        const AttributeEntry entry = attribute_find(vm->scene, &point, op->number);
+        value = attribute_read(vm->scene, &point, entry);
+        value.w = entry.id == NONE ? 1.0f : value.w;
+        fac = entry.components > 2 ? average3(value.xyz) : value.x;
+        if (op->number == ATTR_UV) {
+            value.xy = point_uv(vm->scene, &point);
+            fac = value.x;
+        }
+    }
+    stack_store3(vm, op->out_color, value.xyz);
+    stack_store3(vm, op->out_vector, value.xyz);
+    stack_store(vm, op->out_fac, fac);
+    stack_store(vm, op->out_alpha, value.w);
 }
 
 #endif

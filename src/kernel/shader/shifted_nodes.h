@@ -80,11 +80,24 @@ INLINE bool near_line(float3 p, float3 from, float3 to, float distance)
            length_squared(to - from) * square(distance);
 }
 
-/* The footprint's mean width as the viewer sees it. */
-INLINE float projected_footprint(const ShadePoint *point)
+/* As in Cycles, a ray spreads by the alpha of the lobe that it left, times Filter Glossy up to one.
+ * Paths do not keep that, so it is told from their pdf, and a light sample counts as diffuse. */
+INLINE float scattered_footprint(const KernelScene *scene, const ShadePoint *point)
 {
-    return 0.5f * (fast_sqrt(length_squared(cross(footprint_side(point, 0), point->wo))) +
-                   fast_sqrt(length_squared(cross(footprint_side(point, 1), point->wo))));
+    const float sharpness = scene->params->integrator.filter_glossy;
+    const bool is_diffuse =
+        point->bounces.diffuse || (point->ray_flags & (RAY_EMISSION | RAY_SHADOW));
+    const float alpha =
+        is_diffuse ? 1.0f : fmin(fast_rsqrt(point->min_pdf) * fast_rsqrt(4.0f * PI_F), 1.0f);
+    return sharpness > 0.0f ? fast_divide(alpha * point->ray_length, fmax(sharpness, 1.0f)) : 0.0f;
+}
+
+/* The footprint's mean width as the viewer sees it. */
+INLINE float projected_footprint(const KernelScene *scene, ShadePoint point)
+{
+    point.footprint = fmax(point.footprint, scattered_footprint(scene, &point));
+    return 0.5f * (fast_sqrt(length_squared(cross(footprint_side(&point, 0), point.wo))) +
+                   fast_sqrt(length_squared(cross(footprint_side(&point, 1), point.wo))));
 }
 
 MAYBE_INLINE void run_wireframe(ShaderVm *vm, GLOBAL const WireframeOp *op, const ShadePoint *at)
@@ -92,8 +105,8 @@ MAYBE_INLINE void run_wireframe(ShaderVm *vm, GLOBAL const WireframeOp *op, cons
     bool on_edge = false;
     if (at->kind == PRIMITIVE_TRIANGLE) {
         const Corners corners = triangle_corners(vm->scene, at->object, at->primitive, at->time);
-        const float reach =
-            0.5f * stack_load(vm, op->size) * (op->use_pixel_size ? projected_footprint(at) : 1.0f);
+        const float reach = 0.5f * stack_load(vm, op->size) *
+                            (op->use_pixel_size ? projected_footprint(vm->scene, *at) : 1.0f);
         on_edge = near_line(at->position, corners.a, corners.b, reach) ||
                   near_line(at->position, corners.b, corners.c, reach) ||
                   near_line(at->position, corners.c, corners.a, reach);

@@ -32,8 +32,8 @@ INLINE bool volume_is_constant(const KernelScene *scene, GLOBAL const VolumeData
 
 INLINE bool volumes_need_shaders(const KernelScene *scene, VolumeStack volumes)
 {
-    while (HAS(scene, FEATURE_VOLUME_SHADERS) && volumes.low) {
-        if (!volume_is_constant(scene, &scene->volumes[volume_stack_pop(&volumes)])) {
+    while (HAS(scene, FEATURE_VOLUME_SHADERS) && in_volume(scene, volumes)) {
+        if (!volume_is_constant(scene, &scene->volumes[volume_stack_pop(scene, &volumes)])) {
             return true;
         }
     }
@@ -44,8 +44,9 @@ INLINE bool volumes_need_shaders(const KernelScene *scene, VolumeStack volumes)
 INLINE Medium constant_medium(const KernelScene *scene, const Path *path)
 {
     Medium sum = {splat3(0), splat3(0), splat3(0)};
-    for (VolumeStack left = path->volumes; HAS(scene, FEATURE_VOLUME_SLABS) && left.low;) {
-        GLOBAL const VolumeData *volume = &scene->volumes[volume_stack_pop(&left)];
+    for (VolumeStack left = path->volumes;
+         HAS(scene, FEATURE_VOLUME_SLABS) && in_volume(scene, left);) {
+        GLOBAL const VolumeData *volume = &scene->volumes[volume_stack_pop(scene, &left)];
         if (volume_is_visible(scene, volume, path->ray.flags)) {
             sum.extinction += LOAD3(volume->extinction);
             sum.scattering += LOAD3(volume->scattering);
@@ -65,11 +66,21 @@ INLINE float3 constant_transmittance(const KernelScene *scene, const Path *path,
     return transmittance_of(constant_medium(scene, path).extinction * (end - path->ray.t_min));
 }
 
-/* A shadow ray that escapes was in no closed mesh. */
+/* A shadow ray that escapes was in no closed mesh. Uniform ones in points go on dimming it, as in
+ * Cycles; a scene whose volumes are in those has FEATURE_VOLUME_SETS. */
 INLINE void shadow_leave_open_volumes(const KernelScene *scene, Path *shadow, Hit hit)
 {
     if (hit.primitive == NONE && shadow->ray.t_max >= RAY_UNLIMITED) {
+        VolumeStack left = shadow->volumes;
         shadow->volumes = volume_stack_of_world(scene);
+        while (HAS(scene, FEATURE_VOLUME_SETS) && in_volume(scene, left)) {
+            const uint entry = volume_stack_pop(scene, &left);
+            const uint object = scene->volumes[entry].object;
+            if (object != NONE && !scene->volumes[entry].side &&
+                (FETCH(scene, objects, object).flags & OBJECT_KIND) != PRIMITIVE_TRIANGLE) {
+                volume_stack_push(scene, &shadow->volumes, entry);
+            }
+        }
     }
 }
 

@@ -19,17 +19,31 @@ typedef struct FlightMarch {
     uint measured; /* The entries of the path's stack that the slab is past asking. */
 } FlightMarch;
 
+/* A scene's volumes that vary all have grids, or none has. */
+INLINE bool is_ray_marched(const KernelScene *scene)
+{
+    return HAS(scene, FEATURE_HETEROGENEOUS_VOLUME) &&
+           scene->params->integrator.volume_ray_marching;
+}
+
 INLINE void begin_slab(const KernelScene *scene, const Path *path, FlightMarch *walk)
 {
     walk->slab = constant_medium(scene, path);
     walk->slab_end = walk->march.end;
     walk->slab_probe = -1;
     walk->measured = 0;
-    for (VolumeStack left = path->volumes; HAS(scene, FEATURE_VOLUME_SLABS) && left.low;) {
-        GLOBAL const VolumeData *volume = &scene->volumes[volume_stack_pop(&left)];
+    for (VolumeStack left = path->volumes;
+         HAS(scene, FEATURE_VOLUME_SLABS) && in_volume(scene, left);) {
+        GLOBAL const VolumeData *volume = &scene->volumes[volume_stack_pop(scene, &left)];
         if (!volume_is_constant(scene, volume) && !volume_has_grid(scene, volume)) {
-            walk->slab_end =
-                fmin(slab_end(scene, volume, walk->march, walk->collision.t), walk->slab_end);
+            float end = slab_end(scene, volume, walk->march, walk->collision.t);
+            if (is_ray_marched(scene) && walk->collision.t == walk->march.start &&
+                volume->step < RAY_UNLIMITED) {
+                /* As in Cycles, the first step is cut short, so that the rest form no bands. */
+                const float part = 1.0f - random_next_float(&walk->march.random);
+                end = fmax(mix(walk->march.start, end, part), walk->march.start * 1.000001f);
+            }
+            walk->slab_end = fmin(end, walk->slab_end);
             walk->slab_probe = slab_probe(walk->march, walk->collision.t, walk->slab_end);
         }
     }
@@ -47,8 +61,8 @@ INLINE FlightMarch flight_march_begin(const KernelScene *scene, const Path *path
 INLINE uint next_slab_volume(const KernelScene *scene, const Path *path, FlightMarch *walk)
 {
     while (HAS(scene, FEATURE_VOLUME_SLABS) && walk->slab_probe >= 0.0f &&
-           volume_stack_at(path->volumes, walk->measured)) {
-        const uint entry = volume_stack_at(path->volumes, walk->measured++);
+           volume_stack_at(scene, path->volumes, walk->measured)) {
+        const uint entry = volume_stack_at(scene, path->volumes, walk->measured++);
         GLOBAL const VolumeData *volume = &scene->volumes[entry];
         if (!volume_is_constant(scene, volume) && !volume_has_grid(scene, volume) &&
             volume_is_visible(scene, volume, path->ray.flags)) {
@@ -66,8 +80,9 @@ INLINE uint find_collision(const KernelScene *scene, const Path *path, FlightMar
     const Collision none = {walk->slab_end, 0, 0, false};
     walk->collision = none;
     uint nearest = 0;
-    for (VolumeStack left = path->volumes; HAS(scene, FEATURE_HETEROGENEOUS_VOLUME) && left.low;) {
-        const uint entry = volume_stack_pop(&left);
+    for (VolumeStack left = path->volumes;
+         HAS(scene, FEATURE_HETEROGENEOUS_VOLUME) && in_volume(scene, left);) {
+        const uint entry = volume_stack_pop(scene, &left);
         GLOBAL const VolumeData *volume = &scene->volumes[entry];
         if (volume_has_grid(scene, volume) && volume_is_visible(scene, volume, path->ray.flags)) {
             float depth = 0;
@@ -112,11 +127,8 @@ INLINE VolumeProbe flight_advance(const KernelScene *scene, const Path *path, Fl
             const float t = walk->collision.t;
             probe.entry = find_collision(scene, path, walk);
             probe.t = walk->collision.t;
-            /* A scene's volumes that vary all have grids, or none has. */
-            const bool is_marched = HAS(scene, FEATURE_HETEROGENEOUS_VOLUME) &&
-                                    scene->params->integrator.volume_ray_marching;
             flight_cross_slab(scene, &walk->flight, walk->slab, t, probe.t,
-                              is_marched ? walk->slab_probe : -1.0f);
+                              is_ray_marched(scene) ? walk->slab_probe : -1.0f);
         }
     }
     return probe;

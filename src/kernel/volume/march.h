@@ -58,8 +58,8 @@ INLINE March march_over(const KernelScene *scene, const Path *path, float end, f
 {
     const float start = path->ray.t_min;
     VolumeStack left = path->volumes;
-    while (HAS(scene, FEATURE_HETEROGENEOUS_VOLUME) && left.low) {
-        GLOBAL const VolumeData *volume = &scene->volumes[volume_stack_pop(&left)];
+    while (HAS(scene, FEATURE_HETEROGENEOUS_VOLUME) && in_volume(scene, left)) {
+        GLOBAL const VolumeData *volume = &scene->volumes[volume_stack_pop(scene, &left)];
         if (volume_has_grid(scene, volume)) {
             end = fmin(end, start + VOLUME_HORIZON);
         } else if (end >= RAY_UNLIMITED) {

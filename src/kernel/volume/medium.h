@@ -65,8 +65,8 @@ INLINE bool volumes_share_fixed_phase(const KernelScene *scene, VolumeStack volu
 {
     uint shader = NONE;
     bool is_shared = HAS(scene, FEATURE_VOLUME_SHADERS);
-    while (is_shared && volumes.low) {
-        GLOBAL const VolumeData *volume = &scene->volumes[volume_stack_pop(&volumes)];
+    while (is_shared && in_volume(scene, volumes)) {
+        GLOBAL const VolumeData *volume = &scene->volumes[volume_stack_pop(scene, &volumes)];
         is_shared = volume->flags & (VOLUME_CONSTANT | VOLUME_FIXED_PHASE);
         if (volume->lobe_count) {
             is_shared &= shader == NONE || shader == volume->shader;
@@ -83,8 +83,8 @@ INLINE Closures phase_lobes_at(const KernelScene *scene, const Path *path, float
 {
     const bool is_known = !needs_scale && volumes_share_fixed_phase(scene, path->volumes);
     Closures closures = closures_empty(lobes, MAX_LOBES);
-    for (VolumeStack left = path->volumes; left.low;) {
-        const uint entry = volume_stack_pop(&left);
+    for (VolumeStack left = path->volumes; in_volume(scene, left);) {
+        const uint entry = volume_stack_pop(scene, &left);
         GLOBAL const VolumeData *volume = &scene->volumes[entry];
         if (!volume_is_visible(scene, volume, path->ray.flags)) {
             continue;

@@ -40,7 +40,7 @@ INLINE VolumeProbe transmittance_advance(const KernelScene *scene, const Path *p
                                          Transmittance *walk)
 {
     VolumeProbe probe = volume_probe(0, 0);
-    uint entry = volume_stack_at(path->volumes, walk->index);
+    uint entry = volume_stack_at(scene, path->volumes, walk->index);
     while (entry && !probe.entry && transmittance_survives(walk)) {
         GLOBAL const VolumeData *volume = &scene->volumes[entry];
         const float t = walk->collision.t;
@@ -63,7 +63,7 @@ INLINE VolumeProbe transmittance_advance(const KernelScene *scene, const Path *p
         if (walk->collision.reach > 0.0f) {
             probe.entry = transmittance_survives(walk) ? entry : 0;
         } else {
-            entry = volume_stack_at(path->volumes, ++walk->index);
+            entry = volume_stack_at(scene, path->volumes, ++walk->index);
             walk->collision.t = walk->march.start;
         }
     }

@@ -227,6 +227,18 @@
     X(OUTPUT, VECTOR, hit_position, "")          \
     X(OUTPUT, VECTOR, hit_normal, "")
 
+#define RAYCAST_ATTRIBUTE_SOCKETS(X)             \
+    X(SETTING, STRING, attribute, "")            \
+    X(PARAMETER, BOOL, only_local, "false")      \
+    X(IMPLICIT, VECTOR, position, FROM_POSITION) \
+    X(IMPLICIT, VECTOR, direction, FROM_NORMAL)  \
+    X(INPUT, FLOAT, length, "1")                 \
+    X(OUTPUT, COLOR, color, "")                  \
+    X(OUTPUT, VECTOR, vector, "")                \
+    X(OUTPUT, FLOAT, fac, "")                    \
+    X(OUTPUT, FLOAT, alpha, "")                  \
+    X(EXTRA, UINT, number, "")
+
 #define SCENE_TIME_SOCKETS(X)     \
     X(OUTPUT, FLOAT, seconds, "") \
     X(OUTPUT, FLOAT, frame, "")

@@ -87,7 +87,8 @@
 #define RAY_NODES(NODE)                                          \
     NODE(AMBIENT_OCCLUSION, AmbientOcclusion, ambient_occlusion) \
     NODE(BEVEL, Bevel, bevel)                                    \
-    NODE(RAYCAST, Raycast, raycast)
+    NODE(RAYCAST, Raycast, raycast)                              \
+    NODE(RAYCAST_ATTRIBUTE, RaycastAttribute, raycast_attribute)
 
 /* The closures that lights and shadow rays need. */
 #define OPACITY_NODES(NODE)                                   \
