@@ -23,10 +23,11 @@
      FEATURE_SHADED_PASSES)
 /* Only integrator/passes.h tests these, in the stages that shade surfaces or the world. */
 #define SHADING_FILM_FEATURES (FEATURE_CRYPTOMATTE | FEATURE_SHADED_PASSES)
+/* Thin walls would bring the whole Principled BSDF into the stages that want only its opacity. */
 #define EVERYDAY_FEATURES                                                                   \
     (FEATURE_INSTANCES | FEATURE_CORNER_NORMALS | LIGHT_FEATURES | FEATURE_TRANSPARENT |    \
      FEATURE_CUTOUTS | FEATURE_16_BIT_TEXELS | FEATURE_DIFFERENTIALS | FEATURE_NODE_STAGE | \
-     (FEATURE_CLOSURES & ~FEATURE_HAIR))
+     (FEATURE_CLOSURES & ~(FEATURE_HAIR | FEATURE_THIN_WALL)))
 
 #define OP_SET_OPTIONS(name) " -D" name "_0=0x%" PRIx64 "UL -D" name "_1=0x%" PRIx64 "UL"
 _Static_assert(OP_SET_WORDS == 2, "the options name two words");
