@@ -34,6 +34,9 @@ find_package(PkgConfig REQUIRED)
 add_library(cleave_core STATIC)
 target_include_directories(cleave_core PUBLIC include src)
 target_link_libraries(cleave_core PUBLIC cleave_settings Threads::Threads m ${CMAKE_DL_LIBS})
+if(WIN32)
+    target_compile_definitions(cleave_core PRIVATE "CLEAVE_API=__declspec(dllexport)")
+endif()
 
 include(cmake/Embree.cmake)
 
@@ -45,7 +48,7 @@ add_library(cleave SHARED $<TARGET_OBJECTS:cleave_core>)
 target_link_libraries(cleave PRIVATE cleave_core)
 target_include_directories(cleave PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 set_target_properties(cleave PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
-target_link_options(cleave PRIVATE LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map)
+export_only_cleave(cleave)
 add_dependencies(cleave cleave_bridges)
 add_library(Cleave::cleave ALIAS cleave)
 
@@ -53,6 +56,8 @@ add_subdirectory(src/cli)
 
 if(PROJECT_IS_TOP_LEVEL AND SKBUILD) # pip is building.
     add_subdirectory(bindings/python)
+elseif(PROJECT_IS_TOP_LEVEL AND (WIN32 OR APPLE))
+    add_subdirectory(packaging/folder)
 elseif(PROJECT_IS_TOP_LEVEL AND NOT CLEAVE_SANITIZE AND NOT CLEAVE_FUZZ)
     add_subdirectory(packaging)
 endif()

@@ -7,13 +7,11 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 add_library(cleave_settings INTERFACE)
-target_compile_definitions(cleave_settings INTERFACE _GNU_SOURCE)
 target_compile_options(cleave_settings INTERFACE
     -Wall -Wextra -Wpedantic -Wshadow -Wcomma -Wvla -Wformat=2 -Wno-format-nonliteral
     -Wstrict-prototypes -Wmissing-prototypes -Wimplicit-fallthrough $<$<BOOL:${CLEAVE_WERROR}>:-Werror>
     -ffp-contract=off -fno-math-errno)
-# Libraries' pkg-config files name more than we call, and each would slow the program's start.
-target_link_options(cleave_settings INTERFACE LINKER:--as-needed)
+include(${CMAKE_CURRENT_LIST_DIR}/System.cmake)
 
 if(CLEAVE_FUZZ)
     target_compile_options(cleave_settings INTERFACE -fsanitize=fuzzer-no-link)
@@ -26,7 +24,7 @@ endif()
 
 # The same clang compiles the bridges to C++ libraries, so that no second compiler has to be set up.
 function(compile_as_cxx source)
-    target_link_libraries(cleave_core PRIVATE stdc++)
+    target_link_libraries(cleave_core PRIVATE ${CXX_LIBRARY})
     set_source_files_properties(${source} TARGET_DIRECTORY cleave_core
         PROPERTIES LANGUAGE C COMPILE_OPTIONS "-xc++;-std=c++17;-fno-sanitize=vptr,function")
 endfunction()

@@ -14,7 +14,7 @@ from toolchains import ROOT
 
 VERSION = re.findall(r"project\(Cleave VERSION (\S+)", (ROOT / "CMakeLists.txt").read_text())[0]
 NOT_SOURCE = shutil.ignore_patterns("__pycache__")
-BLENDERS_PLATFORMS = {"x86_64": "linux-x64", "aarch64": "linux-arm64"}
+BLENDERS_PLATFORMS = {"linux-x86_64": "linux-x64", "linux-aarch64": "linux-arm64"}
 
 
 def publish(file: Path, folder: Path) -> None:
@@ -31,16 +31,16 @@ def tar(root: Path) -> Path:
     return file
 
 
-def addon(root: Path, machine: str) -> Path:
+def addon(root: Path, system: str) -> Path:
     """Blender reads models itself, and has a denoiser that also runs on GPUs."""
     stage = root.with_name("addon")
     shutil.copytree(ROOT / "blender" / "cleave", stage, ignore=NOT_SOURCE)
     unused = shutil.ignore_patterns("examples", "share", "libassimp*", "libOpenImageDenoise*")
     shutil.copytree(root, stage / "renderer", ignore=unused)
     manifest = stage / "blender_manifest.toml"
-    lines = f'version = "{VERSION}"\nplatforms = ["{BLENDERS_PLATFORMS[machine]}"]'
+    lines = f'version = "{VERSION}"\nplatforms = ["{BLENDERS_PLATFORMS.get(system, system)}"]'
     manifest.write_text(re.sub(r"(?m)^version = .*", lines, manifest.read_text()))
-    name = root.with_name(f"cleave-blender-{VERSION}-linux-{machine}")
+    name = root.with_name(f"cleave-blender-{VERSION}-{system}")
     return Path(shutil.make_archive(str(name), "zip", stage))
 
 

@@ -164,7 +164,7 @@ def main() -> None:
             check_on_the_oldest_glibc(root)
         archives.publish(archives.tar(root), folder)
         if arguments.addon:
-            archives.publish(archives.addon(root, machine), folder)
+            archives.publish(archives.addon(root, f"linux-{machine}"), folder)
         if arguments.wheel:
             system = "linux" if arguments.local else f"manylinux_{portable.GLIBC.replace('.', '_')}"
             archives.publish(archives.wheel(root, f"{system}_{machine}"), folder)

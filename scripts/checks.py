@@ -31,6 +31,7 @@ SHELL_SCRIPTS = (
     "scripts/release",
     "packaging/completion.bash",
     "scripts/test",
+    "scripts/windows",
 )
 PYTHON = (sys.executable, "-m")
 
@@ -188,6 +189,16 @@ def drivers() -> Results:
     return after_build("build", (), check_budgets())
 
 
+def compile_for_other_systems() -> Results:
+    for name in ("windows", "macos"):
+        yield check(f"compile for {name}", sys.executable, "scripts/portability.py", name)
+
+
+def portable() -> Results:
+    """that the program and the library compile for Windows and macOS"""
+    return after_build("build", (), compile_for_other_systems())
+
+
 def sanitize() -> Results:
     """the unit tests and some renders under the address and undefined-behaviour sanitizers"""
     folder = "build-sanitize"
@@ -196,7 +207,7 @@ def sanitize() -> Results:
 
 
 PARTS: dict[str, Callable[[], Results]] = {
-    part.__name__: part for part in (lint, unit, system, opencl, drivers, sanitize)
+    part.__name__: part for part in (lint, unit, system, opencl, drivers, portable, sanitize)
 }
 
 

@@ -1,5 +1,5 @@
-"""Check the structure of Cleave's source: no circles of includes, no two types of one name, and a
-first comment in every file."""
+"""Check the structure of Cleave's source: no circles of includes, no two types of one name, a
+first comment in every file, and nothing of one system outside the system layer."""
 
 import argparse
 import ast
@@ -19,6 +19,16 @@ INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*["<]([^">]+)[">]', re.M)
 DIRECTIVE = re.compile(r"^[ \t]*#(?:\\\n|[^\n])*", re.M)
 ATTRIBUTE = re.compile(r"__attribute__\s*\(\((?:[^()]|\([^()]*\))*\)\)")
 MACRO_TYPE = re.compile(r"^\s*[A-Z_]+\([^()]*\)")  # Such as ARRAY(float).
+
+# What compiles on another system but goes wrong there: Windows has a 32-bit long, 260 for PATH_MAX,
+# and no UTF-8 in the C library's paths.
+UNPORTABLE = re.compile(
+    r"<(?:sys/\w+|dirent|dlfcn|fcntl|unistd|windows)\.h>|\b(?:_WIN32|__APPLE__|PATH_MAX)\b"
+    r"|(?<![\w.>])(?:fopen|pthread_create|remove|rename)\(|(?<!long )\blong\b(?! long)"
+)
+KNOW_THE_SYSTEM = ("base/machine.c", "base/posix", "base/system.h", "base/windows")
+# OpenCL's own long, and a tool of the build.
+EXEMPT = ("kernel/data/scalars.h", "tables")
 
 # For each node, the nodes that it includes, each with one #include as evidence.
 Graph = dict[str, dict[str, str]]
@@ -142,6 +152,15 @@ def missing_comments(root: Path) -> Iterator[str]:
                 yield f"{path.relative_to(root)}: start it with a comment that says what it is for"
 
 
+def unportable(source: Path) -> Iterator[str]:
+    for path in files_under(source, ".c", ".h"):
+        name = path.relative_to(source).as_posix()
+        code = COMMENT_OR_LITERAL.sub(" ", path.read_text(encoding="utf-8"))
+        if not name.startswith(KNOW_THE_SYSTEM + EXEMPT):
+            for word in sorted(set(UNPORTABLE.findall(code))):
+                yield f"src/{name}: {word} is not the same on every system; src/base has what is"
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("root", nargs="?", type=Path, default=ROOT, help="the folder above src")
@@ -149,6 +168,7 @@ def main() -> int:
     if not (root / "src").is_dir():
         parser.error(f"{root} has no folder src")
     problems = [*circles(root / "src"), *namesakes(root / "src"), *missing_comments(root)]
+    problems += unportable(root / "src")
     for problem in problems:
         print(problem)
     return int(bool(problems))

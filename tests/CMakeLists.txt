@@ -12,11 +12,16 @@ target_link_libraries(test_support PUBLIC cleave_core PkgConfig::CMOCKA)
 add_dependencies(test_support cleave_bridges)
 
 file(GLOB programs CONFIGURE_DEPENDS unit/*/test_*.c)
+if(WIN32)
+    list(FILTER programs EXCLUDE REGEX "test_oclgrind")
+endif()
+add_custom_target(unit_tests)
 foreach(source ${programs})
     string(REGEX REPLACE ".*/([^/]+)/test_(.*)\\.c" "\\1_\\2" name ${source})
     add_executable(test_${name} ${source})
     target_link_libraries(test_${name} PRIVATE test_support)
     add_test(NAME ${name} COMMAND test_${name})
+    add_dependencies(unit_tests test_${name})
 endforeach()
 if(TEST opencl_oclgrind) # Debian 13 has no Oclgrind.
     set_tests_properties(opencl_oclgrind

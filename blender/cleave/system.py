@@ -6,7 +6,6 @@ import os
 import signal
 import subprocess
 import sys
-from functools import partial
 from pathlib import Path
 from typing import IO
 
@@ -61,19 +60,22 @@ def start(
     command: list[str], environment: dict[str, str] | None, errors: IO[bytes]
 ) -> subprocess.Popen[bytes]:
     """With pipes for its input and output, and no window."""
-    with_pipes = partial(
-        subprocess.Popen,
-        command,
-        env=environment,
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        stderr=errors,
-        creationflags=NO_WINDOW,
-    )
+
+    def with_pipes(size: int) -> subprocess.Popen[bytes]:
+        return subprocess.Popen(
+            command,
+            env=environment,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=errors,
+            creationflags=NO_WINDOW,
+            pipesize=size,
+        )
+
     try:
-        return with_pipes(pipesize=PIPE_BYTES)
+        return with_pipes(PIPE_BYTES)
     except PermissionError:  # This user's pipes may hold no more.
-        return with_pipes()
+        return with_pipes(-1)
 
 
 def start_janitor(folder: Path) -> subprocess.Popen[bytes]:

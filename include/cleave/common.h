@@ -14,9 +14,9 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#if defined(__GNUC__)
+#if defined(__GNUC__) && !defined(_WIN32)
 #define CLEAVE_API __attribute__((visibility("default")))
-#else
+#elif !defined(CLEAVE_API) /* The build of the DLL defines it. */
 #define CLEAVE_API
 #endif
 

@@ -12,7 +12,8 @@ set_target_properties(cleave_program PROPERTIES
 
 # It runs the add-on's converter on a .blend, and looks for that beside itself.
 target_sources(cleave_program PRIVATE blend.c blender_process.c)
-file(CREATE_LINK ${PROJECT_SOURCE_DIR}/blender ${PROJECT_BINARY_DIR}/blender SYMBOLIC)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/blender ${PROJECT_BINARY_DIR}/blender
+    SYMBOLIC RESULT ignored) # Windows may forbid links; an installed program needs none.
 
 # The module lies beside libcleave, where the program's run path finds it.
 option(CLEAVE_MPI "Build the module that shares a frame over MPI, if Open MPI is installed" ON)

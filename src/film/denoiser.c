@@ -4,6 +4,7 @@
 #include "film/denoiser.h"
 
 #include "base/log.h"
+#include "base/machine.h"
 #include "base/parallel.h"
 #include "base/sized.h"
 #include "film/oidn.h"
@@ -220,8 +221,7 @@ cleave_denoiser *cleave_denoiser_create(const cleave_denoiser_options *options, 
     Denoiser *denoiser =
         oidn_open(&made.oidn, error) ? memory_copy(&made, 1, sizeof made, error) : NULL;
     if (denoiser) {
-        denoiser->is_opening =
-            !pthread_create(&denoiser->opener, NULL, open_in_background, denoiser);
+        denoiser->is_opening = !thread_start(&denoiser->opener, open_in_background, denoiser);
     }
     return denoiser;
 }

@@ -175,7 +175,8 @@ static struct timespec time_after(double seconds)
     struct timespec now;
     clock_gettime(CLOCK_REALTIME, &now);
     const double then = (double)now.tv_nsec * 1e-9 + fmin(fmax(seconds, 0), 1e9);
-    return (struct timespec){now.tv_sec + (time_t)then, (long)((then - floor(then)) * 999999999)};
+    return (struct timespec){now.tv_sec + (time_t)then,
+                             (int32_t)((then - floor(then)) * 999999999)};
 }
 
 bool cleave_session_wait(cleave_session *session, double seconds)

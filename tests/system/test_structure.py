@@ -40,6 +40,8 @@ def test_a_tidy_tree_passes(tmp_path):
     ("name", "text", "complaint"),
     [
         ("src/high/b.c", c_file("high/c.h"), "src/high/b -> src/high/c -> src/high/b"),
+        ("src/high/d.c", c_file(code="unsigned long size;"), "d.c: long is not the same"),
+        ("src/high/d.c", c_file(code="#include <unistd.h>"), "<unistd.h> is not the same"),
         ("src/high/b.c", c_file("c.h"), "high/b.c includes high/c.h"),
         ("src/low/other.h", c_file("high/c.h"), "src/high/ -> src/low/ -> src/high/"),
         ("src/high/d.c", c_file(code="typedef struct { int x; } A;"), "the type A "),

@@ -4,6 +4,7 @@
 #include "base/windows/win32.h"
 
 #include <math.h>
+#include <stdint.h>
 
 double clock_seconds(void)
 {

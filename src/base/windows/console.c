@@ -70,6 +70,33 @@ int console_columns(void)
     return can_redraw ? screen.srWindow.Right - screen.srWindow.Left + 1 : 0;
 }
 
+static HANDLE copied_input;
+
+static DWORD WINAPI copy_input(void *handles)
+{
+    HANDLE from = ((HANDLE *)handles)[0];
+    HANDLE to = ((HANDLE *)handles)[1];
+    char bytes[4096];
+    for (DWORD count = 0; ReadFile(from, bytes, sizeof bytes, &count, NULL) && count &&
+                          WriteFile(to, bytes, count, &count, NULL);) {
+    }
+    return !CloseHandle(to);
+}
+
+/* Only a pipe can be asked whether it has bytes, so a thread copies the input into one. A DLL that
+ * is being loaded looks at standard input, and would wait for that thread, so it is hidden. */
+static bool take_input(void)
+{
+    static HANDLE handles[2];
+    HANDLE self = GetCurrentProcess();
+    return DuplicateHandle(self, GetStdHandle(STD_INPUT_HANDLE), self, &handles[0], 0, FALSE,
+                           DUPLICATE_SAME_ACCESS) &&
+           freopen("NUL", "r", stdin) &&
+           SetStdHandle(STD_INPUT_HANDLE, (HANDLE)_get_osfhandle(_fileno(stdin))) &&
+           CreatePipe(&copied_input, &handles[1], NULL, 0) &&
+           CreateThread(NULL, 0, copy_input, (void *)handles, 0, NULL);
+}
+
 FILE *console_take_output(void)
 {
     const int descriptor = _dup(_fileno(stdout));
@@ -83,16 +110,14 @@ FILE *console_take_output(void)
 
 int64_t console_read(void *bytes, size_t size, bool waits)
 {
-    HANDLE input = GetStdHandle(STD_INPUT_HANDLE);
     DWORD count = 0;
-    const bool is_empty =
-        PeekNamedPipe(input, NULL, 0, NULL, &count, NULL)
-            ? !count
-            : GetFileType(input) == FILE_TYPE_CHAR && WaitForSingleObject(input, 0) == WAIT_TIMEOUT;
-    if (is_empty && !waits) {
+    if (!copied_input && !take_input()) {
+        return -1;
+    }
+    if (!waits && PeekNamedPipe(copied_input, NULL, 0, NULL, &count, NULL) && !count) {
         return 0;
     }
-    return ReadFile(input, bytes, (DWORD)size, &count, NULL) && count ? (int64_t)count : -1;
+    return ReadFile(copied_input, bytes, (DWORD)size, &count, NULL) ? (int64_t)count : -1;
 }
 
 void signals_catch(SignalHandler *handler)

@@ -9,17 +9,17 @@
 enum { MAX_PLATFORMS = 32, MAX_PLATFORM_DEVICES = 64 };
 
 static const char install_loader[] =
-    "Install your system's OpenCL loader (ocl-icd-libopencl1 on Debian and Ubuntu) and your GPU's "
-    "OpenCL driver.";
+    "Install your GPU's driver. On Linux, install the OpenCL loader too (ocl-icd-libopencl1 on "
+    "Debian and Ubuntu).";
 static const char install_driver[] =
-    "Install your GPU's OpenCL driver: NVIDIA's own, intel-opencl-icd, or for AMD mesa-opencl-icd "
-    "or ROCm. In an NVIDIA container, write libnvidia-opencl.so.1 into "
-    "/etc/OpenCL/vendors/nvidia.icd.";
+    "Install your GPU's OpenCL driver. On Windows that is its maker's own. On Linux it is NVIDIA's "
+    "own, intel-opencl-icd, or for AMD mesa-opencl-icd or ROCm. In an NVIDIA container, write "
+    "libnvidia-opencl.so.1 into /etc/OpenCL/vendors/nvidia.icd.";
 static const char enable_rusticl[] =
     "Set RUSTICL_ENABLE to your GPU's Mesa driver, such as radeonsi or iris.";
 static const char check_access[] =
-    "If this driver is for your GPU, check that it supports the model, and that you may open "
-    "/dev/dri and /dev/kfd (the render group).";
+    "If this driver is for your GPU, check that it supports the model, and on Linux that you may "
+    "open /dev/dri and /dev/kfd (the render group).";
 static const char update_driver[] = "Update or reinstall the driver, or use another one.";
 static const char free_device[] = "Close the program that holds it, or change its compute mode.";
 

@@ -56,7 +56,7 @@ static void halves_stay_halves_and_are_exact(void **state)
         const ExrChannel channels[] = {
             {"R", values, 0, true}, {"G", values + 1, 0, true}, {"B", values + 2, 0, true}};
         const char *path = scratch_path(count == 1 ? "grey.exr" : "colour.exr");
-        assert_true(image_write_exr(path, &(ExrImage){8, 3, channels, count, NULL, 0}, NULL));
+        assert_true(image_write_exr(path, &(ExrImage){8, 3, channels, count, NULL, 0, {0}}, NULL));
         const size_t image = sketch_add(s, "image_texture interpolation=closest filename=%s", path);
         const Vec3 color = sketch_value(s, image, "color", (Vec3){0, 0, 0});
         assert_near(color.x, values[0], 0);
@@ -79,7 +79,8 @@ static void halves_have_the_digest_of_floats(void **state)
         for (int half = 0; half < 2; half++) {
             const ExrChannel channels[] = {{"Y", values, 1, half}, {"A", values, 1, half}};
             const char *path = scratch_path(half ? "half.exr" : "float.exr");
-            assert_true(image_write_exr(path, &(ExrImage){43, 7, channels, count, NULL, 0}, NULL));
+            assert_true(
+                image_write_exr(path, &(ExrImage){43, 7, channels, count, NULL, 0, {0}}, NULL));
             sketch_value(s, sketch_add(s, "image_texture filename=%s", path), "color", (Vec3){0});
             digests[half] = ARRAY_LAST(&s->compiled.cache.images).digest;
         }

@@ -49,8 +49,11 @@ TEST(paths_with_backslashes_and_the_wrong_case)
                  "<cycles><shader name='s'><image_texture filename='wood.png'/>"
                  "</shader></cycles>");
     Scene *scene = xml_load("<include src='my p\xc3\xa4rts\\PART.XML'/>");
-    assert_string_equal(xml_socket(scene, 1, "filename")->text,
-                        scratch_path("My P\xc3\xa4rts/Wood.PNG"));
+    FileStatus found;
+    FileStatus wanted;
+    assert_true(file_status(xml_socket(scene, 1, "filename")->text, &found));
+    assert_true(file_status(scratch_path("My P\xc3\xa4rts/Wood.PNG"), &wanted));
+    assert_true(is_same_file(&found, &wanted));
     scene_destroy(scene);
 }
 
