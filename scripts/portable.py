@@ -72,15 +72,6 @@ def licences_of(libraries: list[Path]) -> dict[str, Path]:
     return {package: PREFIX / "licenses" / package for package, files in found.items() if files}
 
 
-def describe_to_pkg_config(name: str, version: str, libraries: str) -> None:
-    file = PREFIX / "lib" / "pkgconfig" / f"{name}.pc"
-    file.unlink(missing_ok=True)  # It may be a hard link into conda's cache.
-    file.write_text(
-        f"Name: {name}\nDescription: {name}\nVersion: {version}\n"
-        f'Cflags: "-I{PREFIX}/include"\nLibs: "-L{PREFIX}/lib" {libraries}\n'
-    )
-
-
 def unlink_icu() -> None:
     """OpenVDB needs Boost.Iostreams, which names Boost.Regex and ICU without calling them, and
     would so bring in 40 MB of Unicode tables."""
@@ -94,7 +85,6 @@ def unlink_icu() -> None:
 
 def install_conda_packages() -> None:
     conda_create(PREFIX, *CONDA_PACKAGES)
-    describe_to_pkg_config("draco", "1.5", "-ldraco")  # Its own file has relative paths.
     (PREFIX / "include" / "iconv.h").unlink(missing_ok=True)  # GNU libiconv's would hide glibc's.
     unlink_icu()
     for entry in (PREFIX / "conda-meta").glob("*.json"):
@@ -135,7 +125,10 @@ def install_openimageio(scratch: Path) -> None:
         shutil.copy(library, PREFIX / "lib")
         (PREFIX / "lib" / f"{library.name.split('.')[0]}.so").symlink_to(library.name)
     record_licence("openimageio", next(wheel.glob("*.dist-info/licenses")), libraries)
-    describe_to_pkg_config("OpenImageIO", "3.1", "-lOpenImageIO -lOpenImageIO_Util")
+    (PREFIX / "lib" / "pkgconfig" / "OpenImageIO.pc").write_text(
+        "Name: OpenImageIO\nDescription: Picture files\nVersion: 3.1\n"
+        f'Cflags: "-I{PREFIX}/include"\nLibs: "-L{PREFIX}/lib" -lOpenImageIO -lOpenImageIO_Util\n'
+    )
 
 
 def compiler_flags() -> str:

@@ -6,9 +6,12 @@ target_sources(cleave_core PRIVATE
     mesh.c nodes.c objects.c texture.c vertices.c)
 
 option(CLEAVE_DRACO "Read Draco-compressed glTF, if Draco is found" ON)
-pkg_check_modules(DRACO QUIET IMPORTED_TARGET GLOBAL draco)
-if(CLEAVE_DRACO AND DRACO_FOUND)
-    target_link_libraries(cleave_core PRIVATE PkgConfig::DRACO)
+# The pkg-config file of Draco 1.5.7 has relative paths, which CMake refuses.
+find_path(DRACO_HEADERS draco/compression/decode.h)
+find_library(DRACO_LIBRARY draco)
+if(CLEAVE_DRACO AND DRACO_HEADERS AND DRACO_LIBRARY)
+    target_include_directories(cleave_core SYSTEM PRIVATE ${DRACO_HEADERS})
+    target_link_libraries(cleave_core PRIVATE ${DRACO_LIBRARY})
     target_sources(cleave_core PRIVATE draco.c draco_bridge.cpp)
     compile_as_cxx(draco_bridge.cpp)
 else()
