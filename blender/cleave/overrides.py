@@ -10,7 +10,7 @@ from bpy.types import Scene, ViewLayer
 
 from .denoising import GUIDES
 from .export import ExportError
-from .passes import CYCLES_SWITCHES, PASSES, enabled_passes
+from .passes import CYCLES_SWITCHES, DENOISING_DATA, PASSES, enabled_passes
 
 Flags = dict[str, str]
 
@@ -21,7 +21,7 @@ LAYERED = "OPEN_EXR_MULTILAYER"
 PASS_SWITCHES = (
     {name.lower().replace(" ", "_"): f"use_pass_{own}" for own, (name, *_) in PASSES.items()}
     | {f"cryptomatte_{k}": f"use_pass_cryptomatte_{k}" for k in ("object", "material", "asset")}
-    | dict.fromkeys(("denoising_albedo", "denoising_normal"), "denoising_store_passes")
+    | {data.key: "denoising_store_passes" for data in DENOISING_DATA}
     | dict.fromkeys(("", "combined", "aovs", "light_groups"), "")
 )
 

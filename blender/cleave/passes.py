@@ -47,6 +47,8 @@ PASSES = {
     "environment": ("Environment", "Env", "RGB"),
     "ambient_occlusion": ("Ambient Occlusion", "AO", "RGB"),
     "shadow_catcher": ("Shadow Catcher", "Shadow Catcher", "RGB"),
+    "volume_scatter": ("Volume Scatter", "Volume Scatter", "RGB"),
+    "volume_transmit": ("Volume Transmit", "Volume Transmit", "RGB"),
 } | {
     f"{lobe}_{part}".lower(): (f"{lobe} {part}", short_lobe + short_part, "RGB")
     for lobe, short_lobe in (
@@ -59,7 +61,23 @@ PASSES = {
     if (lobe, part) != ("Volume", "Color")
 }
 # The Cycles add-on keeps these in its own settings of the view layer.
-CYCLES_SWITCHES = ("shadow_catcher", "volume_direct", "volume_indirect")
+CYCLES_SWITCHES = (
+    "shadow_catcher",
+    "volume_direct",
+    "volume_indirect",
+    "volume_scatter",
+    "volume_transmit",
+)
+DENOISING_DATA = tuple(
+    Pass(f"denoising_{name}".lower().replace(" ", "_"), f"Denoising {name}", channels)
+    for name, channels in (
+        ("Albedo", "RGB"),
+        ("Specular Albedo", "RGB"),
+        ("Normal", "XYZ"),
+        ("Roughness", "X"),
+        ("Depth", "Z"),
+    )
+)
 SAMPLE_COUNT = "Debug Sample Count"
 # The passes that keep what others were before denoising.
 NOISY = {"Noisy Image": "Combined", "Noisy Shadow Catcher": "Shadow Catcher"}
@@ -86,8 +104,7 @@ def enabled_passes(scene: Scene, view_layer: ViewLayer) -> Iterator[Pass]:
             key = name.lower().replace(" ", "_")
             yield Pass(key, name if bpy.app.version >= (5, 0) else former, channels)
     if cycles and cycles.denoising_store_passes:
-        yield Pass("denoising_albedo", "Denoising Albedo", "RGB")
-        yield Pass("denoising_normal", "Denoising Normal", "XYZ")
+        yield from DENOISING_DATA
     if cycles and cycles.pass_debug_sample_count:
         yield Pass("sample_count", SAMPLE_COUNT, "X")
     if cycles and cycles.use_denoising and scene.cycles.use_denoising:

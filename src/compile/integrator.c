@@ -66,6 +66,7 @@ bool compile_integrator(const Scene *scene, const CompileOptions *options, Compi
         .ao_factor = from->ao_factor,
         .ao_additive_factor = from->ao_additive_factor,
         .guides_at_first_surface = scene->film.guides_at_first_surface,
+        .guides_by_lobe_type = scene->film.guides_by_lobe_type,
     };
     if (compiled->params.integrator.ao_bounces || from->ao_additive_factor != 0) {
         compiled->needs.features |= FEATURE_FAST_GI;

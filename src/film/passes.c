@@ -62,6 +62,13 @@ static const PassType pass_types[] = {
      NULL},
     {"cryptomatte_asset", "CryptoAsset", "rgba", RULE_CRYPTOMATTE, PASS_MATTE_ASSET, MATTE, NULL},
     {"shadow_catcher", "Shadow Catcher", "RGB", RULE_CATCHER, NONE, 0, NULL},
+    {"denoising_specular_albedo", "Denoising Specular Albedo", "RGB", RULE_COLOR,
+     PASS_GUIDE_SPECULAR, DATA, NULL},
+    {"denoising_roughness", "Denoising Roughness", "X", RULE_DATA, PASS_GUIDE_ROUGHNESS, DATA,
+     NULL},
+    {"denoising_depth", "Denoising Depth", "Z", RULE_DATA, PASS_GUIDE_DEPTH, DATA, NULL},
+    {"volume_scatter", "Volume Scatter", "RGB", RULE_LIGHT, PASS_VOLUME_SCATTER, LIGHT, NULL},
+    {"volume_transmit", "Volume Transmit", "RGB", RULE_LIGHT, PASS_VOLUME_TRANSMIT, LIGHT, NULL},
 };
 _Static_assert(COUNT_OF(pass_types) <= 64, "a PassSet has 64 bits");
 
@@ -152,7 +159,7 @@ static bool add_pass(const char *name, PassSet *set, Error *error)
     if (expansion_of(name)) {
         return passes_parse(expansion_of(name), set, error);
     }
-    char known[1024] = "";
+    char known[1200] = "";
     for (size_t i = 0; i < COUNT_OF(pass_types); i++) {
         const PassType *type = &pass_types[i];
         if (pass_names_match(name, type->key) || pass_names_match(name, type->name)) {
@@ -218,7 +225,9 @@ FilmLayout film_layout(PassSet passes, uint32_t light_groups, uint32_t aovs,
         params->stride += is_wanted ? copies * sums_of_pass[pass] : 0;
         params->has_colors |=
             is_wanted && pass >= PASS_DIFFUSE_COLOR && pass <= PASS_TRANSMISSION_COLOR;
-        params->has_guides |= is_wanted && (pass == PASS_GUIDE_ALBEDO || pass == PASS_GUIDE_NORMAL);
+        params->has_guides |=
+            is_wanted && (pass == PASS_GUIDE_ALBEDO || pass == PASS_GUIDE_NORMAL ||
+                          (pass >= PASS_GUIDE_SPECULAR && pass <= PASS_GUIDE_DEPTH));
     }
     for (size_t i = 0; i < COUNT_OF(pass_types); i++) {
         layout.features |= layout.passes >> i & 1 ? pass_types[i].features : 0;

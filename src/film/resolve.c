@@ -62,6 +62,9 @@ static float resolve_value(const PassJob *job, const int64_t *sums, uint32_t sam
     case RULE_CATCHER:
         return 1;
     default:
+        if (job->type->sums == PASS_GUIDE_DEPTH && sums[job->offset + 1]) {
+            return BACKGROUND_DEPTH;
+        }
         return job->type->sums == PASS_MIST ? 1 - mean : mean;
     }
 }

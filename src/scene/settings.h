@@ -74,8 +74,9 @@ enum { MAX_IMAGE_SIDE = 65536, MAX_MOTION_STEPS = 129 };
     X(BOOL, use_approximate_shadow_catcher, "false", ANY, USED)                    \
     X(BOOL, use_sample_count, "false", ANY, USED)                                  \
     X(STRING, working_space, "", ANY, ADDED)                                       \
-    X(FLOATS, working_matrix, "", ANY, ADDED)                                       \
-    X(BOOL, guides_at_first_surface, "false", ANY, ADDED)
+    X(FLOATS, working_matrix, "", ANY, ADDED)                                      \
+    X(BOOL, guides_at_first_surface, "false", ANY, ADDED)                          \
+    X(BOOL, guides_by_lobe_type, "false", ANY, ADDED)
 
 /* A view plane or border whose sides are all zero is the whole image. */
 #define CAMERA_FIELDS(X)                                                          \

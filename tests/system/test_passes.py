@@ -123,11 +123,59 @@ def test_fog_is_in_the_denoisers_guides_by_the_share_that_it_scatters(cleave, ba
     assert found == pytest.approx((0.5 * stopped, -stopped), rel=0.01)
 
 
-@pytest.mark.parametrize(("first", "expected"), [("false", (0, 0)), ("true", (0.8, -1))])
+@pytest.mark.parametrize(("first", "expected"), [("false", (0, 0)), ("true", (0, -1))])
 def test_the_guides_describe_a_mirror_only_if_asked(cleave, backend, first, expected):
     film = f'guides_at_first_surface="{first}"'
     found = guides(cleave, backend, 'glossy_bsdf roughness="0"', "bsdf", "surface", film)
     assert found == pytest.approx(expected, abs=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("roughness", "film", "specular"),
+    [(0, "", 0.8), (0.075**0.5, "", 0.4), (0.5, "", 0), (0.5, 'guides_by_lobe_type="true"', 0.8)],
+)
+def test_the_albedo_is_split_by_roughness(cleave, backend, roughness, film, specular):
+    """The lobe is half rough at an alpha of 0.075. The cube's front is 2 away."""
+    node = f'glossy_bsdf distribution="ggx" roughness="{roughness}"'
+    text = GUIDED.format(film=film, node=node, output="bsdf", socket="surface", cube=CUBE)
+    passes = "denoising_albedo,denoising_specular_albedo,denoising_roughness,denoising_depth"
+    render = cleave.render(
+        cleave.write("a.xml", text), "--passes", passes, "--samples", 4, backend=backend
+    )
+    assert layer(render, "Denoising Specular Albedo") == pytest.approx(specular, abs=0.01)
+    assert layer(render, "Denoising Albedo") == pytest.approx(0.8 - specular, abs=0.01)
+    assert render.channels["Denoising Roughness.X"] == pytest.approx(roughness, abs=1e-3)
+    assert render.channels["Denoising Depth.Z"] == pytest.approx(2, abs=1e-3)
+
+
+def test_denoising_depth_follows_a_mirror_and_is_far_for_the_world(cleave, backend):
+    """The left half sees a mirror 2 away, and in it a wall 1 behind the camera."""
+    scene = cleave.write(
+        "a.xml",
+        """<cycles><camera width="4" height="4" camera_type="orthograph" />
+        <shader name="s"><glossy_bsdf name="n" roughness="0" color="0.5 0.5 0.5" />
+        <connect from="n bsdf" to="output surface" /></shader>
+        <state shader="s">
+        <mesh P="-2 -2 2  -2 2 2  0 2 2  0 -2 2" nverts="4" verts="0 1 2 3" /></state>
+        <mesh P="-2 -2 -1  2 -2 -1  2 2 -1  -2 2 -1" nverts="4" verts="0 1 2 3" /></cycles>""",
+    )
+    render = cleave.render(scene, "--passes", "denoising_depth", "--samples", 4, backend=backend)
+    wanted = [2 + 0.5 * 3] * 2 + [1e10] * 2
+    assert render.channels["Denoising Depth.Z"][1] == pytest.approx(wanted, rel=1e-3)
+
+
+def test_fogs_light_is_either_scattered_or_transmitted(cleave, backend):
+    node = 'principled_volume color="0.5 0.5 0.5"'
+    text = GUIDED.format(film="", node=node, output="volume", socket="volume", cube=CUBE).replace(
+        "</cycles>",
+        """<background><background name="b" color="1 1 1" strength="1" />
+        <connect from="b background" to="output surface" /></background></cycles>""",
+    )
+    flags = "--passes", "volume_scatter,volume_transmit", "--samples", 64
+    render = cleave.render(cleave.write("a.xml", text), *flags, backend=backend)
+    scattered, transmitted = layer(render, "Volume Scatter"), layer(render, "Volume Transmit")
+    assert transmitted.mean() == pytest.approx(np.exp(-2), rel=0.03)
+    assert scattered + transmitted == pytest.approx(render.rgb, abs=1e-4)
 
 
 @pytest.mark.sanitize

@@ -21,10 +21,7 @@ OF_SIMPLIFY = (
 )
 OF_LAYERS = (
     "pass_render_time",
-    "use_pass_volume_scatter",
-    "use_pass_volume_transmit",
     "use_pass_volume_majorant",
-    "denoising_pass_use_albedo_roughness_weighting",
 )
 MAX_SHEAR = 0.02  # The cosine between two of a lamp's axes.
 

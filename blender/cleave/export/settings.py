@@ -102,6 +102,8 @@ def _film(depsgraph: Depsgraph) -> Settings:
     layer = depsgraph.view_layer.cycles
     if not optional_property(layer, "denoising_pass_follow_reflections", True):
         settings["guides_at_first_surface"] = True
+    if not optional_property(layer, "denoising_pass_use_albedo_roughness_weighting", True):
+        settings["guides_by_lobe_type"] = True
     if has_pixel_jitter(depsgraph.scene_eval):
         settings["filter_width"] = 0.0
     if world:

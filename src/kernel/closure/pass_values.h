@@ -56,19 +56,6 @@ INLINE PassAlbedo lobe_albedo(const KernelScene *scene, const ShadePoint *point,
     return albedo;
 }
 
-INLINE PassAlbedo closures_albedo(const KernelScene *scene, const ShadePoint *point,
-                                  const Closures *closures)
-{
-    PassAlbedo sum = {splat3(0), splat3(0), splat3(0)};
-    for (uint i = 0; i < closures->count; i++) {
-        const PassAlbedo part = lobe_albedo(scene, point, &closures->lobes[i]);
-        sum.diffuse += part.diffuse;
-        sum.glossy += part.glossy;
-        sum.transmission += part.transmission;
-    }
-    return sum;
-}
-
 /* For the Normal pass. */
 MAYBE_INLINE float3 closures_normal(const KernelScene *scene, const ShadePoint *point,
                                     const Closures *closures)

@@ -18,7 +18,8 @@ enum { MATTE_SLOTS = 16, MATTE_ONE = 255, MATTE_COUNT = 3 };
 enum { MOTION_SAMPLES = 1024, MOTION_COUNT_SHIFT = 52, MOTION_LARGEST = 100000 };
 
 /* X(name, sums a pixel). COMBINED is red, green, blue and transparency (1 - alpha). LIGHT_GROUPS
- * and AOVS have that many sums for each of their names.
+ * and AOVS have that many sums for each of their names. The second of GUIDE_DEPTH counts the camera
+ * rays that reached the world.
  *
  * Shadow catchers are holes in COMBINED. CAUGHT is their light, with the transparency of the whole
  * scene; BARE is their light if nothing else were there; BACKDROP is the world behind them. */
@@ -60,7 +61,12 @@ enum { MOTION_SAMPLES = 1024, MOTION_COUNT_SHIFT = 52, MOTION_LARGEST = 100000 }
     X(AOVS, 4)                     \
     X(MATTE_OBJECT, MATTE_SLOTS)   \
     X(MATTE_MATERIAL, MATTE_SLOTS) \
-    X(MATTE_ASSET, MATTE_SLOTS)
+    X(MATTE_ASSET, MATTE_SLOTS)    \
+    X(GUIDE_SPECULAR, 3)           \
+    X(GUIDE_ROUGHNESS, 1)          \
+    X(GUIDE_DEPTH, 2)              \
+    X(VOLUME_SCATTER, 3)           \
+    X(VOLUME_TRANSMIT, 3)
 
 #define DECLARE_PASS(name, sums) PASS_##name,
 enum { FILM_PASSES(DECLARE_PASS) PASS_COUNT };
@@ -70,7 +76,7 @@ enum { BAKE_POINT_WORDS = 8 };
 typedef struct FilmParams {
     uint stride;                 /* Sums a pixel. */
     uint offset[PASS_COUNT];     /* Within the row, or NONE. COMBINED is always first. */
-    uint has_colors, has_guides; /* Any of the three colour passes; either of the denoiser's. */
+    uint has_colors, has_guides; /* Any of the three colour passes; any of the denoiser's. */
     uint first_sample;           /* The one that writes the passes which are not averaged. */
     uint world;                  /* Its index in `objects`. */
     float pass_alpha_threshold;  /* A clearer surface is left out of depth, normals and the like. */

@@ -53,6 +53,7 @@ typedef struct IntegratorParams {
     uint volume_ray_marching, volume_max_steps;
     float ao_distance, ao_factor, ao_additive_factor;
     uint guides_at_first_surface; /* The denoiser's guides follow no reflection. */
+    uint guides_by_lobe_type; /* Their specular albedo is that of glossy lobes, however rough. */
 } IntegratorParams;
 
 typedef struct ALIGNED Params {

@@ -65,6 +65,14 @@ INLINE void film_add_light_passes(const KernelScene *scene, const Path *path, fl
         const bool is_world = source == scene->params->film.world;
         film_add_vector(scene, path->pixel, is_world ? PASS_ENVIRONMENT : PASS_EMISSION, light);
     }
+    if (HAS(scene, FEATURE_VOLUME)) {
+        const uint flags = path->pass_state.flags;
+        if (bounces && !(flags & PASS_STATE_BY_SURFACE)) {
+            film_add_vector(scene, path->pixel, PASS_VOLUME_SCATTER, light);
+        } else if ((flags & PASS_STATE_THROUGH_VOLUME) || in_volume(scene, path->volumes)) {
+            film_add_vector(scene, path->pixel, PASS_VOLUME_TRANSMIT, light);
+        }
+    }
     if (film_has(scene, PASS_LIGHT_GROUPS) && source != NONE) {
         const uint group = FETCH(scene, objects, source).light_group;
         if (group != NONE) {

@@ -43,7 +43,11 @@ INLINE void film_add_emission(const KernelScene *scene, const Path *path, float3
 {
     film_add_light(scene, path, light, source, path->bounces.total);
     if (path_needs_denoiser_guides(scene, path)) {
-        film_add_vector(scene, path->pixel, PASS_GUIDE_ALBEDO, fmin(light, splat3(1)));
+        /* As in Cycles, a mirror's colour counts twice. */
+        const float3 tint =
+            path->bounces.total ? path->throughput * path_guide_share(path) : splat3(1);
+        film_add_vector(scene, path->pixel, PASS_GUIDE_ALBEDO,
+                        fmin(light, splat3(1)) * fmin(tint, splat3(1)));
     }
 }
 

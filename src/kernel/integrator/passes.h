@@ -4,11 +4,8 @@
 
 #include "kernel/bvh/trace.h"
 #include "kernel/closure/bsdf.h"
-#include "kernel/film/data_passes.h"
+#include "kernel/film/guides.h"
 #include "kernel/integrator/direct_light.h"
-
-/* A lobe that is smoother than this shows the denoiser what it reflects, and not itself. */
-#define GUIDE_ALPHA 0.075f
 
 /* One more copy of the interpreter serves all of the passes that run shaders. */
 NOINLINE Closures shade_for_pass(const KernelScene *scene, ShadePoint point, uint program)
@@ -80,31 +77,24 @@ INLINE void film_add_occlusion(const KernelScene *scene, const Path *path, const
     }
 }
 
-/* Whether the denoiser should be told of this surface, or of what lies beyond its sharp lobes. */
-INLINE bool guides_denoiser(const KernelScene *scene, const Closures *closures)
-{
-    float rough = 0;
-    for (uint i = 0; i < closures->count; i++) {
-        const Lobe *lobe = &closures->lobes[i];
-        const bool is_rough =
-            (lobe->kind & LOBE_DIFFUSE) ||
-            ((lobe->kind & LOBE_NON_DELTA) && lobe_alpha(scene, lobe) > GUIDE_ALPHA);
-        rough += is_rough ? lobe->sample_weight : 0.0f;
-    }
-    return rough > 0.25f * closures_sample_weight(closures) ||
-           (closures->count && scene->params->integrator.guides_at_first_surface);
-}
-
-/* The colour passes, and the denoiser's guides, whose normal is in the camera's space. */
-INLINE void film_add_albedos(const KernelScene *scene, const Path *path, const ShadePoint *point,
-                             const Closures *closures, float coverage)
+/* The colour passes and the denoiser's guides, which share the lobes' albedos. */
+INLINE void film_add_albedos(const KernelScene *scene, Path *path, const ShadePoint *point,
+                             const Closures *closures)
 {
     const bool is_seen = path_is_direct_view(path) && scene->params->film.has_colors;
-    const bool guides = path_needs_denoiser_guides(scene, path) && guides_denoiser(scene, closures);
+    const bool guides = path_needs_denoiser_guides(scene, path);
     if (!is_seen && !guides) {
         return;
     }
-    const PassAlbedo albedo = closures_albedo(scene, point, closures);
+    PassAlbedo albedo = {splat3(0), splat3(0), splat3(0)};
+    GuideSums sums = {splat3(0), splat3(0), 0, splat3(0), 0, 0};
+    for (uint i = 0; i < closures->count; i++) {
+        const PassAlbedo part = lobe_albedo(scene, point, &closures->lobes[i]);
+        albedo.diffuse += part.diffuse;
+        albedo.glossy += part.glossy;
+        albedo.transmission += part.transmission;
+        guide_sums_add(scene, &closures->lobes[i], part, &sums);
+    }
     const float3 weight = path->throughput;
     if (is_seen) {
         film_add_vector(scene, path->pixel, PASS_DIFFUSE_COLOR, weight * albedo.diffuse);
@@ -112,18 +102,17 @@ INLINE void film_add_albedos(const KernelScene *scene, const Path *path, const S
         film_add_vector(scene, path->pixel, PASS_TRANSMISSION_COLOR, weight * albedo.transmission);
     }
     if (guides) {
-        const float3 normal = affine_direction(LOAD_AFFINE(scene->params->camera.to_camera),
-                                               closures_normal(scene, point, closures));
-        film_add_vector(scene, path->pixel, PASS_GUIDE_ALBEDO,
-                        weight * (albedo.diffuse + albedo.glossy + albedo.transmission));
-        film_add_vector(scene, path->pixel, PASS_GUIDE_NORMAL,
-                        normalize_or(normal, splat3(0)) * coverage);
+        film_add_guides(scene, path, point, closures, sums);
     }
 }
 
 /* The world writes its AOVs where no surface has. */
 INLINE void passes_at_world(const KernelScene *scene, const Path *path)
 {
+    if (path_needs_denoiser_guides(scene, path) && path_is_direct_view(path) &&
+        film_has(scene, PASS_GUIDE_DEPTH)) {
+        film_add(film_pass(scene, path->pixel, PASS_GUIDE_DEPTH) + 1, 1);
+    }
     if (HAS(scene, FEATURE_SHADED_PASSES) && path_is_direct_view(path) &&
         !(path->pass_state.flags & PASS_STATE_DESCRIBED) &&
         !is_catcher_only_path(scene, path->ray.flags)) {
@@ -133,6 +122,17 @@ INLINE void passes_at_world(const KernelScene *scene, const Path *path)
         point.ray_length = FLT_MAX;
         point_set_path(scene, path, &point);
         film_add_aovs(scene, path->pixel, &point);
+    }
+}
+
+/* At a surface that only encloses a volume. */
+INLINE void passes_at_boundary(const KernelScene *scene, Path *path, const ShadePoint *point)
+{
+    if (path_needs_denoiser_guides(scene, path)) {
+        film_add_guide_depth(scene, path, point->position);
+    }
+    if (HAS(scene, FEATURE_LIGHT_PASSES) && path_is_direct_view(path)) {
+        path->pass_state.flags |= PASS_STATE_THROUGH_VOLUME;
     }
 }
 
@@ -153,7 +153,7 @@ INLINE void passes_at_surface(const KernelScene *scene, Path *path, const ShadeP
     }
     const float3 opacity = fmin(fmax(1.0f - closures->transparency, splat3(0)), splat3(1));
     const float coverage = average3(path->throughput * opacity);
-    film_add_albedos(scene, path, point, closures, coverage);
+    film_add_albedos(scene, path, point, closures);
     if (!path_is_direct_view(path)) {
         return;
     }
@@ -174,12 +174,11 @@ INLINE void passes_at_surface(const KernelScene *scene, Path *path, const ShadeP
 }
 
 /* The path is about to scatter off the surface, by a BSDF of these values. */
-INLINE void passes_at_scattering(const KernelScene *scene, Path *path, const Closures *closures,
-                                 BsdfValue bsdf)
+INLINE void passes_at_scattering(const KernelScene *scene, Path *path, BsdfValue bsdf)
 {
     pass_state_set_weights(scene, path, bsdf.diffuse, bsdf.glossy, bsdf.value);
-    if (path_needs_denoiser_guides(scene, path) && guides_denoiser(scene, closures)) {
-        path->pass_state.flags |= PASS_STATE_GUIDED;
+    if (path_needs_denoiser_guides(scene, path)) {
+        guides_at_scattering(path);
     }
 }
 

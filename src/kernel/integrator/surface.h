@@ -41,6 +41,7 @@ INLINE bool surface_scatter(const KernelScene *scene, Path *path, const Surface 
 {
     const ShadePoint *point = &surface->point;
     if (surface->is_boundary) {
+        passes_at_boundary(scene, path, point);
         return path_pass_through(scene, path, point, hit);
     }
     passes_at_surface(scene, path, point, &surface->closures);
@@ -58,7 +59,7 @@ INLINE bool surface_scatter(const KernelScene *scene, Path *path, const Surface 
     }
     const BsdfSample sample =
         bsdf_sample(scene, point, &surface->closures, vec3(random.x, random.y, choice));
-    passes_at_scattering(scene, path, &surface->closures, sample.bsdf);
+    passes_at_scattering(scene, path, sample.bsdf);
     const float pdf = sample.bsdf.pdf * (1.0f - surface->transparent_probability);
     if (!(pdf > 0.0f)) {
         return false;

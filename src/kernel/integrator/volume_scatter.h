@@ -103,8 +103,8 @@ INLINE bool volume_scatter(const KernelScene *scene, Path *path, const ShadePoin
 INLINE void guide_denoiser_in_volume(const KernelScene *scene, const Path *path, float3 albedo)
 {
     if (path_needs_denoiser_guides(scene, path)) {
-        film_add_vector(scene, path->pixel, PASS_GUIDE_ALBEDO, albedo);
-        film_add_vector(scene, path->pixel, PASS_GUIDE_NORMAL, vec3(0, 0, -1));
+        film_add_vector(scene, path->pixel, PASS_GUIDE_ALBEDO, albedo * path_guide_share(path));
+        film_add_vector(scene, path->pixel, PASS_GUIDE_NORMAL, vec3(0, 0, -path_guide_share(path)));
     }
 }
 

@@ -24,7 +24,12 @@ typedef struct SubsurfaceEntry {
 enum {
     PASS_STATE_BY_SURFACE = 1, /* It first scattered off a surface, and not in a volume. */
     PASS_STATE_DESCRIBED = 2,  /* Its first surface's depth, normal and so on have been written. */
-    PASS_STATE_GUIDED = 4      /* The denoiser's guides have been written. */
+    PASS_STATE_THROUGH_VOLUME = 4, /* Its camera ray has crossed a volume's boundary. */
+    /* Two fractions lie in the higher bits: what its last surface left of the denoiser's guides,
+     * and what all that it has scattered from have spent of them. */
+    GUIDE_SHARE_ONE = 0xfff,
+    GUIDE_LEFT_SHIFT = 8,
+    GUIDE_SPENT_SHIFT = 20
 };
 
 /* What passes need to know of a path's past. film/light_passes.h packs the three channels. */
@@ -109,11 +114,18 @@ INLINE bool path_is_direct_view(const Path *path)
     return path->bounces.total == 0 && !(path->pass_state.flags & PASS_STATE_BY_SURFACE);
 }
 
+/* The part of its throughput that still counts for the denoiser's guides. */
+INLINE float path_guide_share(const Path *path)
+{
+    return (float)(GUIDE_SHARE_ONE - (path->pass_state.flags >> GUIDE_SPENT_SHIFT)) /
+           GUIDE_SHARE_ONE;
+}
+
 INLINE bool path_needs_denoiser_guides(const KernelScene *scene, const Path *path)
 {
     return HAS(scene, FEATURE_DATA_PASSES) && scene->params->film.has_guides &&
-           !(path->pass_state.flags & PASS_STATE_GUIDED) && !path->bounces.volume &&
-           !is_catcher_only_path(scene, path->ray.flags);
+           path->pass_state.flags >> GUIDE_SPENT_SHIFT != GUIDE_SHARE_ONE &&
+           !path->bounces.volume && !is_catcher_only_path(scene, path->ray.flags);
 }
 
 /* Whether a hit can be dropped unshaded: the path only wants emission, and there is none. */

@@ -7,6 +7,7 @@
 #define CLEAVE_TESTS_CLOSURE_RIG_H
 
 #include "kernel/closure/bsdf.h"
+#include "kernel/closure/pass_values.h"
 
 typedef struct Rig {
     Params params;
@@ -38,5 +39,8 @@ float3 rig_mean_value(const Rig *rig, float3 direction);
 /* Points of an even lattice: in the unit cube, and on the sphere. */
 float3 lattice_point(uint index, uint count);
 float3 lattice_direction(uint index, uint count);
+
+/* The sum over its lobes, as in the colour passes. */
+PassAlbedo rig_pass_albedo(const Rig *rig);
 
 #endif

@@ -48,7 +48,7 @@ static PassAlbedo albedo_after(const char *material, uint ray_flags, bool reflec
     rig.params.integrator.caustics_reflective = reflective;
     rig.params.integrator.caustics_refractive = refractive;
     rig_add(&rig, material);
-    return closures_albedo(&rig.scene, &rig.point, &rig.closures);
+    return rig_pass_albedo(&rig);
 }
 
 TEST(caustics_switches_act_after_a_diffuse_bounce)

@@ -104,7 +104,7 @@ TEST(the_passes_albedo_is_near_the_true_one)
     for (size_t i = 0; i < 4; i++) {
         Rig rig;
         rig_build(&rig, materials[i], 0.7f);
-        const PassAlbedo albedo = closures_albedo(&rig.scene, &rig.point, &rig.closures);
+        const PassAlbedo albedo = rig_pass_albedo(&rig);
         const float3 truth = rig_albedo(&rig);
         assert_near(max3(fabs(albedo.diffuse + albedo.glossy + albedo.transmission - truth)), 0,
                     0.01);
