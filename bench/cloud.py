@@ -85,7 +85,7 @@ def write_scene(folder: Path, bounces: int) -> None:
     scene.world.node_tree.nodes["Background"].inputs["Color"].default_value = (0.2, 0.35, 0.7, 1)
     bpy.ops.object.light_add(type="SUN", rotation=(0.9, 0.6, 0))
     bpy.context.object.data.energy = 5
-    bpy.ops.object.camera_add(location=(5, -12, 2.8), rotation=(np.pi / 2, 0, 0))
+    bpy.ops.object.camera_add(location=(4.5, -8, 2.8), rotation=(np.pi / 2, 0, 0))
     scene.camera = bpy.context.object
     volume = bpy.data.volumes.new("Cloud")
     volume.filepath = str(folder / "cloud.vdb")
@@ -116,9 +116,7 @@ def measure_cleave(folder: Path, samples: int) -> tuple[Measure, float, int]:
     """Also gives the seconds of loading, and the process's peak memory in bytes."""
     times, pictures = [], []
     for count, seed in ((1, 0), (samples, 1), (samples, 2)):
-        flags = (
-            f"cloud.xml --device cpu --samples {count} --seed {seed} --stats stats.json -o out.exr"
-        )
+        flags = f"cloud.xml --device cpu --samples {count} --seed {seed} -o out.exr"
         command = [Path(os.environ.get("CLEAVE_PROGRAM", "build/cleave")).resolve(), *flags.split()]
         # GNU time, since a child of this large process would start with its peak.
         timed = ["time", "-o", "time.txt", "-f", "%U %S %M", *map(str, command)]
@@ -157,11 +155,10 @@ def main() -> None:
         (tree["leaves"] * leaf + tree["nodes"] * LOWER_NODE) / 1e6
         for leaf in (FLOAT_LEAF, HALF_LEAF)
     ]
-    held = json.loads((folder / "stats.json").read_text())["peak_device_bytes"] / 1e6
     print(
         f"{tree['voxels']:,} active voxels; NanoVDB {nano[0]:.0f} MB, or {nano[1]:.0f} at 16 bits"
     )
-    print(f"Cleave's scene {held:.0f} MB, and its process {peak / 1e6:.0f} MB at the peak")
+    print(f"Cleave's whole process takes {peak / 1e6:.0f} MB at its peak")
     for name, found, loading in (("Cleave", ours, our_loading), ("Cycles", theirs, their_loading)):
         mean = (found.first + found.second).mean() / 2
         print(f"{name}: load {loading:.1f} s, render {found.seconds:.2f} s, ", end="")

@@ -130,6 +130,10 @@ const GridType TYPES[] = {{"Tree_float_5_4_3", 1, read_values<openvdb::FloatGrid
                           {"Tree_int32_5_4_3", 1, read_values<openvdb::Int32Grid>},
                           {"Tree_int64_5_4_3", 1, read_values<openvdb::Int64Grid>},
                           {"Tree_bool_5_4_3", 1, read_values<openvdb::BoolGrid>},
+                          {"Tree_mask_5_4_3", 1, read_values<openvdb::MaskGrid>},
+#if OPENVDB_LIBRARY_MAJOR_VERSION_NUMBER >= 13
+                          {"Tree_half_5_4_3", 1, read_values<openvdb::HalfGrid>},
+#endif
                           {"Tree_vec3s_5_4_3", 3, read_values<openvdb::Vec3SGrid>},
                           {"Tree_vec3d_5_4_3", 3, read_values<openvdb::Vec3DGrid>},
                           {"Tree_vec3i_5_4_3", 3, read_values<openvdb::Vec3IGrid>}};

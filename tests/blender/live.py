@@ -25,6 +25,7 @@ from cleave import final_render  # noqa: E402
 from cleave.export import objects  # noqa: E402
 from cleave.server import Server  # noqa: E402
 from cleave.viewport import Viewport  # noqa: E402
+from scenes_grids import write_grids  # noqa: E402
 from studio import assign, feed, lamp, material, node, paint, place, require, reset, shape  # noqa: E402
 
 WIDTH, HEIGHT = 96, 72
@@ -403,6 +404,34 @@ def twins() -> None:
     assert {cube.name for cube in cubes} - set(work) == {cubes[1].name, cubes[6].name}, work
     objects.Twins.element = lambda _self, _ob, _wanted, read: read()  # type: ignore[method-assign]
     assert np.array_equal(shared, f12())
+
+
+def grids() -> None:
+    """A sequence of files and a modifier's grid follow the frame, and moving one sends no voxel."""
+    scene = assign(bpy.context.scene, frame_start=1, frame_end=2)
+    assign(scene.cycles, samples=2)
+    for frame in (1, 2):
+        volume = write_grids(f"smoke_{frame}.vdb", 0.3, density=np.full((3 * frame,) * 3, 4))
+    smoke = place("Smoke", assign(volume, is_sequence=True, frame_duration=2), (-1, 0, 1))
+    source = shape("cube", (2, 0, 1), size=1)
+    _key(source, "scale", (1, 1, 1), (1, 1, 2))
+    fill = place("Filled", bpy.data.volumes.new("Filled")).modifiers.new("Fill", "MESH_TO_VOLUME")
+    assign(fill, object=assign(source, hide_render=True), voxel_amount=8, density=9)
+    scene.frame_set(1)
+    pane = Pane()
+    first = pane.settle().copy()
+    scene.frame_set(2)
+    assert not np.array_equal(pane.settle(), first)
+    smoke.location.x = -2
+    moved = pane.settle().copy()
+    assert sent[-1] == ["instances"], sent
+    pane.close()
+    assert np.array_equal(moved, fresh_picture()) and not pane.warnings, pane.warnings
+    scene.render.filepath = str(Path("frame-#").absolute())
+    bpy.ops.render.render(animation=True)
+    scene.frame_set(2)
+    assert np.array_equal(read_picture("frame-2.exr"), f12())
+    assert not np.array_equal(read_picture("frame-1.exr"), f12())
 
 
 def main(check: str) -> None:

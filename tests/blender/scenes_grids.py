@@ -14,9 +14,8 @@ from studio import assign, darken, geometry_nodes, material, node, place, requir
 TP_MRO_OFFSET = 43 * ctypes.sizeof(ctypes.c_void_p)  # In CPython's PyTypeObject.
 
 
-def _write_grids(name: str, voxel: float, **arrays: Any) -> Any:
-    """Cycles is slow to prepare a volume, so the scenes with files are left to a full run."""
-    require(bpy.app.version >= (4, 4) and bool(os.environ.get("CLEAVE_TEST_IN_FULL")))
+def write_grids(name: str, voxel: float, **arrays: Any) -> Any:
+    require(bpy.app.version >= (4, 4))
     bpy.utils.expose_bundled_modules()
     openvdb = __import__("openvdb")
     grids = []
@@ -27,6 +26,11 @@ def _write_grids(name: str, voxel: float, **arrays: Any) -> Any:
     path = str(Path(name).absolute())
     openvdb.write(path, grids=grids)
     return assign(bpy.data.volumes.new(name), filepath=path)
+
+
+def _only_in_full() -> None:
+    """Cycles is slow to prepare a volume."""
+    require(bool(os.environ.get("CLEAVE_TEST_IN_FULL")))
 
 
 def _puff(side: int) -> tuple[Any, Any]:
@@ -44,8 +48,9 @@ def _fog(**inputs: Any) -> Any:
 def grids_of_fire_that_overlap() -> None:
     """The first two boxes share four planes, and the third is stretched."""
     darken()
+    _only_in_full()
     puff, places = _puff(24)
-    volume = _write_grids(
+    volume = write_grids(
         "fire.vdb", 0.1, density=3 * puff, temperature=puff * (1.5 - places[..., 2])
     )
     volume.materials.append(
@@ -67,8 +72,9 @@ def grids_by_name_and_cubic() -> None:
             tree, "VolumeScatter", tint, node(tree, "Math", mist, squares, operation="MULTIPLY")
         )
 
+    _only_in_full()
     puff, places = _puff(7)
-    volume = _write_grids("named.vdb", 0.4, mist=6 * puff, tint=(places + 1) / 2)
+    volume = write_grids("named.vdb", 0.4, mist=6 * puff, tint=(places + 1) / 2)
     volume.materials.append(material(shader, "Volume"))
     volume.materials[0].cycles.volume_interpolation, volume.render.space = "CUBIC", "WORLD"
     place("Named", volume, (0, 0, 1.7), scale=(1.5, 1, 1))
@@ -78,10 +84,11 @@ def grids_by_name_and_cubic() -> None:
 def grids_of_a_sequence_blurred_by_velocity() -> None:
     """The add-on reads the files itself here, as it does where the renderer cannot."""
     __import__("cleave.export.volumes").export.volumes.RENDERER_READS_VDB = False
+    _only_in_full()
     puff, places = _puff(24)
     wind = (places[..., 2:] + 0.5) * (60, 0, 0)
-    _write_grids("puff_1.vdb", 0.1, density=puff)
-    volume = _write_grids("puff_2.vdb", 0.1, density=8 * puff, vel=wind)
+    write_grids("puff_1.vdb", 0.1, density=puff)
+    volume = write_grids("puff_2.vdb", 0.1, density=8 * puff, vel=wind)
     assign(volume, is_sequence=True, frame_duration=2, velocity_grid="vel", velocity_unit="SECOND")
     place("Puff", volume, (0, 0, 1.4))
     bpy.context.scene.render.use_motion_blur = True

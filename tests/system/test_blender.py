@@ -108,6 +108,7 @@ def test_each_view_layer_is_cycles(cleave):
         "denoising",
         "trouble",
         "animation",
+        "grids",
         "still_hair",
         "twins",
     ],

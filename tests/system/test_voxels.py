@@ -92,6 +92,25 @@ def test_velocity_carries_smoke_while_the_shutter_is_open(cleave, backend, name)
     assert found == pytest.approx(0.75, abs=0.02)
 
 
+@pytest.mark.parametrize("method", ["linear", "cubic"])
+def test_a_cloud_tracked_without_its_shader_is_the_same(cleave, method):
+    """A clamp that changes nothing keeps the second from being seen as a grid times a constant."""
+    values = np.random.default_rng(1).uniform(0.3, 1, (20, 20, 20)).round(2)
+    values[:, :, 12:] *= 0.02
+    cloud = placed(f"<volume>{box(values)}</volume>", "ink", translate="-1 -1 -2.5")
+    graph = ink(settings=f'volume_interpolation_method="{method}"').replace(
+        'absorption_volume name="v" color="0 0 0"', 'scatter_volume name="v" color="6 6 6"'
+    )
+    sun = placed('<light light_type="sun" strength="9 9 9" />', "glow", rotate="60 0 1 0")
+    tracked, shaded = (
+        seen(cleave, "cpu", sun + body + cloud, 'max_volume_bounce="3"', view=1.5, samples=512)
+        for body in (graph, graph.replace('name="m"', 'name="m" use_clamp="true"'))
+    )
+    assert not np.array_equal(tracked, shaded)
+    for half in (slice(0, 4), slice(4, 8)):
+        assert tracked[:, half].mean() == pytest.approx(shaded[:, half].mean(), rel=0.03)
+
+
 def test_ray_marching_steps_by_voxels(cleave):
     body = ink() + placed(f"<volume>{box(spike())}</volume>", "ink", translate="-0.7 -0.7 -2")
     assert depth(cleave, "cpu", body, 'volume_ray_marching="true"') == pytest.approx(2, rel=0.05)

@@ -4,6 +4,7 @@
 
 #include "base/parallel.h"
 #include "compile/volume/probing.h"
+#include "compile/volume/proportional.h"
 #include "compile/volume/voxel_grids.h"
 #include "compiled/stored.h"
 
@@ -11,8 +12,8 @@
 
 enum {
     MAX_SIDE = 32,
-    MAX_VOXEL_SIDE = 64, /* Over voxel grids, unless a quick start matters more. */
-    VOXELS_PER_CELL = 4,
+    MAX_VOXEL_SIDE = 48, /* Over voxel grids, unless a quick start matters more. */
+    VOXELS_PER_CELL = 8,
     CELL_BUDGET = 1 << 19 /* For all volumes together. */
 };
 
@@ -51,7 +52,7 @@ static uint choose_side(const Compiler *compiler, const VolumeData *volume, size
             const GridHeader *header = &voxels->items[i / 3].header;
             span = MAX(span, (int64_t)header->high[i % 3] - header->low[i % 3]);
         }
-        side = (uint)MIN(span / VOXELS_PER_CELL + 4,
+        side = (uint)MIN(span / VOXELS_PER_CELL + 8,
                          compiler->options->interactive ? MAX_SIDE : MAX_VOXEL_SIDE);
     }
     while (volume->object != NONE && side > 2 && grids * side * side * side > CELL_BUDGET) {
@@ -343,6 +344,9 @@ bool compile_majorant_grids(Compiler *compiler, Error *error)
         if (owners[i] && owners[i] != i) {
             share_cells(out, &out->volumes.items[i], &out->volumes.items[owners[i]]);
         }
+    }
+    for (uint i = 1; ok && i < out->volumes.count; i++) {
+        find_proportional(out, &out->volumes.items[i]);
     }
     name_map_release(&firsts);
     ARRAY_FREE(&entries);

@@ -50,6 +50,7 @@ static float clean(TreeBuilder *builder, float value)
 {
     const bool is_good = fabsf(value) <= VALUE_LIMIT;
     builder->has_bad_values |= !is_good;
+    builder->header.is_signed |= value < 0;
     return is_good ? value : 0;
 }
 
@@ -87,7 +88,7 @@ static bool begin_tree(void *context, const GridHeader *given)
     const size_t expected = MIN(known->leaf_count * leaf_words(header), VOXEL_TILE);
     return array_reserve(ARRAY_PARTS(&builder->out->voxels), expected + expected / 10 + (1 << 19),
                          builder->error) &&
-           ARRAY_APPEND(&builder->out->voxels, header, VOXEL_HEADER_WORDS, builder->error) &&
+           ARRAY_EXTEND(&builder->out->voxels, VOXEL_HEADER_WORDS, builder->error) &&
            add_node(builder, entries, VOXEL_TILE | VOXEL_BACKGROUND);
 }
 
@@ -201,8 +202,11 @@ bool voxel_tree_append(CompiledScene *out, const Grid *grid, bool quantise, cons
                            .first = out->voxels.count,
                            .header.is_quantised = quantise && grid->header.components == 1,
                            .error = error};
-    return grid_visit(grid, &(GridVisitor){&builder, begin_tree, add_leaf, add_tile}, error) &&
-           ARRAY_RESIZE(&out->voxels,
+    if (!grid_visit(grid, &(GridVisitor){&builder, begin_tree, add_leaf, add_tile}, error)) {
+        return false;
+    }
+    memcpy(words_of(&builder), &builder.header, sizeof builder.header);
+    return ARRAY_RESIZE(&out->voxels,
                         (out->voxels.count + VOXEL_HEADER_WORDS - 1) & -(size_t)VOXEL_HEADER_WORDS,
                         error) &&
            (!builder.has_bad_values ||

@@ -20,7 +20,9 @@ enum {
     VOLUME_FIXED_PHASE = 1 << 4,  /* Its lobes are in VolumeData, but for a factor that varies. */
     VOLUME_VOXELS = 1 << 5,       /* Its object has voxel grids. */
     VOLUME_VOXELS_ALONE = 1 << 6, /* Its shader reads nothing else. */
-    VOLUME_ADVECTED = 1 << 7      /* A grid of velocities blurs it. */
+    VOLUME_ADVECTED = 1 << 7,     /* A grid of velocities blurs it. */
+    VOLUME_PROPORTIONAL = 1 << 8, /* It is dense and grey, and one grid times a constant. */
+    VOLUME_CUBIC = 1 << 9         /* That grid's filter. */
 };
 
 /* A phase function and its scattering coefficient. */
@@ -48,6 +50,10 @@ typedef struct ALIGNED VolumeData {
     Stored3 scale;  /* Cells a unit of length. In the world, each cell outwards is twice as long. */
     float cell_density; /* A factor for its cells, which instances of voxel grids share. */
     ConstantLobe lobes[CONSTANT_LOBE_LIMIT];
+    /* With VOLUME_PROPORTIONAL: */
+    Stored3 albedo;
+    float unit_extinction; /* Where the grid is 1. */
+    uint voxels;           /* Where the grid is. */
 } VolumeData;
 
 /* What probing found of the extinction in and around one cell.

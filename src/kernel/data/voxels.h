@@ -29,7 +29,8 @@ typedef struct ALIGNED VoxelGrid {
     uint components;
     /* Each voxel is 16 bits: a level between its leaf's least value and its greatest. */
     uint is_quantised;
-    uint unused[11];
+    uint is_signed; /* Some value is negative. */
+    uint unused[10];
     float background[4];
 } VoxelGrid;
 

@@ -140,27 +140,49 @@ INLINE float3 voxel_jitter(uint bits)
     return (vec3(bits >> 22, bits >> 12 & 1023, bits >> 2 & 1023) + 0.5f) * (1.0f / 1024.0f);
 }
 
-/* A voxel whose mean is what sample_voxels gives (Hofmann et al. 2021, "Interactive Path Tracing
- * and Reconstruction of Sparse Volumes"). A tent is two boxes convolved, and the spline four. The
- * choice follows from the point, so a shader that runs there twice agrees with itself. */
-MAYBE_INLINE float4 choose_voxel(const KernelScene *scene, uint grid, float3 point, bool is_cubic,
-                                 uint seed)
+typedef struct VoxelPlace {
+    uint entry, slot;
+} VoxelPlace;
+
+/* A voxel near `index`, with the odds of the filter's weights: a tent is two boxes convolved, and
+ * the spline four. */
+ALWAYS_INLINE VoxelPlace choose_place(const KernelScene *scene, uint grid, float3 index,
+                                      bool is_cubic, uint bits)
 {
-    GLOBAL const VoxelGrid *header = voxel_header(scene, grid);
-    const uint bits = hash_combine(
-        as_uint(point.x) * 0x85ebca6bU + as_uint(point.y) * 0xc2b2ae35U + seed, as_uint(point.z));
-    float3 index = affine_point(LOAD_AFFINE(header->to_index), point) + voxel_jitter(bits);
+    index += voxel_jitter(bits);
     if (is_cubic) {
         index += voxel_jitter(hash_combine(bits, 0)) + voxel_jitter(hash_combine(bits, 1)) - 1.0f;
     }
-    if (!is_within_root(header, index)) {
-        return voxel_value(scene, grid, VOXEL_TILE | VOXEL_BACKGROUND, 0);
+    VoxelPlace place = {VOXEL_TILE | VOXEL_BACKGROUND, 0};
+    if (is_within_root(voxel_header(scene, grid), index)) {
+        const uint x = (uint)index.x;
+        const uint y = (uint)index.y;
+        const uint z = (uint)index.z;
+        place.entry = voxel_entry(scene, grid, x, y, z);
+        place.slot = voxel_slot(x, y, z, LEAF_SHIFT, 0);
     }
-    const uint x = (uint)index.x;
-    const uint y = (uint)index.y;
-    const uint z = (uint)index.z;
-    return voxel_value(scene, grid, voxel_entry(scene, grid, x, y, z),
-                       voxel_slot(x, y, z, LEAF_SHIFT, 0));
+    return place;
+}
+
+/* For a grid of one component. */
+INLINE void prefetch_voxel(const KernelScene *scene, uint grid, VoxelPlace place)
+{
+    const uint node = grid + (place.entry & ~VOXEL_TILE);
+    const uint word = 2 + (place.slot >> voxel_header(scene, grid)->is_quantised);
+    PREFETCH(&FETCH(scene, voxels, node));
+    PREFETCH(&FETCH(scene, voxels, node + (place.entry & VOXEL_TILE ? 0 : word)));
+}
+
+/* A voxel whose mean is what sample_voxels gives. The choice follows from the point, so a shader
+ * that runs there twice agrees with itself. */
+MAYBE_INLINE float4 choose_voxel(const KernelScene *scene, uint grid, float3 point, bool is_cubic,
+                                 uint seed)
+{
+    const uint bits = hash_combine(
+        as_uint(point.x) * 0x85ebca6bU + as_uint(point.y) * 0xc2b2ae35U + seed, as_uint(point.z));
+    const float3 index = affine_point(LOAD_AFFINE(voxel_header(scene, grid)->to_index), point);
+    const VoxelPlace place = choose_place(scene, grid, index, is_cubic, bits);
+    return voxel_value(scene, grid, place.entry, place.slot);
 }
 
 /* At a point in the object's space. */

@@ -4,6 +4,7 @@
 
 #include "kernel/integrator/volume.h"
 #include "kernel/volume/flight_march.h"
+#include "kernel/volume/proportional.h"
 
 INLINE FlightMarch volume_march_begin(const KernelScene *scene, const Path *path, float end,
                                       LightPlan plan)
@@ -13,9 +14,24 @@ INLINE FlightMarch volume_march_begin(const KernelScene *scene, const Path *path
                               march_over(scene, path, end, random.z));
 }
 
+INLINE VolumeEvents cross_proportional_volume(const KernelScene *scene, const Path *path, float end,
+                                              uint entry)
+{
+    const float4 random = path_random(scene, path, SET_VOLUME);
+    const float t = proportional_flight(scene, entry, &path->ray,
+                                        march_over(scene, path, end, random.z), 1.0f - random.x);
+    const VolumeEvent event = {path->throughput * LOAD3(scene->volumes[entry].albedo), t, -1};
+    const VolumeEvents events = {event, event, 0, t < 0.0f};
+    return events;
+}
+
 /* All of it at once. */
 INLINE VolumeEvents march_volumes(const KernelScene *scene, Path *path, float end, LightPlan plan)
 {
+    const uint cloud = lone_proportional_volume(scene, path);
+    if (cloud && plan.lit_at == LIT_AT_SCATTER) {
+        return cross_proportional_volume(scene, path, end, cloud);
+    }
     FlightMarch walk = volume_march_begin(scene, path, end, plan);
     for (;;) {
         const VolumeProbe probe = flight_advance(scene, path, &walk);

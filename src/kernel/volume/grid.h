@@ -104,8 +104,8 @@ INLINE float nearest_wall(float3 distance, float3 wall, float half_side)
 }
 
 /* The segment that starts at `t`. */
-INLINE GridSegment grid_segment(const KernelScene *scene, GLOBAL const VolumeData *volume,
-                                const GridRay *ray, float t)
+ALWAYS_INLINE GridSegment grid_segment(const KernelScene *scene, GLOBAL const VolumeData *volume,
+                                       const GridRay *ray, float t)
 {
     const float side = (float)volume->side;
     const float3 offset = ray->origin + ray->direction * t;

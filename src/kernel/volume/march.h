@@ -108,6 +108,13 @@ INLINE Spacing cell_spacing(float cell_length, float cells_per_collision)
     return spacing;
 }
 
+/* No cell counts as so short that rounding, or a mesh that is not closed, could stall a ray. */
+INLINE float cell_length_along(const GridRay *ray, const March *march)
+{
+    return fmax(min3(fabs(ray->inverse)),
+                fmax((march->end - march->start) * 1e-3f, march->end * 1e-5f));
+}
+
 /* The kind and the reach of collisions where the extinction is in doubt by `bound`, and
  * cannot be out by more than `ceiling`. */
 INLINE Collision collisions_for(float bound, float ceiling, Spacing spacing, float quiet_depth,
@@ -134,10 +141,9 @@ INLINE Collision next_collision(const KernelScene *scene, uint entry, const Ray 
     const uint flags = volume->flags & (VOLUME_READS_RAY | (residual ? 0 : VOLUME_EMITS));
     const bool is_dense = (volume->flags & VOLUME_DENSE) && !flags;
     const GridRay scaled = grid_ray(scene, volume, ray);
-    /* No cell counts as so short that rounding, or a mesh that is not closed, could stall a ray. */
     const float whole = march->end - march->start;
     Spacing spacing = cell_spacing(
-        fmax(min3(fabs(scaled.inverse)), fmax(whole * 1e-3f, march->end * 1e-5f)),
+        cell_length_along(&scaled, march),
         (float)volume->side * (is_dense ? 2.0f / COLLISIONS_PER_SIDE : 1.0f / COLLISIONS_PER_SIDE));
     /* Volumes that overlap must not be measured at the very same places. */
     const float jitter = fraction(march->jitter + bits_to_unit_float(entry * 0x9e3779b9U));

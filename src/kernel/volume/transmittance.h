@@ -6,6 +6,7 @@
 
 #include "kernel/volume/march.h"
 #include "kernel/volume/medium.h"
+#include "kernel/volume/proportional.h"
 
 typedef struct Transmittance {
     March march;
@@ -100,6 +101,13 @@ INLINE float3 medium_transmittance(const KernelScene *scene, const Path *path, f
 {
     if (!HAS(scene, FEATURE_VOLUME_SHADERS) || !volumes_need_shaders(scene, path->volumes)) {
         return constant_transmittance(scene, path, end);
+    }
+    const uint cloud = lone_proportional_volume(scene, path);
+    if (cloud) {
+        const Transmittance walk = transmittance_begin(scene, path, end);
+        const float left =
+            proportional_transmittance(scene, cloud, &path->ray, walk.march, walk.cutoff);
+        return splat3(left > 0.0f ? fmax(left, ROULETTE_TRANSMITTANCE) : 0.0f);
     }
     /* Copies, so that the caller's can stay in registers. */
     const Path path_copy = *path;
