@@ -6,7 +6,8 @@ file(GLOB helpers CONFIGURE_DEPENDS unit/*/*.c)
 list(FILTER helpers EXCLUDE REGEX "/test_[^/]*$")
 add_library(test_support STATIC ${helpers})
 target_include_directories(test_support PUBLIC unit)
-target_compile_definitions(test_support PUBLIC TESTS_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
+target_compile_definitions(test_support PUBLIC TESTS_DIR="${CMAKE_CURRENT_SOURCE_DIR}"
+    HAS_BRIDGES=$<NOT:$<PLATFORM_ID:Windows>>)
 target_link_libraries(test_support PUBLIC cleave_core PkgConfig::CMOCKA)
 
 add_dependencies(test_support cleave_bridges)

@@ -1,13 +1,14 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """Turns dense voxels, and the grids that Blender's own OpenVDB reads, into sparse leaves."""
 
-import importlib
 import itertools
 import math
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
 
+from .colors import bundled
 from .writer import Array, Settings
 
 LEAF = 8  # Voxels along its side.
@@ -32,11 +33,9 @@ def leaves(voxels: Array, background: Array) -> tuple[Array, Array]:
 
 def _read(path: str, name: str) -> Any:  # noqa: ANN401
     """None if this Blender has no OpenVDB for Python, or that has no such type of grid."""
-    for module in ("openvdb", "pyopenvdb"):
-        try:
-            return importlib.import_module(module).read(path, name)
-        except (ImportError, TypeError):
-            continue
+    if openvdb := bundled("openvdb") or bundled("pyopenvdb"):
+        with suppress(TypeError):
+            return openvdb.read(path, name)
     return None
 
 

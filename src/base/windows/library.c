@@ -14,6 +14,28 @@ static HMODULE open_at(const char *path)
                           LOAD_LIBRARY_SEARCH_DLL_LOAD_DIR | LOAD_LIBRARY_SEARCH_DEFAULT_DIRS);
 }
 
+/* Another program's library, such as Blender's denoiser, expects that program's search: for what it
+ * loads later in its own folder, and for Microsoft's C++ runtime, which Windows may lack. */
+static HMODULE open_borrowed(const char *path)
+{
+    char folder[PATH_BYTES];
+    snprintf(folder, sizeof folder, "%.*s../blender.crt", path_folder_length(path), path);
+    const WideText runtime = wide_path(folder);
+    DLL_DIRECTORY_COOKIE added = AddDllDirectory(runtime.text);
+    HMODULE library = open_at(path);
+    const DWORD cause = GetLastError();
+    if (added) {
+        RemoveDllDirectory(added);
+    }
+    folder[path_folder_length(path)] = 0;
+    const WideText own = wide_path(folder);
+    if (library) {
+        SetDllDirectoryW(own.text);
+    }
+    SetLastError(cause);
+    return library;
+}
+
 static HMODULE open_by_name(const char *file)
 {
     char path[PATH_BYTES];
@@ -30,7 +52,7 @@ static HMODULE open_by_name(const char *file)
 
 void *library_open(const char *file, Error *error)
 {
-    HMODULE library = path_folder_length(file) ? open_at(file) : open_by_name(file);
+    HMODULE library = path_folder_length(file) ? open_borrowed(file) : open_by_name(file);
     if (!library) {
         WideText words = {L""};
         FormatMessageW(FORMAT_MESSAGE_FROM_SYSTEM | FORMAT_MESSAGE_IGNORE_INSERTS, NULL,

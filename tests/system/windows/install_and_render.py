@@ -23,7 +23,11 @@ def render(name: str, engine: str) -> None:
 
 
 def main(extension: str, *names: str) -> None:
-    for module in (*sorted(SOURCES.glob("scenes_*.py")), SOURCES / "special.py"):
+    for module in (
+        *sorted(SOURCES.glob("scenes_*.py")),
+        SOURCES / "special.py",
+        SOURCES / "pictures.py",
+    ):
         __import__(module.stem)
     tempfile.tempdir = str(Path("temporary ü").absolute())
     studio = __import__("studio")

@@ -20,7 +20,7 @@ def rendered(tmp_path_factory):
     for folder in ("settings ü", "temporary ü"):
         (cleave.folder / folder).mkdir()
     cleave.environment["BLENDER_USER_RESOURCES"] = f"Z:{cleave.folder / 'settings ü'}"
-    cleave.environment["PYTHONIOENCODING"] = "utf-8"
+    cleave.environment |= {"PYTHONIOENCODING": "utf-8", "CLEAVE_TEST_IN_FULL": "1"}
     cleave.environment["CLEAVE_PROGRAM"] = ""  # The extension must find its own.
     script = Path(__file__).with_name("install_and_render.py")
     printed = drive(cleave, os.environ["CLEAVE_EXTENSION"], *SCENES, script=str(script))

@@ -11,6 +11,7 @@ static const char *write_with_library(int compression, bool tiled, int channel_m
     ImfFloatToHalfArray(4 * WIDTH * HEIGHT, image.pixels, (ImfHalf *)&canvas[TOP * WIDTH + LEFT]);
     memory_free(image.pixels);
     const char *path = scratch_path("library.exr");
+    file_remove(path); /* On Windows the library would leave a longer file's end. */
     ImfHeader *header = ImfNewHeader();
     ImfHeaderSetDataWindow(header, LEFT, TOP, LEFT + WIDTH - 1, TOP + HEIGHT - 1);
     ImfHeaderSetCompression(header, compression);

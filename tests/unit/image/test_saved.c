@@ -3,6 +3,7 @@
 #include "image/pattern.h"
 
 #include <stdio.h>
+#include <string.h>
 
 static const char *path_of(const char *name)
 {
@@ -29,6 +30,9 @@ TEST(each_kind_has_its_channels_and_values)
                  {"o.ppm", 3, 0, 1},
                  {"no_eoi.jpg", 3, 0, 1}};
     for (size_t i = 0; i < COUNT_OF(files); i++) {
+        if (!HAS_BRIDGES && (strstr(files[i].name, ".tif") || strstr(files[i].name, ".ppm"))) {
+            continue;
+        }
         Image image;
         Error error;
         assert_ok(image_read(&(ImageSource){.name = path_of(files[i].name)}, &image, &error),

@@ -164,6 +164,9 @@ TEST(meshopt_data_is_decoded)
 
 TEST(draco_data_is_decoded)
 {
+    if (!HAS_BRIDGES) {
+        skip();
+    }
     Scene *scene = load_model(gltf_file(DRACO(110), NO_VALUES));
     assert_vector(scene_bounds(scene).high, 2, 0, 3);
     const float *color =

@@ -144,7 +144,7 @@ static void add_shader(Editing *editing, size_t index)
     made->attribute = add_node(editing, made->shader, "attribute");
     made->displacement = add_node(editing, made->shader, "displacement");
     set(editing, made->shader, "displacement_method", "true");
-    set(editing, made->image, "filename", index % 2 ? "embedded" : scratch_path("file.tga"));
+    set(editing, made->image, "filename", index % 2 ? "embedded" : scratch_path("file.hdr"));
     set(editing, made->attribute, "attribute", index < 2 ? "a" : "b");
     set(editing, made->displacement, "scale", "0.3");
     connect(editing, made->bsdf, "BSDF", made->shader, "surface");
@@ -299,15 +299,16 @@ void edit_texture(Editing *editing)
     MUST(cleave_set_texture(editing->scene, "embedded", &texture, &error));
 }
 
-/* An uncompressed TGA, replaced as a painting program would. */
+/* An uncompressed Radiance picture, replaced as a painting program would. */
 void edit_file(Editing *editing)
 {
-    uint8_t bytes[18 + 2 * 2 * 3] = {[2] = 2, [12] = 2, [14] = 2, [16] = 24};
-    for (size_t i = 18; i < sizeof bytes; i++) {
-        bytes[i] = (uint8_t)pick(editing, 256);
+    uint8_t bytes[2 * 2 * 4];
+    for (size_t i = 0; i < sizeof bytes; i++) {
+        bytes[i] = i % 4 < 3 ? (uint8_t)pick(editing, 256) : 128;
     }
     OutputFile file;
-    MUST(output_open(&file, scratch_path("file.tga"), &error));
+    MUST(output_open(&file, scratch_path("file.hdr"), &error));
+    fputs("#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 2 +X 2\n", file.stream);
     fwrite(bytes, 1, sizeof bytes, file.stream);
     MUST(output_commit(&file, &error));
 }

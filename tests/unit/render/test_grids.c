@@ -31,13 +31,14 @@ static bool furnish(cleave_scene *scene, cleave_item volumes[3], cleave_item obj
     bool ok = cleave_set(scene, CLEAVE_INTEGRATOR, "motion_blur", "true", &error) &&
               cleave_add_light(scene, "sun", NULL, &error);
     for (uint64_t i = 0; ok && i < 3; i++) {
+        const bool is_file = i == 2 && HAS_BRIDGES;
         const cleave_volume volume = {.size = sizeof volume,
-                                      .file = i == 2 ? TESTS_DIR "/system/files/slope.vdb" : NULL,
+                                      .file = is_file ? TESTS_DIR "/system/files/slope.vdb" : NULL,
                                       .velocity_scale = 0.1f};
         volumes[i] = cleave_add_volume(scene, &volume, &error);
         objects[i] = volumes[i] ? cleave_add_object(scene, volumes[i], ahead, &error) : 0;
-        ok = objects[i] && (i == 2 || (set_noise(scene, volumes[i], "density", i) &&
-                                       set_noise(scene, volumes[i], "velocity_x", i)));
+        ok = objects[i] && (is_file || (set_noise(scene, volumes[i], "density", i) &&
+                                        set_noise(scene, volumes[i], "velocity_x", i)));
     }
     return ok;
 }
