@@ -179,18 +179,20 @@ class Exporter(bpy.types.RenderEngine):
     bl_idname = "CLEAVE_TIMED"
     bl_label = "Timed export"
     path = Path()
-    seconds = np.zeros(2)
+    began = seconds = evaluation = np.zeros(2)
 
     def render(self, depsgraph: bpy.types.Depsgraph) -> None:
-        start = now()
+        Exporter.began = now()
         export.export_scene(self, depsgraph, self.path, print)
-        Exporter.seconds = now() - start
+        Exporter.seconds = now() - Exporter.began
 
 
 def time_export(folder: Path) -> Times:
     bpy.context.scene.render.engine = Exporter.bl_idname
     Exporter.path = folder / "scene.xml"
+    called = now()
     bpy.ops.render.render()
+    Exporter.evaluation = Exporter.began - called
     for written in folder.iterdir():
         written.unlink()
     return Exporter.seconds
@@ -200,12 +202,14 @@ def time_cycles() -> tuple[Times, Times]:
     statuses: list[tuple[str, Times]] = []
     bpy.context.scene.render.engine = "CYCLES"
     bpy.app.handlers.render_stats.append(lambda status, *_: statuses.append((status, now())))
+    called = now()
     bpy.ops.render.render()
     bpy.app.handlers.render_stats.pop()
     start, read, ready = (
         next(times for status, times in statuses if word in status)
         for word in ("Synchronizing", "Initializing", "Sample 0")
     )
+    start = np.minimum(start, called + Exporter.evaluation)  # Its shaders come before any status.
     return read - start, ready - start
 
 

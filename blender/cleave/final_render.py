@@ -203,29 +203,31 @@ class FrameRender:
             self._engine.update_stats("", self._status)
         return bool(self._engine.test_break())
 
-    def _trace(self, server: Server, flags: list[str]) -> None:
+    def _trace(self, server: Server, flags: list[str], passes: list[Pass]) -> None:
         request = server.send("render", *flags)
         for reply in server.follow(request, POLL_SECONDS, self._poll):
             self._report(reply)
             pixels, server.pixels = server.pixels, None
             if pixels:
                 self._show(pixels)
+            if reply.kind == "pass" and "--denoise" not in flags:  # Or its rows are not final yet.
+                self._hand_over(server.passes.take_whole_bands(), passes)
             if reply.ends(request):
                 return
         polls = iter(range(MAX_CANCEL_POLLS, -1, -1))
         for _ in server.follow(server.send("cancel"), POLL_SECONDS, lambda: not next(polls)):
             pass
 
-    def _hand_over(self, server: Server, passes: list[Pass]) -> None:
-        """Passes are added only now, or Blender would copy them with each picture on the way."""
+    def _hand_over(self, given: Passes, passes: list[Pass]) -> None:
+        """Passes are added only now, and leave their list, or Blender would copy them with each
+        picture on the way."""
         engine, view_layer = self._engine, self._depsgraph.view_layer
-        for _, name, channels in passes:
+        while passes:
+            _, name, channels = passes.pop(0)
             engine.add_pass(name, len(channels), channels, layer=view_layer.name)
-        given, server.passes = server.passes, Passes()
         hand_over(
             engine, given, view_layer, self._view, render_spans(self._depsgraph.scene_eval)[1].size
         )
-        self._timeline.end_phase("passes")
 
     def render(self) -> None:
         if not hasattr(self._depsgraph.scene, "cycles"):
@@ -269,10 +271,12 @@ class FrameRender:
             if engine.test_break():
                 return
             try:
-                self._trace(server, flags)
+                self._trace(server, flags, passes)
             except ProgramError as failure:
                 if self._is_denoising:
                     raise DenoiserError(f"The picture is not denoised. {failure}") from failure
                 raise
             finally:  # Also after Esc, or when only denoising failed.
-                self._hand_over(server, passes)
+                given, server.passes = server.passes, Passes()
+                self._hand_over(given, passes)
+                self._timeline.end_phase("passes")

@@ -136,16 +136,13 @@ def hand_over(
 ) -> None:
     """Band by band, each freed as it goes, since Blender copies what it is given twice."""
     aovs = {aov.name for aov in view_layer.aovs if aov.is_valid}
-    counts = [
-        band.passes[SAMPLE_COUNT].max() for band in given.bands if SAMPLE_COUNT in band.passes
-    ]
     while given.bands:
         top, passes = given.bands.pop()
         rows, width, _ = passes["Combined"].shape
         passes |= {noisy: passes[name] for noisy, name in NOISY.items() if name in passes}
         passes |= {name: whole[top : top + rows] for name, whole in given.denoised.items()}
         if SAMPLE_COUNT in passes:
-            passes[SAMPLE_COUNT] = passes[SAMPLE_COUNT] / max(*counts, 1)
+            passes[SAMPLE_COUNT] = passes[SAMPLE_COUNT] / np.float32(max(given.samples, 1))
         result = engine.begin_result(
             0, height - top - rows, width, rows, layer=view_layer.name, view=view
         )

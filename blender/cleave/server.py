@@ -58,9 +58,18 @@ class Passes:
     bands: list[Band] = field(default_factory=list)
     denoised: dict[str, NDArray[np.float32]] = field(default_factory=dict)  # The whole of each.
     attributes: dict[str, str] = field(default_factory=dict)
+    samples: int = 0  # The most that a pixel has had.
 
-    def read(self, stream: IO[bytes], kind: str, words: list[str]) -> None:
-        _, name_size, size, channels, _, top, width, height = words[:8]
+    def take_whole_bands(self) -> "Passes":
+        """All but the last, which another thread may still be reading."""
+        whole = self.bands[:-1]
+        del self.bands[: len(whole)]
+        return Passes(whole, samples=self.samples)
+
+    def read(self, stream: IO[bytes], kind: str, words: list[str]) -> bool:
+        """Whether it begins a band."""
+        _, name_size, size, channels, _, top, width, height, samples = words[:9]
+        self.samples = int(samples)
         name = stream.read(int(name_size)).decode(errors="replace")
         shape = int(height), int(width), len(channels)
         values = np.frombuffer(stream.read(int(size)), np.float32).reshape(shape)
@@ -70,6 +79,8 @@ class Passes:
             self.bands[-1].passes[name] = values
         else:
             self.bands.append(Band(int(top), {name: values}))
+            return True
+        return False
 
 
 class Progress(NamedTuple):
@@ -121,8 +132,8 @@ class Server:
                     elif kind == "pixels":
                         self.pixels = _read_pixels(stream, words)
                     elif kind in ("pass", "denoised"):
-                        self.passes.read(stream, kind, words)
-                        continue
+                        if not self.passes.read(stream, kind, words):
+                            continue
                     elif kind == "attribute":
                         self.passes.attributes[words[1]] = words[2]
                     self._replies.put(Reply(kind, words))

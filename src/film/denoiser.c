@@ -277,7 +277,7 @@ static bool try_filter(Denoiser *denoiser, const Picture *picture, const Layer *
                        const Layer *clean, Error *error)
 {
     FilterShape shape = {picture->region.width, picture->region.height, 1};
-    while (shape.images < image_count(denoiser) && inputs[shape.images]) {
+    while (shape.images < MIN(image_count(denoiser), IMAGE_KINDS) && inputs[shape.images]) {
         shape.images++;
     }
     const FilterSet *set = set_up(denoiser, shape, error);

@@ -11,7 +11,7 @@
 #define BACKGROUND_DEPTH 1e10f
 
 /* All passes are resolved for a run of pixels while its sums are in the processor's cache. */
-enum { RUN_PIXELS = 32, PIXELS_PER_TASK = 1 << 12 };
+enum { RUN_PIXELS = 16, SUMS_PER_LINE = 8, PIXELS_PER_TASK = 1 << 12 };
 
 typedef struct PassJob {
     const Film *film;
@@ -87,6 +87,15 @@ static void resolve_run(PassJob job, const Layer *layers, size_t index, size_t p
     }
 }
 
+/* Each pass reads a few sums of every pixel, in strides that the processor does not foresee. */
+static void prefetch_run(const Film *film, size_t index)
+{
+    const int64_t *end = film_sums(film, MIN(index + RUN_PIXELS, film_pixel_count(film)));
+    for (const int64_t *sums = film_sums(film, index); sums < end; sums += SUMS_PER_LINE) {
+        __builtin_prefetch(sums);
+    }
+}
+
 static bool resolve_rows(void *context, size_t begin, size_t end, Error *error)
 {
     (void)error;
@@ -96,6 +105,7 @@ static bool resolve_rows(void *context, size_t begin, size_t end, Error *error)
     for (size_t row = begin; row < end; row++) {
         const size_t first = (region.y + row) * picture->width + region.x;
         for (size_t x = 0; x < region.width; x += RUN_PIXELS) {
+            prefetch_run(resolver->film, row * region.width + x);
             for (size_t i = 0; i < resolver->jobs.count; i++) {
                 const PassJob *job = &resolver->jobs.items[i];
                 resolve_run(*job, picture->layers.items + job->first_layer, row * region.width + x,

@@ -189,6 +189,6 @@ bool image_write_padded_png(const char *path, const PaddedImage *padded, Error *
 
 bool image_write_png(const char *path, const Image *image, Error *error)
 {
-    const PaddedImage whole = {*image, {image->width, image->height, 0, 0}, NULL};
+    const PaddedImage whole = {*image, {image->width, image->height, 0, 0}, image->pixels};
     return image_write_padded_png(path, &whole, error);
 }

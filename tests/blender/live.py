@@ -20,13 +20,14 @@ HERE = Path(__file__).resolve().parent
 sys.dont_write_bytecode = True
 sys.path[:0] = [str(HERE), str(HERE.parents[1] / "blender")]
 
-import cleave  # noqa: E402
-from cleave import final_render  # noqa: E402
 from cleave.export import objects  # noqa: E402
 from cleave.server import Server  # noqa: E402
 from cleave.viewport import Viewport  # noqa: E402
 from scenes_grids import write_grids  # noqa: E402
 from studio import assign, feed, lamp, material, node, paint, place, require, reset, shape  # noqa: E402
+
+import cleave  # noqa: E402
+from cleave import final_render  # noqa: E402
 
 WIDTH, HEIGHT = 96, 72
 PATIENCE_SECONDS = 300
@@ -402,7 +403,7 @@ def twins() -> None:
     cubes[5].data.attributes.new("crease_edge", "FLOAT", "EDGE").data[2].value = 1
     shared = f12()
     assert {cube.name for cube in cubes} - set(work) == {cubes[1].name, cubes[6].name}, work
-    objects.Twins.element = lambda _self, _ob, _wanted, read: read()  # type: ignore[method-assign]
+    objects.Twins.element = lambda *arguments: arguments[-1]()  # type: ignore[method-assign]
     assert np.array_equal(shared, f12())
 
 

@@ -124,6 +124,14 @@ def in_bands() -> None:
 
 
 @scene
+def noisy_in_bands() -> None:
+    """With no denoiser to wait for, each band goes to Blender as it comes."""
+    in_bands()
+    bpy.context.scene.cycles.use_denoising = False
+    bpy.context.view_layer.cycles.pass_debug_sample_count = True
+
+
+@scene
 def with_passes() -> None:
     marked = paint((0.8, 0.3, 0.1), Emission_Color=(0, 0, 1), Emission_Strength=0.2)
     node(marked.node_tree, "OutputAOV", node(marked.node_tree, "TexCoord"), aov_name="Place")

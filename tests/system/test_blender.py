@@ -196,6 +196,14 @@ def test_a_picture_that_comes_in_bands_is_whole_and_its_time_is_logged(cleave):
     np.testing.assert_array_equal(layers.channels["ViewLayer.Noisy Image.G"], direct.channels["G"])
     noise = layers.channels["ViewLayer.Combined.G"] - direct.channels["G"]
     assert noise.any(axis=1).all() and np.abs(noise.mean(axis=1)).max() < 0.05
+    drive(cleave, "noisy_in_bands", "CLEAVE")
+    noisy = read_exr(cleave.folder / "CLEAVE.exr").channels
+    assert (noisy["ViewLayer.Debug Sample Count.X"] == 1).all() and noisy[
+        "ViewLayer.Combined.A"
+    ].all()
+    np.testing.assert_allclose(
+        noisy["ViewLayer.Position.X"], direct.channels["Position.X"], atol=1e-3
+    )
 
 
 def test_the_shadow_catcher_pass_is_cycles(cleave):

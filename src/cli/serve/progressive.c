@@ -98,8 +98,8 @@ static void end_request(ProgressiveRender *progressive, const char *outcome)
 
 static bool deliver(const ProgressiveRender *progressive, bool is_whole)
 {
-    const Delivery delivery = {progressive->request, progressive->wanted,
-                               progressive->current->session, progressive->start};
+    Delivery delivery = {progressive->request, progressive->wanted, progressive->current->session,
+                         progressive->start, 0};
     return results_deliver(&delivery, is_whole);
 }
 

@@ -36,9 +36,9 @@ static void send_pass(const Delivery *delivery, const char *kind, const cleave_p
     const ReplyBytes parts[] = {
         {pass->name, strlen(pass->name)},
         {pass->values, (size_t)pass->width * pass->height * pass->channel_count * sizeof(float)}};
-    channel_send_with(parts, COUNT_OF(parts), "%s\t%u\t%zu\t%zu\t%s\t%u\t%u\t%u\t%u", kind,
+    channel_send_with(parts, COUNT_OF(parts), "%s\t%u\t%zu\t%zu\t%s\t%u\t%u\t%u\t%u\t%u", kind,
                       delivery->request, parts[0].size, parts[1].size, pass->channels, x, y,
-                      pass->width, pass->height);
+                      pass->width, pass->height, delivery->samples);
 }
 
 static void send_attributes(const Delivery *delivery, const cleave_picture *picture)
@@ -108,14 +108,13 @@ static bool send_passes(const Delivery *delivery, bool denoises, double *denoisi
     return ok;
 }
 
-bool results_deliver(const Delivery *delivery, bool is_whole)
+bool results_deliver(Delivery *delivery, bool is_whole)
 {
     const Options *wanted = delivery->wanted;
     const bool denoises = is_whole && wanted->denoise;
     cleave_stats stats = {.size = sizeof stats};
-    if (is_whole) {
-        cleave_session_stats(delivery->session, &stats);
-    }
+    cleave_session_stats(delivery->session, &stats);
+    delivery->samples = stats.samples;
     const double start = now_seconds();
     double denoising = 0;
     const bool ok = wanted->sends_passes
