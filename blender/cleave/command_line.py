@@ -19,6 +19,7 @@ from .export import ExportError
 from .export.compatibility import has_property
 from .file_export import export_file
 from .final_render import Job, end_animation
+from .imports import open_file
 from .overrides import PASS_SWITCHES, Flags, OutputFormat, finish_scene, frame_scene, has_layers
 from .preferences import ENGINE_ID
 
@@ -131,7 +132,7 @@ class Command:
         path, config = Path(flags["file"]).absolute(), flags.get("ocio")
         if config and not config.startswith("ocio://") and not Path(config).is_file():
             raise ExportError(f"There is no OpenColorIO configuration {config}")
-        bpy.ops.wm.open_mainfile(filepath=str(path), load_ui=False, use_scripts=False)
+        open_file(path, "environment" in flags)
         self._scene = bpy.context.scene
         frame_scene(self._scene, flags)
 

@@ -29,10 +29,15 @@ typedef struct BlenderReports {
 
 static atomic_int caught_signal;
 
-bool is_blend_file(const char *path)
+bool needs_blender(const char *path)
 {
     const char *extension = strrchr(path, '.');
-    return extension && strcasecmp(extension, ".blend") == 0;
+    static const char *const endings[] = {".blend", ".usd", ".usda", ".usdc", ".usdz", ".abc"};
+    bool found = false;
+    for (size_t i = 0; extension && i < COUNT_OF(endings); i++) {
+        found |= strcasecmp(extension, endings[i]) == 0;
+    }
+    return found;
 }
 
 static FilePath path_in(const char *folder, const char *name)

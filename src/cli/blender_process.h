@@ -14,7 +14,8 @@ typedef struct BlenderProcess {
     bool has_declined;       /* Blender cannot render with these flags, and has done nothing. */
 } BlenderProcess;
 
-bool is_blend_file(const char *path);
+/* A .blend, USD or Alembic file. */
+bool needs_blender(const char *path);
 
 /* If it succeeds, close it. Only one may be open, as it takes over the signals that end us. */
 bool blender_open(BlenderProcess *blender, cleave_error *error);

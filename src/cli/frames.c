@@ -94,7 +94,7 @@ void frame_release(FrameOptions *frame)
 bool frame_pose(cleave_scene *scene, const Options *options, int number, cleave_error *error)
 {
     const float rate = options->frame_rate > 0 ? options->frame_rate : DEFAULT_FRAME_RATE;
-    const bool is_posed = is_blend_file(options->inputs.items[0]); /* By its export. */
+    const bool is_posed = needs_blender(options->inputs.items[0]); /* By its export. */
     if (options->frames.is_given && !is_posed &&
         !cleave_scene_set_time(scene, (float)number, (float)number / rate, error)) {
         return false;

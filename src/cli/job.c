@@ -94,7 +94,7 @@ bool job_open(RenderJob *job, const Options *options, cleave_error *error)
                                       .width = options->render.width,
                                       .height = options->render.height};
     const char *path = options->inputs.items[0];
-    *job = (RenderJob){.scene = is_blend_file(path) ? load_blend(options, &load, error)
+    *job = (RenderJob){.scene = needs_blender(path) ? load_blend(options, &load, error)
                                                     : cleave_scene_load(path, &load, error)};
     job->load_seconds = now_seconds() - start;
     if (is_beside) {

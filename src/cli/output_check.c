@@ -143,8 +143,9 @@ int outputs_check_scene(const Options *options, const cleave_scene *scene)
                                   ? cleave_picture_outline(scene, &options->render, NULL)
                                   : NULL;
     const int status = check_distinct(options, scene, outline);
+    const bool ok = status != EXIT_DONE || !outline || outputs_warn_of_mattes(options, outline);
     cleave_picture_destroy(outline);
-    return status;
+    return ok ? status : EXIT_FAILED;
 }
 
 int outputs_check_passes(const Options *options, const cleave_picture *picture)

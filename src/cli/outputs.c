@@ -42,6 +42,22 @@ static bool starts_with(const char *text, const char *start)
     return strncmp(text, start, strlen(start)) == 0;
 }
 
+bool outputs_warn_of_mattes(const Options *options, const cleave_picture *picture)
+{
+    bool is_lost = false;
+    for (size_t i = 1; cleave_picture_pass(picture, i); i++) {
+        is_lost |= starts_with(cleave_picture_pass(picture, i)->name, "Crypto");
+    }
+    for (size_t i = 0; i < options->outputs.count; i++) {
+        is_lost &= !is_exr(options->outputs.items[i]);
+    }
+    if (is_lost) {
+        print_error("%sCryptomatte is not written, since only an .exr output can hold it",
+                    options->session.strict ? "" : "warning: ");
+    }
+    return !is_lost || !options->session.strict;
+}
+
 /* Not a matte, which only floats can hold, nor what is there only for the denoiser. */
 static bool is_worth_a_file(const Options *options, const char *pass)
 {

@@ -10,6 +10,9 @@ enum { PASS_FILE_BYTES = PATH_BYTES + 256 };
 /* Whether any output is of a kind that holds only one pass. */
 bool outputs_have_pass_files(const Options *options);
 
+/* Warns if the picture has Cryptomatte and no output can hold it. That fails a strict render. */
+bool outputs_warn_of_mattes(const Options *options, const cleave_picture *picture);
+
 /* The file beside the output `path` for the pass at `index`, which is not the first. False if it
  * gets none. Passes whose names differ only in case or punctuation are numbered. */
 bool pass_file_name(const Options *options, const cleave_picture *picture, size_t index,

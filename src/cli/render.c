@@ -102,7 +102,7 @@ static int render_frame(const Options *options, int number, const Cluster *clust
     }
     cleave_error error;
     job->load_seconds = 0;
-    if (options->frames.is_given && is_blend_file(options->inputs.items[0])) {
+    if (options->frames.is_given && needs_blender(options->inputs.items[0])) {
         job_close(job); /* An export holds only one frame. */
         *job = (RenderJob){0};
     }
@@ -118,7 +118,7 @@ static int render_frame(const Options *options, int number, const Cluster *clust
 static int lead(const Options *options, const Cluster *cluster, double start)
 {
     if (options->command == COMMAND_RENDER && cluster->rank.count <= 1 &&
-        is_blend_file(options->inputs.items[0])) {
+        needs_blender(options->inputs.items[0])) {
         const int outcome = render_blend(options);
         if (outcome != BLEND_DECLINED) {
             return outcome;

@@ -296,14 +296,9 @@ def test_a_bad_value_is_quoted_with_its_line(cleave, name, contents, message):
     assert message in cleave.refuse(cleave.write(name, contents))
 
 
-@pytest.mark.parametrize(
-    ("name", "contents"),
-    [("a.usda", "#usda 1.0\n"), ("a.abc", b"Ogawa\xff\0\1"), ("notes", "shopping")],
-    ids=["usd", "alembic", "text"],
-)
-def test_an_unknown_file_is_told_what_is_read(cleave, name, contents):
-    message = cleave.refuse(cleave.write(name, contents))
-    assert name in message
+def test_an_unknown_file_is_told_what_is_read(cleave):
+    message = cleave.refuse(cleave.write("notes", "shopping"))
+    assert "notes" in message
     assert ".gltf, .glb, .obj" in message
 
 

@@ -58,7 +58,9 @@ def test_every_light_group_gets_a_file_under_its_own_name(cleave):
 
 
 def test_cryptomatte_can_be_asked_for_beside_a_png(cleave):
-    cleave.run(*write_scene(cleave), "--passes", "cryptomatte,depth", "-o", "a.png")
+    command = *write_scene(cleave), "--passes", "cryptomatte,depth", "-o", "a.png"
+    assert "Cryptomatte" not in cleave.run(*command, "-o", "a.exr").stderr
+    assert "warning: Cryptomatte is not written" in cleave.run(*command).stderr
     assert (cleave.folder / "a.png").read_bytes().startswith(PNG)
     assert (cleave.folder / "a.depth.png").read_bytes().startswith(PNG)
 

@@ -139,9 +139,7 @@ static bool fail_parse(XmlDocument *document)
         error_set(
             error, CLEAVE_ERROR_INPUT,
             "this is not a kind of file that Cleave reads. It reads Cycles' XML, .gltf, .glb, "
-            ".obj, .ply, .stl, .fbx and .vdb, and the program reads .blend too, so whatever "
-            "Blender "
-            "imports, such as USD or Alembic, can be saved as that");
+            ".obj, .ply, .stl, .fbx and .vdb, and the program reads .blend, USD and Alembic too");
     } else if (code == XML_ERROR_NO_ELEMENTS || code == XML_ERROR_UNCLOSED_TOKEN) {
         error_set(error, CLEAVE_ERROR_INPUT, "the file %s",
                   document->status.size ? "ends before its XML does; is it cut off?" : "is empty");
