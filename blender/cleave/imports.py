@@ -4,7 +4,7 @@
 from pathlib import Path
 
 import bpy
-from bpy.types import Object, Scene
+from bpy.types import NodeSocket, Object, Scene
 from mathutils import Euler, Vector
 
 from .export import ExportError
@@ -41,17 +41,24 @@ def _add_camera(scene: Scene) -> Object:
     return camera
 
 
-def _add_lights(scene: Scene) -> None:
-    scene.world = bpy.data.worlds.new("Studio")
+def _add_black_world(scene: Scene) -> NodeSocket:
+    """Blender imports a dome light only into a world that is there. Gives its colour."""
+    scene.world = bpy.data.worlds.new("World")
     if bpy.app.version < (5, 0):
         scene.world.use_nodes = True
-    scene.world.node_tree.nodes["Background"].inputs["Color"].default_value = (0.3, 0.31, 0.33, 1)
+    color = scene.world.node_tree.nodes["Background"].inputs["Color"]
+    color.default_value = (0, 0, 0, 1)
+    return color
+
+
+def _add_lights(scene: Scene, sky: NodeSocket) -> None:
+    sky.default_value = (0.3, 0.31, 0.33, 1)
     sun = bpy.data.lights.new("Key", "SUN")
     sun.energy, sun.angle = 2.5, 0.7
     _add(scene, "Key", sun, KEY_LIGHT)
 
 
-def _stage(scene: Scene, has_environment: bool) -> None:
+def _stage(scene: Scene, sky: NodeSocket, has_environment: bool) -> None:
     scene.frame_set(scene.frame_start)
     scene.render.resolution_x, scene.render.resolution_y = WIDTH, HEIGHT
     scene.render.dither_intensity = 0
@@ -62,8 +69,9 @@ def _stage(scene: Scene, has_environment: bool) -> None:
         scene.render.resolution_y = round(WIDTH * lens.sensor_height / lens.sensor_width)
     else:
         scene.camera = _add_camera(scene)
-    if not (has_environment or scene.world or any(ob.type == "LIGHT" for ob in scene.objects)):
-        _add_lights(scene)
+    has_dome = sky.is_linked or any(sky.default_value[:3])
+    if not (has_environment or has_dome or any(ob.type == "LIGHT" for ob in scene.objects)):
+        _add_lights(scene, sky)
 
 
 def open_file(path: Path, has_environment: bool) -> None:
@@ -71,9 +79,10 @@ def open_file(path: Path, has_environment: bool) -> None:
         bpy.ops.wm.open_mainfile(filepath=str(path), load_ui=False, use_scripts=False)
         return
     bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
+    sky = _add_black_world(bpy.context.scene)
     is_alembic = path.suffix.lower() == ".abc"
     importer = bpy.ops.wm.alembic_import if is_alembic else bpy.ops.wm.usd_import
     importer(filepath=str(path))
     if not bpy.context.scene.objects:
         raise ExportError("Blender finds nothing in it to import")
-    _stage(bpy.context.scene, has_environment)
+    _stage(bpy.context.scene, sky, has_environment)

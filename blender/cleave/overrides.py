@@ -67,6 +67,9 @@ def frame_scene(scene: Scene, flags: Flags) -> None:
         _choose_camera(scene, flags["camera"])
     if "width" in flags or "height" in flags:
         _resize(scene, int(flags.get("width", 0)), int(flags.get("height", 0)))
+    if "texture-cache" in flags and bpy.app.version >= (5, 2):
+        scene.render.use_texture_cache = flags["texture-cache"] != "off"
+        scene.render.use_auto_generate_texture_cache = flags["texture-cache"] == "on"
     if "fps" in flags:
         scene.render.fps = max(round(float(flags["fps"])), 1)
         scene.render.fps_base = scene.render.fps / float(flags["fps"])

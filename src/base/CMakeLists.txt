@@ -13,7 +13,7 @@ endif()
 
 target_link_libraries(cleave_core PUBLIC cleave_system)
 target_sources(cleave_core PRIVATE
-    array.c bridge.c file.c hash.c log.c memory.c name_map.c parallel.c process.c sized.c
+    array.c bridge.c disk_cache.c file.c hash.c log.c memory.c name_map.c parallel.c process.c sized.c
     transform.c version.c)
 set_source_files_properties(bridge.c TARGET_DIRECTORY cleave_core
     PROPERTIES COMPILE_DEFINITIONS MODULE_SUFFIX="${CMAKE_SHARED_MODULE_SUFFIX}")

@@ -99,6 +99,8 @@ static const Flag flags[] = {
     FLAG("layout", "soa|aos", layout, session.layout, ON_DEVICES, "how it stores them"),
     FLAG("memory-limit", "SIZE", bytes, session.memory_limit, ON_DEVICES,
          "the most device memory to use, such as 64M or 2G"),
+    FLAG("texture-cache", "WHEN", text, texture_cache, LOADING,
+ "read textures by tiles and mip levels: on, off or auto"),
     FLAG("tile-size", "N", index, render.tile_size, TRACING | ASKED,
          "render in tiles of N x N pixels"),
     FLAG("profile", "", switch, session.profile, TRACING,

@@ -107,6 +107,8 @@ bool job_open(RenderJob *job, const Options *options, cleave_error *error)
         *error = opening.error;
     }
     return job->scene && job->session &&
+           (!options->texture_cache || cleave_set(job->scene, CLEAVE_INTEGRATOR, "texture_cache",
+                                                  options->texture_cache, error)) &&
            (!options->environment ||
             cleave_scene_set_environment(job->scene, options->environment, error));
 }

@@ -43,7 +43,7 @@ typedef struct Options {
     cleave_denoiser_options denoiser;
     DenoiseDevice denoise_device;
     const char *stats, *preview;
-    const char *camera, *environment;
+    const char *camera, *environment, *texture_cache;
     FrameRange frames;
     float frame_rate;
     int turntable;

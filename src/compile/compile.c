@@ -58,7 +58,9 @@ static bool evaluate_lights(void *context, const CompiledScene *compiled,
     job->without_bvh.params = compiled->params;
     job->without_bvh.textures = compiled->textures;
     job->without_bvh.texels = compiled->texels;
-    job->without_bvh.needs.features |= compiled->needs.features & FEATURE_16_BIT_TEXELS;
+    job->without_bvh.paged = compiled->paged;
+    job->without_bvh.needs.features |=
+        compiled->needs.features & (FEATURE_16_BIT_TEXELS | FEATURE_PAGED_TEXTURES);
     if (queries->object != NONE) {
         return device->run(device->device, &job->without_bvh, queries, count, results, error);
     }

@@ -26,6 +26,7 @@ typedef struct CompileOptions {
     bool bvh_per_shape; /* Each shape gets a BVH of its own, which outlasts edits to the rest. */
     bool interactive;   /* A quick start matters more than quick rays. */
     int threads;
+    uint64_t device_bytes; /* Of the device that has the least memory; 0 if there is no limit. */
     ShaderEvaluator evaluator;
     /* If not NULL, it is told, with the evaluator's device and from any thread, what the scene
      * needs while a large BVH is still being built. */

@@ -1,2 +1,2 @@
 target_sources(cleave_core PRIVATE
-    dirty_ranges.c requirements.c scene.c)
+    dirty_ranges.c paged_images.c requirements.c scene.c)

@@ -6,8 +6,10 @@
 #ifndef CLEAVE_COMPILED_CACHE_H
 #define CLEAVE_COMPILED_CACHE_H
 
+#include "base/image.h"
 #include "base/vector.h"
 #include "compiled/dirty_ranges.h"
+#include "compiled/paged_images.h"
 #include "kernel/data/arrays.h"
 #include "scene/digest_cache.h"
 
@@ -29,6 +31,9 @@ typedef struct CachedImage {
     bool is_used;
     uint width, height, format; /* As in TextureData, without a tile. */
     Extent texels;
+    Image header;      /* Of its picture. */
+    TileSource *tiles; /* NULL unless it is paged. */
+    bool has_mips;
 } CachedImage;
 
 typedef struct CachedGrid {

@@ -11,7 +11,8 @@
 INLINE KernelScene kernel_view(const CompiledScene *compiled)
 {
     return (KernelScene){.params = &compiled->params,
-
+                         .tile_cache = compiled->paged.cache,
+                         .tile_loader = compiled->paged.loader,
                          SCENE_ARRAYS(VIEW_WHOLE, VIEW_PAGED)};
 }
 

@@ -23,6 +23,7 @@ void compiled_restart(CompiledScene *compiled)
     CompiledScene next = {.shapes = compiled->shapes, .cache = compiled->cache};
     CACHED_ARRAYS(KEEP_ARRAY)
     FRESH_ARRAYS(FREE_ARRAY, FREE_ARRAY)
+    ARRAY_FREE(&compiled->paged.images);
     ARRAY_FREE(&compiled->shape_of_object);
     *compiled = next;
 }
@@ -34,6 +35,14 @@ void compiled_commit(CompiledScene *compiled)
     cache->cache_id = cache->cache_id ? cache->cache_id : ++last_cache_id;
     cache->revision++;
     CACHED_ARRAYS(COMMIT_ARRAY)
+}
+
+void cached_image_release(CachedImage *image)
+{
+    if (image->tiles) {
+        image->tiles->destroy(image->tiles);
+        *image = (CachedImage){.texels = image->texels};
+    }
 }
 
 void shape_release(Shape *shape)
@@ -48,7 +57,11 @@ void compiled_release(CompiledScene *compiled)
     for (size_t i = 0; i < compiled->shapes.count; i++) {
         shape_release(&compiled->shapes.items[i]);
     }
+    for (size_t i = 0; i < cache->images.count; i++) {
+        cached_image_release(&cache->images.items[i]);
+    }
     SCENE_ARRAYS(FREE_ARRAY, FREE_ARRAY)
+    ARRAY_FREE(&compiled->paged.images);
     ARRAY_FREE(&compiled->shapes);
     ARRAY_FREE(&compiled->shape_of_object);
     ARRAY_FREE(&cache->geometry_digests.hashes);

@@ -44,6 +44,7 @@ typedef struct CompiledScene {
     Params params;
     Requirements needs;
     SCENE_ARRAYS(DECLARE_ARRAY, DECLARE_ARRAY)
+    PagedImages paged;
     ARRAY(Shape) shapes;
     double guide_seconds;      /* Spent on the world's guide; it counts as rendering. */
     UintArray shape_of_object; /* NONE for lamps and empty objects. */
@@ -69,6 +70,7 @@ void compiled_restart(CompiledScene *compiled);
 /* Makes the cached arrays, as they are now, a new revision. Call it before a device copies them. */
 void compiled_commit(CompiledScene *compiled);
 
+void cached_image_release(CachedImage *image);
 void shape_release(Shape *shape);
 void compiled_release(CompiledScene *compiled);
 

@@ -83,6 +83,11 @@ typedef struct DeviceFunctions {
 
     /* Starts to build, in the background, what the next `load` will probably need. May be NULL. */
     void (*expect)(Device *device, const Requirements *needs);
+
+    /* Copies bytes to or from `offset` in the tile cache, between a collect and the next submit.
+     * NULL on the CPU, whose tile cache is in the host's memory. */
+    bool (*copy_tiles)(Device *device, size_t offset, void *data, size_t bytes, bool to_device,
+                       Error *error);
 } DeviceFunctions;
 
 /* The first member of each kind of device. */
@@ -91,6 +96,9 @@ struct Device {
     bool builds_programs;
     double paths_per_second; /* A rough guess, good until work has been timed. */
     size_t max_tile_pixels;
+    /* What a scene may take of it. Both are 0 for another machine's, which minds that itself. */
+    uint64_t memory_bytes, largest_buffer;
+    int host_threads; /* As in its options. */
     DeviceStats stats;
 };
 

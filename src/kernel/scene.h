@@ -28,6 +28,10 @@ typedef struct KernelScene {
     SCENE_ARRAYS(WHOLE_MEMBER, PAGED_MEMBER)
     GLOBAL FilmSum *film;
     Tile tile;
+    GLOBAL uint *tile_cache; /* Of paged textures. */
+#if IS_NATIVE
+    TileLoader tile_loader;
+#endif
 } KernelScene;
 
 #endif

@@ -2,6 +2,7 @@
 #include "render/pool.h"
 
 #include "base/parallel.h"
+#include "render/paging.h"
 
 #define SUBMIT_SECONDS 0.15
 #define INTERACTIVE_SUBMIT_SECONDS 0.02
@@ -32,6 +33,9 @@ bool pool_add(DevicePool *pool, Device *device, Error *error)
 
 void pool_release(DevicePool *pool)
 {
+    for (size_t i = 0; i < pool->worker_count; i++) {
+        paging_release(&pool->workers[i].front, pool->workers[i].device);
+    }
     memory_free(pool->workers);
     pool->workers = NULL;
     pool->worker_count = 0;
@@ -97,10 +101,10 @@ static bool load_device(void *context, size_t index, size_t end, Error *error)
     Worker *worker = &loading->pool->workers[index];
     Device *device = worker->device;
     if (worker->holds_scene && device->functions->refresh &&
-        device->functions->refresh(device, loading->compiled, error)) {
+        worker->front->functions->refresh(worker->front, loading->compiled, error)) {
         return true;
     }
-    worker->holds_scene = device->functions->load(device, loading->compiled, error);
+    worker->holds_scene = paging_load(&worker->front, device, loading->compiled, error);
     if (!worker->holds_scene) {
         pool_retire(loading->pool, worker, error);
     }

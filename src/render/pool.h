@@ -18,6 +18,7 @@ enum { MAX_PENDING_WORK = 256 };
 
 typedef struct Worker {
     Device *device;
+    Device *front; /* See paging.h. */
     bool has_failed;
     bool holds_scene;                /* It has loaded the scene as it is, but for the camera. */
     atomic_bool needs_smaller_tiles; /* It sits out the rest of the round. */

@@ -2,6 +2,7 @@
 #include "compile/compile.h"
 #include "render/bake.h"
 #include "render/fingerprint.h"
+#include "render/paging.h"
 #include "render/pass_tables.h"
 #include "render/session.h"
 
@@ -14,10 +15,9 @@ static bool evaluate(void *context, const CompiledScene *compiled, const ShaderQ
 {
     const Session *session = context;
     /* A viewer must not wait for a build here, where the scene cannot be edited. */
-    if (session->options.interactive || count <= FEW_QUERIES) {
+    if (session->options.interactive || count <= FEW_QUERIES || compiled->paged.page_count) {
         Device *cpu = cpu_device_create(&session->options, error);
-        const bool ok =
-            cpu && cpu->functions->evaluate(cpu, compiled, queries, count, results, error);
+        const bool ok = cpu && paging_evaluate(cpu, compiled, queries, count, results, error);
         if (cpu) {
             cpu->functions->destroy(cpu);
         }
@@ -80,6 +80,8 @@ static CompileOptions compile_options(Session *session, const Scene *scene)
     for (size_t i = 0; i < session->own_devices; i++) {
         on_opencl |= session->devices.items[i]->builds_programs;
         speed += session->devices.items[i]->paths_per_second;
+        const uint64_t bytes = session->devices.items[i]->memory_bytes;
+        options.device_bytes = i ? MIN(options.device_bytes, bytes) : bytes;
     }
     const double paths =
         (double)plan->frame.region.width * plan->frame.region.height * plan->samples;

@@ -1,5 +1,6 @@
 /* The server's side of a link: it does on its own device what the leader asks. */
 #include "render/fingerprint.h"
+#include "render/paging.h"
 #include "render/protocol.h"
 #include "render/session.h"
 
@@ -7,7 +8,7 @@
 
 typedef struct RemoteServer {
     cleave_link link;
-    Device *device;
+    Device *device, *front;
     const CompiledScene *compiled;
     const FilmFrame *frame;
     Tile tile;
@@ -17,14 +18,17 @@ typedef struct RemoteServer {
 
 static bool perform(RemoteServer *server, const LinkRequest *request, Error *error)
 {
-    Device *device = server->device;
+    Device *device = server->front;
+    if (!device && request->kind != REQUEST_LOAD) {
+        return FAIL(error, CLEAVE_ERROR_ARGUMENT, "the device has no scene");
+    }
     switch (request->kind) {
     case REQUEST_LOAD:
         if (request->identity != frame_identity(server->frame)) {
             return FAIL(error, CLEAVE_ERROR_INPUT,
                         "its scene, textures or settings differ from the leader's");
         }
-        return device->functions->load(device, server->compiled, error);
+        return paging_load(&server->front, server->device, server->compiled, error);
     case REQUEST_BEGIN_TILE:
         server->tile = request->tile;
         return device->functions->begin_tile(device, request->tile,
@@ -100,6 +104,7 @@ bool cleave_session_serve(cleave_session *session, const cleave_scene *scene,
     const bool ok = link_read(&server.link, link, error) &&
                     cleave_session_inspect(session, scene, options, error) &&
                     answer_until_stopped(&server, error);
+    paging_release(&server.front, server.device);
     ARRAY_FREE(&server.pixels);
     return ok;
 }

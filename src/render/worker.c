@@ -42,7 +42,7 @@ static bool collect(DevicePool *pool, Worker *worker, Error *error)
     const Film *film = pool->film;
     int64_t *sums = film_sums(film, film_index(film, worker->tile->tile.x, worker->tile->tile.y));
     const bool ok =
-        worker->device->functions->collect(worker->device, sums, film->frame.region.width, error);
+        worker->front->functions->collect(worker->front, sums, film->frame.region.width, error);
     set_collecting(pool, worker->tile, false);
     if (ok) {
         worker->pending_count = 0;
@@ -58,8 +58,8 @@ static bool move_to_tile(Worker *worker, RoundTile *next, Error *error)
     worker->tile = NULL;
     if (next->pixels || memcmp(&next->tile, &worker->whole_tile, sizeof next->tile) != 0) {
         worker->whole_tile = (Tile){0};
-        if (!device->functions->begin_tile(device, next->tile, next->pixels,
-                                           next->batch.work.pixel_count, error)) {
+        if (!worker->front->functions->begin_tile(worker->front, next->tile, next->pixels,
+                                                  next->batch.work.pixel_count, error)) {
             const bool can_shrink =
                 error->status == CLEAVE_ERROR_MEMORY && device->max_tile_pixels > 0 &&
                 device->max_tile_pixels < (size_t)next->tile.width * next->tile.height;
@@ -94,7 +94,7 @@ bool worker_run(DevicePool *pool, Worker *worker, Error *error)
         pthread_mutex_unlock(&pool->lock);
         if (can_take) {
             const double start = clock_seconds();
-            if (!submit(worker->device, pool->film, piece, error)) {
+            if (!submit(worker->front, pool->film, piece, error)) {
                 return false;
             }
             record_time(pool, worker, (uint64_t)piece.pixel_count * piece.sample_count, start);

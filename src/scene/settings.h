@@ -20,6 +20,8 @@
 
 enum { MAX_IMAGE_SIDE = 65536, MAX_MOTION_STEPS = 129 };
 
+enum { TEXTURE_CACHE_AUTO, TEXTURE_CACHE_ON, TEXTURE_CACHE_OFF };
+
 #define INTEGRATOR_FIELDS(X)                                                                 \
     X(INT, aa_samples, "0", BETWEEN(0, 1 << 24), USED)                                       \
     X(INT, seed, "0", ANY, USED)                                                             \
@@ -58,6 +60,9 @@ enum { MAX_IMAGE_SIDE = 65536, MAX_MOTION_STEPS = 129 };
     X(BOOL, use_adaptive_sampling, "true", ANY, USED)                                        \
     X(FLOAT, adaptive_threshold, "0.01", NOT_NEGATIVE, USED)                                 \
     X(INT, adaptive_min_samples, "0", NOT_NEGATIVE, USED)                                    \
+    X(ENUM, texture_cache, "*auto|on|off", ANY, ADDED)                                       \
+    X(INT, texture_limit, "0", NOT_NEGATIVE, ADDED)                                          \
+    X(FLOAT, texture_resolution, "0", BETWEEN(0, 1), ADDED)                                  \
     X(BOOL, use_light_tree, "true", ANY, NO_EFFECT)                                          \
     X(FLOAT, light_sampling_threshold, "0", NOT_NEGATIVE, NO_EFFECT)
 

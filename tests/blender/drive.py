@@ -3,7 +3,8 @@
 
 Builds one scene and makes each target in the current folder. A target is an engine, which renders
 ENGINE.exr, or "blend" or "xml", which save and export the scene, or "bakes"; or "check" for the
-Check Scene button, "frames" for an animation of three, or "killed" for a render cut short."""
+Check Scene button, "frames" for an animation of three, or "killed" for a render cut short;
+or the name of a USD or Alembic file."""
 
 import signal
 import sys
@@ -27,6 +28,10 @@ def make(target: str) -> None:
         bpy.ops.wm.save_as_mainfile(filepath=str(Path("scene.blend").absolute()))
     elif target == "xml":
         bpy.ops.export_scene.cleave(filepath=str(Path("scene.xml").absolute()))
+    elif target.endswith((".usda", ".usdz")):
+        bpy.ops.wm.usd_export(filepath=str(Path(target).absolute()), export_animation=True)
+    elif target.endswith(".abc"):
+        bpy.ops.wm.alembic_export(filepath=str(Path(target).absolute()), as_background_job=False)
     elif target == "bakes":
         __import__("bakes").bake_all()
     elif target == "check":

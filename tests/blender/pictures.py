@@ -10,7 +10,7 @@ from typing import Any
 
 import bpy
 import numpy as np
-from studio import assign, material, node, require, scene, shape
+from studio import assign, material, node, require, scene, shape, swatches
 
 COLUMNS, CELL, SIDE = 16, 8, 32
 SAVED = {
@@ -88,3 +88,75 @@ def picture_sheet() -> None:
         surface.cycles.emission_sampling = "NONE"
         row, column = divmod(index, COLUMNS)
         shape("plane", (column + 0.5 - COLUMNS / 2, COLUMNS / 4 - 0.5 - row, 0), surface, size=1)
+
+
+def _grids() -> None:
+    sizes = ((512, 512), (200, 120), (24, 24))
+    images = [assign(bpy.data.images.new("Grid", *s), generated_type="COLOR_GRID") for s in sizes]
+    swatches(*(partial(node, kind="TexImage", image=image) for image in images))
+    bpy.context.scene.cycles.samples = 16
+
+
+@scene
+def texture_resolution() -> None:
+    require(bpy.app.version >= (5, 2))
+    _grids()
+    bpy.context.scene.render.use_simplify = True
+    bpy.context.scene.cycles.texture_resolution_render = 0.07
+
+
+@scene
+def texture_limit() -> None:
+    _grids()
+    bpy.context.scene.render.use_simplify = True
+    bpy.context.scene.cycles.texture_limit_render = "128"
+    bpy.context.scene.camera.data.ortho_scale = 1
+    bpy.context.scene.camera.location = (-2, 2, 5)
+
+
+def _film_a_movie(path: Path) -> None:
+    """Six frames, each of its own colour."""
+    maker = assign(bpy.data.scenes.new("Movie"), frame_end=6)
+    assign(maker.render, resolution_x=32, resolution_y=32, filepath=str(path))
+    for frame in range(1, 7):
+        strip = maker.sequence_editor_create().strips.new_effect("C", "COLOR", 1, frame, length=1)
+        strip.color = (frame / 7, 1 - frame / 7, 0.3)
+    maker.render.image_settings.media_type = "VIDEO"
+    assign(maker.render.ffmpeg, format="MKV", codec="FFV1")
+    bpy.ops.render.render(animation=True, scene=maker.name)
+
+
+@scene
+def movie_textures() -> None:
+    """One movie at three of its frames: in step, ahead, and come round again."""
+    require(bpy.app.version >= (5, 0))
+    _film_a_movie(path := Path("movie.mkv").absolute())
+    movie = bpy.data.images.load(str(path))
+
+    def play(tree: Any, **timing: Any) -> Any:
+        made = node(tree, "TexImage", image=movie)
+        assign(made.image_user, use_auto_refresh=True, **timing)
+        return made
+
+    swatches(
+        partial(play, frame_duration=6),
+        partial(play, frame_duration=4, frame_offset=2),
+        partial(play, frame_duration=2, use_cyclic=True),
+    )
+    bpy.context.scene.cycles.samples = 16
+    bpy.context.scene.frame_set(3)
+
+
+@scene
+def for_interchange() -> None:
+    """What USD can hold. It is left at its last frame."""
+    require(bpy.app.version >= (5, 0))
+    blue, red = bpy.data.materials.new("Blue"), bpy.data.materials.new("Red")
+    for surface, color in ((blue, (0.3, 0.5, 0.7, 1)), (red, (0.8, 0.2, 0.1, 1))):
+        surface.node_tree.nodes["Principled BSDF"].inputs["Base Color"].default_value = color
+    bpy.data.objects["Floor"].data.materials[0] = blue
+    cube = shape("cube", (0, 0, 1), red)
+    for frame in (1, 3):
+        assign(cube, location=(2 * frame - 4, 0, 1)).keyframe_insert("location", frame=frame)
+    bpy.context.scene.frame_end = 3
+    bpy.context.scene.frame_set(3)

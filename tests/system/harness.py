@@ -27,6 +27,7 @@ TIMEOUT_SECONDS = 1200
 class Render(Exr):
     stats: dict[str, Any]
     stderr: str
+    stdout: str
 
 
 class Cleave:
@@ -87,7 +88,9 @@ class Cleave:
         picture.unlink(missing_ok=True)
         done = self.run(scene, "--output", picture, "--stats", stats, *BACKENDS[backend], *flags)
         exr = read_exr(picture)
-        return Render(exr.channels, exr.texts, json.loads(stats.read_text()), done.stderr)
+        return Render(
+            exr.channels, exr.texts, json.loads(stats.read_text()), done.stderr, done.stdout
+        )
 
     def refuse(self, scene: Path | str, *flags: object, status: int = 1) -> str:
         """Give the message of a render that must fail, and leave an earlier picture as it was."""

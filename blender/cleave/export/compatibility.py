@@ -39,11 +39,14 @@ ADDED = {
     "CyclesRenderLayerSettings.use_pass_volume_transmit": (5, 0),
     "CyclesRenderLayerSettings.denoising_pass_follow_reflections": (5, 2),
     "CyclesRenderLayerSettings.denoising_pass_use_albedo_roughness_weighting": (5, 2),
+    "CyclesRenderSettings.texture_resolution": (5, 2),
     "CyclesRenderSettings.texture_resolution_render": (5, 2),
     "CyclesRenderSettings.use_pixel_jitter": (5, 2),
     "CyclesWorldSettings.use_shadows": (5, 2),
     "Object.visible_raycast": (5, 2),
     "RenderSettings.save_output": (5, 2),
+    "RenderSettings.use_auto_generate_texture_cache": (5, 2),
+    "RenderSettings.use_texture_cache": (5, 2),
 }
 # The first version that no longer has each.
 REMOVED = {"ShaderNodeTexSky.dust_density": (5, 0)}

@@ -71,6 +71,8 @@ class ImageExporter:
     def settings(self, image: Image, user: ImageUser) -> Settings:
         """The settings that make an image node show this image."""
         image = image.original
+        # Asking for a movie's size opens it, and only then has it a colour space.
+        frame = user.frame_current if image.source == "MOVIE" and image.size[0] else None
         path = image.filepath_from_user(image_user=user) if image.source == "SEQUENCE" else None
         path = str(Path(path or bpy.path.abspath(image.filepath, library=image.library)).absolute())
         settings = {
@@ -78,9 +80,19 @@ class ImageExporter:
             "alpha_type": ALPHA_TYPES.get(image.alpha_mode, image.alpha_mode),
             "tiles": [tile.number for tile in image.tiles] if image.source == "TILED" else None,
         } | image_space_settings(image)
-        key = (id_number(image), path)
+        key = (id_number(image), path, frame)
         name = f"{self._writer.number(key)}:{image.name.replace('<', '(')}"
-        return settings | self._writer.cached(key, image, partial(self._embed, image, name, path))
+        embed = self._embed if frame is None else partial(self._embed_movie_frame, frame)
+        return settings | self._writer.cached(key, image, partial(embed, image, name, path))
+
+    def _embed_movie_frame(self, frame: int, image: Image, name: str, path: str) -> Settings:
+        """Only scaling lets a script choose the frame. That is an edit, so a copy gets it."""
+        with bpy.data.temp_data() as data:
+            copy = data.images.load(path)
+            copy.colorspace_settings.name = image.colorspace_settings.name
+            copy.alpha_mode, copy.use_deinterlace = image.alpha_mode, image.use_deinterlace
+            copy.scale(*copy.size, frame=frame)
+            return self._embed_pixels(copy, name)
 
     def _embed(self, image: Image, name: str, path: str) -> Settings:
         """Gives the settings that change if it is embedded."""
@@ -144,8 +156,6 @@ class ImageExporter:
         )
 
     def _embed_pixels(self, image: Image, name: str) -> Settings:
-        if image.source == "MOVIE":
-            self._writer.warn(f'Image "{image.name}": only one frame of it is used')
         space, pixels = image.colorspace_settings, _blenders_pixels(image)
         is_float = image.is_float
         self._write_pixels(name, pixels if is_float else (pixels * 255 + 0.5).astype(np.uint8))

@@ -64,6 +64,21 @@ def _samples(depsgraph: Depsgraph) -> int:
     return int(min(own, cycles.samples) if cycles.use_layer_samples == "BOUNDED" else own)
 
 
+def _textures(depsgraph: Depsgraph) -> Settings:
+    scene, ending = depsgraph.scene_eval, "" if depsgraph.mode == "VIEWPORT" else "_render"
+    generates = optional_property(scene.render, "use_auto_generate_texture_cache", False)
+    cache = "on" if generates else "auto"
+    limit = getattr(scene.cycles, f"texture_limit{ending}") if scene.render.use_simplify else "OFF"
+    resolution = optional_property(scene.cycles, f"texture_resolution{ending}", 1)
+    return {
+        "texture_cache": cache
+        if optional_property(scene.render, "use_texture_cache", 1)
+        else "off",
+        "texture_limit": 0 if limit == "OFF" else int(limit),
+        "texture_resolution": resolution if scene.render.use_simplify and resolution < 1 else 0,
+    }
+
+
 def _integrator(depsgraph: Depsgraph, has_motion: bool) -> Settings:
     scene, world = depsgraph.scene_eval, _world(depsgraph)
     cycles, is_viewport = scene.cycles, depsgraph.mode == "VIEWPORT"
@@ -80,6 +95,7 @@ def _integrator(depsgraph: Depsgraph, has_motion: bool) -> Settings:
         settings["ao_factor"] = world.light_settings.ao_factor
     elif world and cycles.use_fast_gi:
         settings["ao_additive_factor"] = world.light_settings.ao_factor
+    settings |= _textures(depsgraph)
     return settings | {"aa_samples": _samples(depsgraph), "motion_blur": has_motion}
 
 

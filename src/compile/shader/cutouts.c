@@ -133,7 +133,8 @@ static bool find_channel(const OpacityProgram *program, CutoutData *cutout)
     cutout->channel_byte = reads_alpha ? cutout->texel_bytes / 4 * 3 : 0;
     cutout->channel_mask = format == TEXELS_SHORT4 ? UINT16_MAX : UINT8_MAX;
     cutout->to_level = (float)CUTOUT_LEVELS / (float)cutout->channel_mask;
-    if ((uint64_t)texture.width * texture.height * cutout->texel_bytes > UINT32_MAX) {
+    if ((texture.format & TEXTURE_PAGED) ||
+        (uint64_t)texture.width * texture.height * cutout->texel_bytes > UINT32_MAX) {
         return false;
     }
     if (reads_alpha) {

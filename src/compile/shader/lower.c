@@ -40,6 +40,11 @@ static bool find_pending_input(Lowering *lowering, LoweringTask task, LoweringTa
                                bump_shift(task.shift, i, node_value(node, "filter_width")->number)};
         highest = is_pending(lowering, link, need->shift);
     }
+    for (int i = 0; !highest && node_uses_mips(lowering, node) && i < BUMP_SAMPLES; i++) {
+        const NodeLink link = node_link(node, "vector");
+        *need = (LoweringTask){(uint32_t)link.node, bump_shift(task.shift, i, 1)};
+        highest = is_pending(lowering, link, need->shift);
+    }
     return highest > 0;
 }
 
@@ -49,10 +54,24 @@ static NodeSite site_of(Lowering *lowering, LoweringTask task)
                       &lowering->order->info[task.node], task.shift};
 }
 
+/* All three samples of a bump get the same footprint, and so read the same mip level. */
+static void add_footprint(NodeSite site, ImageTextureOp *image)
+{
+    Operand3 *corners[BUMP_SAMPLES] = {&image->center, &image->along_x, &image->along_y};
+    for (int i = 0; i < BUMP_SAMPLES; i++) {
+        site.shift = bump_shift(site.shift, i, 1);
+        *corners[i] = fill_node(&site).image_texture.vector;
+    }
+    image->uses_mips = true;
+}
+
 static void lower_node(Lowering *lowering, LoweringTask task)
 {
     const NodeSite site = site_of(lowering, task);
     Op op = fill_node(&site);
+    if (node_uses_mips(lowering, site.node)) {
+        add_footprint(site, &op.image_texture);
+    }
     apply_rule(&site, &op);
     uint32_t *first_result = shifted_results(lowering, task.shift);
     if (!first_result) {

@@ -1,10 +1,19 @@
 /* Records the results of lowered nodes, and converts them between socket types. */
 #include "compile/shader/lowering.h"
 
+#include "kernel/data/nodes/modes.h"
+
 uint32_t node_opcode(const ShaderNode *node)
 {
     static const uint8_t opcodes[] = {SHADER_NODES(OPCODE)};
     return opcodes[node->type->id];
+}
+
+/* The seam of a sphere or a tube would look like a vast footprint. */
+bool node_uses_mips(const Lowering *lowering, const ShaderNode *node)
+{
+    return lowering->uses_mips && node_opcode(node) == OP_IMAGE_TEXTURE &&
+           node_value(node, "projection")->integer <= PROJECT_BOX;
 }
 
 NodeLink node_link(const ShaderNode *node, const char *input)

@@ -42,6 +42,7 @@ typedef struct Lowering {
     SharedTables *tables;
     const NameMap *grids; /* The attributes that may be voxel grids; NULL if none can be. */
     bool is_cubic;        /* How those are interpolated. */
+    bool uses_mips;
     ProgramCode code;
     ARRAY(ShiftedGraph) shifted;
     ARRAY(Operand3) results; /* A number is there three times. */
@@ -55,6 +56,9 @@ typedef struct NodeSite {
     NodeInfo *info;
     Shift shift;
 } NodeSite;
+
+/* Whether a node also needs its vector at the corners of the footprint, to choose a mip level. */
+bool node_uses_mips(const Lowering *lowering, const ShaderNode *node);
 
 NodeLink node_link(const ShaderNode *node, const char *input);
 uint32_t node_opcode(const ShaderNode *node);

@@ -80,7 +80,8 @@ static uint64_t op_features(const Op *op)
         return FEATURE_HAIR | FEATURE_HUANG_HAIR | FEATURE_DIFFERENTIALS |
                (is_exactly(op->principled_hair_bsdf.aspect_ratio, 1) ? 0 : FEATURE_TRANSPARENT);
     case OP_IMAGE_TEXTURE:
-        return op->image_texture.decoding ? FEATURE_TEXEL_DECODING : 0;
+        return (op->image_texture.decoding ? FEATURE_TEXEL_DECODING : 0) |
+               (op->image_texture.uses_mips ? FEATURE_DIFFERENTIALS : 0);
     case OP_WIREFRAME:
         return op->wireframe.use_pixel_size ? FEATURE_DIFFERENTIALS : 0;
     default:
@@ -241,4 +242,14 @@ bool program_requirements(const ProgramCode *code, ShaderSummary *summary, Textu
         }
     }
     return true;
+}
+
+void program_mark_masks(const ProgramCode *code, TextureSet *textures)
+{
+    for (size_t i = 0; i < code->instructions.count; i++) {
+        const Op op = code_instruction(code, i);
+        if (code->instructions.items[i].region != NONE && op_code(&op) == OP_PLAIN_IMAGE) {
+            textures->textures.items[op.plain_image.texture].is_mask = true;
+        }
+    }
 }

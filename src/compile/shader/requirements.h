@@ -16,4 +16,7 @@ typedef struct ProgramRequirements {
 bool program_requirements(const ProgramCode *code, ShaderSummary *summary, TextureSet *textures,
                           ProgramRequirements *needs);
 
+/* For the opacity program of a transparent surface. */
+void program_mark_masks(const ProgramCode *code, TextureSet *textures);
+
 #endif

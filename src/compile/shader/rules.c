@@ -71,7 +71,7 @@ static void add_lookup(const NodeSite *site, Op *op)
 {
     ImageTextureOp *image = &op->image_texture;
     if (image->projection != PROJECT_FLAT || image->interpolation != INTERPOLATE_LINEAR ||
-        image->extension != EXTEND_PERIODIC || image->tile_count) {
+        image->extension != EXTEND_PERIODIC || image->uses_mips || image->tile_count) {
         code_add(site->code, op);
         return;
     }

@@ -5,6 +5,7 @@
 #include "compile/shader/shader_key.h"
 #include "compile/shader/stages.h"
 #include "compile/shader/steps.h"
+#include "compile/texture/survey.h"
 #include "compile/texture/texels.h"
 
 #include <string.h>
@@ -58,6 +59,8 @@ static bool build_program(ShaderCompiler *compiler, ShaderJob *job, ProgramKind 
                          .grids =
                              kind == PROGRAM_VOLUME && job->is_on_grids ? &compiler->grids : NULL,
                          .is_cubic = job->shader->volume_interpolation_method == VOXELS_CUBIC,
+                         .uses_mips = compiler->summaries->textures.has_mips &&
+                                      job->is_on_geometry && kind == PROGRAM_SURFACE,
                          .code = code_begin(&compiler->programs, compiler->error)};
     EmittedProgram *words = &program->words;
     program->emission = lower_program(&lowering, job->shader, kind);
@@ -66,6 +69,9 @@ static bool build_program(ShaderCompiler *compiler, ShaderJob *job, ProgramKind 
         code_emit(&lowering.code, kind == PROGRAM_SURFACE && job->is_on_geometry, words) &&
         program_requirements(&lowering.code, job->summary, &compiler->summaries->textures,
                              &program->needs);
+    if (ok && kind == PROGRAM_OPACITY && (program->needs.features & FEATURE_TRANSPARENT)) {
+        program_mark_masks(&lowering.code, lowering.textures);
+    }
     lowering_release(&lowering);
     if (ok && link) {
         compiler->programs.items[words->start - OPACITY_PROGRAM_LINK] = *link;
@@ -273,12 +279,12 @@ static void note_colors(const SceneColors *colors, const SharedTables *tables,
     }
 }
 
-bool compile_shaders(const Scene *scene, const CompileOptions *options, CompiledScene *compiled,
-                     ShaderSummaries *summaries, Error *error)
+static bool build_shaders(const Scene *scene, const CompileOptions *options, bool has_mips,
+                          CompiledScene *compiled, ShaderSummaries *summaries, Error *error)
 {
     ShaderCompiler compiler = {
         .options = options, .compiled = compiled, .summaries = summaries, .error = error};
-    summaries->textures = (TextureSet){.scene = scene, .log = options->log};
+    summaries->textures = (TextureSet){.scene = scene, .has_mips = has_mips, .log = options->log};
     SceneColors *colors = &summaries->textures.colors;
     colors->config = (ColorConfig){.path = options->ocio_config, .log = options->log};
     compiled->needs.lobes = MAX(compiled->needs.lobes, 1);
@@ -322,6 +328,26 @@ bool compile_shaders(const Scene *scene, const CompileOptions *options, Compiled
     ARRAY_FREE(&compiler.programs);
     ARRAY_FREE(&compiler.aov_programs);
     memory_free(used);
+    return ok && textures_survey(&summaries->textures, options, &compiled->cache, error);
+}
+
+/* Only compiled shaders say which textures are used, so their size may call for a second try. */
+bool compile_shaders(const Scene *scene, const CompileOptions *options, CompiledScene *compiled,
+                     ShaderSummaries *summaries, Error *error)
+{
+    const int cache = scene->integrator.texture_cache;
+    const Requirements needs = compiled->needs;
+    const size_t words = compiled->programs.count;
+    bool ok = build_shaders(scene, options, cache == TEXTURE_CACHE_ON, compiled, summaries, error);
+    if (ok && cache == TEXTURE_CACHE_AUTO && textures_call_for_mips(&summaries->textures)) {
+        CompileOptions silent = *options;
+        silent.log = NULL;
+        shader_summaries_release(summaries);
+        compiled->needs = needs;
+        compiled->programs.count = words;
+        ok = build_shaders(scene, &silent, true, compiled, summaries, error);
+        summaries->textures.log = options->log;
+    }
     return ok;
 }
 

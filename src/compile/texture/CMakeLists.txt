@@ -1,2 +1,3 @@
 target_sources(cleave_core PRIVATE
-    image_cache.c packing.c scene_colors.c texel_image.c texels.c textures.c)
+    image_cache.c packing.c resample.c scene_colors.c survey.c texel_image.c texels.c textures.c
+    tile_file.c tiling.c)

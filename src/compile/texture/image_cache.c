@@ -5,7 +5,7 @@
 #include "compile/cache/compaction.h"
 
 /* A file is taken to be the same while its size and times are. */
-static uint64_t image_key(const Scene *scene, const CompileCache *cache, const TextureSlot *texture)
+uint64_t image_cache_key(const Scene *scene, const CompileCache *cache, const TextureSlot *texture)
 {
     const EmbeddedImage *embedded = embedded_image(scene, texture->path);
     FileStatus file;
@@ -19,7 +19,9 @@ static uint64_t image_key(const Scene *scene, const CompileCache *cache, const T
     } else {
         return 0;
     }
-    const int reading[] = {(int)texture->color_space, texture->alpha_type};
+    const int reading[] = {(int)texture->color_space, texture->alpha_type,
+                           scene->integrator.texture_limit};
+    HASH_VALUE(&key, scene->integrator.texture_resolution);
     HASH_VALUE(&key, reading);
     return key;
 }
@@ -33,7 +35,9 @@ static void match(TextureSet *set, CompileCache *cache)
         TextureSlot *texture = &set->textures.items[i];
         texture->image = NONE;
         for (uint32_t k = 0; texture->key && k < cache->images.count; k++) {
-            if (cache->images.items[k].key == texture->key) {
+            const CachedImage *image = &cache->images.items[k];
+            if (image->key == texture->key && (image->tiles != NULL) == texture->is_paged &&
+                (!image->tiles || image->has_mips == set->has_mips)) {
                 cache->images.items[k].is_used = true;
                 texture->image = k;
                 break;
@@ -49,6 +53,9 @@ static void compact_images(CompiledScene *compiled, uint64_t spare)
     Compaction compaction = {.spare = spare};
     size_t retained = count;
     for (size_t i = count; i--;) {
+        if (!images[i].is_used) {
+            cached_image_release(&images[i]);
+        }
         const uint64_t bytes = images[i].texels.count * sizeof *compiled->texels.items;
         const bool is_last_placeholder = !images[i].key && retained == i + 1;
         if (is_last_placeholder || compaction_starts_here(&compaction, bytes, images[i].is_used)) {
@@ -65,20 +72,10 @@ static void compact_images(CompiledScene *compiled, uint64_t spare)
     compiled->cache.images.count = retained;
 }
 
-bool image_cache_find(TextureSet *set, const CompileOptions *options, CompiledScene *compiled,
-                      Error *error)
+void image_cache_find(TextureSet *set, const CompileOptions *options, CompiledScene *compiled)
 {
     CompileCache *cache = &compiled->cache;
-    if (!digest_cache_update(&cache->image_digests, set->scene, PART_IMAGES, options->threads,
-                             error)) {
-        return false;
-    }
-    for (size_t i = 0; i < set->textures.count; i++) {
-        TextureSlot *texture = &set->textures.items[i];
-        texture->key = texture->used ? image_key(set->scene, cache, texture) : 0;
-    }
     match(set, cache);
     compact_images(compiled, cache_spare_bytes(options));
     match(set, cache);
-    return true;
 }

@@ -2,6 +2,7 @@
 #include "compile/texture/packing.h"
 
 #include "base/parallel.h"
+#include "compile/texture/resample.h"
 #include "kernel/data/nodes/modes.h"
 
 #include <string.h>
@@ -38,7 +39,7 @@ TexelImage recipe_form(const TextureRecipe *recipe)
     const Image *picture = &recipe->picture;
     const bool is_encoded = recipe->color_space <= COLOR_SRGB && is_integer(picture);
     return (TexelImage){
-        picture->width, picture->height,
+        MAX(picture->width >> recipe->halvings, 1), MAX(picture->height >> recipe->halvings, 1),
         texel_format(picture->type, picture->channels) | (is_encoded ? TEXTURE_SRGB : 0), NULL};
 }
 
@@ -135,7 +136,8 @@ static bool has_translucent_srgb(const PackJob *job)
     return fits && is_translucent;
 }
 
-bool recipe_pack(const TextureRecipe *recipe, TexelImage *target, int threads, Error *error)
+static bool pack_full_size(const TextureRecipe *recipe, TexelImage *target, int threads,
+                           Error *error)
 {
     const int alpha_type = recipe->alpha_type;
     const bool is_straight = alpha_type == ALPHA_UNASSOCIATED ||
@@ -145,8 +147,7 @@ bool recipe_pack(const TextureRecipe *recipe, TexelImage *target, int threads, E
     job.associates = !job.is_opaque && is_straight && recipe->color_space != COLOR_DATA;
 
     const size_t row_bytes = (size_t)target->width << texel_shift(target->format);
-    const size_t used = row_bytes * target->height;
-    memset(target->texels + used, 0, texel_image_bytes(target) - used);
+    texel_image_clear_padding(target);
     if (!job.picture.pixels) {
         job.picture.pixels = target->texels;
         job.picture.row_padding = row_bytes - image_row_bytes(&recipe->picture);
@@ -161,4 +162,20 @@ bool recipe_pack(const TextureRecipe *recipe, TexelImage *target, int threads, E
     }
     return parallel_for(threads, (target->height + 1) / 2, PIXELS_PER_TASK / target->width,
                         pack_row_pairs, &job, error);
+}
+
+/* Cycles averages the samples as they are stored, and drops the rows and columns left over. */
+bool recipe_pack(const TextureRecipe *recipe, TexelImage *target, int threads, Error *error)
+{
+    if (!recipe->halvings) {
+        return pack_full_size(recipe, target, threads, error);
+    }
+    TexelImage full = {recipe->picture.width, recipe->picture.height, target->format, NULL};
+    full.texels = memory_resize(NULL, texel_image_bytes(&full), 1, error);
+    bool ok = full.texels && pack_full_size(recipe, &full, threads, error);
+    target->format = full.format;
+    const double step = 1U << recipe->halvings;
+    ok = ok && texels_resample(&(Resampling){&full, target, step, step, false}, threads, error);
+    memory_free(full.texels);
+    return ok;
 }

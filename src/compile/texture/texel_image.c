@@ -21,6 +21,12 @@ static const struct {
                [TEXELS_HALF4] = {SAMPLE_HALF, 4},    [TEXELS_HALF] = {SAMPLE_HALF, 1},
                [TEXELS_FLOAT4] = {SAMPLE_FLOAT, 4},  [TEXELS_FLOAT] = {SAMPLE_FLOAT, 1}};
 
+void texel_image_clear_padding(const TexelImage *image)
+{
+    uint8_t *end = texel_at(image, 0, image->height);
+    memset(end, 0, texel_image_bytes(image) - (size_t)(end - image->texels));
+}
+
 uint32_t texel_format(SampleType type, int channels)
 {
     uint32_t format = 0;

@@ -27,6 +27,8 @@ static inline uint64_t texel_image_bytes(const TexelImage *image)
     return (((uint64_t)image->width * image->height << texel_shift(image->format)) + 15) / 16 * 16;
 }
 
+void texel_image_clear_padding(const TexelImage *image);
+
 /* Grey if `channels` is 1. */
 uint32_t texel_format(SampleType type, int channels);
 

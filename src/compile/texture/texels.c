@@ -1,161 +1,209 @@
-/* Loads the textures' images: reads all their headers, makes room, and decodes them in parallel. */
+/* Loads the surveyed textures in parallel: into `texels`, or as tiles that are read on demand. */
 #include "compile/texture/texels.h"
 
 #include "base/parallel.h"
 #include "compile/texture/image_cache.h"
-#include "compile/texture/packing.h"
+#include "compile/texture/survey.h"
+#include "compile/texture/tile_file.h"
 #include "kernel/data/features.h"
 
+#include <stdatomic.h>
 #include <string.h>
 
 static const uint8_t magenta[16] = {255, 0, 255, 255};
 
-/* A texture on its way in. */
-typedef struct ImageLoad {
-    TextureRecipe recipe;
-    bool is_new;   /* The image cache does not have it. */
-    Error problem; /* If it has a status, the texture is magenta. */
-} ImageLoad;
-
 typedef struct TextureLoadJob {
     TextureSet *set;
-    ImageLoad *loads;
     CompiledScene *compiled;
+    size_t first_new; /* Of the cached images. */
     int threads_per_image;
+    atomic_uint tiled, refused; /* Images, as in TileFileInfo. */
 } TextureLoadJob;
 
-/* As in Cycles, a render goes on without a picture that is missing or damaged. */
-static bool tolerate(const TextureSlot *texture, Error *problem, Error *error)
+/* A paged image also gets room for one texel, in case it turns out damaged. */
+static bool allocate_texels(TextureSet *set, CompiledScene *compiled, Error *error)
 {
-    prefix_node_error(texture->node, problem);
-    return problem->status == CLEAVE_ERROR_FILE || problem->status == CLEAVE_ERROR_INPUT ||
-           FAIL(error, problem->status, "%s", problem->message);
-}
-
-static bool find_recipe(const Scene *scene, const TextureSlot *texture, TextureRecipe *recipe,
-                        Error *error)
-{
-    static const uint8_t no_bytes[1];
-    *recipe = (TextureRecipe){.source.name = texture->path,
-                              .color_space = texture->color_space,
-                              .alpha_type = texture->alpha_type};
-    const EmbeddedImage *embedded = embedded_image(scene, texture->path);
-    if (embedded && embedded->pixels.pixels) {
-        recipe->picture = embedded->pixels;
-        return true;
-    }
-    if (embedded) {
-        recipe->source.bytes = embedded->encoded.count ? embedded->encoded.items : no_bytes;
-        recipe->source.size = embedded->encoded.count;
-    }
-    return (texture->path[0] || FAIL(error, CLEAVE_ERROR_FILE, "it has no file name")) &&
-           image_read_header(&recipe->source, &recipe->picture, error);
-}
-
-static bool read_header(void *context, size_t index, size_t end, Error *error)
-{
-    (void)end;
-    const TextureLoadJob *job = context;
-    const TextureSlot *texture = &job->set->textures.items[index];
-    ImageLoad *load = &job->loads[index];
-    load->is_new = texture->image == NONE;
-    return !load->is_new || !texture->used ||
-           find_recipe(job->set->scene, texture, &load->recipe, &load->problem) ||
-           tolerate(texture, &load->problem, error);
-}
-
-static bool allocate_texels(const TextureLoadJob *job, Error *error)
-{
-    CompiledScene *compiled = job->compiled;
     uint64_t words = compiled->texels.count;
-    for (size_t i = 0; i < job->set->textures.count; i++) {
-        TextureSlot *texture = &job->set->textures.items[i];
-        const ImageLoad *load = &job->loads[i];
-        if (!load->is_new) {
+    for (size_t i = 0; i < set->textures.count; i++) {
+        TextureSlot *texture = &set->textures.items[i];
+        if (texture->image != NONE) {
             continue;
         }
-        const TexelImage form = texture->used && !load->problem.status
-                                    ? recipe_form(&load->recipe)
-                                    : (TexelImage){1, 1, TEXELS_BYTE4, NULL};
-        const CachedImage cached = {.texels = {words, texel_image_bytes(&form) / 4}};
+        const uint64_t bytes = MAX(texture->is_paged ? 0 : texture->bytes, sizeof magenta);
+        const CachedImage cached = {.texels = {words, bytes / 4}};
         texture->image = (uint32_t)compiled->cache.images.count;
         words += cached.texels.count;
         if (!ARRAY_PUSH(&compiled->cache.images, cached, error)) {
             return false;
         }
         if (words > UINT32_MAX) {
-            return FAIL(error, CLEAVE_ERROR_UNSUPPORTED, "the textures take more than 16 GiB");
+            return FAIL(error, CLEAVE_ERROR_UNSUPPORTED,
+                        "the masks of cut-outs take more than 16 GiB");
         }
     }
     return ARRAY_EXTEND(&compiled->texels, words - compiled->texels.count, error);
 }
 
+static void note_texels(CachedImage *cached, const TexelImage *image)
+{
+    cached->digest = texel_image_digest(image);
+    cached->width = image->width;
+    cached->height = image->height;
+    cached->format = image->format;
+}
+
+/* NOLINTNEXTLINE(readability-non-const-parameter): `image` writes them. */
+static bool load_whole(const TextureLoadJob *job, TextureSlot *texture, CachedImage *cached,
+                       uint8_t *texels)
+{
+    TexelImage image = recipe_form(&texture->recipe);
+    image.texels = texels;
+    const bool ok =
+        recipe_pack(&texture->recipe, &image, job->threads_per_image, &texture->problem);
+    if (ok) {
+        note_texels(cached, &image);
+    }
+    return ok;
+}
+
+static bool load_paged(TextureLoadJob *job, TextureSlot *texture, CachedImage *cached)
+{
+    TileFileInfo info = {0};
+    cached->tiles = tile_file_open(&texture->recipe, job->set->has_mips, texture->key,
+                                   job->threads_per_image, &info, &texture->problem);
+    cached->has_mips = job->set->has_mips;
+    cached->digest = info.header.digest;
+    cached->width = info.header.width;
+    cached->height = info.header.height;
+    cached->format = info.header.format;
+    job->tiled += info.was_made;
+    job->refused += info.was_refused;
+    return cached->tiles != NULL;
+}
+
 static bool load_image(void *context, size_t index, size_t end, Error *error)
 {
     (void)end;
-    const TextureLoadJob *job = context;
-    const TextureSlot *texture = &job->set->textures.items[index];
-    ImageLoad *load = &job->loads[index];
-    if (!load->is_new) {
+    TextureLoadJob *job = context;
+    TextureSlot *texture = &job->set->textures.items[index];
+    if (texture->image < job->first_new) {
         return true;
     }
     CachedImage *cached = &job->compiled->cache.images.items[texture->image];
-    TexelImage image = recipe_form(&load->recipe);
-    image.texels = (uint8_t *)(job->compiled->texels.items + cached->texels.first);
-    if (texture->used && !load->problem.status &&
-        !recipe_pack(&load->recipe, &image, job->threads_per_image, &load->problem) &&
-        !tolerate(texture, &load->problem, error)) {
-        return false;
+    uint8_t *texels = (uint8_t *)(job->compiled->texels.items + cached->texels.first);
+    memcpy(texels, magenta, sizeof magenta);
+    const bool has_picture = texture->used && !texture->problem.status;
+    if (has_picture && (texture->is_paged ? load_paged(job, texture, cached)
+                                          : load_whole(job, texture, cached, texels))) {
+        cached->key = texture->key;
+        cached->header = texture->recipe.picture;
+        cached->header.pixels = NULL;
+        return true;
     }
-    if (!texture->used || load->problem.status) {
-        const uint32_t encoding = texture->color_space <= COLOR_SRGB ? TEXTURE_SRGB : 0;
-        image = (TexelImage){1, 1, TEXELS_BYTE4 | encoding, image.texels};
-        memcpy(image.texels, magenta, sizeof magenta);
-    }
-    cached->key = load->problem.status ? 0 : texture->key;
-    cached->digest = texel_image_digest(&image);
-    cached->width = image.width;
-    cached->height = image.height;
-    cached->format = image.format;
-    return true;
+    const uint32_t encoding = texture->color_space <= COLOR_SRGB ? TEXTURE_SRGB : 0;
+    memcpy(texels, magenta, sizeof magenta);
+    note_texels(cached, &(TexelImage){1, 1, TEXELS_BYTE4 | encoding, texels});
+    return !has_picture || texture_tolerate(texture, error);
 }
 
-static bool describe_textures(const TextureLoadJob *job, Error *error)
+/* Appends a record for each level, and points the texture's own record at the first. */
+static bool add_levels(CompiledScene *compiled, size_t index, TileSource *source, Error *error)
+{
+    PagedImages *paged = &compiled->paged;
+    TextureData *texture = &compiled->textures.items[index];
+    texture->format |= TEXTURE_PAGED | (source->levels - 1) << TEXTURE_LEVEL_SHIFT;
+    texture->offset = (uint32_t)compiled->textures.count;
+    const TextureData first = *texture;
+    bool ok = ARRAY_PUSH(&paged->images, ((PagedImage){paged->page_count, source}), error);
+    for (uint32_t i = 0; ok && i < source->levels; i++) {
+        const TextureData level = {mip_size(first.width, i), mip_size(first.height, i),
+                                   first.format, paged->page_count};
+        paged->page_count += tile_count(level.width, level.height, level.format);
+        ok = ARRAY_PUSH(&compiled->textures, level, error) &&
+             (paged->page_count <= MAX_TEXTURE_PAGES ||
+              FAIL(error, CLEAVE_ERROR_UNSUPPORTED, "the textures take more than 1 TiB"));
+    }
+    compiled->needs.features |= FEATURE_PAGED_TEXTURES;
+    return ok;
+}
+
+static bool describe_texture(const TextureLoadJob *job, size_t index, Error *error)
 {
     CompiledScene *compiled = job->compiled;
-    for (size_t i = 0; i < job->set->textures.count; i++) {
-        const TextureSlot *texture = &job->set->textures.items[i];
-        const CachedImage *cached = &compiled->cache.images.items[texture->image];
-        const Error *problem = &job->loads[i].problem;
-        /* The add-on knows the first of these warnings by its words. */
-        if (problem->status &&
-            !log_warning(job->set->log, error, "%s; it %swill be magenta", problem->message,
-                         problem->status == CLEAVE_ERROR_INPUT ? "cannot be decoded, and " : "")) {
-            return false;
-        }
-        compiled->textures.items[i] = (TextureData){
-            cached->width, cached->height, cached->format | texture->tile << TEXTURE_TILE_SHIFT,
-            (uint32_t)cached->texels.first};
-        compiled->work.images += job->loads[i].is_new && cached->key;
-        compiled->needs.features |=
-            (cached->format & TEXTURE_TEXELS) >= TEXELS_HALF4 ? FEATURE_16_BIT_TEXELS : 0;
-        HASH_VALUE(&compiled->images_digest, cached->digest);
+    const TextureSlot *texture = &job->set->textures.items[index];
+    const CachedImage *cached = &compiled->cache.images.items[texture->image];
+    const Error *problem = &texture->problem;
+    /* The add-on knows the first of these warnings by its words. */
+    if (problem->status &&
+        !log_warning(job->set->log, error, "%s; it %swill be magenta", problem->message,
+                     problem->status == CLEAVE_ERROR_INPUT ? "cannot be decoded, and " : "")) {
+        return false;
     }
-    return true;
+    compiled->textures.items[index] = (TextureData){
+        cached->width, cached->height, cached->format | texture->tile << TEXTURE_TILE_SHIFT,
+        (uint32_t)cached->texels.first};
+    compiled->work.images += texture->image >= job->first_new && cached->key;
+    compiled->needs.features |=
+        (cached->format & TEXTURE_TEXELS) >= TEXELS_HALF4 ? FEATURE_16_BIT_TEXELS : 0;
+    HASH_VALUE(&compiled->images_digest, cached->digest);
+    return !cached->tiles || add_levels(compiled, index, cached->tiles, error);
+}
+
+/* An image that is tiled or shrunk takes up to three times its size while that is done. */
+static size_t images_at_once(const TextureSet *set, const CompileOptions *options, int threads)
+{
+    uint64_t largest = 1, count = 0;
+    for (size_t i = 0; i < set->textures.count; i++) {
+        const TextureSlot *texture = &set->textures.items[i];
+        if (texture->image == NONE && (texture->is_paged || texture->recipe.halvings)) {
+            const Image *picture = &texture->recipe.picture;
+            const uint32_t shift = texel_shift(recipe_form(&texture->recipe).format);
+            largest = MAX(largest, 3 * ((uint64_t)picture->width * picture->height << shift));
+        }
+        count += texture->image == NONE && texture->bytes;
+    }
+    const uint64_t host = machine_memory_bytes() / 2;
+    const uint64_t room = options->device_bytes ? MIN(options->device_bytes, host) : host;
+    return MAX(MIN(MIN(room / largest, count), (uint64_t)threads), 1);
+}
+
+static void report_tiling(const TextureLoadJob *job)
+{
+    const TextureSet *set = job->set;
+    if (job->tiled) {
+        log_status(set->log, "Cut %u textures into tiles", (unsigned)job->tiled);
+        tile_files_prune();
+    }
+    if (job->refused) {
+        log_status(set->log,
+                   "The cache folder is full or read-only, so their tiles stay in memory");
+    }
+    if (job->compiled->paged.page_count && !set->has_mips) {
+        log_status(set->log, "The textures do not fit, and are loaded on demand at full size; with "
+                             "the texture cache on, mip levels would make that quicker");
+    }
 }
 
 bool textures_load(TextureSet *set, const CompileOptions *options, CompiledScene *compiled,
                    Error *error)
 {
+    textures_choose_paging(set, options);
+    image_cache_find(set, options, compiled);
     const int threads = options->threads > 0 ? options->threads : core_count();
     const size_t count = set->textures.count;
-    TextureLoadJob job = {set, NEW(ImageLoad, count, error), compiled,
-                          count < (size_t)threads * 2 ? threads : 1};
-    const bool ok =
-        job.loads && ARRAY_RESIZE(&compiled->textures, count, error) &&
-        image_cache_find(set, options, compiled, error) &&
-        parallel_for(threads, count, 1, read_header, &job, error) && allocate_texels(&job, error) &&
-        parallel_for(threads, count, 1, load_image, &job, error) && describe_textures(&job, error);
-    memory_free(job.loads);
+    const int at_once = (int)images_at_once(set, options, threads);
+    const bool is_busy = at_once == threads && count >= (size_t)threads * 2;
+    TextureLoadJob job = {set, compiled, compiled->cache.images.count,
+                          .threads_per_image = is_busy ? 1 : threads};
+    bool ok = ARRAY_RESIZE(&compiled->textures, count, error) &&
+              allocate_texels(set, compiled, error) &&
+              parallel_for(at_once, count, 1, load_image, &job, error);
+    for (size_t i = 0; ok && i < count; i++) {
+        ok = describe_texture(&job, i, error);
+    }
+    if (set->has_mips) {
+        hash_text(&compiled->images_digest, "mip levels");
+    }
+    report_tiling(&job);
     return ok;
 }

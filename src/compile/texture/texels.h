@@ -4,7 +4,8 @@
 
 #include "compile/texture/textures.h"
 
-/* Fills `textures` and `texels`. A missing or damaged file is a warning, and becomes magenta. */
+/* Follows a survey, and fills `textures`, `texels` and `paged`. A missing or damaged file is a
+ * warning, and becomes magenta. */
 bool textures_load(TextureSet *set, const CompileOptions *options, CompiledScene *compiled,
                    Error *error);
 

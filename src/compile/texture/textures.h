@@ -4,6 +4,16 @@
 
 #include "compile/options.h"
 #include "compile/texture/scene_colors.h"
+#include "image/io.h"
+
+/* All that a texture's texels are made from. */
+typedef struct TextureRecipe {
+    ImageSource source;
+    Image picture; /* Its header. If it has pixels too, the source is not read. */
+    ColorSpace color_space;
+    int alpha_type;
+    uint32_t halvings; /* Of its width and height. */
+} TextureRecipe;
 
 /* One file, read in one way. */
 typedef struct TextureSlot {
@@ -15,8 +25,13 @@ typedef struct TextureSlot {
     uint32_t tile;       /* Its UDIM number, or 0. */
     uint32_t tile_count; /* Of the set that it begins, or 0. */
     bool used;
+    bool is_mask;   /* It may decide a cut-out. */
     uint64_t key;   /* Of the file and the way it is read; 0 if it is unused or missing. */
     uint32_t image; /* Among those that the compiled scene keeps. */
+    TextureRecipe recipe;
+    uint64_t bytes; /* Of its whole first level; 0 if it is unused or missing. */
+    bool is_paged;
+    Error problem; /* If this has a status, the texture is magenta. */
 } TextureSlot;
 
 /* In the order of the compiled scene's `textures`. */
@@ -25,6 +40,7 @@ typedef struct TextureSet {
     const Scene *scene;
     const Log *log;
     SceneColors colors;
+    bool has_mips; /* Surfaces choose a mip level by their footprints. */
 } TextureSet;
 
 typedef struct TextureRange {

@@ -185,6 +185,9 @@ Device *cpu_device_create(const DeviceOptions *options, Error *error)
     cpu->threads = options->threads > 0 ? options->threads : core_count();
     cpu->base.functions = &functions;
     cpu->base.paths_per_second = 3e5 * MIN(cpu->threads, core_count());
+    cpu->base.memory_bytes = cpu->base.largest_buffer =
+        options->memory_limit ? options->memory_limit : machine_memory_bytes() / 8 * 7;
+    cpu->base.host_threads = cpu->threads;
     cpu->base.stats.kernel = "native";
     snprintf(cpu->base.stats.name, sizeof cpu->base.stats.name, "CPU");
     return &cpu->base;

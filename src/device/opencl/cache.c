@@ -1,14 +1,13 @@
 /* The disk cache of built OpenCL programs. */
 #include "device/opencl/cache.h"
 
+#include "base/disk_cache.h"
 #include "base/file.h"
 
-#include <inttypes.h>
 #include <string.h>
-#include <time.h>
 #include <xxhash.h>
 
-enum { FORMAT_VERSION = 1, KEY_DIGITS = 32, UNUSED_SECONDS = 60 * 24 * 60 * 60 };
+enum { FORMAT_VERSION = 1, UNUSED_DAYS = 60 };
 
 #define SUFFIX ".clbin"
 
@@ -38,25 +37,10 @@ ProgramKey program_key(const Hardware *hardware, const char *source, const char 
     return (ProgramKey){{hash.high64, hash.low64}};
 }
 
-static bool path_in_cache(const char *name, char path[PATH_BYTES])
-{
-    const char *chosen = environment_text("CLEAVE_CACHE_DIR");
-    char usual[PATH_BYTES];
-    return (chosen || user_cache_folder(usual)) &&
-           snprintf(path, PATH_BYTES, "%s/%s", chosen ? chosen : usual, name) < PATH_BYTES;
-}
-
-static bool entry_path(ProgramKey key, char path[PATH_BYTES])
-{
-    char name[KEY_DIGITS + sizeof SUFFIX];
-    snprintf(name, sizeof name, "%016" PRIx64 "%016" PRIx64 SUFFIX, key.words[0], key.words[1]);
-    return path_in_cache(name, path);
-}
-
 bool cache_read(ProgramKey key, ByteArray *binary)
 {
     char path[PATH_BYTES];
-    if (!entry_path(key, path) || !file_read(path, binary, NULL)) {
+    if (!disk_cache_entry(key.words, SUFFIX, path) || !file_read(path, binary, NULL)) {
         return false;
     }
     if (binary->count > sizeof(CacheHeader)) {
@@ -65,7 +49,7 @@ bool cache_read(ProgramKey key, ByteArray *binary)
             header_for(key, binary->items + sizeof(CacheHeader), binary->count);
         if (!memcmp(binary->items, &expected, sizeof expected)) {
             memmove(binary->items, binary->items + sizeof(CacheHeader), binary->count);
-            file_set_modified(path, time(NULL));
+            disk_cache_mark_used(path);
             return true;
         }
     }
@@ -73,58 +57,29 @@ bool cache_read(ProgramKey key, ByteArray *binary)
     return false;
 }
 
-static void make_parents(char *path)
-{
-    for (char *end = strpbrk(path + 1, PATH_SEPARATORS); end;
-         end = strpbrk(end + 1, PATH_SEPARATORS)) {
-        const char separator = *end;
-        *end = 0;
-        folder_create(path);
-        *end = separator;
-    }
-}
-
-/* The folder may hold the user's own files too. An entry's temporary file counts as ours. */
-static bool is_entry(const char *name)
-{
-    return strspn(name, "0123456789abcdef") == KEY_DIGITS &&
-           !strncmp(name + KEY_DIGITS, SUFFIX, strlen(SUFFIX));
-}
-
-static void remove_if_unused(void *context, const char *name, const char *path)
-{
-    (void)context;
-    FileStatus status;
-    if (is_entry(name) && file_status(path, &status) &&
-        status.modified / 1000000000 < time(NULL) - UNUSED_SECONDS) {
-        file_remove(path);
-    }
-}
-
 void cache_write(ProgramKey key, const ByteArray *binary)
 {
     char path[PATH_BYTES];
-    if (!binary->count || !entry_path(key, path)) {
+    if (!binary->count || !disk_cache_entry(key.words, SUFFIX, path)) {
         return;
     }
-    make_parents(path);
+    disk_cache_make_folders(path);
     OutputFile output;
     if (output_open(&output, path, NULL)) {
         const CacheHeader header = header_for(key, binary->items, binary->count);
         fwrite(&header, sizeof header, 1, output.stream);
         fwrite(binary->items, 1, binary->count, output.stream);
         output_commit(&output, NULL);
-        *strrchr(path, '/') = 0;
-        folder_visit(path, remove_if_unused, NULL);
+        disk_cache_prune(SUFFIX, UNUSED_DAYS);
     }
 }
 
 bool cache_try_lock(ProcessLock *lock, const char *name)
 {
     char path[PATH_BYTES];
-    if (!path_in_cache(name, path)) {
+    if (!disk_cache_path(name, path)) {
         return true;
     }
-    make_parents(path);
+    disk_cache_make_folders(path);
     return process_try_lock(lock, path);
 }

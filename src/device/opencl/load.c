@@ -76,11 +76,10 @@ static bool create_work_buffers(OpenclDevice *device, const MemoryPlan *plan, Er
 {
     CommandQueue *queue = &device->queue;
     Scheduler *scheduler = &device->scheduler;
-    const size_t sizes[BUFFER_COUNT] = {[BUFFER_FILM] = plan->film_bytes,
-                                        [BUFFER_PIXELS] = plan->list_bytes,
-                                        [BUFFER_STATE] = plan->state_bytes,
-                                        [BUFFER_QUEUES] = plan->queue_bytes,
-                                        [BUFFER_COUNTERS] = sizeof(Counters)};
+    const size_t sizes[BUFFER_COUNT] = {
+        [BUFFER_FILM] = plan->film_bytes,     [BUFFER_PIXELS] = plan->list_bytes,
+        [BUFFER_STATE] = plan->state_bytes,   [BUFFER_QUEUES] = plan->queue_bytes,
+        [BUFFER_COUNTERS] = sizeof(Counters), [BUFFER_TILE_CACHE] = device->tile_cache_bytes};
     for (size_t i = 0; i < BUFFER_COUNT; i++) {
         if (!buffer_create(queue, &scheduler->buffers[i], sizes[i], error)) {
             return false;
@@ -88,6 +87,8 @@ static bool create_work_buffers(OpenclDevice *device, const MemoryPlan *plan, Er
     }
     scheduler->largest_capacity = plan->capacity;
     return buffer_zero(queue, &scheduler->buffers[BUFFER_FILM], 0, plan->film_bytes, error) &&
+           (!device->tile_cache_bytes || buffer_zero(queue, &scheduler->buffers[BUFFER_TILE_CACHE],
+                                                     0, device->tile_table_bytes, error)) &&
            buffer_pin(queue, &scheduler->seen, sizeof(Counters), error) &&
            create_film_copy(device, plan, error) && queue_finish(queue, error);
 }
@@ -174,7 +175,10 @@ bool opencl_load_scene(OpenclDevice *device, const CompiledScene *compiled, Erro
     const uint64_t pixels = (uint64_t)camera->width * camera->height;
     scheduler->node_records = (compiled->needs.node_values + 7) / 8 * 2;
     device->sums = pixel_sums(&compiled->params.film, features);
-    const MemoryDemand demand = {device->scene.bytes, pixels, device->sums.count,
+    device->tile_cache_bytes = compiled->paged.cache_bytes;
+    device->tile_table_bytes = compiled->paged.table_bytes;
+    const MemoryDemand demand = {device->scene.bytes + device->tile_cache_bytes, pixels,
+                                 device->sums.count,
                                  device->method->wanted_paths(scheduler, pixels),
                                  STATE_RECORDS(needs.features) + scheduler->node_records};
     MemoryPlan plan;

@@ -227,6 +227,24 @@ static bool collect(Device *base, int64_t *sums, size_t row_pixels, Error *error
     return true;
 }
 
+static bool copy_tiles(Device *base, size_t offset, void *data, size_t bytes, bool to_device,
+                       Error *error)
+{
+    OpenclDevice *device = (OpenclDevice *)base;
+    if (!is_loaded(device, error)) {
+        return false;
+    }
+    cl_mem cache = device->scheduler.buffers[BUFFER_TILE_CACHE].handle;
+    cl_command_queue queue = device->queue.handle;
+    Error *failure = &device->failure;
+    base->stats.uploaded_bytes += to_device ? bytes : 0;
+    const bool ok = to_device ? CL_CALL(failure, clEnqueueWriteBuffer, queue, cache, CL_TRUE,
+                                        offset, bytes, data, 0, NULL, NULL)
+                              : CL_CALL(failure, clEnqueueReadBuffer, queue, cache, CL_TRUE, offset,
+                                        bytes, data, 0, NULL, NULL);
+    return ok || give_up(device, error);
+}
+
 static void destroy(Device *base)
 {
     OpenclDevice *device = (OpenclDevice *)base;
@@ -276,6 +294,7 @@ Device *opencl_device_create(const Hardware *hardware, const DeviceOptions *opti
                                               .convert = convert,
                                               .refresh = refresh,
                                               .expect = expect,
+                                              .copy_tiles = copy_tiles,
                                               .destroy = destroy};
     OpenclDevice *device = NEW(OpenclDevice, 1, error);
     if (!device) {
@@ -290,6 +309,9 @@ Device *opencl_device_create(const Hardware *hardware, const DeviceOptions *opti
     device->base = (Device){.functions = &functions,
                             .builds_programs = true,
                             .paths_per_second = hardware_speed(hardware),
+                            .memory_bytes = device->limits.total,
+                            .largest_buffer = device->limits.allocation,
+                            .host_threads = options->threads,
                             .stats.kernel = device->method->name};
     snprintf(device->base.stats.name, sizeof device->base.stats.name, "%s", hardware->name);
     device->opening = !thread_start(&device->opener, open_queue, device);

@@ -12,7 +12,15 @@
 #define LAUNCH_SECONDS 0.04
 
 /* In the order of the kernels' arguments, after the scene. */
-enum { BUFFER_FILM, BUFFER_PIXELS, BUFFER_STATE, BUFFER_QUEUES, BUFFER_COUNTERS, BUFFER_COUNT };
+enum {
+    BUFFER_FILM,
+    BUFFER_PIXELS,
+    BUFFER_STATE,
+    BUFFER_QUEUES,
+    BUFFER_COUNTERS,
+    BUFFER_TILE_CACHE,
+    BUFFER_COUNT
+};
 
 typedef struct Scheduler {
     CommandQueue *queue;

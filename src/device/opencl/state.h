@@ -29,6 +29,7 @@ typedef struct OpenclDevice {
     bool loaded;
     SceneBuffers scene;
     Scheduler scheduler;
+    size_t tile_cache_bytes, tile_table_bytes; /* All of it, and the part that starts as zeros. */
     PixelSums sums;
     DeviceBuffer pinned_film; /* If there was room. */
     int64_t *film_copy;       /* In `pinned_film`, or else ordinary memory. */

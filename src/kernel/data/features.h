@@ -85,6 +85,7 @@
 /* Textures */
 #define FEATURE_16_BIT_TEXELS FEATURE_BIT(54)  /* Some have TEXELS_HALF4 or a later format. */
 #define FEATURE_TEXEL_DECODING FEATURE_BIT(55) /* Some image has a TexelDecoding. */
+#define FEATURE_PAGED_TEXTURES FEATURE_BIT(58)
 
 /* Traversal */
 #define FEATURE_CUTOUTS FEATURE_BIT(51)

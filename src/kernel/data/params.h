@@ -5,6 +5,7 @@
 #include "kernel/data/features.h"
 #include "kernel/data/film.h"
 #include "kernel/data/light.h"
+#include "kernel/data/texture_tiles.h"
 #include "kernel/data/volume.h"
 
 /* `camera_tables` is two inverse distributions: the pixel filter's offset, then the time. */
@@ -72,6 +73,7 @@ typedef struct ALIGNED Params {
     WorldParams world;
     FilmParams film;
     uint volume_low_bits; /* See volume_set.h. */
+    TileCacheParams tile_cache;
 } Params;
 
 #endif

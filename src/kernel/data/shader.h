@@ -64,7 +64,10 @@ enum {
 
 enum {
     TEXTURE_TEXELS = 7,
-    TEXTURE_SRGB = 1 << 3,  /* Decoded after filtering, as in Cycles. */
+    TEXTURE_SRGB = 1 << 3,   /* Decoded after filtering, as in Cycles. */
+    TEXTURE_PAGED = 1 << 4,  /* See texture_tiles.h. */
+    TEXTURE_LEVEL_SHIFT = 8, /* There is the number of its last mip level. */
+    TEXTURE_LEVEL_MASK = 31,
     TEXTURE_TILE_SHIFT = 16 /* Above this is its UDIM number, or 0. */
 };
 
@@ -77,7 +80,9 @@ static inline uint texel_shift(uint format)
 typedef struct ALIGNED TextureData {
     uint width, height;
     uint format; /* TEXTURE_ */
-    uint offset; /* Of its first texel in `texels`. */
+    /* Of its first texel in `texels`. A paged texture gives the place in `textures` of the records
+     * of its levels instead, and each of those gives its first page. */
+    uint offset;
 } TextureData;
 
 #endif

@@ -37,6 +37,7 @@ typedef struct ShadePoint {
     float min_pdf;   /* Of the path's scattering events so far. */
     Bounces bounces;
     uint pixel_seed, sample; /* For nodes that need random numbers: see math/sampler.h. */
+    uint pixel;              /* Only with FEATURE_PAGED_TEXTURES. */
 } ShadePoint;
 
 #endif

@@ -38,7 +38,8 @@ INLINE void prefetch_ray_end(const KernelScene *scene, const Path *path, const H
 INLINE bool prefetch_texture(const KernelScene *scene, uint index, float2 uv)
 {
     const TextureData *texture = &scene->textures[index];
-    const bool is_large = texture->width * texture->height > CACHED_TEXELS;
+    const bool is_large =
+        !is_paged(scene, *texture) && texture->width * texture->height > CACHED_TEXELS;
     if (is_large) {
         prefetch_texels(&FETCH(scene, texels, texture->offset), texture->width, texture->height,
                         texel_shift(texture->format), uv);

@@ -28,11 +28,11 @@
 #define PATH_PARAMETERS                                                                  \
     SCENE_PARAMETERS, GLOBAL FilmSum *restrict film, GLOBAL const uint *restrict pixels, \
         GLOBAL uint4 *restrict records, GLOBAL uint *restrict queues,                    \
-        GLOBAL Counters *restrict counters, const Launch launch
+        GLOBAL Counters *restrict counters, GLOBAL uint *restrict tile_cache, const Launch launch
 
 /* Declares `scene` from PATH_PARAMETERS. */
-#define OPEN_SCENE                                                    \
-    const KernelScene scene_value = {SCENE_VALUES film, launch.tile}; \
+#define OPEN_SCENE                                                                \
+    const KernelScene scene_value = {SCENE_VALUES film, launch.tile, tile_cache}; \
     const KernelScene *const scene = &scene_value
 
 typedef struct WorkItem {

@@ -17,17 +17,41 @@ INLINE float2 plain_image_uv(const ShaderVm *vm, GLOBAL const PlainImageOp *op)
 
 MAYBE_INLINE void run_plain_image(ShaderVm *vm, GLOBAL const PlainImageOp *op)
 {
-    const TextureData texture = vm->scene->textures[op->texture];
+    const TextureData texture = finest_level(vm->scene, vm->scene->textures[op->texture]);
     const float2 uv = plain_image_uv(vm, op);
-    const float4 color =
-        texture_color(texture, texture_bilinear(vm->scene, texture, uv), op->unassociate);
+    const float4 color = texture_color(
+        texture, texture_bilinear(vm->scene, texture, uv, vm->point.pixel), op->unassociate);
     stack_store3(vm, op->out_color, color.xyz);
     stack_store(vm, op->out_alpha, color.w);
 }
 
-/* UDIM tiles are unit squares, numbered from 1001 in rows of ten. One that is absent is magenta. */
-INLINE float4 image_at(const KernelScene *scene, GLOBAL const ImageTextureOp *op, float2 uv)
+/* Where `p` lies on one face of a box, or on a flat image. */
+INLINE float2 projected_uv(float3 p, bool box, int face, float weight)
 {
+    const float across = face == 1 || !box ? p.x : p.y;
+    const float up = !box ? p.y : face == 2 ? p.x : p.z;
+    return vec2(weight < 0.0f ? 1.0f - across : across, up);
+}
+
+/* `center`, `along_x` and `along_y` are the node's vector at three corners of the footprint. */
+INLINE TextureData image_level(const ShaderVm *vm, GLOBAL const ImageTextureOp *op,
+                               TextureData texture, int face)
+{
+    if (!is_paged(vm->scene, texture) || !op->uses_mips) {
+        return finest_level(vm->scene, texture);
+    }
+    const bool box = op->projection == PROJECT_BOX;
+    const float3 center = stack_load3(vm, op->center);
+    const float widening = footprint_widening(&vm->point);
+    const float2 x = projected_uv(stack_load3(vm, op->along_x) - center, box, face, 1) * widening;
+    const float2 y = projected_uv(stack_load3(vm, op->along_y) - center, box, face, 1) * widening;
+    return mip_level(vm->scene, texture, vec2(x.x, y.x), vec2(x.y, y.y));
+}
+
+/* UDIM tiles are unit squares, numbered from 1001 in rows of ten. One that is absent is magenta. */
+INLINE float4 image_at(const ShaderVm *vm, GLOBAL const ImageTextureOp *op, float2 uv, int face)
+{
+    const KernelScene *scene = vm->scene;
     uint index = 0;
     if (op->tile_count) {
         if (!(uv.x > -1.0f && uv.x < 10.0f && uv.y > -1.0f)) {
@@ -43,10 +67,10 @@ INLINE float4 image_at(const KernelScene *scene, GLOBAL const ImageTextureOp *op
         }
         uv -= corner;
     }
-    TextureData texture = scene->textures[op->texture + index];
+    TextureData texture = image_level(vm, op, scene->textures[op->texture + index], face);
     const uint decoding = HAS(scene, FEATURE_TEXEL_DECODING) ? op->decoding : 0;
-    const float4 filtered =
-        texture_filtered(scene, texture, uv, op->interpolation, op->extension, decoding);
+    const float4 filtered = texture_filtered(scene, texture, uv, op->interpolation, op->extension,
+                                             decoding, vm->point.pixel);
     texture.format &= decoding ? ~(uint)TEXTURE_SRGB : ~0U;
     return texture_color(texture, filtered, op->unassociate);
 }
@@ -84,14 +108,6 @@ MAYBE_INLINE void run_box_weights(ShaderVm *vm, GLOBAL const BoxWeightsOp *op)
     stack_store3(vm, op->out_weights, nonnegative3(box_weights(normal, op->blend)) * signs);
 }
 
-/* Where `p` lies on one face of a box, or on a flat image. */
-INLINE float2 projected_uv(float3 p, bool box, int face, float weight)
-{
-    const float across = face == 1 || !box ? p.x : p.y;
-    const float up = !box ? p.y : face == 2 ? p.x : p.z;
-    return vec2(weight < 0.0f ? 1.0f - across : across, up);
-}
-
 /* Each turn of the loop takes the next face that has any weight, so threads that see different
  * faces still read them together. */
 MAYBE_INLINE void run_image_texture(ShaderVm *vm, GLOBAL const ImageTextureOp *op)
@@ -103,7 +119,7 @@ MAYBE_INLINE void run_image_texture(ShaderVm *vm, GLOBAL const ImageTextureOp *o
     do {
         const int face = weights.x != 0.0f ? 0 : weights.y != 0.0f ? 1 : 2;
         const float weight = face == 0 ? weights.x : face == 1 ? weights.y : weights.z;
-        color += image_at(vm->scene, op, projected_uv(p, box, face, weight)) * fabs(weight);
+        color += image_at(vm, op, projected_uv(p, box, face, weight), face) * fabs(weight);
         weights = vec3(0, face == 0 ? weights.y : 0.0f, face == 2 ? 0.0f : weights.z);
     } while (weights.y != 0.0f || weights.z != 0.0f);
     stack_store3(vm, op->out_color, color.xyz);

@@ -3,28 +3,38 @@
 #define CLEAVE_KERNEL_SHADER_TEXTURE_H
 
 #include "kernel/shader/texel_color.h"
+#include "kernel/shader/texture_paging.h"
+
+/* A paged texture must have been narrowed to one tile. */
+INLINE GLOBAL const uint *texel_word(const KernelScene *scene, TextureData texture, uint word)
+{
+    if (is_paged(scene, texture)) {
+        return scene->tile_cache + (texture.offset + word);
+    }
+    return &FETCH(scene, texels, texture.offset + word);
+}
 
 /* From 0 to 255. */
 INLINE float4 byte_texel(const KernelScene *scene, TextureData texture, uint index)
 {
-    const uint word = FETCH(scene, texels, texture.offset + index);
+    const uint word = *texel_word(scene, texture, index);
     return vec4(word & 255, (word >> 8) & 255, (word >> 16) & 255, word >> 24);
 }
 
 INLINE float4 float_texel(const KernelScene *scene, TextureData texture, uint index)
 {
-    return *(GLOBAL const float4 *)&FETCH(scene, texels, texture.offset + 4 * index);
+    return *(GLOBAL const float4 *)texel_word(scene, texture, 4 * index);
 }
 
 /* From 0 to 255. */
 INLINE float grey_texel(const KernelScene *scene, TextureData texture, uint index)
 {
-    return (float)((FETCH(scene, texels, texture.offset + index / 4) >> (index % 4 * 8)) & 255);
+    return (float)((*texel_word(scene, texture, index / 4) >> (index % 4 * 8)) & 255);
 }
 
 INLINE float4 half_texel(const KernelScene *scene, TextureData texture, uint index)
 {
-    return load_half4(&FETCH(scene, texels, texture.offset + 2 * index));
+    return load_half4(texel_word(scene, texture, 2 * index));
 }
 
 /* Of the formats that blend_texels has no case for. */
@@ -32,18 +42,18 @@ INLINE float4 rare_texel(const KernelScene *scene, TextureData texture, uint ind
 {
     if (HAS(scene, FEATURE_16_BIT_TEXELS) && (texture.format & TEXTURE_TEXELS) >= TEXELS_HALF) {
         GLOBAL const ushort *sample =
-            (GLOBAL const ushort *)&FETCH(scene, texels, texture.offset + index / 2) + index % 2;
+            (GLOBAL const ushort *)texel_word(scene, texture, index / 2) + index % 2;
         const float grey = (texture.format & TEXTURE_TEXELS) == TEXELS_HALF
                                ? load_half(sample)
                                : (float)*sample * (1.0f / 65535.0f);
         return vec4(grey, grey, grey, 1);
     }
     if ((texture.format & TEXTURE_TEXELS) == TEXELS_SHORT4) {
-        const uint low = FETCH(scene, texels, texture.offset + 2 * index);
-        const uint high = FETCH(scene, texels, texture.offset + 2 * index + 1);
+        const uint low = *texel_word(scene, texture, 2 * index);
+        const uint high = *texel_word(scene, texture, 2 * index + 1);
         return vec4(low & 0xffffU, low >> 16, high & 0xffffU, high >> 16) * (1.0f / 65535.0f);
     }
-    const float grey = as_float(FETCH(scene, texels, texture.offset + index));
+    const float grey = as_float(*texel_word(scene, texture, index));
     return vec4(grey, grey, grey, 1);
 }
 
@@ -62,10 +72,32 @@ INLINE TexelPair repeating_pair(float uv, uint size)
     return pair;
 }
 
+/* Makes a pair count from the start of its tile, and gives the tile's number along the axis. The
+ * texel that a pair wraps round to is repeated after the last. A mirrored pair runs backwards. */
+INLINE uint enter_tile(TexelPair *pair, uint tile_size)
+{
+    const uint after = pair->before > pair->after + 1 ? pair->before + 1 : pair->after;
+    const uint tile = min(pair->before, after) / tile_size;
+    pair->before -= tile * tile_size;
+    pair->after = after - tile * tile_size;
+    return tile;
+}
+
 /* The usual formats issue their four reads together. */
 ALWAYS_INLINE float4 blend_texels(const KernelScene *scene, TextureData texture, TexelPair x,
-                                  TexelPair y)
+                                  TexelPair y, uint pixel)
 {
+    if (is_paged(scene, texture)) {
+        const uint column = enter_tile(&x, tile_width(texture.format));
+        const uint row = enter_tile(&y, tile_height(texture.format));
+        const uint tile = row * tiles_across(texture.width, texture.format) + column;
+        texture.offset = find_tile(scene, texture.offset + tile, pixel);
+        texture.width = tile_width(texture.format) + 1;
+        if (!texture.offset) {
+            /* As a colour or a normal, it sends the path on much as the true texel would. */
+            return vec4(0.5f, 0.5f, 1, 1);
+        }
+    }
     const uint low = y.before * texture.width;
     const uint high = y.after * texture.width;
     if ((texture.format & TEXTURE_TEXELS) == TEXELS_BYTE4) {
@@ -109,10 +141,10 @@ ALWAYS_INLINE float4 blend_texels(const KernelScene *scene, TextureData texture,
 }
 
 /* Repeating. */
-INLINE float4 texture_bilinear(const KernelScene *scene, TextureData texture, float2 uv)
+INLINE float4 texture_bilinear(const KernelScene *scene, TextureData texture, float2 uv, uint pixel)
 {
     return blend_texels(scene, texture, repeating_pair(uv.x, texture.width),
-                        repeating_pair(uv.y, texture.height));
+                        repeating_pair(uv.y, texture.height), pixel);
 }
 
 /* A place along an axis in texels, brought to within a few of the image's first period. */
@@ -174,7 +206,7 @@ INLINE float pick_texel(TexelPair *pair, bool later)
 
 /* With a `decoding`, each of a blend's four texels is read and decoded alone. */
 INLINE float4 texture_filtered(const KernelScene *scene, TextureData texture, float2 uv,
-                               uint interpolation, uint extension, uint decoding)
+                               uint interpolation, uint extension, uint decoding, uint pixel)
 {
     const uint shift = decoding ? 2 : 0;
     float4 sum = vec4(0, 0, 0, 0);
@@ -193,7 +225,7 @@ INLINE float4 texture_filtered(const KernelScene *scene, TextureData texture, fl
         if (decoding) {
             share *= pick_texel(&x, read & 1) * pick_texel(&y, read & 2);
         }
-        float4 color = blend_texels(scene, texture, x, y);
+        float4 color = blend_texels(scene, texture, x, y, pixel);
         if (decoding) {
             color = decode_texel((GLOBAL const TexelDecoding *)(scene->programs + decoding - 1),
                                  texture, color);

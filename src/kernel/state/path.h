@@ -96,6 +96,9 @@ MAYBE_INLINE void point_set_path(const KernelScene *scene, const Path *path, Sha
     point->min_pdf = path->min_pdf;
     point->pixel_seed = pixel_seed(scene, path->pixel);
     point->sample = path->sample;
+    if (HAS(scene, FEATURE_PAGED_TEXTURES)) {
+        point->pixel = path->pixel;
+    }
     if (HAS(scene, FEATURE_DIFFERENTIALS)) {
         point->footprint =
             path->width + path->spread * (point->ray_length < FLT_MAX ? point->ray_length : 1.0f);

@@ -36,7 +36,11 @@
     X(EXTRA, UINT, tile_count, "")                                                      \
     X(EXTRA, UINT, unassociate, "")                                                     \
     X(EXTRA, VECTOR, box_weights, "")                                                   \
-    X(EXTRA, UINT, decoding, "")
+    X(EXTRA, UINT, decoding, "")                                                        \
+    X(EXTRA, UINT, uses_mips, "")                                                       \
+    X(EXTRA, VECTOR, center, "")                                                        \
+    X(EXTRA, VECTOR, along_x, "")                                                       \
+    X(EXTRA, VECTOR, along_y, "")
 
 #define ENVIRONMENT_TEXTURE_SOCKETS(X)                                                  \
     TEXTURE_MAPPING(X)                                                                  \
