@@ -444,7 +444,7 @@ def main(check: str) -> None:
     assign(scene.cycles, preview_samples=2, use_preview_adaptive_sampling=False)
     spy(Server, "__init__", lambda server, *_: servers.append(server))
     spy(Server, "send", note_request)
-    spy(objects.ObjectExporter, "write", lambda _: work.append("walk"))
+    spy(objects.ObjectExporter, "write", lambda *_: work.append("walk"))
     spy(objects, "geometry_element", lambda ob, *_: work.append(ob.name))
     globals()[check]()
     cleave.unregister()
