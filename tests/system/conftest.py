@@ -7,9 +7,10 @@ pytest.register_assert_rewrite("harness")
 
 from harness import BACKENDS, PROGRAM, Cleave  # noqa: E402
 
-os.environ.setdefault(
-    "CLEAVE_LIBRARY", str(PROGRAM.parent / "libcleave.so")
-)  # For `import cleave`.
+# What `import cleave` opens.
+os.environ.setdefault("CLEAVE_LIBRARY", str(PROGRAM.parent / "libcleave.so"))
+# A library with sanitizers loads only into a program that has their runtime, which Python lacks.
+collect_ignore_glob = ["test_python*.py"] if "sanitize" in PROGRAM.parent.name else []
 
 
 @pytest.fixture
