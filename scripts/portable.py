@@ -26,13 +26,16 @@ CONDA_PACKAGES = (
     f"sysroot_linux-64={GLIBC}",
     *("libgcc-devel_linux-64=12", "libstdcxx-devel_linux-64=12"),  # clang 14 reads no newer ones.
     *("assimp=6", "draco", "embree=4", "expat", "fmt=12", "jansson", "libdeflate", "libjpeg-turbo"),
-    *("libopencolorio=2.5", "libpng", "libwebp-base", "meshoptimizer", "opencl-headers"),
+    *("libpng", "libwebp-base", "meshoptimizer", "opencl-headers"),
     *("openexr=3.4", "openvdb=13", "tbb-devel", "xxhash", "zlib"),
 )
 # conda-forge's OpenImageIO brings FFmpeg, with over a hundred libraries and the GPL. Its makers'
 # own wheel stands alone, and decodes HTJ2K, but has no headers. Version 3.2 keeps the ABI of 3.1.
 OPENIMAGEIO_HEADERS = "libopenimageio=3.1"
 OPENIMAGEIO_WHEEL = "OpenImageIO==3.2.3.0"
+# conda-forge's OpenColorIO needs glibc 2.33, so it too gives only its headers.
+OPENCOLORIO_HEADERS = "libopencolorio=2.5"
+OPENCOLORIO_WHEEL = "opencolorio==2.5.2"
 # conda-forge's Open Image Denoise runs only on the CPU, and Blender's on CUDA and HIP too.
 DENOISER_WHEEL = "bpy==5.2.6"
 DENOISER_FILES = r"bpy/lib/libOpenImageDenoise(_core|_device_(cpu|cuda|hip))?\.so.*"
@@ -116,9 +119,21 @@ def install_denoiser(scratch: Path) -> None:
     record_licence("openimagedenoise", scratch / "texts", libraries)
 
 
+def install_headers(package: str, folder: str, scratch: Path) -> None:
+    conda_create(scratch / "headers", "--no-deps", package)
+    shutil.copytree(scratch / "headers" / "include" / folder, PREFIX / "include" / folder)
+
+
+def install_opencolorio(scratch: Path) -> None:
+    install_headers(OPENCOLORIO_HEADERS, "OpenColorIO", scratch)
+    wheel = unpack_wheel(OPENCOLORIO_WHEEL, ".*", scratch)
+    library = wheel / "PyOpenColorIO" / "libOpenColorIO.so"
+    shutil.copy(library, PREFIX / "lib")
+    record_licence("opencolorio", next(wheel.glob("*.dist-info/licenses")), [library])
+
+
 def install_openimageio(scratch: Path) -> None:
-    conda_create(scratch / "headers", "--no-deps", OPENIMAGEIO_HEADERS)
-    shutil.copytree(scratch / "headers/include/OpenImageIO", PREFIX / "include/OpenImageIO")
+    install_headers(OPENIMAGEIO_HEADERS, "OpenImageIO", scratch)
     wheel = unpack_wheel(OPENIMAGEIO_WHEEL, ".*", scratch)
     libraries = sorted(wheel.glob("OpenImageIO/lib/lib*"))
     for library in libraries:
@@ -181,7 +196,8 @@ def install_opensubdiv(scratch: Path) -> None:
 
 def install_libraries() -> None:
     """Once for each list of packages. The mark is written last, so an interruption starts over."""
-    wanted = repr((CONDA_PACKAGES, OPENIMAGEIO_HEADERS, OPENIMAGEIO_WHEEL, DENOISER_WHEEL, PREFIX))
+    wheels = (DENOISER_WHEEL, OPENCOLORIO_WHEEL, OPENIMAGEIO_WHEEL)
+    wanted = repr((CONDA_PACKAGES, OPENCOLORIO_HEADERS, OPENIMAGEIO_HEADERS, wheels, PREFIX))
     mark = PREFIX / "installed"
     if mark.exists() and mark.read_text() == wanted:
         return
@@ -189,7 +205,7 @@ def install_libraries() -> None:
     for stale in (PREFIX, BUILD):
         shutil.rmtree(stale, ignore_errors=True)
     install_conda_packages()
-    for install in (install_denoiser, install_openimageio, install_opensubdiv):
+    for install in (install_denoiser, install_opencolorio, install_openimageio, install_opensubdiv):
         with tempfile.TemporaryDirectory() as scratch:
             install(Path(scratch))
     mark.write_text(wanted)
