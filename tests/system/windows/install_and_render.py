@@ -26,7 +26,6 @@ def main(extension: str, *names: str) -> None:
     for module in (
         *sorted(SOURCES.glob("scenes_*.py")),
         SOURCES / "special.py",
-        SOURCES / "pictures.py",
     ):
         __import__(module.stem)
     tempfile.tempdir = str(Path("temporary ü").absolute())

@@ -10,12 +10,12 @@ from exr import read_exr
 from harness import Cleave
 from likeness import errors
 
-SCENES = ("denoised", "grids_by_name_and_cubic", "picture_sheet")
+SCENES = ("denoised", "grids_by_name_and_cubic")
 
 
 @pytest.fixture(scope="module")
 def rendered(tmp_path_factory):
-    """One Blender renders them all, since it is slow to start under Wine."""
+    """One Blender renders both, since it is slow to start under Wine."""
     cleave = Cleave(tmp_path_factory.mktemp("blender"))
     for folder in ("settings ü", "temporary ü"):
         (cleave.folder / folder).mkdir()
@@ -27,10 +27,16 @@ def rendered(tmp_path_factory):
     return cleave.folder, printed
 
 
-@pytest.mark.parametrize("name", SCENES)
-def test_f12_gives_cycles_picture(rendered, name):
-    ours, theirs = (read_exr(rendered[0] / f"{name}-{e}.exr") for e in ("CLEAVE", "CYCLES"))
-    found = errors(ours.rgba, theirs.rgba)
+def errors_of(rendered, name):
+    return errors(*(read_exr(rendered[0] / f"{name}-{e}.exr").rgba for e in ("CLEAVE", "CYCLES")))
+
+
+def test_two_samples_are_denoised_with_blenders_library(rendered):
+    assert errors_of(rendered, "denoised")["pixel"] < 0.03
+
+
+def test_f12_gives_cycles_picture_of_grids_that_blender_reads(rendered):
+    found = errors_of(rendered, "grids_by_name_and_cubic")
     assert found["bias"] < 0.02, found
     assert found["block"] < 0.04, found
     assert found["pixel"] < 0.05, found

@@ -1,6 +1,7 @@
 /* Builds, compiles and runs the small shaders of the tests. */
 #include "shader/sketch.h"
 
+#include "base/filesystem.h"
 #include "compile/albedo_tables.h"
 #include "kernel/data/instructions.h"
 
@@ -63,7 +64,7 @@ static void link_socket(Sketch *sketch, const char *source, size_t node, const c
 static void set_socket(Sketch *sketch, ShaderNode *node, const char *socket, char *value)
 {
     char path[512];
-    if (strcmp(socket, "filename") == 0 && (strchr(value, '/') && value[0] != '/')) {
+    if (strcmp(socket, "filename") == 0 && strchr(value, '/') && !path_is_absolute(value)) {
         (void)snprintf(path, sizeof path, "%s/%s", TESTS_DIR, value);
         value = path;
     }
