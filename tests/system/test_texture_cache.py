@@ -1,6 +1,7 @@
 """Textures that do not fit are loaded on demand, and that changes no bit of the picture."""
 
 import struct
+import subprocess
 import zlib
 
 import numpy as np
@@ -152,3 +153,11 @@ def test_a_checkpoint_goes_on_under_a_limit(cleave, cards):
     cleave.render(cards, "--samples", 2, "--checkpoint", "state")
     resumed = cleave.render(cards, "--samples", 4, "--checkpoint", "state", *SMALL)
     assert_same_bits(resumed, cleave.render(cards, "--samples", 4))
+
+
+@pytest.mark.usefixtures("cache")
+def test_a_tx_file_switches_mip_levels_on(cleave, cards):
+    subprocess.run(["oiiotool", "bytes.png", "-otex", "bytes.tx"], cwd=cleave.folder, check=True)
+    with_tx = cleave.write("tx.xml", cards.read_text().replace("bytes.png", "bytes.tx"))
+    mipped = cleave.render(cards, *FLAGS, "--texture-cache", "on")
+    assert_same_bits(cleave.render(with_tx, *FLAGS), mipped)
