@@ -58,7 +58,7 @@ def copied_grid(path: str, name: str) -> Settings | None:
         block = np.empty((*size, len(background)), np.float32)
         grid.copyToArray(block if len(background) > 1 else block[..., 0], corner)
         places, cubes = leaves(block.transpose(2, 1, 0, 3), background)
-        origins.append((places + corner).ravel())
+        origins.append((places + np.array(corner, np.float32)).ravel())
         values.append(cubes.ravel())
     return {
         "components": len(background),

@@ -45,7 +45,7 @@ static bool find_ranges(void *context, size_t begin, size_t end, Error *error)
 /* Widens each cell's ranges by those of the cells that velocities can bring into it. */
 static bool spread_ranges(const RangeJob *job, Error *error)
 {
-    const size_t side = job->lattice.side;
+    const size_t side = MAX(job->lattice.side, 1);
     const size_t count = side * side * side * job->floats;
     size_t stride = job->floats;
     for (int axis = 0; axis < 3; axis++, stride *= side) {

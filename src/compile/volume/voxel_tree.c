@@ -158,8 +158,8 @@ static bool add_leaf(void *context, const int32_t origin[3], const float *given)
 {
     TreeBuilder *builder = context;
     const size_t components = builder->header.components;
-    float values[GRID_LEAF_VOXELS * GRID_MAX_COMPONENTS];
-    float range[2 * GRID_MAX_COMPONENTS];
+    float values[GRID_LEAF_VOXELS * GRID_MAX_COMPONENTS] = {0};
+    float range[2 * GRID_MAX_COMPONENTS] = {0};
     bool is_constant = true;
     for (size_t k = 0; k < components; k++) {
         float low = VALUE_LIMIT;
