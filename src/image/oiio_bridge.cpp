@@ -9,10 +9,12 @@ extern "C" {
 #include <OpenImageIO/imageio.h>
 #include <cstdio>
 #include <stdexcept>
+#include <vector>
 
 namespace {
 
 struct Reader {
+    std::vector<uint8_t> mended;                           /* What `memory` reads, if not empty. */
     std::unique_ptr<OIIO::Filesystem::IOMemReader> memory; /* Outlives `input`. */
     OIIO::ImageInput::unique_ptr input;
 };
@@ -78,6 +80,73 @@ bool is_premultiplied(const OIIO::ImageSpec &spec, const std::string &format)
     return format != "dds" && format != "psd" && !spec.get_int_attribute("oiio:UnassociatedAlpha");
 }
 
+/* A TIFF that does not give its BitsPerSample has one, but OpenImageIO 2.4 takes eight. Gives a
+ * copy of such a file with a first directory that says so, and nothing for any other. */
+std::vector<uint8_t> with_bits_per_sample(OIIO::Filesystem::IOProxy &source)
+{
+    const size_t entry_bytes = 12;
+    const size_t tag = 258;
+    uint8_t head[8];
+    if (source.size() < sizeof head || source.pread(head, sizeof head, 0) != sizeof head ||
+        (head[2] | head[3]) != '*') {
+        return {};
+    }
+    const auto shift = [&](size_t byte, size_t size) {
+        return 8 * (head[0] == 'I' ? byte : size - 1 - byte);
+    };
+    const auto get = [&](const uint8_t *at, size_t size) {
+        size_t value = 0;
+        for (size_t i = 0; i < size; i++) {
+            value |= size_t(at[i]) << shift(i, size);
+        }
+        return value;
+    };
+    const auto put = [&](uint8_t *at, size_t size, size_t value) {
+        for (size_t i = 0; i < size; i++) {
+            at[i] = uint8_t(value >> shift(i, size));
+        }
+    };
+    const size_t first = get(head + 4, 4);
+    uint8_t counted[2] = {};
+    if (first + 2 > source.size() || source.pread(counted, 2, int64_t(first)) != 2) {
+        return {};
+    }
+    std::vector<uint8_t> entries(get(counted, 2) * entry_bytes);
+    if (entries.empty() ||
+        source.pread(entries.data(), entries.size(), int64_t(first + 2)) != entries.size()) {
+        return {};
+    }
+    size_t place = 0;
+    for (size_t at = 0; at < entries.size(); at += entry_bytes) {
+        if (get(&entries[at], 2) == tag) {
+            return {};
+        }
+        place += get(&entries[at], 2) < tag ? entry_bytes : 0;
+    }
+    uint8_t *entry = &*entries.insert(entries.begin() + ptrdiff_t(place), entry_bytes, 0);
+    put(entry, 2, tag);
+    put(entry + 2, 2, 3); /* A short, */
+    put(entry + 4, 4, 1); /* and only one. */
+    put(entry + 8, 2, 1);
+    const size_t end = (source.size() + 1) & ~size_t(1);
+    std::vector<uint8_t> copy(end + 2 + entries.size() + 4);
+    source.pread(copy.data(), source.size(), 0);
+    put(&copy[4], 4, end);
+    put(&copy[end], 2, entries.size() / entry_bytes);
+    std::copy(entries.begin(), entries.end(), &copy[end + 2]);
+    return copy;
+}
+
+std::vector<uint8_t> mended_tiff(const OiioFile &file)
+{
+    if (file.bytes) {
+        OIIO::Filesystem::IOMemReader memory(const_cast<uint8_t *>(file.bytes), file.size);
+        return with_bits_per_sample(memory);
+    }
+    OIIO::Filesystem::IOFile stored(file.path, OIIO::Filesystem::IOProxy::Read);
+    return with_bits_per_sample(stored);
+}
+
 void open_input(const OiioFile &file, Reader &reader, OIIO::ImageSpec &spec)
 {
     reader.input = OIIO::ImageInput::create(file.format);
@@ -86,9 +155,13 @@ void open_input(const OiioFile &file, Reader &reader, OIIO::ImageSpec &spec)
         throw Unsupported("OpenImageIO " OIIO_VERSION_STRING " was built without this format");
     }
     reader.input->threads(1); /* Its own threads would outlive the module's users. */
-    if (file.bytes) {
+    if (std::string(file.format) == "tiff") {
+        reader.mended = mended_tiff(file);
+    }
+    if (const bool is_mended = !reader.mended.empty(); is_mended || file.bytes) {
         reader.memory = std::make_unique<OIIO::Filesystem::IOMemReader>(
-            const_cast<uint8_t *>(file.bytes), file.size);
+            is_mended ? reader.mended.data() : const_cast<uint8_t *>(file.bytes),
+            is_mended ? reader.mended.size() : file.size);
         if (!reader.input->supports("ioproxy") || !reader.input->set_ioproxy(reader.memory.get())) {
             throw Unsupported("OpenImageIO " OIIO_VERSION_STRING
                               " reads this format only from a file of its own");

@@ -2,6 +2,7 @@
 
 import math
 import shutil
+import struct
 
 import numpy as np
 import pytest
@@ -100,6 +101,19 @@ def test_wide_ground_is_displaced_finely_near_the_camera(cleave, backend):
         verts="0 1 2 3" subdivision="linear" max_subdivisions="16" /></state></cycles>"""
     found = cleave.render(cleave.write("g.xml", scene), "--samples", 4, backend=backend).rgb
     assert (found.min(), found.max()) == pytest.approx((1, 1.1), abs=0.01)
+
+
+def test_a_tiff_that_does_not_give_its_depth_has_one_bit(cleave):
+    """Half of its texels are white."""
+    tags = {256: 32, 257: 32, 259: 1, 262: 1, 273: 8, 278: 32, 279: 128}
+    entries = b"".join(struct.pack("<HHII", tag, 4, 1, value) for tag, value in tags.items())
+    rows = b"\xff\xff\0\0" * 32
+    cleave.write("bits.tif", b"II*\0\x88\0\0\0" + rows + b"\7\0" + entries + bytes(4))
+    picture = shown(
+        '<image_texture name="n" filename="bits.tif" interpolation="closest" />', "n color"
+    )
+    found = seen(cleave, "cpu", picture + placed(QUAD, "shown"), view=2, samples=1)
+    assert sorted(found.mean(axis=0)) == pytest.approx([0] * 4 + [1] * 4)
 
 
 def test_each_udim_tile_shows_its_own_picture(cleave, backend):
