@@ -36,7 +36,7 @@ def _adaptive_modifier(ob: Object, depsgraph: Depsgraph) -> Modifier | None:
         is_experimental = depsgraph.scene_eval.cycles.feature_set == "EXPERIMENTAL"
         is_adaptive = is_experimental and ob.original.cycles.use_adaptive_subdivision
     is_shown = last.show_render if depsgraph.mode == "RENDER" else last.show_viewport
-    is_edited = getattr(ob.original.data, "is_editmode", False)
+    is_edited = ob.original.mode == "EDIT"
     return last if is_adaptive and is_shown and not is_edited else None
 
 

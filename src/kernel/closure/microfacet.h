@@ -145,6 +145,9 @@ INLINE LobeValue microfacet_evaluate(const KernelScene *scene, uint kind, const 
     }
     const float eta = refracts ? microfacet->eta : 1.0f;
     const float3 sum = wo + wi * eta;
+    if (refracts && length_squared(sum) < 1e-12f) { /* Unbent, so any microfacet would do. */
+        return no_lobe_value();
+    }
     const float shrink = fast_rsqrt(fmax(length_squared(sum), 1e-24f));
     const float3 wm = sum * shrink;
     const float cos_om = fabs(dot(wm, wo));

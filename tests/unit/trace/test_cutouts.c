@@ -68,7 +68,7 @@ static const char *many_cards(void)
 static float transparency_at(const KernelScene *scene, Hit hit)
 {
     const float2 uv = triangle_uv(scene, hit.object, hit.primitive, hit.u, hit.v);
-    return 1 - texture_bilinear(scene, scene->textures[0], uv * vec2(2, 3) + vec2(0.25f, 0)).w;
+    return 1 - texture_bilinear(scene, scene->textures[0], uv * vec2(2, 3) + vec2(0.25f, 0), 0).w;
 }
 
 static Hit closest_by_steps(const KernelScene *scene, Ray ray)
