@@ -120,20 +120,19 @@ static bool pack_row_pairs(void *context, size_t begin, size_t end, Error *error
     return rows != NULL;
 }
 
-/* Cycles applies alpha to sRGB floats before it decodes them, and so must leave that to the kernel.
- * Ours decodes only up to 1. */
-static bool has_translucent_srgb(const PackJob *job)
+/* Cycles filters sRGB floats, and applies their alpha, before it decodes them. Our kernel can do
+ * the same only for values up to 1. */
+static bool kernel_can_decode(const PackJob *job)
 {
     const Image *picture = &job->picture;
-    bool is_translucent = false, fits = !job->is_opaque && job->recipe->color_space == COLOR_SRGB;
+    bool fits = true;
     for (size_t i = 0; fits && i < (size_t)picture->width * picture->height; i++) {
         Rgba color;
         samples_load(image_pixel(picture, i % picture->width, i / picture->width), picture->type,
                      picture->channels, 1, &color);
-        is_translucent |= color[3] < 1;
         fits = color[0] <= 1 && color[1] <= 1 && color[2] <= 1;
     }
-    return fits && is_translucent;
+    return fits;
 }
 
 static bool pack_full_size(const TextureRecipe *recipe, TexelImage *target, int threads,
@@ -156,7 +155,7 @@ static bool pack_full_size(const TextureRecipe *recipe, TexelImage *target, int 
         }
     }
     job.converts = needs_converting(recipe);
-    if (job.converts && has_translucent_srgb(&job)) {
+    if (job.converts && kernel_can_decode(&job)) {
         job.converts = false;
         target->format |= TEXTURE_SRGB;
     }
