@@ -161,3 +161,15 @@ def test_a_tx_file_switches_mip_levels_on(cleave, cards):
     with_tx = cleave.write("tx.xml", cards.read_text().replace("bytes.png", "bytes.tx"))
     mipped = cleave.render(cards, *FLAGS, "--texture-cache", "on")
     assert_same_bits(cleave.render(with_tx, *FLAGS), mipped)
+
+
+def test_srgb_floats_are_filtered_before_they_are_decoded_as_bytes_are(cleave):
+    cleave.write("bytes.png", png(np.indices((2, 2, 3)).sum(axis=0) % 2))
+    convert = ["oiiotool", "bytes.png", "-d", "float", "-o", "floats.tif"]
+    subprocess.run(convert, cwd=cleave.folder, check=True)
+    scenes = (
+        SCENE.format("").replace('"halves.exr"', f'"{name}" colorspace="sRGB"')
+        for name in ("bytes.png", "floats.tif")
+    )
+    first, second = (cleave.render(cleave.write("a.xml", xml), *FLAGS).rgb for xml in scenes)
+    np.testing.assert_allclose(second, first, rtol=1e-3)

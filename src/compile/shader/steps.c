@@ -52,6 +52,7 @@ static uint64_t instruction_steps(const uint32_t *words)
     case OP_BEVEL:
         return (uint64_t)MAX(((const BevelOp *)words)->samples, 1) * RAY_STEPS;
     case OP_RAYCAST:
+    case OP_RAYCAST_ATTRIBUTE:
         return RAY_STEPS;
     default:
         return opcode > OP_END ? CLOSURE_STEPS : 1;

@@ -73,6 +73,9 @@ typedef struct SchedulerFunctions {
 
 extern const SchedulerFunctions split_scheduler, mega_scheduler;
 
+/* The length of a stage's queue, if the iteration on that bank took it to the end; else 0. */
+uint32_t paths_finished(size_t stage, const Counters *counters, uint32_t bank);
+
 /* Counts a finished launch in the profile. It worked on `paths` of a pool of `capacity`. */
 bool profile_launch(DeviceStats *profile, const char *name, cl_event event, uint32_t paths,
                     uint32_t capacity, Error *error);

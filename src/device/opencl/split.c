@@ -2,21 +2,12 @@
  * they were early in the first. So it learns what to queue next while the device still has nearly
  * the whole batch to run, and the device never waits for it. */
 #include "base/clock.h"
-#include "device/opencl/scheduler.h"
+#include "device/opencl/pacing.h"
 
-#include <math.h>
 #include <stddef.h>
 #include <string.h>
 
-/* A batch should outlast a wake-up of the host and the queueing of the next one. */
-#define BATCH_SECONDS 0.6e-3
-
-enum {
-    MAX_ITERATIONS = 16,
-    GPU_PATHS_PER_UNIT = 128 * 1024,
-    CPU_PATHS_PER_UNIT = 4 * 1024,
-    CAPACITY_STEP = 256
-};
+enum { GPU_PATHS_PER_UNIT = 128 * 1024, CPU_PATHS_PER_UNIT = 4 * 1024 };
 
 typedef struct StageInfo {
     const char *name, *kernel, *program;
@@ -27,12 +18,6 @@ typedef struct StageInfo {
 #define DESCRIBE_STAGE(kernel, name, program, shape, features) \
     {name, "stage_" #kernel, #program, SHAPE_##shape, features},
 static const StageInfo stages[] = {SPLIT_STAGES(DESCRIBE_STAGE)};
-
-/* What the host saw of the iteration that began a batch. */
-typedef struct CounterSnapshot {
-    uint32_t started, paths;
-    uint32_t iterations; /* In the batch. */
-} CounterSnapshot;
 
 static bool is_needed(const StageInfo *stage, uint64_t features)
 {
@@ -109,12 +94,6 @@ static bool create_kernels(Scheduler *scheduler, uint64_t features, ProgramSet *
     return true;
 }
 
-/* A path that can scatter in a volume keeps a spare slot for a second shadow ray. */
-static uint32_t slots_per_path(const Scheduler *scheduler)
-{
-    return scheduler->kernels[STAGE_volume_scatter].handle ? 2 : 1;
-}
-
 static bool launch_stage(Scheduler *scheduler, size_t stage, cl_event *event, Error *error)
 {
     const OpenclKernel *kernel = &scheduler->kernels[stage];
@@ -146,49 +125,6 @@ static bool queue_iteration(Scheduler *scheduler, cl_event *seen, Error *error)
     return ok;
 }
 
-static uint32_t queue_length(size_t stage, const Counters *counters, uint32_t bank)
-{
-    switch (stage) {
-    case STAGE_plan:
-        return 0;
-    case STAGE_camera:
-        return counters->next_item - counters->first_new_item;
-    case STAGE_subsurface:
-        return counters->queued[QUEUE_SUBSURFACE];
-    case STAGE_volume_scatter:
-        return counters->volume_events;
-    case STAGE_volume_march:
-        return counters->queued[QUEUE_VOLUME];
-    case STAGE_nodes:
-        return counters->queued[QUEUE_NODES];
-    case STAGE_ray_nodes:
-        return counters->ray_node_hits;
-    case STAGE_miss:
-        return counters->queued[QUEUE_MISS];
-    case STAGE_surface:
-    case STAGE_surface_layered:
-    case STAGE_surface_rare:
-        return counters->queued[QUEUE_SURFACE + stage - STAGE_surface];
-    case STAGE_trace_shadow:
-        return counters->queued[QUEUE_SHADOW];
-    case STAGE_volume_shadow:
-    case STAGE_shade_shadow:
-        return counters->queued[QUEUE_SHADE_SHADOW];
-    default:
-        return counters->paths[bank];
-    }
-}
-
-/* Whether the iteration on that bank took the stage to the end of its queue. */
-static bool has_finished(size_t stage, const Counters *counters, uint32_t bank)
-{
-    bool finished = bank == counters->bank && stage >= counters->first_stage;
-    for (size_t i = 0; i <= stage; i++) {
-        finished &= !counters->is_stalled[i];
-    }
-    return finished;
-}
-
 /* Waits for the whole iteration, since its queues' lengths are known only at its end. */
 static bool run_profiled_iteration(Scheduler *scheduler, cl_event *seen, Error *error)
 {
@@ -200,10 +136,8 @@ static bool run_profiled_iteration(Scheduler *scheduler, cl_event *seen, Error *
     ok = ok && read_counters(scheduler, seen, error) && queue_wait(scheduler->queue, *seen, error);
     for (size_t i = 0; i < STAGE_COUNT; i++) {
         if (ok && events[i]) {
-            const Counters *counters = scheduler->seen.mapped;
-            const uint32_t bank = scheduler->launch.bank;
             const uint32_t length =
-                has_finished(i, counters, bank) ? queue_length(i, counters, bank) : 0;
+                paths_finished(i, scheduler->seen.mapped, scheduler->launch.bank);
             ok = profile_launch(scheduler->profile, stages[i].name, events[i], length,
                                 scheduler->launch.capacity, error);
         }
@@ -211,48 +145,6 @@ static bool run_profiled_iteration(Scheduler *scheduler, cl_event *seen, Error *
     }
     scheduler->launch.bank ^= 1;
     return ok;
-}
-
-static uint32_t clamp_capacity(const Scheduler *scheduler, double paths)
-{
-    const uint32_t steps = (uint32_t)(MIN(paths, scheduler->largest_capacity) / CAPACITY_STEP);
-    return MIN(MAX(steps, 1) * CAPACITY_STEP, scheduler->largest_capacity);
-}
-
-/* Learns from the time of one iteration over `paths` paths. A change of capacity empties the pool
- * first, so small differences are let be. */
-static void adapt(Scheduler *scheduler, uint32_t paths, double seconds)
-{
-    seconds = MAX(seconds, 1e-6);
-    const double batch = MIN(BATCH_SECONDS / seconds + 1, MAX_ITERATIONS);
-    scheduler->iterations = (uint32_t)MIN(
-        tuning_get(scheduler->tuning, NULL, "iterations", (uint64_t)batch), UINT16_MAX);
-    const uint32_t capacity = scheduler->launch.capacity;
-    const bool slow = seconds > 2 * LAUNCH_SECONDS;
-    const bool quick = seconds < LAUNCH_SECONDS / 4 && paths == scheduler->launch.pool;
-    if ((slow || quick) && !tuning_get(scheduler->tuning, NULL, "capacity", 0)) {
-        const double fitting = paths * LAUNCH_SECONDS / seconds * slots_per_path(scheduler);
-        scheduler->best_capacity = clamp_capacity(scheduler, MAX(fitting, capacity / 8.0));
-    }
-}
-
-/* `earlier` is what began the batch that has taken `seconds`, or zeros if that is not known. */
-static void learn(Scheduler *scheduler, const CounterSnapshot *earlier, double seconds)
-{
-    const Counters *counters = scheduler->seen.mapped;
-    const uint32_t stalls =
-        budgets_learn(&scheduler->budgets, counters, earlier->iterations ? seconds : INFINITY);
-    scheduler->max_spent = counters->max_spent;
-    if (!earlier->iterations) {
-        return;
-    }
-    scheduler->unlearnt_seconds += seconds;
-    scheduler->unlearnt_iterations += (int32_t)earlier->iterations - 2 * (int32_t)stalls;
-    if (scheduler->unlearnt_iterations > 0) {
-        adapt(scheduler, earlier->paths,
-              scheduler->unlearnt_seconds / scheduler->unlearnt_iterations);
-        scheduler->unlearnt_seconds = scheduler->unlearnt_iterations = 0;
-    }
 }
 
 /* `snapshot` holds the last one of this call, or zeros, and is replaced. */
@@ -272,7 +164,7 @@ static bool run_batch(Scheduler *scheduler, uint32_t iterations, CounterSnapshot
     if (!ok) {
         return false;
     }
-    learn(scheduler, snapshot, clock_seconds() - start);
+    learn_from_batch(scheduler, snapshot, clock_seconds() - start);
     const Counters *counters = scheduler->seen.mapped;
     *snapshot =
         (CounterSnapshot){counters->next_item, counters->paths[counters->bank & 1], iterations};
