@@ -123,7 +123,9 @@ void rig_create(Rig *rig, size_t devices, uint32_t samples)
 
 bool rig_run(Rig *rig)
 {
-    return render_prepare(&rig->render, &rig->error) && render_run(&rig->render, NULL, &rig->error);
+    static const CompiledScene empty;
+    return render_prepare(&rig->render, &rig->error) &&
+           render_run(&rig->render, &empty, &rig->error);
 }
 
 void assert_film_is_true(const Film *film)

@@ -140,7 +140,7 @@ TEST(slow_calls_do_not_shrink_pieces_to_nothing)
 
 static void *run_in_background(void *succeeded)
 {
-    *(bool *)succeeded = render_run(&rig.render, NULL, &rig.error);
+    *(bool *)succeeded = render_run(&rig.render, &(CompiledScene){0}, &rig.error);
     render_set_state(&rig.render, CLEAVE_STATE_ENDED);
     return NULL;
 }

@@ -234,28 +234,36 @@ static void *serve(void *argument)
     return NULL;
 }
 
+/* False if the leader had finished before the server could take any work. */
+static bool render_with_server(cleave_scene *scene, int lifetime, const Pixels *expected)
+{
+    Wire wires[2] = {0};
+    End ours = {&wires[0], &wires[1], 1000, 0, NULL};
+    End theirs = {&wires[1], &wires[0], lifetime, 0, scene};
+    pthread_t thread;
+    assert_int_equal(thread_start(&thread, serve, &theirs), 0);
+    const cleave_link link = {sizeof link, send_bytes, receive_bytes, &ours};
+    cleave_session *session = cleave_session_create(&on_cpu, &error);
+    assert_ok(cleave_session_add_server(session, &link, &error), &error);
+    assert_ok(cleave_session_start(session, scene, &shared, &error), &error);
+    const Pixels pixels = take_pixels(session);
+    assert_memory_equal(&pixels, expected, sizeof pixels);
+    cleave_session_destroy(session);
+    pthread_join(thread, NULL);
+    ARRAY_FREE(&wires[0].bytes);
+    ARRAY_FREE(&wires[1].bytes);
+    return theirs.sends_left < 0 || theirs.bytes_sent > VALUES * sizeof(int64_t);
+}
+
 TEST(a_server_takes_work_and_its_loss_changes_nothing)
 {
     cleave_scene *scene = load_scene();
     const Pixels expected = render_afresh(scene, &shared);
     const int lifetimes[] = {0, 2, 3, 1000};
     for (size_t i = 0; i < COUNT_OF(lifetimes); i++) {
-        Wire wires[2] = {0};
-        End ours = {&wires[0], &wires[1], 1000, 0, NULL};
-        End theirs = {&wires[1], &wires[0], lifetimes[i], 0, scene};
-        pthread_t thread;
-        assert_int_equal(thread_start(&thread, serve, &theirs), 0);
-        const cleave_link link = {sizeof link, send_bytes, receive_bytes, &ours};
-        cleave_session *session = cleave_session_create(&on_cpu, &error);
-        assert_ok(cleave_session_add_server(session, &link, &error), &error);
-        assert_ok(cleave_session_start(session, scene, &shared, &error), &error);
-        const Pixels pixels = take_pixels(session);
-        assert_memory_equal(&pixels, &expected, sizeof pixels);
-        cleave_session_destroy(session);
-        pthread_join(thread, NULL);
-        ARRAY_FREE(&wires[0].bytes);
-        ARRAY_FREE(&wires[1].bytes);
-        assert_true(theirs.sends_left < 0 || theirs.bytes_sent > VALUES * sizeof(int64_t));
+        for (int tries = 1; !render_with_server(scene, lifetimes[i], &expected); tries++) {
+            assert_in_range(tries, 1, 20);
+        }
     }
     cleave_scene_destroy(scene);
 }
