@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """Scenes with voxel grids: from files, from geometry nodes, and from a simulation."""
 
+import atexit
 import ctypes
 import os
 from pathlib import Path
@@ -132,6 +133,8 @@ def _mend_mantaflow() -> None:
 @scene
 def grids_of_simulated_smoke_and_fire() -> None:
     _mend_mantaflow()
+    # Mantaflow runs Python as it is freed, and so crashes if that is left until Python has ended.
+    atexit.register(bpy.ops.wm.read_factory_settings, use_empty=True)
     current = bpy.context.scene
     source = assign(shape("ico_sphere", (0.3, 0, 0.8), radius=0.6), hide_render=True)
     flow = assign(source.modifiers.new("Flow", "FLUID"), fluid_type="FLOW").flow_settings
