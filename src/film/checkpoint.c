@@ -81,7 +81,7 @@ static CheckpointHeader describe(const Film *film)
 bool checkpoint_save(const Film *film, const char *path, Error *error)
 {
     CheckpointHeader header = describe(film);
-    if (film->has_unchecked_scene) {
+    if (film->is_inherited) {
         header.version = film->stored_scene.revision + 1;
         header.scene_hash = film->stored_scene.hash;
     }
@@ -182,10 +182,8 @@ static bool read_film(FILE *stream, Film *film, Error *error)
             return fail_damaged(error);
         }
     }
-    if (header.scene_hash != film->frame.scene.hash) {
-        film->stored_scene = scene_of(&header);
-        film->has_unchecked_scene = true;
-    }
+    film->stored_scene = scene_of(&header);
+    film->is_inherited = identity_predates(film->stored_scene, film->frame.scene);
     film->last_check_samples = (uint32_t)header.last_check_samples;
     if (fgetc(stream) != EOF || hash_arrays(film) != header.arrays_hash) {
         return fail_damaged(error);

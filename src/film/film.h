@@ -36,9 +36,9 @@ typedef struct Film {
     PixelVariance *noise;        /* NULL without adaptive sampling. */
     uint32_t last_check_samples; /* The samples that the unfinished pixels had at the last check. */
     int threads;                 /* For loops over all its pixels. */
-    /* It began with an earlier release's checkpoint, whose scene cannot be compared with this one.
-     * Its own checkpoints then go on naming that scene. */
-    bool has_unchecked_scene;
+    /* It began with an earlier release's checkpoint. Its own then keep that version and scene,
+     * since the add-on must go on rendering it as that release did. */
+    bool is_inherited;
     SceneIdentity stored_scene;
 } Film;
 

@@ -92,7 +92,7 @@ bool render_prepare(Render *render, Error *error)
         (plan->checkpoint && !checkpoint_load(&render->film, plan->checkpoint, error))) {
         return false;
     }
-    if (render->film.has_unchecked_scene &&
+    if (render->film.is_inherited && render->film.stored_scene.hash != plan->frame.scene.hash &&
         !log_warning(render->pool.log, error,
                      "%s: an earlier release began this checkpoint, and read models and pictures "
                      "otherwise, so it cannot be checked that the scene is the same",

@@ -44,10 +44,13 @@ def test_a_stored_checkpoint_holds_its_picture(cleave, stored):
         np.testing.assert_allclose(ours.channels[name], values, rtol=1e-6, err_msg=name)
 
 
-def test_a_stored_checkpoint_resumes(cleave, stored):
+def test_a_stored_checkpoint_resumes(cleave, stored, release):
     flags = (*PASSES, "--samples", 2 * STORED_SAMPLES, "--checkpoint", "passes.checkpoint")
     assert f"from sample {STORED_SAMPLES}" in cleave.run("scene.xml", *flags, "-o", "a.exr").stdout
     assert_same_picture(read_exr(cleave.folder / "a.exr"), stored)
+    version = slice(8, 12)  # The add-on tells by it how the render was begun.
+    before = (ROOT / "tests" / "release" / release / "passes.checkpoint").read_bytes()
+    assert (cleave.folder / "passes.checkpoint").read_bytes()[version] == before[version]
 
 
 def test_a_stored_checkpoint_resumes_adaptive_sampling(cleave, stored):
