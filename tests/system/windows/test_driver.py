@@ -7,16 +7,16 @@ from likeness import share_that_differs
 
 
 @pytest.mark.parametrize(
-    ("name", "backend"),
+    ("name", "kernel"),
     [("core-furnace", "mega"), ("core-cornell", "split"), ("core-image-files", "mega")],
 )
-def test_opencl_gives_the_cpus_picture_and_builds_once(cleave, name, backend):
+def test_opencl_gives_the_cpus_picture_and_builds_once(cleave, name, kernel):
     """Each program holds only its scene's features, since PoCL takes long over all of them."""
     del cleave.environment["CLEAVE_KERNEL_FEATURES"]
     cleave.environment["CLEAVE_CACHE_DIR"] = str(cleave.folder / "cache ü")
     scene = CONFORMANCE / f"{name}.xml"
     native, first, again = (
-        cleave.render(scene, "--samples", 4, backend=each) for each in ("cpu", backend, backend)
+        cleave.render(scene, "--samples", 4, backend=each) for each in ("cpu", kernel, kernel)
     )
     assert "warning" not in first.stderr
     assert share_that_differs(first.rgba, native.rgba) < 0.05
