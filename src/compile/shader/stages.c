@@ -28,7 +28,6 @@ bool stage_shader(CompiledScene *compiled, const UintArray *programs, uint32_t i
                   const EmittedProgram *words, const ProgramRequirements *needs,
                   StagedShaders *staged, Error *error)
 {
-    static const uint64_t class_features[] = {0, FEATURE_LAYERED_SURFACES, FEATURE_RARE_SURFACES};
     const OpSet closures =
         ops_between(programs, words->closures, words->end,
                     words->node_values ? words->node_values : words->stack_slots);
@@ -42,8 +41,7 @@ bool stage_shader(CompiledScene *compiled, const UintArray *programs, uint32_t i
     hash_bytes(&shader.shape, closures.opcodes, sizeof closures.opcodes);
     hash_bytes(&shader.shape, &surface.lobes, sizeof surface.lobes);
 
-    Requirements own = {.features = class_features[shader.surface_class],
-                        .node_values = words->node_values};
+    Requirements own = {.node_values = words->node_values};
     own.op_sets[shader.surface_class] = closures;
     own.surfaces[shader.surface_class] = surface;
     if (words->node_values) {

@@ -36,7 +36,7 @@ void opencl_build_early(OpenclDevice *device)
                                  .merges_light_stages =
                                      variant_merges_light_stages(&device->variant)};
     ProgramSet set = {0};
-    device->method->list_programs(&scheduler, device->expected.features, &set);
+    device->method->list_programs(&scheduler, &device->expected, &set);
     programs_build(&device->queue, &set, &device->variant, &device->tuning, &device->early, NULL);
     programs_release(&device->queue, &set);
 }
@@ -159,13 +159,12 @@ bool opencl_load_scene(OpenclDevice *device, const CompiledScene *compiled, Erro
                              .tuning = &device->tuning,
                              .path_limit = watchdog_path_limit(&device->hardware, compiled),
                              .profile = device->options.profile ? &device->base.stats : NULL};
-    const uint64_t features = compiled->needs.features;
     ProgramSet set = {0};
     const Requirements needs = specialise(device, &compiled->needs);
     scheduler->merges_light_stages = variant_merges_light_stages(&device->variant);
-    device->method->list_programs(scheduler, features, &set);
+    device->method->list_programs(scheduler, &compiled->needs, &set);
     const bool built = opencl_prepare(device, compiled, &set, error) &&
-                       device->method->create_kernels(scheduler, features, &set, error);
+                       device->method->create_kernels(scheduler, &compiled->needs, &set, error);
     programs_release(&device->queue, &set);
     if (!built) {
         return false;
@@ -174,7 +173,7 @@ bool opencl_load_scene(OpenclDevice *device, const CompiledScene *compiled, Erro
     const CameraParams *camera = &compiled->params.camera;
     const uint64_t pixels = (uint64_t)camera->width * camera->height;
     scheduler->node_records = (compiled->needs.node_values + 7) / 8 * 2;
-    device->sums = pixel_sums(&compiled->params.film, features);
+    device->sums = pixel_sums(&compiled->params.film, compiled->needs.features);
     device->tile_cache_bytes = compiled->paged.cache_bytes;
     device->tile_table_bytes = compiled->paged.table_bytes;
     const MemoryDemand demand = {device->scene.bytes + device->tile_cache_bytes, pixels,

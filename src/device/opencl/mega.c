@@ -4,10 +4,10 @@
 
 enum { FIRST_PATHS_PER_UNIT = 1024, LARGEST_LAUNCH = 1 << 26 };
 
-static void list_programs(const Scheduler *scheduler, uint64_t features, ProgramSet *set)
+static void list_programs(const Scheduler *scheduler, const Requirements *needs, ProgramSet *set)
 {
     (void)scheduler;
-    (void)features;
+    (void)needs;
     program_named(set, "mega");
 }
 
@@ -18,9 +18,10 @@ static uint64_t wanted_paths(const Scheduler *scheduler, uint64_t pixels)
     return 0;
 }
 
-static bool create_kernels(Scheduler *scheduler, uint64_t features, ProgramSet *set, Error *error)
+static bool create_kernels(Scheduler *scheduler, const Requirements *needs, ProgramSet *set,
+                           Error *error)
 {
-    (void)features;
+    (void)needs;
     const uint64_t group =
         tuning_get(scheduler->tuning, NULL, "group", default_group(scheduler->queue->hardware));
     return kernel_create(scheduler->queue, &scheduler->kernels[0],

@@ -52,13 +52,14 @@ typedef struct Scheduler {
 typedef struct SchedulerFunctions {
     const char *name;
 
-    /* Adds the programs for a scene with these features. */
-    void (*list_programs)(const Scheduler *scheduler, uint64_t features, ProgramSet *set);
+    /* Adds the programs for a scene with these needs. */
+    void (*list_programs)(const Scheduler *scheduler, const Requirements *needs, ProgramSet *set);
 
     /* The size of the pool that the device would like for a picture. */
     uint64_t (*wanted_paths)(const Scheduler *scheduler, uint64_t pixels);
 
-    bool (*create_kernels)(Scheduler *scheduler, uint64_t features, ProgramSet *set, Error *error);
+    bool (*create_kernels)(Scheduler *scheduler, const Requirements *needs, ProgramSet *set,
+                           Error *error);
 
     /* With buffers bound, queues every kernel with nothing to do. Drivers compile and allocate at a
      * kernel's first launch, which is better done, or found to fail, before the render. */

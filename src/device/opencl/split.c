@@ -19,9 +19,12 @@ typedef struct StageInfo {
     {name, "stage_" #kernel, #program, SHAPE_##shape, features},
 static const StageInfo stages[] = {SPLIT_STAGES(DESCRIBE_STAGE)};
 
-static bool is_needed(const StageInfo *stage, uint64_t features)
+static bool is_needed(size_t stage, const Requirements *needs)
 {
-    return !stage->features || (stage->features & features);
+    if (stage == STAGE_surface_layered || stage == STAGE_surface_rare) {
+        return op_set_size(&needs->op_sets[stage - STAGE_surface]) > 0;
+    }
+    return !stages[stage].features || (stages[stage].features & needs->features);
 }
 
 static StageInfo stage_of(const Scheduler *scheduler, size_t index)
@@ -34,10 +37,10 @@ static StageInfo stage_of(const Scheduler *scheduler, size_t index)
     return stage;
 }
 
-static void list_programs(const Scheduler *scheduler, uint64_t features, ProgramSet *set)
+static void list_programs(const Scheduler *scheduler, const Requirements *needs, ProgramSet *set)
 {
     for (size_t i = 0; i < STAGE_COUNT; i++) {
-        if (is_needed(&stages[i], features)) {
+        if (is_needed(i, needs)) {
             program_named(set, stage_of(scheduler, i).program);
         }
     }
@@ -65,14 +68,15 @@ static uint64_t setting_for(const Scheduler *scheduler, const StageInfo *stage, 
                : tuning_get(scheduler->tuning, stage->name, setting, value);
 }
 
-static bool create_kernels(Scheduler *scheduler, uint64_t features, ProgramSet *set, Error *error)
+static bool create_kernels(Scheduler *scheduler, const Requirements *needs, ProgramSet *set,
+                           Error *error)
 {
     const Hardware *hardware = scheduler->queue->hardware;
     for (size_t i = 0; i < STAGE_COUNT; i++) {
         const StageInfo chosen = stage_of(scheduler, i);
         const StageInfo *stage = &chosen;
         OpenclKernel *kernel = &scheduler->kernels[i];
-        if (!is_needed(stage, features)) {
+        if (!is_needed(i, needs)) {
             continue;
         }
         if (!kernel_create(

@@ -75,8 +75,7 @@ Requirements variant_needs(const Variant *variant)
                                           [ROUND_TO_ALL] = {UINT64_MAX, LOBE_LIMIT}};
     const SurfaceNeeds floor = floors[variant->rounding];
     Requirements needs = variant->needs;
-    needs.features =
-        (needs.features | floor.features) & ~(FEATURE_LAYERED_SURFACES | FEATURE_RARE_SURFACES);
+    needs.features |= floor.features;
     needs.lobes = power_of_two_from(MAX(needs.lobes, floor.lobes));
     for (OpSetKind kind = 0; kind < OP_SET_KINDS; kind++) {
         round_op_set(&needs.op_sets[kind], kind, variant->rounding);

@@ -52,10 +52,6 @@
 #define FEATURE_DEBUG_PASSES FEATURE_BIT(29)
 #define FEATURE_SHADED_PASSES FEATURE_BIT(30) /* Passes that run shaders of their own. */
 
-/* Some material is of this class. Only the host reads them. */
-#define FEATURE_LAYERED_SURFACES FEATURE_BIT(60)
-#define FEATURE_RARE_SURFACES FEATURE_BIT(61)
-
 /* Closures. Lambert, and GGX reflection, are always there. */
 #define FEATURE_ROUGH_DIFFUSE FEATURE_BIT(32)
 #define FEATURE_REFRACTION FEATURE_BIT(33) /* Glass, refraction, Principled transmission. */

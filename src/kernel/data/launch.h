@@ -12,28 +12,29 @@
 /* One iteration of the split kernel, in order: X(kernel, name, program, shape, features).
  * The name is public: CLEAVE_TUNING and --profile use it.
  * The kernel is `stage_<kernel>` in opencl/<program>.cl. It is needed if the scene has any of
- * `features`, or if that is 0. A SINGLE stage is one work-item. The others loop until their queue
- * is empty, so any number of work-groups of any size is correct. */
-#define SPLIT_STAGES(X)                                                                    \
-    X(plan, "plan", trace, SINGLE, 0)                                                      \
-    X(camera, "camera", trace, WIDE, 0)                                                    \
-    X(trace, "trace", trace, PERSISTENT, 0)                                                \
-    X(queue_subsurface, "find_buried", trace, WIDE, FEATURE_SUBSURFACE)                    \
-    X(subsurface, "subsurface", subsurface, PERSISTENT, FEATURE_SUBSURFACE)                \
-    X(lamps, "lamps", light, WIDE, FEATURE_LAMPS | FEATURE_LINKING)                        \
-    X(volume, "volume", volume, WIDE, FEATURE_VOLUME)                                      \
-    X(volume_march, "volume_march", march, PERSISTENT, FEATURE_VOLUME_SHADERS)             \
-    X(volume_scatter, "volume_scatter", volume, WIDE, FEATURE_VOLUME_SCATTER)              \
-    X(sort, "sort", trace, WIDE, 0)                                                        \
-    X(sort_nodes, "sort_nodes", trace, WIDE, FEATURE_NODE_STAGE)                           \
-    X(nodes, "nodes", nodes, WIDE, FEATURE_NODE_STAGE)                                     \
-    X(ray_nodes, "ray_nodes", ray_nodes, WIDE, FEATURE_SHADER_RAYS)                        \
-    X(miss, "miss", light, WIDE, 0)                                                        \
-    X(surface, "surface", surface, WIDE, 0)                                                \
-    X(surface_layered, "surface_layered", surface_layered, WIDE, FEATURE_LAYERED_SURFACES) \
-    X(surface_rare, "surface_rare", surface_rare, WIDE, FEATURE_RARE_SURFACES)             \
-    X(trace_shadow, "trace_shadow", trace, PERSISTENT, 0)                                  \
-    X(volume_shadow, "volume_shadow", march, PERSISTENT, FEATURE_VOLUME_SHADERS)           \
+ * `features`, or if that is 0; the later surface stages, only if some material is of their class.
+ * A SINGLE stage is one work-item. The others loop until their queue is empty, so any number of
+ * work-groups of any size is correct. */
+#define SPLIT_STAGES(X)                                                          \
+    X(plan, "plan", trace, SINGLE, 0)                                            \
+    X(camera, "camera", trace, WIDE, 0)                                          \
+    X(trace, "trace", trace, PERSISTENT, 0)                                      \
+    X(queue_subsurface, "find_buried", trace, WIDE, FEATURE_SUBSURFACE)          \
+    X(subsurface, "subsurface", subsurface, PERSISTENT, FEATURE_SUBSURFACE)      \
+    X(lamps, "lamps", light, WIDE, FEATURE_LAMPS | FEATURE_LINKING)              \
+    X(volume, "volume", volume, WIDE, FEATURE_VOLUME)                            \
+    X(volume_march, "volume_march", march, PERSISTENT, FEATURE_VOLUME_SHADERS)   \
+    X(volume_scatter, "volume_scatter", volume, WIDE, FEATURE_VOLUME_SCATTER)    \
+    X(sort, "sort", trace, WIDE, 0)                                              \
+    X(sort_nodes, "sort_nodes", trace, WIDE, FEATURE_NODE_STAGE)                 \
+    X(nodes, "nodes", nodes, WIDE, FEATURE_NODE_STAGE)                           \
+    X(ray_nodes, "ray_nodes", ray_nodes, WIDE, FEATURE_SHADER_RAYS)              \
+    X(miss, "miss", light, WIDE, 0)                                              \
+    X(surface, "surface", surface, WIDE, 0)                                      \
+    X(surface_layered, "surface_layered", surface_layered, WIDE, 0)              \
+    X(surface_rare, "surface_rare", surface_rare, WIDE, 0)                       \
+    X(trace_shadow, "trace_shadow", trace, PERSISTENT, 0)                        \
+    X(volume_shadow, "volume_shadow", march, PERSISTENT, FEATURE_VOLUME_SHADERS) \
     X(shade_shadow, "shade_shadow", light, WIDE, 0)
 
 #define NUMBER_STAGE(kernel, name, program, shape, features) STAGE_##kernel,

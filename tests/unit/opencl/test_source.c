@@ -71,7 +71,7 @@ TEST(an_edit_rebuilds_only_what_it_touches)
     Variant larger = {
         .needs = {FEATURE_SUN_LIGHTS, 4, 9, {{{1}, 20}, [OPS_NODES] = {{6}, 90}}, {{0, 4}}}};
     Variant coated = plain;
-    coated.needs.features |= FEATURE_COAT | FEATURE_LAYERED_SURFACES;
+    coated.needs.features |= FEATURE_COAT;
     coated.needs.surfaces[SURFACE_LAYERED] = (SurfaceNeeds){FEATURE_COAT, 7};
     Variant foggy = plain;
     foggy.needs.features = FEATURE_VOLUME;

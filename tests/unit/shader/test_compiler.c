@@ -215,8 +215,8 @@ static void shadows_run_only_what_alpha_needs(void **state)
     finish(s, sketch_add(s, "principled_bsdf base_color=@%zu:color alpha=@x coat_weight=1", noise),
            "BSDF");
     assert_true(sketch_data(s)->flags & SHADER_TRANSPARENT_SHADOW);
-    assert_int_equal(s->compiled.needs.features, FEATURE_TRANSPARENT | FEATURE_COAT |
-                                                     FEATURE_NODE_STAGE | FEATURE_LAYERED_SURFACES);
+    assert_int_equal(s->compiled.needs.features,
+                     FEATURE_TRANSPARENT | FEATURE_COAT | FEATURE_NODE_STAGE);
     assert_int_equal(sketch_length(s, SKETCH_OPACITY), 2);
     assert_true(op_set_has(ops(s, OPS_NODES), OP_NOISE_TEXTURE));
     assert_false(op_set_has(ops(s, OPS_LAYERED_SURFACE), OP_NOISE_TEXTURE));
