@@ -191,7 +191,7 @@ static bool depends_on_view(const Scene *scene, const CompiledScene *compiled)
     bool depends = compiled->follows_camera ||
                    (compiled->needs.features & (FEATURE_VOLUME | FEATURE_CAMERA_MOTION));
     for (size_t i = 0; i < scene->geometries.count; i++) {
-        depends |= scene->geometries.items[i].subdivision != SUBDIVISION_NONE;
+        depends |= geometry_is_diced(&scene->geometries.items[i]);
     }
     return depends;
 }

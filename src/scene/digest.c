@@ -129,6 +129,9 @@ static void digest_geometry(uint64_t *hash, const Geometry *geometry)
                            (int)geometry->curve_shape, geometry->ribbon_pieces};
     HASH_VALUE(hash, choices);
     HASH_VALUE(hash, geometry->dicing_rate);
+    if (geometry->subdivision_levels) {
+        HASH_VALUE(hash, geometry->subdivision_levels);
+    }
     HASH_ARRAY(hash, geometry->positions);
     HASH_ARRAY(hash, geometry->radii);
     HASH_ARRAY(hash, geometry->motion);

@@ -88,6 +88,8 @@ typedef struct Geometry {
     UvSmoothing uv_smoothing;
     float dicing_rate; /* Pixels per edge, after subdivision. */
     int max_subdivisions;
+    int subdivision_levels; /* Unless it is 0, it gets this many whatever its size in the picture.
+                             */
     CurveShape curve_shape;
     int ribbon_pieces; /* The flat strips that a segment is drawn as. */
     AttributeArray attributes;
@@ -108,6 +110,13 @@ void attributes_release(AttributeArray *attributes);
 
 /* Of a valid geometry, with polygons as fans. */
 size_t geometry_triangle_count(const Geometry *geometry);
+
+/* Whether it is subdivided by its size in the picture. */
+static inline bool geometry_is_diced(const Geometry *geometry)
+{
+    return geometry->kind == GEOMETRY_MESH && geometry->subdivision &&
+           !geometry->subdivision_levels;
+}
 
 size_t geometry_domain_size(const Geometry *geometry, AttributeDomain domain);
 

@@ -20,11 +20,11 @@ HERE = Path(__file__).resolve().parent
 sys.dont_write_bytecode = True
 sys.path[:0] = [str(HERE), str(HERE.parents[1] / "blender")]
 
-from cleave.export import objects  # noqa: E402
+from cleave.export import object_geometry, objects  # noqa: E402
 from cleave.server import Server  # noqa: E402
 from cleave.viewport import Viewport  # noqa: E402
 from scenes_grids import write_grids  # noqa: E402
-from studio import assign, feed, lamp, material, node, paint, place, require, reset, shape  # noqa: E402
+from studio import assign, feed, lamp, material, node, paint, place, reset, shape  # noqa: E402
 
 import cleave  # noqa: E402
 from cleave import final_render  # noqa: E402
@@ -371,7 +371,7 @@ def still_hair() -> None:
     scene = assign(bpy.context.scene, frame_start=1, frame_end=2)
     assign(scene.render, filepath=str(Path("frame-#").absolute()))
     assign(scene.cycles, samples=4)
-    spy(objects, "hair_element", lambda ob, *_: work.append(f"Hair of {ob.name}"))
+    spy(object_geometry, "hair_element", lambda ob, *_: work.append(f"Hair of {ob.name}"))
     still, growing = shape("cube", (-2, 0, 1)), shape("cube", (2, 0, 1))
     for ob in (still, growing):
         ob.modifiers.new("Smooth", "SUBSURF")
@@ -387,24 +387,6 @@ def still_hair() -> None:
     bpy.ops.object.effector_add(type="WIND")
     bpy.ops.render.render(animation=True)
     assert work.count(f"Hair of {still.name}") == 2, work
-
-
-def twins() -> None:
-    """Copies of a subdivided mesh are read once, and the picture is as if each had been read."""
-    require(bpy.app.version >= (4, 5))
-    assign(bpy.context.scene.cycles, samples=1)
-    mapped = [material(lambda t: node(t, "Emission", node(t, "UVMap"))) for _ in range(2)]
-    cubes = [shape("cube", (i - 3, 0, 1), mapped[i % 2], size=1) for i in range(7)]
-    for cube in cubes:
-        cube.modifiers.new("Smooth", "SUBSURF")
-    cubes[2].data.vertices[0].co.z -= 0.5
-    cubes[3].modifiers[0].render_levels = 1
-    cubes[4].data.uv_layers[0].uv[5].vector = (3, 3)
-    cubes[5].data.attributes.new("crease_edge", "FLOAT", "EDGE").data[2].value = 1
-    shared = f12()
-    assert {cube.name for cube in cubes} - set(work) == {cubes[1].name, cubes[6].name}, work
-    objects.Twins.element = lambda *arguments: arguments[-1]()  # type: ignore[method-assign]
-    assert np.array_equal(shared, f12())
 
 
 def grids() -> None:
@@ -445,7 +427,7 @@ def main(check: str) -> None:
     spy(Server, "__init__", lambda server, *_: servers.append(server))
     spy(Server, "send", note_request)
     spy(objects.ObjectExporter, "write", lambda *_: work.append("walk"))
-    spy(objects, "geometry_element", lambda ob, *_: work.append(ob.name))
+    spy(object_geometry, "geometry_element", lambda ob, *_: work.append(ob.name))
     globals()[check]()
     cleave.unregister()
     print("The check has passed")

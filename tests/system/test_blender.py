@@ -110,11 +110,15 @@ def test_each_view_layer_is_cycles(cleave):
         "animation",
         "grids",
         "still_hair",
-        "twins",
     ],
 )
 def test_the_viewport_and_animations_follow_the_scene(cleave, check):
     assert "The check has passed" in drive(cleave, check, script="live.py")
+
+
+@pytest.mark.parametrize("check", ["twins", "subdivision"])
+def test_the_exports_shortcuts_change_nothing(cleave, check):
+    assert "The check has passed" in drive(cleave, check, script="shortcuts.py")
 
 
 def test_an_export_and_a_blend_file_render_as_f12_does(cleave):

@@ -17,7 +17,8 @@ from .geometry import can_deform, positions
 from .instances import Batch, Identity, InstanceArrays, all_objects
 from .particle_hair import hair_strands, hair_systems
 from .stereo import Eye
-from .subdivision import control_cage
+from .subdivision import adaptive_cage, data_pointer
+from .uniform_subdivision import possibly_wanted, uniform_cage
 from .writer import Array
 
 GEOMETRY_TYPES = ("MESH", "CURVES", "POINTCLOUD", "VOLUME")
@@ -84,6 +85,8 @@ class Motion:
     moments: list[MotionStep]  # Evenly spread over the shutter; none when nothing needs them.
     blurs: bool = False  # Otherwise they are the frames around this one, for the Vector pass.
     seconds: float = 0  # From the first to the last.
+    # Steps are taken before the shaders are read, so these decide who subdivides a mesh.
+    possibly_wanted: frozenset[str] = frozenset()
     _switches: dict[Identity, Switches] = field(default_factory=dict)
     _hair: dict[Identity, HairStep] = field(default_factory=dict)
 
@@ -107,6 +110,16 @@ class Motion:
             self._hair[key] = HairStep(emitter, probe, hair_strands(ob, system, False))
         return self._hair[key].strands
 
+    def _points_and_normals(self, ob: Object, depsgraph: Depsgraph) -> tuple[Array, Array | None]:
+        with (
+            adaptive_cage(ob, depsgraph) as diced,
+            uniform_cage(ob, depsgraph, self.possibly_wanted) as uniform,
+        ):
+            if cage := diced or uniform:
+                return positions(cage), None
+        is_shaded = self.blurs and ob.type == "MESH"
+        return positions(ob.data), shading_normals(ob.data) if is_shaded else None
+
     def capture(self, depsgraph: Depsgraph, camera: Object, eye: Eye) -> None:
         """Adds the moment at which the scene is."""
         rows: dict[Identity, int] = {}
@@ -125,11 +138,8 @@ class Motion:
                 rows[key] = count - 1
             if not switches.is_sampled:
                 continue
-            if (pointer := ob.data.as_pointer()) not in shared:
-                with control_cage(ob, depsgraph) as cage:
-                    is_shaded = self.blurs and ob.type == "MESH" and not cage
-                    normals_now = shading_normals(ob.data) if is_shaded else None
-                    shared[pointer] = positions(cage or ob.data), normals_now
+            if (pointer := data_pointer(instance)) not in shared:
+                shared[pointer] = self._points_and_normals(ob, depsgraph)
                 for number, system in enumerate(hair_systems(ob, False)):
                     points[(*key, number)] = self._strands((*key, number), ob, system)
             points[key], normals[key] = shared[pointer]
@@ -212,7 +222,8 @@ def sample_motion(
     steps = max(2, *map(_intervals, (camera, *all_objects(depsgraph))))
     if not blurs:
         centre, shutter, steps = frame, 2, 2
-    motion = Motion([], blurs, shutter * scene.render.fps_base / scene.render.fps)
+    seconds = shutter * scene.render.fps_base / scene.render.fps
+    motion = Motion([], blurs, seconds, possibly_wanted(depsgraph))
     try:
         for step in range(steps + 1):
             go_to(centre + (step / steps - 0.5) * shutter)

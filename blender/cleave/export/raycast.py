@@ -1,7 +1,9 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """The attributes that Raycast nodes sample. Each becomes a node of its own in the renderer."""
 
-from bpy.types import Depsgraph, Material, NodeSocket, ShaderNodeTree
+from collections.abc import Iterator
+
+from bpy.types import Depsgraph, Material, Node, NodeSocket, ShaderNodeTree
 
 from .attributes import safe_name
 from .node_table import NodeSpec
@@ -26,14 +28,19 @@ def sampler_output(output: NodeSocket) -> str:
     return "alpha" if output.identifier.endswith("_Alpha") else OUTPUTS[output.type]
 
 
+def shader_nodes(depsgraph: Depsgraph) -> Iterator[Node]:
+    """Those of all materials and groups."""
+    for owner in depsgraph.ids:
+        tree = owner.node_tree if isinstance(owner, Material) else owner
+        if isinstance(tree, ShaderNodeTree):
+            yield from tree.nodes
+
+
 def sampled_attributes(depsgraph: Depsgraph) -> frozenset[str]:
     """Any object may be hit, so all need these."""
-    trees = (owner.node_tree if isinstance(owner, Material) else owner for owner in depsgraph.ids)
     return frozenset(
         safe_name(socket.default_value)
-        for tree in trees
-        if isinstance(tree, ShaderNodeTree)
-        for node in tree.nodes
+        for node in shader_nodes(depsgraph)
         if node.type == "MATERIAL_RAYCAST"
         for socket in node.inputs
         if socket.type == "STRING" and socket.default_value

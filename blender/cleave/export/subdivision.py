@@ -2,11 +2,11 @@
 """Exports meshes for adaptive subdivision, which the renderer dices by their size on screen."""
 
 import math
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 
 import numpy as np
-from bpy.types import Depsgraph, Mesh, Modifier, Object
+from bpy.types import Depsgraph, DepsgraphObjectInstance, Mesh, Modifier, Object
 
 from .attributes import DISPLACED, attribute_values, read_array
 from .compatibility import has_property, optional_property
@@ -27,7 +27,7 @@ UV_RULES = {
 }
 
 
-def _adaptive_modifier(ob: Object, depsgraph: Depsgraph) -> Modifier | None:
+def adaptive_modifier(ob: Object, depsgraph: Depsgraph) -> Modifier | None:
     if not (last := last_subdivision(ob)):
         return None
     if has_property(last, "use_adaptive_subdivision"):
@@ -40,20 +40,45 @@ def _adaptive_modifier(ob: Object, depsgraph: Depsgraph) -> Modifier | None:
     return last if is_adaptive and is_shown and not is_edited else None
 
 
+def _may_hold_instances(ob: Object) -> bool:
+    return any(modifier.type == "NODES" for modifier in ob.modifiers)
+
+
+def is_subdivided_lazily(instance: DepsgraphObjectInstance) -> bool:
+    """Whether its mesh is its object's own, and merely to ask for that would subdivide it."""
+    ob = instance.object
+    return bool(last_subdivision(ob)) and not (instance.parent and _may_hold_instances(ob))
+
+
+def data_pointer(instance: DepsgraphObjectInstance) -> int:
+    """It is the same for all that show the same data."""
+    owner = instance.instance_object or instance.object
+    return int((owner if is_subdivided_lazily(instance) else instance.object.data).as_pointer())
+
+
 @contextmanager
-def control_cage(ob: Object, depsgraph: Depsgraph) -> Iterator[Mesh | None]:
-    """The mesh as it enters an adaptive Subdivision modifier. None if there is no such modifier, if
-    the mesh is only an instance that the object holds, or if Blender is too old to give it."""
-    if not _adaptive_modifier(ob, depsgraph) or not has_property(ob, "evaluated_geometry"):
+def base_mesh(ob: Object, depsgraph: Depsgraph) -> Iterator[Mesh | None]:
+    """The mesh as it enters a last Subdivision modifier. None if the mesh is only an instance that
+    the object holds, or if Blender is too old to give it."""
+    if not has_property(ob, "evaluated_geometry"):
         yield None
         return
     evaluated = ob.original.evaluated_get(depsgraph)
     geometry = evaluated.evaluated_geometry()  # It owns the cage.
-    yield geometry.mesh_base if ob == evaluated or ob.data == evaluated.data else None
+    is_own = ob == evaluated or not _may_hold_instances(ob) or ob.data == evaluated.data
+    yield geometry.mesh_base if is_own else None
 
 
-def _smoothing_rules(cage: Mesh, modifier: Modifier) -> Settings:
+def adaptive_cage(ob: Object, depsgraph: Depsgraph) -> AbstractContextManager[Mesh | None]:
+    return base_mesh(ob, depsgraph) if adaptive_modifier(ob, depsgraph) else nullcontext()
+
+
+def smoothing_rules(
+    cage: Mesh, modifier: Modifier, sharpness: Callable[[Array], Array]
+) -> Settings:
+    """Those of Catmull-Clark. `sharpness` gives OpenSubdiv's for Blender's creases."""
     rules: Settings = {
+        "subdivision": "catmull-clark",
         "boundary_interpolation": "edge_only" if modifier.boundary_smooth == "ALL" else None,
         "fvar_interpolation": UV_RULES[modifier.uv_smooth],
     }
@@ -63,9 +88,9 @@ def _smoothing_rules(cage: Mesh, modifier: Modifier) -> Settings:
     if of_edges is not None and of_edges.shape == (len(cage.edges), 1) and of_edges.any():
         creased = np.flatnonzero(of_edges)
         rules["crease_edges"] = read_array(cage.edges, "vertices", 2, np.int32)[creased]
-        rules["crease_sharpness"] = _sharpness(of_edges[creased])
+        rules["crease_sharpness"] = sharpness(of_edges[creased])
     if of_vertices is not None and of_vertices.shape == (len(cage.vertices), 1):
-        rules["vertex_sharpness"] = _sharpness(of_vertices)
+        rules["vertex_sharpness"] = sharpness(of_vertices)
     return rules
 
 
@@ -91,13 +116,12 @@ def adaptive_element(
 ) -> Element | None:
     """None if the mesh is to be taken as it is. Where Blender gives no cage, its subdivided mesh is
     split further, but only to displace it."""
-    modifier = _adaptive_modifier(ob, depsgraph)
+    modifier = adaptive_modifier(ob, depsgraph)
     if not modifier or not (cage or DISPLACED in wanted):
         return None
     mesh = cage or ob.data
     if element := mesh_element(ob, mesh, wanted, keeps_polygons=True):
         element.attributes |= {"subdivision": "linear"} | _dicing(ob, mesh, modifier, depsgraph)
         if cage and modifier.subdivision_type == "CATMULL_CLARK":
-            rules = _smoothing_rules(cage, modifier)
-            element.attributes |= {"subdivision": "catmull-clark"} | rules
+            element.attributes |= smoothing_rules(cage, modifier, _sharpness)
     return element

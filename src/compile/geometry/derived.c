@@ -2,21 +2,9 @@
 #include "compile/geometry/derived.h"
 
 #include "compile/geometry/primitives.h"
+#include "compile/mesh/normals.h"
 #include "compile/mesh/tangents.h"
 #include "compiled/stored.h"
-
-/* Newell's method, which suits any polygon. */
-static Vec3 polygon_normal(const Geometry *mesh, const uint32_t *corners, uint32_t size)
-{
-    Vec3 sum = {0};
-    for (uint32_t i = 2; i < size; i++) {
-        const Vec3 first = vector_at(mesh->positions.items, corners[0]);
-        sum = vec3_add(
-            sum, vec3_cross(vec3_subtract(vector_at(mesh->positions.items, corners[i - 1]), first),
-                            vec3_subtract(vector_at(mesh->positions.items, corners[i]), first)));
-    }
-    return vec3_normalize(sum);
-}
 
 /* The normal that shading uses at each polygon corner. */
 static Vec3 *corner_normals(const Geometry *mesh, Error *error)
@@ -27,7 +15,7 @@ static Vec3 *corner_normals(const Geometry *mesh, Error *error)
     size_t corner = 0;
     for (size_t face = 0; normals && face < mesh->face_sizes.count; face++) {
         const uint32_t size = mesh->face_sizes.items[face];
-        const Vec3 flat = polygon_normal(mesh, mesh->corners.items + corner, size);
+        const Vec3 flat = polygon_normal(mesh->positions.items, mesh->corners.items + corner, size);
         for (const size_t end = corner + size; corner < end; corner++) {
             const uint32_t vertex = mesh->corners.items[corner];
             if (!face_is_smooth(mesh, face)) {

@@ -5,6 +5,8 @@
 
 #include "base/hash.h"
 #include "compile/geometry/primitives.h"
+#include "compile/mesh/normals.h"
+#include "compile/mesh/quads.h"
 #include "compile/mesh/refine.h"
 #include "compile/mesh/subdivide.h"
 #include "compiled/stored.h"
@@ -110,11 +112,6 @@ static EdgeLengths measure_edges(const DicingView *view, const Geometry *mesh)
     return lengths;
 }
 
-static bool is_diced(const Geometry *geometry)
-{
-    return geometry->kind == GEOMETRY_MESH && geometry->subdivision;
-}
-
 static int even_levels(const Geometry *mesh, double pixels, int max_quads)
 {
     int levels = 0;
@@ -128,7 +125,8 @@ static int even_levels(const Geometry *mesh, double pixels, int max_quads)
 void plan_dicing(const Compiler *compiler, ShapeBuild *build)
 {
     const Geometry *mesh = build->source;
-    if (!is_diced(mesh)) {
+    if (!geometry_is_diced(mesh)) {
+        build->levels = mesh->subdivision_levels;
         return;
     }
     const DicingView view = view_of(compiler, build);
@@ -197,8 +195,13 @@ static Vec3 *bending_normals(const Geometry *source, const Geometry *mesh, Error
 bool dice_shape(const Compiler *compiler, ShapeBuild *build, Error *error)
 {
     const Geometry *source = build->source;
+    if (source->subdivision_levels) {
+        return mesh_subdivide(source, build->levels, &build->subdivided, error) &&
+               mesh_add_weighted_normals(&build->subdivided, error) &&
+               mesh_split_quads(&build->subdivided, error);
+    }
     if (!build->view_key) {
-        return !is_diced(source) ||
+        return !geometry_is_diced(source) ||
                mesh_subdivide(source, build->levels, &build->subdivided, error);
     }
     Geometry even;

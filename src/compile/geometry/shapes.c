@@ -43,6 +43,13 @@ static bool has_uniform_scale(const Transform *map)
     return true;
 }
 
+/* It cannot tell what dicing will give. */
+static size_t final_primitive_count(const Geometry *geometry)
+{
+    const int levels = geometry->subdivision_levels;
+    return levels ? geometry->corners.count << (2 * levels - 1) : primitive_count(geometry);
+}
+
 /* Returns whether shared geometry is to stay shared. */
 static bool count_usage(const Scene *scene, GeometryUsage *usage)
 {
@@ -54,9 +61,9 @@ static bool count_usage(const Scene *scene, GeometryUsage *usage)
         }
         const Geometry *geometry = &scene->geometries.items[index];
         if (usage[index].objects++) {
-            copies += geometry->subdivision ? COPY_BUDGET + 1 : usage[index].primitives + 16;
+            copies += geometry_is_diced(geometry) ? COPY_BUDGET + 1 : usage[index].primitives + 16;
         } else {
-            usage[index].primitives = primitive_count(geometry);
+            usage[index].primitives = final_primitive_count(geometry);
             usage[index].shared_build = NONE;
         }
     }

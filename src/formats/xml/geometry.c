@@ -151,9 +151,13 @@ static bool read_subdivision(XmlReader *reader, XmlElement *element, const XmlSc
     const bool ok =
         element_choice(reader, element, "subdivision", "none|linear|catmull-clark", &scheme) &&
         element_numbers(reader, element, "dicing_rate", &rate, 1) &&
-        element_integer(reader, element, "max_subdivisions", 0, 16, &mesh->max_subdivisions);
+        element_integer(reader, element, "max_subdivisions", 0, 16, &mesh->max_subdivisions) &&
+        element_integer(reader, element, "subdivision_levels", 0, 16, &mesh->subdivision_levels);
     mesh->subdivision = (Subdivision)scheme;
     mesh->dicing_rate = MAX(rate, MIN_DICING_RATE);
+    if (ok && mesh->subdivision_levels && mesh->subdivision != SUBDIVISION_CATMULL_CLARK) {
+        return REFUSE(reader, "subdivision_levels needs subdivision=\"catmull-clark\"");
+    }
     return ok && read_creases(reader, element, mesh);
 }
 
