@@ -4,6 +4,11 @@ if(WIN32)
     target_compile_definitions(cleave_settings INTERFACE
         _WIN32_WINNT=0x0A00 _FILE_OFFSET_BITS=64 _USE_MATH_DEFINES __USE_MINGW_ANSI_STDIO=0)
     target_link_options(cleave_settings INTERFACE LINKER:--stack,8388608)
+    # Windows' calls pass vectors through memory and save ten vector registers, so the kernel calls
+    # itself as on Linux. Windows may write below the stack pointer, which that convention would use.
+    if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+        set(CPU_KERNEL_OPTIONS "-DCALLING_CONVENTION=__attribute__((sysv_abi))" -mno-red-zone)
+    endif()
 elseif(APPLE)
     target_compile_definitions(cleave_settings INTERFACE _DARWIN_C_SOURCE)
 else()

@@ -7,7 +7,7 @@ function(add_cpu_kernel name)
         CONTENT "#define CPU_KERNEL cpu_kernel_${name}\n#include \"device/cpu/kernel.c\"\n")
     target_sources(cleave_core PRIVATE ${source})
     set_source_files_properties(${source} TARGET_DIRECTORY cleave_core
-        PROPERTIES COMPILE_OPTIONS "${ARGN}")
+        PROPERTIES COMPILE_OPTIONS "${CPU_KERNEL_OPTIONS};${ARGN}")
 endfunction()
 
 # -O3 takes far longer to build, and runs no faster.

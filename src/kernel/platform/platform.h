@@ -86,14 +86,18 @@
 
 #else
 
+#ifndef CALLING_CONVENTION /* cmake/System.cmake may name one. */
+#define CALLING_CONVENTION
+#endif
+
 #define IS_NATIVE 1
 #define GLOBAL
 #define CONSTANT
 #define TABLE static const __attribute__((unused))
-#define INLINE static inline __attribute__((unused))
+#define INLINE static inline CALLING_CONVENTION __attribute__((unused))
 #define ALWAYS_INLINE INLINE __attribute__((always_inline))
 #define OVERLOAD ALWAYS_INLINE __attribute__((overloadable))
-#define NOINLINE static __attribute__((noinline, unused))
+#define NOINLINE static CALLING_CONVENTION __attribute__((noinline, unused))
 #define MAYBE_INLINE INLINE
 
 /* The CPU's kernel is built once for every scene. */
