@@ -25,6 +25,7 @@ typedef struct PathBatch {
     Hit hits[BATCH_PATHS];
     SurfaceVisit visits[BATCH_PATHS], sorted[BATCH_PATHS];
     NodeRun node_runs[GROUP_HITS];
+    TexelQueue wanted_texels;
 } PathBatch;
 
 INLINE void end_bounce(PathBatch *batch, Path *path, uint outcome)
@@ -93,7 +94,7 @@ INLINE void integrate_surfaces(const KernelScene *scene, PathBatch *batch,
             node_values[i] = batch->node_runs[i].stack;
         }
     }
-    node_runs_finish(runs, run_count);
+    node_runs_finish(runs, run_count, &batch->wanted_texels);
     for (uint i = 0; i < count; i++) {
         end_bounce(batch, visits[i].path,
                    integrate_surface(scene, visits[i].path, *visits[i].hit, node_values[i],
@@ -108,8 +109,9 @@ INLINE void shade_batch(const KernelScene *scene, PathBatch *batch)
     sort_by_shader(batch, count);
     for (uint first = 0; first < count + GROUP_HITS; first += GROUP_HITS) {
         for (uint i = first; i < min(first + GROUP_HITS, count); i++) {
-            prefetch_surface(scene, batch->sorted[i].hit);
+            prefetch_surface(scene, &batch->wanted_texels, batch->sorted[i].hit);
         }
+        texel_queue_send(&batch->wanted_texels);
         if (first) {
             integrate_surfaces(scene, batch, &batch->sorted[first - GROUP_HITS],
                                min(count + GROUP_HITS - first, (uint)GROUP_HITS));
@@ -156,7 +158,7 @@ INLINE void batch_begin(PathBatch *batch)
     for (uint i = 0; i < BATCH_PATHS; i++) {
         batch->order[i] = &batch->paths[i];
     }
-    batch->alive = 0;
+    batch->alive = batch->wanted_texels.count = 0;
 }
 
 /* Starts a path. If that fills the batch, advances it until there is room for another. */

@@ -28,25 +28,26 @@ INLINE void node_run_begin(const KernelScene *scene, NodeRun *run, const ShadePo
 }
 
 /* False once the values are made. */
-INLINE bool node_run_take_turn(NodeRun *run)
+INLINE bool node_run_take_turn(NodeRun *run, TexelQueue *queue)
 {
     const uint *words = run->words;
     do {
         words = run_instruction(&run->vm, *words, words, RUN_SURFACE);
-    } while (words < run->end && !prefetch_instruction(&run->vm, words));
+    } while (words < run->end && !prefetch_instruction(&run->vm, queue, words));
     run->words = words;
     return words < run->end;
 }
 
 /* Takes the runs to their ends, in any order. */
-INLINE void node_runs_finish(NodeRun **runs, uint count)
+INLINE void node_runs_finish(NodeRun **runs, uint count, TexelQueue *queue)
 {
     while (count) {
         uint left = 0;
         for (uint i = 0; i < count; i++) {
             runs[left] = runs[i];
-            left += node_run_take_turn(runs[i]);
+            left += node_run_take_turn(runs[i], queue);
         }
+        texel_queue_send(queue);
         count = left;
     }
 }

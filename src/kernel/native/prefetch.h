@@ -35,19 +35,19 @@ INLINE void prefetch_ray_end(const KernelScene *scene, const Path *path, const H
 }
 
 /* False if there was no need. */
-INLINE bool prefetch_texture(const KernelScene *scene, uint index, float2 uv)
+INLINE bool prefetch_texture(const KernelScene *scene, TexelQueue *queue, uint index, float2 uv)
 {
     const TextureData *texture = &scene->textures[index];
     const bool is_large =
         !is_paged(scene, *texture) && texture->width * texture->height > CACHED_TEXELS;
     if (is_large) {
-        prefetch_texels(&FETCH(scene, texels, texture->offset), texture->width, texture->height,
-                        texel_shift(texture->format), uv);
+        texel_queue_add(queue, texel_quad(&FETCH(scene, texels, texture->offset), texture->width,
+                                          texture->height, texel_shift(texture->format), uv));
     }
     return is_large;
 }
 
-INLINE bool prefetch_image_texture(const ShaderVm *vm, const ImageTextureOp *op)
+INLINE bool prefetch_image_texture(const ShaderVm *vm, TexelQueue *queue, const ImageTextureOp *op)
 {
     const float3 p = stack_load3(vm, op->vector);
     const bool box = op->projection == PROJECT_BOX;
@@ -55,27 +55,28 @@ INLINE bool prefetch_image_texture(const ShaderVm *vm, const ImageTextureOp *op)
     bool asked = false;
     for (int face = 0; face < 3 && !op->tile_count; face++) {
         if (weights[face] != 0.0f) {
-            asked =
-                prefetch_texture(vm->scene, op->texture, projected_uv(p, box, face, weights[face]));
+            asked = prefetch_texture(vm->scene, queue, op->texture,
+                                     projected_uv(p, box, face, weights[face]));
         }
     }
     return asked;
 }
 
 /* For the instruction that is to run next. False if it reads nothing that is worth waiting for. */
-INLINE bool prefetch_instruction(const ShaderVm *vm, const uint *words)
+INLINE bool prefetch_instruction(const ShaderVm *vm, TexelQueue *queue, const uint *words)
 {
     const uint opcode = *words & HEADER_OPCODE;
     if (opcode == OP_PLAIN_IMAGE) {
         const PlainImageOp *op = (const PlainImageOp *)words;
-        return prefetch_texture(vm->scene, op->texture, plain_image_uv(vm, op));
+        return prefetch_texture(vm->scene, queue, op->texture, plain_image_uv(vm, op));
     }
-    return opcode == OP_IMAGE_TEXTURE && prefetch_image_texture(vm, (const ImageTextureOp *)words);
+    return opcode == OP_IMAGE_TEXTURE &&
+           prefetch_image_texture(vm, queue, (const ImageTextureOp *)words);
 }
 
 /* After prefetch_ray_end: the vertices, and the images that the shader begins by reading through
  * the UV map. */
-INLINE void prefetch_surface(const KernelScene *scene, const Hit *hit)
+INLINE void prefetch_surface(const KernelScene *scene, TexelQueue *queue, const Hit *hit)
 {
     const Primitive *primitive = &FETCH(scene, primitives, hit->primitive);
     PREFETCH(&FETCH(scene, vertices, primitive->vertex[0]));
@@ -96,7 +97,7 @@ INLINE void prefetch_surface(const KernelScene *scene, const Hit *hit)
          i++, words += *words >> HEADER_LENGTH_SHIFT) {
         const PlainImageOp *op = (const PlainImageOp *)words;
         if ((*words & HEADER_OPCODE) == OP_PLAIN_IMAGE && op->u == OPERAND_IMPLICIT) {
-            prefetch_texture(scene, op->texture,
+            prefetch_texture(scene, queue, op->texture,
                              triangle_uv(scene, hit->object, hit->primitive, hit->u, hit->v));
         }
     }
