@@ -1,12 +1,10 @@
 """Packs a folder that holds the program and its libraries as each kind of release file.
 
-Each function makes its file beside that folder. `archives.py ZIP PLATFORM` makes a wheel beside
-the zip of such a folder."""
+Each function makes its file beside that folder."""
 
 import re
 import shutil
 import sys
-import tempfile
 from pathlib import Path
 
 from portable import run, say
@@ -17,18 +15,23 @@ NOT_SOURCE = shutil.ignore_patterns("__pycache__")
 BLENDERS_PLATFORMS = {"linux-x86_64": "linux-x64", "linux-aarch64": "linux-arm64"}
 
 
-def publish(file: Path, folder: Path) -> None:
+def publish(file: Path, folder: Path) -> Path:
     """By rename, so that a file of this name is always whole."""
     draft = folder / f".{file.name}.part"
     shutil.move(file, draft)
     made = draft.replace(folder / file.name)
     say(f"Made {made} ({made.stat().st_size / 1e6:.0f} MB)")
+    return made
 
 
 def tar(root: Path) -> Path:
     file = root.with_name(f"{root.name}.tar.xz")
     run("tar", "--owner=0", "--group=0", "-cJf", file, root.name, cwd=root.parent, XZ_OPT="-1 -T0")
     return file
+
+
+def zipped(root: Path) -> Path:
+    return Path(shutil.make_archive(str(root), "zip", root.parent, root.name))
 
 
 def addon(root: Path, system: str) -> Path:
@@ -62,10 +65,3 @@ def wheel(root: Path, platform: str) -> Path:
     )
     run(*tool, "pack", "--dest-dir", work, package.parent)
     return file
-
-
-if __name__ == "__main__":
-    zipped = Path(sys.argv[1])
-    with tempfile.TemporaryDirectory() as scratch:
-        shutil.unpack_archive(zipped, scratch)
-        publish(wheel(Path(scratch, zipped.stem), sys.argv[2]), zipped.parent)

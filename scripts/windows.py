@@ -1,5 +1,5 @@
-"""Cross-builds Cleave for Windows x64: a zip of the program and the library, and the Blender
-extension. Neither needs anything but Windows 10 or later."""
+"""Cross-builds Cleave for Windows x64: a zip of the program and the library, the Blender
+extension, and the Python wheel. None needs anything but Windows 10 or later."""
 
 import argparse
 import os
@@ -38,8 +38,7 @@ def check_imports(folder: Path) -> None:
                 sys.exit(f"{binary.name} needs {name}, which Windows does not have")
 
 
-def package() -> tuple[Path, Path]:
-    """Gives the program's zip and the extension's."""
+def package() -> wine.Files:
     DIST.mkdir(exist_ok=True)
     with tempfile.TemporaryDirectory() as stage:
         root = Path(stage, f"cleave-{archives.VERSION}-windows-x64")
@@ -49,11 +48,11 @@ def package() -> tuple[Path, Path]:
         shutil.copytree(windows_libraries.NOTICES, root / "licenses", ignore=only_for_tests)
         shutil.copy(ROOT / "LICENSE", root)
         check_imports(root / "bin")
-        program = Path(shutil.make_archive(str(root), "zip", stage, root.name))
-        extension = archives.addon(root, "windows-x64")
-        for file in (program, extension):
-            archives.publish(file, DIST)
-    return DIST / program.name, DIST / extension.name
+        return wine.Files(
+            program=archives.publish(archives.zipped(root), DIST),
+            extension=archives.publish(archives.addon(root, "windows-x64"), DIST),
+            wheel=archives.publish(archives.wheel(root, "win_amd64"), DIST),
+        )
 
 
 def main() -> int:
@@ -63,20 +62,20 @@ def main() -> int:
         nargs="*",
         choices=wine.PARTS,
         metavar="PART",
-        help=f"then test both under Wine: all of {', '.join(wine.PARTS)}, or those named",
+        help=f"then test them under Wine: all of {', '.join(wine.PARTS)}, or those named",
     )
     parser.add_argument("--sample", action="store_true", help="test only every eighth scene")
     options = parser.parse_args()
     windows_libraries.install()
     say("Building Cleave for Windows")
     build("cleave_program")
-    program, extension = package()
+    files = package()
     if options.test is None:
         return 0
     parts = options.test or list(wine.PARTS)
     if "unit" in parts:
         build("unit_tests")
-    failed = wine.run_tests(parts, BUILD, program, extension, options.sample)
+    failed = wine.run_tests(parts, BUILD, files, options.sample)
     say(f"Failed under Wine: {', '.join(failed)}" if failed else "All passed under Wine")
     return int(bool(failed))
 

@@ -12,11 +12,12 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
 import toolchains
 from toolchains import FOLDER, ROOT
 
-PARTS = ("unit", "program", "conformance", "opencl", "blender")
+PARTS = ("unit", "program", "conformance", "opencl", "blender", "python")
 WINE = "/usr/lib/wine/wine64"
 SERVER = "/usr/lib/wine/wineserver64"
 PREFIX = FOLDER / "wine-prefix"
@@ -25,6 +26,14 @@ BPY, PYTHON = "bpy==5.2.6", "3.13"
 
 SYSTEM = ROOT / "tests" / "system"
 OWN_TESTS = SYSTEM / "windows"
+
+
+class Files(NamedTuple):
+    """The release files that are tested."""
+
+    program: Path
+    extension: Path
+    wheel: Path
 
 
 def under_wine(*command: str | Path) -> list[str]:
@@ -107,23 +116,23 @@ def pytest_arguments(part: str, is_sample: bool) -> list[str | Path]:
         "conformance": [f"{conformance}[cpu-{name}]" for name in scenes[:: 8 if is_sample else 1]],
         "opencl": [OWN_TESTS / "test_driver.py"],
         "blender": [OWN_TESTS / "test_extension.py"],
+        "python": [OWN_TESTS / "test_wheel.py"],
     }
     return arguments[part]
 
 
-def run_tests(
-    parts: list[str], build: Path, program_zip: Path, extension_zip: Path, is_sample: bool
-) -> list[str]:
+def run_tests(parts: list[str], build: Path, files: Files, is_sample: bool) -> list[str]:
     """Gives the names of what failed."""
     with running_wine(), tempfile.TemporaryDirectory() as scratch:
         failed = run_unit_tests(build) if "unit" in parts else []
-        shutil.unpack_archive(program_zip, scratch)
-        program = Path(scratch, program_zip.stem, "bin", "cleave.exe")
+        shutil.unpack_archive(files.program, scratch)
+        program = Path(scratch, files.program.stem, "bin", "cleave.exe")
         environment = {
             "CLEAVE_PROGRAM": launcher(build / "cleave-under-wine", program),
-            "CLEAVE_EXTENSION": str(extension_zip),
+            "CLEAVE_EXTENSION": str(files.extension),
+            "CLEAVE_WHEEL": str(files.wheel),
         }
-        if "blender" in parts:
+        if "blender" in parts or "python" in parts:
             environment["CLEAVE_BLENDER"] = launcher(build / "python-under-wine", install_blender())
             environment["CLEAVE_WINDOWS_PYTHON"] = str(install_blender())
         for part in (part for part in parts if part != "unit"):
