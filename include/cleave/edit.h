@@ -36,6 +36,9 @@ CLEAVE_API cleave_scene *cleave_scene_create(cleave_error *error);
 /* The first "shader", "geometry", "object" or "light" of that name. */
 CLEAVE_API cleave_item cleave_find(const cleave_scene *scene, const char *kind, const char *name,
                                    cleave_error *error);
+/* Lists what cleave_find can find. It is "" for an item without a name, and NULL after the last or
+ * for another kind. The text lives until the scene is next changed. */
+CLEAVE_API const char *cleave_name_at(const cleave_scene *scene, const char *kind, size_t index);
 CLEAVE_API cleave_item cleave_find_node(const cleave_scene *scene, cleave_item shader,
                                         const char *name, cleave_error *error);
 

@@ -3,6 +3,7 @@
 import dataclasses
 import gc
 import os
+import pickle
 import re
 import signal
 import subprocess
@@ -77,6 +78,14 @@ def test_arrays_keep_their_picture_alive():
     del depth
     gc.collect()
     assert not finalizer.alive
+
+
+def test_passes_go_to_another_process_and_a_picture_says_that_it_cannot():
+    picture = cleave.render(CORNELL, **SMALL)
+    sent = pickle.loads(pickle.dumps(picture.passes))
+    np.testing.assert_array_equal(sent["depth"], picture.passes["depth"])
+    with pytest.raises(TypeError, match=r"another process.*\.pixels"):
+        pickle.dumps(picture)
 
 
 def test_a_scene_is_prepared_only_once():
@@ -173,6 +182,7 @@ except KeyboardInterrupt:
         ({"samples": 2**32 + 1}, ValueError, "out of range"),
         ({"seed": -1}, ValueError, "out of range"),
         ({"samples": 1.5}, TypeError, "samples cannot be 1.5"),
+        ({"samples": "4"}, TypeError, "samples cannot be '4'"),
         ({"sample": 4}, TypeError, "did you mean 'samples'"),
         ({"passes": ["depht"]}, ValueError, "depht"),
         ({"region": (0, 0, 0, 0)}, ValueError, "region"),

@@ -130,6 +130,9 @@ def test_a_models_material_is_found_and_edited(tmp_path):
         "mtllib a.mtl\nusemtl paint\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"
     )
     scene = cleave.load(tmp_path / "a.obj", width=8, height=8)
+    assert "paint" in scene.names("shader")
+    assert scene.names("light") == []
+    assert all(scene.find_object(name) for name in scene.names("object"))
     bsdf = scene.find_shader("paint").find_node("principled_bsdf")
     assert list(bsdf["base_color"]) == [1, 0, 0]
     bsdf["base_color"] = 0, 1, 0
@@ -161,6 +164,8 @@ def test_a_models_material_is_found_and_edited(tmp_path):
         (lambda s: s.camera.look_at((0, 0, 0)), "target"),
         (lambda s: s.camera["camera_type"], "not read"),
         (lambda s: s.find_object("teapot"), "teapot"),
+        (lambda s: s.names("teapot"), "one of object, geometry"),
+        (lambda s: s.add_mesh(SQUARE, QUAD, material="red"), "'red'.*find_shader"),
     ],
 )
 def test_a_bad_edit_names_its_cause_and_shows_nothing(scene, edit, cause):

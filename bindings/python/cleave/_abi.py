@@ -135,6 +135,7 @@ FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "cleave_scene_set_environment": (c.c_bool, Handle, Text, Failure),
     "cleave_scene_set_time": (c.c_bool, Handle, c.c_float, c.c_float, Failure),
     "cleave_find": (Item, Handle, Text, Text, Failure),
+    "cleave_name_at": (Text, Handle, Text, c.c_size_t),
     "cleave_find_node": (Item, Handle, Item, Text, Failure),
     "cleave_set": (c.c_bool, Handle, Item, Text, Text, Failure),
     "cleave_set_floats": (c.c_bool, Handle, Item, Text, Floats, c.c_size_t, Failure),

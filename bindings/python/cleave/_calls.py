@@ -11,7 +11,7 @@ from collections import deque
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 from inspect import currentframe
-from typing import Any, TypeVar
+from typing import Any, NoReturn, TypeVar
 
 from . import _abi, _errors
 
@@ -53,6 +53,12 @@ class Handle:
     def call(self, function: Any, *arguments: Any) -> Any:
         with self.lock:
             return checked(function, self, *arguments)
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError(
+            "Cleave's scenes, renderers and pictures cannot be copied or sent to another process. "
+            "Send a scene's path, or a picture's .pixels and .passes"
+        )
 
 
 def depth_of_caller() -> int:

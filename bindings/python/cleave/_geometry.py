@@ -71,6 +71,8 @@ def write_attribute(part: Part, given: Attribute) -> None:
 
 
 def shader_fields(scene: SceneState, material: Materials) -> dict[str, Any]:
+    if isinstance(material, str):
+        raise ArgumentError(f"material is the text {material!r}; Scene.find_shader takes a name")
     shaders = material if isinstance(material, Sequence) else [material] if material else []
     items = (_abi.Item * len(shaders))(*(item_of(shader, scene) for shader in shaders))
     return {"shader_count": len(items), "shaders": items}

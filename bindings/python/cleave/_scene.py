@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -19,13 +20,14 @@ from ._geometry import CurveShape, Faces, Geometry, MeshOptions, add_geometry
 from ._items import Camera, Item, Light, SceneState, facing, item_of
 from ._objects import Object
 from ._shaders import Material, Shader, image_name, set_texture
-from ._values import FilePath, FloatArray, filled, floats, positive, record, text
+from ._values import FilePath, FloatArray, choice, filled, floats, positive, record, text
 from ._volumes import Grids, add_volume
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
 Removable = TypeVar("Removable", Object, Light)
+NAMED_KINDS = ("object", "geometry", "shader", "light")
 
 
 @dataclass(frozen=True)
@@ -190,6 +192,14 @@ class Scene:
         matrix = facing(place, aim, (0, 0, 1)) * (1, 1, -1, 1)
         item = self._state.call(library.cleave_add_light, text(kind), _values.transform(matrix))
         return set_or_remove(Light(self._state, item), {"use_mis": True} | settings)
+
+    def names(self, kind: Literal["object", "geometry", "shader", "light"]) -> list[str]:
+        """What the find_ method of that kind can be given."""
+        encoded = choice("kind", kind, {each: text(each) for each in NAMED_KINDS})
+        with self._state.lock:
+            listed = (library.cleave_name_at(self._state, encoded, i) for i in itertools.count())
+            names = itertools.takewhile(lambda name: name is not None, listed)
+            return [os.fsdecode(name) for name in dict.fromkeys(names) if name]
 
     def find_object(self, name: str) -> Object:
         return Object(self._state, self._find("object", name))

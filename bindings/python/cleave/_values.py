@@ -37,6 +37,8 @@ def choice(name: str, value: str, choices: Mapping[str, T]) -> T:
 
 def positive(name: str, value: T) -> T:
     """For a field in which C takes zero for the default, which here is None."""
+    if isinstance(value, (str, bytes)):
+        raise TypeError(f"{name} cannot be {value!r}: it is a number")
     if value is not None and not value > 0:  # type: ignore[operator]
         raise ArgumentError(f"{name} is {value}, and must be above 0")
     return value

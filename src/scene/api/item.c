@@ -49,22 +49,41 @@ static const char *name_of(const Scene *scene, ItemKind kind, size_t index)
                                    : scene->lights.items[index].name;
 }
 
-cleave_item cleave_find(const cleave_scene *scene, const char *kind, const char *name,
-                        cleave_error *error)
+static bool parse_kind(const char *text, ItemKind *kind, Error *error)
 {
     static const ItemKind kinds[] = {PRIM_SHADER, PRIM_GEOMETRY, PRIM_OBJECT, PRIM_LIGHT};
     static const Field choice = {"kind", FIELD_ENUM, "shader|geometry|object|light", 0, false};
     int32_t chosen = 0;
+    const bool is_known = field_parse(&choice, &chosen, text, error);
+    *kind = kinds[is_known ? chosen : 0];
+    return is_known;
+}
+
+const char *cleave_name_at(const cleave_scene *scene, const char *kind, size_t index)
+{
+    ItemKind wanted = PRIM_SHADER;
+    if (!scene || !kind || !parse_kind(kind, &wanted, NULL) ||
+        index >= count_of_kind(scene, wanted)) {
+        return NULL;
+    }
+    const char *name = name_of(scene, wanted, index);
+    return name ? name : "";
+}
+
+cleave_item cleave_find(const cleave_scene *scene, const char *kind, const char *name,
+                        cleave_error *error)
+{
+    ItemKind wanted = PRIM_SHADER;
     if (!scene || !kind || !name) {
         return MISUSE(error, "the scene, the kind or the name is NULL");
     }
-    if (!field_parse(&choice, &chosen, kind, error)) {
+    if (!parse_kind(kind, &wanted, error)) {
         return 0;
     }
-    for (size_t i = 0; i < count_of_kind(scene, kinds[chosen]); i++) {
-        const char *known = name_of(scene, kinds[chosen], i);
+    for (size_t i = 0; i < count_of_kind(scene, wanted); i++) {
+        const char *known = name_of(scene, wanted, i);
         if (known && strcmp(known, name) == 0) {
-            return item_pack(kinds[chosen], i, 0);
+            return item_pack(wanted, i, 0);
         }
     }
     return MISUSE(error, "the scene has no %s named \"%s\"", kind, name);
