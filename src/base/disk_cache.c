@@ -1,17 +1,26 @@
 /* Names the entries of the disk cache, and removes those that have fallen out of use. */
 #include "base/disk_cache.h"
 
+#include "base/array.h"
 #include "base/environment.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <time.h>
 
-enum { KEY_DIGITS = 32, SECONDS_PER_DAY = 24 * 60 * 60 };
+enum { KEY_DIGITS = 32, SECONDS_PER_HOUR = 60 * 60 };
 
-typedef struct Pruning {
+typedef struct CacheEntry {
+    char *path;
+    uint64_t bytes;
+    int64_t used; /* Seconds from 1970. */
+} CacheEntry;
+
+typedef struct Listing {
     const char *suffix;
-    int64_t oldest; /* Seconds from 1970. */
-} Pruning;
+    ARRAY(CacheEntry) entries;
+    uint64_t bytes;
+} Listing;
 
 bool disk_cache_path(const char *name, char path[PATH_BYTES])
 {
@@ -45,22 +54,47 @@ void disk_cache_mark_used(const char *path)
 }
 
 /* The folder may hold the user's own files too. An entry's temporary file counts as ours. */
-static void remove_if_unused(void *context, const char *name, const char *path)
+static void list_entry(void *context, const char *name, const char *path)
 {
-    const Pruning *pruning = context;
+    Listing *listing = context;
     FileStatus status;
     if (strspn(name, "0123456789abcdef") == KEY_DIGITS &&
-        !strncmp(name + KEY_DIGITS, pruning->suffix, strlen(pruning->suffix)) &&
-        file_status(path, &status) && status.modified / 1000000000 < pruning->oldest) {
-        file_remove(path);
+        !strncmp(name + KEY_DIGITS, listing->suffix, strlen(listing->suffix)) &&
+        file_status(path, &status)) {
+        const CacheEntry entry = {string_copy(path, NULL), status.size,
+                                  status.modified / 1000000000};
+        if (entry.path && ARRAY_PUSH(&listing->entries, entry, NULL)) {
+            listing->bytes += entry.bytes;
+        } else {
+            memory_free(entry.path);
+        }
     }
 }
 
-void disk_cache_prune(const char *suffix, int days)
+static int oldest_first(const void *a, const void *b)
 {
-    Pruning pruning = {suffix, time(NULL) - (int64_t)days * SECONDS_PER_DAY};
+    const int64_t first = ((const CacheEntry *)a)->used, second = ((const CacheEntry *)b)->used;
+    return (first > second) - (first < second);
+}
+
+void disk_cache_prune(const char *suffix, int days, uint64_t max_bytes)
+{
+    Listing listing = {.suffix = suffix};
     char folder[PATH_BYTES];
     if (disk_cache_path(".", folder)) {
-        folder_visit(folder, remove_if_unused, &pruning);
+        folder_visit(folder, list_entry, &listing);
     }
+    if (listing.entries.count) {
+        qsort(listing.entries.items, listing.entries.count, sizeof(CacheEntry), oldest_first);
+    }
+    const int64_t now = time(NULL);
+    for (size_t i = 0; i < listing.entries.count; i++) {
+        const CacheEntry entry = listing.entries.items[i];
+        const int64_t hours = listing.bytes > max_bytes ? 1 : 24 * (int64_t)days;
+        if (now - entry.used > hours * SECONDS_PER_HOUR && file_remove(entry.path)) {
+            listing.bytes -= entry.bytes;
+        }
+        memory_free(entry.path);
+    }
+    ARRAY_FREE(&listing.entries);
 }

@@ -13,7 +13,9 @@ void disk_cache_make_folders(char *path);
 
 void disk_cache_mark_used(const char *path);
 
-/* Removes the entries with this suffix that have been neither written nor marked for so long. */
-void disk_cache_prune(const char *suffix, int days);
+/* Removes the entries with this suffix that have been neither written nor marked for so long, and
+ * then the least lately used until the rest fit `max_bytes`. Those of the last hour always stay,
+ * since a render would only make them again. */
+void disk_cache_prune(const char *suffix, int days, uint64_t max_bytes);
 
 #endif

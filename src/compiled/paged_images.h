@@ -12,6 +12,7 @@ struct TileSource {
     bool (*read)(TileSource *source, uint32_t tile, void *texels, Error *error);
     void (*destroy)(TileSource *source);
     uint32_t levels;
+    bool rounds_down; /* The sides of its levels; else they are as `mip_size` gives them. */
 };
 
 typedef struct PagedImage {

@@ -1,4 +1,4 @@
-/* Decodes one picture with OpenImageIO, from a file or from memory. */
+/* Decodes a picture with OpenImageIO: all of it from a file or from memory, or a part by tiles. */
 #include "image/oiio_bridge.h"
 
 extern "C" {
@@ -6,12 +6,17 @@ extern "C" {
 }
 
 #include <OpenImageIO/filesystem.h>
+#include <OpenImageIO/imagecache.h>
 #include <OpenImageIO/imageio.h>
 #include <cstdio>
 #include <stdexcept>
 #include <vector>
 
 namespace {
+
+/* In the order of SampleType. */
+constexpr OIIO::TypeDesc::BASETYPE SAMPLE_TYPES[] = {OIIO::TypeDesc::UINT8, OIIO::TypeDesc::UINT16,
+                                                     OIIO::TypeDesc::FLOAT, OIIO::TypeDesc::HALF};
 
 struct Reader {
     std::vector<uint8_t> mended;                           /* What `memory` reads, if not empty. */
@@ -195,11 +200,8 @@ bool open_file(OiioFile *file, Image *header)
 bool decode_file(OiioFile *file, const Image *target)
 {
     return guarded(file, [=] {
-        /* In the order of SampleType. */
-        const OIIO::TypeDesc types[] = {OIIO::TypeDesc::UINT8, OIIO::TypeDesc::UINT16,
-                                        OIIO::TypeDesc::FLOAT, OIIO::TypeDesc::HALF};
         const Reader &reader = *static_cast<Reader *>(file->reader);
-        check(reader.input->read_image(0, 0, 0, target->channels, types[target->type],
+        check(reader.input->read_image(0, 0, 0, target->channels, SAMPLE_TYPES[target->type],
                                        target->pixels, OIIO::AutoStride,
                                        OIIO::stride_t(image_row_bytes(target))),
               reader);
@@ -218,6 +220,87 @@ void close_file(OiioFile *file)
     });
 }
 
+/* One for the process, and apart from any that the host has. Devices keep the tiles that they use,
+ * so it need hold only those that neighbours are about to share. */
+OIIO::ImageCache &tile_cache()
+{
+    static const auto *const cache = [] {
+        const auto *made = new auto(OIIO::ImageCache::create(false));
+        (*made)->attribute("max_memory_MB", 32.0f);
+        (*made)->attribute("unassociatedalpha", 1);
+        (*made)->attribute("deduplicate", 0);
+        return made;
+    }();
+    return **cache;
+}
+
+void check_cache(bool succeeded)
+{
+    const std::string message = tile_cache().geterror();
+    take_messages(nullptr);
+    if (!succeeded) {
+        throw std::runtime_error(message.substr(0, message.find('\n')));
+    }
+}
+
+template <bool is_exr> OIIO::ImageInput *create_input()
+{
+    OIIO::ImageInput::unique_ptr input = OIIO::ImageInput::create(is_exr ? "openexr" : "tiff");
+    if (input) {
+        input->threads(1);
+    }
+    return input.release();
+}
+
+bool is_level(const OIIO::ImageSpec &spec, const OIIO::ImageSpec &first, int level)
+{
+    const int largest_tile = 1024;
+    return spec.width == std::max(first.width >> level, 1) &&
+           spec.height == std::max(first.height >> level, 1) && !spec.x && !spec.y &&
+           spec.tile_width > 0 && std::max(spec.tile_width, spec.tile_height) <= largest_tile;
+}
+
+bool open_levels(OiioFile *file, MipLevels *levels)
+{
+    return guarded(file, [=] {
+        const Reader &reader = *static_cast<Reader *>(file->reader);
+        const OIIO::ImageSpec first = reader.input->spec();
+        int count = 0;
+        while (count < 31 && is_level(reader.input->spec_dimensions(0, count), first, count)) {
+            count++;
+        }
+        check(count > 0, reader);
+        levels->count = uint32_t(count);
+        snprintf(levels->fingerprint, sizeof levels->fingerprint, "%s",
+                 std::string(first.get_string_attribute("oiio:SHA-1")).c_str());
+        const bool is_exr = std::string(file->format) == "openexr";
+        check_cache(tile_cache().add_file(OIIO::ustring(file->path),
+                                          is_exr ? create_input<true> : create_input<false>,
+                                          nullptr, true));
+    });
+}
+
+bool read_part(OiioFile *file, MipPlace corner, const Image *target)
+{
+    return guarded(file, [=] {
+        const int x = int(corner.x);
+        const int y = int(corner.y);
+        check_cache(tile_cache().get_pixels(
+            OIIO::ustring(file->path), 0, int(corner.level), x, x + int(target->width), y,
+            y + int(target->height), 0, 1, 0, target->channels, SAMPLE_TYPES[target->type],
+            target->pixels, OIIO::AutoStride, OIIO::stride_t(image_row_bytes(target))));
+    });
+}
+
+void close_levels(OiioFile *file)
+{
+    guarded(file, [=] {
+        tile_cache().invalidate(OIIO::ustring(file->path));
+        check_cache(true);
+    });
+}
+
 } // namespace
 
-BRIDGE_TABLE(OiioBridge) = {open_file, decode_file, close_file};
+BRIDGE_TABLE(OiioBridge) = {open_file,   decode_file, close_file,
+                            open_levels, read_part,   close_levels};

@@ -1,14 +1,22 @@
 """Textures that do not fit are loaded on demand, and that changes no bit of the picture."""
 
+import os
 import struct
 import subprocess
+import time
 import zlib
 
 import numpy as np
 import pytest
 
+from exr import read_exr
+from harness import BACKENDS
+from test_long_renders import run_ranks
+from test_serve import serving
+
 SMALL = "--memory-limit", "7M"
 FLAGS = "--samples", 4, "--passes", "normal"
+LIMIT = 'texture_limit="200"'
 CUTTING = "textures into tiles"
 # Each card's picture, and how it is read.
 CARDS = [
@@ -100,12 +108,7 @@ def test_a_memory_limit_changes_no_bit(cleave, cards, backend):
 
 def test_mip_levels_keep_the_light_of_a_texture_and_calm_its_grain(cleave, cache):
     cleave.write("grain.png", png(pattern(1200, 900, 3).round()))
-    shader = SHADER.format(0, "grain.png", 'interpolation="closest"', 0, 0, 0).replace(
-        ' displacement_method="both"', ""
-    )
-    shader = shader.replace("diffuse_bsdf", 'emission strength="1"').replace("d bsdf", "d emission")
-    camera = '<transform translate="0 0 -2"><camera width="40" height="40"/></transform>'
-    scene = cleave.write("card.xml", f"<cycles>{camera}{shader}</cycles>")
+    scene = glowing_card(cleave, "grain.png", 40, 'interpolation="closest"')
     truth, grainy, mipped = (
         cleave.render(scene, "--samples", count, "--noise-threshold", 0, "--texture-cache", when)
         for count, when in ((512, "off"), (4, "off"), (4, "on"))
@@ -155,12 +158,96 @@ def test_a_checkpoint_goes_on_under_a_limit(cleave, cards):
     assert_same_bits(resumed, cleave.render(cards, "--samples", 4))
 
 
+def test_the_folder_is_kept_to_its_size_but_for_what_is_in_use(cleave, cards, cache):
+    def leftover(name, hours):
+        path = cleave.write(f"cache/{name}", "")
+        os.truncate(path, 400_000_000)  # All a hole.
+        os.utime(path, (time.time() - 3600 * hours,) * 2)
+        return path
+
+    files = [leftover(f"{hours:032}.tiles", hours) for hours in (0, 2, 3, 4)]
+    files.append(leftover("the user's.tiles", 5))
+    for gigabytes, kept in (("1", [1, 1, 0, 0, 1]), ("0", [1, 0, 0, 0, 1])):
+        cleave.environment["CLEAVE_TILE_CACHE_GB"] = gigabytes
+        (cleave.folder / "grey.png").touch()
+        assert CUTTING in cleave.render(cards, "--samples", 1, "--texture-cache", "on").stdout
+        assert [file.exists() for file in files] == kept
+    assert CUTTING not in cleave.render(cards, "--samples", 1, "--texture-cache", "on").stdout
+
+
 @pytest.mark.usefixtures("cache")
-def test_a_tx_file_switches_mip_levels_on(cleave, cards):
-    subprocess.run(["oiiotool", "bytes.png", "-otex", "bytes.tx"], cwd=cleave.folder, check=True)
-    with_tx = cleave.write("tx.xml", cards.read_text().replace("bytes.png", "bytes.tx"))
+def test_mpi_ranks_page_for_themselves(cleave, cards):
+    flags = "--samples", 64, "--texture-cache", "off"
+    done = run_ranks(cleave, (1, cards, *flags), (2, cards, *flags, *SMALL))
+    assert "warning" not in done.stderr
+    assert_same_bits(read_exr(cleave.folder / "out.exr"), cleave.render(cards, *flags))
+    done = run_ranks(cleave, (3, cards, *FLAGS, "--texture-cache", "on", *SMALL))
+    assert "warning" not in done.stderr
     mipped = cleave.render(cards, *FLAGS, "--texture-cache", "on")
-    assert_same_bits(cleave.render(with_tx, *FLAGS), mipped)
+    assert_same_bits(read_exr(cleave.folder / "out.exr"), mipped)
+
+
+@pytest.mark.usefixtures("cache")
+def test_a_viewport_pages_through_its_edits(cleave, cards, backend):
+    """The camera moves, mip levels come, a picture is repainted, and paging ends."""
+    moved = cards.read_text().replace('"0 0 -5"', '"1 0 -3"')
+    mipped = moved.replace("<integrator", '<integrator texture_cache="on"')
+    flags = "--samples", "3"
+    with serving(cleave, "--interactive", *SMALL, *BACKENDS[backend]) as client:
+        for step, text in enumerate((cards.read_text(), moved, mipped, mipped, SCENE.format(""))):
+            if step == 3:
+                cleave.write("bytes.png", png(pattern(900, 800, 3)))
+            assert client.ask("update", str(cleave.write("step.xml", text))) == "done"
+            assert client.ask("render", *flags, "--drafts") == "done", client.heard
+            with serving(cleave, "--interactive", *BACKENDS[backend]) as fresh:
+                assert fresh.ask("update", str(cleave.folder / "step.xml")) == "done"
+                assert fresh.ask("render", *flags, "--drafts") == "done"
+            assert np.array_equal(client.pictures[-1], fresh.pictures[-1]), step
+    assert any("on demand" in words[-1] for words in client.heard)
+
+
+def glowing_card(cleave, picture, pixels, reading="", settings=""):
+    """It fills the frame, and its picture repeats."""
+    shader = SHADER.format(0, picture, reading, 0, 0, 0).replace(' displacement_method="both"', "")
+    shader = shader.replace("diffuse_bsdf", 'emission strength="1"').replace("d bsdf", "d emission")
+    camera = f'<camera width="{pixels}" height="{pixels}" camera_type="orthograph"/>'
+    camera = f'<transform translate="0 0 -2">{camera}</transform>'
+    return cleave.write("card.xml", f"<cycles><integrator {settings}/>{camera}{shader}</cycles>")
+
+
+def maketx(cleave, *arguments):
+    subprocess.run(["maketx", *arguments], cwd=cleave.folder, check=True)
+
+
+@pytest.mark.parametrize(
+    ("channels", "options"),
+    [(3, "-d uint8"), (1, "-d uint16"), (4, "-d half --format exr"), (4, "-d float --tile 16 16")],
+)
+def test_a_tx_file_is_read_where_it_lies(cleave, cache, channels, options):
+    """Seen from so near, each of its texels counts, and no other level."""
+    cleave.write("a.png", png(pattern(126, 131, channels)))  # Its width is just 2 tiles, or so.
+    maketx(cleave, "a.png", *options.split(), "-o", "a.tx")
+    scene = glowing_card(cleave, "a.tx", 256)
+    whole = cleave.render(scene, "--samples", 1, "--texture-cache", "off")
+    assert whole.rgb.std() > 0.05
+    assert_same_bits(cleave.render(scene, "--samples", 1, "--strict"), whole)
+    assert not list(cache.glob("*.tiles"))
+
+
+@pytest.mark.usefixtures("cache")
+def test_a_tx_file_gives_its_own_levels_and_its_damage_is_named(cleave):
+    """Its first level is red, its second green and the rest blue."""
+    for name, side, color in zip("abc", (301, 150, 75), np.eye(3), strict=True):
+        cleave.write(f"{name}.png", png(color * (0.9 + pattern(side, side, 1) / 10)))
+    maketx(cleave, "a.png", "--mipimage", "b.png", "--mipimage", "c.png", "-o", "a.tx")
+    for pixels, settings, level in ((400, "", 0), (150, "", 1), (20, "", 2), (400, LIMIT, 1)):
+        picture = cleave.render(glowing_card(cleave, "a.tx", pixels, "", settings), "--samples", 1)
+        assert picture.rgb.mean(axis=(0, 1)) == pytest.approx(0.89 * np.eye(3)[level], abs=0.03)
+    data, scene = (cleave.folder / "a.tx").read_bytes(), glowing_card(cleave, "a.tx", 400)
+    cleave.write("a.tx", data[:1000] + bytes(5000) + data[6000:])
+    assert "a.tx: the file is damaged" in cleave.refuse(scene, "--samples", 1)
+    cleave.write("a.tx", data[:6000])
+    assert "a.tx: the tiff file is damaged" in cleave.render(scene, "--samples", 1).stderr
 
 
 def test_srgb_floats_are_filtered_before_they_are_decoded_as_bytes_are(cleave):

@@ -10,7 +10,6 @@
 enum { PIXELS_PER_TASK = 1 << 17 };
 
 typedef struct PackJob {
-    const TextureRecipe *recipe;
     Image picture;
     const TexelImage *target;
     bool is_opaque, associates, converts;
@@ -21,17 +20,16 @@ static bool is_integer(const Image *picture)
     return picture->type == SAMPLE_UINT8 || picture->type == SAMPLE_UINT16;
 }
 
-/* Whether its colours must go through `convert_colors`. The kernel decodes sRGB integers itself. */
+/* Whether its colours must be made linear here. The kernel decodes sRGB integers itself. */
 static bool needs_converting(const TextureRecipe *recipe)
 {
     return recipe->color_space == COLOR_SRGB && !is_integer(&recipe->picture);
 }
 
-/* From the texture's colour space to that of its texels. Alpha has not been multiplied in yet. */
-static void convert_colors(const TextureRecipe *recipe, Rgba *colors, size_t count)
+/* How such colours are stored depends on the greatest of them. */
+bool recipe_packs_in_parts(const TextureRecipe *recipe)
 {
-    (void)recipe;
-    colors_from_srgb(colors, count);
+    return !needs_converting(recipe);
 }
 
 TexelImage recipe_form(const TextureRecipe *recipe)
@@ -75,7 +73,7 @@ static void pack_colors(const PackJob *job, const uint8_t *row, size_t y)
         samples_load(row + x * image_pixel_bytes(picture), picture->type, picture->channels, count,
                      colors);
         if (job->converts) {
-            convert_colors(job->recipe, colors, count);
+            colors_from_srgb(colors, count);
         }
         for (size_t i = 0; i < count; i++) {
             colors[i][3] = job->is_opaque ? 1 : colors[i][3];
@@ -141,7 +139,7 @@ static bool pack_full_size(const TextureRecipe *recipe, TexelImage *target, int 
     const int alpha_type = recipe->alpha_type;
     const bool is_straight = alpha_type == ALPHA_UNASSOCIATED ||
                              (alpha_type == ALPHA_AUTO && !recipe->picture.premultiplied);
-    PackJob job = {recipe, recipe->picture, target,
+    PackJob job = {recipe->picture, target,
                    .is_opaque = recipe->picture.channels % 2 == 1 || alpha_type == ALPHA_IGNORE};
     job.associates = !job.is_opaque && is_straight && recipe->color_space != COLOR_DATA;
 

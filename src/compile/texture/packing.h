@@ -12,4 +12,7 @@ TexelImage recipe_form(const TextureRecipe *recipe);
  * and takes no memory of its own unless it is halved. */
 bool recipe_pack(const TextureRecipe *recipe, TexelImage *target, int threads, Error *error);
 
+/* Whether parts of the picture, each packed alone, give the texels of the whole. */
+bool recipe_packs_in_parts(const TextureRecipe *recipe);
+
 #endif

@@ -4,8 +4,7 @@
 #include "base/parallel.h"
 #include "compile/texture/image_cache.h"
 #include "compile/texture/packing.h"
-
-#include <string.h>
+#include "image/mip_file.h"
 
 /* More than the cards that most people have. */
 #define BYTES_FOR_MIPS (UINT64_C(8) << 30)
@@ -114,9 +113,7 @@ bool textures_call_for_mips(const TextureSet *set)
     bool has_tx = false;
     for (size_t i = 0; i < set->textures.count; i++) {
         const TextureSlot *texture = &set->textures.items[i];
-        const char *extension = strrchr(texture->path, '.');
-        has_tx |= texture->bytes > TILE_BYTES && extension &&
-                  (!strcmp(extension, ".tx") || !strcmp(extension, ".TX"));
+        has_tx |= texture->bytes > TILE_BYTES && is_mip_file(texture->path);
     }
     return has_tx || total_bytes(set) > BYTES_FOR_MIPS;
 }

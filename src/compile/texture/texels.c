@@ -5,6 +5,7 @@
 #include "compile/texture/image_cache.h"
 #include "compile/texture/survey.h"
 #include "compile/texture/tile_file.h"
+#include "compile/texture/tx_tiles.h"
 #include "kernel/data/features.h"
 
 #include <stdatomic.h>
@@ -68,10 +69,16 @@ static bool load_whole(const TextureLoadJob *job, TextureSlot *texture, CachedIm
 
 static bool load_paged(TextureLoadJob *job, TextureSlot *texture, CachedImage *cached)
 {
-    TileFileInfo info = {0};
-    cached->tiles = tile_file_open(&texture->recipe, job->set->has_mips, texture->key,
-                                   job->threads_per_image, &info, &texture->problem);
+    const TexelImage form = recipe_form(&texture->recipe);
+    TileFileInfo info = {
+        .header = {.width = form.width, .height = form.height, .format = form.format}};
     cached->has_mips = job->set->has_mips;
+    /* Without mip levels the digest must be that of the whole texture, so all of it is read. */
+    cached->tiles = cached->has_mips ? tx_tiles_open(&texture->recipe, &info.header.digest) : NULL;
+    if (!cached->tiles) {
+        cached->tiles = tile_file_open(&texture->recipe, cached->has_mips, texture->key,
+                                       job->threads_per_image, &info, &texture->problem);
+    }
     cached->digest = info.header.digest;
     cached->width = info.header.width;
     cached->height = info.header.height;
@@ -106,6 +113,11 @@ static bool load_image(void *context, size_t index, size_t end, Error *error)
     return !has_picture || texture_tolerate(texture, error);
 }
 
+static uint32_t level_side(const TileSource *source, uint32_t side, uint32_t level)
+{
+    return source->rounds_down ? MAX(side >> level, 1) : mip_size(side, level);
+}
+
 /* Appends a record for each level, and points the texture's own record at the first. */
 static bool add_levels(CompiledScene *compiled, size_t index, TileSource *source, Error *error)
 {
@@ -116,8 +128,9 @@ static bool add_levels(CompiledScene *compiled, size_t index, TileSource *source
     const TextureData first = *texture;
     bool ok = ARRAY_PUSH(&paged->images, ((PagedImage){paged->page_count, source}), error);
     for (uint32_t i = 0; ok && i < source->levels; i++) {
-        const TextureData level = {mip_size(first.width, i), mip_size(first.height, i),
-                                   first.format, paged->page_count};
+        const TextureData level = {level_side(source, first.width, i),
+                                   level_side(source, first.height, i), first.format,
+                                   paged->page_count};
         paged->page_count += tile_count(level.width, level.height, level.format);
         ok = ARRAY_PUSH(&compiled->textures, level, error) &&
              (paged->page_count <= MAX_TEXTURE_PAGES ||
@@ -172,7 +185,6 @@ static void report_tiling(const TextureLoadJob *job)
     const TextureSet *set = job->set;
     if (job->tiled) {
         log_status(set->log, "Cut %u textures into tiles", (unsigned)job->tiled);
-        tile_files_prune();
     }
     if (job->refused) {
         log_status(set->log,
@@ -205,5 +217,5 @@ bool textures_load(TextureSet *set, const CompileOptions *options, CompiledScene
         hash_text(&compiled->images_digest, "mip levels");
     }
     report_tiling(&job);
-    return ok;
+    return ok && (!job.tiled || tile_files_prune(set->log, error));
 }

@@ -3,13 +3,15 @@
 #include "compile/texture/tile_file.h"
 
 #include "base/disk_cache.h"
+#include "base/environment.h"
 #include "base/file.h"
 #include "base/hash.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
+#include <stdlib.h>
 
-enum { FORMAT_VERSION = 1, UNUSED_DAYS = 14 };
+enum { FORMAT_VERSION = 1, UNUSED_DAYS = 14, DEFAULT_FOLDER_GB = 32 };
 
 #define SUFFIX ".tiles"
 
@@ -136,7 +138,7 @@ TileSource *tile_file_open(const TextureRecipe *recipe, bool has_mips, uint64_t 
     }
     const uint32_t form[] = {FORMAT_VERSION, has_mips};
     HASH_VALUE(&key, form);
-    *file = (TileFile){.base = {read_tile, destroy, 0},
+    *file = (TileFile){.base = {read_tile, destroy, 0, false},
                        .recipe = *recipe,
                        .has_mips = has_mips,
                        .key = key,
@@ -151,7 +153,15 @@ TileSource *tile_file_open(const TextureRecipe *recipe, bool has_mips, uint64_t 
     return &file->base;
 }
 
-void tile_files_prune(void)
+bool tile_files_prune(const Log *log, Error *error)
 {
-    disk_cache_prune(SUFFIX, UNUSED_DAYS);
+    const char *text = environment_text("CLEAVE_TILE_CACHE_GB");
+    char *end = NULL;
+    const uint64_t asked = text ? strtoull(text, &end, 10) : 0;
+    const bool is_valid = text && !*end && asked <= UINT32_MAX;
+    const uint64_t gigabytes = is_valid ? asked : DEFAULT_FOLDER_GB;
+    disk_cache_prune(SUFFIX, UNUSED_DAYS, gigabytes * 1000000000);
+    return !text || is_valid ||
+           log_warning(log, error, "CLEAVE_TILE_CACHE_GB is \"%s\", not a whole number; %d is used",
+                       text, DEFAULT_FOLDER_GB);
 }

@@ -15,7 +15,7 @@ typedef struct TileFileInfo {
 TileSource *tile_file_open(const TextureRecipe *recipe, bool has_mips, uint64_t key, int threads,
                            TileFileInfo *info, Error *error);
 
-/* Removes the files that no render has used for two weeks. */
-void tile_files_prune(void);
+/* Removes the files that no render has used for two weeks, and others while there are too many. */
+bool tile_files_prune(const Log *log, Error *error);
 
 #endif

@@ -70,7 +70,7 @@ void cache_write(ProgramKey key, const ByteArray *binary)
         fwrite(&header, sizeof header, 1, output.stream);
         fwrite(binary->items, 1, binary->count, output.stream);
         output_commit(&output, NULL);
-        disk_cache_prune(SUFFIX, UNUSED_DAYS);
+        disk_cache_prune(SUFFIX, UNUSED_DAYS, UINT64_MAX);
     }
 }
 
