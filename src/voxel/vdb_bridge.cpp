@@ -11,6 +11,10 @@
 #include <cstring>
 #include <istream>
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 namespace {
 
 namespace io = openvdb::io;
@@ -80,43 +84,63 @@ template <class Value> void store(const Value &value, float *floats)
     }
 }
 
-/* In the order in which the leaves' values follow the topology in the file. */
+/* Visits the tiles, and lists the leaves in the order in which their values follow in the file. */
 template <class Node>
-bool visit(const Node &node, std::istream &in, bool is_half, const GridVisitor &visitor)
+bool visit_topology(const Node &node, const GridVisitor &visitor,
+                    std::vector<openvdb::Coord> &leaves)
 {
-    using Value = typename Node::ValueType;
-    constexpr int components = openvdb::VecTraits<Value>::Size;
+    bool ok = true;
     if constexpr (Node::LEVEL == 0) {
-        Node leaf(node.origin());
-        leaf.readBuffers(in, is_half);
-        float values[GRID_LEAF_VOXELS * components];
-        for (openvdb::Index i = 0; i < GRID_LEAF_VOXELS; i++) { /* OpenVDB has z the fastest. */
-            store(leaf.getValue(i), values + size_t((i & 7) << 6 | (i & 56) | i >> 6) * components);
-        }
-        return visitor.leaf(visitor.context, node.origin().data(), values);
+        leaves.push_back(node.origin());
     } else {
-        bool ok = true;
         for (auto tile = node.cbeginValueAll(); ok && tile; ++tile) {
-            float value[components];
+            float value[GRID_MAX_COMPONENTS];
             store(*tile, value);
             ok = visitor.tile(visitor.context, tile.getCoord().data(), Node::ChildNodeType::DIM,
                               value);
         }
         for (auto child = node.cbeginChildOn(); ok && child; ++child) {
-            ok = visit(*child, in, is_half, visitor);
+            ok = visit_topology(*child, visitor, leaves);
         }
-        return ok;
     }
+    return ok;
 }
 
+template <class Leaf>
+bool visit_leaf(const openvdb::Coord &origin, std::istream &in, bool is_half,
+                const GridVisitor &visitor)
+{
+    constexpr int components = openvdb::VecTraits<typename Leaf::ValueType>::Size;
+    Leaf leaf(origin);
+    leaf.readBuffers(in, is_half);
+    float values[GRID_LEAF_VOXELS * components];
+    for (openvdb::Index i = 0; i < GRID_LEAF_VOXELS; i++) { /* OpenVDB has z the fastest. */
+        store(leaf.getValue(i), values + size_t((i & 7) << 6 | (i & 56) | i >> 6) * components);
+    }
+    return visitor.leaf(visitor.context, origin.data(), values);
+}
+
+/* OpenVDB's nodes take an eighth as much as the voxels will, so they are freed first. The root
+ * stays, as the stream points to its background. */
 template <class Grid>
-bool read_values(const openvdb::GridBase &grid, std::istream &in, GridHeader header,
+bool read_values(openvdb::GridBase &grid, std::istream &in, GridHeader header,
                  const GridVisitor &visitor)
 {
-    const auto &root = static_cast<const typename Grid::TreeType &>(grid.constBaseTree()).root();
+    using Tree = typename Grid::TreeType;
+    auto &root = static_cast<Tree &>(grid.baseTree()).root();
     store(root.background(), header.background);
-    return visitor.begin(visitor.context, &header) &&
-           (!visitor.leaf || visit(root, in, grid.saveFloatAsHalf(), visitor));
+    std::vector<openvdb::Coord> leaves;
+    bool ok = visitor.begin(visitor.context, &header) &&
+              (!visitor.leaf || visit_topology(root, visitor, leaves));
+    root.clear();
+#ifdef __GLIBC__
+    malloc_trim(0);
+#endif
+    for (const openvdb::Coord &origin : leaves) {
+        ok = ok &&
+             visit_leaf<typename Tree::LeafNodeType>(origin, in, grid.saveFloatAsHalf(), visitor);
+    }
+    return ok;
 }
 
 struct GridType {
@@ -177,7 +201,8 @@ class Archive {
         const openvdb::GridBase::Ptr placed = open(entry);
         const openvdb::GridBase::Ptr grid = open(owner);
         if (!owner.type || !placed->transform().isLinear()) {
-            throw std::runtime_error(owner.type ? "a frustum's transform is not supported"
+            throw std::runtime_error(owner.type ? "a frustum's transform is not supported; "
+                                                  "resample the grid to a box"
                                                 : "its type is " + owner.type_name);
         }
         grid->readTopology(in);

@@ -1,7 +1,7 @@
 /* The closure nodes whose instructions are not simply their sockets. */
 #include "compile/shader/closure_rules.h"
 
-#include "compile/shader/geometry_rules.h"
+#include "compile/shader/attribute_rules.h"
 #include "compile/shader/rules.h"
 #include "kernel/data/closure_enums.h"
 

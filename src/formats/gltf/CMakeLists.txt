@@ -3,7 +3,7 @@ find_library(MESHOPTIMIZER_LIBRARY meshoptimizer REQUIRED)
 target_link_libraries(cleave_core PUBLIC PkgConfig::JANSSON ${MESHOPTIMIZER_LIBRARY})
 target_sources(cleave_core PRIVATE
     accessor.c animation.c buffer.c camera.c document.c gltf.c json.c light.c material.c
-    mesh.c nodes.c objects.c texture.c vertices.c)
+    mesh.c nodes.c objects.c principled.c texture.c vertices.c)
 
 option(CLEAVE_DRACO "Read Draco-compressed glTF, if Draco is found" ON)
 # The pkg-config file of Draco 1.5.7 has relative paths, which CMake refuses.
