@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import cleave
+from test_color import CONFIG, needs_ocio
 
 # It fills the picture of the camera below.
 SQUARE = np.array([[-1, -1, 0], [1, -1, 0], [1, 1, 0], [-1, 1, 0]])
@@ -182,3 +183,40 @@ def test_a_volumes_array_has_x_first(scene):
     picture = shown(scene)[..., 0]
     assert picture[:, :3].min() > 0.99
     assert picture[:, 5:].mean() < 0.5
+
+
+def test_creases_keep_a_cube_sharp(scene):
+    corners = [[x, y, z] for x in (-0.9, 0.9) for y in (-0.9, 0.9) for z in (-1, 1)]
+    faces = np.reshape(
+        [0, 1, 3, 2, 4, 6, 7, 5, 0, 4, 5, 1, 2, 3, 7, 6, 0, 2, 6, 4, 1, 5, 7, 3], (6, 4)
+    )
+    edges = [(a, b) for a in range(8) for b in range(a) if a ^ b in (1, 2, 4)]
+    cube = scene.add_mesh(corners, faces).geometry
+
+    def depths(**options):
+        cube.set_mesh(corners, faces, subdivision="catmull_clark", dicing_rate=0.5, **options)
+        return shown(scene, "depth")[1:7, 1:7]
+
+    smooth, sharp = depths(), depths(crease_edges=edges)
+    assert np.allclose(sharp, 4, atol=1e-3)
+    assert 4.02 < depths(crease_edges=edges, crease_sharpness=1).mean() < smooth.mean() - 0.05
+    assert depths(vertex_sharpness=10).min() < smooth.min() - 0.02
+    with pytest.raises(cleave.ArgumentError, match="needs 1 or 12"):
+        depths(crease_edges=edges, crease_sharpness=[1, 2])
+    cube.set_mesh(SQUARE, QUAD, subdivision="catmull_clark", round_corners=True)
+    assert shown(scene, "depth")[0, 0] == NOTHING
+
+
+@needs_ocio
+def test_a_configuration_gives_colour_spaces_and_views(scene, tmp_path):
+    def plate(shader):
+        texels = np.full((2, 2, 3), 0.5, np.float32)
+        return shader.add_image(texels, colorspace="camera").output("color")
+
+    (tmp_path / "studio.ocio").write_text(CONFIG)
+    scene.add_mesh(2 * SQUARE, QUAD, material=glowing(scene, plate))
+    picture = cleave.render(scene, device="cpu", samples=1, ocio=tmp_path / "studio.ocio")
+    assert np.allclose(picture.pixels[..., :3], 0.5**3, atol=2e-3)
+    assert np.allclose(picture.to_srgb(view="Root")[..., :3], 255 * 0.5**1.5, atol=1.5)
+    with pytest.raises(cleave.Error, match=r"absent\.ocio"):
+        cleave.render(scene, device="cpu", samples=1, ocio="absent.ocio")

@@ -34,6 +34,14 @@ ENUMS = {
     "KERNEL_": {"automatic": 0, "split": 1, "mega": 2},
     "DEVICE_": {"none": 0, "cpu": 1, "gpu": 2, "other": 3},
     "SHAPE_": {"mesh": 0, "curves": 1, "ribbons": 2, "points": 3, "linear_curves": 4},
+    "UV_LINEAR_": {
+        "boundaries": 0,
+        "none": 1,
+        "corners_only": 2,
+        "corners_plus1": 3,
+        "corners_plus2": 4,
+        "all": 5,
+    },
     "SUBDIVISION_": {"none": 0, "linear": 1, "catmull_clark": 2},
     "PER_": {"object": 0, "face": 1, "vertex": 2, "corner": 3},
     "SAMPLE_": {"uint8": 0, "uint16": 1, "float": 2},
@@ -70,7 +78,9 @@ Geometry = struct(
     "cleave_geometry", size=c.c_size_t, shape=Enum, vertex_count=c.c_size_t, positions=Array,
     radii=Array, face_count=c.c_size_t, face_sizes=Array, corners=Array, shader_count=c.c_size_t,
     shaders=c.POINTER(Item), face_shaders=Array, smooth=c.c_bool, face_smooth=Array,
-    motion_steps=c.c_size_t, motion=Array, subdivision=Enum, dicing_rate=c.c_float)
+    motion_steps=c.c_size_t, motion=Array, subdivision=Enum, dicing_rate=c.c_float,
+    crease_count=c.c_size_t, crease_edges=Array, crease_sharpness=Array, vertex_sharpness=Array,
+    uv_smoothing=Enum, rounds_corners=c.c_bool)
 Texture = struct(
     "cleave_texture", size=c.c_size_t, encoded=c.c_void_p, encoded_size=c.c_size_t,
     pixels=c.c_void_p, row_stride=c.c_size_t, width=c.c_uint32, height=c.c_uint32,
@@ -95,7 +105,7 @@ OutputOptions = struct(
 SessionOptions = struct(
     "cleave_session_options", size=c.c_size_t, devices=Text, threads=c.c_int, kernel=Enum,
     layout=Enum, memory_limit=c.c_uint64, interactive=c.c_bool, profile=c.c_bool, strict=c.c_bool,
-    log=LogFunction, log_user=c.c_void_p, animation=c.c_bool)
+    log=LogFunction, log_user=c.c_void_p, animation=c.c_bool, ocio_config=Text)
 RenderOptions = struct(
     "cleave_render_options", size=c.c_size_t, width=c.c_uint32, height=c.c_uint32,
     samples=c.c_uint32, sample_offset=c.c_uint32, use_seed=c.c_bool, seed=c.c_uint32,

@@ -20,9 +20,11 @@ if TYPE_CHECKING:
 
 Domain = Literal["object", "face", "vertex", "corner"]
 CurveShape = Literal["round", "ribbon", "linear"]
+LinearUvs = Literal["boundaries", "none", "corners_only", "corners_plus1", "corners_plus2", "all"]
 Materials = Union[Shader, Sequence[Shader], None]
 Faces = Union[ArrayLike, Sequence[Sequence[int]]]
 
+FULLY_SHARP = 10
 CURVE_SHAPES = {"round": "curves", "ribbon": "ribbons", "linear": "linear_curves"}
 
 
@@ -34,6 +36,12 @@ class MeshOptions(TypedDict, total=False):
     smooth: bool
     subdivision: Literal["none", "linear", "catmull_clark"]
     dicing_rate: float  # Pixels along an edge, after subdivision.
+    # For Catmull-Clark. A sharpness counts the levels that leave a feature sharp; 10 is all.
+    crease_edges: ArrayLike  # N x 2 vertices.
+    crease_sharpness: ArrayLike  # For all of them, or for each. The default is 10.
+    vertex_sharpness: ArrayLike  # For all vertices, or for each.
+    round_corners: bool  # Those of open borders, which otherwise stay where they are.
+    linear_uvs: LinearUvs  # Where they are not smoothed, in OpenSubdiv's terms.
 
 
 class Attribute(NamedTuple):
@@ -91,6 +99,34 @@ def polygons(faces: Faces) -> tuple[NDArray[np.uint32], NDArray[np.uint32]]:
     return np.full(len(table), table.shape[1], np.uint32), table.ravel()
 
 
+def for_each(name: str, values: ArrayLike, count: int) -> FloatArray:
+    given = floats(name, values).ravel()
+    if len(given) not in (1, count):
+        raise ArgumentError(f"{name} has {len(given)} values, and needs 1 or {count}")
+    return np.ascontiguousarray(np.broadcast_to(given, count))
+
+
+def crease_fields(options: MeshOptions, vertex_count: int) -> dict[str, Any]:
+    edges = indices("crease_edges", options.get("crease_edges", ()))
+    if edges.size and edges.shape[1:] != (2,):
+        raise ArgumentError(f"crease_edges must have the shape N x 2, not {edges.shape}")
+    of_edges = for_each(
+        "crease_sharpness", options.get("crease_sharpness", FULLY_SHARP), len(edges)
+    )
+    of_vertices = None
+    if "vertex_sharpness" in options:
+        of_vertices = for_each("vertex_sharpness", options["vertex_sharpness"], vertex_count)
+    linear_uvs = options.get("linear_uvs", "boundaries")
+    return {
+        "crease_count": len(edges),
+        "crease_edges": packed(edges),
+        "crease_sharpness": packed(of_edges),
+        "vertex_sharpness": packed(of_vertices),
+        "rounds_corners": options.get("round_corners"),
+        "uv_smoothing": choice("linear_uvs", linear_uvs, ENUMS["UV_LINEAR_"]),
+    }
+
+
 def mesh(scene: SceneState, vertices: ArrayLike, faces: Faces, options: MeshOptions) -> Description:
     if unknown := set(options) - set(MeshOptions.__annotations__):
         raise TypeError(f"a mesh has no option {min(unknown)!r}")
@@ -123,17 +159,15 @@ def mesh(scene: SceneState, vertices: ArrayLike, faces: Faces, options: MeshOpti
             "subdivision", options.get("subdivision", "none"), ENUMS["SUBDIVISION_"]
         ),
         dicing_rate=positive("dicing_rate", options.get("dicing_rate")),
+        **crease_fields(options, len(positions)),
         **shader_fields(scene, options.get("material")),
     )
     return Description(struct, {**smooth_sizes, "face": len(face_sizes), "object": 1}, attributes)
 
 
 def round_fields(positions: FloatArray, radius: ArrayLike) -> dict[str, Any]:
-    radii = floats("radius", radius).ravel()
-    if len(radii) not in (1, len(positions)):
-        raise ArgumentError(f"radius has {len(radii)} values, and needs 1 or {len(positions)}")
-    each = np.ascontiguousarray(np.broadcast_to(radii, len(positions)))
-    return {"vertex_count": len(positions), "positions": packed(positions), "radii": packed(each)}
+    radii = for_each("radius", radius, len(positions))
+    return {"vertex_count": len(positions), "positions": packed(positions), "radii": packed(radii)}
 
 
 def points(

@@ -106,8 +106,8 @@ class Picture:
 
     Changes to it, or to one of the `passes`, show in what is saved afterwards."""
 
-    def __init__(self, handle: Handle, stats: Stats | None = None) -> None:
-        self._handle = handle
+    def __init__(self, handle: Handle, stats: Stats | None = None, ocio: str | None = None) -> None:
+        self._handle, self._ocio = handle, ocio
         self.passes = Passes(handle)
         self.pixels: FloatArray = next(iter(self.passes.values()))
         self.height: int = self.pixels.shape[0]
@@ -153,7 +153,7 @@ class Picture:
 
     def _options(self, view: str, pass_name: str | None, **fields: Any) -> Any:
         fields["pass"] = pass_name and self.passes._layer(pass_name)
-        return filled(_abi.OutputOptions, view_name=view, **fields)
+        return filled(_abi.OutputOptions, view_name=view, ocio_config=self._ocio, **fields)
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
         return np.array(self.pixels, dtype) if copy else np.asarray(self.pixels, dtype)

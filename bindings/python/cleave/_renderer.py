@@ -6,6 +6,7 @@ import os
 import threading
 import weakref
 from collections.abc import Callable
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 from . import _abi
@@ -25,12 +26,20 @@ STATES = {number: name for name, number in ENUMS["STATE_"].items()}
 STOP_SECONDS = 2.0  # A render ends within one, unless a driver is building a kernel.
 
 
+def configuration(ocio: FilePath | None) -> str | None:
+    """A file is read later, perhaps in another working folder. "ocio://" names a built-in one."""
+    if ocio is None or (isinstance(ocio, str) and ocio.startswith("ocio://")):
+        return ocio
+    return str(Path(ocio).absolute())
+
+
 class Renderer:
     """Open devices, which keep what they were given: a later render prepares only what changed.
 
     `device` is "cpu", "opencl", "opencl:N" or a comma list; by default the best GPU, else the CPU.
     Set `animation` if objects will move between renders, and `interactive` for a viewport.
-    `memory_limit` is in bytes for each OpenCL device. With `strict`, a warning is an error."""
+    `memory_limit` is in bytes for each OpenCL device. With `strict`, a warning is an error.
+    `ocio` is an OpenColorIO configuration, for the scene and for views; by default $OCIO."""
 
     def __init__(
         self,
@@ -42,9 +51,11 @@ class Renderer:
         memory_limit: int | None = None,
         kernel: Literal["automatic", "split", "mega"] = "automatic",
         strict: bool = False,
+        ocio: FilePath | None = None,
     ) -> None:
         self._log = Log()
         self._strict = strict
+        self._ocio = configuration(ocio)
         self._one_render = threading.Lock()
         self._stop = threading.Event()
         options = filled(
@@ -56,6 +67,7 @@ class Renderer:
             memory_limit=positive("memory_limit", memory_limit),
             kernel=choice("kernel", kernel, ENUMS["KERNEL_"]),
             strict=strict,
+            ocio_config=self._ocio,
         )
         functions = library.cleave_session_create, library.cleave_session_destroy
         self._session = open_with_log(*functions, options, self._log)
@@ -79,11 +91,11 @@ class Renderer:
             handle, cost = self._take_picture(), record(Stats, stats)
             if denoiser:
                 interruptibly(lambda: denoiser.call(library.cleave_denoiser_run, handle), self._log)
-        return Picture(handle, cost)
+        return Picture(handle, cost, self._ocio)
 
     def picture(self) -> Picture:
         """The picture so far: from a `progress` function, another thread, or after Ctrl-C."""
-        return Picture(self._take_picture())
+        return Picture(self._take_picture(), None, self._ocio)
 
     def cancel(self) -> None:
         """From another thread or a `progress` function: makes `render` raise CancelledError."""
@@ -173,16 +185,19 @@ def render(
     device: str | None = None,
     threads: int | None = None,
     strict: bool = False,
+    ocio: FilePath | None = None,
     **options: Unpack[RenderOptions],
 ) -> Picture:
     """Renders a scene or a file: `cleave.render("model.glb", samples=64, device="cpu")`.
 
     A Scene stays on its devices for as long as it lives, so that rendering it again prepares only
     what was edited. See RenderOptions for the keywords, and Renderer for more control."""
-    if not isinstance(scene, Scene):
-        return Renderer(device, threads=threads, strict=strict).render(scene, **options)
-    made_with, renderer = kept.get(scene, (None, None))
-    if renderer is None or made_with != (device, threads, strict):
-        renderer = Renderer(device, threads=threads, strict=strict)
-        kept[scene] = (device, threads, strict), renderer
+    wanted = device, threads, strict, configuration(ocio)
+    made_with, renderer = (
+        kept.get(scene, (None, None)) if isinstance(scene, Scene) else (None, None)
+    )
+    if renderer is None or made_with != wanted:
+        renderer = Renderer(device, threads=threads, strict=strict, ocio=ocio)
+    if isinstance(scene, Scene):
+        kept[scene] = wanted, renderer
     return renderer.render(scene, **options)
