@@ -34,6 +34,7 @@ class CleaveEngine(bpy.types.RenderEngine):
     bl_use_shading_nodes_custom = False
     bl_use_eevee_viewport = True
     bl_use_preview = True
+    bl_use_spherical_stereo = True  # Or the camera's panel hides the option.
     bl_use_custom_freestyle = True  # Or EEVEE draws the strokes, and crashes without a GPU.
 
     _display: Display | None = None

@@ -24,6 +24,7 @@ from cleave.export import object_geometry, objects  # noqa: E402
 from cleave.server import Server  # noqa: E402
 from cleave.viewport import Viewport  # noqa: E402
 from scenes_grids import write_grids  # noqa: E402
+from scenes_production import culling as add_culled_objects  # noqa: E402
 from studio import assign, feed, lamp, material, node, paint, place, reset, shape  # noqa: E402
 
 import cleave  # noqa: E402
@@ -295,6 +296,34 @@ def cameras() -> None:
         scene.render, use_border=True, use_crop_to_border=True, border_min_x=0.25, border_max_y=0.5
     )
     assert np.abs(fresh_picture() - f12()).mean() < 1e-3
+
+
+def culling() -> None:
+    """The viewport culls what F12 does, and follows the camera, the objects and the settings."""
+    scene = bpy.context.scene
+    add_culled_objects()
+    bpy.data.objects["Grid"].show_instancer_for_viewport = False
+    assign(scene.cycles, samples=2)
+    ball, pane = bpy.data.objects["Icosphere"], Pane()
+    before = pane.settle()
+    assert np.abs(before - f12()).mean() < 1e-3
+    for edit in (
+        lambda: assign(ball, location=(-2, 0, 1)),
+        lambda: assign(ball, location=(-2, 0, 7)),
+        lambda: assign(ball.cycles, use_camera_cull=False).id_data.update_tag(),
+        lambda: assign(scene.camera, location=(0.5, -5, 3.5)),
+        lambda: assign(scene.cycles, distance_cull_margin=5).id_data.update_tag(),
+    ):
+        edit()
+        after = pane.settle()
+        assert np.abs(after - f12()).mean() < 1e-3 < np.abs(after - before).mean(), edit
+        before = after
+    pane.context.region_data.view_perspective = "PERSP"
+    scene.update_tag()
+    assert np.abs(pane.settle() - before).mean() < 1e-3
+    scene.render.use_simplify = False
+    assert np.abs(pane.settle() - before).mean() > 1e-2
+    pane.close()
 
 
 def denoising() -> None:

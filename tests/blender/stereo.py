@@ -19,6 +19,7 @@ def render(kind: str) -> None:
     scene = bpy.context.scene
     for engine in ("CLEAVE", "CYCLES"):
         assign(scene.render, engine=engine, filepath=str(Path(f"{kind}-{engine}.exr").absolute()))
+        assert scene.render.use_spherical_stereo, "the camera's panel would hide that option"
         bpy.ops.render.render(write_still=True)
 
 

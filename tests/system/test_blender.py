@@ -105,6 +105,7 @@ def test_each_view_layer_is_cycles(cleave):
         "edits",
         "indirect_edits",
         "cameras",
+        "culling",
         "denoising",
         "trouble",
         "animation",

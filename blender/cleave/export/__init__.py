@@ -6,9 +6,9 @@ from pathlib import Path
 
 from bpy.types import Depsgraph, RenderEngine
 
-from .camera import TYPES, camera_element
+from .camera import TYPES, camera_element, frustum_of
 from .compatibility import warn_of_missing_properties
-from .culling import Culling
+from .culling import culling_of
 from .differences import unsupported
 from .motion import sample_motion
 from .objects import ObjectExporter
@@ -51,5 +51,6 @@ def write_scene(engine: RenderEngine, depsgraph: Depsgraph, writer: Writer) -> N
         writer.write(camera_element(scene, camera, motion, eye))
         for element in settings_elements(depsgraph, shaders, motion.blurs):
             writer.write(eye.with_own_noise(element))
-        ObjectExporter(depsgraph, writer, shaders, motion).write(Culling(scene, camera))
+        culling = culling_of(scene, frustum_of(scene, camera))
+        ObjectExporter(depsgraph, writer, shaders, motion).write(culling)
     warn_of_missing_properties(writer.warn)

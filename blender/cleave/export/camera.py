@@ -45,6 +45,16 @@ class Span(NamedTuple):
         return [low + (high - low) * pixel / self.whole for pixel in (self.begin, self.end)]
 
 
+class Frustum(NamedTuple):
+    """What a flat camera sees."""
+
+    eye: Matrix
+    is_perspective: bool
+    clips: tuple[float, float]
+    centre: tuple[float, float]  # Of its frame at a depth of 1, as is the size.
+    size: tuple[float, float]
+
+
 def render_spans(scene: Scene) -> tuple[Span, Span]:
     render = scene.render
     spans = []
@@ -78,11 +88,20 @@ def _frame(scene: Scene, camera: Camera) -> tuple[float, float, float]:
     return (1, 1 / aspect, sensor) if fits_width else (aspect, 1, sensor)
 
 
-def frame_extent(scene: Scene, camera: Camera) -> tuple[tuple[float, float], tuple[float, float]]:
-    """The centre and the size of a flat camera's whole frame, at a depth of 1."""
+def frustum_of(scene: Scene, ob: Object) -> Frustum | None:
+    """Of the camera's whole frame. A panorama has none."""
+    camera = ob.data
+    if camera.type not in ("PERSP", "ORTHO"):
+        return None
     width, height, sensor = _frame(scene, camera)
     scale = camera.ortho_scale if camera.type == "ORTHO" else sensor / camera.lens
-    return (camera.shift_x * scale, camera.shift_y * scale), (width * scale, height * scale)
+    return Frustum(
+        ob.matrix_world.normalized(),
+        camera.type == "PERSP",
+        (camera.clip_start, camera.clip_end),
+        (camera.shift_x * scale, camera.shift_y * scale),
+        (width * scale, height * scale),
+    )
 
 
 def _projection(scene: Scene, camera: Camera, shift_x: float, lenses: list[float]) -> Settings:

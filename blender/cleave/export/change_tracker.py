@@ -10,6 +10,7 @@ from bpy.types import ID, Depsgraph, Modifier, Object, ParticleSystem, SpaceView
 
 from .attributes import OBJECT_PREFIX
 from .compatibility import warn_of_missing_properties
+from .culling import Culling, culling_of
 from .linking import Linking
 from .motion import Motion
 from .object_index import ObjectIndex
@@ -138,6 +139,7 @@ class ChangeTracker:
         self._dirty: DirtySet | None = DirtySet()
         self._view: View | None = None
         self._object_index: ObjectIndex | None = None
+        self._culling: Culling | None = None  # Of the last traversal.
         self._signatures: dict[int, object] = {}
         self._visibility_key: object = None
         self._graph, self._frame = 0, 0.0
@@ -245,6 +247,9 @@ class ChangeTracker:
             dirty.needs_traversal = True
         self._view, updates = view, self._updates
         shaders = ShaderExporter(depsgraph, updates)
+        if dirty:  # As in Cycles, objects are culled anew at an edit, and not as the view moves.
+            earlier, self._culling = self._culling, culling_of(depsgraph.scene_eval, view.frustum)
+            dirty.needs_traversal |= self._culling != earlier or bool(earlier and dirty.placed)
         if dirty and dirty.in_scene and not dirty.needs_traversal:
             is_same = self._visibility_key == _visibility_key(depsgraph, space)
             dirty.needs_traversal = not is_same or self._shaders_read_the_scene()
@@ -257,7 +262,8 @@ class ChangeTracker:
         def write_objects() -> None:
             self._visibility_key = _visibility_key(depsgraph, space)
             self._object_index = ObjectIndex(space, view.switches.shows_lights)
-            ObjectExporter(depsgraph, updates, shaders, Motion([]), self._object_index).write()
+            objects = ObjectExporter(depsgraph, updates, shaders, Motion([]), self._object_index)
+            objects.write(self._culling)
 
         with updates.update():
             if dirty:

@@ -7,7 +7,16 @@ from typing import NamedTuple
 from bpy.types import Context, Depsgraph, Object, Scene, SpaceView3D
 from mathutils import Matrix
 
-from .camera import FLAT_AXES, VIEW_PLANE, Span, depth_of_field, panorama, placement
+from .camera import (
+    FLAT_AXES,
+    VIEW_PLANE,
+    Frustum,
+    Span,
+    depth_of_field,
+    frustum_of,
+    panorama,
+    placement,
+)
 from .writer import Element, Settings
 
 Box = tuple[float, float, float, float]  # Left, right, bottom and top; the region runs from 0 to 1.
@@ -34,6 +43,7 @@ class View(NamedTuple):
     across: Span  # In the region's pixels.
     up: Span
     switches: Switches
+    frustum: Frustum | None  # For culling. Through a camera it is that camera's, as in Cycles.
 
 
 def _camera_object(context: Context, depsgraph: Depsgraph) -> Object | None:
@@ -85,6 +95,17 @@ def _flat(window: Matrix, eye: Matrix, across: Span, up: Span) -> tuple[Settings
     return settings, matrix @ Matrix.Translation((0, 0, back))
 
 
+def _region_frustum(context: Context) -> Frustum:
+    space, window = context.space_data, context.region_data.window_matrix
+    return Frustum(
+        context.region_data.view_matrix.inverted_safe(),
+        window[3][3] == 0,
+        (space.clip_start, max(space.clip_end, 2 * space.clip_start)),
+        (0, 0),
+        (2 / window[0][0], 2 / window[1][1]),
+    )
+
+
 def _switches(context: Context) -> Switches:
     space, shading = context.space_data, context.space_data.shading
     studio = None
@@ -127,7 +148,8 @@ def view_of(context: Context, depsgraph: Depsgraph) -> View:
     settings |= projection | (depth_of_field(ob) if ob else {})
     arrays = [value for column in matrix.col for value in column]
     camera = Element("transform", {"matrix": arrays}, [Element("camera", settings)])
-    return View(camera, across, up, _switches(context))
+    frustum = frustum_of(scene, ob) if ob else _region_frustum(context)
+    return View(camera, across, up, _switches(context), frustum)
 
 
 def studio_nodes(studio: Studio) -> list[Element]:
