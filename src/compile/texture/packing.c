@@ -64,6 +64,24 @@ static inline void pack_integers(const PackJob *job, const void *row, uint32_t f
     }
 }
 
+/* What pack_colors gives for RGB or RGBA halves that need no arithmetic. */
+static void pack_halves(const PackJob *job, const uint8_t *row, uint8_t *texels)
+{
+    const uint64_t one = UINT64_C(0x3c00) << 48, ones = UINT64_C(0x0001000100010001);
+    const size_t width = job->picture.width, step = image_pixel_bytes(&job->picture);
+    const bool is_opaque = job->is_opaque;
+    for (size_t x = 0; x < width; x++) {
+        uint16_t rgb[3], last;
+        memcpy(rgb, row + x * step, sizeof rgb);
+        memcpy(&last, row + (x + 1) * step - sizeof last, sizeof last);
+        uint64_t texel = rgb[0] | (uint64_t)rgb[1] << 16 | (uint64_t)rgb[2] << 32 |
+                         (is_opaque ? one : (uint64_t)last << 48);
+        /* The exponent of a half that is not finite is full, and so carries into the sign. */
+        texel = ((texel & 0x7c00 * ones) + 0x0400 * ones) & 0x8000 * ones ? 0 : texel;
+        memcpy(texels + x * sizeof texel, &texel, sizeof texel);
+    }
+}
+
 static void pack_colors(const PackJob *job, const uint8_t *row, size_t y)
 {
     const Image *picture = &job->picture;
@@ -89,7 +107,10 @@ static void pack_row(const PackJob *job, const uint8_t *row, size_t y)
 {
     const Image *picture = &job->picture;
     uint8_t *texels = texel_at(job->target, 0, y);
-    if (!is_integer(picture) || job->converts) {
+    if (picture->type == SAMPLE_HALF && picture->channels >= 3 && !job->converts &&
+        !job->associates) {
+        pack_halves(job, row, texels);
+    } else if (!is_integer(picture) || job->converts) {
         pack_colors(job, row, y);
     } else if (picture->channels == 1) {
         memcpy(texels, row, picture->width * image_pixel_bytes(picture));
