@@ -2,11 +2,12 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """Write a cloud of voxels, and compare Cleave with Cycles on it, on the CPU.
 
-    python bench/cloud.py FOLDER [--voxels 100e6]     a Python that has bpy
+    python bench/cloud.py FOLDER [--voxels 100e6] [--kind fire]     a Python that has bpy
 
 FOLDER gets cloud.vdb, unless it has one, and a sunlit scene as cloud.blend and cloud.xml. Times are
 CPU seconds, less those of a one-sample render; versus.py gives wall times for cloud.blend. Memory
-is set against the size of the same tree in NanoVDB.
+is set against the size of the same tree in NanoVDB. The kind `fire` is coloured smoke that glows,
+from three grids, and `instances` is twelve clouds that overlap.
 """
 
 import argparse
@@ -24,8 +25,9 @@ from versus import Measure, Pixels, noise, open_scene, timed_render
 SHAPE = np.array([160, 128, 96])  # Of the coarse field that gives the cloud its form.
 WIDTH = 10.0  # Metres.
 DETAIL = 96  # The side of a tile of fine noise, in voxels.
-# NanoVDB's nodes in bytes: a leaf of floats, one of 16 bits a voxel, and the smaller inner node.
-FLOAT_LEAF, HALF_LEAF, LOWER_NODE = 2144, 1120, 33856
+# The sizes of NanoVDB's nodes: a leaf of floats, one of 16 bits a voxel, and the inner nodes.
+FLOAT_LEAF, HALF_LEAF, LOWER_NODE, UPPER_NODE = 2144, 1120, 33856, 270400
+INSTANCES = 12
 
 
 def fractal(shape: tuple[int, ...], longest: float, seed: int) -> Pixels:
@@ -57,7 +59,7 @@ def stretched(field: Pixels, axis: int, places: Pixels) -> Pixels:
     return np.asarray(first + (field.take(low + 1, axis) - first) * t.astype(np.float32))
 
 
-def write_cloud(path: Path, voxels: float) -> None:
+def write_cloud(path: Path, voxels: float, burns: bool) -> None:
     """Its density varies all through it, so that no leaf is a constant."""
     openvdb = importlib.import_module("openvdb")
     coarse, detail = form(), fractal((DETAIL,) * 3, 32, 3)
@@ -65,19 +67,28 @@ def write_cloud(path: Path, voxels: float) -> None:
     places = [np.arange((side - 1) * scale, dtype=np.float32) / scale for side in SHAPE]
     rows, columns = (np.arange(len(axis)) % DETAIL for axis in places[1:])
     grid = openvdb.FloatGrid()
+    grids = {"density": grid}
+    grids |= {"temperature": openvdb.FloatGrid(), "color": openvdb.Vec3SGrid()} if burns else {}
     for first in range(0, len(places[0]), 8):
         depth = stretched(coarse, 0, places[0][first : first + 8])
         depth = stretched(stretched(depth, 1, places[1]), 2, places[2])
         fine = detail[first % DETAIL :][: len(depth)].take(rows, 1).take(columns, 2)
         density = ((depth + 0.7 * fine) / 3).clip(0, 1) * (0.7 + 0.1 * fine).clip(0.1)
-        grid.copyFromArray(np.ascontiguousarray(density, np.float32), (first, 0, 0))
-    grid.name, grid.transform = "density", openvdb.createLinearTransform(WIDTH / len(places[0]))
-    openvdb.write(str(path), grids=[grid])
+        values = {"density": density}
+        if burns:
+            values["temperature"] = (depth / 6 + 0.2 * fine).clip(0, 1.5) * (density > 0)
+            tint = (0.6, 0.5, 0.4) + 0.15 * fine.clip(-2, 2)[..., None] * (1, 0, -1)
+            values["color"] = tint * (density > 0)[..., None]
+        for name, slab in values.items():
+            grids[name].copyFromArray(np.ascontiguousarray(slab, np.float32), (first, 0, 0))
+    for name, each in grids.items():
+        each.name, each.transform = name, openvdb.createLinearTransform(WIDTH / len(places[0]))
+    openvdb.write(str(path), grids=list(grids.values()))
     tree = {"voxels": grid.activeVoxelCount(), "leaves": grid.leafCount()}
     path.with_suffix(".json").write_text(json.dumps(tree | {"nodes": grid.nonLeafCount()}))
 
 
-def write_scene(folder: Path, bounces: int) -> None:
+def write_scene(folder: Path, bounces: int, kind: str) -> None:
     bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
     scene = bpy.context.scene
     scene.cycles.volume_bounces = scene.cycles.max_bounces = bounces
@@ -89,13 +100,21 @@ def write_scene(folder: Path, bounces: int) -> None:
     scene.camera = bpy.context.object
     volume = bpy.data.volumes.new("Cloud")
     volume.filepath = str(folder / "cloud.vdb")
-    scene.collection.objects.link(bpy.data.objects.new("Cloud", volume))
+    for index in range(INSTANCES if kind == "instances" else 1):
+        scene.collection.objects.link(ob := bpy.data.objects.new("Cloud", volume))
+        if kind == "instances":
+            ob.location = (1.3 * (index % 4), 0.4 * index - 1, 1.2 * (index // 4))
+            ob.scale, ob.rotation_euler.z = (0.5 + 0.01 * index,) * 3, 0.1 * (index % 5)
     volume.materials.append(bpy.data.materials.new("Cloud"))
     tree = volume.materials[0].node_tree
     tree.nodes.remove(tree.nodes["Principled BSDF"])
     mist = tree.nodes.new("ShaderNodeVolumePrincipled")
     for name, value in (("Color", (0.98, 0.98, 0.98, 1)), ("Density", 8), ("Anisotropy", 0.5)):
         mist.inputs[name].default_value = value
+    if kind == "fire":
+        for name, value in (("Color Attribute", "color"), ("Density", 3), ("Temperature", 1100)):
+            mist.inputs[name].default_value = value
+        mist.inputs["Blackbody Intensity"].default_value = 1
     tree.links.new(mist.outputs[0], tree.nodes["Material Output"].inputs["Volume"])
     bpy.ops.wm.save_as_mainfile(filepath=str(folder / "cloud.blend"))
 
@@ -135,6 +154,7 @@ def main() -> None:
     )
     parser.add_argument("folder", type=Path)
     parser.add_argument("--voxels", type=float, default=100e6)
+    parser.add_argument("--kind", choices=("cloud", "fire", "instances"), default="cloud")
     parser.add_argument("--bounces", type=int, default=16)
     parser.add_argument("--samples", type=int, default=32)
     parser.add_argument("--width", type=int, default=480)
@@ -143,21 +163,20 @@ def main() -> None:
     folder.mkdir(parents=True, exist_ok=True)
     bpy.utils.expose_bundled_modules()
     if not (folder / "cloud.vdb").exists():
-        write_cloud(folder / "cloud.vdb", options.voxels)
-    write_scene(folder, options.bounces)
+        write_cloud(folder / "cloud.vdb", options.voxels, options.kind == "fire")
+    write_scene(folder, options.bounces, options.kind)
     __import__("cleave").register()
     open_scene(folder / "cloud.blend", options.width, 0)
     bpy.ops.export_scene.cleave(filepath=str(folder / "cloud.xml"))
     ours, our_loading, peak = measure_cleave(folder, options.samples)
     theirs, their_loading = measure_cycles(options.samples)
     tree = json.loads((folder / "cloud.json").read_text())
-    nano = [
-        (tree["leaves"] * leaf + tree["nodes"] * LOWER_NODE) / 1e6
+    nano = [  # Of the inner nodes, one is the root and one is an upper node.
+        (tree["leaves"] * leaf + (tree["nodes"] - 2) * LOWER_NODE + UPPER_NODE) / 1e6
         for leaf in (FLOAT_LEAF, HALF_LEAF)
     ]
-    print(
-        f"{tree['voxels']:,} active voxels; NanoVDB {nano[0]:.0f} MB, or {nano[1]:.0f} at 16 bits"
-    )
+    print(f"{tree['voxels']:,} active voxels of density")
+    print(f"NanoVDB takes {nano[0]:.0f} MB for them, or {nano[1]:.0f} at 16 bits")
     print(f"Cleave's whole process takes {peak / 1e6:.0f} MB at its peak")
     for name, found, loading in (("Cleave", ours, our_loading), ("Cycles", theirs, their_loading)):
         mean = (found.first + found.second).mean() / 2

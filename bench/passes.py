@@ -16,6 +16,7 @@ import sys
 import time
 from contextlib import suppress
 from pathlib import Path
+from types import ModuleType
 from typing import NamedTuple
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -32,7 +33,6 @@ class Cost(NamedTuple):
 
 
 def render(engine: str, options: argparse.Namespace) -> None:
-    """Prints the seconds on the clock and of all processors."""
     sys.path[:0] = [str(options.addon), str(ROOT / "tests" / "blender")]
     bpy, studio = map(importlib.import_module, ("bpy", "studio"))
     importlib.import_module("cleave").register()
@@ -46,6 +46,11 @@ def render(engine: str, options: argparse.Namespace) -> None:
         owner = layer.cycles if switch in passes.CYCLES_SWITCHES else layer
         setattr(owner, f"use_pass_{switch}", True)
     studio.assign(layer.cycles, denoising_store_passes=True, pass_debug_sample_count=True)
+    render_and_exit(bpy)
+
+
+def render_and_exit(bpy: ModuleType) -> None:
+    """Prints the seconds on the clock and of all processors."""
     start, cpu_start = time.perf_counter(), sum(os.times()[:4])
     bpy.ops.render.render()
     seconds = time.perf_counter() - start
@@ -56,15 +61,17 @@ def render(engine: str, options: argparse.Namespace) -> None:
     os._exit(0)
 
 
-def resident_mebibytes(process: int) -> float:
-    """With its descendants."""
+def resident_mebibytes(process: int, parent: bytes = b"") -> float:
+    """With its descendants. Until a child has a command of its own, it shows its parent's pages."""
     folder = Path("/proc", str(process))
     try:
+        command = (folder / "cmdline").read_bytes()
         own = int((folder / "statm").read_text().split()[1]) * PAGE_MIB
         children = " ".join(file.read_text() for file in folder.glob("task/*/children"))
     except OSError:
         return 0
-    return own + sum(resident_mebibytes(int(child)) for child in children.split())
+    theirs = sum(resident_mebibytes(int(child), command) for child in children.split())
+    return theirs + (0 if command == parent else own)
 
 
 def measure(engine: str) -> Cost:
