@@ -48,10 +48,24 @@ static bool bounds_contain(Bounds outer, Bounds inner)
            vec3_length(vec3_subtract(both.high, outer.high)) == 0;
 }
 
+/* Of one vertex of each object. Most instances lie within these, and then need no closer look. */
+static Bounds inner_bounds(const Scene *scene)
+{
+    Bounds bounds = bounds_empty();
+    for (size_t i = 0; i < scene->objects.count; i++) {
+        const Geometry *geometry = geometry_of(scene, i);
+        if (geometry && geometry->corners.count) {
+            const Vec3 vertex = ((const Vec3 *)geometry->positions.items)[*geometry->corners.items];
+            bounds = bounds_grow(bounds, transform_point(&scene->objects.items[i].tfm, vertex));
+        }
+    }
+    return bounds;
+}
+
 Bounds scene_bounds(const Scene *scene)
 {
     const Transform identity = transform_identity();
-    Bounds bounds = bounds_empty();
+    Bounds bounds = inner_bounds(scene);
     size_t visited = 0;
     CachedBounds cache[1024] = {0};
     for (size_t i = 0; i < scene->objects.count; i++) {

@@ -153,6 +153,14 @@ Light *scene_add_light(Scene *scene, Error *error)
     return light;
 }
 
+Light *scene_copy_light(Scene *scene, size_t original, Error *error)
+{
+    const Light copy = scene->lights.items[original];
+    const bool ok = ARRAY_PUSH(&scene->lights, copy, error) &&
+                    fields_deep_copy(light_fields, &ARRAY_LAST(&scene->lights), error);
+    return ok ? &ARRAY_LAST(&scene->lights) : NULL;
+}
+
 EmbeddedImage *scene_add_image(Scene *scene, const char *name, Error *error)
 {
     const EmbeddedImage image = {.name = string_copy(name, error)};

@@ -107,6 +107,7 @@ Shader *scene_add_shader(Scene *scene, Error *error);
 Geometry *scene_add_geometry(Scene *scene, GeometryKind kind, Error *error);
 Object *scene_add_object(Scene *scene, Error *error);
 Light *scene_add_light(Scene *scene, Error *error);
+Light *scene_copy_light(Scene *scene, size_t original, Error *error);
 EmbeddedImage *scene_add_image(Scene *scene, const char *name, Error *error);
 
 /* Appends a copy of an object, which shares its geometry. */

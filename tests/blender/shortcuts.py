@@ -17,7 +17,7 @@ HERE = Path(__file__).resolve().parent
 sys.dont_write_bytecode = True
 sys.path[:0] = [str(HERE), str(HERE.parents[1] / "blender")]
 
-from cleave.export import motion, object_geometry  # noqa: E402
+from cleave.export import motion, object_geometry, particle_hair, tables  # noqa: E402
 from studio import assign, instanced, material, node, require, reset, shape  # noqa: E402
 
 import cleave  # noqa: E402
@@ -40,6 +40,7 @@ def render() -> tuple[Any, set[str]]:
 
 def twins() -> None:
     """Copies of a mesh that Blender subdivides are read once."""
+    require(bpy.app.version >= (4, 5))
     mapped = [material(lambda t: node(t, "Emission", node(t, "UVMap"))) for _ in range(2)]
     cubes = [shape("cube", (i - 3, 0, 1), mapped[i % 2], size=1) for i in range(7)]
     for cube in cubes:
@@ -108,6 +109,7 @@ def _cages(surface: Any) -> list[Any]:
 
 def subdivision() -> None:
     """The renderer's mesh has the places, normals, triangles and attributes of Blender's."""
+    require(bpy.app.version >= (4, 5))
     scene, surface = bpy.context.scene, material(lambda tree: node(tree, "Emission"))
     bpy.data.objects.remove(bpy.data.objects["Floor"])
     assign(scene.camera, location=(0, 0, 9), rotation_euler=(0, 0, 0))
@@ -145,8 +147,58 @@ def subdivision() -> None:
     compare("moving normals", geometry["Normal"], 0.01)
 
 
+def hair() -> None:
+    """Strands that are copied in bulk are those that Blender gives point by point."""
+    kinds: list[dict[str, Any]] = [
+        {"count": 1100},
+        {"child_type": "SIMPLE", "render_step": 2},
+        {"child_type": "INTERPOLATED", "kink": "SPIRAL", "kink_amplitude": 0.1},
+        {"child_type": "INTERPOLATED", "child_length": 0.3, "child_length_threshold": 0.5},
+    ]
+    for number, kind in enumerate(kinds):
+        ob = shape("cube", (number * 3 - 5, 1, 2), rotation=(number, 0, 1))
+        settings = ob.modifiers.new("Hair", "PARTICLE_SYSTEM").particle_system.settings
+        assign(settings, **{"type": "HAIR", "count": 50, "rendered_child_count": 30} | kind)
+    instanced(assign(ob, scale=(1, 2, 0.5))).location = (0, 0, 1)
+    real, by_points, checked = object_geometry.hair_element, particle_hair.paths_by_points, []
+
+    def compared(*arguments: Any) -> Any:
+        with patch.object(particle_hair, "paths_by_points", wraps=by_points) as asked:
+            quick = real(*arguments)
+        with patch.object(particle_hair, "cached_paths", lambda *_: None):
+            slow = real(*arguments)
+        assert quick and slow
+        strands = sum(len(call.args[2]) for call in asked.call_args_list)
+        differences = [quick.attributes[name] - slow.attributes[name] for name in ("P", "radius")]
+        checked.append(strands < 100 and max(np.abs(each).max() for each in differences) < 1e-5)
+        return quick
+
+    with patch.object(object_geometry, "hair_element", compared):
+        render()
+    assert checked == [True] * len(kinds), checked
+
+
+def ramps_and_curves() -> None:
+    """Tables that the add-on works out are those that Blender gives point by point."""
+    tree, random = material(lambda t: node(t, "Emission")).node_tree, np.random.default_rng(1)
+    for blend in (*tables.LOCAL_BLENDS, "CARDINAL"):
+        for places in ([], [0.25, 0.5], [0.3, 0.3, 1.0], random.random(9).tolist()):
+            ramp = assign(node(tree, "ValToRGB").color_ramp, interpolation=blend)
+            for place in places:
+                ramp.elements.new(place).color = random.random(4) * 3
+            ramp.elements.remove(ramp.elements[0])
+            assert np.allclose(tables.ramp_colors(ramp), tables.sampled_ramp(ramp), 0, 1e-5), blend
+    for limit, point in ((1.0, 0.5), (0.8, 0.5), (1.0, 1.5)):
+        mapping = assign(node(tree, "RGBCurve").mapping, clip_max_y=limit, use_clip=point < 1)
+        mapping.curves[0].points.new(0.2, 0.7)
+        mapping.curves[3].points.new(0.3, point)
+        table = tables.curve_settings(mapping)["curves"]
+        first = [mapping.evaluate(mapping.curves[3], place) for place in tables.PLACES]
+        wanted = [[mapping.evaluate(curve, x) for curve in mapping.curves[:3]] for x in first]
+        assert np.allclose(table, wanted, 0, 1e-5), (limit, point)
+
+
 def main(check: str) -> None:
-    require(bpy.app.version >= (4, 5))
     cleave.register()
     reset()
     scene = bpy.context.scene

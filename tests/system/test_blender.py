@@ -117,7 +117,7 @@ def test_the_viewport_and_animations_follow_the_scene(cleave, check):
     assert "The check has passed" in drive(cleave, check, script="live.py")
 
 
-@pytest.mark.parametrize("check", ["twins", "subdivision"])
+@pytest.mark.parametrize("check", ["twins", "subdivision", "hair", "ramps_and_curves"])
 def test_the_exports_shortcuts_change_nothing(cleave, check):
     assert "The check has passed" in drive(cleave, check, script="shortcuts.py")
 

@@ -84,7 +84,11 @@ def has_property(owner: Any, name: str) -> bool:  # noqa: ANN401
 
 
 def optional_property(owner: Any, name: str, default: object = None) -> Any:  # noqa: ANN401
-    return getattr(owner, name) if has_property(owner, name) else default
+    try:
+        return getattr(owner, name)
+    except AttributeError:
+        has_property(owner, name)
+        return default
 
 
 def warn_of_missing_properties(warn: Callable[[str], None]) -> None:

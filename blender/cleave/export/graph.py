@@ -25,9 +25,9 @@ from .graph_values import (
 from .ies import profile_text
 from .images import ImageExporter
 from .node_settings import attributes_read, node_settings, reads_generated
-from .node_table import NODE_SPECS, UNREAD_INPUTS, NodeSpec, socket_name
+from .node_table import NODE_SPECS, NodeSpec, socket_name
 from .raycast import SAMPLER, is_sampled_attribute, name_input, sampler_output
-from .tree_cache import NodeInputs, TreeCache, is_group
+from .tree_cache import Outlet, Recipe, TreeCache, is_group
 from .writer import Array, Element, Settings, Writer
 
 Groups = tuple[Node, ...]  # The group nodes that lead to a tree, from the outermost.
@@ -75,12 +75,12 @@ class GraphExporter:
     """`owner` names the material, light or world in warnings."""
 
     def __init__(self, tree: NodeTree, owner: str, context: GraphContext, known: Known) -> None:
-        self._owner, self._known = owner, known
+        self._owner, self._title, self._known = owner, owner.replace('"', ""), known
         self._writer, self._images, self._border, aovs, self._trees = context
         self._nodes: list[ExportedNode] = []
         self._links: list[Element] = []
         self._placed: dict[tuple[Groups, Node], ExportedNode] = {}
-        self._waiting: list[tuple[Groups, Node, ExportedNode]] = []
+        self._waiting: list[tuple[Groups, Recipe, ExportedNode]] = []
         self._is_in_volume = self._has_volume = False
         root = tree.get_output_node("CYCLES")
         output = self._place((), root) if root else None
@@ -122,32 +122,39 @@ class GraphExporter:
         names = {VOLUME} if self._has_volume else set()
         for node in self._nodes:
             if node.spec:
-                names |= attributes_read(node.spec, node.element.attributes, node.linked, node.used)
+                settings = node.settings | node.element.attributes
+                names |= attributes_read(node.spec, settings, node.linked, node.used)
         return names
 
     def _add(self, name: str, settings: Settings, spec: NodeSpec | None = None) -> ExportedNode:
-        self._nodes.append(
-            ExportedNode(Element(name, {"id": f"n{len(self._nodes)}"} | settings), spec)
-        )
+        own = {"id": f"n{len(self._nodes)}"}
+        self._nodes.append(ExportedNode(Element(name, own | settings), own["id"], spec, {}))
         return self._nodes[-1]
 
     def _warn(self, node: Node, problem: str) -> None:
         self._writer.warn(f'{self._owner}: the node "{node.name}" {problem}')
 
+    def _follow(self, groups: Groups, recipe: Recipe, settings: Settings) -> ExportedNode:
+        spec, name = recipe.spec, f"n{len(self._nodes)}"
+        element = Element(
+            spec.name, settings | recipe.unwritten, [], f' id="{name}"{recipe.written}'
+        )
+        self._nodes.append(made := ExportedNode(element, name, spec, recipe.settings))
+        self._waiting.append((groups, recipe, made))
+        return made
+
     def _place(self, groups: Groups, node: Node) -> ExportedNode | None:
-        spec = _node_spec(node)
-        if not spec:
-            self._warn(node, "is not supported")
-            return None
-        if not (placed := self._placed.get((groups, node))):
-            title = self._owner.replace('"', "") + f": {node.name}"  # For the renderer's warnings.
-            settings = self._trees.settings.get(node)
-            if settings is None or "filename" in settings:  # Each user of an image must ask for it.
-                settings = self._trees.settings[node] = node_settings(node, spec, self._images)
-            placed = self._placed[groups, node] = self._add(
-                spec.name, {"name": title} | settings, spec
-            )
-            self._waiting.append((groups, node, placed))
+        if placed := self._placed.get((groups, node)):
+            return placed
+        recipe = self._trees.recipes.get(node)
+        if not recipe or "filename" in recipe.settings:  # Each user of an image must ask for it.
+            if not (spec := _node_spec(node)):
+                self._warn(node, "is not supported")
+                return None
+            recipe = self._trees.recipe(node, spec, node_settings(node, spec, self._images))
+            self._trees.recipes[node] = recipe
+        title = {"name": f"{self._title}: {recipe.name}"}  # For the renderer's warnings.
+        placed = self._placed[groups, node] = self._follow(groups, recipe, title)
         return placed
 
     def _connect(self, target: ExportedNode, name: str, source: Constant | Output) -> None:
@@ -156,9 +163,8 @@ class GraphExporter:
             return
         target.linked.add(name)
         source.node.used.add(source.socket)
-        start, end = source.node.element.attributes["id"], target.element.attributes["id"]
-        ends = {"from": f"{start} {source.socket}", "to": f"{end} {name}"}
-        self._links.append(Element("connect", ends))
+        ends = f' from="{source.node.id} {source.socket}" to="{target.id} {name}"'
+        self._links.append(Element("connect", {}, [], ends))
 
     def _pass_through(self, source: Constant | Output, to: str) -> Output:
         name, socket, result, settings = PASSTHROUGH_NODES[to]
@@ -184,8 +190,7 @@ class GraphExporter:
         if name.is_linked:
             self._warn(node, "cannot take the name of an attribute from a link")
         settings = {"attribute": safe_name(name.default_value), "only_local": node.only_local}
-        sampler = self._add(SAMPLER.name, settings, SAMPLER)
-        self._waiting.append((groups, node, sampler))
+        sampler = self._follow(groups, self._trees.recipe(node, SAMPLER, settings), {})
         return Output(output.type, sampler, sampler_output(output))
 
     def _mapped(self, vector: Output, matrix: Array, offset: Sequence[float] = (0, 0, 0)) -> Output:
@@ -200,9 +205,11 @@ class GraphExporter:
             return Output("VECTOR", moved, "vector")
         return self._pass_through(Output("VECTOR", moved, "vector"), vector.type)
 
-    def _corrected(self, output: Output) -> Output:
-        """For the few outputs that the renderer cannot give as Cycles does."""
-        if output.socket == "window" and self._border:
+    def _use(self, groups: Groups, outlet: Outlet) -> Output:
+        placed = self._place(groups, outlet.node)
+        assert placed
+        output = Output(outlet.type, placed, outlet.name)
+        if outlet.name == "window" and self._border:  # The renderer's is within the border.
             left, right, bottom, top = self._border
             return self._mapped(output, np.diag((right - left, top - bottom, 1)), (left, bottom, 0))
         return output
@@ -225,36 +232,14 @@ class GraphExporter:
             else self._pass_through(source, to)
         )
 
-    def _read_inputs(self, node: Node, spec: NodeSpec) -> NodeInputs:
-        inputs = NodeInputs({}, [])
-        is_material_output = node.type == "OUTPUT_MATERIAL"
-        for socket in node.inputs:
-            if not socket.enabled or (identifier := socket.identifier) in UNREAD_INPUTS:
-                continue
-            if (is_material_output and identifier == "Volume") or is_sampled_attribute(socket):
-                continue
-            name, inlet = socket_name(spec.inputs, identifier), self._trees.inlet(socket)
-            # Left alone, such a socket takes the normal, a texture coordinate or the like.
-            is_implicit = socket.hide_value and (inlet.type == "VECTOR" or socket.name == "Random")
-            if inlet.origin:
-                inputs.linked.append((socket, name, is_implicit))
-            elif inlet.default and not is_implicit:
-                inputs.constants[name] = inlet.default.value
-        return inputs
-
-    def _fill(self, groups: Groups, node: Node, target: ExportedNode) -> None:
-        assert target.spec
-        key = (node, target.spec.name)
-        if not (inputs := self._trees.inputs.get(key)):
-            inputs = self._trees.inputs[key] = self._read_inputs(node, target.spec)
-        target.element.attributes |= inputs.constants
-        for socket, name, is_implicit in inputs.linked:
+    def _fill(self, groups: Groups, recipe: Recipe, target: ExportedNode) -> None:
+        for socket, name, is_implicit in recipe.linked:
             source = self._input(groups, socket)
             if is_implicit and isinstance(source, Constant):
                 source = None if source.is_default else self._pass_through(source, socket.type)
             if source:
                 self._connect(target, name, source)
-        if self._is_in_volume and reads_generated(target.spec, target.linked):
+        if self._is_in_volume and reads_generated(recipe.spec, target.linked):
             self._connect(target, "vector", self._texture_space())
 
     def _input(self, groups: Groups, socket: NodeSocket | None) -> Source:
@@ -265,6 +250,9 @@ class GraphExporter:
         return (self._convert(self._output(groups, origin), kind) if origin else None) or default
 
     def _output(self, groups: Groups, socket: NodeSocket) -> Source:
+        outlet = self._trees.outlets.get(socket)
+        if outlet and not (self._known or self._is_in_volume):
+            return self._use(groups, outlet)
         node = socket.node
         if node.mute:
             inlets = (link.from_socket for link in node.internal_links if link.to_socket == socket)
@@ -292,5 +280,6 @@ class GraphExporter:
         placed = self._place(groups, node)
         if not placed or not placed.spec:
             return None
-        output = Output(socket.type, placed, socket_name(placed.spec.outputs, socket.identifier))
-        return self._corrected(output)
+        name = socket_name(placed.spec.outputs, socket.identifier)
+        outlet = self._trees.outlets[socket] = Outlet(node, socket.type, name)
+        return self._use(groups, outlet)

@@ -12,7 +12,7 @@ from .compatibility import optional_property
 from .node_settings import attribute_name
 from .node_table import NodeSpec
 from .object_attributes import ABSENT
-from .writer import Element
+from .writer import Element, Settings
 
 SCALARS = ("VALUE", "INT", "BOOLEAN")
 VALUELESS = ("SHADER", "BUNDLE", "CLOSURE", "CUSTOM", "GEOMETRY", "MATRIX")
@@ -27,10 +27,12 @@ class Constant(NamedTuple):
     is_default: bool = False  # It is an unlinked socket's value, not a node's result.
 
 
-@dataclass
+@dataclass(slots=True)
 class ExportedNode:
     element: Element
-    spec: NodeSpec | None = None
+    id: str
+    spec: NodeSpec | None
+    settings: Settings  # With those that the element has as text.
     linked: set[str] = field(default_factory=set)
     used: set[str] = field(default_factory=set)
 
@@ -45,11 +47,18 @@ Source = Constant | Output | None
 ONE = Constant("VALUE", 1.0)
 
 
+def socket_value(socket: NodeSocket, kind: str) -> Any:  # noqa: ANN401
+    """`kind` is its type. None if it has no value."""
+    if kind == "VALUE":
+        return socket.default_value
+    if kind in ("RGBA", "VECTOR"):
+        return (*socket.default_value[:], 0.0)[:3]
+    return None if kind in VALUELESS else optional_property(socket, "default_value")
+
+
 def socket_constant(socket: NodeSocket, is_default: bool) -> Constant | None:
-    value = None if socket.type in VALUELESS else optional_property(socket, "default_value")
-    if socket.type in ("RGBA", "VECTOR") and value is not None:
-        value = (*value, 0.0)[:3]
-    return None if value is None else Constant(socket.type, value, is_default)
+    value = socket_value(socket, kind := socket.type)
+    return None if value is None else Constant(kind, value, is_default)
 
 
 def convert_constant(constant: Constant, to: str) -> Constant:

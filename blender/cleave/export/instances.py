@@ -76,6 +76,11 @@ class Batch:
     identities: list[Identity] = field(default_factory=list)  # Only when things may move.
     cull_box: CullBox | None = None
 
+    def add(self, row: int, name: str, asset: str) -> None:
+        self.rows.append(row)
+        self.names.append(name)
+        self.assets.append(asset)
+
     def keep(self, is_kept: Array) -> None:
         flags = is_kept.tolist()
         self.rows, self.names = list(compress(self.rows, flags)), list(compress(self.names, flags))

@@ -19,7 +19,7 @@ from .object_attributes import INSTANCER_PREFIX, Values, instancer_values, own_v
 from .object_index import ObjectIndex
 from .object_settings import ObjectProperties, Owner, emitter_settings
 from .shaders import ShaderExporter
-from .writer import Element, Settings, Writer, attributes_text, rows
+from .writer import Element, Settings, Writer, rows
 
 SettingsOf = Callable[[DepsgraphObjectInstance], tuple[ObjectProperties, Owner]]
 
@@ -74,11 +74,12 @@ class LampExporter:
         return Lamp(settings, shader.id, values)
 
     def add(self, row: int, instance: DepsgraphObjectInstance, settings_of: SettingsOf) -> None:
-        ob, parent = instance.object, instance.parent
+        parent = instance.parent
         source = parent and (instance.instance_object, parent, instance.particle_system)
         if copies := self._copies.get(source):
             copies.rows.append(row)
             return
+        ob = instance.object
         settings, shader, values = lamp = self._describe(instance, *settings_of(instance))
         if parent and not values:
             self._copies[source] = Copies(lamp, [row])
@@ -94,14 +95,12 @@ class LampExporter:
             self._object_index.add([ob.name], [element])
 
     def _write_copies(self, copies: Copies, arrays: InstanceArrays) -> None:
-        places = arrays.transforms()[copies.rows].reshape(-1, 12).tolist()
-        numbers = arrays.get("random_id", 1, np.int32)[copies.rows, 0].view(np.uint32).tolist()
-        shared = attributes_text(copies.lamp.settings, str)
-        lights = [
-            Element("light", {"tfm": place, "random_id": number}, shared=shared)
-            for place, number in zip(places, numbers, strict=True)
-        ]
-        self._writer.write(Element("state", {"shader": copies.lamp.shader}, lights))
+        own = {
+            "transforms": arrays.transforms()[copies.rows],
+            "random_ids": arrays.get("random_id", 1, np.int32)[copies.rows],
+        }
+        light = Element("light", copies.lamp.settings | own)
+        self._writer.write(Element("state", {"shader": copies.lamp.shader}, [light]))
 
     def finish(self, arrays: InstanceArrays) -> None:
         for copies in self._copies.values():

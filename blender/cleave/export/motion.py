@@ -23,7 +23,6 @@ from .writer import Array
 
 GEOMETRY_TYPES = ("MESH", "CURVES", "POINTCLOUD", "VOLUME")
 SHUTTER_CENTRE = {"START": 0.5, "CENTER": 0.0, "END": -0.5}  # In shutter lengths from the frame.
-PROBED_STRANDS = 256
 HAIR_ROUNDING = 1e-6  # Relative to world coordinates, which is how Blender gives particle hair.
 
 
@@ -41,12 +40,6 @@ class Switches(NamedTuple):
 
 
 STILL = Switches(0, False, False)
-
-
-class HairStep(NamedTuple):
-    emitter: Array
-    probe: Array  # A few of the strands.
-    strands: Array
 
 
 @dataclass
@@ -88,7 +81,7 @@ class Motion:
     # Steps are taken before the shaders are read, so these decide who subdivides a mesh.
     possibly_wanted: frozenset[str] = frozenset()
     _switches: dict[Identity, Switches] = field(default_factory=dict)
-    _hair: dict[Identity, HairStep] = field(default_factory=dict)
+    _hair: dict[Identity, Array] = field(default_factory=dict)
 
     def _read_switches(self, instance: DepsgraphObjectInstance) -> Switches:
         ob = instance.object
@@ -102,13 +95,11 @@ class Motion:
         return Switches(intervals, deforms, deforms and may_move)
 
     def _strands(self, key: Identity, ob: Object, system: ParticleSystem) -> Array:
-        """Reading them all is slow, so it is done again only if the emitter or a few have moved."""
-        emitter, probe = positions(ob.data), hair_strands(ob, system, False, PROBED_STRANDS)
-        last = self._hair.get(key)
-        stays = last and np.array_equal(last.emitter, emitter) and not system.use_hair_dynamics
-        if not (last and stays and _is_same_hair(ob, last.probe, probe)):
-            self._hair[key] = HairStep(emitter, probe, hair_strands(ob, system, False))
-        return self._hair[key].strands
+        """Those of the last step, if only rounding has moved them since."""
+        strands = hair_strands(ob, system, False)
+        if key not in self._hair or not _is_same_hair(ob, self._hair[key], strands):
+            self._hair[key] = strands
+        return self._hair[key]
 
     def _points_and_normals(self, ob: Object, depsgraph: Depsgraph) -> tuple[Array, Array | None]:
         with (
@@ -141,7 +132,8 @@ class Motion:
             if (pointer := data_pointer(instance)) not in shared:
                 shared[pointer] = self._points_and_normals(ob, depsgraph)
                 for number, system in enumerate(hair_systems(ob, False)):
-                    points[(*key, number)] = self._strands((*key, number), ob, system)
+                    model = instance.instance_object or ob
+                    points[(*key, number)] = self._strands((*key, number), model, system)
             points[key], normals[key] = shared[pointer]
         transforms, camera = InstanceArrays(depsgraph, count).transforms(), camera.original
         camera = camera.evaluated_get(depsgraph)

@@ -1,9 +1,7 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """What a node holds besides its sockets, and which attributes it reads."""
 
-from itertools import chain
-
-from bpy.types import ColorRamp, CurveMapping, Node, TexMapping
+from bpy.types import Node, TexMapping
 
 from .attributes import (
     CURVE_NORMAL,
@@ -24,38 +22,22 @@ from .compatibility import has_property, optional_property
 from .ies import profile_text
 from .images import ImageExporter
 from .node_table import CHOICES, GRID_INPUTS, NodeSpec
-from .writer import Settings, floats_text, rows
+from .tables import curve_settings, ramp_settings
+from .writer import Settings, rows
 
-TABLE_STEPS = 256  # As many as Cycles samples, so that sharp edges in a ramp fall alike.
-TABLE_PLACES = [step / TABLE_STEPS for step in range(TABLE_STEPS + 1)]
 NO_GRID = "no:grid"  # An empty name would stand for the usual one.
-
-
-def _ramp(ramp: ColorRamp) -> Settings:
-    colors = list(map(ramp.evaluate, TABLE_PLACES))
-    red, green, blue, alpha = zip(*colors, strict=True)
-    return {
-        "ramp": floats_text(chain.from_iterable(zip(red, green, blue, strict=True))),
-        "ramp_alpha": floats_text(alpha),
-        "interpolate": ramp.interpolation != "CONSTANT",
-    }
-
-
-def _curves(mapping: CurveMapping) -> Settings:
-    mapping.initialize()
-    curves, evaluate = list(mapping.curves), mapping.evaluate
-    low = min(curve.points[0].location[0] for curve in curves)
-    high = max(curve.points[-1].location[0] for curve in curves)
-    places = [low + (high - low) * step / TABLE_STEPS for step in range(TABLE_STEPS + 1)]
-    if len(curves) == 4:  # The last is for all channels, and comes first.
-        places = [evaluate(curves[3], place) for place in places]
-    table = floats_text([evaluate(curve, place) for place in places for curve in curves[:3]])
-    return {
-        "curve" if len(curves) == 1 else "curves": table,
-        "min_x": low,
-        "max_x": high,
-        "extrapolate": mapping.extend == "EXTRAPOLATED",
-    }
+# The textures whose coordinates are not the generated ones by default.
+UNGENERATED = ("image_texture", "environment_texture", "white_noise_texture")
+# What any node's output of this name is made from.
+OUTPUT_ATTRIBUTES = {
+    "uv": DEFAULT_UV,
+    "generated": GENERATED,
+    "tangent": GENERATED,
+    POINTINESS: POINTINESS,
+    ISLANDS: ISLANDS,
+}
+# The Principled Volume's inputs that decide whether these grids are read.
+VOLUME_SWITCHES = {"density": ("density", "color"), "blackbody_intensity": ("temperature",)}
 
 
 def _texture_mapping(mapping: TexMapping) -> Settings:
@@ -79,9 +61,9 @@ def attribute_name(node: Node) -> str:
 def _own_settings(node: Node, spec: NodeSpec, images: ImageExporter) -> Settings:
     match spec.name:
         case "rgb_ramp":
-            return _ramp(node.color_ramp)
+            return ramp_settings(node.color_ramp)
         case "rgb_curves" | "vector_curves" | "float_curve":
-            return _curves(node.mapping)
+            return curve_settings(node.mapping)
         case "image_texture" if node.image:
             return images.settings(node.image, node.image_user)
         case "environment_texture" if node.image:
@@ -130,43 +112,52 @@ def node_settings(node: Node, spec: NodeSpec, images: ImageExporter) -> Settings
 
 
 def reads_generated(spec: NodeSpec, linked: set[str]) -> bool:
-    others = ("image_texture", "environment_texture", "white_noise_texture")
-    return spec.name.endswith("_texture") and spec.name not in others and "vector" not in linked
+    return (
+        "vector" not in linked and spec.name.endswith("_texture") and spec.name not in UNGENERATED
+    )
+
+
+def _own_attributes(name: str, settings: Settings, linked: set[str], used: set[str]) -> set[str]:
+    match name:
+        case "image_texture" if "vector" not in linked:
+            return {DEFAULT_UV}
+        case "vector_displacement":
+            return {DEFAULT_UV}
+        case "principled_hair_bsdf" if settings.get("model") == "HUANG":
+            return {CURVE_NORMAL}
+        case "object_info" if used & {"color", "alpha", "object_index"}:
+            return {OBJECT_COLOR, OBJECT_INDEX}
+        case "hair_info" if "index" in used:
+            return {STRAND_RANDOM}
+        case "volume_info":
+            return set(used)
+        case "particle_info":
+            return {PARTICLE}
+        case "principled_volume":
+            return {
+                settings[f"{grid}_attribute"]
+                for switch, grids in VOLUME_SWITCHES.items()
+                if settings.get(switch, 1) or switch in linked
+                for grid in grids
+            } - {NO_GRID, ""}
+    return set()
 
 
 def attributes_read(
     spec: NodeSpec, settings: Settings, linked: set[str], used: set[str]
 ) -> set[str]:
     """`linked` names the node's linked inputs, and `used` its linked outputs."""
-    names = {settings.get("attribute"), settings.get("layer_name")}
-    if spec.name == "image_texture" and "vector" not in linked:
-        names.add(DEFAULT_UV)
-    if spec.name == "vector_displacement" or "uv" in used or settings.get("attribute") == "uv":
-        names.add(DEFAULT_UV)
+    names = _own_attributes(spec.name, settings, linked, used)
+    if named := settings.get("attribute") or settings.get("layer_name"):
+        names |= {named, DEFAULT_UV} if named == "uv" else {named}
+    for output in used:
+        if output in OUTPUT_ATTRIBUTES:
+            names.add(OUTPUT_ATTRIBUTES[output])
     # The default tangent circles the generated coordinates.
-    is_anisotropic = any(
-        settings.get(name) or name in linked for name in ("anisotropy", "anisotropic")
-    )
-    if is_anisotropic or reads_generated(spec, linked) or used & {"generated", "tangent"}:
+    is_anisotropic = settings.get("anisotropy") or settings.get("anisotropic")
+    is_anisotropic = is_anisotropic or "anisotropy" in linked or "anisotropic" in linked
+    if is_anisotropic or reads_generated(spec, linked):
         names.add(GENERATED)
-    names |= used & {POINTINESS, ISLANDS}
     if settings.get("from_dupli"):
         names.add(INSTANCE_ORIGIN)
-    if settings.get("model") == "HUANG":
-        names.add(CURVE_NORMAL)
-    if spec.name == "object_info" and used & {"color", "alpha", "object_index"}:
-        names |= {OBJECT_COLOR, OBJECT_INDEX}
-    if spec.name == "hair_info" and "index" in used:
-        names.add(STRAND_RANDOM)
-    if spec.name == "volume_info":
-        names |= used
-    if spec.name == "principled_volume":
-        for switch, grids in (
-            ("density", ("density", "color")),
-            ("blackbody_intensity", ("temperature",)),
-        ):
-            if settings.get(switch, 1) or switch in linked:
-                names |= {settings[f"{grid}_attribute"] for grid in grids} - {NO_GRID}
-    if spec.name == "particle_info":
-        names.add(PARTICLE)
-    return {name for name in names if name}
+    return names

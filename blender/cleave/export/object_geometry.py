@@ -81,7 +81,7 @@ class GeometryExporter:
     def _hair(
         self, instance: DepsgraphObjectInstance, number: int, system: ParticleSystem, shader: Shader
     ) -> Element | None:
-        ob = instance.object
+        ob = instance.instance_object or instance.object
         element = hair_element(ob, system, shader.attributes, self._shape, self._in_viewport)
         if element and self._motion.moments:
             strands = element.attributes["P"]

@@ -7,7 +7,7 @@ instancer, is cached, and an instance costs a few look-ups."""
 from collections.abc import Hashable
 from typing import NamedTuple
 
-from bpy.types import Depsgraph, DepsgraphObjectInstance, Material, Object
+from bpy.types import ID, Depsgraph, DepsgraphObjectInstance, Material, Object
 
 from .attributes import DEFAULT_UV, PARTICLE
 from .culling import Culling
@@ -52,6 +52,11 @@ class Drawn(NamedTuple):
     asset: str
 
 
+class Destination(NamedTuple):
+    batch: Batch
+    drawn: Drawn
+
+
 class ObjectExporter:
     subdivides = True
 
@@ -76,9 +81,10 @@ class ObjectExporter:
             tuple[Material | None, ...], tuple[list[Shader], frozenset[str]]
         ] = {}
         self._numbers: dict[Hashable, int] = {}
-        self._prototypes: dict[tuple[int, int], Drawn | None] = {}
-        self._is_lazy: dict[int, bool] = {}
-        self._owners: dict[int, tuple[Owner, int]] = {}
+        self._prototypes: dict[tuple[Object, ID | None], Drawn | None] = {}
+        self._destinations: dict[tuple[Object, ID | None, Object], Destination] = {}
+        self._is_lazy: dict[Object, bool] = {}
+        self._owners: dict[Object, tuple[Owner, int]] = {}
         self._instancer_values: dict[Hashable, Values] = {}
         self._batches: dict[Hashable, Batch] = {}
         self._culling: Culling | None = None
@@ -90,10 +96,13 @@ class ObjectExporter:
             ob = instance.object
             if object_index and not object_index.is_shown(instance, ob):
                 continue
-            if ob.type in GEOMETRY_TYPES:
-                self._place(count - 1, instance, ob)
-            elif ob.type == "LIGHT" and instance.show_self:
-                self._lamps.add(count - 1, instance, self._lamp_settings)
+            if (kind := ob.type) not in GEOMETRY_TYPES:
+                if kind == "LIGHT" and instance.show_self:
+                    self._lamps.add(count - 1, instance, self._lamp_settings)
+            elif instance.is_instance:
+                self._add_instance(count - 1, instance, ob)
+            elif drawn := self._prototype(instance):
+                self._place(count - 1, instance, drawn)
         arrays, frame = (
             InstanceArrays(self._depsgraph, count),
             self._depsgraph.scene_eval.frame_current,
@@ -114,25 +123,33 @@ class ObjectExporter:
     def _intern(self, thing: Hashable) -> int:
         return self._numbers.setdefault(thing, len(self._numbers))
 
-    def _place(self, row: int, instance: DepsgraphObjectInstance, ob: Object) -> None:
+    def _add_instance(self, row: int, instance: DepsgraphObjectInstance, ob: Object) -> None:
+        """Those of one model and one instancer mostly follow the first into its batch."""
+        model, parent = instance.instance_object, instance.parent
+        if (is_lazy := self._is_lazy.get(model)) is None:
+            is_lazy = self._is_lazy[model] = is_subdivided_lazily(instance)
+        data = None if is_lazy else ob.data
+        if known := self._destinations.get((model, data, parent)):
+            known.batch.add(row, known.drawn.name, known.drawn.asset)
+            return
+        if self._is_hidden_particle(instance):
+            return
+        if (model, data) not in self._prototypes:
+            self._prototypes[model, data] = self._prototype(instance)
+        if drawn := self._prototypes[model, data]:
+            batch = self._place(row, instance, drawn)
+            if not (self._motion.moments or PARTICLE in batch.wanted or batch.values):
+                self._destinations[model, data, parent] = Destination(batch, drawn)
+
+    def _is_hidden_particle(self, instance: DepsgraphObjectInstance) -> bool:
+        may_blur = self._motion.moments and instance.particle_system
+        return bool(may_blur and self._motion.is_partly_absent(identity(instance)))
+
+    def _place(self, row: int, instance: DepsgraphObjectInstance, drawn: Drawn) -> Batch:
         parent, mover = instance.parent, identity(instance) if self._motion.moments else ()
-        if mover and instance.particle_system and self._motion.is_partly_absent(mover):
-            return
-        if parent is None:
-            drawn = self._prototype(instance)
-        else:
-            model = instance.instance_object.as_pointer()
-            if model not in self._is_lazy:
-                self._is_lazy[model] = is_subdivided_lazily(instance)
-            source = (model, 0 if self._is_lazy[model] else ob.data.as_pointer())
-            if source not in self._prototypes:
-                self._prototypes[source] = self._prototype(instance)
-            drawn = self._prototypes[source]
-        if not drawn:
-            return
         prototype = drawn.prototype
         owner, owner_number = (
-            self._owner(ob, prototype.props) if parent is None else self._instancer(parent)
+            self._instancer(parent) if parent else self._owner(instance.object, prototype.props)
         )
         particles = instance.particle_system if PARTICLE in prototype.wanted else None
         values = (
@@ -147,11 +164,10 @@ class ObjectExporter:
                 prototype.geometries, settings, prototype.wanted, values, bool(parent), particles
             )
             batch.cull_box = prototype.cull_box
-        batch.rows.append(row)
-        batch.names.append(drawn.name)
-        batch.assets.append(drawn.asset)
+        batch.add(row, drawn.name, drawn.asset)
         if mover:
             batch.identities.append(mover)
+        return batch
 
     def _values(self, instance: DepsgraphObjectInstance, prototype: Prototype) -> Values:
         key = (prototype.values, instance.parent, instance.particle_system)
@@ -174,10 +190,9 @@ class ObjectExporter:
         return owner, self._intern(owner)
 
     def _instancer(self, parent: Object) -> tuple[Owner, int]:
-        pointer = parent.as_pointer()
-        if pointer not in self._owners:
-            self._owners[pointer] = self._owner(parent, object_properties(parent, self._linking))
-        return self._owners[pointer]
+        if parent not in self._owners:
+            self._owners[parent] = self._owner(parent, object_properties(parent, self._linking))
+        return self._owners[parent]
 
     def _slot_shaders(self, ob: Object) -> tuple[list[Shader], frozenset[str]]:
         """The shaders of its slots, and the attributes that they read."""

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""Exports the hair of particle systems, which Blender gives only point by point."""
+"""Exports the hair of particle systems."""
 
 from array import array
 from collections.abc import Iterator
@@ -11,7 +11,11 @@ from bpy.types import Object, ParticleSystem
 from .attributes import GENERATED, attribute_element, blender_names
 from .colors import from_srgb
 from .geometry import generated_coordinates
+from .path_cache import cached_paths
 from .writer import Array, Element, Settings
+
+SAMPLED_STRANDS = 64
+ROUNDING = 1e-5  # Of the largest coordinate: a point from the API has been transformed twice.
 
 
 def hair_systems(ob: Object, in_viewport: bool) -> Iterator[ParticleSystem]:
@@ -24,10 +28,9 @@ def hair_systems(ob: Object, in_viewport: bool) -> Iterator[ParticleSystem]:
 
 
 def _hair_radii(system: ParticleSystem, strands: Array) -> Array:
-    settings = system.settings
-    lengths = np.linalg.norm(np.diff(strands, axis=1, prepend=strands[:, :1]), axis=2).cumsum(
-        axis=1
-    )
+    settings, segments = system.settings, np.diff(strands, axis=1)
+    lengths = np.zeros(strands.shape[:2], np.float32)
+    np.sqrt(np.einsum("ijk,ijk->ij", segments, segments)).cumsum(axis=1, out=lengths[:, 1:])
     remaining = (1 - lengths / np.maximum(lengths[:, -1:], 1e-20)).clip(0, 1)
     power = 1 + settings.shape if settings.shape < 0 else 1 / max(1 - settings.shape, 1e-6)
     widths = settings.tip_radius + remaining**power * (settings.root_radius - settings.tip_radius)
@@ -63,23 +66,44 @@ def _strand_numbers(system: ParticleSystem) -> range:
     return range(parents if has_children else 0, parents + children)
 
 
-def hair_strands(ob: Object, system: ParticleSystem, in_viewport: bool, about: int = 0) -> Array:
-    """As (strands, points, 3) in the object's space: all, or `about` that many, evenly chosen."""
-    settings, numbers = system.settings, _strand_numbers(system)
-    numbers = numbers[:: max(len(numbers) // about, 1)] if about else numbers
-    steps = 2 ** (settings.display_step if in_viewport else settings.render_step) + 1
-    steps += settings.kink_extra_steps if settings.kink == "SPIRAL" else 0
+def paths_by_points(ob: Object, system: ParticleSystem, numbers: range, steps: int) -> Array:
+    """As (strands, steps, 3) in the world's space, and zero past a strand's end."""
     floats = array("f")
     point, add, along = system.co_hair, floats.extend, range(steps)
     for number in numbers:
         for step in along:
             add(point(ob, particle_no=number, step=step)[:])
-    world = np.frombuffer(floats, np.float32).astype(np.float64).reshape(-1, steps, 3)
-    for step in range(1, steps):  # A strand that ends early gives zeros.
-        has_ended = ~world[:, step].any(axis=1)
-        world[has_ended, step] = world[has_ended, step - 1]
+    return np.frombuffer(floats, np.float32).reshape(-1, steps, 3)
+
+
+def _paths(ob: Object, system: ParticleSystem, numbers: range, steps: int) -> Array:
+    """The same for all of its strands, but in bulk if a sample of them bears that out."""
+    count = len(numbers)
+    while count and not any(system.co_hair(ob, particle_no=numbers[count - 1], step=1)):
+        count -= 1  # Blender may have no path for it.
+    if (paths := cached_paths(system, numbers.start > 0, count, steps)) is not None:
+        stride = max(count // SAMPLED_STRANDS, 1)
+        sample = paths_by_points(ob, system, numbers[:count:stride], steps)
+        if np.allclose(paths[::stride], sample, 0, ROUNDING * np.abs(sample).max()):
+            return np.concatenate([paths, paths_by_points(ob, system, numbers[count:], steps)])
+    return paths_by_points(ob, system, numbers, steps)
+
+
+def hair_strands(ob: Object, system: ParticleSystem, in_viewport: bool) -> Array:
+    """As (strands, points, 3) in the object's space. `ob` is not an instance's passing copy."""
+    settings = system.settings
+    steps = 2 ** (settings.display_step if in_viewport else settings.render_step) + 1
+    steps += settings.kink_extra_steps if settings.kink == "SPIRAL" else 0
+    world = _paths(ob, system, _strand_numbers(system), steps)
+    has_ended = (world[..., 0] == 0) & (world[..., 1] == 0) & (world[..., 2] == 0)
+    for step in np.flatnonzero(has_ended[:, 1:].any(axis=0)) + 1:
+        world[has_ended[:, step], step] = world[has_ended[:, step], step - 1]
     inverse = np.array(ob.matrix_world.inverted_safe())
-    return np.asarray(world @ inverse[:3, :3].T + inverse[:3, 3])
+    # Not as a product of matrices, for which NumPy would start a thread on every core.
+    x, y, z = (world[..., axis].astype(np.float64) for axis in range(3))
+    for axis, row in enumerate(inverse[:3]):
+        world[..., axis] = x * row[0] + y * row[1] + z * row[2] + row[3]
+    return world
 
 
 def hair_element(

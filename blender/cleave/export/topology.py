@@ -44,8 +44,10 @@ def random_per_island(mesh: Mesh) -> Array:
         return vertex
 
     for first, second in _edges(mesh).tolist():
-        upper, lower = sorted((root(first), root(second)), key=lambda vertex: -ranks[vertex])
+        upper, lower = root(first), root(second)
         if upper != lower:
+            if ranks[upper] < ranks[lower]:
+                upper, lower = lower, upper
             parents[lower] = upper
             ranks[upper] += ranks[upper] == ranks[lower]
-    return hash_words(np.array([[root(vertex)] for vertex in range(len(parents))])) / MASK
+    return hash_words(np.array([root(vertex) for vertex in range(len(parents))])[:, None]) / MASK

@@ -25,14 +25,14 @@ NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 NEEDS_ESCAPING = re.compile('[\x00-\x1f"&<>\ud800-\udfff\ufffe\uffff]')
 
 
-@dataclass
+@dataclass(slots=True)
 class Element:
     """Attributes that are None are left out, and numpy arrays go into the binary file."""
 
     tag: str
     attributes: Settings = field(default_factory=dict)
     children: list["Element"] = field(default_factory=list)
-    shared: str = ""  # Further attributes, from `attributes_text`, that many elements have.
+    written: str = ""  # Further attributes, as `attributes_text` gives them.
 
 
 def rows(matrix: Matrix) -> list[float]:
@@ -72,15 +72,18 @@ def attributes_text(attributes: Settings, store: Callable[[Array], str]) -> str:
             words.append(f'{name}="{floats_text(value)}"')
         elif value is not None:
             text = store(value) if isinstance(value, np.ndarray) else _text(value)
-            words.append(f"{name}={quoteattr(text)}")
+            quoted = quoteattr(text) if NEEDS_ESCAPING.search(text) else f'"{text}"'
+            words.append(f"{name}={quoted}")
     return " ".join(words)
 
 
 def xml_text(element: Element, store: Callable[[Array], str], indent: str = "") -> str:
-    start = f"{indent}<{element.tag}{element.shared}{attributes_text(element.attributes, store)}"
+    own = attributes_text(element.attributes, store) if element.attributes else ""
+    start = f"{indent}<{element.tag}{own}{element.written}"
     if not element.children:
         return f"{start} />\n"
-    content = "".join([xml_text(child, store, indent + "  ") for child in element.children])
+    inner = indent + "  "
+    content = "".join([xml_text(child, store, inner) for child in element.children])
     return f"{start}>\n{content}{indent}</{element.tag}>\n"
 
 

@@ -2,6 +2,7 @@
 #include "compile/sky/multiple_scattering.h"
 
 #include "base/memory.h"
+#include "base/parallel.h"
 
 #define PLANET_RADIUS 6371.0
 #define AIR_DEPTH 100.0
@@ -88,20 +89,28 @@ static Constituents column_to_space(const Atmosphere *atmosphere, double radius,
     return vec3_scale(sum, (float)length);
 }
 
-void multiple_sky_initialize(MultipleScatteringSky *sky, Atmosphere atmosphere)
+static bool fill_transmittance(void *context, size_t begin, size_t end, Error *error)
 {
-    atmosphere.altitude = fmin(fmax(atmosphere.altitude, 0.001), AIR_DEPTH - 0.001);
-    sky->atmosphere = atmosphere;
-    for (int row = 0; row < SKY_TABLE_RADII; row++) {
-        const double radius = PLANET_RADIUS + AIR_DEPTH * row / (SKY_TABLE_RADII - 1);
+    (void)error;
+    MultipleScatteringSky *sky = context;
+    for (size_t row = begin; row < end; row++) {
+        const double radius = PLANET_RADIUS + AIR_DEPTH * (double)row / (SKY_TABLE_RADII - 1);
         for (int i = 0; i < SKY_TABLE_COSINES; i++) {
             const Constituents column =
-                column_to_space(&atmosphere, radius, 2.0 * i / (SKY_TABLE_COSINES - 1) - 1);
+                column_to_space(&sky->atmosphere, radius, 2.0 * i / (SKY_TABLE_COSINES - 1) - 1);
             for (int w = 0; w < SKY_WAVELENGTHS; w++) {
                 sky->transmittance[row][i][w] = expf(-vec3_dot(extinction_of(w), column));
             }
         }
     }
+    return true;
+}
+
+void multiple_sky_initialize(MultipleScatteringSky *sky, Atmosphere atmosphere, int threads)
+{
+    atmosphere.altitude = fmin(fmax(atmosphere.altitude, 0.001), AIR_DEPTH - 0.001);
+    sky->atmosphere = atmosphere;
+    parallel_for(threads, SKY_TABLE_RADII, 1, fill_transmittance, sky, NULL);
 }
 
 /* A place between two entries along one axis of the table. */
@@ -190,13 +199,13 @@ Vec3 multiple_sky_radiance(const MultipleScatteringSky *sky, const SkyQuadrature
         const TableInterval radius = table_interval(node->table_row, SKY_TABLE_RADII);
         const TableInterval cosine =
             table_interval((m + 1) / 2 * (SKY_TABLE_COSINES - 1), SKY_TABLE_COSINES);
-        const float daylight = 1 / (1 + 5 * expf(-17.92f * m));
+        const float sunlit = 1 / (1 + 5 * expf(-17.92f * m));
         for (int w = 0; w < SKY_WAVELENGTHS; w++) {
             const float sunlight = between_rows(sky, radius, cosine, w);
             air[w] += node->weights[w].air * sunlight;
             aerosol[w] += node->weights[w].aerosol * sunlight;
             isotropic[w] += node->weights[w].ground * m * along_row(sky, 0, cosine, w) +
-                            node->weights[w].fit * daylight;
+                            node->weights[w].fit * sunlit;
         }
     }
     const float p_air = rayleigh_phase(cos_sun);

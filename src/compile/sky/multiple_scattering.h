@@ -59,7 +59,7 @@ typedef struct SkyQuadrature {
     SkyQuadratureNode nodes[SKY_SEGMENTS];
 } SkyQuadrature;
 
-void multiple_sky_initialize(MultipleScatteringSky *sky, Atmosphere atmosphere);
+void multiple_sky_initialize(MultipleScatteringSky *sky, Atmosphere atmosphere, int threads);
 
 /* `up` is the view rays' cosine with the zenith. */
 void multiple_sky_quadrature(const MultipleScatteringSky *sky, double up, SkyQuadrature *rule);

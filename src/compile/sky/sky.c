@@ -141,7 +141,7 @@ static Stored3 disc_color(const SkyModel *sky, double elevation, float scale)
                                         scale));
 }
 
-static void set_up_atmosphere(const ShaderNode *node, SkyModel *sky, SkyHeader *header)
+static void set_up_atmosphere(const ShaderNode *node, int threads, SkyModel *sky, SkyHeader *header)
 {
     const Atmosphere atmosphere = {number(node, "altitude") / 1000,
                                    sky->sun_up,
@@ -150,7 +150,7 @@ static void set_up_atmosphere(const ShaderNode *node, SkyModel *sky, SkyHeader *
     if (sky->type == SKY_SINGLE_SCATTERING) {
         single_sky_initialize(&sky->single, atmosphere);
     } else {
-        multiple_sky_initialize(&sky->multiple, atmosphere);
+        multiple_sky_initialize(&sky->multiple, atmosphere, threads);
     }
     const double radius = fmax(number(node, "sun_size"), 0.0005) / 2;
     const double elevation = asin(sky->sun_up);
@@ -196,7 +196,7 @@ bool sky_table(const ShaderNode *node, const Transform *from_rec709, int threads
         if (type == SKY_HOSEK_WILKIE) {
             hosek_fit_initialize(&sky->hosek, sun.z, sky->turbidity, number(node, "ground_albedo"));
         } else if (type != SKY_PREETHAM) {
-            set_up_atmosphere(node, sky, &header);
+            set_up_atmosphere(node, threads, sky, &header);
         }
         memcpy(table->items, &header, sizeof header);
         ok = parallel_for(threads, SKY_ROWS, 4, fill_rows, sky, error);

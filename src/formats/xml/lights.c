@@ -83,6 +83,43 @@ static bool read_legacy_visibility(XmlReader *reader, XmlElement *element, Light
     return true;
 }
 
+/* Replaces the scene's last light by one for each of the transforms. */
+static bool place_copies(XmlReader *reader, const XmlScope *scope, const FloatArray *transforms,
+                         const UintArray *random_ids)
+{
+    Scene *scene = reader->scene;
+    const size_t first = scene->lights.count - 1;
+    const size_t count = transforms->count / MATRIX_FLOATS;
+    if (random_ids->count && random_ids->count != count) {
+        return REFUSE(reader, "random_ids: %zu numbers are given, but %zu are needed",
+                      random_ids->count, count);
+    }
+    for (size_t i = 0; i < count; i++) {
+        Light *light =
+            i ? scene_copy_light(scene, first, reader->error) : &ARRAY_LAST(&scene->lights);
+        if (!light) {
+            return false;
+        }
+        light->tfm = placed_matrix(scope, transforms, i);
+        light->random_id = random_ids->count ? random_ids->items[i] : light->random_id;
+    }
+    return true;
+}
+
+static bool read_copies(XmlReader *reader, XmlElement *element, const XmlScope *scope)
+{
+    FloatArray transforms = {0};
+    UintArray random_ids = {0};
+    const bool ok = element_floats(reader, element, "transforms", MATRIX_FLOATS, &transforms) &&
+                    element_indices(reader, element, "random_ids", &random_ids) &&
+                    (transforms.count || !element_peek(element, "transforms") ||
+                     REFUSE(reader, "transforms: a light needs at least one")) &&
+                    place_copies(reader, scope, &transforms, &random_ids);
+    ARRAY_FREE(&transforms);
+    ARRAY_FREE(&random_ids);
+    return ok;
+}
+
 bool read_light(XmlReader *reader, XmlElement *element, XmlScope *scope)
 {
     Light *light = scene_add_light(reader->scene, reader->error);
@@ -95,5 +132,5 @@ bool read_light(XmlReader *reader, XmlElement *element, XmlScope *scope)
         light->shader = scope->shader;
     }
     return read_legacy_size(reader, element, light) &&
-           read_legacy_visibility(reader, element, light);
+           read_legacy_visibility(reader, element, light) && read_copies(reader, element, scope);
 }

@@ -4,8 +4,6 @@
 
 #include <string.h>
 
-enum { MATRIX_FLOATS = sizeof(Transform) / sizeof(float) };
-
 bool check_object_room(XmlReader *reader, size_t added)
 {
     return reader->scene->objects.count + added <= MAX_OBJECTS ||
@@ -115,7 +113,7 @@ static bool read_instance_arrays(XmlReader *reader, XmlElement *element, Instanc
            check_object_room(reader, count);
 }
 
-static Transform placed_matrix(const XmlScope *scope, const FloatArray *matrices, size_t index)
+Transform placed_matrix(const XmlScope *scope, const FloatArray *matrices, size_t index)
 {
     Transform matrix;
     memcpy(&matrix, &matrices->items[index * MATRIX_FLOATS], sizeof matrix);

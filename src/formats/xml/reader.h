@@ -142,6 +142,9 @@ bool place_geometry(XmlReader *reader, const XmlScope *scope, size_t geometry);
 bool add_object_attribute(XmlReader *reader, const XmlScope *scope, const char *name,
                           int components, const FloatArray *values);
 bool check_object_room(XmlReader *reader, size_t added);
+/* One of a list of matrices, inside the scope's transform. */
+enum { MATRIX_FLOATS = sizeof(Transform) / sizeof(float) };
+Transform placed_matrix(const XmlScope *scope, const FloatArray *matrices, size_t index);
 
 /* images.c */
 bool declare_image(XmlReader *reader, const char *name);

@@ -114,15 +114,19 @@ static bool upgrade_node(XmlReader *reader, const XmlElement *element, ShaderNod
     return true;
 }
 
-/* A cube of colours is too large for text. */
-static bool read_color_tables(XmlReader *reader, XmlElement *element, ShaderNode *node)
+/* Tables, such as a ramp or a cube of colours, may be in a binary file. */
+static bool read_stored_tables(XmlReader *reader, XmlElement *element, ShaderNode *node)
 {
-    static const char *const names[] = {"color_curve", "color_cube"};
     bool ok = true;
-    for (size_t i = 0; ok && i < COUNT_OF(names); i++) {
-        const Field *field = field_find(node->type->sockets, names[i]);
-        ok = !field ||
-             element_floats(reader, element, names[i], 3, field_value(field, node->values));
+    for (size_t i = 0; ok && i < element->count; i++) {
+        const char *name = element->attributes[2 * i];
+        const bool is_stored = *element->attributes[2 * i + 1] == '@';
+        const Field *field = is_stored ? field_find(node->type->sockets, name) : NULL;
+        if (field && (field->type == FIELD_FLOATS || field->type == FIELD_VECTORS)) {
+            FloatArray *table = field_value(field, node->values);
+            ARRAY_FREE(table); /* Two spellings may name one socket. */
+            ok = element_floats(reader, element, name, field->type == FIELD_VECTORS ? 3 : 1, table);
+        }
     }
     return ok;
 }
@@ -150,7 +154,7 @@ bool read_node(XmlReader *reader, XmlElement *element, XmlScope *scope)
     id = id ? id : name;
     return (!former || !former->socket ||
             set_socket(reader, node, former->socket, former->value)) &&
-           read_color_tables(reader, element, node) &&
+           read_stored_tables(reader, element, node) &&
            element_sockets(reader, element, type->name, node) &&
            upgrade_node(reader, element, node) && resolve_filename(reader, node) &&
            (!id || name_map_set(&reader->nodes, id, index, reader->error));

@@ -119,6 +119,19 @@ TEST(instances_place_a_geometry_from_the_library)
     scene_destroy(scene);
 }
 
+TEST(a_light_with_transforms_is_one_for_each)
+{
+    Scene *scene =
+        xml_load("<transform translate='0 0 1'><light name='bulb' radius='2' random_ids='7 8' "
+                 "transforms='1 0 0 0 0 1 0 0 0 0 1 0  1 0 0 5 0 1 0 0 0 0 1 0'/></transform>");
+    assert_int_equal(scene->lights.count, 2);
+    const Light *second = &scene->lights.items[1];
+    assert_floats(&second->tfm, 1, 0, 0, 5, 0, 1, 0, 0, 0, 0, 1, 1);
+    assert_string_equal(second->name, "bulb");
+    assert_true(second->random_id == 8 && second->radius == 2);
+    scene_destroy(scene);
+}
+
 TEST(embedded_images_keep_their_names)
 {
     Scene *scene = xml_load("<image name='file' data='aGVsbG8='/>"
@@ -143,6 +156,7 @@ int main(void)
         cmocka_unit_test(a_mesh_carries_normals_tangents_materials_and_motion),
         cmocka_unit_test(curves_and_points_come_from_binary_files),
         cmocka_unit_test(instances_place_a_geometry_from_the_library),
+        cmocka_unit_test(a_light_with_transforms_is_one_for_each),
         cmocka_unit_test(embedded_images_keep_their_names),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
