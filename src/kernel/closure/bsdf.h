@@ -60,11 +60,12 @@ INLINE void bsdf_add(const KernelScene *scene, BsdfValue *sum, const Lobe *lobe,
     const float3 value = LOAD3(lobe->weight) * part.value;
     sum->value += value;
     sum->pdf += lobe->sample_weight * part.pdf;
-    if (lobe->kind & LOBE_DIFFUSE) {
-        sum->diffuse += value;
-    } else if (is_principled_hair(scene, lobe->kind) || dot(LOAD3(lobe->normal), wi) >= 0.0f) {
-        sum->glossy += value;
-    }
+    /* Branches would become a choice of address, which keeps both sums out of registers. */
+    const bool diffuse = (lobe->kind & LOBE_DIFFUSE) != 0;
+    const bool reflects =
+        is_principled_hair(scene, lobe->kind) || dot(LOAD3(lobe->normal), wi) >= 0.0f;
+    sum->diffuse += value * (diffuse ? 1.0f : 0.0f);
+    sum->glossy += value * (reflects && !diffuse ? 1.0f : 0.0f);
 }
 
 /* `sampled` is the lobe that gave the direction, or NONE; `own` is what its sampler gave. */
