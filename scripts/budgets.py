@@ -31,7 +31,7 @@ STACK_BYTES = 512  # BVH_STACK_SIZE words.
 
 TRACING = ("trace", "trace_shadow")
 # Those that a Principled material with image textures passes through.
-PLAIN = (*TRACING, "plan", "camera", "sort", "lamps", "miss", "surface", "any_shading")
+PLAIN = (*TRACING, "plan", "camera", "sort", "lamps", "miss", "closures", "scatter", "any_shading")
 
 ROW = "{:<11} {:<9} {:<11} {:>7} {:>5}  {:<17} {:>9} {:>6} {:>7} {:>5} {:>4}  {}"
 HEADINGS = ("scene", "compiler", "program", "seconds", "MB", "kernel")
@@ -55,7 +55,7 @@ def dump_programs(scene: str, folder: Path) -> list[Path]:
         "CLEAVE_DUMP_KERNELS": str(folder),
         "CLEAVE_OPENCL_OPTIONS": f"{os.environ.get('CLEAVE_OPENCL_OPTIONS', '')} {REFUSED_OPTION}",
         "CLEAVE_PORTABLE": "1",
-        "CLEAVE_TUNING": "steps=1M",  # These GPUs have watchdogs.
+        "CLEAVE_TUNING": "steps=1M,surface.kernels=2",  # As on these GPUs.
         **({"CLEAVE_KERNEL_FEATURES": "viewport"} if scene == "viewport" else {}),
     }
     flags = ("--device", "opencl", "--kernel", "split", "--samples", "1", "-o", folder / "none.exr")

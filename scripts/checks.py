@@ -178,10 +178,8 @@ def opencl() -> Results:
 
 
 def check_budgets() -> Results:
-    # The scratch budget is not met yet; `scripts/drivers` reports it.
-    budgets = (f"--budget={name}" for name in ("build", "waves", "registers", "private"))
     compilers = (f"--compiler={name}" for name in ("gfx803", "rusticl", "intel-24"))
-    yield check("budgets", sys.executable, "scripts/budgets.py", "textured", *compilers, *budgets)
+    yield check("budgets", sys.executable, "scripts/budgets.py", "textured", *compilers)
 
 
 def drivers() -> Results:

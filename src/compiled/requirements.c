@@ -3,6 +3,7 @@
 
 #include "base/array.h"
 #include "kernel/data/instructions.h"
+#include "kernel/data/records.h"
 
 _Static_assert(FIRST_REWRITTEN_OP <= 64 * OP_SET_WORDS, "too many kinds of instruction");
 
@@ -90,7 +91,7 @@ static uint32_t closure_class(uint32_t opcode)
 SurfaceNeeds surface_class_limits(uint32_t surface_class)
 {
     static const SurfaceNeeds limits[SURFACE_CLASSES] = {
-        [SURFACE_BASIC] = {FEATURE_REFRACTION, 4},
+        [SURFACE_BASIC] = {FEATURE_REFRACTION, BASIC_LOBES}, /* See closure/lobe_store.h. */
         [SURFACE_LAYERED] = {FEATURE_REFRACTION | FEATURE_ROUGH_DIFFUSE | FEATURE_ANISOTROPY |
                                  FEATURE_COAT | FEATURE_SHEEN | FEATURE_SUBSURFACE,
                              8},

@@ -28,6 +28,7 @@ def use_driver(cleave, driver):
 def test_picture_is_that_of_the_cpu(cleave, driver, name):
     native = cleave.render(CONFORMANCE / f"{name}.xml", "--samples", 4)
     use_driver(cleave, driver)
+    cleave.environment["CLEAVE_TUNING"] = "surface.kernels=2"  # As on these makers' GPUs.
     ours = cleave.render(CONFORMANCE / f"{name}.xml", "--samples", 4, backend="split")
     assert share_that_differs(ours.rgba, native.rgba) < 0.05
 

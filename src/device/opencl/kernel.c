@@ -8,11 +8,16 @@ size_t default_group(const Hardware *hardware)
     return hardware->type == CLEAVE_DEVICE_CPU ? 16 : 256;
 }
 
+bool is_short_of_registers(const Hardware *hardware)
+{
+    return hardware->type == CLEAVE_DEVICE_GPU &&
+           (hardware->vendor == VENDOR_AMD || hardware->vendor == VENDOR_INTEL);
+}
+
 size_t declared_group(const Hardware *hardware, const Tuning *tuning)
 {
     /* NVIDIA's registers are limited by an option instead. */
-    bool is_fixed = hardware->type == CLEAVE_DEVICE_GPU &&
-                    (hardware->vendor == VENDOR_AMD || hardware->vendor == VENDOR_INTEL);
+    bool is_fixed = is_short_of_registers(hardware);
     for (size_t i = 0; i < tuning->count; i++) {
         const char *name = tuning->overrides[i].name;
         const char *dot = strchr(name, '.');

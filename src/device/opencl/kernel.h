@@ -19,6 +19,9 @@ typedef struct OpenclKernel {
 /* The size of work-group that suits a kernel whose work-items go their own ways. */
 size_t default_group(const Hardware *hardware);
 
+/* True of AMD's and Intel's GPUs. */
+bool is_short_of_registers(const Hardware *hardware);
+
 /* The size that programs declare for their kernels, or 0 to leave it open. */
 size_t declared_group(const Hardware *hardware, const Tuning *tuning);
 

@@ -176,10 +176,11 @@ bool opencl_load_scene(OpenclDevice *device, const CompiledScene *compiled, Erro
     device->sums = pixel_sums(&compiled->params.film, compiled->needs.features);
     device->tile_cache_bytes = compiled->paged.cache_bytes;
     device->tile_table_bytes = compiled->paged.table_bytes;
-    const MemoryDemand demand = {device->scene.bytes + device->tile_cache_bytes, pixels,
-                                 device->sums.count,
-                                 device->method->wanted_paths(scheduler, pixels),
-                                 STATE_RECORDS(needs.features) + scheduler->node_records};
+    const MemoryDemand demand = {
+        device->scene.bytes + device->tile_cache_bytes, pixels, device->sums.count,
+        device->method->wanted_paths(scheduler, pixels),
+        STATE_RECORDS(needs.features) + scheduler->node_records +
+            (scheduler->kernels[STAGE_closures].handle ? SURFACE_RECORDS : 0)};
     MemoryPlan plan;
     device->loaded = plan_beside_kernels(device, &demand, &plan, error) &&
                      opencl_upload(device, compiled, error) &&

@@ -24,6 +24,8 @@ static uint32_t queue_length(size_t stage, const Counters *counters, uint32_t ba
         return counters->ray_node_hits;
     case STAGE_miss:
         return counters->queued[QUEUE_MISS];
+    case STAGE_closures:
+        return counters->queued[QUEUE_SURFACE + SURFACE_BASIC];
     case STAGE_surface:
     case STAGE_surface_layered:
     case STAGE_surface_rare:

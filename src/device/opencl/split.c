@@ -19,8 +19,18 @@ typedef struct StageInfo {
     {name, "stage_" #kernel, #program, SHAPE_##shape, features},
 static const StageInfo stages[] = {SPLIT_STAGES(DESCRIBE_STAGE)};
 
-static bool is_needed(size_t stage, const Requirements *needs)
+/* As one kernel, it spills hundreds of registers on AMD's and Intel's GPUs. */
+static bool halves_surface_stage(const Scheduler *scheduler)
 {
+    const uint64_t usual = is_short_of_registers(scheduler->queue->hardware) ? 2 : 1;
+    return tuning_get(scheduler->tuning, "surface", "kernels", usual) > 1;
+}
+
+static bool is_needed(const Scheduler *scheduler, size_t stage, const Requirements *needs)
+{
+    if (stage == STAGE_closures) {
+        return halves_surface_stage(scheduler);
+    }
     if (stage == STAGE_surface_layered || stage == STAGE_surface_rare) {
         return op_set_size(&needs->op_sets[stage - STAGE_surface]) > 0;
     }
@@ -33,6 +43,9 @@ static StageInfo stage_of(const Scheduler *scheduler, size_t index)
     if (scheduler->merges_light_stages && !strcmp(stage.program, "light")) {
         stage.kernel = "stage_any_shading";
         stage.program = "shade";
+    } else if (index == STAGE_surface && halves_surface_stage(scheduler)) {
+        stage.kernel = "stage_scatter";
+        stage.program = "scatter";
     }
     return stage;
 }
@@ -40,7 +53,7 @@ static StageInfo stage_of(const Scheduler *scheduler, size_t index)
 static void list_programs(const Scheduler *scheduler, const Requirements *needs, ProgramSet *set)
 {
     for (size_t i = 0; i < STAGE_COUNT; i++) {
-        if (is_needed(i, needs)) {
+        if (is_needed(scheduler, i, needs)) {
             program_named(set, stage_of(scheduler, i).program);
         }
     }
@@ -76,7 +89,7 @@ static bool create_kernels(Scheduler *scheduler, const Requirements *needs, Prog
         const StageInfo chosen = stage_of(scheduler, i);
         const StageInfo *stage = &chosen;
         OpenclKernel *kernel = &scheduler->kernels[i];
-        if (!is_needed(i, needs)) {
+        if (!is_needed(scheduler, i, needs)) {
             continue;
         }
         if (!kernel_create(

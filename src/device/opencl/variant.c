@@ -115,6 +115,9 @@ static bool is_named(const char *program, const char *name)
 static uint32_t surface_class_of(const char *program)
 {
     static const char *const names[] = {"surface", "surface_layered", "surface_rare"};
+    if (is_named(program, "closures") || is_named(program, "scatter")) {
+        return SURFACE_BASIC;
+    }
     uint32_t surface_class = 0;
     while (surface_class < SURFACE_CLASSES && !is_named(program, names[surface_class])) {
         surface_class++;
@@ -156,6 +159,7 @@ ProgramNeeds variant_program_needs(const Variant *variant, const char *program)
     }
     if (surface_class_of(program) < SURFACE_CLASSES) {
         own = surface_program_needs(&needs, surface_class_of(program));
+        own.surface = is_named(program, "scatter") ? (OpSet){0} : own.surface;
         own.is_large = is_slow_to_inline(variant, &own, true);
         return own;
     }

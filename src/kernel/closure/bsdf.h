@@ -74,7 +74,7 @@ MAYBE_INLINE BsdfValue bsdf_sum(const KernelScene *scene, const ShadePoint *poin
 {
     BsdfValue sum = no_bsdf_value();
     for (uint i = 0; i < closures->count; i++) {
-        const Lobe *lobe = &closures->lobes[i];
+        const Lobe *lobe = lobe_at(&closures->store, i);
         if (lobe->kind & LOBE_NON_DELTA) {
             const bool given = i == sampled && is_hair(scene, lobe->kind) && own.pdf > 0.0f;
             const LobeValue plain = given ? own : lobe_evaluate(scene, point, lobe, wi);
@@ -113,7 +113,7 @@ INLINE BsdfSample bsdf_sample(const KernelScene *scene, const ShadePoint *point,
     }
     float choice = random.z;
     result.lobe = closures_choose(closures, &choice);
-    const Lobe *lobe = &closures->lobes[result.lobe];
+    const Lobe *lobe = lobe_at(&closures->store, result.lobe);
     if (is_transport(scene, lobe->kind)) {
         result.transport = true;
         result.bsdf.value = result.bsdf.diffuse = LOAD3(lobe->weight);
@@ -149,7 +149,7 @@ INLINE void closures_filter_glossy(const KernelScene *scene, Closures *closures,
         return;
     }
     for (uint i = 0; i < closures->count; i++) {
-        Lobe *lobe = &closures->lobes[i];
+        Lobe *lobe = lobe_at(&closures->store, i);
         if (has_microfacet_data(scene, lobe->kind)) {
             lobe->as.microfacet.alpha_x = fmax(lobe->as.microfacet.alpha_x, roughness);
             if (enabled_lobe_kind(scene, lobe->kind) & LOBE_ANISOTROPIC) {
@@ -157,6 +157,7 @@ INLINE void closures_filter_glossy(const KernelScene *scene, Closures *closures,
             }
             lobe->kind |= LOBE_NON_DELTA;
             closures->kinds |= LOBE_NON_DELTA;
+            lobe_save(&closures->store, i, true);
         } else if (is_principled_hair(scene, lobe->kind)) {
             lobe->as.hair.along = fmax(lobe->as.hair.along, roughness);
             lobe->as.hair.around = fmax(lobe->as.hair.around, roughness);

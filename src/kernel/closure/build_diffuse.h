@@ -34,9 +34,10 @@ MAYBE_INLINE void add_lambert(Closures *closures, const ShadePoint *point, uint 
     }
     const float sample_weight = average3(weight);
     if (side == LOBE_REFLECTS && closures->lambert != NONE && sample_weight >= WEIGHT_CUTOFF) {
-        Lobe *match = &closures->lobes[closures->lambert];
+        Lobe *match = lobe_at(&closures->store, closures->lambert);
         if (equal3(LOAD3(match->normal), normal)) {
             closures_merge(closures, match, weight);
+            lobe_save(&closures->store, closures->lambert, false);
             return;
         }
     }
@@ -44,6 +45,7 @@ MAYBE_INLINE void add_lambert(Closures *closures, const ShadePoint *point, uint 
         closures->lambert = side == LOBE_REFLECTS ? closures->count : closures->lambert;
         closures_append(closures, point, LOBE_LAMBERT | LOBE_NON_DELTA | LOBE_DIFFUSE | side,
                         weight, sample_weight, normal);
+        lobe_save(&closures->store, closures->count - 1, false);
     }
 }
 

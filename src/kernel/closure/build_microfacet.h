@@ -165,6 +165,7 @@ MAYBE_INLINE float3 add_layer(const KernelScene *scene, Closures *closures, cons
         layer_store(closures_append(closures, point, delta ? kind : kind | LOBE_NON_DELTA,
                                     weight * gain, sample_weight, layer->normal),
                     kind, microfacet);
+        lobe_save(&closures->store, closures->count - 1, true);
     }
     return kept * albedo.reflected;
 }

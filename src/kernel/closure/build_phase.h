@@ -21,7 +21,7 @@ MAYBE_INLINE void add_phase(Closures *closures, const ShadePoint *point, uint ty
         return;
     }
     for (uint i = 0; i < closures->count; i++) {
-        Lobe *match = &closures->lobes[i];
+        Lobe *match = lobe_at(&closures->store, i);
         if (lobe_type(match->kind) == type && match->as.phase.g == phase.g &&
             match->as.phase.alpha == phase.alpha && match->as.phase.stretch == phase.stretch &&
             match->as.phase.power == phase.power) {

@@ -2,14 +2,14 @@
 #ifndef CLEAVE_KERNEL_CLOSURE_CLOSURES_H
 #define CLEAVE_KERNEL_CLOSURE_CLOSURES_H
 
-#include "kernel/closure/lobe.h"
+#include "kernel/closure/lobe_store.h"
 
 /* Closures of less weight than this are dropped. */
 #define WEIGHT_CUTOFF 1e-5f
 
 /* The lobes are a separate array: indexing it would push this whole struct out of registers. */
 typedef struct Closures {
-    Lobe *lobes;
+    LobeStore store;
     uint count;
     uint capacity;   /* 0 when only emission and transparency are wanted. */
     float3 emission; /* Radiance; in a volume, radiance a unit of length. */
@@ -21,11 +21,17 @@ typedef struct Closures {
     uint lambert; /* The latest Lambert reflection, which others may merge with, or NONE. */
 } Closures;
 
-INLINE Closures closures_empty(Lobe *lobes, uint capacity)
+INLINE Closures closures_in(LobeStore store, uint capacity)
 {
     const float3 zero = splat3(0);
-    const Closures closures = {lobes, 0, capacity, zero, zero, zero, zero, zero, 0.0f, 0, NONE};
+    const Closures closures = {store, 0, capacity, zero, zero, zero, zero, zero, 0.0f, 0, NONE};
     return closures;
+}
+
+INLINE Closures closures_empty(Lobe *lobes, uint capacity)
+{
+    const LobeStore store = {lobes};
+    return closures_in(store, capacity);
 }
 
 /* The sum of the weights by which lobes are chosen: about the mean albedo. */
@@ -52,11 +58,11 @@ INLINE bool closures_accept(const Closures *closures, float3 weight)
     return closures->count < closures->capacity && average3(weight) >= WEIGHT_CUTOFF;
 }
 
-/* There must be room. The caller fills in `as`. */
+/* There must be room. The caller fills in `as`, and saves a lobe that may be in the pool. */
 INLINE Lobe *closures_append(Closures *closures, const ShadePoint *point, uint kind, float3 weight,
                              float sample_weight, float3 normal)
 {
-    Lobe *lobe = &closures->lobes[closures->count++];
+    Lobe *lobe = lobe_room(&closures->store, closures->count++);
     lobe->weight = stored3(weight);
     lobe->sample_weight = sample_weight;
     lobe->normal = stored3(normal);
@@ -80,10 +86,10 @@ INLINE uint closures_choose(const Closures *closures, float *random)
 {
     float left = *random * closures->total_sample_weight;
     uint index = 0;
-    float sample_weight = closures->lobes[0].sample_weight;
+    float sample_weight = lobe_at(&closures->store, 0)->sample_weight;
     while (left >= sample_weight && index + 1 < closures->count) {
         left -= sample_weight;
-        sample_weight = closures->lobes[++index].sample_weight;
+        sample_weight = lobe_at(&closures->store, ++index)->sample_weight;
     }
     *random = fmin(fast_divide(left, sample_weight), BELOW_ONE);
     return index;

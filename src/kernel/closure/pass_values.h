@@ -62,7 +62,7 @@ MAYBE_INLINE float3 closures_normal(const KernelScene *scene, const ShadePoint *
 {
     float3 sum = point->normal * fabs(average3(closures->transparency));
     for (uint i = 0; i < closures->count; i++) {
-        const Lobe *lobe = &closures->lobes[i];
+        const Lobe *lobe = lobe_at(&closures->store, i);
         sum += LOAD3(lobe->normal) * average3(lobe_color(scene, point, lobe));
     }
     return normalize_or(sum, point->normal);
@@ -75,7 +75,7 @@ INLINE float closures_roughness(const KernelScene *scene, const ShadePoint *poin
     float sum = 0.0f;
     float total = fabs(average3(closures->transparency));
     for (uint i = 0; i < closures->count; i++) {
-        const Lobe *lobe = &closures->lobes[i];
+        const Lobe *lobe = lobe_at(&closures->store, i);
         const float weight = average3(lobe_color(scene, point, lobe));
         if (lobe_type(lobe->kind) == LOBE_OREN_NAYAR) {
             sum += weight * lobe->as.oren_nayar.roughness;

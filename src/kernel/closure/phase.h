@@ -118,7 +118,7 @@ INLINE float3 closures_scattering(const Closures *closures)
 {
     float3 sum = splat3(0);
     for (uint i = 0; i < closures->count; i++) {
-        sum += LOAD3(closures->lobes[i].weight);
+        sum += LOAD3(lobe_at(&closures->store, i)->weight);
     }
     return sum;
 }
@@ -129,7 +129,7 @@ INLINE PhaseValue phase_evaluate(const Closures *closures, float3 wo, float3 wi)
     const float haversine = haversine_between(-wo, wi);
     PhaseValue sum = {splat3(0), 0.0f};
     for (uint i = 0; i < closures->count; i++) {
-        const Lobe *lobe = &closures->lobes[i];
+        const Lobe *lobe = lobe_at(&closures->store, i);
         const Phase *phase = &lobe->as.phase;
         const float pdf = lobe_type(lobe->kind) == LOBE_DRAINE
                               ? draine(phase->g, phase->alpha, haversine)
@@ -148,7 +148,7 @@ INLINE PhaseSample phase_sample(const Closures *closures, float3 wo, float3 rand
         return sample;
     }
     float choice = random.z;
-    const Lobe *lobe = &closures->lobes[closures_choose(closures, &choice)];
+    const Lobe *lobe = lobe_at(&closures->store, closures_choose(closures, &choice));
     const Phase *phase = &lobe->as.phase;
     const float haversine = lobe_type(lobe->kind) == LOBE_DRAINE
                                 ? draine_sample(phase->g, phase->alpha, random.xy)

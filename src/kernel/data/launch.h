@@ -13,6 +13,7 @@
  * The name is public: CLEAVE_TUNING and --profile use it.
  * The kernel is `stage_<kernel>` in opencl/<program>.cl. It is needed if the scene has any of
  * `features`, or if that is 0; the later surface stages, only if some material is of their class.
+ * Only some devices have `closures`, and there the kernel of `surface` is that of scatter.cl.
  * A SINGLE stage is one work-item. The others loop until their queue is empty, so any number of
  * work-groups of any size is correct. */
 #define SPLIT_STAGES(X)                                                          \
@@ -30,6 +31,7 @@
     X(nodes, "nodes", nodes, WIDE, FEATURE_NODE_STAGE)                           \
     X(ray_nodes, "ray_nodes", ray_nodes, WIDE, FEATURE_SHADER_RAYS)              \
     X(miss, "miss", light, WIDE, 0)                                              \
+    X(closures, "closures", closures, WIDE, 0)                                   \
     X(surface, "surface", surface, WIDE, 0)                                      \
     X(surface_layered, "surface_layered", surface_layered, WIDE, 0)              \
     X(surface_rare, "surface_rare", surface_rare, WIDE, 0)                       \

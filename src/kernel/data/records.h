@@ -23,6 +23,18 @@
 /* A hit is used up within its iteration, so the two banks share these. */
 enum { RECORD_HIT_TUV, RECORD_HIT_PRIMITIVE, HIT_RECORDS };
 
+/* What the closures stage hands to the scatter stage, where there are such. */
+enum { BASIC_LOBES = 4, LOBE_RECORDS = 4 };
+enum {
+    RECORD_SURFACE_POSITION,
+    RECORD_SURFACE_NORMAL,
+    RECORD_SURFACE_PLANE,
+    RECORD_SURFACE_CLOSURES,
+    RECORD_SURFACE_TRANSPARENCY,
+    RECORD_SURFACE_LOBES,
+    SURFACE_RECORDS = RECORD_SURFACE_LOBES + BASIC_LOBES * LOBE_RECORDS
+};
+
 #define RECORD_EXISTS(features, needed) ((needed) == 0 || ((features) & (needed)) != 0)
 
 #define ADD_RECORD_FEATURES(name, needed) | (needed)

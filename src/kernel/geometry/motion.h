@@ -15,7 +15,7 @@ INLINE uint motion_interval(uint steps, float time, float *blend)
     return key;
 }
 
-NOINLINE Affine motion_at(GLOBAL const MotionKey *keys, uint steps, float time)
+INLINE_ON_GCN Affine motion_at(GLOBAL const MotionKey *keys, uint steps, float time)
 {
     float t = 0;
     GLOBAL const MotionKey *key = keys + motion_interval(steps, time, &t);

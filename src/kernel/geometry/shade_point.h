@@ -40,4 +40,27 @@ typedef struct ShadePoint {
     uint pixel;              /* Only with FEATURE_PAGED_TEXTURES. */
 } ShadePoint;
 
+/* For each turn of a loop: see `concealed`. */
+INLINE void point_conceal(const KernelScene *scene, ShadePoint *point)
+{
+    if (CONCEALS_VALUES) {
+        point->position = concealed3(point->position);
+        point->normal = concealed3(point->normal);
+        point->u = concealed(point->u);
+        point->v = concealed(point->v);
+        point->time = concealed(point->time);
+        point->geometric_normal = concealed3(point->geometric_normal);
+        point->wo = concealed3(point->wo);
+        point->primitive = concealed_word(point->primitive);
+        point->object = concealed_word(point->object);
+        point->shader = concealed_word(point->shader);
+        point->ray_flags = concealed_word(point->ray_flags);
+        point->backfacing = concealed_word(point->backfacing);
+        point->footprint = concealed(point->footprint);
+        if (HAS(scene, FEATURE_CURVES | FEATURE_POINTS)) { /* Else it is often a constant. */
+            point->kind = concealed_word(point->kind);
+        }
+    }
+}
+
 #endif

@@ -28,21 +28,22 @@ INLINE PackedGloss surface_gloss(const KernelScene *scene, const Surface *surfac
 {
     PackedGloss gloss = {0, 0, 0, 0};
     const Closures *closures = &surface->closures;
-    const Lobe *chosen = 0;
+    uint chosen = NONE;
     const uint wanted = LOBE_NON_DELTA | LOBE_REFLECTS;
     for (uint i = 0; HAS(scene, FEATURE_MANY_LIGHTS) && i < closures->count; i++) {
-        const Lobe *lobe = &closures->lobes[i];
+        const Lobe *lobe = lobe_at(&closures->store, i);
         const float alpha = lobe_alpha(scene, lobe);
         if ((lobe->kind & (wanted | LOBE_REFRACTS | LOBE_FLIPPED)) == wanted &&
             alpha < MAX_GLOSS_ALPHA && lobe->sample_weight > gloss.share) {
-            chosen = lobe;
+            chosen = i;
             gloss.alpha = fmax(alpha, MIN_GLOSS_ALPHA);
             gloss.share = lobe->sample_weight;
         }
     }
-    if (chosen) {
+    if (chosen != NONE) {
+        const Stored3 normal = lobe_at(&closures->store, chosen)->normal;
         const float3 wo = surface->point.wo;
-        gloss.normal = pack_normal(chosen->normal.x, chosen->normal.y, chosen->normal.z);
+        gloss.normal = pack_normal(normal.x, normal.y, normal.z);
         gloss.wo = pack_normal(wo.x, wo.y, wo.z);
         gloss.share *= fast_divide(GLOSS_TRUST, closures_sample_weight(closures));
     }

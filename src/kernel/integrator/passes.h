@@ -89,11 +89,11 @@ INLINE void film_add_albedos(const KernelScene *scene, Path *path, const ShadePo
     PassAlbedo albedo = {splat3(0), splat3(0), splat3(0)};
     GuideSums sums = {splat3(0), splat3(0), 0, splat3(0), 0, 0};
     for (uint i = 0; i < closures->count; i++) {
-        const PassAlbedo part = lobe_albedo(scene, point, &closures->lobes[i]);
+        const PassAlbedo part = lobe_albedo(scene, point, lobe_at(&closures->store, i));
         albedo.diffuse += part.diffuse;
         albedo.glossy += part.glossy;
         albedo.transmission += part.transmission;
-        guide_sums_add(scene, &closures->lobes[i], part, &sums);
+        guide_sums_add(scene, lobe_at(&closures->store, i), part, &sums);
     }
     const float3 weight = path->throughput;
     if (is_seen) {

@@ -50,11 +50,11 @@ INLINE void subsurface_exit_closures(const ShadePoint *point, Closures *closures
 {
     float3 normal = splat3(0);
     for (uint i = 0; i < closures->count; i++) {
-        const Lobe *lobe = &closures->lobes[i];
+        const Lobe *lobe = lobe_at(&closures->store, i);
         normal += LOAD3(lobe->normal) *
                   (lobe_type(lobe->kind) == LOBE_SUBSURFACE ? lobe->sample_weight : 0.0f);
     }
-    *closures = closures_empty(closures->lobes, 1);
+    *closures = closures_in(closures->store, 1);
     add_lambert(closures, point, LOBE_REFLECTS, splat3(1), normalize_or(normal, point->normal));
 }
 

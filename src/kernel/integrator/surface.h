@@ -66,7 +66,7 @@ INLINE bool surface_scatter(const KernelScene *scene, Path *path, const Surface 
     }
     path->throughput *= sample.bsdf.value * fast_divide(1.0f, pdf);
     if (sample.transport) {
-        const Lobe *lobe = &surface->closures.lobes[sample.lobe];
+        const Lobe *lobe = lobe_at(&surface->closures.store, sample.lobe);
         if (LOBE_IS(scene, lobe->kind, FEATURE_RAY_PORTAL, LOBE_RAY_PORTAL)) {
             return path_teleport(scene, path, point, lobe->as.portal);
         }

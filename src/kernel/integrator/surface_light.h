@@ -33,7 +33,7 @@ INLINE bool surface_ambient(const KernelScene *scene, const Path *path, const Su
     const ShadePoint *point = &surface->point;
     float3 albedo = splat3(0);
     for (uint i = 0; i < surface->closures.count; i++) {
-        const Lobe *lobe = &surface->closures.lobes[i];
+        const Lobe *lobe = lobe_at(&surface->closures.store, i);
         albedo += LOAD3(lobe->weight) * (lobe->kind & LOBE_DIFFUSE ? 1.0f : 0.0f);
     }
     /* Cycles counts the surface's opacity once more here. */
@@ -85,13 +85,18 @@ INLINE float fibre_shadow_roulette(float response, float random)
 INLINE LightCandidate resample_lights(const KernelScene *scene, const Path *path,
                                       const Surface *surface, float3 random, float keep)
 {
-    const CandidatePlan plan = plan_candidates(scene, surface);
-    const LightReceiver receiver = plan_receiver(scene, surface, plan);
+    CandidatePlan plan = plan_candidates(scene, surface);
+    LightReceiver receiver = plan_receiver(scene, surface, plan);
     LightCandidate kept = {{no_light(), NONE, NONE, 0}, no_bsdf_value(), 0};
     float total = 0;
     float offered = 0; /* As `total`, without the BSDF. */
 #pragma nounroll
     for (uint i = 0; i < plan.candidates; i++) {
+        if (CONCEALS_VALUES) { /* The plan takes far fewer registers than the receiver. */
+            plan.gloss.normal = concealed_word(plan.gloss.normal);
+            plan.gloss.wo = concealed_word(plan.gloss.wo);
+            receiver = plan_receiver(scene, surface, plan);
+        }
         const LightCandidate made = light_candidate(scene, path, surface, receiver, plan.candidates,
                                                     candidate_random(random, i, plan.candidates));
         if (!HAS(scene, FEATURE_MANY_LIGHTS | FEATURE_CURVES | FEATURE_SUBSURFACE)) {

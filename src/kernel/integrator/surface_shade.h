@@ -23,7 +23,7 @@ INLINE void apply_holdout(const KernelScene *scene, const Path *path, Surface *s
         !surface->is_boundary) {
         const float3 transparency = closures->transparency;
         weight = splat3(1) - transparency;
-        *closures = closures_empty(closures->lobes, 0);
+        *closures = closures_in(closures->store, 0);
         closures->transparency = transparency;
         closures->holdout = weight;
     }
@@ -39,41 +39,60 @@ INLINE void filter_glossy(const KernelScene *scene, const Path *path, Closures *
     }
 }
 
+/* With no closures yet. */
+INLINE Surface surface_at(const KernelScene *scene, Path *path, Hit hit, LobeStore store)
+{
+    hit_shadow_catcher(scene, path, hit.object);
+    const bool scatters = !(path->ray.flags & (PATH_EMISSION_ONLY | PATH_NO_TRANSPARENCY));
+    Surface surface = {point_from_hit(scene, &path->ray, hit),
+                       closures_in(store, scatters ? MAX_LOBES : 0), false, 0};
+    point_set_path(scene, path, &surface.point);
+    return surface;
+}
+
+INLINE void surface_run_shader(const KernelScene *scene, Surface *surface,
+                               GLOBAL const float4 *node_values)
+{
+    GLOBAL const ShaderData *shader = &scene->shaders[surface->point.shader];
+    const bool emerges = is_subsurface_path(scene, surface->point.ray_flags);
+    if ((shader->flags & SHADER_HAS_SURFACE) && (!emerges || (shader->flags & SHADER_HAS_BUMP))) {
+        shader_run_surface(scene, &surface->point, node_values, &surface->closures);
+    } else if (!emerges) {
+        surface->is_boundary = HAS(scene, FEATURE_VOLUME) && (shader->flags & SHADER_HAS_VOLUME);
+    }
+}
+
+/* Gathers the surface's emission, and makes its closures ready for scattering. */
+INLINE void surface_emit(const KernelScene *scene, const Path *path, Surface *surface)
+{
+    const uint flags = path->ray.flags;
+    Closures *closures = &surface->closures;
+    surface->point.region = world_region(scene, surface->point.position);
+    if (is_subsurface_path(scene, flags)) {
+        subsurface_exit_closures(&surface->point, closures);
+        return;
+    }
+    if (HAS(scene, FEATURE_HOLDOUT) && (flags & PATH_TRANSPARENT_BACKGROUND)) {
+        apply_holdout(scene, path, surface);
+    }
+    integrate_surface_emission(scene, path, &surface->point, closures->emission);
+    filter_glossy(scene, path, closures);
+    if (HAS(scene, FEATURE_TRANSPARENT) && !(flags & PATH_NO_TRANSPARENCY)) {
+        const float clear = fabs(average3(closures->transparency));
+        surface->transparent_probability =
+            clear > WEIGHT_CUTOFF ? clear / (clear + closures_sample_weight(closures)) : 0.0f;
+    }
+}
+
 /* Runs the shader and gathers its emission. `node_values` is as for shader_run_surface, and
  * `lobes` has room for MAX_LOBES. */
 INLINE Surface surface_shade(const KernelScene *scene, Path *path, Hit hit,
                              GLOBAL const float4 *node_values, Lobe *lobes)
 {
-    hit_shadow_catcher(scene, path, hit.object);
-    const uint flags = path->ray.flags;
-    Surface surface = {
-        point_from_hit(scene, &path->ray, hit),
-        closures_empty(lobes, flags & (PATH_EMISSION_ONLY | PATH_NO_TRANSPARENCY) ? 0 : MAX_LOBES),
-        false, 0};
-    point_set_path(scene, path, &surface.point);
-    surface.point.region = world_region(scene, surface.point.position);
-    GLOBAL const ShaderData *shader = &scene->shaders[surface.point.shader];
-    const bool emerges = is_subsurface_path(scene, flags);
-    if ((shader->flags & SHADER_HAS_SURFACE) && (!emerges || (shader->flags & SHADER_HAS_BUMP))) {
-        shader_run_surface(scene, &surface.point, node_values, &surface.closures);
-    } else if (!emerges) {
-        surface.is_boundary = HAS(scene, FEATURE_VOLUME) && (shader->flags & SHADER_HAS_VOLUME);
-    }
-    if (emerges) {
-        subsurface_exit_closures(&surface.point, &surface.closures);
-        return surface;
-    }
-    if (HAS(scene, FEATURE_HOLDOUT) && (flags & PATH_TRANSPARENT_BACKGROUND)) {
-        apply_holdout(scene, path, &surface);
-    }
-    integrate_surface_emission(scene, path, &surface.point, surface.closures.emission);
-    filter_glossy(scene, path, &surface.closures);
-    if (HAS(scene, FEATURE_TRANSPARENT) && !(flags & PATH_NO_TRANSPARENCY)) {
-        const float clear = fabs(average3(surface.closures.transparency));
-        surface.transparent_probability =
-            clear > WEIGHT_CUTOFF ? clear / (clear + closures_sample_weight(&surface.closures))
-                                  : 0.0f;
-    }
+    const LobeStore store = {lobes};
+    Surface surface = surface_at(scene, path, hit, store);
+    surface_run_shader(scene, &surface, node_values);
+    surface_emit(scene, path, &surface);
     return surface;
 }
 

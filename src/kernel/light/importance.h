@@ -26,6 +26,23 @@ typedef struct LightReceiver {
     bool takes_any; /* All lights are equally likely, since it tries each. */
 } LightReceiver;
 
+/* For each level of a tree, or its values would be spread over four lanes beforehand. */
+INLINE void receiver_conceal(LightReceiver *receiver)
+{
+    if (CONCEALS_VALUES) {
+        Gloss *gloss = &receiver->gloss;
+        receiver->position = concealed3(receiver->position);
+        receiver->normal = concealed3(receiver->normal);
+        gloss->frame.x = concealed3(gloss->frame.x);
+        gloss->frame.y = concealed3(gloss->frame.y);
+        gloss->frame.z = concealed3(gloss->frame.z);
+        gloss->sine = concealed(gloss->sine);
+        gloss->cosine = concealed(gloss->cosine);
+        gloss->alpha_squared = concealed(gloss->alpha_squared);
+        gloss->share = concealed(gloss->share);
+    }
+}
+
 /* Four directions. */
 typedef struct Directions {
     float4 x, y, z;

@@ -51,11 +51,12 @@ INLINE LightReceiver receiver_in_instance(const KernelScene *scene, GLOBAL const
 INLINE TriangleChoice choose_triangle(const KernelScene *scene, GLOBAL const LightData *light,
                                       const LightReceiver *receiver, float random)
 {
-    const LightReceiver moved = receiver_in_instance(scene, light, receiver);
+    LightReceiver moved = receiver_in_instance(scene, light, receiver);
     float probability = 1;
     uint link = light->primitive;
 #pragma nounroll
     while (!(link & LINK_LIGHT) && probability > 0.0f) {
+        receiver_conceal(&moved);
         const float4 weights = cluster_importances(scene, &scene->light_tree[link], &moved);
         const uint lane = choose_lane(weights, &random);
         probability *= safe_divide(lane_of(weights, lane), sum4(weights));
@@ -70,10 +71,11 @@ INLINE TriangleChoice choose_triangle(const KernelScene *scene, GLOBAL const Lig
 INLINE float triangle_probability(const KernelScene *scene, GLOBAL const LightData *light,
                                   const LightReceiver *receiver, uint trail)
 {
-    const LightReceiver moved = receiver_in_instance(scene, light, receiver);
+    LightReceiver moved = receiver_in_instance(scene, light, receiver);
     float probability = 1;
 #pragma nounroll
     for (uint link = light->primitive; !(link & LINK_LIGHT); trail >>= 2) {
+        receiver_conceal(&moved);
         const float4 weights = cluster_importances(scene, &scene->light_tree[link], &moved);
         probability *= safe_divide(lane_of(weights, trail & 3), sum4(weights));
         link = scene->light_tree[link].link[trail & 3];

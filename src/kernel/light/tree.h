@@ -131,6 +131,7 @@ INLINE LightChoice choose_light(const KernelScene *scene, LightReceiver receiver
 #pragma nounroll
     while (!(link & LINK_LIGHT) && choice.probability > 0.0f) {
         prefetch_children(scene, link);
+        receiver_conceal(&receiver);
         const float4 weights = child_weights(scene, link, &receiver);
         if ((link & LINK_INDEX) == 0) {
             const float distant = distant_total(scene, &receiver);
@@ -160,6 +161,7 @@ MAYBE_INLINE float light_probability(const KernelScene *scene, LightReceiver rec
     uint link = scene->params->lights.root;
 #pragma nounroll
     for (uint trail = scene->lights[light].trail; !(link & LINK_LIGHT); trail >>= 2) {
+        receiver_conceal(&receiver);
         const float4 weights = child_weights(scene, link, &receiver);
         if ((link & LINK_INDEX) == 0) {
             const float distant = distant_total(scene, &receiver);

@@ -18,6 +18,11 @@ INLINE float3 splat3(float x)
     return vec3(x, x, x);
 }
 
+INLINE float3 concealed3(float3 v)
+{
+    return vec3(concealed(v.x), concealed(v.y), concealed(v.z));
+}
+
 INLINE float3 safe_divide3(float3 a, float3 b)
 {
     return vec3(safe_divide(a.x, b.x), safe_divide(a.y, b.y), safe_divide(a.z, b.z));

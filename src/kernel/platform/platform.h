@@ -105,6 +105,11 @@
 #define STATE_HAS HAS
 #define HAS_OP(set, opcode) true
 #define LARGE_PROGRAM 0
+#define INLINE_ON_GCN NOINLINE
+#define CONCEALS_VALUES 0
+#define concealed_word(word) (word)
+#define concealed_array(array) (array)
+#define concealed(x) (x)
 #define MAX_LOBES LOBE_LIMIT
 #define STACK_SLOTS STACK_SLOT_LIMIT
 

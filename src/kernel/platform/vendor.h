@@ -44,6 +44,45 @@
 #define KERNEL_HINTS
 #endif
 
+/* A value that the compiler takes for a new one. AMD's works out before a loop all that does not
+ * change in it, and keeps whatever is wanted again later, even if that spills hundreds of
+ * registers. It can do neither with what is concealed in the loop, or between the two uses. */
+#ifndef CONCEALS_VALUES
+#if defined(USE_GCN_MATH) && defined(__AMDGCN__)
+#define CONCEALS_VALUES 1
+#else
+#define CONCEALS_VALUES 0
+#endif
+#endif
+
+/* A call on GCN takes over half of the registers from its caller. */
+#if defined(__AMDGCN__) && !LARGE_PROGRAM
+#define INLINE_ON_GCN INLINE
+#else
+#define INLINE_ON_GCN NOINLINE
+#endif
+
+INLINE uint concealed_word(uint word)
+{
+#if CONCEALS_VALUES && defined(__AMDGCN__)
+    __asm__("" : "+v"(word));
+#elif CONCEALS_VALUES && defined(USE_PTX)
+    asm("mov.b32 %0, %0;" : "+r"(word));
+#endif
+    return word;
+}
+
+/* AMD's compiler would keep a short array in registers, and test each one for every index. */
+INLINE float *concealed_array(float *array)
+{
+#if CONCEALS_VALUES && defined(__AMDGCN__)
+    __asm__("" : "+v"(array));
+#endif
+    return array;
+}
+
+#define concealed(x) as_float(concealed_word(as_uint(x)))
+
 INLINE uint reverse_bits(uint x)
 {
 #ifdef USE_PTX

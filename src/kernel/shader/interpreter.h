@@ -81,6 +81,7 @@ INLINE void run_closure(const ShaderVm *vm, uint opcode, GLOBAL const uint *word
 INLINE GLOBAL const uint *run_instruction(ShaderVm *vm, uint header, GLOBAL const uint *words,
                                           uint mode)
 {
+    point_conceal(vm->scene, &vm->point);
     if ((header & HEADER_OPCODE) != OP_SKIP) {
         run_value(vm, header & HEADER_OPCODE, words, mode);
     } else if (PROGRAMS_USE(mode, OP_SKIP) &&
@@ -103,6 +104,7 @@ INLINE void run_to_end(ShaderVm *vm, GLOBAL const uint *words, uint mode, Closur
         if ((header & HEADER_OPCODE) == OP_END) {
             return;
         }
+        point_conceal(vm->scene, &vm->point);
         run_closure(vm, header & HEADER_OPCODE, words, mode, closures);
         words += header >> HEADER_LENGTH_SHIFT;
     }
@@ -115,7 +117,7 @@ MAYBE_INLINE void interpret(const KernelScene *scene, const ShadePoint *point, u
     if (LARGE_PROGRAM) {
         stack[0] = 0;
     }
-    ShaderVm vm = {scene, scene->programs, stack, *point};
+    ShaderVm vm = {scene, scene->programs, concealed_array(stack), *point};
     run_to_end(&vm, scene->programs + program, mode, closures);
 }
 
@@ -130,7 +132,7 @@ INLINE void shader_run_nodes(const KernelScene *scene, const ShadePoint *point,
     for (uint i = 0; i < count; i++) { /* A region that is skipped makes no values. */
         stack[i] = 0;
     }
-    ShaderVm vm = {scene, scene->programs, stack, *point};
+    ShaderVm vm = {scene, scene->programs, concealed_array(stack), *point};
     GLOBAL const uint *end = scene->programs + shader->closures;
     for (GLOBAL const uint *words = scene->programs + shader->surface; words < end;) {
         words = run_instruction(&vm, *words, words, RUN_SURFACE);
@@ -158,10 +160,12 @@ INLINE void shader_run_surface(const KernelScene *scene, ShadePoint *point,
         stack[i + 2] = four.z;
         stack[i + 3] = four.w;
     }
-    ShaderVm vm = {scene, scene->programs, stack, *point};
+    ShaderVm vm = {scene, scene->programs, concealed_array(stack), *point};
     run_to_end(&vm, scene->programs + (resumes ? shader->closures : shader->surface), RUN_SURFACE,
                closures);
-    if (HAS_OP(SURFACE_OPS, OP_USE_NORMAL)) {
+    if (CONCEALS_VALUES) { /* Or both copies would be kept. */
+        *point = vm.point;
+    } else if (HAS_OP(SURFACE_OPS, OP_USE_NORMAL)) {
         point->normal = vm.point.normal;
     }
 }

@@ -26,7 +26,7 @@ static void store_lobes(const Closures *closures, VolumeData *volume)
 {
     volume->lobe_count = closures->count;
     for (uint i = 0; i < closures->count; i++) {
-        const Lobe *lobe = &closures->lobes[i];
+        const Lobe *lobe = lobe_at(&closures->store, i);
         const Phase phase = lobe->as.phase;
         volume->lobes[i] = (ConstantLobe){lobe->weight, lobe_type(lobe->kind), phase.g,
                                           phase.alpha,  phase.stretch,         phase.power};

@@ -280,7 +280,7 @@ PassAlbedo rig_pass_albedo(const Rig *rig)
 {
     PassAlbedo sum = {splat3(0), splat3(0), splat3(0)};
     for (uint i = 0; i < rig->closures.count; i++) {
-        const PassAlbedo part = lobe_albedo(&rig->scene, &rig->point, &rig->closures.lobes[i]);
+        const PassAlbedo part = lobe_albedo(&rig->scene, &rig->point, &rig->lobes[i]);
         sum.diffuse += part.diffuse;
         sum.glossy += part.glossy;
         sum.transmission += part.transmission;
