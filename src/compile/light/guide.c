@@ -13,10 +13,9 @@ enum {
     SIDE = 1 << GUIDE_LEVELS,
     PIXELS_PER_REGION = 512,
     MIN_DEPTH = 5,
-    FINE_DETAIL_DEPTH = 6, /* The most where foliage or hair prevails. */
     PATHS_PER_REGION = 10,
-    SKY_RAYS = 112, /* Per region. */
-    SUN_RAYS = 24,
+    SKY_RAYS = 48, /* Per region. More regions remove more noise than more rays do. */
+    SUN_RAYS = 16,
     POOL_DEPTH = 4 /* Regions share rays within subtrees that are this deep. */
 };
 
@@ -33,7 +32,6 @@ typedef struct GuideBuilder {
     CompiledScene *out;
     int threads;
     ProbePoint *points;
-    size_t first_path; /* Of those being traced. */
     uint depth, pool_depth;
     PointSpan spans[2 << GUIDE_DEPTH_LIMIT];
     ProbeTarget targets[PROBE_TARGETS];
@@ -48,28 +46,17 @@ static bool trace_paths(void *context, size_t begin, size_t end, Error *error)
 {
     (void)error;
     const GuideBuilder *guide = context;
-    for (size_t path = guide->first_path + begin; path < guide->first_path + end; path++) {
+    for (size_t path = begin; path < end; path++) {
         trace_probe_path(guide->out, (uint)path, guide->points + path * PROBE_BOUNCES);
     }
     return true;
 }
 
-/* Traces the paths that `depth` needs, and gathers their points. Leaves and hairs hide the world on
- * a scale that no region resolves, and make rays slow, so the first paths look out for them. */
+/* Traces the paths that `depth` needs, and gathers their points. */
 static void find_points(GuideBuilder *guide)
 {
-    const size_t pilot = (size_t)PATHS_PER_REGION << MIN(guide->depth, FINE_DETAIL_DEPTH);
-    parallel_for(guide->threads, pilot, 32, trace_paths, guide, NULL);
-    size_t found = 0;
-    size_t fine = 0;
-    for (size_t i = 0; i < pilot * PROBE_BOUNCES; i++) {
-        found += guide->points[i].is_found;
-        fine += guide->points[i].is_fine_detail;
-    }
-    guide->depth = 2 * fine > found ? MIN(guide->depth, FINE_DETAIL_DEPTH) : guide->depth;
     const size_t paths = (size_t)PATHS_PER_REGION << guide->depth;
-    guide->first_path = pilot;
-    parallel_for(guide->threads, paths - pilot, 64, trace_paths, guide, NULL);
+    parallel_for(guide->threads, paths, 64, trace_paths, guide, NULL);
     size_t count = 0;
     for (size_t i = 0; i < paths * PROBE_BOUNCES; i++) {
         if (guide->points[i].is_found) {

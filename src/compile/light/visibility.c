@@ -34,15 +34,12 @@ void trace_probe_path(const CompiledScene *compiled, uint index, ProbePoint poin
         const float3 direction =
             frame_to_world(frame_around(normal), warp_cosine_hemisphere(random.xy));
         const Ray scattered = spawn_ray(&point, direction, RAY_DIFFUSE);
-        const bool is_fibre = point.kind == PRIMITIVE_CURVE;
-        const bool is_cutout = compiled->cutouts.count && scene.cutouts[point.shader].width;
         points[bounce] = (ProbePoint){{scattered.origin.x, scattered.origin.y, scattered.origin.z},
                                       {normal.x, normal.y, normal.z},
                                       hit.primitive,
                                       hit.object,
                                       true,
-                                      is_fibre,
-                                      is_fibre || is_cutout};
+                                      point.kind == PRIMITIVE_CURVE};
         if (shader_has_transparent_shadow(scene.shaders[point.shader].flags) && random.z < 0.5f) {
             ray_skip_hit(&ray, hit);
         } else {

@@ -20,7 +20,6 @@ typedef struct ProbePoint {
     uint primitive, object;
     bool is_found; /* Else the path had already left the scene. */
     bool is_fibre;
-    bool is_fine_detail; /* On a fibre or a cut-out. */
 } ProbePoint;
 
 typedef struct PointSpan {
