@@ -11,6 +11,7 @@
 #define DATA FEATURE_DATA_PASSES
 #define LIGHT FEATURE_LIGHT_PASSES
 #define SHADED (FEATURE_DATA_PASSES | FEATURE_SHADED_PASSES)
+#define ATTRIBUTE (FEATURE_DATA_PASSES | FEATURE_ATTRIBUTE_PASSES)
 #define MATTE (FEATURE_DATA_PASSES | FEATURE_CRYPTOMATTE)
 
 /* Checkpoints store sets of these by index, so new ones go at the end. */
@@ -27,8 +28,8 @@ static const PassType pass_types[] = {
     {"position", "Position", "XYZ", RULE_FIRST, PASS_POSITION, DATA, NULL},
     {"normal", "Normal", "XYZ", RULE_DATA, PASS_NORMAL, DATA, NULL},
     {"roughness", "Roughness", "X", RULE_DATA, PASS_ROUGHNESS, DATA, NULL},
-    {"uv", "UV", "UVA", RULE_DATA, PASS_UV, DATA, NULL},
-    {"vector", "Vector", "XYZW", RULE_FIRST, PASS_MOTION, DATA, NULL},
+    {"uv", "UV", "UVA", RULE_DATA, PASS_UV, ATTRIBUTE, NULL},
+    {"vector", "Vector", "XYZW", RULE_FIRST, PASS_MOTION, ATTRIBUTE, NULL},
     {"object_index", "Object Index", "X", RULE_FIRST, PASS_OBJECT_INDEX, DATA, NULL},
     {"material_index", "Material Index", "X", RULE_FIRST, PASS_MATERIAL_INDEX, DATA, NULL},
     {"diffuse_direct", "Diffuse Direct", "RGB", RULE_LIGHT, PASS_DIFFUSE_DIRECT, LIGHT,

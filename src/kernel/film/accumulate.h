@@ -12,20 +12,26 @@ INLINE GLOBAL FilmSum *film_pixel(const KernelScene *scene, uint pixel)
     return scene->film + (ulong)(y * scene->tile.width + x) * scene->params->film.stride;
 }
 
-/* `value` must not be a NaN. */
+/* Here and below, a value must not be a NaN. */
+INLINE FilmSum film_fixed_point(float value)
+{
+    return (FilmSum)(clamp(value, -FILM_LARGEST, FILM_LARGEST) * FILM_ONE + copysign(0.5f, value));
+}
+
 INLINE void film_add(GLOBAL FilmSum *sum, float value)
 {
     if (value != 0.0f) {
-        accumulate(sum, (FilmSum)(clamp(value, -FILM_LARGEST, FILM_LARGEST) * FILM_ONE +
-                                  copysign(0.5f, value)));
+        accumulate(sum, film_fixed_point(value));
     }
 }
 
 INLINE void film_add3(GLOBAL FilmSum *sums, float3 color)
 {
-    film_add(sums, color.x);
-    film_add(sums + 1, color.y);
-    film_add(sums + 2, color.z);
+    if (!is_zero3(color)) {
+        accumulate(sums, film_fixed_point(color.x));
+        accumulate(sums + 1, film_fixed_point(color.y));
+        accumulate(sums + 2, film_fixed_point(color.z));
+    }
 }
 
 INLINE bool film_has(const KernelScene *scene, uint pass)

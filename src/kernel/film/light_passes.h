@@ -23,10 +23,12 @@ INLINE uint pack_pass_weights(float diffuse, float glossy, float all)
 INLINE void pass_state_set_weights(const KernelScene *scene, Path *path, float3 diffuse,
                                    float3 glossy, float3 all)
 {
-    if (HAS(scene, FEATURE_PASS_STATE) && path->bounces.total == 0) {
+    if (HAS(scene, FEATURE_LIGHT_PASSES) && path->bounces.total == 0) {
         path->pass_state.red = pack_pass_weights(diffuse.x, glossy.x, all.x);
         path->pass_state.green = pack_pass_weights(diffuse.y, glossy.y, all.y);
         path->pass_state.blue = pack_pass_weights(diffuse.z, glossy.z, all.z);
+    }
+    if (HAS(scene, FEATURE_PASS_STATE) && path->bounces.total == 0) {
         path->pass_state.flags |= PASS_STATE_BY_SURFACE;
     }
 }

@@ -124,12 +124,14 @@ INLINE Path load_path(const KernelScene *scene, SplitState state, uint slot)
         path.volumes.low = volumes.x;
         path.volumes.high = volumes.y;
     }
-    if (HAS(scene, FEATURE_PASS_STATE)) {
+    if (HAS(scene, FEATURE_LIGHT_PASSES)) {
         const uint4 pass_state = PATH_RECORD(state, slot, PASS_STATE);
         path.pass_state.red = pass_state.x;
         path.pass_state.green = pass_state.y;
         path.pass_state.blue = pass_state.z;
         path.pass_state.flags = pass_state.w;
+    } else if (HAS(scene, FEATURE_DATA_PASSES)) {
+        path.pass_state.flags = PATH_RECORD(state, slot, PASS_STATE).w;
     }
     return path;
 }

@@ -6,16 +6,33 @@
 /* Quick functions that are good to a few units in the last place, so that hits, shadows and pdfs
  * may rest on them. OpenCL promises nothing of native_*, and Intel's CPU driver errs by 2e-4. So
  * they serve only on NVIDIA and AMD, where they are instructions of known accuracy. */
-#if defined(USE_PTX) || defined(USE_GCN_MATH)
+#if defined(USE_PTX)
+/* NVIDIA's native_ forms of these three ignore -cl-denorms-are-zero, and so spend three more
+ * instructions on scaling. */
+#define PTX_FUNCTION(name, instruction)                       \
+    INLINE float name(float x)                                \
+    {                                                         \
+        asm(instruction ".approx.ftz.f32 %0, %0;" : "+f"(x)); \
+        return x;                                             \
+    }
+PTX_FUNCTION(ptx_reciprocal, "rcp")
+PTX_FUNCTION(fast_sqrt, "sqrt")
+PTX_FUNCTION(fast_rsqrt, "rsqrt")
+#define fast_divide(a, b) ((float)(a)*ptx_reciprocal(b))
+#elif defined(USE_GCN_MATH)
 #define fast_divide(a, b) native_divide((float)(a), (float)(b))
 #define fast_sqrt(x) native_sqrt((float)(x))
 #define fast_rsqrt(x) native_rsqrt((float)(x))
-#define fast_exp(x) native_exp((float)(x))
-#define fast_log(x) native_log((float)(x))
 #else
 #define fast_divide(a, b) ((float)(a) / (float)(b))
 #define fast_sqrt(x) sqrt((float)(x))
 #define fast_rsqrt(x) rsqrt((float)(x))
+#endif
+
+#if defined(USE_PTX) || defined(USE_GCN_MATH)
+#define fast_exp(x) native_exp((float)(x))
+#define fast_log(x) native_log((float)(x))
+#else
 #define fast_exp(x) exp((float)(x))
 #define fast_log(x) log((float)(x))
 #endif
