@@ -148,6 +148,7 @@ INLINE void closures_filter_glossy(const KernelScene *scene, Closures *closures,
     if (roughness_is_delta(vec2(roughness, roughness))) {
         return;
     }
+#pragma nounroll
     for (uint i = 0; i < closures->count; i++) {
         Lobe *lobe = lobe_at(&closures->store, i);
         if (has_microfacet_data(scene, lobe->kind)) {

@@ -45,7 +45,9 @@ INLINE float hair_variation(const PrincipledHairInputs *in, float amount)
 
 INLINE float3 absorption_of_color(float3 color, float roughness)
 {
-    const float3 root = log(fmax(color, splat3(1e-30f))) / hair_color_depth(roughness);
+    color = fmax(color, splat3(1e-30f));
+    const float3 root =
+        vec3(fast_log(color.x), fast_log(color.y), fast_log(color.z)) / hair_color_depth(roughness);
     return root * root;
 }
 
@@ -61,7 +63,7 @@ INLINE float3 hair_absorption(const PrincipledHairInputs *in, float roughness)
     const float3 eumelanin = vec3(0.506f, 0.841f, 1.653f);
     const float3 pheomelanin = vec3(0.343f, 0.733f, 1.924f);
     const float3 pigment = mix(eumelanin, pheomelanin, in->melanin_redness);
-    return nonnegative3(pigment * -log(fmax(1.0f - melanin, 1e-4f))) +
+    return nonnegative3(pigment * -fast_log(fmax(1.0f - melanin, 1e-4f))) +
            absorption_of_color(in->tint, roughness);
 }
 

@@ -8,6 +8,7 @@
 #include "kernel/closure/hair_huang.h"
 #include "kernel/closure/sheen.h"
 #include "kernel/closure/toon.h"
+#include "kernel/data/instructions.h"
 
 #define LOBE_IS(scene, kind, feature, type) (HAS(scene, feature) && lobe_type(kind) == (type))
 
@@ -35,6 +36,13 @@ INLINE bool is_hair(const KernelScene *scene, uint kind)
 INLINE bool is_principled_hair(const KernelScene *scene, uint kind)
 {
     return is_hair(scene, kind) && lobe_type(kind) != LOBE_HAIR;
+}
+
+/* The Hair BSDF is rare, and much code. */
+INLINE bool is_simple_hair(const KernelScene *scene, uint kind)
+{
+    return HAS_OP(SURFACE_OPS, OP_HAIR_BSDF) && is_hair(scene, kind) &&
+           !is_principled_hair(scene, kind);
 }
 
 INLINE bool is_huang_hair(const KernelScene *scene, uint kind)
@@ -87,7 +95,7 @@ INLINE LobeValue lobe_evaluate(const KernelScene *scene, const ShadePoint *point
     if (is_principled_hair(scene, kind)) {
         return chiang_evaluate(lobe, wo, wi);
     }
-    if (is_hair(scene, kind)) {
+    if (is_simple_hair(scene, kind)) {
         return simple_hair_evaluate(lobe, wo, wi);
     }
     return lambert_evaluate(LOAD3(lobe->normal), wi);
@@ -112,7 +120,7 @@ INLINE LobeSample lobe_sample_unflipped(const KernelScene *scene, const ShadePoi
     if (is_principled_hair(scene, kind)) {
         return chiang_sample(lobe, point->wo, random);
     }
-    if (is_hair(scene, kind)) {
+    if (is_simple_hair(scene, kind)) {
         return simple_hair_sample(lobe, point->wo, random.xy);
     }
     if (LOBE_IS(scene, kind, FEATURE_TOON, LOBE_TOON)) {

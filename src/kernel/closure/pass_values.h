@@ -61,6 +61,7 @@ MAYBE_INLINE float3 closures_normal(const KernelScene *scene, const ShadePoint *
                                     const Closures *closures)
 {
     float3 sum = point->normal * fabs(average3(closures->transparency));
+#pragma nounroll
     for (uint i = 0; i < closures->count; i++) {
         const Lobe *lobe = lobe_at(&closures->store, i);
         sum += LOAD3(lobe->normal) * average3(lobe_color(scene, point, lobe));
@@ -74,6 +75,7 @@ INLINE float closures_roughness(const KernelScene *scene, const ShadePoint *poin
 {
     float sum = 0.0f;
     float total = fabs(average3(closures->transparency));
+#pragma nounroll
     for (uint i = 0; i < closures->count; i++) {
         const Lobe *lobe = lobe_at(&closures->store, i);
         const float weight = average3(lobe_color(scene, point, lobe));

@@ -132,8 +132,8 @@ INLINE void film_add_mist(const KernelScene *scene, uint pixel, float3 position,
     CONSTANT const FilmParams *film = &scene->params->film;
     const float3 seen = world_to_camera(scene, position);
     const float far = scene->params->camera.type == CAMERA_ORTHOGRAPHIC ? seen.z : length(seen);
-    const float mist =
-        pow(saturate((far - film->mist_start) * film->mist_scale), film->mist_falloff);
+    const float depth = clamp((far - film->mist_start) * film->mist_scale, 1e-30f, 1.0f);
+    const float mist = fast_exp(fast_log(depth) * film->mist_falloff);
     film_add_number(scene, pixel, PASS_MIST, (1.0f - mist) * coverage);
 }
 

@@ -49,6 +49,7 @@ INLINE bool subsurface_enter(Path *path, const ShadePoint *point, const Lobe *lo
 INLINE void subsurface_exit_closures(const ShadePoint *point, Closures *closures)
 {
     float3 normal = splat3(0);
+#pragma nounroll
     for (uint i = 0; i < closures->count; i++) {
         const Lobe *lobe = lobe_at(&closures->store, i);
         normal += LOAD3(lobe->normal) *

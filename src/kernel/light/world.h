@@ -34,6 +34,7 @@ INLINE uint world_region(const KernelScene *scene, float3 position)
 {
     const uint depth = scene->params->world.region_depth;
     uint node = 1;
+#pragma nounroll
     for (uint level = 0; level < depth; level++) {
         const RegionSplit split = scene->region_splits[node];
         node = 2 * node + ((split.axis == 0   ? position.x
