@@ -2,10 +2,13 @@
 
 import json
 import subprocess
+import time
 from pathlib import Path
 
 import numpy as np
 import pytest
+
+from harness import PROGRAM
 
 pytestmark = pytest.mark.opencl
 
@@ -70,6 +73,22 @@ def test_without_a_builder_the_program_builds_for_itself(cleave, scene, builder)
     assert "warning" not in render.stderr
     assert render.stats["programs"]["built"] == 1
     assert np.allclose(render.rgb, COLOR, atol=1e-5)
+
+
+def test_builders_start_before_the_scene_only_while_the_cache_is_empty(cleave, scene):
+    starts = cleave.folder / "starts"
+    builder = cleave.write("builder", f'#!/bin/sh\necho >> "{starts}"\nexec "{PROGRAM}" "$@"\n')
+    builder.chmod(0o755)
+    cleave.environment["CLEAVE_BUILDER"] = str(builder)
+    with subprocess.Popen([PROGRAM, "serve"], stdin=subprocess.PIPE, env=cleave.environment):
+        deadline = time.monotonic() + 60
+        while not starts.exists():
+            assert time.monotonic() < deadline
+            time.sleep(0.01)
+    assert cleave.render(scene, backend="mega").stats["programs"]["built"] == 1
+    starts.unlink()
+    assert cleave.render(scene, backend="mega").stats["programs"]["built"] == 0
+    assert not starts.exists()
 
 
 def test_a_hung_builder_ends_with_its_parent(cleave, scene):

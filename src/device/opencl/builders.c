@@ -12,6 +12,9 @@
 enum { START_LIMIT = 60, EXIT_LIMIT = 5, GPU_BUILD_LIMIT = 300, CPU_BUILD_LIMIT = 1800 };
 #define RETRY_SECONDS 0.02
 
+/* One for each surface stage. A driver opens its device for one process at a time. */
+enum { EARLY_BUILDERS = 3 };
+
 /* What a builder may take: its compiler of the host, and its context of the device. */
 #define HOST_BYTES (2ULL << 30)
 #define DEVICE_BYTES (1ULL << 30)
@@ -35,6 +38,9 @@ static char *find_program(const Hardware *hardware)
 
 void builders_open(BuilderPool *pool, const Hardware *hardware)
 {
+    if (pool->hardware) {
+        return;
+    }
     *pool = (BuilderPool){
         .hardware = hardware, .program = find_program(hardware), .lock = PTHREAD_MUTEX_INITIALIZER};
     const uint64_t fitting =
@@ -47,15 +53,18 @@ static int stop(Builder *builder, double seconds)
 {
     const int signal = builder->process.id ? process_stop(&builder->process, seconds) : 0;
     process_unlock(&builder->core);
+    builder->has_answered = false;
     return signal;
 }
 
 void builders_close(BuilderPool *pool)
 {
     for (size_t i = 0; i < MAX_BUILDERS; i++) {
-        stop(&pool->builders[i], EXIT_LIMIT);
+        /* One that was never used has nothing to save. */
+        stop(&pool->builders[i], pool->builders[i].has_answered ? EXIT_LIMIT : 0);
     }
     memory_free(pool->program);
+    *pool = (BuilderPool){0};
 }
 
 /* Processes that share a cache, such as MPI's ranks, share the machine's cores through it too. */
@@ -74,33 +83,58 @@ static bool claim_core(ProcessLock *core)
     return false;
 }
 
-/* An idle builder, else the place for a new one, else NULL. The first needs no free core, so that
- * no process waits for another. */
-static Builder *try_take(BuilderPool *pool)
+static bool greet(const BuilderPool *pool, Builder *builder)
 {
+    const BuilderGreeting greeting = builder_greeting(pool->hardware);
+    return process_start(&builder->process, pool->program, CLEAVE_BUILDER_ARGUMENT) &&
+           process_send(&builder->process, &greeting, sizeof greeting);
+}
+
+void builders_start_early(BuilderPool *pool, const Hardware *hardware)
+{
+    if (hardware->type == CLEAVE_DEVICE_CPU || cache_has_programs(hardware)) {
+        return;
+    }
+    builders_open(pool, hardware);
+    for (size_t i = 0; i < MIN(pool->limit, EARLY_BUILDERS); i++) {
+        Builder *builder = &pool->builders[i];
+        if (!claim_core(&builder->core) || !greet(pool, builder)) {
+            stop(builder, 0);
+            return;
+        }
+        builder->state = BUILDER_IDLE;
+    }
+}
+
+/* An idle builder, or the place for a new one, or NULL. The first needs no free core, so that no
+ * process waits for another. */
+static Builder *try_take(BuilderPool *pool, bool is_slow)
+{
+    Builder *idle = NULL;
     Builder *place = NULL;
     bool is_first = true;
     for (size_t i = 0; i < pool->limit; i++) {
         Builder *builder = &pool->builders[i];
-        if (builder->state == BUILDER_IDLE) {
-            return builder;
-        }
+        idle = builder->state == BUILDER_IDLE ? builder : idle;
         place = builder->state == BUILDER_ABSENT ? builder : place;
         is_first &= builder->state == BUILDER_ABSENT;
     }
-    return place && (claim_core(&place->core) || is_first) ? place : NULL;
+    if (idle && (is_slow || idle->has_answered)) {
+        return idle;
+    }
+    return place && (claim_core(&place->core) || is_first) ? place : idle;
 }
 
-static Builder *take(BuilderPool *pool)
+static Builder *take(BuilderPool *pool, bool is_slow)
 {
     pthread_mutex_lock(&pool->lock);
     pool->waiting++;
-    Builder *builder = try_take(pool);
+    Builder *builder = try_take(pool, is_slow);
     while (!builder && pool->limit) {
         pthread_mutex_unlock(&pool->lock);
         clock_sleep(RETRY_SECONDS);
         pthread_mutex_lock(&pool->lock);
-        builder = try_take(pool);
+        builder = try_take(pool, is_slow);
     }
     pool->waiting--;
     if (builder) {
@@ -125,21 +159,20 @@ static void give_back(BuilderPool *pool, Builder *builder)
     pthread_mutex_unlock(&pool->lock);
 }
 
-static bool start(BuilderPool *pool, Builder *builder)
+static bool get_ready(BuilderPool *pool, Builder *builder)
 {
-    const BuilderGreeting greeting = builder_greeting(pool->hardware);
     ByteArray answer = {0};
-    const bool ok = process_start(&builder->process, pool->program, CLEAVE_BUILDER_ARGUMENT) &&
-                    process_send(&builder->process, &greeting, sizeof greeting) &&
-                    process_receive(&builder->process, &answer, START_LIMIT) == MESSAGE_RECEIVED;
+    builder->has_answered =
+        (builder->process.id || greet(pool, builder)) &&
+        process_receive(&builder->process, &answer, START_LIMIT) == MESSAGE_RECEIVED;
     ARRAY_FREE(&answer);
-    if (!ok) {
+    if (!builder->has_answered) {
         stop(builder, 0);
         pthread_mutex_lock(&pool->lock);
         pool->limit = 0;
         pthread_mutex_unlock(&pool->lock);
     }
-    return ok;
+    return builder->has_answered;
 }
 
 static double build_limit(const Hardware *hardware)
@@ -182,16 +215,16 @@ static bool build_on(Builder *builder, BuildRequest request, double limit, Build
     return ok;
 }
 
-BuilderResult builders_build(BuilderPool *pool, BuildRequest request, BuildOutput *output,
-                             double *seconds, Error *error)
+BuilderResult builders_build(BuilderPool *pool, BuildRequest request, bool is_slow,
+                             BuildOutput *output, double *seconds, Error *error)
 {
-    Builder *builder = take(pool);
+    Builder *builder = take(pool, is_slow);
     if (!builder) {
         return BUILDER_UNAVAILABLE;
     }
     const double start_time = clock_seconds();
     BuilderResult result = BUILDER_UNAVAILABLE;
-    if (builder->process.id || start(pool, builder)) {
+    if (builder->has_answered || get_ready(pool, builder)) {
         const bool ok = build_on(builder, request, build_limit(pool->hardware), output, error);
         result = ok ? BUILDER_BUILT : BUILDER_FAILED;
     }

@@ -28,10 +28,12 @@ typedef enum BuilderState { BUILDER_ABSENT, BUILDER_BUSY, BUILDER_IDLE } Builder
 typedef struct Builder {
     BuilderState state;
     Process process;
+    bool has_answered; /* Its greeting. */
     ProcessLock core;
 } Builder;
 
-/* The builders of one set of programs. They start when they are first needed. */
+/* The builders of one set of programs. They start when they are first needed, or
+ * early. A pool of zeros is closed. */
 typedef struct BuilderPool {
     const Hardware *hardware;
     char *program;
@@ -47,12 +49,18 @@ typedef enum BuilderResult {
     BUILDER_UNAVAILABLE /* The caller has to build it itself. */
 } BuilderResult;
 
+/* These do nothing to a pool that is so already. */
 void builders_open(BuilderPool *pool, const Hardware *hardware);
 void builders_close(BuilderPool *pool);
 
+/* A builder takes up to a second to open a GPU. If the cache shows that programs are sure to be
+ * built, this opens the pool and starts a few, which get ready while the scene is read. */
+void builders_start_early(BuilderPool *pool, const Hardware *hardware);
+
 /* Any thread may call this. It waits until a builder is free, and `seconds` is the time after that.
- * Release `output` whatever the result. */
-BuilderResult builders_build(BuilderPool *pool, BuildRequest request, BuildOutput *output,
-                             double *seconds, Error *error);
+ * A program that `is_slow` to build has the first claim to one that is running. Release `output`
+ * whatever the result. */
+BuilderResult builders_build(BuilderPool *pool, BuildRequest request, bool is_slow,
+                             BuildOutput *output, double *seconds, Error *error);
 
 #endif

@@ -4,12 +4,14 @@
 #include "base/disk_cache.h"
 #include "base/file.h"
 
+#include <cleave/common.h>
 #include <string.h>
 #include <xxhash.h>
 
 enum { FORMAT_VERSION = 1, UNUSED_DAYS = 60 };
 
 #define SUFFIX ".clbin"
+#define NOTE_SUFFIX ".built"
 
 /* An entry is this and then the driver's binary. Drivers can crash on a damaged one. */
 typedef struct CacheHeader {
@@ -71,6 +73,26 @@ void cache_write(ProgramKey key, const ByteArray *binary)
         fwrite(binary->items, 1, binary->count, output.stream);
         output_commit(&output, NULL);
         disk_cache_prune(SUFFIX, UNUSED_DAYS, UINT64_MAX);
+    }
+}
+
+static bool note_path(const Hardware *hardware, char path[PATH_BYTES])
+{
+    return disk_cache_entry(program_key(hardware, cleave_version(), "").words, NOTE_SUFFIX, path);
+}
+
+bool cache_has_programs(const Hardware *hardware)
+{
+    char path[PATH_BYTES];
+    return note_path(hardware, path) && file_exists(path);
+}
+
+void cache_note_programs(const Hardware *hardware)
+{
+    char path[PATH_BYTES];
+    if (note_path(hardware, path)) {
+        file_write(path, "", 0, NULL);
+        disk_cache_prune(NOTE_SUFFIX, UNUSED_DAYS, UINT64_MAX);
     }
 }
 

@@ -19,6 +19,10 @@ bool cache_read(ProgramKey key, ByteArray *binary);
 /* Also removes the entries that have not been read for two months. */
 void cache_write(ProgramKey key, const ByteArray *binary);
 
+/* Whether this release has yet built anything for the device, and the note that it has. */
+bool cache_has_programs(const Hardware *hardware);
+void cache_note_programs(const Hardware *hardware);
+
 /* As process_try_lock, on a file of that name in the cache's folder. */
 bool cache_try_lock(ProcessLock *lock, const char *name);
 

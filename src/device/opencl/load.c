@@ -24,8 +24,8 @@ bool opencl_prepare(OpenclDevice *device, const CompiledScene *compiled, Program
     specialise(device, &compiled->needs);
     Variant *variant = &device->variant;
     variant->page_shift = device->scene.page_shift;
-    return programs_build(&device->queue, set, variant, &device->tuning, &device->base.stats,
-                          error);
+    return programs_build(&device->queue, &device->builders, set, variant, &device->tuning,
+                          &device->base.stats, error);
 }
 
 void opencl_build_early(OpenclDevice *device)
@@ -37,7 +37,8 @@ void opencl_build_early(OpenclDevice *device)
                                      variant_merges_light_stages(&device->variant)};
     ProgramSet set = {0};
     device->method->list_programs(&scheduler, &device->expected, &set);
-    programs_build(&device->queue, &set, &device->variant, &device->tuning, &device->early, NULL);
+    programs_build(&device->queue, &device->builders, &set, &device->variant, &device->tuning,
+                   &device->early, NULL);
     programs_release(&device->queue, &set);
 }
 

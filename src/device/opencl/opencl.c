@@ -251,6 +251,7 @@ static void destroy(Device *base)
     is_working(device, NULL);
     opencl_unload(device);
     scene_buffers_release(&device->queue, &device->scene);
+    builders_close(&device->builders);
     queue_close(&device->queue);
     memory_free(device);
 }
@@ -314,6 +315,7 @@ Device *opencl_device_create(const Hardware *hardware, const DeviceOptions *opti
                             .host_threads = options->threads,
                             .stats.kernel = device->method->name};
     snprintf(device->base.stats.name, sizeof device->base.stats.name, "%s", hardware->name);
+    builders_start_early(&device->builders, &device->hardware);
     device->opening = !thread_start(&device->opener, open_queue, device);
     if (!device->opening) {
         open_queue(device);

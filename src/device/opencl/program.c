@@ -4,7 +4,6 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/parallel.h"
-#include "device/opencl/builders.h"
 #include "device/opencl/kernel.h"
 #include "device/opencl/source.h"
 
@@ -26,7 +25,7 @@ typedef struct BuildJob {
     BuildTarget target;
     ProgramSet *set;
     ProgramText texts[MAX_PROGRAMS];
-    BuilderPool builders;
+    BuilderPool *builders;
     atomic_size_t ready; /* Programs of the set. */
 } BuildJob;
 
@@ -115,10 +114,12 @@ static const char *first_error(const char *log)
 }
 
 /* In a builder if there is one, and if its binary will load. Else in this process. */
-static cl_program build(BuildJob *job, BuildRequest request, BuildOutput *output, double *seconds,
-                        Error *error)
+static cl_program build(BuildJob *job, const char *name, BuildRequest request, BuildOutput *output,
+                        double *seconds, Error *error)
 {
-    const BuilderResult result = builders_build(&job->builders, request, output, seconds, error);
+    const bool is_slow = strstr(name, "surface") != NULL;
+    const BuilderResult result =
+        builders_build(job->builders, request, is_slow, output, seconds, error);
     if (result == BUILDER_FAILED) {
         return NULL;
     }
@@ -142,7 +143,7 @@ static bool compile(BuildJob *job, OpenclProgram *program, BuildRequest request,
     BuildOutput output = {0};
     double seconds = 0;
     Error failure;
-    program->handle = build(job, request, &output, &seconds, &failure);
+    program->handle = build(job, program->name, request, &output, &seconds, &failure);
     program->compiled = program->handle != NULL;
     const char *log = output.log.count ? (const char *)output.log.items : NULL;
     /* Drivers chatter, so a success shows its log only to one who has asked for something. */
@@ -220,24 +221,28 @@ static bool obtain_all(BuildJob *job, Error *error)
 {
     /* Oclgrind's compiler is not thread-safe. */
     const int threads = job->target.hardware->is_oclgrind ? 1 : 0;
-    builders_open(&job->builders, job->target.hardware);
+    builders_open(job->builders, job->target.hardware);
     const bool ok = parallel_for(threads, job->set->count, 1, obtain, job, error);
-    if (job->builders.program && !job->builders.limit) {
+    if (job->builders->program && !job->builders->limit) {
         log_status(job->target.log,
                    "%s could not open %s, so this process built the programs itself",
-                   job->builders.program, job->target.hardware->name);
+                   job->builders->program, job->target.hardware->name);
     }
-    builders_close(&job->builders);
+    builders_close(job->builders);
+    if (ok && !cache_has_programs(job->target.hardware)) {
+        cache_note_programs(job->target.hardware);
+    }
     return ok;
 }
 
-bool programs_build(CommandQueue *queue, ProgramSet *set, const Variant *variant,
-                    const Tuning *tuning, DeviceStats *stats, Error *error)
+bool programs_build(CommandQueue *queue, BuilderPool *builders, ProgramSet *set,
+                    const Variant *variant, const Tuning *tuning, DeviceStats *stats, Error *error)
 {
     const double start = clock_seconds();
     BuildJob job = {.context = queue->context,
                     .target = {queue->hardware, context_handle(queue->context), queue->log},
-                    .set = set};
+                    .set = set,
+                    .builders = builders};
     bool ok = true;
     for (size_t i = 0; ok && i < set->count; i++) {
         ok = write_text(&job.texts[i], set->programs[i].name, variant, queue->hardware, tuning,

@@ -3,6 +3,7 @@
 #define CLEAVE_DEVICE_OPENCL_PROGRAM_H
 
 #include "device/device.h"
+#include "device/opencl/builders.h"
 #include "device/opencl/queue.h"
 #include "device/opencl/variant.h"
 
@@ -22,9 +23,10 @@ typedef struct ProgramSet {
 /* The program of that name, which is added if it is new. */
 OpenclProgram *program_named(ProgramSet *set, const char *name);
 
-/* Builds them side by side, and counts them in `stats`. Release the set whatever the result. */
-bool programs_build(CommandQueue *queue, ProgramSet *set, const Variant *variant,
-                    const Tuning *tuning, DeviceStats *stats, Error *error);
+/* Builds them side by side, counts them in `stats`, and leaves `builders` closed. Release the set
+ * whatever the result. */
+bool programs_build(CommandQueue *queue, BuilderPool *builders, ProgramSet *set,
+                    const Variant *variant, const Tuning *tuning, DeviceStats *stats, Error *error);
 
 /* Kernels made from them stay valid. */
 void programs_release(CommandQueue *queue, ProgramSet *set);

@@ -47,12 +47,12 @@ bool opencl_convert(OpenclDevice *device, Conversion conversion, const int64_t *
                                .items_per_unit = PIXELS_PER_UNIT,
                                .value = &conversion,
                                .value_size = sizeof conversion};
-    const bool ok =
-        programs_build(queue, &set, &(Variant){0}, &device->tuning, &uncounted, error) &&
-        kernel_create(queue, &kernel, program->handle,
-                      conversion.to_halves ? "convert_to_halves" : "convert_to_bytes",
-                      default_group(&device->hardware), error) &&
-        batch_run(queue, &kernel, &batch, device->limits, error);
+    const bool ok = programs_build(queue, &device->builders, &set, &(Variant){0}, &device->tuning,
+                                   &uncounted, error) &&
+                    kernel_create(queue, &kernel, program->handle,
+                                  conversion.to_halves ? "convert_to_halves" : "convert_to_bytes",
+                                  default_group(&device->hardware), error) &&
+                    batch_run(queue, &kernel, &batch, device->limits, error);
     kernel_release(queue, &kernel);
     programs_release(queue, &set);
     return ok;

@@ -21,6 +21,7 @@ typedef struct OpenclDevice {
         previous_thread; /* The opener that it must wait for first, if `has_previous_thread`. */
     bool opening, has_previous_thread;
     CommandQueue queue;
+    BuilderPool builders;
     Requirements expected; /* The opener may go on to build these programs, counted in `early`. */
     DeviceStats early;
     Error failure; /* The first that lost work. Every later call repeats it. */
