@@ -3,7 +3,6 @@
 import argparse
 import json
 import os
-import shutil
 import subprocess
 import sys
 import tempfile
@@ -14,7 +13,9 @@ from pathlib import Path
 from typing import NamedTuple
 from xml.etree import ElementTree
 
-ROOT = Path(__file__).resolve().parent.parent
+import toolchains
+from toolchains import ROOT
+
 CORES = len(os.sched_getaffinity(0))
 SOURCE_FOLDERS = ("bench", "blender", "examples", "include", "scripts", "src", "tests", "tools")
 BINDINGS = "bindings/python"
@@ -35,9 +36,10 @@ SHELL_SCRIPTS = (
 )
 PYTHON = (sys.executable, "-m")
 
-# Versions disagree on layout and findings, and this one is in both Debian 12 and Ubuntu 24.04.
-CLANG_FORMAT = "clang-format-14"
-CLANG_TIDY = "clang-tidy-14"
+# Versions disagree on layout and findings, so requirements.txt pins these.
+CLANG_FORMAT = str(Path(sys.executable).with_name("clang-format"))
+CLANG_TIDY = str(Path(sys.executable).with_name("clang-tidy"))
+CLANG_HEADERS = Path("usr/lib/llvm-14/lib/clang/14.0.6")
 
 # What src/device/opencl/variant.c defines for a kernel that has everything.
 KERNEL_MACROS = (
@@ -67,8 +69,6 @@ def sources(*suffixes: str) -> list[str]:
 
 def check(name: str, *command: str) -> Result:
     """Run one command, and show its output only if it fails."""
-    if command[0] in (CLANG_FORMAT, CLANG_TIDY) and not shutil.which(command[0]):
-        return Result(name, "skipped")
     done = subprocess.run(command, capture_output=True, text=True, errors="replace")
     if done.returncode:
         print(f"--- {name}\n{done.stdout}{done.stderr}", flush=True)
@@ -122,6 +122,12 @@ def pytest(folder: str, marks: str) -> Results:
     return run_suite(f"pytest {folder}", command, "--junit-xml", CLEAVE_PROGRAM=program)
 
 
+def clang_headers() -> Path:
+    """clang-tidy's wheel lacks the compiler's own headers, and it cannot read a later clang's."""
+    installed = "/" / CLANG_HEADERS
+    return installed if installed.is_dir() else toolchains.install("clang-14") / CLANG_HEADERS
+
+
 def lint_commands() -> Iterator[tuple[str, ...]]:
     yield (
         "mypy",
@@ -147,9 +153,10 @@ def lint_commands() -> Iterator[tuple[str, ...]]:
         yield f"OpenCL syntax {source}", *opencl, "-Wno-unused-function", *KERNEL_MACROS, source
     entries = json.loads(Path("build/compile_commands.json").read_text())
     compiled = {Path(entry["file"]).resolve() for entry in entries}
+    tidy = (CLANG_TIDY, "-p", "build", "--quiet", f"--extra-arg=-resource-dir={clang_headers()}")
     for source in sources(".c", ".cpp"):
         if ROOT / source in compiled:
-            yield f"clang-tidy {source}", CLANG_TIDY, "-p", "build", "--quiet", source
+            yield f"clang-tidy {source}", *tidy, source
 
 
 def run_linters() -> Results:

@@ -35,6 +35,7 @@ TOOLCHAINS = {
     "mesa": Toolchain("trixie", ("mesa-opencl-icd", "mesa-drm-shim")),
     "intel-22": Toolchain("bookworm", ("intel-opencl-icd",)),
     "intel-24": Toolchain("sid", ("intel-ocloc-legacy", "intel-opencl-icd-legacy")),
+    "clang-14": Toolchain("bookworm", ("libclang-common-14-dev",)),
     "mingw": Toolchain("trixie", ("g++-mingw-w64-ucrt64", "libz-mingw-w64-dev")),
     "wine": Toolchain(
         "trixie", ("wine64", "wine", "dash", "coreutils", "libc-bin", "pocl-opencl-icd")
