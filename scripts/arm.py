@@ -1,5 +1,5 @@
 """Cross-builds Cleave for 64-bit Arm into build-arm, against Debian 12's libraries, and holds its
-pictures under qemu to those of Cycles."""
+pictures under qemu to those of build/cleave."""
 
 import argparse
 import os
@@ -15,8 +15,7 @@ TARGET = "aarch64-linux-gnu"
 BUILD = ROOT / "build-arm"
 # Their bridges hold nothing that depends on the processor, and they bring a gigabyte of packages.
 LEFT_OUT = {"libopencolorio-dev", "libopenimageio-dev", "libopenvdb-dev"}
-# Between them: image files, glass, a procedural texture and a volume.
-SCENES = ("core-image-files", "core-glass-ggx", "nodes-noise", "effects-volume-absorption")
+SCENES = sorted(path.stem for path in (ROOT / "tests" / "conformance").glob("*.xml"))
 
 
 def install_sysroot(libraries: list[str]) -> Path:
@@ -54,7 +53,9 @@ def build(root: Path) -> None:
 
 def main() -> int:
     parser = argparse.ArgumentParser(prog="scripts/arm", description=__doc__)
-    parser.add_argument("scenes", nargs="*", default=SCENES, help="names in tests/conformance")
+    parser.add_argument(
+        "scenes", nargs="*", default=SCENES[::4], help="of tests/conformance (every fourth)"
+    )
     parser.add_argument("--libraries", nargs="+", required=True, help=argparse.SUPPRESS)
     arguments = parser.parse_args()
     root = install_sysroot(arguments.libraries)
@@ -65,9 +66,9 @@ def main() -> int:
     )
     launcher.write_text(f'#!/bin/sh\nexec {qemu} "$@"\n')
     launcher.chmod(0o755)
-    test = "tests/system/test_conformance.py::test_picture_is_that_of_cycles"
-    pytest = [sys.executable, "-m", "pytest", "-q", *(f"{test}[cpu-{n}]" for n in arguments.scenes)]
-    return subprocess.call(pytest, env=os.environ | {"CLEAVE_PROGRAM": str(launcher)})
+    variables = {"CLEAVE_ARM_PROGRAM": str(launcher), "CLEAVE_SCENES": " ".join(arguments.scenes)}
+    pytest = [sys.executable, "-m", "pytest", "-q", "tests/system/arm"]
+    return subprocess.call(pytest, env=os.environ | variables)
 
 
 if __name__ == "__main__":

@@ -35,6 +35,7 @@ class Cleave:
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
+        self.program: Path | str = PROGRAM
         self.launcher: list[str] = []  # A command that runs the program.
         self.environment = {
             name: value
@@ -62,7 +63,7 @@ class Cleave:
     def start(self, *arguments: object) -> subprocess.Popen[str]:
         """For tests that send signals. Use it in a `with` statement."""
         return subprocess.Popen(
-            [*self.launcher, PROGRAM, *map(str, arguments)],
+            [*self.launcher, self.program, *map(str, arguments)],
             cwd=self.folder,
             env=self.environment,
             stdin=subprocess.DEVNULL,
