@@ -13,6 +13,10 @@ void *heap_new(size_t bytes);
  * heap_resize asks for these by itself. Returns `block`, which may be NULL. */
 void *heap_prefer_huge_pages(void *block, size_t bytes);
 
+/* Brings part of a block into memory in one request, which is quicker than a fault for each page.
+ * Where the system cannot, it does nothing. */
+void heap_request_pages(void *start, size_t bytes);
+
 /* As realloc. Sizeable blocks start on a cache line, so that a 64-byte record takes one line and
  * not two. */
 void *heap_resize(void *block, size_t bytes);

@@ -36,6 +36,15 @@ void *memory_new_sequential(size_t count, size_t size, Error *error)
     return block;
 }
 
+void memory_make_resident(void *start, size_t bytes)
+{
+    enum { PAGE_BYTES = 4096 };
+    heap_request_pages(start, bytes);
+    for (size_t at = 0; at < bytes; at += PAGE_BYTES) {
+        ((volatile char *)start)[at] = 0;
+    }
+}
+
 void *memory_new(size_t count, size_t size, Error *error)
 {
     return heap_prefer_huge_pages(memory_new_sequential(count, size, error), count * size);

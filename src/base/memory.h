@@ -19,6 +19,9 @@ char *string_format(Error *error, const char *format, ...) PRINTF_LIKE(2);
  * virtual machine may take four times as long to provide them. */
 void *memory_new_sequential(size_t count, size_t size, Error *error);
 
+/* Brings part of a block that is still zero into memory, so that filling it later is quick. */
+void memory_make_resident(void *start, size_t bytes);
+
 /* New bytes are not initialised. On failure `block`, which may be NULL, stays valid. */
 void *memory_resize(void *block, size_t count, size_t size, Error *error);
 

@@ -5,7 +5,7 @@
 #include "base/memory.h"
 #include "base/parallel.h"
 
-enum { PAGE_BYTES = 4096, TOUCH_GRAIN = 1 << 22 };
+enum { TOUCH_GRAIN = 1 << 22 };
 
 uint64_t film_bytes(const FilmFrame *frame)
 {
@@ -30,10 +30,7 @@ static bool check_fits_machine(const FilmFrame *frame, Error *error)
 static bool touch_pages(void *block, size_t begin, size_t end, Error *error)
 {
     (void)error;
-    volatile char *bytes = block;
-    for (size_t at = begin; at < end; at += PAGE_BYTES) {
-        bytes[at] = 0;
-    }
+    memory_make_resident((char *)block + begin, end - begin);
     return true;
 }
 

@@ -69,10 +69,31 @@ static float resolve_value(const PassJob *job, const int64_t *sums, uint32_t sam
     }
 }
 
+/* Most sums of most passes are zero, and a new layer is zero already. */
+static bool is_blank_run(const PassJob *job, size_t index, size_t count, size_t channels)
+{
+    const uint32_t rule = job->type->rule;
+    if (rule == RULE_COMBINED || rule == RULE_SAMPLES || rule == RULE_CATCHER ||
+        job->type->sums == PASS_DEPTH || job->type->sums == PASS_GUIDE_DEPTH ||
+        job->type->sums == PASS_MIST || rule == RULE_CRYPTOMATTE) {
+        return false;
+    }
+    int64_t any = 0;
+    for (size_t i = index; i < index + count && !any; i++) {
+        for (size_t channel = 0; channel < channels; channel++) {
+            any |= film_sums(job->film, i)[job->offset + channel];
+        }
+    }
+    return !any;
+}
+
 /* `count` pixels of one row, from `index` in the film and `pixel` in the layers. */
 static void resolve_run(PassJob job, const Layer *layers, size_t index, size_t pixel, size_t count)
 {
     const size_t channels = layers->pass.channel_count;
+    if (is_blank_run(&job, index, count, channels)) {
+        return;
+    }
     for (const size_t end = index + count; index < end; index++, pixel++) {
         const int64_t *sums = film_sums(job.film, index);
         const uint32_t samples = job.film->samples[index];

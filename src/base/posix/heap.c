@@ -27,6 +27,18 @@ void *heap_prefer_huge_pages(void *block, size_t bytes)
     return block;
 }
 
+void heap_request_pages(void *start, size_t bytes)
+{
+#ifdef __linux__
+    const int populate_write = 23; /* MADV_POPULATE_WRITE, which older C libraries do not name. */
+    const size_t before = (uintptr_t)start % (size_t)sysconf(_SC_PAGESIZE);
+    madvise((char *)start - before, before + bytes, populate_write);
+#else
+    (void)start;
+    (void)bytes;
+#endif
+}
+
 void *heap_new(size_t bytes)
 {
     return calloc(bytes, 1);

@@ -37,6 +37,12 @@ void *heap_prefer_huge_pages(void *block, size_t bytes)
     return block;
 }
 
+void heap_request_pages(void *start, size_t bytes)
+{
+    (void)start;
+    (void)bytes;
+}
+
 void *heap_resize(void *block, size_t bytes)
 {
     const size_t earlier = block ? _msize(plain_of(block)) - CACHE_LINE : 0;
