@@ -4,8 +4,8 @@
     python bench/passes.py        with the bpy module; CLEAVE_PROGRAM names the renderer
 
 Each engine renders a small scene on the CPU, at one sample and with every pass, in a process of
-its own. Memory is the peak of Blender's and the renderer's together. The best of a few runs counts.
-It fails if Cleave takes more CPU seconds or more memory than Cycles.
+its own. Memory is the peak of Blender's and the renderer's together. The engines take turns, and
+the best of a few runs counts. It fails if Cleave takes more CPU seconds or more memory than Cycles.
 """
 
 import argparse
@@ -104,9 +104,9 @@ def main() -> None:
     if options.engine:
         render(options.engine, options)
     print(f"{'engine':8}", *(f"{name:>10}" for name in ("seconds", "CPU s", "peak MiB")))
-    costs = []
-    for engine in ("CLEAVE", "CYCLES"):
-        runs = [measure(engine) for _ in range(options.runs)]
+    costs, engines = [], ("CLEAVE", "CYCLES")
+    rounds = [[measure(engine) for engine in engines] for _ in range(options.runs)]
+    for engine, runs in zip(engines, zip(*rounds, strict=True), strict=True):
         costs.append(Cost(*map(min, zip(*runs, strict=True))))
         print(f"{engine.title():8}", *(f"{value:10.1f}" for value in costs[-1]), flush=True)
     ours, theirs = costs

@@ -62,9 +62,9 @@ typedef struct DeviceFunctions {
      * keeps each call short, and collects before a pixel has had FILM_BATCH samples. */
     bool (*submit)(Device *device, Work work, Error *error);
 
-    /* Finishes all paths, adds the film to `sums` and empties it. `sums` is the tile's first
-     * pixel in the host's film, whose rows are `row_pixels` apart. A failure adds nothing. */
-    bool (*collect)(Device *device, int64_t *sums, size_t row_pixels, Error *error);
+    /* Finishes all paths, adds the film to the host's and empties it. `host` starts at the tile's
+     * first pixel. A failure adds nothing. */
+    bool (*collect)(Device *device, HostSums host, Error *error);
 
     /* As compile's Evaluator. It needs no `load`, and ends the one in force. */
     bool (*evaluate)(Device *device, const CompiledScene *compiled, const ShaderQuery *queries,

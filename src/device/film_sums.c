@@ -4,24 +4,15 @@
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "compiled/stored.h"
-#include "kernel/data/features.h"
 
 enum { SUMS_PER_TASK = 1 << 17 };
 
 typedef struct FilmRows {
-    int64_t *sums;
+    HostSums host;
     const int64_t *added;
-    size_t row_pixels, width;
+    size_t width;
     PixelSums pixel;
 } FilmRows;
-
-PixelSums pixel_sums(const FilmParams *layout, uint64_t features)
-{
-    const uint32_t *mattes = &layout->offset[PASS_MATTE_OBJECT];
-    return (PixelSums){layout->stride, features & FEATURE_CRYPTOMATTE
-                                           ? MIN(mattes[0], MIN(mattes[1], mattes[2]))
-                                           : layout->stride};
-}
 
 static void add_saturating(int64_t *sums, const int64_t *added, size_t count)
 {
@@ -49,36 +40,58 @@ static void matte_slots_add(int64_t *slots, const int64_t *added)
     }
 }
 
-static void add_row(int64_t *sums, const int64_t *added, size_t width, PixelSums pixel)
+static void add_matte(int64_t *near_slots, int64_t *far_slots, const int64_t *added)
 {
-    if (pixel.plain == pixel.count) {
-        add_saturating(sums, added, width * pixel.count);
+    if (!*near_slots && !added[1]) { /* The usual first collection. */
+        *near_slots = matte_slot_weight(*added) ? *added : 0;
         return;
     }
-    for (size_t x = 0; x < width; x++, sums += pixel.count, added += pixel.count) {
-        add_saturating(sums, added, pixel.plain);
-        for (uint32_t at = pixel.plain; at < pixel.count; at += MATTE_SLOTS) {
-            matte_slots_add(sums + at, added + at);
-        }
+    int64_t slots[MATTE_SLOTS];
+    matte_load(near_slots, far_slots, slots);
+    matte_slots_add(slots, added);
+    matte_store(slots, near_slots, far_slots);
+}
+
+static void add_pixel_with_mattes(const FilmRows *rows, size_t index, const int64_t *added)
+{
+    const PixelSums pixel = rows->pixel;
+    int64_t *far_slots = rows->host.far_slots;
+    int64_t *sums =
+        rows->host.sums + index * (far_slots ? near_offset(pixel, pixel.count) : pixel.count);
+    add_saturating(sums, added, pixel.first_slot);
+    sums += pixel.first_slot;
+    uint32_t at = pixel.first_slot;
+    for (size_t i = 0; i < pixel.mattes; i++, at += MATTE_SLOTS) {
+        add_matte(sums,
+                  far_slots ? far_slots + (index * pixel.mattes + i) * FAR_SLOTS
+                            : sums + NEAR_SLOTS,
+                  added + at);
+        sums += far_slots ? NEAR_SLOTS : MATTE_SLOTS;
     }
+    add_saturating(sums, added + at, pixel.count - at);
 }
 
 static bool add_rows(void *context, size_t begin, size_t end, Error *error)
 {
     (void)error;
     const FilmRows *rows = context;
+    const size_t count = rows->pixel.count;
     for (size_t y = begin; y < end; y++) {
-        add_row(rows->sums + y * rows->row_pixels * rows->pixel.count,
-                rows->added + y * rows->width * rows->pixel.count, rows->width, rows->pixel);
+        const size_t first = y * rows->host.row_pixels;
+        const int64_t *added = rows->added + y * rows->width * count;
+        if (!rows->pixel.mattes) {
+            add_saturating(rows->host.sums + first * count, added, rows->width * count);
+        }
+        for (size_t x = 0; rows->pixel.mattes && x < rows->width; x++) {
+            add_pixel_with_mattes(rows, first + x, added + x * count);
+        }
     }
     return true;
 }
 
-/* NOLINTNEXTLINE(readability-non-const-parameter): the job writes `sums`. */
-void film_sums_add(int64_t *sums, size_t row_pixels, const int64_t *added, Tile tile,
-                   PixelSums pixel, int threads)
+void film_sums_add(HostSums host, const int64_t *added, Tile tile, PixelSums pixel, int threads)
 {
-    FilmRows rows = {sums, added, row_pixels, tile.width, pixel};
+    FilmRows rows = {host, added, tile.width, pixel};
     parallel_for(threads, tile.height, SUMS_PER_TASK / ((size_t)tile.width * pixel.count), add_rows,
                  &rows, NULL);
 }

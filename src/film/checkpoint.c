@@ -11,7 +11,7 @@
 #include <xxhash.h>
 
 #define MAGIC "CleaveCk"
-enum { SECTION_COUNT = 3 };
+enum { SECTION_COUNT = 2 };
 
 /* Without padding. Everything between `version` and `last_check_samples` must match the render. */
 typedef struct CheckpointHeader {
@@ -36,24 +36,48 @@ typedef struct CheckpointSection {
     size_t size;
 } CheckpointSection;
 
+/* The arrays that follow the sums. */
 static CheckpointSection film_section(const Film *film, size_t index)
 {
     const size_t pixels = film_pixel_count(film);
     const CheckpointSection sections[SECTION_COUNT] = {
-        {film->sums, pixels * film->frame.layout.params.stride * sizeof *film->sums},
         {film->samples, pixels * sizeof *film->samples},
         {film->noise, film->noise ? pixels * sizeof *film->noise : 0}};
     return sections[index];
 }
 
-static uint64_t hash_arrays(const Film *film)
+/* `row` has room for a row of whole pixels. Gives its size in bytes. */
+static size_t read_row(const Film *film, size_t y, int64_t *row)
 {
-    uint64_t hash = 0;
+    const size_t width = film->frame.region.width;
+    for (size_t x = 0; x < width; x++) {
+        film_read_pixel(film, y * width + x, row + x * film->pixel.count);
+    }
+    return width * film->pixel.count * sizeof *row;
+}
+
+static int64_t *new_row(const Film *film, Error *error)
+{
+    return NEW(int64_t, (size_t)film->frame.region.width * film->pixel.count, error);
+}
+
+static bool hash_arrays(const Film *film, int64_t *row, uint64_t *hash, Error *error)
+{
+    XXH3_state_t *state = XXH3_createState();
+    if (!state) {
+        return FAIL_MEMORY(error);
+    }
+    XXH3_64bits_reset(state);
+    for (size_t y = 0; y < film->frame.region.height; y++) {
+        XXH3_64bits_update(state, row, read_row(film, y, row));
+    }
+    *hash = XXH3_64bits_digest(state);
+    XXH3_freeState(state);
     for (size_t i = 0; i < SECTION_COUNT; i++) {
         const CheckpointSection section = film_section(film, i);
-        hash = XXH3_64bits_withSeed(section.bytes, section.size, hash);
+        *hash = XXH3_64bits_withSeed(section.bytes, section.size, *hash);
     }
-    return hash;
+    return true;
 }
 
 static uint64_t hash_header(const CheckpointHeader *header)
@@ -78,20 +102,22 @@ static CheckpointHeader describe(const Film *film)
                               .last_check_samples = film->last_check_samples};
 }
 
-bool checkpoint_save(const Film *film, const char *path, Error *error)
+static bool write_film(const Film *film, int64_t *row, const char *path, Error *error)
 {
     CheckpointHeader header = describe(film);
     if (film->is_inherited) {
         header.version = film->stored_scene.revision + 1;
         header.scene_hash = film->stored_scene.hash;
     }
-    header.arrays_hash = hash_arrays(film);
-    header.header_hash = hash_header(&header);
     OutputFile output;
-    if (!output_open(&output, path, error)) {
+    if (!hash_arrays(film, row, &header.arrays_hash, error) || !output_open(&output, path, error)) {
         return false;
     }
+    header.header_hash = hash_header(&header);
     fwrite(&header, sizeof header, 1, output.stream);
+    for (size_t y = 0; y < film->frame.region.height; y++) {
+        fwrite(row, 1, read_row(film, y, row), output.stream);
+    }
     for (size_t i = 0; i < SECTION_COUNT; i++) {
         const CheckpointSection section = film_section(film, i);
         if (section.size) {
@@ -99,6 +125,14 @@ bool checkpoint_save(const Film *film, const char *path, Error *error)
         }
     }
     return output_commit(&output, error);
+}
+
+bool checkpoint_save(const Film *film, const char *path, Error *error)
+{
+    int64_t *row = new_row(film, error);
+    const bool ok = row && write_film(film, row, path, error);
+    memory_free(row);
+    return ok;
 }
 
 static SceneIdentity scene_of(const CheckpointHeader *header)
@@ -161,7 +195,7 @@ static void count_single_vectors(Film *film)
     const FilmParams *layout = &film->frame.layout.params;
     const size_t count = layout->offset[PASS_MOTION] == NONE ? 0 : 4 * film_pixel_count(film);
     for (size_t i = 0; i < count; i++) {
-        int64_t *sum = &film->sums[i / 4 * layout->stride + layout->offset[PASS_MOTION] + i % 4];
+        int64_t *sum = film_sums(film, i / 4) + layout->offset[PASS_MOTION] + i % 4;
         if (*sum > 0 && *sum <= UINT32_MAX) {
             const float pixels =
                 fminf(fmaxf(float_of_bits((uint32_t)*sum), -MOTION_LARGEST), MOTION_LARGEST);
@@ -170,11 +204,28 @@ static void count_single_vectors(Film *film)
     }
 }
 
-static bool read_film(FILE *stream, Film *film, Error *error)
+static bool read_sums(FILE *stream, Film *film, int64_t *row)
+{
+    const size_t width = film->frame.region.width;
+    for (size_t y = 0; y < film->frame.region.height; y++) {
+        if (fread(row, film->pixel.count * sizeof *row, width, stream) != width) {
+            return false;
+        }
+        for (size_t x = 0; x < width; x++) {
+            film_write_pixel(film, y * width + x, row + x * film->pixel.count);
+        }
+    }
+    return true;
+}
+
+static bool read_film(FILE *stream, Film *film, int64_t *row, Error *error)
 {
     CheckpointHeader header;
     if (!read_header(stream, film, &header, error)) {
         return false;
+    }
+    if (!read_sums(stream, film, row)) {
+        return fail_damaged(error);
     }
     for (size_t i = 0; i < SECTION_COUNT; i++) {
         const CheckpointSection section = film_section(film, i);
@@ -185,7 +236,11 @@ static bool read_film(FILE *stream, Film *film, Error *error)
     film->stored_scene = scene_of(&header);
     film->is_inherited = identity_predates(film->stored_scene, film->frame.scene);
     film->last_check_samples = (uint32_t)header.last_check_samples;
-    if (fgetc(stream) != EOF || hash_arrays(film) != header.arrays_hash) {
+    uint64_t hash = 0;
+    if (!hash_arrays(film, row, &hash, error)) {
+        return false;
+    }
+    if (fgetc(stream) != EOF || hash != header.arrays_hash) {
         return fail_damaged(error);
     }
     count_single_vectors(film);
@@ -203,7 +258,9 @@ bool checkpoint_load(Film *film, const char *path, Error *error)
         return errno == ENOENT ||
                FAIL(error, CLEAVE_ERROR_FILE, "%s: cannot read: %s", path, strerror(errno));
     }
-    const bool ok = read_film(stream, film, error);
+    int64_t *row = new_row(film, error);
+    const bool ok = row && read_film(stream, film, row, error);
+    memory_free(row);
     fclose(stream);
     if (!ok) {
         error_prefix(error, "%s: ", path);

@@ -47,12 +47,18 @@ bool film_create(Film *film, const FilmFrame *frame, int threads, Error *error)
 {
     *film = (Film){.frame = *frame, .threads = threads};
     const size_t pixels = film_pixel_count(film);
-    const size_t row_bytes = frame->layout.params.stride * sizeof(int64_t);
+    film->pixel = pixel_sums(&frame->layout.params, frame->layout.features);
+    film->stride = near_offset(film->pixel, film->pixel.count);
     bool ok = check_fits_machine(frame, error);
     if (ok) {
-        film->sums = new_resident(pixels, row_bytes, threads, error);
+        film->sums = new_resident(pixels, film->stride * sizeof(int64_t), threads, error);
         film->samples = new_resident(pixels, sizeof(uint32_t), threads, error);
         ok = film->sums && film->samples;
+    }
+    if (ok && film->pixel.mattes) {
+        film->far_slots =
+            memory_new_sequential(pixels * film->pixel.mattes * FAR_SLOTS, sizeof(int64_t), error);
+        ok = film->far_slots;
     }
     if (ok && frame->noise_threshold > 0) {
         film->noise = new_resident(pixels, sizeof(PixelVariance), threads, error);
@@ -67,6 +73,7 @@ bool film_create(Film *film, const FilmFrame *frame, int threads, Error *error)
 void film_release(Film *film)
 {
     memory_free(film->sums);
+    memory_free(film->far_slots);
     memory_free(film->samples);
     memory_free(film->noise);
     *film = (Film){0};
@@ -75,12 +82,40 @@ void film_release(Film *film)
 void film_drop_rows(Film *film, uint32_t rows)
 {
     film->frame.region.height -= rows;
-    const size_t count = film_pixel_count(film) * film->frame.layout.params.stride;
-    if (count) {
-        film->sums = memory_shrink(film->sums, count * sizeof *film->sums);
-    } else {
+    const size_t bytes = film_pixel_count(film) * sizeof(int64_t); /* Of one sum of each. */
+    if (!bytes) {
         film_release(film);
+        return;
     }
+    film->sums = memory_shrink(film->sums, bytes * film->stride);
+    if (film->far_slots) {
+        film->far_slots = memory_shrink(film->far_slots, bytes * film->pixel.mattes * FAR_SLOTS);
+    }
+}
+
+void film_read_pixel(const Film *film, size_t index, int64_t *sums)
+{
+    const PixelSums pixel = film->pixel;
+    const int64_t *own = film_sums(film, index);
+    memcpy(sums, own, pixel.first_slot * sizeof *sums);
+    uint32_t at = pixel.first_slot;
+    for (size_t i = 0; i < pixel.mattes; i++, at += MATTE_SLOTS) {
+        film_load_matte(film, index, i, sums + at);
+    }
+    memcpy(sums + at, own + near_offset(pixel, at), (pixel.count - at) * sizeof *sums);
+}
+
+void film_write_pixel(Film *film, size_t index, const int64_t *sums)
+{
+    const PixelSums pixel = film->pixel;
+    int64_t *own = film_sums(film, index);
+    memcpy(own, sums, pixel.first_slot * sizeof *sums);
+    uint32_t at = pixel.first_slot;
+    for (size_t i = 0; i < pixel.mattes; i++, at += MATTE_SLOTS) {
+        matte_store(sums + at, own + near_offset(pixel, at),
+                    film->far_slots + (index * pixel.mattes + i) * FAR_SLOTS);
+    }
+    memcpy(own + near_offset(pixel, at), sums + at, (pixel.count - at) * sizeof *sums);
 }
 
 SampleCounts film_sample_counts(const Film *film)

@@ -2,6 +2,7 @@
 #ifndef CLEAVE_FILM_FILM_H
 #define CLEAVE_FILM_FILM_H
 
+#include "compiled/host_sums.h"
 #include "film/passes.h"
 #include "film/scene_identity.h"
 
@@ -28,7 +29,9 @@ typedef struct FilmFrame {
 /* The arrays cover the region, row by row from the top. */
 typedef struct Film {
     FilmFrame frame;
-    int64_t *sums;
+    PixelSums pixel;
+    uint32_t stride; /* The sums of a pixel, without its far slots. */
+    int64_t *sums, *far_slots;
     /* A pixel with n here holds exactly the n samples from `first_sample` on, unless `has_gaps`:
      * a device has failed and some that it lost have not been done again. */
     uint32_t *samples;
@@ -44,7 +47,7 @@ typedef struct Film {
 
 uint64_t film_bytes(const FilmFrame *frame);
 
-/* Makes an empty film, with all its pages in memory so that filling it later is quick. */
+/* Makes an empty film, with its usual pages in memory so that filling it later is quick. */
 bool film_create(Film *film, const FilmFrame *frame, int threads, Error *error);
 void film_release(Film *film);
 
@@ -65,8 +68,27 @@ static inline size_t film_index(const Film *film, uint32_t x, uint32_t y)
 
 static inline int64_t *film_sums(const Film *film, size_t index)
 {
-    return film->sums + index * film->frame.layout.params.stride;
+    return film->sums + index * film->stride;
 }
+
+static inline HostSums film_sums_from(const Film *film, size_t index)
+{
+    const size_t skipped = index * film->pixel.mattes * FAR_SLOTS;
+    return (HostSums){film_sums(film, index), film->frame.region.width,
+                      film->far_slots ? film->far_slots + skipped : NULL};
+}
+
+/* All the slots of one of the Cryptomattes that the film has, counted from 0. */
+static inline void film_load_matte(const Film *film, size_t index, size_t matte,
+                                   int64_t slots[MATTE_SLOTS])
+{
+    matte_load(film_sums(film, index) + film->pixel.first_slot + matte * NEAR_SLOTS,
+               film->far_slots + (index * film->pixel.mattes + matte) * FAR_SLOTS, slots);
+}
+
+/* To and from the layout of devices and files. Only an empty pixel may be written. */
+void film_read_pixel(const Film *film, size_t index, int64_t *sums);
+void film_write_pixel(Film *film, size_t index, const int64_t *sums);
 
 /* Whether adaptive sampling has finished with a pixel. */
 static inline bool film_is_converged(const Film *film, size_t index)

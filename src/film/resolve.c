@@ -98,7 +98,10 @@ static void resolve_run(PassJob job, const Layer *layers, size_t index, size_t p
         const int64_t *sums = film_sums(job.film, index);
         const uint32_t samples = job.film->samples[index];
         if (samples && job.type->rule == RULE_CRYPTOMATTE) {
-            cryptomatte_resolve(sums + job.offset, samples, layers, job.layer_count, pixel);
+            int64_t slots[MATTE_SLOTS];
+            film_load_matte(job.film, index, (job.offset - job.film->pixel.first_slot) / NEAR_SLOTS,
+                            slots);
+            cryptomatte_resolve(slots, samples, layers, job.layer_count, pixel);
             continue;
         }
         for (size_t channel = 0; samples && channel < channels; channel++) {
@@ -141,12 +144,16 @@ static bool resolve_rows(void *context, size_t begin, size_t end, Error *error)
 static bool add_job(Resolver *resolver, const PassType *type, uint32_t skipped, size_t layer_count,
                     Error *error)
 {
-    const uint32_t *offsets = resolver->film->frame.layout.params.offset;
-    const PassJob job = {.film = resolver->film,
+    const Film *film = resolver->film;
+    const uint32_t *offsets = film->frame.layout.params.offset;
+    const uint32_t start = type->sums == NONE ? 0 : near_offset(film->pixel, offsets[type->sums]);
+    const uint32_t divisor =
+        type->divisor ? near_offset(film->pixel, offsets[pass_type_by_key(type->divisor)->sums])
+                      : NONE;
+    const PassJob job = {.film = film,
                          .type = type,
-                         .offset = type->sums == NONE ? 0 : offsets[type->sums] + skipped,
-                         .divisor =
-                             type->divisor ? offsets[pass_type_by_key(type->divisor)->sums] : NONE,
+                         .offset = start + skipped,
+                         .divisor = divisor,
                          .first_layer = resolver->picture->layers.count - layer_count,
                          .layer_count = layer_count};
     return ARRAY_PUSH(&resolver->jobs, job, error);
@@ -255,6 +262,7 @@ Picture *film_resolve_rows(const Film *film, const PassMetadata *metadata, uint3
     region->height = rows;
     const size_t first = film_index(film, region->x, region->y);
     part.sums = film_sums(film, first);
+    part.far_slots = film_sums_from(film, first).far_slots;
     part.samples += first;
     part.noise = NULL;
     part.frame.layout.passes &= metadata->bake.type ? ALL_PASSES : passes_with_divisors(passes) | 1;

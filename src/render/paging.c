@@ -73,7 +73,8 @@ static bool trace_once(PagingDevice *paging, PixelBatch *batch, double *demand, 
     if (!ARRAY_RESIZE(&paging->batch_film, area * sums.count, error) ||
         !device->functions->begin_tile(device, box, batch->pixels, batch->pixel_count, error) ||
         !device->functions->submit(device, work, error) ||
-        !device->functions->collect(device, paging->batch_film.items, box.width, error) ||
+        !device->functions->collect(device, (HostSums){paging->batch_film.items, box.width, NULL},
+                                    error) ||
         !tile_cache_fetch_marks(cache, area, error)) {
         return false;
     }
@@ -83,7 +84,8 @@ static bool trace_once(PagingDevice *paging, PixelBatch *batch, double *demand, 
         if (tile_cache_is_spoiled(cache, place_in(box, pixel))) {
             batch->pixels[batch->pixel_count++] = pixel;
         } else {
-            film_sums_add(paging->film.items + place_in(paging->tile, pixel) * sums.count, 1,
+            int64_t *kept = paging->film.items + place_in(paging->tile, pixel) * sums.count;
+            film_sums_add((HostSums){kept, 1, NULL},
                           paging->batch_film.items + place_in(box, pixel) * sums.count,
                           (Tile){.width = 1, .height = 1}, sums, 1);
         }
@@ -173,11 +175,11 @@ static bool begin_tile(Device *base, Tile tile, const uint32_t *pixels, size_t p
                         error);
 }
 
-static bool collect(Device *base, int64_t *sums, size_t row_pixels, Error *error)
+static bool collect(Device *base, HostSums host, Error *error)
 {
     (void)error;
     PagingDevice *paging = (PagingDevice *)base;
-    film_sums_add(sums, row_pixels, paging->film.items, paging->tile, paging->sums,
+    film_sums_add(host, paging->film.items, paging->tile, paging->sums,
                   paging->cache.device->host_threads);
     memset(paging->film.items, 0, paging->film.count * sizeof *paging->film.items);
     return true;

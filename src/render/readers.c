@@ -3,7 +3,7 @@
 #include "film/shadow_catcher.h"
 #include "render/render.h"
 
-enum { BAND_SUMS = 4 << 20 };
+enum { BAND_SUMS = 2 << 20 };
 
 /* Ends the round early, so as not to wait long. */
 static bool lock_film_to_read(Render *render, Error *error)
@@ -105,9 +105,8 @@ bool render_pixels(Render *render, bool to_halves, void *pixels, size_t size, Er
     }
     const Film *film = &render->film;
     const size_t needed = film_pixel_count(film) * (to_halves ? 8 : 4);
-    const Conversion conversion = {(uint32_t)film_pixel_count(film),
-                                   film->frame.layout.params.stride, film->frame.exposure,
-                                   to_halves};
+    const Conversion conversion = {(uint32_t)film_pixel_count(film), film->stride,
+                                   film->frame.exposure, to_halves};
     bool ok = size == needed || FAIL(error, CLEAVE_ERROR_ARGUMENT,
                                      "the pixels take %zu bytes, not %zu", needed, size);
     ok = ok && convert_film(render, conversion, pixels, error);

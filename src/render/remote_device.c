@@ -69,7 +69,7 @@ static bool submit(Device *device, Work work, Error *error)
 }
 
 /* The film is added only once all of it has come. */
-static bool collect(Device *device, int64_t *sums, size_t row_pixels, Error *error)
+static bool collect(Device *device, HostSums host, Error *error)
 {
     RemoteDevice *remote = (RemoteDevice *)device;
     const size_t count = tile_sum_count(remote->frame, remote->tile);
@@ -78,8 +78,8 @@ static bool collect(Device *device, int64_t *sums, size_t row_pixels, Error *err
                     link_receive(&remote->link, received, count * sizeof *received, error);
     const FilmLayout *layout = &remote->frame->layout;
     if (ok) {
-        film_sums_add(sums, row_pixels, received, remote->tile,
-                      pixel_sums(&layout->params, layout->features), 1);
+        film_sums_add(host, received, remote->tile, pixel_sums(&layout->params, layout->features),
+                      1);
     }
     memory_free(received);
     return ok;

@@ -39,7 +39,8 @@ static bool perform(RemoteServer *server, const LinkRequest *request, Error *err
     default:
         server->sums = NEW(int64_t, tile_sum_count(server->frame, server->tile), error);
         return server->sums &&
-               device->functions->collect(device, server->sums, server->tile.width, error);
+               device->functions->collect(
+                   device, (HostSums){server->sums, server->tile.width, NULL}, error);
     }
 }
 

@@ -40,9 +40,9 @@ static bool collect(DevicePool *pool, Worker *worker, Error *error)
     set_collecting(pool, worker->tile, true);
     const double start = clock_seconds();
     const Film *film = pool->film;
-    int64_t *sums = film_sums(film, film_index(film, worker->tile->tile.x, worker->tile->tile.y));
+    const size_t first = film_index(film, worker->tile->tile.x, worker->tile->tile.y);
     const bool ok =
-        worker->front->functions->collect(worker->front, sums, film->frame.region.width, error);
+        worker->front->functions->collect(worker->front, film_sums_from(film, first), error);
     set_collecting(pool, worker->tile, false);
     if (ok) {
         worker->pending_count = 0;

@@ -266,6 +266,29 @@ def test_cryptomatte_gives_each_name_its_coverage(cleave, backend):
     np.testing.assert_allclose(covered, render.channels["A"], atol=0.02)
 
 
+def test_many_names_in_a_pixel_outlast_a_checkpoint_and_leave_other_passes_alone(cleave):
+    """Five objects take turns in strips that are far thinner than a pixel, before the stage."""
+    lefts = np.arange(-2000, 2000) / 1000
+    strips = ""
+    for number in range(5):
+        quads = [(x, x + 0.001) for x in lefts[number::5]]
+        points = " ".join(f"{a:g} -2 1 {a:g} 2 1 {b:g} 2 1 {b:g} -2 1" for a, b in quads)
+        corners = " ".join(map(str, range(4 * len(quads))))
+        strips += f"""<object name="strip{number}" /><state object="strip{number}">
+            <mesh P="{points}" nverts="{"4 " * len(quads)}" verts="{corners}" /></state>"""
+    scene, later = write_stage(cleave, strips), "denoising_specular_albedo,denoising_depth"
+    flags = ("--passes", f"cryptomatte,{later}", "--checkpoint", "saved")
+    cleave.render(scene, *flags, "--samples", 4)
+    resumed = cleave.render(scene, *flags, "--samples", 32)
+    shares = [matte(resumed, "CryptoObject", f"strip{number}")[1] for number in range(5)]
+    assert [share.mean() for share in shares] == pytest.approx([0.2] * 5, abs=0.01)
+    np.testing.assert_allclose(sum(shares), 1, atol=1e-5)
+    alone = cleave.render(scene, "--passes", later, "--samples", 32).channels
+    assert alone["Denoising Depth.Z"].all()
+    for name, values in alone.items():
+        np.testing.assert_array_equal(resumed.channels[name], values, name)
+
+
 def test_debug_passes_count_work_and_come_in_false_colours(cleave, backend):
     flags = ("--passes", "bvh_steps,triangle_tests,bounces", "-o", "out.png")
     render = cleave.render(write_stage(cleave), *flags, backend=backend)

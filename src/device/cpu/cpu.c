@@ -131,13 +131,13 @@ static bool submit(Device *device, Work work, Error *error)
     return parallel_for(cpu->threads, threads, 1, render_share, cpu, error);
 }
 
-static bool collect(Device *device, int64_t *sums, size_t row_pixels, Error *error)
+static bool collect(Device *device, HostSums host, Error *error)
 {
     (void)error;
     CpuDevice *cpu = (CpuDevice *)device;
     const CpuTarget *target = &cpu->target;
     const CompiledScene *compiled = target->compiled;
-    film_sums_add(sums, row_pixels, target->film, target->tile,
+    film_sums_add(host, target->film, target->tile,
                   pixel_sums(&compiled->params.film, compiled->needs.features), cpu->threads);
     memset(target->film, 0, row_sums(target) * target->tile.height * sizeof *target->film);
     cpu->blank_sums = cpu->film_sums;

@@ -204,7 +204,7 @@ static bool submit(Device *base, Work work, Error *error)
     return true;
 }
 
-static bool collect(Device *base, int64_t *sums, size_t row_pixels, Error *error)
+static bool collect(Device *base, HostSums host, Error *error)
 {
     OpenclDevice *device = (OpenclDevice *)base;
     if (!is_loaded(device, error)) {
@@ -222,7 +222,7 @@ static bool collect(Device *base, int64_t *sums, size_t row_pixels, Error *error
         return give_up(device, error);
     }
     device->base.stats.max_launch_steps = scheduler->max_spent;
-    film_sums_add(sums, row_pixels, device->film_copy, scheduler->launch.tile, device->sums,
+    film_sums_add(host, device->film_copy, scheduler->launch.tile, device->sums,
                   device->options.threads);
     return true;
 }

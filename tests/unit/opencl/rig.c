@@ -42,7 +42,9 @@ static bool render_tile(Device *device, Tile tile, uint32_t samples, int64_t *su
     return functions->begin_tile(device, tile, NULL, pixels, error) &&
            functions->submit(device, (Work){0, half, 0, samples}, error) &&
            functions->submit(device, (Work){half, pixels - half, 0, samples}, error) &&
-           functions->collect(device, sums + (tile.y * row_pixels + tile.x) * 4, row_pixels, error);
+           functions->collect(
+               device, (HostSums){sums + (tile.y * row_pixels + tile.x) * 4, row_pixels, NULL},
+               error);
 }
 
 static bool render_tiles(Device *device, uint32_t width, uint32_t height, uint32_t samples,

@@ -130,7 +130,7 @@ TEST(a_list_of_pixels_renders_only_those)
                   functions->submit(device, work, &error) &&
                   functions->begin_tile(device, tile, pixels, COUNT_OF(pixels), &error) &&
                   functions->submit(device, work, &error) &&
-                  functions->collect(device, sums[3][5], WIDTH, &error),
+                  functions->collect(device, (HostSums){sums[3][5], WIDTH, NULL}, &error),
               &error);
     for (uint32_t i = 0; i < WIDTH * HEIGHT * 4; i++) {
         const uint32_t x = i / 4 % WIDTH;

@@ -76,7 +76,7 @@ static bool submit(Device *device, Work work, Error *error)
     return count_call(fake, error);
 }
 
-static bool collect(Device *device, int64_t *sums, size_t row_pixels, Error *error)
+static bool collect(Device *device, HostSums host, Error *error)
 {
     FakeDevice *fake = (FakeDevice *)device;
     if (!count_call(fake, error)) {
@@ -84,7 +84,7 @@ static bool collect(Device *device, int64_t *sums, size_t row_pixels, Error *err
     }
     const size_t row_sums = (size_t)fake->tile.width * FAKE_STRIDE;
     for (size_t i = 0; i < row_sums * fake->tile.height; i++) {
-        sums[i / row_sums * row_pixels * FAKE_STRIDE + i % row_sums] += fake->sums[i];
+        host.sums[i / row_sums * host.row_pixels * FAKE_STRIDE + i % row_sums] += fake->sums[i];
     }
     empty_film(fake);
     fake->collects++;
