@@ -8,11 +8,11 @@
 #include <string.h>
 
 #define STEPS FEATURE_DEBUG_PASSES
-#define DATA FEATURE_DATA_PASSES
+#define GUIDE FEATURE_DATA_PASSES
+#define DATA (GUIDE | FEATURE_SURFACE_PASSES)
 #define LIGHT FEATURE_LIGHT_PASSES
-#define SHADED (FEATURE_DATA_PASSES | FEATURE_SHADED_PASSES)
-#define ATTRIBUTE (FEATURE_DATA_PASSES | FEATURE_ATTRIBUTE_PASSES)
-#define MATTE (FEATURE_DATA_PASSES | FEATURE_CRYPTOMATTE)
+#define SHADED (DATA | FEATURE_SHADED_PASSES)
+#define MATTE (DATA | FEATURE_CRYPTOMATTE)
 
 /* Checkpoints store sets of these by index, so new ones go at the end. */
 static const PassType pass_types[] = {
@@ -28,8 +28,8 @@ static const PassType pass_types[] = {
     {"position", "Position", "XYZ", RULE_FIRST, PASS_POSITION, DATA, NULL},
     {"normal", "Normal", "XYZ", RULE_DATA, PASS_NORMAL, DATA, NULL},
     {"roughness", "Roughness", "X", RULE_DATA, PASS_ROUGHNESS, DATA, NULL},
-    {"uv", "UV", "UVA", RULE_DATA, PASS_UV, ATTRIBUTE, NULL},
-    {"vector", "Vector", "XYZW", RULE_FIRST, PASS_MOTION, ATTRIBUTE, NULL},
+    {"uv", "UV", "UVA", RULE_DATA, PASS_UV, DATA, NULL},
+    {"vector", "Vector", "XYZW", RULE_FIRST, PASS_MOTION, DATA, NULL},
     {"object_index", "Object Index", "X", RULE_FIRST, PASS_OBJECT_INDEX, DATA, NULL},
     {"material_index", "Material Index", "X", RULE_FIRST, PASS_MATERIAL_INDEX, DATA, NULL},
     {"diffuse_direct", "Diffuse Direct", "RGB", RULE_LIGHT, PASS_DIFFUSE_DIRECT, LIGHT,
@@ -53,8 +53,8 @@ static const PassType pass_types[] = {
     {"emission", "Emission", "RGB", RULE_LIGHT, PASS_EMISSION, LIGHT, NULL},
     {"environment", "Environment", "RGB", RULE_LIGHT, PASS_ENVIRONMENT, LIGHT, NULL},
     {"ambient_occlusion", "Ambient Occlusion", "RGB", RULE_COLOR, PASS_OCCLUSION, SHADED, NULL},
-    {"denoising_albedo", "Denoising Albedo", "RGB", RULE_COLOR, PASS_GUIDE_ALBEDO, DATA, NULL},
-    {"denoising_normal", "Denoising Normal", "XYZ", RULE_DATA, PASS_GUIDE_NORMAL, DATA, NULL},
+    {"denoising_albedo", "Denoising Albedo", "RGB", RULE_COLOR, PASS_GUIDE_ALBEDO, GUIDE, NULL},
+    {"denoising_normal", "Denoising Normal", "XYZ", RULE_DATA, PASS_GUIDE_NORMAL, GUIDE, NULL},
     {"light_groups", "Light Groups", "RGB", RULE_LIGHT, PASS_LIGHT_GROUPS, LIGHT, NULL},
     {"aovs", "Shader AOVs", "RGBA", RULE_COLOR, PASS_AOVS, SHADED, NULL},
     {"cryptomatte_object", "CryptoObject", "rgba", RULE_CRYPTOMATTE, PASS_MATTE_OBJECT, MATTE,

@@ -20,10 +20,9 @@
     (FEATURE_POINT_LIGHTS | FEATURE_AREA_LIGHTS | FEATURE_SUN_LIGHTS | FEATURE_MESH_LIGHTS)
 #define FILM_FEATURES                                                                          \
     (FEATURE_DATA_PASSES | FEATURE_LIGHT_PASSES | FEATURE_CRYPTOMATTE | FEATURE_DEBUG_PASSES | \
-     FEATURE_SHADED_PASSES | FEATURE_ATTRIBUTE_PASSES)
+     FEATURE_SHADED_PASSES | FEATURE_SURFACE_PASSES)
 /* Only integrator/passes.h tests these, in the stages that shade surfaces or the world. */
-#define SHADING_FILM_FEATURES \
-    (FEATURE_CRYPTOMATTE | FEATURE_SHADED_PASSES | FEATURE_ATTRIBUTE_PASSES)
+#define SHADING_FILM_FEATURES (FEATURE_CRYPTOMATTE | FEATURE_SHADED_PASSES | FEATURE_SURFACE_PASSES)
 /* Thin walls would bring the whole Principled BSDF into the stages that want only its opacity. */
 #define EVERYDAY_FEATURES                                                                   \
     (FEATURE_INSTANCES | FEATURE_CORNER_NORMALS | LIGHT_FEATURES | FEATURE_TRANSPARENT |    \

@@ -38,13 +38,6 @@ INLINE bool is_principled_hair(const KernelScene *scene, uint kind)
     return is_hair(scene, kind) && lobe_type(kind) != LOBE_HAIR;
 }
 
-/* The Hair BSDF is rare, and much code. */
-INLINE bool is_simple_hair(const KernelScene *scene, uint kind)
-{
-    return HAS_OP(SURFACE_OPS, OP_HAIR_BSDF) && is_hair(scene, kind) &&
-           !is_principled_hair(scene, kind);
-}
-
 INLINE bool is_huang_hair(const KernelScene *scene, uint kind)
 {
     return HAS(scene, FEATURE_HUANG_HAIR) && LOBE_IS(scene, kind, FEATURE_HAIR, LOBE_HUANG_HAIR);
@@ -60,6 +53,30 @@ INLINE bool is_transport(const KernelScene *scene, uint kind)
 INLINE float3 apply_lobe_flip(const Lobe *lobe, float3 wi)
 {
     return lobe->kind & LOBE_FLIPPED ? -reflect(wi, LOAD3(lobe->normal)) : wi;
+}
+
+/* Hair is much code. A compiler's front end drops what a HAS itself guards, but would first
+ * optimise what is guarded only inside a function. */
+INLINE LobeValue hair_evaluate(const KernelScene *scene, const Lobe *lobe, float3 wo, float3 wi)
+{
+    if (HAS(scene, FEATURE_HUANG_HAIR) && is_huang_hair(scene, lobe->kind)) {
+        return huang_evaluate(scene_tables(scene), lobe, wo, wi);
+    }
+    if (HAS_OP(SURFACE_OPS, OP_HAIR_BSDF) && !is_principled_hair(scene, lobe->kind)) {
+        return simple_hair_evaluate(lobe, wo, wi);
+    }
+    return chiang_evaluate(lobe, wo, wi);
+}
+
+INLINE LobeSample hair_sample(const KernelScene *scene, const Lobe *lobe, float3 wo, float3 random)
+{
+    if (HAS(scene, FEATURE_HUANG_HAIR) && is_huang_hair(scene, lobe->kind)) {
+        return huang_sample(scene_tables(scene), lobe, wo, random);
+    }
+    if (HAS_OP(SURFACE_OPS, OP_HAIR_BSDF) && !is_principled_hair(scene, lobe->kind)) {
+        return simple_hair_sample(lobe, wo, random.xy);
+    }
+    return chiang_sample(lobe, wo, random);
 }
 
 /* The lobe must be LOBE_NON_DELTA. */
@@ -89,14 +106,8 @@ INLINE LobeValue lobe_evaluate(const KernelScene *scene, const ShadePoint *point
         return ashikhmin_shirley_evaluate(microfacet_alpha(kind, &lobe->as.microfacet),
                                           frame_to_local(frame, wo), frame_to_local(frame, wi));
     }
-    if (is_huang_hair(scene, kind)) {
-        return huang_evaluate(scene_tables(scene), lobe, wo, wi);
-    }
-    if (is_principled_hair(scene, kind)) {
-        return chiang_evaluate(lobe, wo, wi);
-    }
-    if (is_simple_hair(scene, kind)) {
-        return simple_hair_evaluate(lobe, wo, wi);
+    if (HAS(scene, FEATURE_HAIR) && is_hair(scene, kind)) {
+        return hair_evaluate(scene, lobe, wo, wi);
     }
     return lambert_evaluate(LOAD3(lobe->normal), wi);
 }
@@ -114,14 +125,8 @@ INLINE LobeSample lobe_sample_unflipped(const KernelScene *scene, const ShadePoi
     if (is_phong(scene, kind)) {
         return ashikhmin_shirley_sample(kind, lobe, frame, point->wo, random.xy);
     }
-    if (is_huang_hair(scene, kind)) {
-        return huang_sample(scene_tables(scene), lobe, point->wo, random);
-    }
-    if (is_principled_hair(scene, kind)) {
-        return chiang_sample(lobe, point->wo, random);
-    }
-    if (is_simple_hair(scene, kind)) {
-        return simple_hair_sample(lobe, point->wo, random.xy);
+    if (HAS(scene, FEATURE_HAIR) && is_hair(scene, kind)) {
+        return hair_sample(scene, lobe, point->wo, random);
     }
     if (LOBE_IS(scene, kind, FEATURE_TOON, LOBE_TOON)) {
         const float3 wi = frame_to_world(frame_around(toon_axis(lobe, point->wo)),

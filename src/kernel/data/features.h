@@ -50,8 +50,9 @@
 #define FEATURE_LIGHT_PASSES FEATURE_BIT(27)
 #define FEATURE_CRYPTOMATTE FEATURE_BIT(28)
 #define FEATURE_DEBUG_PASSES FEATURE_BIT(29)
-#define FEATURE_SHADED_PASSES FEATURE_BIT(30)    /* Passes that run shaders of their own. */
-#define FEATURE_ATTRIBUTE_PASSES FEATURE_BIT(61) /* Vector and UV, which are much code. */
+#define FEATURE_SHADED_PASSES FEATURE_BIT(30)  /* Passes that run shaders of their own. */
+#define FEATURE_SURFACE_PASSES FEATURE_BIT(61) /* Data passes besides those that denoising needs. \
+                                                */
 
 /* Closures. Lambert, and GGX reflection, are always there. */
 #define FEATURE_ROUGH_DIFFUSE FEATURE_BIT(32)

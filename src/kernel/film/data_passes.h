@@ -105,7 +105,7 @@ INLINE void film_add_surface(const KernelScene *scene, const Path *path, const S
     if (path->sample == scene->params->film.first_sample) {
         film_write_first_sample(scene, path->pixel, point);
     }
-    if (HAS(scene, FEATURE_ATTRIBUTE_PASSES) && film_has(scene, PASS_MOTION) &&
+    if (film_has(scene, PASS_MOTION) &&
         path->sample - scene->params->film.first_sample < MOTION_SAMPLES) {
         film_add_motion(scene, path->pixel, point);
     }
@@ -120,7 +120,7 @@ INLINE void film_add_surface(const KernelScene *scene, const Path *path, const S
         film_add_number(scene, path->pixel, PASS_ROUGHNESS,
                         closures_roughness(scene, point, closures));
     }
-    if (HAS(scene, FEATURE_ATTRIBUTE_PASSES) && film_has(scene, PASS_UV)) {
+    if (film_has(scene, PASS_UV)) {
         const float2 uv = point_uv(scene, point);
         film_add_vector(scene, path->pixel, PASS_UV, vec3(uv.x, uv.y, 1));
     }

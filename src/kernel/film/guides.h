@@ -64,7 +64,9 @@ INLINE void film_add_guides(const KernelScene *scene, Path *path, const ShadePoi
 {
     const float3 weight = path->throughput * path_guide_share(path);
     const float mean = average3(weight);
-    film_add_guide_depth(scene, path, point->position);
+    if (HAS(scene, FEATURE_SURFACE_PASSES)) {
+        film_add_guide_depth(scene, path, point->position);
+    }
     const float per_weight = safe_divide(1.0f, sums.weight);
     const float own = scene->params->integrator.guides_at_first_surface
                           ? 1.0f
@@ -75,7 +77,7 @@ INLINE void film_add_guides(const KernelScene *scene, Path *path, const ShadePoi
         (own * covering);
     film_add_vector(scene, path->pixel, PASS_GUIDE_ALBEDO, weight * sums.diffuse * own);
     film_add_vector(scene, path->pixel, PASS_GUIDE_NORMAL, normal);
-    if (path_is_direct_view(path)) {
+    if (HAS(scene, FEATURE_SURFACE_PASSES) && path_is_direct_view(path)) {
         film_add_vector(scene, path->pixel, PASS_GUIDE_SPECULAR, weight * sums.specular);
         if (film_has(scene, PASS_GUIDE_ROUGHNESS)) {
             film_add(film_pass(scene, path->pixel, PASS_GUIDE_ROUGHNESS),

@@ -81,7 +81,8 @@ INLINE void film_add_occlusion(const KernelScene *scene, const Path *path, const
 INLINE void film_add_albedos(const KernelScene *scene, Path *path, const ShadePoint *point,
                              const Closures *closures)
 {
-    const bool is_seen = path_is_direct_view(path) && scene->params->film.has_colors;
+    const bool is_seen = HAS(scene, FEATURE_SURFACE_PASSES) && path_is_direct_view(path) &&
+                         scene->params->film.has_colors;
     const bool guides = path_needs_denoiser_guides(scene, path);
     if (!is_seen && !guides) {
         return;
@@ -128,7 +129,7 @@ INLINE void passes_at_world(const KernelScene *scene, const Path *path)
 /* At a surface that only encloses a volume. */
 INLINE void passes_at_boundary(const KernelScene *scene, Path *path, const ShadePoint *point)
 {
-    if (path_needs_denoiser_guides(scene, path)) {
+    if (HAS(scene, FEATURE_SURFACE_PASSES) && path_needs_denoiser_guides(scene, path)) {
         film_add_guide_depth(scene, path, point->position);
     }
     if (HAS(scene, FEATURE_LIGHT_PASSES) && path_is_direct_view(path)) {
@@ -154,7 +155,7 @@ INLINE void passes_at_surface(const KernelScene *scene, Path *path, const ShadeP
     const float3 opacity = fmin(fmax(1.0f - closures->transparency, splat3(0)), splat3(1));
     const float coverage = average3(path->throughput * opacity);
     film_add_albedos(scene, path, point, closures);
-    if (!path_is_direct_view(path)) {
+    if (!HAS(scene, FEATURE_SURFACE_PASSES) || !path_is_direct_view(path)) {
         return;
     }
     if (!(path->pass_state.flags & PASS_STATE_DESCRIBED) &&
