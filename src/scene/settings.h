@@ -154,56 +154,59 @@ enum { TEXTURE_CACHE_AUTO, TEXTURE_CACHE_ON, TEXTURE_CACHE_OFF };
     X(STRING, lightgroup, "", ANY, USED)
 
 /* `angle` is a spot's cone or a sun's diameter; negative stands for that type's default. */
-#define LIGHT_FIELDS(X)                                                \
-    X(STRING, name, "", ANY, USED)                                     \
-    X(ENUM, light_type, "*point|sun|background|area|spot", ANY, USED)  \
-    X(TRANSFORM, tfm, "", ANY, USED)                                   \
-    X(COLOR, strength, "1 1 1", ANY, USED)                             \
-    X(BOOL, cast_shadow, "true", ANY, USED)                            \
-    X(BOOL, use_mis, "false", ANY, USED)                               \
-    X(INT, max_bounces, "1024", NOT_NEGATIVE, USED)                    \
-    X(BOOL, is_enabled, "true", ANY, USED)                             \
-    X(BOOL, normalize, "true", ANY, USED)                              \
-    X(FLOAT, radius, "0", NOT_NEGATIVE, USED)                          \
-    X(BOOL, is_sphere, "true", ANY, USED)                              \
-    X(FLOAT, angle, "-1", NOT_NEGATIVE, USED)                          \
-    X(FLOAT, smooth, "0", NOT_NEGATIVE, USED)                          \
-    X(FLOAT, sizeu, "1", NOT_NEGATIVE, USED)                           \
-    X(FLOAT, sizev, "1", NOT_NEGATIVE, USED)                           \
-    X(BOOL, ellipse, "false", ANY, USED)                               \
-    X(FLOAT, spread, "3.14159265", NOT_NEGATIVE, USED)                 \
-    X(BOOL, is_portal, "false", ANY, USED)                             \
-    X(INT, map_resolution, "0", BETWEEN(0, MAX_IMAGE_SIDE), USED)      \
-    X(UINT, visibility, "4294967294", ANY, USED)                       \
-    X(BOOL, is_shadow_catcher, "true", ANY, USED)                      \
-    X(UINT, random_id, "0", ANY, USED)                                 \
-    X(STRING, lightgroup, "", ANY, USED)                               \
-    X(UINT64, light_set_membership, "18446744073709551615", ANY, USED) \
-    X(UINT64, shadow_set_membership, "18446744073709551615", ANY, USED)
+#define LIGHT_FIELDS(X)                                                 \
+    X(STRING, name, "", ANY, USED)                                      \
+    X(ENUM, light_type, "*point|sun|background|area|spot", ANY, USED)   \
+    X(TRANSFORM, tfm, "", ANY, USED)                                    \
+    X(COLOR, strength, "1 1 1", ANY, USED)                              \
+    X(BOOL, cast_shadow, "true", ANY, USED)                             \
+    X(BOOL, use_mis, "false", ANY, USED)                                \
+    X(INT, max_bounces, "1024", NOT_NEGATIVE, USED)                     \
+    X(BOOL, is_enabled, "true", ANY, USED)                              \
+    X(BOOL, normalize, "true", ANY, USED)                               \
+    X(FLOAT, radius, "0", NOT_NEGATIVE, USED)                           \
+    X(BOOL, is_sphere, "true", ANY, USED)                               \
+    X(FLOAT, angle, "-1", NOT_NEGATIVE, USED)                           \
+    X(FLOAT, smooth, "0", NOT_NEGATIVE, USED)                           \
+    X(FLOAT, sizeu, "1", NOT_NEGATIVE, USED)                            \
+    X(FLOAT, sizev, "1", NOT_NEGATIVE, USED)                            \
+    X(BOOL, ellipse, "false", ANY, USED)                                \
+    X(FLOAT, spread, "3.14159265", NOT_NEGATIVE, USED)                  \
+    X(BOOL, is_portal, "false", ANY, USED)                              \
+    X(INT, map_resolution, "0", BETWEEN(0, MAX_IMAGE_SIDE), USED)       \
+    X(UINT, visibility, "4294967294", ANY, USED)                        \
+    X(BOOL, is_shadow_catcher, "true", ANY, USED)                       \
+    X(UINT, random_id, "0", ANY, USED)                                  \
+    X(STRING, lightgroup, "", ANY, USED)                                \
+    X(UINT64, light_set_membership, "18446744073709551615", ANY, USED)  \
+    X(UINT64, shadow_set_membership, "18446744073709551615", ANY, USED) \
+    X(BOOL, use_caustics, "false", ANY, ADDED)
 
-#define OBJECT_FIELDS(X)                                               \
-    X(STRING, name, "", ANY, USED)                                     \
-    X(TRANSFORM, tfm, "", ANY, USED)                                   \
-    X(UINT, visibility, "4294967295", ANY, USED)                       \
-    X(COLOR, color, "0 0 0", ANY, USED)                                \
-    X(FLOAT, alpha, "0", ANY, USED)                                    \
-    X(UINT, random_id, "0", ANY, USED)                                 \
-    X(INT, pass_id, "0", ANY, USED)                                    \
-    X(BOOL, use_holdout, "false", ANY, USED)                           \
-    X(VECTOR, dupli_generated, "0 0 0", ANY, USED)                     \
-    X(VECTOR, dupli_uv, "0 0 0", ANY, USED)                            \
-    X(TRANSFORMS, motion, "", ANY, USED)                               \
-    X(FLOAT, shadow_terminator_shading_offset, "0", ANY, USED)         \
-    X(FLOAT, shadow_terminator_geometry_offset, "0.1", ANY, USED)      \
-    X(STRING, asset_name, "", ANY, USED)                               \
-    X(BOOL, is_shadow_catcher, "false", ANY, USED)                     \
-    X(BOOL, is_bake_target, "false", ANY, USED)                        \
-    X(FLOAT, ao_distance, "0", NOT_NEGATIVE, USED)                     \
-    X(STRING, lightgroup, "", ANY, USED)                               \
-    X(UINT, receiver_light_set, "0", BETWEEN(0, 63), USED)             \
-    X(UINT64, light_set_membership, "18446744073709551615", ANY, USED) \
-    X(UINT, blocker_shadow_set, "0", BETWEEN(0, 63), USED)             \
-    X(UINT64, shadow_set_membership, "18446744073709551615", ANY, USED)
+#define OBJECT_FIELDS(X)                                                \
+    X(STRING, name, "", ANY, USED)                                      \
+    X(TRANSFORM, tfm, "", ANY, USED)                                    \
+    X(UINT, visibility, "4294967295", ANY, USED)                        \
+    X(COLOR, color, "0 0 0", ANY, USED)                                 \
+    X(FLOAT, alpha, "0", ANY, USED)                                     \
+    X(UINT, random_id, "0", ANY, USED)                                  \
+    X(INT, pass_id, "0", ANY, USED)                                     \
+    X(BOOL, use_holdout, "false", ANY, USED)                            \
+    X(VECTOR, dupli_generated, "0 0 0", ANY, USED)                      \
+    X(VECTOR, dupli_uv, "0 0 0", ANY, USED)                             \
+    X(TRANSFORMS, motion, "", ANY, USED)                                \
+    X(FLOAT, shadow_terminator_shading_offset, "0", ANY, USED)          \
+    X(FLOAT, shadow_terminator_geometry_offset, "0.1", ANY, USED)       \
+    X(STRING, asset_name, "", ANY, USED)                                \
+    X(BOOL, is_shadow_catcher, "false", ANY, USED)                      \
+    X(BOOL, is_bake_target, "false", ANY, USED)                         \
+    X(FLOAT, ao_distance, "0", NOT_NEGATIVE, USED)                      \
+    X(STRING, lightgroup, "", ANY, USED)                                \
+    X(UINT, receiver_light_set, "0", BETWEEN(0, 63), USED)              \
+    X(UINT64, light_set_membership, "18446744073709551615", ANY, USED)  \
+    X(UINT, blocker_shadow_set, "0", BETWEEN(0, 63), USED)              \
+    X(UINT64, shadow_set_membership, "18446744073709551615", ANY, USED) \
+    X(BOOL, is_caustics_caster, "false", ANY, ADDED)                    \
+    X(BOOL, is_caustics_receiver, "false", ANY, ADDED)
 
 #define SHADER_FIELDS(X)                                                                         \
     X(STRING, name, "", ANY, USED)                                                               \

@@ -34,7 +34,6 @@ HARMLESS = {
     "shading_system": "matters only to Script nodes and custom cameras, which are refused",
     "CyclesWorldSettings.volume_interpolation": "the world has no voxel grids",
     ".*_cull_margin|use_.*_cull": "acts only with the others; the scene `culling` compares them",
-    "is_caustics_(light|receiver)": "does nothing without a caster, which is warned of",
     "CyclesObjectSettings.shadow_terminator_.*": "Cycles reads the object's own since 4.5",
     "shadow_terminator_normal_offset": "is for EEVEE",
 }

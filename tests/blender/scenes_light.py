@@ -120,6 +120,24 @@ def mirror_ball() -> None:
 
 
 @scene
+def shadow_caustics() -> None:
+    """Of a lamp and a sun, through smooth and rough glass. A flat-shaded ball casts none."""
+    darken()
+    glasses = (
+        paint((1, 0.8, 0.6), Transmission_Weight=1, IOR=1.2, Roughness=r) for r in (0, 0.3, 0)
+    )
+    casters = balls(*glasses)
+    for ball in casters:
+        ball.location.z += 0.6
+        ball.visible_camera = False
+        ball.cycles.is_caustics_caster = True
+    casters[2].data.shade_flat()
+    bpy.data.objects["Floor"].cycles.is_caustics_receiver = True
+    for light in (lamp("POINT", (0, 2, 6), energy=500), lamp("SUN", (1, 1, 2), energy=1)):
+        light.data.cycles.is_caustics_light = True
+
+
+@scene
 def catcher_over_world() -> None:
     _subject()
     bpy.data.objects["Floor"].is_shadow_catcher = True

@@ -257,7 +257,7 @@ def shot() -> None:
 def with_differences() -> None:
     require(bpy.app.version >= (5, 2))
     troublesome()
-    bpy.data.objects["Floor"].cycles.is_caustics_caster = True
+    bpy.data.objects["Floor"].visible_raycast = False
     assign(bpy.context.scene.cycles, use_pixel_jitter=True, use_light_tree=False)
 
 

@@ -113,7 +113,7 @@ def test_info_and_the_button_list_the_differences_in_blenders_words(cleave):
     listed = cleave.run("info", "scene.blend").stdout
     for words in (
         'Material "Material.001": the node "Odd one" is not supported',
-        'Object "Floor": Shadow Caustics are not supported',
+        'Object "Floor": Raycast nodes see it',
         'Scene "Scene": Pixel Jitter keeps to one point',
         "with Light Tree off",
     ):

@@ -51,8 +51,6 @@ def _is_sheared(ob: Object) -> bool:
 def _of_object(ob: Object, reads_raycasts: bool) -> Iterator[str]:
     if reads_raycasts and not ob.visible_raycast:
         yield "Raycast nodes see it, although its Ray Visibility hides it from them"
-    if ob.cycles.is_caustics_caster:
-        yield "Shadow Caustics are not supported"
     if ob.type == "LIGHT" and ob.data.type == "AREA" and _is_sheared(ob):
         yield "the lamp is sheared by a parent's scale, and is aimed differently"
 

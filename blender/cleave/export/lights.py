@@ -53,5 +53,6 @@ def light_settings(light: Light) -> Settings:
         "cast_shadow": light.use_shadow,
         "use_mis": light.cycles.use_multiple_importance_sampling,
         "max_bounces": light.cycles.max_bounces,
+        "use_caustics": light.cycles.is_caustics_light or None,
         "normalize": optional_property(light, "normalize", True),
     } | _shape(light)

@@ -31,6 +31,8 @@ class ObjectProperties(NamedTuple):
     pass_index: int
     terminator: tuple[float, float]
     ao_distance: float
+    is_caustics_caster: bool
+    is_caustics_receiver: bool
     links: Links
     is_baked: bool = False
 
@@ -44,6 +46,7 @@ class Owner(NamedTuple):
 
 
 def object_properties(ob: Object, linking: Linking) -> ObjectProperties:
+    cycles = ob.cycles
     return ObjectProperties(
         _rays(ob),
         ob.is_shadow_catcher,
@@ -52,7 +55,9 @@ def object_properties(ob: Object, linking: Linking) -> ObjectProperties:
         ob.color[:],
         ob.pass_index,
         _terminator(ob),
-        ob.cycles.ao_distance,
+        cycles.ao_distance,
+        cycles.is_caustics_caster,
+        cycles.is_caustics_receiver,
         linking.of(ob),
     )
 
@@ -99,6 +104,8 @@ def object_settings(props: ObjectProperties, owner: Owner) -> Settings:
         "shadow_terminator_shading_offset": props.terminator[0],
         "shadow_terminator_geometry_offset": props.terminator[1],
         "ao_distance": props.ao_distance or owner.props.ao_distance,
+        "is_caustics_caster": props.is_caustics_caster or None,
+        "is_caustics_receiver": props.is_caustics_receiver or None,
         "is_bake_target": props.is_baked or None,
         "receiver_light_set": links.receiver_set,
         "blocker_shadow_set": links.blocker_set,

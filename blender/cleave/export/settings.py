@@ -155,6 +155,7 @@ def _background(
         "use_mis": world.cycles.sampling_method != "NONE",
         "max_bounces": world.cycles.max_bounces,
         "cast_shadow": optional_property(world.cycles, "use_shadows", True),
+        "use_caustics": world.cycles.is_caustics_light or None,
     }
     yield _world_light(light)
 

@@ -62,7 +62,9 @@ static bool describe_object(Compiler *compiler, const Object *object, ObjectData
         data->flags |= OBJECT_HOLDOUT;
         out->needs.features |= FEATURE_HOLDOUT;
     }
-    data->flags |= object->is_shadow_catcher ? OBJECT_SHADOW_CATCHER : 0;
+    data->flags |= (object->is_shadow_catcher ? OBJECT_SHADOW_CATCHER : 0) |
+                   (object->is_caustics_caster ? OBJECT_CAUSTICS_CASTER : 0) |
+                   (object->is_caustics_receiver ? OBJECT_CAUSTICS_RECEIVER : 0);
     if (motion_blurs(compiler->scene, &object->motion)) {
         out->needs.features |= FEATURE_OBJECT_MOTION;
         return motion_append(out, &object->motion, &data->motion, &data->motion_steps, error);

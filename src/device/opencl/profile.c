@@ -18,6 +18,8 @@ static uint32_t queue_length(size_t stage, const Counters *counters, uint32_t ba
         return counters->volume_events;
     case STAGE_volume_march:
         return counters->queued[QUEUE_VOLUME];
+    case STAGE_caustics:
+        return counters->queued[QUEUE_CAUSTICS];
     case STAGE_nodes:
         return counters->queued[QUEUE_NODES];
     case STAGE_ray_nodes:

@@ -136,6 +136,16 @@ static ProgramNeeds surface_program_needs(const Requirements *needs, uint32_t su
     return own;
 }
 
+/* For a program that runs any material from its first node to its closures. */
+static OpSet whole_surface_ops(const Requirements *needs)
+{
+    OpSet ops = {0};
+    for (OpSetKind kind = OPS_BASIC_SURFACE; kind <= OPS_RAY_NODES; kind++) {
+        op_set_add(&ops, &needs->op_sets[kind]);
+    }
+    return ops;
+}
+
 /* For a program that has one copy of each interpreter. */
 static bool is_slow_to_inline(const Variant *variant, const ProgramNeeds *needs, bool with_opacity)
 {
@@ -163,15 +173,19 @@ ProgramNeeds variant_program_needs(const Variant *variant, const char *program)
         own.is_large = is_slow_to_inline(variant, &own, true);
         return own;
     }
+    if (is_named(program, "caustics")) {
+        own = (ProgramNeeds){needs.features & ~FILM_FEATURES, needs.lobes,
+                             .surface = whole_surface_ops(&needs)};
+        own.is_large = is_slow_to_inline(variant, &own, false);
+        return own;
+    }
     own = (ProgramNeeds){needs.features, needs.lobes, .opacity = needs.op_sets[OPS_OPACITY],
                          .is_large = variant_merges_light_stages(variant)};
     if (needs.features & FEATURE_VOLUME) {
         own.volume = needs.op_sets[OPS_VOLUME];
     }
     if (is_named(program, "mega")) {
-        for (OpSetKind kind = OPS_BASIC_SURFACE; kind <= OPS_RAY_NODES; kind++) {
-            op_set_add(&own.surface, &needs.op_sets[kind]);
-        }
+        own.surface = whole_surface_ops(&needs);
         own.is_large |= is_slow_to_inline(variant, &own, false);
     } else if (is_named(program, "query")) {
         own.features &= ~(LIGHT_FEATURES | FILM_FEATURES);

@@ -40,7 +40,9 @@ enum {
     OBJECT_SHADOW_CATCHER = 1 << 5,
     OBJECT_HAS_VOLUME = 1 << 6,
     OBJECT_LAMP = 1 << 7,
-    OBJECT_NEAR_VOLUME = 1 << 8 /* Its box meets that of an object with a volume. */
+    OBJECT_NEAR_VOLUME = 1 << 8, /* Its box meets that of an object with a volume. */
+    OBJECT_CAUSTICS_CASTER = 1 << 9,
+    OBJECT_CAUSTICS_RECEIVER = 1 << 10
 };
 
 /* The first 32 bytes are what every hit reads. */

@@ -26,6 +26,8 @@
     X(volume, "volume", volume, WIDE, FEATURE_VOLUME)                            \
     X(volume_march, "volume_march", march, PERSISTENT, FEATURE_VOLUME_SHADERS)   \
     X(volume_scatter, "volume_scatter", volume, WIDE, FEATURE_VOLUME_SCATTER)    \
+    X(find_casters, "find_casters", caustics, WIDE, FEATURE_SHADOW_CAUSTICS)     \
+    X(caustics, "caustics", caustics, PERSISTENT, FEATURE_SHADOW_CAUSTICS)       \
     X(sort, "sort", trace, WIDE, 0)                                              \
     X(sort_nodes, "sort_nodes", trace, WIDE, FEATURE_NODE_STAGE)                 \
     X(nodes, "nodes", nodes, WIDE, FEATURE_NODE_STAGE)                           \
@@ -43,14 +45,15 @@
 enum { SPLIT_STAGES(NUMBER_STAGE) STAGE_COUNT };
 
 /* These count their steps on a device with a watchdog; see opencl/budget.h. */
-#define BUDGETED_STAGES(X) X(subsurface) X(volume_march) X(volume_shadow) X(shade_shadow)
+#define BUDGETED_STAGES(X) \
+    X(subsurface) X(volume_march) X(caustics) X(volume_shadow) X(shade_shadow)
 
 enum { MAX_BUDGET = 1 << 30 }; /* Steps in a launch. */
 
 enum { SHAPE_SINGLE, SHAPE_WIDE, SHAPE_PERSISTENT };
 
-/* Each queue is `capacity` slot numbers; all share one buffer. The last two are used up before the
- * first two are filled, and so share their room. */
+/* Each queue is `capacity` slot numbers; all share one buffer. The last three are used up before
+ * the first three are filled, and so share their room. */
 enum {
     QUEUE_MISS,
     QUEUE_SURFACE, /* One for each class. */
@@ -59,6 +62,7 @@ enum {
     QUEUE_NODES, /* The hits of the ray-node stage follow those that it counts. */
     QUEUE_SUBSURFACE,
     QUEUE_VOLUME,
+    QUEUE_CAUSTICS,
     QUEUE_COUNT
 };
 enum { QUEUE_BUFFERS = QUEUE_SUBSURFACE };
@@ -69,9 +73,9 @@ typedef struct Counters {
     uint paths[2];  /* In each bank. */
     uint first_new_item, first_new_slot;
     uint queued[QUEUE_COUNT];
-    uint next_subsurface;                 /* Where the subsurface stage's threads have got to. */
-    uint next_volume, next_volume_shadow; /* Likewise. */
-    uint volume_events;                   /* The paths that wait for volume_scatter. */
+    uint next_subsurface; /* Where the subsurface stage's threads have got to. */
+    uint next_volume, next_volume_shadow, next_caustic; /* Likewise. */
+    uint volume_events; /* The paths that wait for volume_scatter. */
     uint ray_node_hits;
     uint bank; /* Of the iteration that is under way. */
     /* The rest of these are for opencl/budget.h. */

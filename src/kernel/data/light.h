@@ -14,6 +14,7 @@ enum {
     LIGHT_RUNS_SHADER = 1 << 12, /* `radiance` is yet to be multiplied by its shader's emission. */
     LIGHT_FRONT = 1 << 13,       /* The sides of a triangle that are sampled. */
     LIGHT_BACK = 1 << 14,
+    LIGHT_CAUSTIC = 1 << 15,  /* It casts shadow caustics. */
     LIGHT_INSTANCE = 1 << 17, /* All triangles of one shader, in a mesh that objects share. */
     LIGHT_UNSEEN = 1 << 16    /* Its shader reads the ray's type, and gave the compiler no light. */
 };

@@ -20,8 +20,19 @@
     X(PASS_STATE, FEATURE_PASS_STATE) \
     X(VOLUMES, FEATURE_VOLUME)
 
-/* A hit is used up within its iteration, so the two banks share these. */
-enum { RECORD_HIT_TUV, RECORD_HIT_PRIMITIVE, HIT_RECORDS };
+/* A hit is used up within its iteration, so the two banks share these. All but the first two are
+ * for shadow caustics. */
+enum {
+    RECORD_HIT_TUV,
+    RECORD_HIT_PRIMITIVE,
+    RECORD_HIT_CAUSTIC_LIGHT,
+    RECORD_HIT_CAUSTIC_ARRIVAL,
+    RECORD_HIT_CAUSTIC_ORIGIN,
+    RECORD_HIT_CAUSTIC_DIRECTION
+};
+#define HIT_RECORDS(features)                                              \
+    ((features)&FEATURE_SHADOW_CAUSTICS ? RECORD_HIT_CAUSTIC_DIRECTION + 1 \
+                                        : RECORD_HIT_PRIMITIVE + 1)
 
 /* What the closures stage hands to the scatter stage, where there are such. */
 enum { BASIC_LOBES = 4, LOBE_RECORDS = 4 };
@@ -38,7 +49,7 @@ enum {
 #define RECORD_EXISTS(features, needed) ((needed) == 0 || ((features) & (needed)) != 0)
 
 #define ADD_RECORD_FEATURES(name, needed) | (needed)
-#define RECORD_FEATURES (0 PATH_RECORDS(ADD_RECORD_FEATURES))
+#define RECORD_FEATURES (FEATURE_SHADOW_CAUSTICS PATH_RECORDS(ADD_RECORD_FEATURES))
 
 static inline uint path_record_count(ulong features)
 {
@@ -51,6 +62,6 @@ static inline uint path_record_count(ulong features)
 /* The records that one unit of capacity takes, over both banks. State is one allocation of
  * 16 x capacity x STATE_RECORDS bytes, with under 2^32 records. The host defines LAYOUT_AOS as 1
  * to keep a slot's records together, or as 0 to keep each kind together. */
-#define STATE_RECORDS(features) (2 * path_record_count(features) + HIT_RECORDS)
+#define STATE_RECORDS(features) (2 * path_record_count(features) + HIT_RECORDS(features))
 
 #endif

@@ -5,6 +5,7 @@
 #define CLEAVE_KERNEL_INTEGRATOR_BOUNCE_H
 
 #include "kernel/film/write.h"
+#include "kernel/state/caustic.h"
 
 /* Roulette starts when the throughput falls under the reciprocal of this. Starting sooner adds more
  * noise than it saves time, above all where the picture is dark. */
@@ -87,6 +88,7 @@ MAYBE_INLINE bool path_scatter(const KernelScene *scene, Path *path, const Shade
     if (is_idle_catcher_path(scene, path) && !(event & PATH_TRANSPARENT_BACKGROUND)) {
         return false;
     }
+    path_remember_receiver(scene, path);
     const uint flags =
         count_scattering(scene, path, event) | (path->ray.flags & PATH_NO_TRANSPARENCY);
     path->ray = spawn_ray(point, direction, flags);
@@ -113,6 +115,7 @@ MAYBE_INLINE bool path_scatter(const KernelScene *scene, Path *path, const Shade
 INLINE bool path_pass_through(const KernelScene *scene, Path *path, const ShadePoint *point,
                               Hit hit)
 {
+    path_remember_receiver(scene, path);
     ray_skip_hit(&path->ray, hit);
     path->volumes = volume_stack_cross(scene, path->volumes, point);
     return ++path->step < STEP_LIMIT;

@@ -7,6 +7,7 @@
 #include "kernel/light/instance.h"
 #include "kernel/light/light.h"
 #include "kernel/light/receiver.h"
+#include "kernel/state/caustic.h"
 #include "kernel/volume/transmittance.h"
 
 INLINE float power_heuristic(float own_pdf, float other_pdf)
@@ -136,7 +137,8 @@ INLINE void integrate_lamps(const KernelScene *scene, const Path *path, float en
     uint at = 0;
     for (uint index; (index = next_lamp(scene, &path->ray, end, &at)) != NONE;) {
         GLOBAL const LightData *light = &scene->lights[index];
-        if (!path_sees_light(scene, path, light) || is_found_apart(scene, path, light->object)) {
+        if (!path_sees_light(scene, path, light) || is_found_apart(scene, path, light->object) ||
+            is_left_to_caustics(scene, path, light)) {
             continue;
         }
         const LightSample met = lamp_intersect(scene, light, &path->ray);
@@ -164,6 +166,7 @@ INLINE void integrate_background(const KernelScene *scene, const Path *path)
         /* The Environment pass has the world even where the film is transparent. */
         const bool is_hidden = index == world && sees_film;
         if (!path_sees_light(scene, path, light) || is_found_apart(scene, path, light->object) ||
+            is_left_to_caustics(scene, path, light) ||
             (is_hidden && !(HAS(scene, FEATURE_LIGHT_PASSES) && path->bounces.total == 0))) {
             continue;
         }

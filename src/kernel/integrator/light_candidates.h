@@ -51,11 +51,16 @@ INLINE PackedGloss surface_gloss(const KernelScene *scene, const Surface *surfac
 }
 
 /* Candidates pay where the tree's estimates are poor, as for narrow lobes, and where they are cheap
- * beside the rays, as in hair and after a walk under a surface. */
+ * beside the rays, as in hair and after a walk under a surface. A receiver of shadow caustics must
+ * choose as caustics.h did, which knew nothing of its lobes. */
 INLINE CandidatePlan plan_candidates(const KernelScene *scene, const Surface *surface)
 {
     const ShadePoint *point = &surface->point;
     const uint lights = scene->params->lights.count;
+    if (is_caustics_receiver(scene, point->object)) {
+        const CandidatePlan plain = {{0, 0, 0, 0}, 1, false};
+        return plain;
+    }
     CandidatePlan plan = {surface_gloss(scene, surface), 1, false};
     const bool on_curve = point_is_on_curve(scene, point);
     if (on_curve || is_subsurface_path(scene, point->ray_flags)) {
@@ -67,13 +72,19 @@ INLINE CandidatePlan plan_candidates(const KernelScene *scene, const Surface *su
     return plan;
 }
 
+INLINE bool is_lit_from_every_side(const KernelScene *scene, const Surface *surface)
+{
+    return closures_transmit(&surface->closures) ||
+           is_caustics_receiver(scene, surface->point.object);
+}
+
 INLINE LightReceiver plan_receiver(const KernelScene *scene, const Surface *surface,
                                    CandidatePlan plan)
 {
     const ShadePoint *point = &surface->point;
     LightReceiver receiver =
         receiver_at(scene, point->position, point->normal,
-                    closures_transmit(&surface->closures) || plan.tries_each, point->region);
+                    is_lit_from_every_side(scene, surface) || plan.tries_each, point->region);
     receiver.takes_any = plan.tries_each;
     return receiver_with_gloss(scene, receiver, plan.gloss);
 }

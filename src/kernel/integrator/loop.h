@@ -4,6 +4,7 @@
 #define CLEAVE_KERNEL_INTEGRATOR_LOOP_H
 
 #include "kernel/integrator/camera_path.h"
+#include "kernel/integrator/caustics.h"
 #include "kernel/integrator/shadow_linking.h"
 #include "kernel/integrator/subsurface_exit.h"
 #include "kernel/integrator/surface.h"
@@ -74,10 +75,11 @@ INLINE uint integrate_ray(const KernelScene *scene, Path *path, Hit *found)
 INLINE uint integrate_surface(const KernelScene *scene, Path *path, Hit hit,
                               GLOBAL const float4 *node_values, Path *shadow)
 {
+    const CausticConnection connection = integrate_caustics(scene, path, hit);
     Lobe lobes[MAX_LOBES];
     const Surface surface = surface_shade(scene, path, hit, node_values, lobes);
     const uint casts =
-        surface_direct_light(scene, path, &surface, shadow) ? BOUNCE_CASTS_SHADOW : 0;
+        surface_direct_light(scene, path, &surface, &connection, shadow) ? BOUNCE_CASTS_SHADOW : 0;
     return casts | (surface_scatter(scene, path, &surface, hit) ? BOUNCE_CONTINUES : 0);
 }
 

@@ -15,7 +15,7 @@ INLINE uint scattering_event(const KernelScene *scene, const Path *path, const S
     const bool through_glass =
         (sample.ray_flags & (RAY_TRANSMIT | RAY_GLOSSY)) == (RAY_TRANSMIT | RAY_GLOSSY) &&
         sample.roughness <= scene->params->world.transparent_roughness;
-    return sample.ray_flags | (closures_transmit(&surface->closures) ? PATH_MIS_TWO_SIDED : 0) |
+    return sample.ray_flags | (is_lit_from_every_side(scene, surface) ? PATH_MIS_TWO_SIDED : 0) |
            (through_glass ? path->ray.flags & PATH_TRANSPARENT_BACKGROUND : 0);
 }
 

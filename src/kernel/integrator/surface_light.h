@@ -54,7 +54,8 @@ INLINE LightCandidate light_candidate(const KernelScene *scene, const Path *path
 {
     LightCandidate made = {sample_light_for(scene, path, &surface->point, receiver, random),
                            no_bsdf_value(), 0};
-    if (made.lit.sample.pdf > 0.0f) {
+    if (made.lit.sample.pdf > 0.0f &&
+        !caster_ignores_light(scene, &surface->point, made.lit.light, made.lit.sample.direction)) {
         const BsdfValue bsdf =
             bsdf_evaluate(scene, &surface->point, &surface->closures, made.lit.sample.direction);
         made.share = light_mis_over_pdf(scene, made.lit, bsdf_mis_pdf(surface, count, bsdf.pdf));
@@ -119,9 +120,34 @@ INLINE LightCandidate resample_lights(const KernelScene *scene, const Path *path
     return kept;
 }
 
-/* Samples a light; true if that gave a shadow ray. */
+/* The light of a shadow caustic, times `share`. Only its last stretch is still to be traced, and no
+ * scattered ray competes for it. */
+INLINE bool surface_caustic(const KernelScene *scene, const Path *path, const Surface *surface,
+                            const CausticConnection *connection, float share, Path *shadow)
+{
+    GLOBAL const LightData *light = &scene->lights[connection->light];
+    const BsdfValue bsdf = visible_part(
+        bsdf_evaluate(scene, &surface->point, &surface->closures, connection->direction),
+        light->flags);
+    const DirectLight lit = {
+        light_sample_of(connection->direction, connection->radiance, RAY_UNLIMITED, 1),
+        connection->light, NONE, 1};
+    *shadow =
+        shadow_to_light(scene, path, &surface->point, lit, path->throughput * bsdf.value * share);
+    pass_state_set_weights(scene, shadow, bsdf.diffuse, bsdf.glossy, bsdf.value);
+    shadow->bounces = bounces_at_refraction(path->bounces, connection->refractions - 1);
+    shadow->ray.origin = connection->shadow.origin;
+    shadow->ray.direction = connection->shadow.direction;
+    shadow->ray.t_max = connection->shadow.t_max;
+    shadow->ray.source_primitive = connection->shadow.source_primitive;
+    shadow->ray.source_object = connection->shadow.source_object;
+    return !is_zero3(shadow->throughput) &&
+           !catcher_path_ignores(scene, path->ray.flags, light->object);
+}
+
+/* Samples a light, unless `connection` has one; true if that gave a shadow ray. */
 INLINE bool surface_direct_light(const KernelScene *scene, const Path *path, const Surface *surface,
-                                 Path *shadow)
+                                 const CausticConnection *connection, Path *shadow)
 {
     if (!closures_can_evaluate(&surface->closures) || is_idle_catcher_path(scene, path)) {
         return false;
@@ -133,6 +159,9 @@ INLINE bool surface_direct_light(const KernelScene *scene, const Path *path, con
         HAS(scene, FEATURE_FAST_GI) && scene->params->integrator.ao_additive_factor != 0.0f;
     if (shared && choose_second(1, 1, &keep)) {
         return surface_ambient(scene, path, surface, random.xy, shadow);
+    }
+    if (HAS(scene, FEATURE_SHADOW_CAUSTICS) && connection->refractions) {
+        return surface_caustic(scene, path, surface, connection, shared ? 2.0f : 1.0f, shadow);
     }
     const LightCandidate kept = resample_lights(scene, path, surface, random.xyz, keep);
     const float3 weight =

@@ -34,7 +34,9 @@ INLINE void apply_holdout(const KernelScene *scene, const Path *path, Surface *s
 INLINE void filter_glossy(const KernelScene *scene, const Path *path, Closures *closures)
 {
     const float sharpness = scene->params->integrator.filter_glossy;
-    if (sharpness > 0.0f && path->min_pdf < fast_divide(1.0f, sharpness)) {
+    const bool is_spared =
+        HAS(scene, FEATURE_SHADOW_CAUSTICS) && (path->caustics & CAUSTICS_KEEP_SHARP);
+    if (sharpness > 0.0f && path->min_pdf < fast_divide(1.0f, sharpness) && !is_spared) {
         closures_filter_glossy(scene, closures, 0.5f * safe_sqrt(1.0f - sharpness * path->min_pdf));
     }
 }

@@ -43,7 +43,7 @@ typedef struct SplitState {
 /* The one place that knows the layout. Part 0 and 1 are the banks, and part 2 the hits. */
 INLINE GLOBAL uint4 *record_at(SplitState state, uint part, uint slot, uint record)
 {
-    const uint width = part < 2 ? BANK_RECORDS : HIT_RECORDS;
+    const uint width = part < 2 ? BANK_RECORDS : HIT_RECORDS(STATE_FEATURES);
     const uint within = LAYOUT_AOS ? slot * width + record : record * state.capacity + slot;
     return state.records + (part * BANK_RECORDS * state.capacity + within);
 }
@@ -114,6 +114,10 @@ INLINE Path load_path(const KernelScene *scene, SplitState state, uint slot)
                  .width = as_float(memory.z << 16),
                  .spread = as_float(memory.z & 0xffff0000U),
                  .light = NONE};
+    if (HAS(scene, FEATURE_SHADOW_CAUSTICS)) {
+        path.bounces.glossy &= BOUNCE_LIMIT;
+        path.caustics = sample.z >> 30;
+    }
     if (HAS(scene, FEATURE_MANY_LIGHTS)) {
         const uint4 gloss = PATH_RECORD(state, slot, GLOSS);
         const PackedGloss loaded = {gloss.x, gloss.y, as_float(gloss.z), as_float(gloss.w)};
@@ -158,14 +162,21 @@ INLINE void store_ray_records(const KernelScene *scene, SplitState state, uint s
     }
 }
 
+INLINE void store_counts(const KernelScene *scene, SplitState state, uint slot, const Path *path)
+{
+    const Bounces *bounces = &path->bounces;
+    const uint caustics = HAS(scene, FEATURE_SHADOW_CAUSTICS) ? path->caustics << 30 : 0;
+    PATH_RECORD(state, slot, SAMPLE) =
+        (uint4)(path->pixel, path->sample,
+                pack_counts(bounces->total, bounces->diffuse, bounces->glossy) | caustics,
+                pack_counts(bounces->transmission, bounces->volume, bounces->transparent));
+}
+
 INLINE void store_path(const KernelScene *scene, SplitState state, uint slot, const Path *path)
 {
     const Bounces *bounces = &path->bounces;
     store_ray_records(scene, state, slot, path, as_uint(path->scatter_pdf));
-    PATH_RECORD(state, slot, SAMPLE) =
-        (uint4)(path->pixel, path->sample,
-                pack_counts(bounces->total, bounces->diffuse, bounces->glossy),
-                pack_counts(bounces->transmission, bounces->volume, bounces->transparent));
+    store_counts(scene, state, slot, path);
     PATH_RECORD(state, slot, SCATTER) =
         (uint4)(path->normal, as_uint(path->min_pdf), pack_bfloat16_pair(path->width, path->spread),
                 path->survival | path->light_set << 8 | path->region << 14 |

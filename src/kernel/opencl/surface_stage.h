@@ -3,8 +3,8 @@
 #define CLEAVE_KERNEL_OPENCL_SURFACE_STAGE_H
 
 #include "kernel/integrator/surface.h"
+#include "kernel/opencl/caustic_state.h"
 #include "kernel/opencl/claims.h"
-#include "kernel/opencl/state.h"
 #ifdef LOBES_IN_POOL
 #include "kernel/opencl/surface_state.h"
 #endif
@@ -22,7 +22,8 @@ INLINE bool shade_slot(const KernelScene *scene, SplitState state, uint slot, ui
     const Surface surface = surface_shade(scene, path, hit, slot_node_values(state, slot), lobes);
 #endif
     Path shadow;
-    *has_shadow = surface_direct_light(scene, path, &surface, &shadow);
+    const CausticConnection connection = load_connection(scene, state, slot, path->ray.flags, hit);
+    *has_shadow = surface_direct_light(scene, path, &surface, &connection, &shadow);
 #ifdef LOBES_IN_POOL
     /* Loaded again, so that none of it need be kept while the light is chosen. */
     slot = concealed_word(slot);
@@ -32,6 +33,9 @@ INLINE bool shade_slot(const KernelScene *scene, SplitState state, uint slot, ui
 #endif
     if (*has_shadow) {
         store_shadow(scene, state, slot, &shadow);
+        if (connection.refractions) { /* They count as its bounces. */
+            store_counts(scene, state, slot, &shadow);
+        }
     }
     return surface_scatter(scene, path, &surface, hit);
 }

@@ -45,6 +45,11 @@ typedef struct PackedGloss {
     float share; /* Of the point's albedo; 0 without such a lobe. */
 } PackedGloss;
 
+enum {
+    CAUSTICS_PAST_RECEIVER = 1, /* It left a receiver before it came to its ray's source. */
+    CAUSTICS_KEEP_SHARP = 2     /* Its last receiver was lit through casters: no filter glossy. */
+};
+
 typedef struct Path {
     Ray ray;
     float3 throughput;
@@ -65,6 +70,7 @@ typedef struct Path {
     float width, spread;  /* Its footprint at the ray's origin, and the growth a unit of length. */
     uint light;           /* A shadow ray's light; else NONE. */
     uint light_primitive; /* Its triangle, if that is an instance. */
+    uint caustics;        /* CAUSTICS_ */
     VolumeStack volumes;
     SubsurfaceEntry interior;
     PassState pass_state;
