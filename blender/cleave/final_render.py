@@ -20,7 +20,7 @@ from .export.camera import render_spans
 from .export.change_tracker import unanimated_sources
 from .export.image_files import note_refusal, raise_if_refusal
 from .export.update_writer import UpdateWriter
-from .passes import Pass, enabled_passes, hand_over
+from .passes import Pass, enabled_passes, hand_over, reserve
 from .preferences import chosen_program, device_flags
 from .program import ProgramError, denoiser_environment
 from .server import Passes, Pixels, Progress, Reply, Server
@@ -30,6 +30,7 @@ POLL_SECONDS = 0.1
 MAX_CANCEL_POLLS = 50  # How long the picture so far is waited for.
 STATUS_SECONDS, LOGGED_STATUS_SECONDS = 0.5, 10
 PREVIEW_SAMPLES = 32
+MAX_RESERVED_PASSES = 4
 
 
 class DenoiserError(ProgramError):
@@ -205,6 +206,7 @@ class FrameRender:
 
     def _trace(self, server: Server, flags: list[str], passes: list[Pass]) -> None:
         request = server.send("render", *flags)
+        self._reserve(passes)
         for reply in server.follow(request, POLL_SECONDS, self._poll):
             self._report(reply)
             pixels, server.pixels = server.pixels, None
@@ -217,6 +219,14 @@ class FrameRender:
         polls = iter(range(MAX_CANCEL_POLLS, -1, -1))
         for _ in server.follow(server.send("cancel"), POLL_SECONDS, lambda: not next(polls)):
             pass
+
+    def _reserve(self, passes: list[Pass]) -> None:
+        """While there is nothing else to do. Many passes wait for the film to give up its memory,
+        and a window gets pictures on the way."""
+        if bpy.app.background and len(passes) <= MAX_RESERVED_PASSES:
+            self._hand_over(Passes(), passes)
+            across, up = render_spans(self._depsgraph.scene_eval)
+            reserve(self._engine, self._depsgraph.view_layer, self._view, across.size, up.size)
 
     def _hand_over(self, given: Passes, passes: list[Pass]) -> None:
         """Passes are added only now, and leave their list, or Blender would copy them with each

@@ -81,6 +81,7 @@ DENOISING_DATA = tuple(
 SAMPLE_COUNT = "Debug Sample Count"
 # The passes that keep what others were before denoising.
 NOISY = {"Noisy Image": "Combined", "Noisy Shadow Catcher": "Shadow Catcher"}
+RESERVED_ROWS = 32
 NAME_IN_FILES = {former: name for name, former, _ in PASSES.values()}
 
 
@@ -129,6 +130,16 @@ def _aov_values(passes: dict[str, Array], name: str, channels: int) -> Array | N
     while (part := passes.get(aov_layer(name, len(parts)))) is not None:
         parts.append(part)
     return np.sum(parts, axis=0) if parts and parts[0].shape[2] == channels else None
+
+
+def reserve(
+    engine: RenderEngine, view_layer: ViewLayer, view: str, width: int, height: int
+) -> None:
+    """Has Blender touch the memory of its result, which is half the work of filling it."""
+    for bottom in range(0, height, RESERVED_ROWS):
+        rows = min(RESERVED_ROWS, height - bottom)
+        result = engine.begin_result(0, bottom, width, rows, layer=view_layer.name, view=view)
+        engine.end_result(result)
 
 
 def hand_over(

@@ -41,11 +41,34 @@ typedef struct CachedBounds {
     Bounds box; /* In its own space. */
 } CachedBounds;
 
-static bool bounds_contain(Bounds outer, Bounds inner)
+static bool stays_within(const Geometry *geometry, const float row[4], float low, float high)
 {
-    const Bounds both = bounds_merge(outer, inner);
-    return vec3_length(vec3_subtract(both.low, outer.low)) == 0 &&
-           vec3_length(vec3_subtract(both.high, outer.high)) == 0;
+    const Vec3 *positions = (const Vec3 *)geometry->positions.items;
+    const Vec3 direction = {row[0], row[1], row[2]};
+    int is_within = true;
+    for (size_t i = 0; i < geometry->positions.count / 3; i++) {
+        const float place = vec3_dot(direction, positions[i]) + row[3];
+        is_within &= (place >= low) & (place <= high);
+    }
+    return is_within;
+}
+
+/* `around` holds the instance. Its vertices are tested only along the axes where that sticks out,
+ * which is far quicker than to bound them. */
+static bool is_inside(const Geometry *geometry, const Transform *transform, Bounds around,
+                      Bounds outer, size_t *visited)
+{
+    bool is_within = true;
+    for (int axis = 0; is_within && axis < 3; axis++) {
+        const float low = vec3_component(outer.low, axis);
+        const float high = vec3_component(outer.high, axis);
+        if (!(vec3_component(around.low, axis) >= low &&
+              vec3_component(around.high, axis) <= high)) {
+            *visited += geometry->positions.count / 3;
+            is_within = stays_within(geometry, transform->m[axis], low, high);
+        }
+    }
+    return is_within;
 }
 
 /* Of one vertex of each object. Most instances lie within these, and then need no closer look. */
@@ -82,8 +105,11 @@ Bounds scene_bounds(const Scene *scene)
             cached->box = cached->has_box ? cached->box : transformed_bounds(geometry, &identity);
             cached->has_box = true;
             const Bounds around = transform_bounds(&object->tfm, cached->box);
-            if (visited + vertices > MAX_EXACT_VERTICES || bounds_contain(bounds, around)) {
+            if (visited + vertices > MAX_EXACT_VERTICES) {
                 bounds = bounds_merge(bounds, around);
+                continue;
+            }
+            if (is_inside(geometry, &object->tfm, around, bounds, &visited)) {
                 continue;
             }
         }

@@ -16,15 +16,17 @@
 #define COVER_BUDGET 1e8
 #define EDITING_COVER_BUDGET 2e6
 
-/* Small BVHs are built side by side, a batch at a time. A large one has the threads to itself. */
-enum { BVHS_PER_BATCH = 128, SMALL_SHAPE = 1 << 15 };
+/* BVHs are built side by side, a batch at a time, so that only a batch's drafts take memory. A
+ * small one gets a single thread. */
+enum { BVHS_PER_BATCH = 128, PRIMS_PER_BATCH = 1 << 20, SMALL_BVH = 1 << 15 };
 
 typedef struct BvhBatch {
     CompiledScene *out;
     RTCDevice device;
     int threads;
     double cover_budget;
-    size_t count;
+    size_t count, prims;
+    bool has_instanced;
     uint shapes[BVHS_PER_BATCH]; /* NONE stands for the top. */
     DraftBvh drafts[BVHS_PER_BATCH];
 } BvhBatch;
@@ -35,9 +37,9 @@ static BuiltBvh *bvh_of(const BvhBatch *batch, size_t index)
     return shape == NONE ? &batch->out->cache.top : &batch->out->shapes.items[shape].bvh;
 }
 
-static int threads_per_bvh(const BvhBatch *batch)
+static int threads_for(const BvhBatch *batch, const DraftBvh *draft)
 {
-    return batch->count > 1 ? 1 : batch->threads;
+    return batch->count > 1 && draft->list.run_of_prim.count <= SMALL_BVH ? 1 : batch->threads;
 }
 
 static bool draft_one(void *context, size_t index, size_t end, Error *error)
@@ -49,7 +51,7 @@ static bool draft_one(void *context, size_t index, size_t end, Error *error)
     return (shape == NONE
                 ? build_list_of_top_level(batch->out, batch->cover_budget, &draft->list, error)
                 : build_list_of_shape(batch->out, shape, &draft->list, error)) &&
-           bvh_draft(batch->device, batch->out->cache.has_spatial_splits, threads_per_bvh(batch),
+           bvh_draft(batch->device, batch->out->cache.has_spatial_splits, threads_for(batch, draft),
                      draft, error);
 }
 
@@ -57,8 +59,8 @@ static bool write_one(void *context, size_t index, size_t end, Error *error)
 {
     (void)end;
     const BvhBatch *batch = context;
-    return bvh_write(&batch->drafts[index], bvh_of(batch, index), threads_per_bvh(batch),
-                     batch->out, error);
+    const DraftBvh *draft = &batch->drafts[index];
+    return bvh_write(draft, bvh_of(batch, index), threads_for(batch, draft), batch->out, error);
 }
 
 /* Builds the batch's BVHs, and empties it. */
@@ -73,16 +75,29 @@ static bool build_batch(BvhBatch *batch, Error *error)
     while (batch->count) {
         draft_release(&batch->drafts[--batch->count]);
     }
+    batch->prims = 0;
+    batch->has_instanced = false;
     return ok;
 }
 
-static bool add_to_batch(BvhBatch *batch, uint shape, bool is_alone, Error *error)
+static bool add_shape(BvhBatch *batch, uint index, Error *error)
 {
-    if (is_alone && !build_batch(batch, error)) {
+    const Shape *shape = &batch->out->shapes.items[index];
+    batch->shapes[batch->count++] = index;
+    batch->prims += (size_t)shape->primitive_count * MAX(shape->pieces, 1);
+    batch->has_instanced |= shape->instanced;
+    return (batch->count < BVHS_PER_BATCH && batch->prims < PRIMS_PER_BATCH) ||
+           build_batch(batch, error);
+}
+
+/* It takes the bounds of instances from their BVHs, but need not wait for any other. */
+static bool build_top_level(BvhBatch *batch, Error *error)
+{
+    if (batch->has_instanced && !build_batch(batch, error)) {
         return false;
     }
-    batch->shapes[batch->count++] = shape;
-    return (!is_alone && batch->count < BVHS_PER_BATCH) || build_batch(batch, error);
+    batch->shapes[batch->count++] = NONE;
+    return build_batch(batch, error);
 }
 
 static bool check_stack_depth(const CompiledScene *out, Error *error)
@@ -111,9 +126,9 @@ static bool build_bvhs(CompiledScene *out, int threads, double cover_budget, Err
     for (uint i = 0; ok && i < out->shapes.count; i++) {
         const Shape *shape = &out->shapes.items[i];
         ok = (!shape->instanced && shape->owner == NONE) || shape->bvh.is_built ||
-             add_to_batch(&batch, i, shape->primitive_count > SMALL_SHAPE, error);
+             add_shape(&batch, i, error);
     }
-    ok = ok && add_to_batch(&batch, NONE, true, error) && check_stack_depth(out, error);
+    ok = ok && build_top_level(&batch, error) && check_stack_depth(out, error);
     rtcReleaseDevice(batch.device);
     return ok;
 }

@@ -61,30 +61,20 @@ static void write_leaf(const BvhWriter *writer, const DraftLeaf *leaf, uint firs
     prims[leaf->head.prims - 1].flags |= PRIM_LAST;
 }
 
-/* Writes a node and its leaves, and gives how many branches it has put in `below`. Children go side
- * by side, as a ray often visits several. */
-static uint write_node(const BvhWriter *writer, Subtree subtree, Subtree below[BVH_WIDTH])
+/* Gives how many branches it has put in `below`. Children go side by side, as a ray often visits
+ * several. */
+static uint place_branches(Subtree subtree, Subtree below[BVH_WIDTH])
 {
-    const DraftNode *draft = subtree.draft;
-    BvhNode node;
-    quantise_axis(draft, 0, &node.origin.x, &node.step_x, &node.low_x, &node.high_x);
-    quantise_axis(draft, 1, &node.origin.y, &node.step_y, &node.low_y, &node.high_y);
-    quantise_axis(draft, 2, &node.origin.z, &node.step_z, &node.low_z, &node.high_z);
     uint count = 0;
-    for (uint i = 0; i < BVH_WIDTH; i++) {
-        if (i >= draft->children) {
-            node.child[i] = node.child[0];
-        } else if (draft->child[i]->nodes) {
-            node.child[i] = subtree.next_node++;
+    for (uint i = 0; i < subtree.draft->children; i++) {
+        const DraftHeader *child = subtree.draft->child[i];
+        if (child->nodes) {
             below[count++] =
-                (Subtree){.draft = (const DraftNode *)draft->child[i], .index = node.child[i]};
+                (Subtree){.draft = (const DraftNode *)child, .index = subtree.next_node++};
         } else {
-            node.child[i] = BVH_LEAF | subtree.next_prim;
-            write_leaf(writer, (const DraftLeaf *)draft->child[i], subtree.next_prim);
-            subtree.next_prim += draft->child[i]->prims;
+            subtree.next_prim += child->prims;
         }
     }
-    writer->out->bvh_nodes.items[subtree.index] = node;
     for (uint i = 0; i < count; i++) {
         below[i].next_node = subtree.next_node;
         below[i].next_prim = subtree.next_prim;
@@ -94,28 +84,54 @@ static uint write_node(const BvhWriter *writer, Subtree subtree, Subtree below[B
     return count;
 }
 
+/* Writes a node and its leaves. */
+static void write_node(const BvhWriter *writer, Subtree subtree)
+{
+    const DraftNode *draft = subtree.draft;
+    BvhNode node;
+    quantise_axis(draft, 0, &node.origin.x, &node.step_x, &node.low_x, &node.high_x);
+    quantise_axis(draft, 1, &node.origin.y, &node.step_y, &node.low_y, &node.high_y);
+    quantise_axis(draft, 2, &node.origin.z, &node.step_z, &node.low_z, &node.high_z);
+    for (uint i = 0; i < BVH_WIDTH; i++) {
+        if (i >= draft->children) {
+            node.child[i] = node.child[0];
+        } else if (draft->child[i]->nodes) {
+            node.child[i] = subtree.next_node++;
+        } else {
+            node.child[i] = BVH_LEAF | subtree.next_prim;
+            write_leaf(writer, (const DraftLeaf *)draft->child[i], subtree.next_prim);
+            subtree.next_prim += draft->child[i]->prims;
+        }
+    }
+    writer->out->bvh_nodes.items[subtree.index] = node;
+}
+
 /* NOLINTNEXTLINE(misc-no-recursion): the builder limits the depth. */
 static void write_subtree(const BvhWriter *writer, Subtree subtree)
 {
     Subtree below[BVH_WIDTH];
-    const uint count = write_node(writer, subtree, below);
+    const uint count = place_branches(subtree, below);
+    write_node(writer, subtree);
     for (uint i = 0; i < count; i++) {
         write_subtree(writer, below[i]);
     }
 }
 
-/* Writes the nodes near the root, and leaves the small branches under them as tasks. */
-/* NOLINTNEXTLINE(misc-no-recursion): the builder limits the depth. */
-static bool write_upper_nodes(BvhWriter *writer, Subtree subtree, Error *error)
+static bool is_small(Subtree subtree)
 {
-    if (subtree.draft->head.prims <= PRIMS_PER_TASK) {
-        return ARRAY_PUSH(&writer->tasks, subtree, error);
-    }
+    return subtree.draft->head.prims <= PRIMS_PER_TASK;
+}
+
+/* A task is a small branch, or one node above those. Nothing is written yet, since the first thread
+ * to touch a page of the arrays must wait for it. */
+/* NOLINTNEXTLINE(misc-no-recursion): the builder limits the depth. */
+static bool list_tasks(BvhWriter *writer, Subtree subtree, Error *error)
+{
     Subtree below[BVH_WIDTH];
-    const uint count = write_node(writer, subtree, below);
-    bool ok = true;
+    const uint count = is_small(subtree) ? 0 : place_branches(subtree, below);
+    bool ok = ARRAY_PUSH(&writer->tasks, subtree, error);
     for (uint i = 0; ok && i < count; i++) {
-        ok = write_upper_nodes(writer, below[i], error);
+        ok = list_tasks(writer, below[i], error);
     }
     return ok;
 }
@@ -124,8 +140,9 @@ static bool write_tasks(void *context, size_t begin, size_t end, Error *error)
 {
     (void)error;
     const BvhWriter *writer = context;
-    for (size_t i = begin; i < end; i++) {
-        write_subtree(writer, writer->tasks.items[i]);
+    for (const Subtree *task = writer->tasks.items + begin; task < writer->tasks.items + end;
+         task++) {
+        (is_small(*task) ? write_subtree : write_node)(writer, *task);
     }
     return true;
 }
@@ -159,7 +176,7 @@ bool bvh_write(const DraftBvh *draft, const BuiltBvh *bvh, int threads, Compiled
     }
     const Subtree root = {(const DraftNode *)draft->root, bvh->root, bvh->root + 1,
                           (uint)bvh->prims.first};
-    const bool ok = write_upper_nodes(&writer, root, error) &&
+    const bool ok = list_tasks(&writer, root, error) &&
                     parallel_for(threads, writer.tasks.count, 1, write_tasks, &writer, error);
     ARRAY_FREE(&writer.tasks);
     return ok;
