@@ -49,6 +49,7 @@ PASSES = {
     "shadow_catcher": ("Shadow Catcher", "Shadow Catcher", "RGB"),
     "volume_scatter": ("Volume Scatter", "Volume Scatter", "RGB"),
     "volume_transmit": ("Volume Transmit", "Volume Transmit", "RGB"),
+    "volume_majorant": ("Volume Majorant", "Volume Majorant", "Z"),
 } | {
     f"{lobe}_{part}".lower(): (f"{lobe} {part}", short_lobe + short_part, "RGB")
     for lobe, short_lobe in (
@@ -67,6 +68,7 @@ CYCLES_SWITCHES = (
     "volume_indirect",
     "volume_scatter",
     "volume_transmit",
+    "volume_majorant",
 )
 DENOISING_DATA = tuple(
     Pass(f"denoising_{name}".lower().replace(" ", "_"), f"Denoising {name}", channels)
@@ -108,6 +110,8 @@ def enabled_passes(scene: Scene, view_layer: ViewLayer) -> Iterator[Pass]:
         yield from DENOISING_DATA
     if cycles and cycles.pass_debug_sample_count:
         yield Pass("sample_count", SAMPLE_COUNT, "X")
+    if cycles and optional_property(cycles, "pass_render_time"):
+        yield Pass("render_time", "Render Time", "X")
     if cycles and cycles.use_denoising and scene.cycles.use_denoising:
         yield Pass("combined", "Noisy Image", "RGBA")
         if cycles.use_pass_shadow_catcher:

@@ -163,7 +163,7 @@ static void blend_layer(const MergeStep *blend, size_t index, bool is_divided)
     if (whole->kind == LAYER_CRYPTOMATTE || is_divided != (type && type->divisor)) {
         return;
     }
-    if (type && type->rule == RULE_SAMPLES) {
+    if (type && (type->rule == RULE_SAMPLES || type->rule == RULE_TOTAL)) {
         for (size_t i = 0; i < count; i++) {
             whole->values[i] += added->values[i];
         }

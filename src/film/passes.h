@@ -17,6 +17,7 @@ typedef enum PassRule {
     RULE_COLOR,      /* The mean. */
     RULE_DATA,       /* The mean, which is not a colour. */
     RULE_COUNT,      /* The mean, shown in false colours. */
+    RULE_TOTAL,      /* The sum itself, shown likewise. */
     RULE_FIRST,      /* The bits of floats from the first sample, for what cannot be averaged. */
     RULE_SAMPLES,    /* The pixel's number of samples; it has no sums. */
     RULE_CATCHER,    /* 1, until film/shadow_catcher.h sets it; it has no sums. */

@@ -77,7 +77,7 @@ LayerKind layer_kind(PassRule rule)
         [RULE_COLOR] = LAYER_COLOR,    [RULE_DATA] = LAYER_DATA,
         [RULE_COUNT] = LAYER_COUNT,    [RULE_FIRST] = LAYER_DATA,
         [RULE_SAMPLES] = LAYER_COUNT,  [RULE_CRYPTOMATTE] = LAYER_CRYPTOMATTE,
-        [RULE_CATCHER] = LAYER_COLOR};
+        [RULE_CATCHER] = LAYER_COLOR,  [RULE_TOTAL] = LAYER_COUNT};
     return kinds[rule];
 }
 

@@ -57,6 +57,8 @@ static float resolve_value(const PassJob *job, const int64_t *sums, uint32_t sam
         }
         return !sum && job->type->sums == PASS_DEPTH ? BACKGROUND_DEPTH
                                                      : float_of_bits((uint32_t)sum);
+    case RULE_TOTAL:
+        return (float)((double)sum / FILM_ONE);
     case RULE_SAMPLES:
         return (float)samples;
     case RULE_CATCHER:
@@ -64,6 +66,10 @@ static float resolve_value(const PassJob *job, const int64_t *sums, uint32_t sam
     default:
         if (job->type->sums == PASS_GUIDE_DEPTH && sums[job->offset + 1]) {
             return BACKGROUND_DEPTH;
+        }
+        if (job->type->sums == PASS_VOLUME_MAJORANT) {
+            const int64_t rays = sums[job->offset + 1];
+            return rays ? expf((float)(-(double)sum / (double)rays)) : 0;
         }
         return job->type->sums == PASS_MIST ? 1 - mean : mean;
     }
@@ -75,7 +81,8 @@ static bool is_blank_run(const PassJob *job, size_t index, size_t count, size_t 
     const uint32_t rule = job->type->rule;
     if (rule == RULE_COMBINED || rule == RULE_SAMPLES || rule == RULE_CATCHER ||
         job->type->sums == PASS_DEPTH || job->type->sums == PASS_GUIDE_DEPTH ||
-        job->type->sums == PASS_MIST || rule == RULE_CRYPTOMATTE) {
+        job->type->sums == PASS_MIST || job->type->sums == PASS_VOLUME_MAJORANT ||
+        rule == RULE_CRYPTOMATTE) {
         return false;
     }
     int64_t any = 0;

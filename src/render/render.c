@@ -6,6 +6,8 @@
 #include "film/checkpoint.h"
 #include "render/dispatch.h"
 
+#include <string.h>
+
 /* About how long the first round over many tiles lasts. */
 #define FIRST_TILED_SECONDS 0.5
 
@@ -85,10 +87,27 @@ static FilmProgress update_film_state(Render *render)
     return film_state;
 }
 
+static bool warn_of_untimed_pixels(const Render *render, Error *error)
+{
+    const bool is_timed = passes_have(render->plan.frame.layout.passes, PASS_RENDER_TIME);
+    for (size_t i = 0; is_timed && i < render->pool.worker_count; i++) {
+        const DeviceStats *device = &render->pool.workers[i].device->stats;
+        if (!strcmp(device->kernel, "split") || !strcmp(device->kernel, "mega")) {
+            return log_warning(
+                render->pool.log, error,
+                "the Render Time pass leaves out the work of %s, since OpenCL cannot "
+                "time single pixels",
+                device->name);
+        }
+    }
+    return true;
+}
+
 bool render_prepare(Render *render, Error *error)
 {
     const RenderPlan *plan = &render->plan;
-    if (!film_create(&render->film, &plan->frame, render->threads, error) ||
+    if (!warn_of_untimed_pixels(render, error) ||
+        !film_create(&render->film, &plan->frame, render->threads, error) ||
         (plan->checkpoint && !checkpoint_load(&render->film, plan->checkpoint, error))) {
         return false;
     }

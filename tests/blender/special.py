@@ -147,6 +147,17 @@ def with_passes() -> None:
 
 
 @scene
+def with_debug_passes() -> None:
+    require(bpy.app.version >= (5, 0))
+    fog = material(lambda t: node(t, "VolumePrincipled", Density=0.4), "Volume")
+    for x in (-0.6, 0.6):
+        shape("cube", (x, 3 * x, 1.1), fog)
+    assign(bpy.context.view_layer.cycles, use_pass_volume_majorant=True, pass_render_time=True)
+    bpy.context.scene.cycles.samples = 16
+    _save_layers()
+
+
+@scene
 def catcher_pass() -> None:
     """Light that bounces off a red ball, and from a lamp and a ball that are not in the footage."""
     catcher_over_world()

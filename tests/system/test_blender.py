@@ -79,6 +79,14 @@ def test_volumes_and_a_hidden_world_are_in_their_light_groups(cleave):
         assert found == pytest.approx(wanted, rel=0.03), name
 
 
+def test_volume_majorant_is_cycles_in_uniform_fog_and_pixels_are_timed(cleave):
+    drive(cleave, "with_debug_passes", "CLEAVE", "CYCLES")
+    ours, theirs = both_pictures(cleave)
+    found, wanted = (picture.channels["ViewLayer.Volume Majorant.Z"] for picture in (ours, theirs))
+    assert np.abs(found - wanted).mean() < 0.08 * wanted.mean()
+    assert ours.channels["ViewLayer.Render Time.X"].min() > 0
+
+
 def test_a_property_that_blender_has_renamed_is_named_once(cleave):
     printed = drive(cleave, "with_renamed_properties", "CLEAVE")
     assert printed.count("has no CyclesRenderSettings.blur_glossy") == 1

@@ -178,6 +178,35 @@ def test_fogs_light_is_either_scattered_or_transmitted(cleave, backend):
     assert scattered + transmitted == pytest.approx(render.rgb, abs=1e-4)
 
 
+def test_the_majorant_of_uniform_fog_is_its_transmittance(cleave, backend):
+    node = 'principled_volume color="0.5 0.5 0.5"'
+    text = GUIDED.format(film="", node=node, output="volume", socket="volume", cube=CUBE)
+    flags = "--passes", "volume_majorant", "--samples", 4
+    found = cleave.render(cleave.write("a.xml", text), *flags, backend=backend)
+    assert found.channels["Volume Majorant.Z"] == pytest.approx(np.exp(-2), rel=0.01)
+    beside = cleave.render(write_stage(cleave, MIST), *flags, backend=backend)
+    assert beside.channels["Volume Majorant.Z"][SKY] == 0
+
+
+def test_the_majorant_of_varying_fog_lets_less_through_than_the_fog(cleave):
+    node = 'principled_volume color="0 0 0"'
+    text = GUIDED.format(film="", node=node, output="volume", socket="volume", cube=CUBE)
+    noise = '<noise_texture name="t" scale="2" /><connect from="t fac" to="n density" />'
+    text = text.replace("</shader>", noise + '</shader><background transparent="true" />')
+    scene = cleave.write("a.xml", text)
+    render = cleave.render(scene, "--passes", "volume_majorant", "--samples", 256)
+    clear = 1 - render.rgba[..., 3].mean()
+    assert 0.5 * clear < render.channels["Volume Majorant.Z"].mean() < clear
+
+
+def test_render_time_is_measured_on_the_cpu_and_warned_of_elsewhere(cleave, backend):
+    scene = write_stage(cleave)
+    render = cleave.render(scene, "--passes", "render_time", backend=backend)
+    assert np.array_equal(render.rgba, cleave.render(scene, backend=backend).rgba)
+    assert ((render.channels["Render Time.X"] > 0) == (backend == "cpu")).all()
+    assert ("Render Time" in render.stderr) == (backend != "cpu")
+
+
 @pytest.mark.sanitize
 def test_vectors_follow_vertices(cleave, backend):
     """The wall's right edge comes from 0.5 to the left, and all of it goes up, at scale 2."""

@@ -15,10 +15,6 @@ from .instances import all_objects
 
 # Settings that are ignored, and matter when they are not at their defaults.
 OF_SCENES = ("dicing_camera",)
-OF_LAYERS = (
-    "pass_render_time",
-    "use_pass_volume_majorant",
-)
 MAX_SHEAR = 0.02  # The cosine between two of a lamp's axes.
 
 
@@ -32,9 +28,8 @@ def _ignored(title: str, owner: Any, names: tuple[str, ...]) -> Iterator[str]:  
 
 
 def _of_settings(depsgraph: Depsgraph) -> Iterator[str]:
-    scene, layer = depsgraph.scene, depsgraph.view_layer
+    scene = depsgraph.scene
     yield from _ignored(f'Scene "{scene.name}"', scene.cycles, OF_SCENES)
-    yield from _ignored(f'View layer "{layer.name}"', layer.cycles, OF_LAYERS)
     if has_pixel_jitter(scene) and scene.cycles.samples > 1:
         yield f'Scene "{scene.name}": Pixel Jitter keeps to one point, where Cycles takes several'
     if scene.world and has_property(scene.cycles, "volume_biased") and scene.cycles.volume_biased:

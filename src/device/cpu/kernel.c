@@ -2,10 +2,26 @@
  * CPU_KERNEL as the name to define. */
 #include "device/cpu/kernel.h"
 
+#include "base/clock.h"
 #include "compiled/kernel_view.h"
 #include "kernel/film/pixel_order.h"
 #include "kernel/integrator/query.h"
 #include "kernel/native/batch.h"
+
+/* A batch mixes pixels, so one whose time is wanted has it to itself. */
+static void add_pixel(const KernelScene *scene, PathBatch *batch, uint pixel, Work work)
+{
+    const bool is_timed = film_has(scene, PASS_RENDER_TIME);
+    const double start = is_timed ? clock_seconds() : 0;
+    for (uint sample = 0; sample < work.sample_count; sample++) {
+        batch_add(scene, batch, pixel, work.first_sample + sample);
+    }
+    if (is_timed) {
+        batch_finish(scene, batch);
+        film_add(film_pass(scene, pixel, PASS_RENDER_TIME),
+                 (float)(1e3 * (clock_seconds() - start)));
+    }
+}
 
 static void render(const CpuTarget *target, SharedWork *shared, void *room)
 {
@@ -21,9 +37,7 @@ static void render(const CpuTarget *target, SharedWork *shared, void *room)
             const uint place = work.first_pixel + i;
             const uint pixel =
                 target->pixels ? target->pixels[place] : tile_pixel(target->tile, place);
-            for (uint sample = 0; sample < work.sample_count; sample++) {
-                batch_add(&scene, batch, pixel, work.first_sample + sample);
-            }
+            add_pixel(&scene, batch, pixel, work);
         }
     }
     batch_finish(&scene, batch);

@@ -19,7 +19,7 @@ enum { MOTION_SAMPLES = 1024, MOTION_COUNT_SHIFT = 52, MOTION_LARGEST = 100000 }
 
 /* X(name, sums a pixel). COMBINED is red, green, blue and transparency (1 - alpha). LIGHT_GROUPS
  * and AOVS have that many sums for each of their names. The second of GUIDE_DEPTH counts the camera
- * rays that reached the world.
+ * rays that reached the world, and that of VOLUME_MAJORANT those that met a volume.
  *
  * Shadow catchers are holes in COMBINED. CAUGHT is their light, with the transparency of the whole
  * scene; BARE is their light if nothing else were there; BACKDROP is the world behind them. */
@@ -66,7 +66,9 @@ enum { MOTION_SAMPLES = 1024, MOTION_COUNT_SHIFT = 52, MOTION_LARGEST = 100000 }
     X(GUIDE_ROUGHNESS, 1)          \
     X(GUIDE_DEPTH, 2)              \
     X(VOLUME_SCATTER, 3)           \
-    X(VOLUME_TRANSMIT, 3)
+    X(VOLUME_TRANSMIT, 3)          \
+    X(VOLUME_MAJORANT, 2)          \
+    X(RENDER_TIME, 1)
 
 #define DECLARE_PASS(name, sums) PASS_##name,
 enum { FILM_PASSES(DECLARE_PASS) PASS_COUNT };

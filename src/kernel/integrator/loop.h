@@ -5,6 +5,7 @@
 
 #include "kernel/integrator/camera_path.h"
 #include "kernel/integrator/caustics.h"
+#include "kernel/integrator/majorant_pass.h"
 #include "kernel/integrator/shadow_linking.h"
 #include "kernel/integrator/subsurface_exit.h"
 #include "kernel/integrator/surface.h"
@@ -16,6 +17,7 @@ enum { VOLUME_CROSSED, VOLUME_SCATTERED, VOLUME_ABSORBED };
 /* After VOLUME_CROSSED the hit stands. After VOLUME_SCATTERED the path has a new ray. */
 NOINLINE uint integrate_volumes(const KernelScene *scene, Path *path, Hit hit)
 {
+    majorant_pass_at_hit(scene, path, hit);
     if (!volumes_begin(scene, path, hit)) {
         return VOLUME_CROSSED;
     }

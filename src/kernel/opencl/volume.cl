@@ -1,5 +1,6 @@
 /* The split kernel's stages before and after a flight through volumes. In constant volumes the
  * first does the whole flight. */
+#include "kernel/integrator/majorant_pass.h"
 #include "kernel/integrator/volume_scatter.h"
 #include "kernel/opencl/claims.h"
 #include "kernel/opencl/volume_state.h"
@@ -9,12 +10,13 @@ enum { NEXT_NOTHING, NEXT_MARCH, NEXT_EVENTS };
 /* Gives the NEXT_ volume stage that the path needs. */
 INLINE uint begin_flight(const KernelScene *scene, SplitState state, uint slot)
 {
-    if (!HAS(scene, FEATURE_CAMERA_VOLUMES | FEATURE_VOLUME_SETS) &&
+    if (!HAS(scene, FEATURE_CAMERA_VOLUMES | FEATURE_VOLUME_SETS) && !film_has_majorant(scene) &&
         !PATH_RECORD(state, slot, VOLUMES).x) {
         return NEXT_NOTHING;
     }
     Path path = load_path(scene, state, slot);
     const Hit hit = load_hit(state, slot);
+    majorant_pass_at_hit(scene, &path, hit);
     const VolumeStack before = path.volumes;
     const bool flies = volumes_begin(scene, &path, hit);
     if (path.volumes.low != before.low || HAS(scene, FEATURE_VOLUME_SETS)) {
