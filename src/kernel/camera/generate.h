@@ -106,7 +106,7 @@ INLINE CameraRay camera_ray(const KernelScene *scene, uint pixel, float3 film, f
         place *= mix(1.0f, time < 0.5f ? camera->zoom_start : camera->zoom_end,
                      fabs(2.0f * time - 1.0f));
         if (camera->motion_steps) {
-            to_world = motion_at(scene->motion_keys + camera->motion, camera->motion_steps, time);
+            to_world = motion_at(scene, camera->motion, camera->motion_steps, time);
         }
     }
     const bool flat = camera->type == CAMERA_ORTHOGRAPHIC;

@@ -1,5 +1,7 @@
 /* The one list of the scene's arrays. Each is a buffer and a kernel argument of its own.
- * A PAGED array can pass a device's allocation limit, and is then spread over several buffers. */
+ * A PAGED array can pass a device's allocation limit, and is then spread over several buffers.
+ * That limit is at least a quarter of the memory, and the others are capped or are small beside a
+ * paged one. Each page is an argument too, and OpenCL promises room for only 1,024 bytes of them. */
 #ifndef CLEAVE_KERNEL_DATA_ARRAYS_H
 #define CLEAVE_KERNEL_DATA_ARRAYS_H
 
@@ -24,7 +26,7 @@
 /* Each compilation makes these afresh. */
 #define FRESH_ARRAYS(WHOLE, PAGED)    \
     PAGED(ObjectData, objects)        \
-    WHOLE(MotionKey, motion_keys)     \
+    PAGED(MotionKey, motion_keys)     \
     PAGED(AttributeEntry, attributes) \
     WHOLE(ShaderData, shaders)        \
     WHOLE(CutoutData, cutouts)        \
@@ -32,8 +34,8 @@
     WHOLE(VolumeCell, volume_cells)   \
     WHOLE(uint, programs)             \
     WHOLE(TextureData, textures)      \
-    WHOLE(LightData, lights)          \
-    WHOLE(LightNode, light_tree)      \
+    PAGED(LightData, lights)          \
+    PAGED(LightNode, light_tree)      \
     WHOLE(LampNode, lamp_nodes)       \
     WHOLE(uint, light_of_primitive)   \
     WHOLE(WorldCell, world_map)       \

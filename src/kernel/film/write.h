@@ -56,7 +56,7 @@ INLINE void film_add_shadow(const KernelScene *scene, const Path *shadow)
 {
     const bool has_source = HAS(scene, FEATURE_LIGHT_PASSES) && shadow->light != NONE;
     film_add_light(scene, shadow, shadow->throughput,
-                   has_source ? scene->lights[shadow->light].object : NONE,
+                   has_source ? FETCH(scene, lights, shadow->light).object : NONE,
                    shadow->bounces.total + 1);
 }
 

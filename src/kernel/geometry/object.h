@@ -19,7 +19,7 @@ MAYBE_INLINE Affine object_to_world(const KernelScene *scene, uint object, float
 {
     GLOBAL const ObjectData *data = &FETCH(scene, objects, object);
     if (object_moves(scene, object)) {
-        return motion_at(scene->motion_keys + data->motion, data->motion_steps, time);
+        return motion_at(scene, data->motion, data->motion_steps, time);
     }
     return LOAD_AFFINE(data->to_world);
 }

@@ -27,7 +27,7 @@ INLINE CausticSeed caustic_seed(const KernelScene *scene, const Path *path, Hit 
     seed.ray = spawn_ray(&seed.point, sample.direction, RAY_TRANSMIT);
     seed.ray.t_max = sample.distance * SHADOW_REACH;
     seed.is_caustic = sample.pdf > 0.0f && !is_zero3(sample.radiance) &&
-                      (scene->lights[seed.lit.light].flags & LIGHT_CAUSTIC) &&
+                      (FETCH(scene, lights, seed.lit.light).flags & LIGHT_CAUSTIC) &&
                       dot(sample.direction, seed.point.normal) >= 0.0f;
     return seed;
 }
@@ -70,7 +70,7 @@ INLINE float cycles_distant_odds(const KernelScene *scene, const CausticSeed *se
  * lamp. Where it could not, as beyond the edge of a narrow spread, the receiver's sample stands. */
 INLINE ChainLight chain_light(const KernelScene *scene, const CausticSeed *seed, const Chain *chain)
 {
-    GLOBAL const LightData *light = &scene->lights[seed->lit.light];
+    GLOBAL const LightData *light = &FETCH(scene, lights, seed->lit.light);
     const float3 from = LOAD3(chain->vertices[chain->count].position);
     const float3 span = chain_span(chain, chain->vertices, chain->count);
     ChainLight seen = {normalize3(span), splat3(0), length(span), 1.0f / dot(span, span)};

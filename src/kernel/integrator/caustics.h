@@ -99,7 +99,7 @@ INLINE bool chain_begin(const KernelScene *scene, const Path *path, const Causti
                         Chain *chain)
 {
     const LightSample sample = seed->lit.sample;
-    GLOBAL const LightData *light = &scene->lights[seed->lit.light];
+    GLOBAL const LightData *light = &FETCH(scene, lights, seed->lit.light);
     const ManifoldVertex receiver = {.position = stored3(seed->ray.origin),
                                      .geometric_normal = stored3(seed->point.geometric_normal),
                                      .primitive = seed->point.primitive,

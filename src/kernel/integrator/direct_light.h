@@ -24,7 +24,7 @@ MAYBE_INLINE DirectLight sample_light_for(const KernelScene *scene, const Path *
     if (!(choice.probability > 0.0f)) {
         return lit;
     }
-    GLOBAL const LightData *light = &scene->lights[choice.light];
+    GLOBAL const LightData *light = &FETCH(scene, lights, choice.light);
     const uint set = HAS(scene, FEATURE_LINKING) && point->object != NONE
                          ? FETCH(scene, objects, point->object).light_set
                          : 0;
@@ -68,7 +68,7 @@ INLINE DirectLight sample_direct_light(const KernelScene *scene, const Path *pat
 INLINE float light_mis_over_pdf(const KernelScene *scene, DirectLight lit, float scatter_pdf)
 {
     const bool alone =
-        !(scene->lights[lit.light].flags & LIGHT_HITTABLE) ||
+        !(FETCH(scene, lights, lit.light).flags & LIGHT_HITTABLE) ||
         scene->params->integrator.direct_light_sampling_type == DIRECT_LIGHT_NEXT_EVENT;
     const float own_pdf = lit.sample.pdf * light_mis_factor(scene, lit.light);
     return fast_divide(alone ? 1.0f : power_heuristic(own_pdf, scatter_pdf), lit.sample.pdf);
@@ -101,7 +101,7 @@ MAYBE_INLINE Path shadow_from(const KernelScene *scene, const Path *path, const 
 INLINE Path shadow_to_light(const KernelScene *scene, const Path *path, const ShadePoint *point,
                             DirectLight lit, float3 weight)
 {
-    GLOBAL const LightData *light = &scene->lights[lit.light];
+    GLOBAL const LightData *light = &FETCH(scene, lights, lit.light);
     Path shadow = shadow_from(scene, path, point, lit.sample.direction, lit.sample.distance,
                               weight * lit.sample.radiance);
     shadow.light = lit.light;

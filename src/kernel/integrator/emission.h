@@ -20,7 +20,7 @@ INLINE float power_heuristic(float own_pdf, float other_pdf)
  * the picture. The factor is empirical: it is fitted to Cycles' picture of one such emitter. */
 INLINE float light_mis_factor(const KernelScene *scene, uint light)
 {
-    return HAS(scene, FEATURE_MESH_LIGHTS) && (scene->lights[light].flags & LIGHT_UNSEEN) ? 0.4f
+    return HAS(scene, FEATURE_MESH_LIGHTS) && (FETCH(scene, lights, light).flags & LIGHT_UNSEEN) ? 0.4f
                                                                                           : 1.0f;
 }
 
@@ -106,7 +106,7 @@ INLINE float3 light_hit_radiance(const KernelScene *scene, const Path *path, uin
     const float share =
         path->ray.flags & PATH_SKIP_MIS ? 1.0f : emission_mis_weight(scene, path, index, met.pdf);
     return emission_throughput(path) * met.radiance * share *
-           light_shader_factor(scene, path, &scene->lights[index], met.distance);
+           light_shader_factor(scene, path, &FETCH(scene, lights, index), met.distance);
 }
 
 /* The first lamp from node `*at` on whose box the ray meets, or NONE; `*at` moves past it. */
@@ -136,7 +136,7 @@ INLINE void integrate_lamps(const KernelScene *scene, const Path *path, float en
     }
     uint at = 0;
     for (uint index; (index = next_lamp(scene, &path->ray, end, &at)) != NONE;) {
-        GLOBAL const LightData *light = &scene->lights[index];
+        GLOBAL const LightData *light = &FETCH(scene, lights, index);
         if (!path_sees_light(scene, path, light) || is_found_apart(scene, path, light->object) ||
             is_left_to_caustics(scene, path, light)) {
             continue;
@@ -162,7 +162,7 @@ INLINE void integrate_background(const KernelScene *scene, const Path *path)
     }
     const uint world = HAS(scene, FEATURE_SUN_LIGHTS) ? params->lights.sun_count : 0;
     for (uint index = 0; index <= world; index++) {
-        GLOBAL const LightData *light = &scene->lights[index];
+        GLOBAL const LightData *light = &FETCH(scene, lights, index);
         /* The Environment pass has the world even where the film is transparent. */
         const bool is_hidden = index == world && sees_film;
         if (!path_sees_light(scene, path, light) || is_found_apart(scene, path, light->object) ||
@@ -201,7 +201,7 @@ INLINE float triangle_mis_weight(const KernelScene *scene, const Path *path,
     if (found.light == NONE) {
         return 1;
     }
-    GLOBAL const LightData *light = &scene->lights[found.light];
+    GLOBAL const LightData *light = &FETCH(scene, lights, found.light);
     const TriangleView view =
         triangle_view(scene, light, point->primitive, path->ray.origin, point->time);
     float pdf = triangle_view_pdf(&view, point->ray_length);

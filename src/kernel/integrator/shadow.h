@@ -27,7 +27,7 @@ INLINE void shadow_reach_light(const KernelScene *scene, Path *shadow)
 {
     if (shadow->light != NONE) {
         shadow->throughput *=
-            light_shader_factor(scene, shadow, &scene->lights[shadow->light], shadow->ray.t_max);
+            light_shader_factor(scene, shadow, &FETCH(scene, lights, shadow->light), shadow->ray.t_max);
     }
     film_add_shadow(scene, shadow);
 }

@@ -12,7 +12,7 @@
 INLINE float3 world_behind(const KernelScene *scene, const Path *path)
 {
     const uint index = HAS(scene, FEATURE_SUN_LIGHTS) ? scene->params->lights.sun_count : 0;
-    GLOBAL const LightData *light = &scene->lights[index];
+    GLOBAL const LightData *light = &FETCH(scene, lights, index);
     if (!path_sees_light(scene, path, light)) {
         return splat3(0);
     }

@@ -71,7 +71,7 @@ NOINLINE void add_linked_lights(const KernelScene *scene, const Path *path, Hit 
         if (index == NONE) {
             return;
         }
-        GLOBAL const LightData *light = &scene->lights[index];
+        GLOBAL const LightData *light = &FETCH(scene, lights, index);
         if (!links_shadows(scene, light->object) || !path_sees_light(scene, path, light)) {
             continue;
         }

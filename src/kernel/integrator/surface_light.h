@@ -59,7 +59,7 @@ INLINE LightCandidate light_candidate(const KernelScene *scene, const Path *path
         const BsdfValue bsdf =
             bsdf_evaluate(scene, &surface->point, &surface->closures, made.lit.sample.direction);
         made.share = light_mis_over_pdf(scene, made.lit, bsdf_mis_pdf(surface, count, bsdf.pdf));
-        made.bsdf = visible_part(bsdf, scene->lights[made.lit.light].flags);
+        made.bsdf = visible_part(bsdf, FETCH(scene, lights, made.lit.light).flags);
     }
     return made;
 }
@@ -125,7 +125,7 @@ INLINE LightCandidate resample_lights(const KernelScene *scene, const Path *path
 INLINE bool surface_caustic(const KernelScene *scene, const Path *path, const Surface *surface,
                             const CausticConnection *connection, float share, Path *shadow)
 {
-    GLOBAL const LightData *light = &scene->lights[connection->light];
+    GLOBAL const LightData *light = &FETCH(scene, lights, connection->light);
     const BsdfValue bsdf = visible_part(
         bsdf_evaluate(scene, &surface->point, &surface->closures, connection->direction),
         light->flags);

@@ -70,12 +70,12 @@ INLINE bool volume_direct_light(const KernelScene *scene, const Path *path, cons
 {
     const DirectLight lit = sample_direct_light(scene, path, point, true,
                                                 path_random(scene, path, SET_VOLUME_LIGHT).xyz);
-    if (!(lit.sample.pdf > 0.0f) || !(scene->lights[lit.light].flags & RAY_VOLUME_SCATTER)) {
+    if (!(lit.sample.pdf > 0.0f) || !(FETCH(scene, lights, lit.light).flags & RAY_VOLUME_SCATTER)) {
         return false;
     }
     const PhaseValue phase = phase_evaluate(closures, point->wo, lit.sample.direction);
     if (HAS(scene, FEATURE_POINT_LIGHTS) &&
-        is_inside_spot(&scene->lights[lit.light], point->position)) {
+        is_inside_spot(&FETCH(scene, lights, lit.light), point->position)) {
         ray_share = 0; /* See lamp_intersect. */
     }
     weight *= phase.value * light_mis_over_pdf(scene, lit, phase.pdf * ray_share);

@@ -57,10 +57,10 @@ INLINE TriangleChoice choose_triangle(const KernelScene *scene, GLOBAL const Lig
 #pragma nounroll
     while (!(link & LINK_LIGHT) && probability > 0.0f) {
         receiver_conceal(&moved);
-        const float4 weights = cluster_importances(scene, &scene->light_tree[link], &moved);
+        const float4 weights = cluster_importances(scene, &FETCH(scene, light_tree, link), &moved);
         const uint lane = choose_lane(weights, &random);
         probability *= safe_divide(lane_of(weights, lane), sum4(weights));
-        link = scene->light_tree[link].link[lane];
+        link = FETCH(scene, light_tree, link).link[lane];
     }
     const TriangleChoice choice = {
         FETCH(scene, objects, light->object).first_primitive + (link & LINK_INDEX), probability};
@@ -76,9 +76,9 @@ INLINE float triangle_probability(const KernelScene *scene, GLOBAL const LightDa
 #pragma nounroll
     for (uint link = light->primitive; !(link & LINK_LIGHT); trail >>= 2) {
         receiver_conceal(&moved);
-        const float4 weights = cluster_importances(scene, &scene->light_tree[link], &moved);
+        const float4 weights = cluster_importances(scene, &FETCH(scene, light_tree, link), &moved);
         probability *= safe_divide(lane_of(weights, trail & 3), sum4(weights));
-        link = scene->light_tree[link].link[trail & 3];
+        link = FETCH(scene, light_tree, link).link[trail & 3];
     }
     return probability;
 }

@@ -34,7 +34,7 @@ INLINE float4 child_weights(const KernelScene *scene, uint link, const LightRece
         return (float4)0.0f;
     }
     const float4 weights =
-        cluster_importances(scene, &scene->light_tree[link & LINK_INDEX], receiver);
+        cluster_importances(scene, &FETCH(scene, light_tree, link & LINK_INDEX), receiver);
     if (link & LINK_GUESSED) {
         const float4 used = select((float4)0.0f, (float4)1.0f, weights > 0.0f);
         return 0.5f * (weights + used * fast_divide(sum4(weights), fmax(sum4(used), 1.0f)));
@@ -52,7 +52,7 @@ INLINE float distant_total(const KernelScene *scene, const LightReceiver *receiv
 {
     float total = 0;
     for (uint i = 0; i < distant_light_count(scene); i++) {
-        total += distant_importance(&scene->lights[i], receiver);
+        total += distant_importance(&FETCH(scene, lights, i), receiver);
     }
     return total;
 }
@@ -73,7 +73,7 @@ INLINE LightChoice choose_distant_light(const KernelScene *scene, const LightRec
     LightChoice choice = {0, 0};
     float left = random * total;
     for (uint i = 0; i < distant_light_count(scene) && left >= 0.0f; i++) {
-        const float weight = distant_importance(&scene->lights[i], receiver);
+        const float weight = distant_importance(&FETCH(scene, lights, i), receiver);
         if (weight > 0.0f) {
             choice.light = i;
             choice.probability = weight / total;
@@ -98,10 +98,10 @@ INLINE LightChoice choose_any_light(const KernelScene *scene, float random)
 INLINE void prefetch_children(const KernelScene *scene, uint link)
 {
     for (uint i = 0; IS_NATIVE && HAS(scene, FEATURE_MANY_LIGHTS) && i < LIGHT_TREE_WIDTH; i++) {
-        const uint child = scene->light_tree[link & LINK_INDEX].link[i];
+        const uint child = FETCH(scene, light_tree, link & LINK_INDEX).link[i];
         GLOBAL const char *start =
-            child & LINK_LIGHT ? (GLOBAL const char *)&scene->lights[child & LINK_INDEX]
-                               : (GLOBAL const char *)&scene->light_tree[child & LINK_INDEX];
+            child & LINK_LIGHT ? (GLOBAL const char *)&FETCH(scene, lights, child & LINK_INDEX)
+                               : (GLOBAL const char *)&FETCH(scene, light_tree, child & LINK_INDEX);
         PREFETCH(start);
         PREFETCH(start + sizeof(LightNode) - 1);
     }
@@ -145,7 +145,7 @@ INLINE LightChoice choose_light(const KernelScene *scene, LightReceiver receiver
         }
         const uint lane = choose_lane(weights, &random);
         choice.probability *= safe_divide(lane_of(weights, lane), sum4(weights));
-        link = scene->light_tree[link & LINK_INDEX].link[lane];
+        link = FETCH(scene, light_tree, link & LINK_INDEX).link[lane];
     }
     choice.light = link & LINK_INDEX;
     return choice;
@@ -160,7 +160,7 @@ MAYBE_INLINE float light_probability(const KernelScene *scene, LightReceiver rec
     float probability = 1;
     uint link = scene->params->lights.root;
 #pragma nounroll
-    for (uint trail = scene->lights[light].trail; !(link & LINK_LIGHT); trail >>= 2) {
+    for (uint trail = FETCH(scene, lights, light).trail; !(link & LINK_LIGHT); trail >>= 2) {
         receiver_conceal(&receiver);
         const float4 weights = child_weights(scene, link, &receiver);
         if ((link & LINK_INDEX) == 0) {
@@ -168,12 +168,12 @@ MAYBE_INLINE float light_probability(const KernelScene *scene, LightReceiver rec
             const float2 odds = local_or_distant(scene, sum4(weights), distant);
             if (light < distant_light_count(scene)) {
                 return odds.y *
-                       safe_divide(distant_importance(&scene->lights[light], &receiver), distant);
+                       safe_divide(distant_importance(&FETCH(scene, lights, light), &receiver), distant);
             }
             probability = odds.x;
         }
         probability *= safe_divide(lane_of(weights, trail & 3), sum4(weights));
-        link = scene->light_tree[link & LINK_INDEX].link[trail & 3];
+        link = FETCH(scene, light_tree, link & LINK_INDEX).link[trail & 3];
     }
     return probability;
 }

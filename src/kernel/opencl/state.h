@@ -238,7 +238,7 @@ INLINE Path load_shadow(const KernelScene *scene, SplitState state, uint slot)
     shadow.light = PATH_RECORD(state, slot, THROUGHPUT).w;
     shadow.light_primitive = shadow.gloss.normal; /* Where store_shadow put it. */
     if (HAS(scene, FEATURE_LINKING) && shadow.light != NONE) {
-        shadow.ray.light_object = scene->lights[shadow.light].object;
+        shadow.ray.light_object = FETCH(scene, lights, shadow.light).object;
     }
     return shadow;
 }

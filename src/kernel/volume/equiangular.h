@@ -42,7 +42,7 @@ INLINE Equiangular equiangular_for_march(const KernelScene *scene, const Path *p
     if (!(choice.probability > 0.0f)) {
         return none;
     }
-    GLOBAL const LightData *light = &scene->lights[choice.light];
+    GLOBAL const LightData *light = &FETCH(scene, lights, choice.light);
     if (light_is_distant(light)) {
         return none;
     }
