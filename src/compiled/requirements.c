@@ -34,6 +34,7 @@ void op_set_add(OpSet *set, const OpSet *added)
 void requirements_add(Requirements *needs, const Requirements *added)
 {
     needs->features |= added->features;
+    needs->links_shadows |= added->links_shadows;
     needs->lobes = MAX(needs->lobes, added->lobes);
     needs->node_values = MAX(needs->node_values, added->node_values);
     for (size_t kind = 0; kind < OP_SET_KINDS; kind++) {
@@ -113,6 +114,8 @@ bool op_belongs_in(OpSetKind kind, uint32_t opcode)
     case OPS_RAY_NODES:
         return opcode < OP_END;
     case OPS_OPACITY:
+    case OPS_LIGHTS:
+    case OPS_TRANSPARENCY:
         return opcode < FIRST_SURFACE_OP;
     default:
         return opcode <= OP_EMISSION || (opcode >= FIRST_VOLUME_OP && opcode < FIRST_REWRITTEN_OP);

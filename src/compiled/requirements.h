@@ -25,6 +25,9 @@ typedef enum OpSetKind {
     OPS_RAY_NODES, /* The same, for those that trace rays. */
     OPS_OPACITY,   /* Emission and opacity, AOVs and displacement. */
     OPS_VOLUME,
+    /* Two parts of OPS_OPACITY. */
+    OPS_LIGHTS, /* Of lamps and the world. */
+    OPS_TRANSPARENCY,
     OP_SET_KINDS
 } OpSetKind;
 
@@ -40,6 +43,7 @@ typedef struct Requirements {
     uint32_t node_values; /* The most floats that a node stage hands to the surface stage. */
     OpSet op_sets[OP_SET_KINDS];
     SurfaceNeeds surfaces[SURFACE_CLASSES];
+    bool links_shadows;
 } Requirements;
 
 bool op_set_has(const OpSet *set, uint32_t opcode);

@@ -50,6 +50,23 @@ INLINE Ray ray_copy(const Ray *from)
     return ray;
 }
 
+/* For each turn of a loop: see `concealed`. */
+INLINE void ray_conceal(const KernelScene *scene, Ray *ray)
+{
+    if (CONCEALS_VALUES) {
+        ray->origin = concealed3(ray->origin);
+        ray->direction = concealed3(ray->direction);
+        ray->t_min = concealed(ray->t_min);
+        ray->source_primitive = concealed_word(ray->source_primitive);
+        ray->crossings = concealed_word(ray->crossings);
+        if (HAS(scene, FEATURE_LINKING)) { /* Else it is a constant. */
+            ray->light_object = concealed_word(ray->light_object);
+        }
+        ray->time = concealed(ray->time);
+        ray->flags = concealed_word(ray->flags);
+    }
+}
+
 INLINE Hit hit_miss(float t_max)
 {
     const Hit hit = {t_max, 0, 0, NONE, NONE, 0, 0, 0, 0, 0, 0};

@@ -32,6 +32,7 @@ static void set_membership(CompiledScene *out, ObjectData *data, uint64_t lit, u
         data->shadow_sets[half] = (uint)(shadowed >> (32 * half));
     }
     out->params.lights.links_shadows |= shadowed != UINT64_MAX;
+    out->needs.links_shadows = out->params.lights.links_shadows;
     if ((lit & shadowed) != UINT64_MAX) {
         out->needs.features |= FEATURE_LINKING;
     }

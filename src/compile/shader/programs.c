@@ -14,6 +14,23 @@ typedef struct ShaderProgram {
     ProgramRequirements needs;
 } ShaderProgram;
 
+/* Of a program that no surface stage runs. */
+static void note_ops(ShaderCompiler *compiler, const ShaderJob *job, ProgramKind kind,
+                     const ShaderProgram *program)
+{
+    const EmittedProgram *words = &program->words;
+    const OpSet ops =
+        ops_between(&compiler->programs, words->start, words->end, words->stack_slots);
+    OpSet *sets = compiler->compiled->needs.op_sets;
+    op_set_add(&sets[kind == PROGRAM_VOLUME ? OPS_VOLUME : OPS_OPACITY], &ops);
+    if (kind != PROGRAM_VOLUME && job->is_on_light) {
+        op_set_add(&sets[OPS_LIGHTS], &ops);
+    }
+    if (kind == PROGRAM_OPACITY && (program->needs.features & FEATURE_TRANSPARENT)) {
+        op_set_add(&sets[OPS_TRANSPARENCY], &ops);
+    }
+}
+
 /* With `link`, that word is put just before the program. */
 static bool build_program(ShaderCompiler *compiler, ShaderJob *job, ProgramKind kind,
                           const uint32_t *link, ShaderProgram *program)
@@ -46,10 +63,7 @@ static bool build_program(ShaderCompiler *compiler, ShaderJob *job, ProgramKind 
         compiler->programs.items[words->start - OPACITY_PROGRAM_LINK] = *link;
     }
     if (ok && kind != PROGRAM_SURFACE) {
-        const OpSet set =
-            ops_between(&compiler->programs, words->start, words->end, words->stack_slots);
-        op_set_add(&compiled->needs.op_sets[kind == PROGRAM_VOLUME ? OPS_VOLUME : OPS_OPACITY],
-                   &set);
+        note_ops(compiler, job, kind, program);
     }
     compiled->needs.features |= ok ? program->needs.features : 0;
     return ok;

@@ -26,6 +26,7 @@ typedef struct ShaderJob {
     ShaderSummary *summary;
     bool is_on_geometry; /* Else only lamps or the world have it, and no path hits it. */
     bool is_on_grids;
+    bool is_on_light; /* Or on the world. */
 } ShaderJob;
 
 /* Appends its programs, and fills in its data and its summary. */

@@ -95,7 +95,8 @@ static bool build_shaders(const Scene *scene, const CompileOptions *options, boo
                          &compiled->shaders.items[i],
                          &summaries->shaders.items[i],
                          used[i] & USED_BY_GEOMETRY,
-                         used[i] & USED_BY_GRIDS};
+                         used[i] & USED_BY_GRIDS,
+                         used[i] & USED_BY_LIGHT};
         const uint32_t correction = shader->use_bump_map_correction ? SHADER_BUMP_CORRECTION : 0;
         *job.data = (ShaderData){.flags = SHADER_CONSTANT_EMISSION | correction,
                                  .surface = NONE,

@@ -4,7 +4,7 @@ find_path(OPENCL_HEADERS CL/cl.h REQUIRED)
 target_sources(cleave_core PRIVATE
     api.c batch.c cache.c context.c discovery.c kernel.c load.c mega.c opencl.c plan.c
     profile.c program.c queue.c services.c source.c split.c tuning.c upload.c variant.c)
-target_sources(cleave_core PRIVATE build.c builder_main.c builders.c pacing.c watchdog.c)
+target_sources(cleave_core PRIVATE build.c builder_main.c builders.c pacing.c tiles.c watchdog.c)
 target_include_directories(cleave_core SYSTEM PUBLIC ${OPENCL_HEADERS})
 
 # Drivers compile the kernel at run time, from a copy of its source inside the library.

@@ -12,6 +12,10 @@ static Requirements specialise(OpenclDevice *device, const Requirements *needs)
         variant->needs = (Requirements){0};
     }
     requirements_add(&variant->needs, needs);
+    const bool is_split =
+        device->wants_split || (watchdog_needs_split_kernel(&device->hardware, &variant->needs) &&
+                                !tuning_get(&device->tuning, NULL, "capacity", 0));
+    device->method = is_split ? &split_scheduler : &mega_scheduler;
     return variant_needs(variant);
 }
 
@@ -33,8 +37,7 @@ void opencl_build_early(OpenclDevice *device)
     specialise(device, &device->expected);
     const Scheduler scheduler = {.queue = &device->queue,
                                  .tuning = &device->tuning,
-                                 .merges_light_stages =
-                                     variant_merges_light_stages(&device->variant)};
+                                 .light_stages = variant_light_stages(&device->variant)};
     ProgramSet set = {0};
     device->method->list_programs(&scheduler, &device->expected, &set);
     programs_build(&device->queue, &device->builders, &set, &device->variant, &device->tuning,
@@ -158,11 +161,21 @@ bool opencl_load_scene(OpenclDevice *device, const CompiledScene *compiled, Erro
     Scheduler *scheduler = &device->scheduler;
     *scheduler = (Scheduler){.queue = &device->queue,
                              .tuning = &device->tuning,
-                             .path_limit = watchdog_path_limit(&device->hardware, compiled),
                              .profile = device->options.profile ? &device->base.stats : NULL};
     ProgramSet set = {0};
     const Requirements needs = specialise(device, &compiled->needs);
-    scheduler->merges_light_stages = variant_merges_light_stages(&device->variant);
+    const bool is_split = device->method == &split_scheduler;
+    device->base.stats.kernel = device->method->name;
+    if (is_split && !device->wants_split &&
+        !log_warning(device->options.log, error,
+                     "%s may be reset if a launch is long, and the megakernel cannot stop "
+                     "this scene's long paths; using the split kernel",
+                     device->hardware.name)) {
+        return false;
+    }
+    scheduler->path_limit = is_split ? watchdog_path_limit(&device->hardware, compiled)
+                                     : watchdog_whole_path_limit(&device->hardware, compiled);
+    scheduler->light_stages = variant_light_stages(&device->variant);
     device->method->list_programs(scheduler, &compiled->needs, &set);
     const bool built = opencl_prepare(device, compiled, &set, error) &&
                        device->method->create_kernels(scheduler, &compiled->needs, &set, error);

@@ -25,8 +25,8 @@ enum {
 typedef struct Scheduler {
     CommandQueue *queue;
     const Tuning *tuning;
-    DeviceStats *profile;     /* NULL unless stages are timed. */
-    bool merges_light_stages; /* See variant.h. */
+    DeviceStats *profile; /* NULL unless stages are timed. */
+    LightStages light_stages;
 
     OpenclKernel kernels[STAGE_COUNT]; /* Zeroed where unused. The megakernel is the first. */
     size_t grids[STAGE_COUNT];         /* Work-items that fill the device. */

@@ -28,6 +28,12 @@ static bool halves_surface_stage(const Scheduler *scheduler)
 
 static bool is_needed(const Scheduler *scheduler, size_t stage, const Requirements *needs)
 {
+    if (stage == STAGE_linked_lights) {
+        return needs->links_shadows;
+    }
+    if (stage == STAGE_volume_lamps && !(needs->features & FEATURE_LAMPS)) {
+        return false;
+    }
     if (stage == STAGE_closures) {
         return halves_surface_stage(scheduler);
     }
@@ -40,7 +46,10 @@ static bool is_needed(const Scheduler *scheduler, size_t stage, const Requiremen
 static StageInfo stage_of(const Scheduler *scheduler, size_t index)
 {
     StageInfo stage = stages[index];
-    if (scheduler->merges_light_stages && !strcmp(stage.program, "light")) {
+    const bool is_light = !strcmp(stage.program, "light");
+    if (is_light && scheduler->light_stages == LIGHT_STAGES_APART) {
+        stage.program = index == STAGE_shade_shadow ? "shadows" : "lamps";
+    } else if (is_light && scheduler->light_stages == LIGHT_STAGES_MERGED) {
         stage.kernel = "stage_any_shading";
         stage.program = "shade";
     } else if (index == STAGE_surface && halves_surface_stage(scheduler)) {

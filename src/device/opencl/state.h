@@ -13,6 +13,7 @@ typedef struct OpenclDevice {
     DeviceOptions options;
     Tuning tuning;
     MemoryLimits limits;
+    bool wants_split; /* Else the megakernel is used wherever a watchdog allows. */
     const SchedulerFunctions *method;
     Variant variant;
 
@@ -36,6 +37,18 @@ typedef struct OpenclDevice {
     int64_t *film_copy;       /* In `pinned_film`, or else ordinary memory. */
     bool film_used;
 } OpenclDevice;
+
+/* These wait for the queue, and repeat an earlier failure. */
+bool opencl_is_working(OpenclDevice *device, Error *error);
+bool opencl_is_loaded(OpenclDevice *device, Error *error);
+
+/* As in DeviceFunctions. */
+bool opencl_begin_tile(Device *base, Tile tile, const uint32_t *pixels, size_t pixel_count,
+                       Error *error);
+bool opencl_submit(Device *base, Work work, Error *error);
+bool opencl_collect(Device *base, HostSums host, Error *error);
+bool opencl_copy_tiles(Device *base, size_t offset, void *data, size_t bytes, bool to_device,
+                       Error *error);
 
 /* Measures a scene, and builds the programs in `set` for it. */
 bool opencl_prepare(OpenclDevice *device, const CompiledScene *compiled, ProgramSet *set,

@@ -19,9 +19,10 @@ static bool is_known(const char *name)
     static const char *const stages[] = {SPLIT_STAGES(STAGE_SETTINGS)};
     static const char *const shapes[] = {GRID_SETTINGS("wide") GRID_SETTINGS("persistent")};
     static const char *const others[] = {
-        "capacity", "iterations",        "allocation",     "group",
-        "groups",   "mega.group",        "mega.registers", "shade.registers",
-        "steps",    "scatter.registers", "surface.kernels"};
+        "capacity",        "iterations",        "allocation",     "group",
+        "groups",          "mega.group",        "mega.registers", "shade.registers",
+        "lamps.registers", "shadows.registers", "steps",          "scatter.registers",
+        "surface.kernels"};
     bool known = false;
     for (size_t i = 0; i < COUNT_OF(stages); i++) {
         known |= !strcmp(name, stages[i]);

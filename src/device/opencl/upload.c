@@ -2,11 +2,18 @@
 #include "device/opencl/upload.h"
 
 #include "base/hash.h"
+#include "device/opencl/scheduler.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
 enum { LARGEST_PAGE_SHIFT = 33 }; /* A page's count of 4-byte items must fit 32 bits. */
+
+/* Params, the arrays, the buffers of scheduler.h, and a Launch. */
+#define ONE_BUFFER(type, name) +1
+#define EVERY_PAGE(type, name) +MAX_PAGES
+_Static_assert((1 SCENE_ARRAYS(ONE_BUFFER, EVERY_PAGE) + BUFFER_COUNT) * 8 + sizeof(Launch) <= 1024,
+               "OpenCL promises no more room for a kernel's arguments");
 
 typedef struct HostArray {
     const char *name;

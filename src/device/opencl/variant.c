@@ -94,16 +94,22 @@ static uint32_t feature_count(uint64_t features)
     return (uint32_t)__builtin_popcountll(features);
 }
 
-/* Each of the light stages has its own copies of the interpreter. */
-bool variant_merges_light_stages(const Variant *variant)
+static bool is_quick_to_inline(const Requirements *needs, OpSetKind kind, uint32_t copies)
+{
+    OpSet ops = needs->op_sets[kind];
+    if (needs->features & FEATURE_VOLUME_SHADERS) {
+        op_set_add(&ops, &needs->op_sets[OPS_VOLUME]);
+    }
+    return feature_count(needs->features & ~FEATURE_CLOSURES) + copies * op_set_size(&ops) <=
+           MAX_LIGHT_PARTS;
+}
+
+LightStages variant_light_stages(const Variant *variant)
 {
     const Requirements needs = variant_needs(variant);
-    OpSet ops = needs.op_sets[OPS_OPACITY];
-    if (needs.features & FEATURE_VOLUME_SHADERS) {
-        op_set_add(&ops, &needs.op_sets[OPS_VOLUME]);
-    }
-    return feature_count(needs.features & ~FEATURE_CLOSURES) + 2 * op_set_size(&ops) >
-           MAX_LIGHT_PARTS;
+    return is_quick_to_inline(&needs, OPS_OPACITY, 2)  ? LIGHT_STAGES_TOGETHER
+           : is_quick_to_inline(&needs, OPS_LIGHTS, 1) ? LIGHT_STAGES_APART
+                                                       : LIGHT_STAGES_MERGED;
 }
 
 static bool is_named(const char *program, const char *name)
@@ -179,8 +185,16 @@ ProgramNeeds variant_program_needs(const Variant *variant, const char *program)
         own.is_large = is_slow_to_inline(variant, &own, false);
         return own;
     }
-    own = (ProgramNeeds){needs.features, needs.lobes, .opacity = needs.op_sets[OPS_OPACITY],
-                         .is_large = variant_merges_light_stages(variant)};
+    const bool is_lamps = is_named(program, "lamps");
+    const OpSetKind opacity = is_lamps                     ? OPS_LIGHTS
+                              : is_named(program, "march") ? OPS_TRANSPARENCY
+                                                           : OPS_OPACITY;
+    own = (ProgramNeeds){needs.features, needs.lobes, .opacity = needs.op_sets[opacity],
+                         .is_large =
+                             !is_lamps && variant_light_stages(variant) != LIGHT_STAGES_TOGETHER};
+    if (opacity == OPS_TRANSPARENCY) { /* Rounding may let a shadow ray meet an opaque surface. */
+        own.opacity.stack_slots = needs.op_sets[OPS_OPACITY].stack_slots;
+    }
     if (needs.features & FEATURE_VOLUME) {
         own.volume = needs.op_sets[OPS_VOLUME];
     }
@@ -189,7 +203,7 @@ ProgramNeeds variant_program_needs(const Variant *variant, const char *program)
         own.is_large |= is_slow_to_inline(variant, &own, false);
     } else if (is_named(program, "query")) {
         own.features &= ~(LIGHT_FEATURES | FILM_FEATURES);
-    } else if (!is_named(program, "light") && !is_named(program, "shade")) {
+    } else if (!is_lamps && !is_named(program, "light") && !is_named(program, "shade")) {
         own.features &= ~SHADING_FILM_FEATURES;
     }
     return own;
@@ -205,8 +219,8 @@ static uint64_t default_registers(const Variant *variant, const char *program)
         (variant_needs(variant).features & (FEATURE_CUTOUTS | heavy)) == FEATURE_CUTOUTS) {
         return 64;
     }
-    static const char *const limited[] = {"nodes", "ray_nodes", "light",
-                                          "shade", "volume",    "march"};
+    static const char *const limited[] = {"nodes", "ray_nodes", "light",  "lamps", "shadows",
+                                          "shade", "linking",   "volume", "march"};
     bool is_limited = surface_class_of(program) < SURFACE_CLASSES;
     for (size_t i = 0; i < COUNT_OF(limited); i++) {
         is_limited |= is_named(program, limited[i]);

@@ -20,9 +20,15 @@ typedef struct Variant {
     bool force_inline; /* The surface stage is inlined however long that takes to build. */
 } Variant;
 
-/* Whether the stages of light.cl would take too long to build with everything inlined. They then
- * share their functions in one kernel, and shade several times more slowly. */
-bool variant_merges_light_stages(const Variant *variant);
+/* Where the stages that run emission and opacity programs are. Each has its own copies of the
+ * interpreter, so with many types of node they would take too long to build with all inlined. */
+typedef enum LightStages {
+    LIGHT_STAGES_TOGETHER, /* In light.cl. */
+    LIGHT_STAGES_APART,    /* Lamps and the world have few, so lamps.cl is apart from shadows.cl. */
+    LIGHT_STAGES_MERGED    /* In the one kernel of shade.cl, which is several times slower. */
+} LightStages;
+
+LightStages variant_light_stages(const Variant *variant);
 
 /* What the programs together are built to do. */
 Requirements variant_needs(const Variant *variant);

@@ -35,6 +35,24 @@ uint32_t watchdog_path_limit(const Hardware *hardware, const CompiledScene *comp
     return hardware->has_watchdog ? (uint32_t)MIN(MAX(paths, MIN_PATHS), INT32_MAX) : INT32_MAX;
 }
 
+uint32_t watchdog_whole_path_limit(const Hardware *hardware, const CompiledScene *compiled)
+{
+    const IntegratorParams *limits = &compiled->params.integrator;
+    /* The path, and each of its shadow rays, may cross that many surfaces. */
+    const uint64_t crossings =
+        compiled->needs.features & FEATURE_TRANSPARENT ? limits->transparent_max_bounce : 0;
+    const uint64_t hits = (limits->max_bounce + 1ULL) * (crossings + 1);
+    const uint32_t paths = watchdog_path_limit(hardware, compiled);
+    return hardware->has_watchdog ? (uint32_t)MAX(paths / hits, MIN_PATHS) : paths;
+}
+
+bool watchdog_needs_split_kernel(const Hardware *hardware, const Requirements *needs)
+{
+    const uint64_t unbounded =
+        FEATURE_VOLUME_SHADERS | FEATURE_SUBSURFACE | FEATURE_SHADOW_CAUSTICS;
+    return hardware->has_watchdog && ((needs->features & unbounded) || needs->links_shadows);
+}
+
 StageBudgets first_budgets(const Hardware *hardware, const Tuning *tuning)
 {
     const uint64_t usual = (uint64_t)steps_in(hardware, FIRST_BUDGET_SECONDS) + 1;

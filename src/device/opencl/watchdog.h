@@ -21,6 +21,13 @@ bool launches_have_budgets(const Hardware *hardware, const Tuning *tuning);
 /* The most paths that the other stages may be given, if each meets the scene's costliest shader. */
 uint32_t watchdog_path_limit(const Hardware *hardware, const CompiledScene *compiled);
 
+/* The same for the megakernel, if each also bounces as often as it may. */
+uint32_t watchdog_whole_path_limit(const Hardware *hardware, const CompiledScene *compiled);
+
+/* Whether one bounce may take so many steps that only the split kernel, which counts them, is safe.
+ */
+bool watchdog_needs_split_kernel(const Hardware *hardware, const Requirements *needs);
+
 StageBudgets first_budgets(const Hardware *hardware, const Tuning *tuning);
 
 /* Raises the budgets that were spent quickly, and gives the number of new stalls. They all came

@@ -1,7 +1,8 @@
 /* The one list of the scene's arrays. Each is a buffer and a kernel argument of its own.
  * A PAGED array can pass a device's allocation limit, and is then spread over several buffers.
  * That limit is at least a quarter of the memory, and the others are capped or are small beside a
- * paged one. Each page is an argument too, and OpenCL promises room for only 1,024 bytes of them. */
+ * paged one. Each page is an argument too, and OpenCL promises room for only 1,024 bytes of them.
+ */
 #ifndef CLEAVE_KERNEL_DATA_ARRAYS_H
 #define CLEAVE_KERNEL_DATA_ARRAYS_H
 

@@ -12,8 +12,7 @@
 /* One iteration of the split kernel, in order: X(kernel, name, program, shape, features).
  * The name is public: CLEAVE_TUNING and --profile use it.
  * The kernel is `stage_<kernel>` in opencl/<program>.cl. It is needed if the scene has any of
- * `features`, or if that is 0; the later surface stages, only if some material is of their class.
- * Only some devices have `closures`, and there the kernel of `surface` is that of scatter.cl.
+ * `features`, or if that is 0. device/opencl/split.c has the exceptions to both rules.
  * A SINGLE stage is one work-item. The others loop until their queue is empty, so any number of
  * work-groups of any size is correct. */
 #define SPLIT_STAGES(X)                                                          \
@@ -22,7 +21,9 @@
     X(trace, "trace", trace, PERSISTENT, 0)                                      \
     X(queue_subsurface, "find_buried", trace, WIDE, FEATURE_SUBSURFACE)          \
     X(subsurface, "subsurface", subsurface, PERSISTENT, FEATURE_SUBSURFACE)      \
-    X(lamps, "lamps", light, WIDE, FEATURE_LAMPS | FEATURE_LINKING)              \
+    X(lamps, "lamps", light, WIDE, FEATURE_LAMPS)                                \
+    X(volume_lamps, "volume_lamps", light, WIDE, FEATURE_VOLUME_SHADERS)         \
+    X(linked_lights, "linked_lights", linking, WIDE, FEATURE_LINKING)            \
     X(volume, "volume", volume, WIDE, FEATURE_VOLUME)                            \
     X(volume_march, "volume_march", march, PERSISTENT, FEATURE_VOLUME_SHADERS)   \
     X(volume_scatter, "volume_scatter", volume, WIDE, FEATURE_VOLUME_SCATTER)    \
@@ -46,7 +47,10 @@ enum { SPLIT_STAGES(NUMBER_STAGE) STAGE_COUNT };
 
 /* These count their steps on a device with a watchdog; see opencl/budget.h. */
 #define BUDGETED_STAGES(X) \
-    X(subsurface) X(volume_march) X(caustics) X(volume_shadow) X(shade_shadow)
+    X(trace)               \
+    X(subsurface)          \
+    X(volume_lamps)        \
+    X(linked_lights) X(volume_march) X(caustics) X(trace_shadow) X(volume_shadow) X(shade_shadow)
 
 enum { MAX_BUDGET = 1 << 30 }; /* Steps in a launch. */
 
@@ -79,7 +83,7 @@ typedef struct Counters {
     uint ray_node_hits;
     uint bank; /* Of the iteration that is under way. */
     /* The rest of these are for opencl/budget.h. */
-    uint next_shade_shadow;
+    uint next_volume_lamps, next_linked, next_shade_shadow;
     uint first_stage; /* That this iteration runs. */
     uint spent[STAGE_COUNT], is_stalled[STAGE_COUNT];
     uint max_spent, stalls[STAGE_COUNT]; /* Since the first iteration. */

@@ -16,7 +16,8 @@ INLINE uint motion_interval(uint steps, float time, float *blend)
     return key;
 }
 
-INLINE_ON_GCN Affine motion_between(GLOBAL const MotionKey *earlier, GLOBAL const MotionKey *later, float t)
+INLINE_ON_GCN Affine motion_between(GLOBAL const MotionKey *earlier, GLOBAL const MotionKey *later,
+                                    float t)
 {
     const float4 q = quaternion_slerp(LOAD_ROW(earlier->rotation), LOAD_ROW(later->rotation), t);
     const Affine from = LOAD_AFFINE(earlier->stretch);

@@ -20,8 +20,9 @@ INLINE float power_heuristic(float own_pdf, float other_pdf)
  * the picture. The factor is empirical: it is fitted to Cycles' picture of one such emitter. */
 INLINE float light_mis_factor(const KernelScene *scene, uint light)
 {
-    return HAS(scene, FEATURE_MESH_LIGHTS) && (FETCH(scene, lights, light).flags & LIGHT_UNSEEN) ? 0.4f
-                                                                                          : 1.0f;
+    return HAS(scene, FEATURE_MESH_LIGHTS) && (FETCH(scene, lights, light).flags & LIGHT_UNSEEN)
+               ? 0.4f
+               : 1.0f;
 }
 
 /* The share that goes to a ray that has hit a light, whose own sampling has the density `pdf`. */
@@ -127,15 +128,18 @@ INLINE uint next_lamp(const KernelScene *scene, const Ray *ray, float end, uint 
     return light;
 }
 
-/* Lamps do not block rays, so every one before `end` adds its light. */
-INLINE void integrate_lamps(const KernelScene *scene, const Path *path, float end)
+/* Lamps do not block rays, so every one before `end` adds its light. Gives how many did. Unless
+ * `marches`, a constant, the path's volumes must need no shaders. */
+INLINE uint integrate_lamps(const KernelScene *scene, Path *path, float end, bool marches)
 {
     if (!HAS(scene, FEATURE_LAMPS) ||
         !(scene->params->lights.lamps_seen_by & ray_visibility(path->ray.flags))) {
-        return;
+        return 0;
     }
     uint at = 0;
+    uint count = 0;
     for (uint index; (index = next_lamp(scene, &path->ray, end, &at)) != NONE;) {
+        path_conceal(scene, path);
         GLOBAL const LightData *light = &FETCH(scene, lights, index);
         if (!path_sees_light(scene, path, light) || is_found_apart(scene, path, light->object) ||
             is_left_to_caustics(scene, path, light)) {
@@ -143,12 +147,14 @@ INLINE void integrate_lamps(const KernelScene *scene, const Path *path, float en
         }
         const LightSample met = lamp_intersect(scene, light, &path->ray);
         if (met.pdf > 0.0f && met.distance > path->ray.t_min && met.distance < end) {
-            film_add_emission(scene, path,
-                              light_hit_radiance(scene, path, index, met) *
-                                  medium_transmittance(scene, path, met.distance),
-                              light->object);
+            const float3 radiance = light_hit_radiance(scene, path, index, met);
+            const float3 through = marches ? medium_transmittance(scene, path, met.distance)
+                                           : constant_transmittance(scene, path, met.distance);
+            film_add_emission(scene, path, radiance * through, light->object);
+            count++;
         }
     }
+    return count;
 }
 
 /* The stage of a path that has hit nothing. The world's light follows the suns in `lights`. */

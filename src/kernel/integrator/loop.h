@@ -57,7 +57,7 @@ INLINE uint integrate_ray(const KernelScene *scene, Path *path, Hit *found)
         }
     }
     film_count_traversal(scene, path->pixel, path->ray.flags, hit);
-    integrate_lamps(scene, path, hit.t);
+    integrate_lamps(scene, path, hit.t, true);
     integrate_linked_lights(scene, path, hit);
     if (HAS(scene, FEATURE_VOLUME)) {
         const uint outcome = integrate_volumes(scene, path, hit);

@@ -26,8 +26,8 @@ INLINE bool shadow_through_surface(const KernelScene *scene, Path *shadow, Hit h
 INLINE void shadow_reach_light(const KernelScene *scene, Path *shadow)
 {
     if (shadow->light != NONE) {
-        shadow->throughput *=
-            light_shader_factor(scene, shadow, &FETCH(scene, lights, shadow->light), shadow->ray.t_max);
+        shadow->throughput *= light_shader_factor(
+            scene, shadow, &FETCH(scene, lights, shadow->light), shadow->ray.t_max);
     }
     film_add_shadow(scene, shadow);
 }

@@ -168,7 +168,8 @@ MAYBE_INLINE float light_probability(const KernelScene *scene, LightReceiver rec
             const float2 odds = local_or_distant(scene, sum4(weights), distant);
             if (light < distant_light_count(scene)) {
                 return odds.y *
-                       safe_divide(distant_importance(&FETCH(scene, lights, light), &receiver), distant);
+                       safe_divide(distant_importance(&FETCH(scene, lights, light), &receiver),
+                                   distant);
             }
             probability = odds.x;
         }

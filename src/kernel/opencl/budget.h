@@ -54,4 +54,15 @@ INLINE uint take_place(GLOBAL Counters *counters, const Launch *launch, GLOBAL u
     return atomic_inc(taken);
 }
 
+/* The same for a stage that takes places one by one only where there is a budget. `last` starts as
+ * NONE. */
+INLINE uint next_place(GLOBAL Counters *counters, const Launch *launch, GLOBAL uint *taken,
+                       uint last, uint count, uint *steps)
+{
+    if (HAS_BUDGET) {
+        return take_place(counters, launch, taken, count, steps);
+    }
+    return last == NONE ? (uint)get_global_id(0) : last + (uint)get_global_size(0);
+}
+
 #endif

@@ -3,16 +3,34 @@
 #define CLEAVE_KERNEL_OPENCL_LIGHT_STAGES_H
 
 #include "kernel/integrator/passes.h"
-#include "kernel/integrator/shadow_linking.h"
+#include "kernel/integrator/shadow.h"
 #include "kernel/opencl/state.h"
+
+/* What a budget is charged for one march to a lamp, whose collisions are not counted. */
+enum { LAMP_MARCH_STEPS = 100 * RAY_STEPS };
 
 INLINE void lamps_stage(const KernelScene *scene, SplitState state)
 {
-    const bool has_work = scene->params->lights.lamps_seen_by || has_shadow_linking(scene);
-    FOR_EACH (slot, has_work ? state.counters->paths[state.bank] : 0) {
-        const Path path = load_path(scene, state, slot);
-        integrate_lamps(scene, &path, load_hit(state, slot).t);
-        integrate_linked_lights(scene, &path, load_hit(state, slot));
+    FOR_EACH (slot, scene->params->lights.lamps_seen_by ? state.counters->paths[state.bank] : 0) {
+        Path path = load_path(scene, state, slot);
+        if (!volumes_need_shaders(scene, path.volumes)) {
+            integrate_lamps(scene, &path, load_hit(state, slot).t, false);
+        }
+    }
+}
+
+/* The paths that lamps_stage leaves. */
+INLINE void volume_lamps_stage(const KernelScene *scene, SplitState state, const Launch *launch)
+{
+    const uint count = scene->params->lights.lamps_seen_by ? state.counters->paths[state.bank] : 0;
+    uint steps = 0;
+    for (uint slot = NONE;
+         (slot = next_place(state.counters, launch, &state.counters->next_volume_lamps, slot, count,
+                            &steps)) < count;) {
+        Path path = load_path(scene, state, slot);
+        if (volumes_need_shaders(scene, path.volumes)) {
+            steps = integrate_lamps(scene, &path, load_hit(state, slot).t, true) * LAMP_MARCH_STEPS;
+        }
     }
 }
 

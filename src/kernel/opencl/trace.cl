@@ -6,13 +6,14 @@
 #include "kernel/integrator/camera_path.h"
 #include "kernel/integrator/crossing.h"
 #include "kernel/integrator/shadow_result.h"
+#include "kernel/opencl/ray_queue.h"
 #include "kernel/opencl/sort_stages.h"
 #include "kernel/opencl/subsurface_queue.h"
 #include "kernel/volume/constant.h"
 
 enum {
     STEPS_PER_REFILL = 4, /* Of a traversal, between looks for a new ray. */
-    RAY_RUN = 128         /* Neighbouring rays that go to one group. */
+    TURN_STEPS = STEPS_PER_REFILL * (NODES_PER_STEP + 1) /* The same, as a budget counts them. */
 };
 
 /* Empties the queues, and gives the free slots to the next items of the work. */
@@ -30,6 +31,7 @@ __kernel void stage_plan(PATH_PARAMETERS)
     counters->paths[launch.bank] = alive + fresh;
     counters->paths[launch.bank ^ 1] = 0;
     counters->bank = launch.bank;
+    counters->next_volume_lamps = counters->next_linked = 0;
     counters->next_subsurface = counters->next_shade_shadow = 0;
     counters->volume_events = counters->next_volume = counters->next_volume_shadow = 0;
     counters->ray_node_hits = counters->next_caustic = 0;
@@ -98,24 +100,12 @@ INLINE void finish_shadow(const KernelScene *scene, SplitState state, uint slot,
     }
 }
 
-/* A group's next place in a queue. Groups are dealt runs of it in turn, so that they count in
- * their own memory: a single counter for the whole device cannot keep up. */
-INLINE uint take_queue_index(__local uint *taken)
-{
-    const uint count = atomic_inc(taken);
-    return (count / RAY_RUN * (uint)get_num_groups(0) + (uint)get_group_id(0)) * RAY_RUN +
-           count % RAY_RUN;
-}
-
 /* Persistent threads: each takes a new ray as soon as its own is done, and so does not wait for
  * the slowest of its group (Aila and Laine 2009). */
-INLINE void trace_queue(const KernelScene *scene, SplitState state, bool shadows,
-                        __local uint *taken)
+INLINE void trace_queue(const KernelScene *scene, SplitState state, const Launch *launch,
+                        bool shadows, __local RayQueue *rays)
 {
-    if (get_local_id(0) == 0) {
-        *taken = 0;
-    }
-    barrier(CLK_LOCAL_MEM_FENCE);
+    ray_queue_open(rays, state, launch);
     GLOBAL Counters *counters = state.counters;
     const uint count = shadows ? counters->queued[QUEUE_SHADOW] : counters->paths[state.bank];
     uint stack[TRAVERSAL_WORDS];
@@ -123,7 +113,8 @@ INLINE void trace_queue(const KernelScene *scene, SplitState state, bool shadows
     Traversal traversal = traversal_begin(scene, &ray, stack);
     uint slot = NONE;
     traversal.next = TRAVERSAL_DONE;
-    for (;;) {
+    uint steps = 0;
+    for (;; steps += TURN_STEPS) {
         if (traversal.next == TRAVERSAL_DONE) {
             if (slot != NONE && shadows) {
                 finish_shadow(scene, state, slot, ray.flags,
@@ -132,9 +123,9 @@ INLINE void trace_queue(const KernelScene *scene, SplitState state, bool shadows
                 finish_ray(scene, state, slot, ray.flags,
                            traversal_result(scene, &traversal, false));
             }
-            slot = take_queue_index(taken);
+            slot = ray_queue_take(rays, launch, steps);
             if (slot >= count) {
-                return;
+                break;
             }
             slot = shadows ? queue_slots(state, QUEUE_SHADOW)[slot] : slot;
             ray = start_ray(scene, state, slot, shadows);
@@ -142,23 +133,25 @@ INLINE void trace_queue(const KernelScene *scene, SplitState state, bool shadows
         }
 #pragma unroll 1
         for (int step = 0; step < STEPS_PER_REFILL && traversal.next != TRAVERSAL_DONE; step++) {
+            ray_conceal(scene, &ray);
             traversal_step(scene, &ray, &traversal, shadows, step < STEPS_PER_REFILL - 1);
         }
     }
+    ray_queue_close(rays, state, launch, count, steps);
 }
 
 KERNEL void stage_trace(PATH_PARAMETERS)
 {
     OPEN_STAGE;
-    __local uint taken;
-    trace_queue(scene, state, false, &taken);
+    __local RayQueue rays;
+    trace_queue(scene, state, &launch, false, &rays);
 }
 
 KERNEL void stage_trace_shadow(PATH_PARAMETERS)
 {
     OPEN_STAGE;
-    __local uint taken;
-    trace_queue(scene, state, true, &taken);
+    __local RayQueue rays;
+    trace_queue(scene, state, &launch, true, &rays);
 }
 
 KERNEL void stage_queue_subsurface(PATH_PARAMETERS)

@@ -83,8 +83,6 @@ INLINE uint concealed_word(uint word)
 {
 #if CONCEALS_VALUES && defined(__AMDGCN__)
     __asm__("" : "+v"(word));
-#elif CONCEALS_VALUES && defined(USE_PTX)
-    asm("mov.b32 %0, %0;" : "+r"(word));
 #endif
     return word;
 }

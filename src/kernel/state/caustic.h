@@ -74,7 +74,8 @@ INLINE bool caster_ignores_light(const KernelScene *scene, const ShadePoint *poi
                                  float3 direction)
 {
     return is_caustics_caster(scene, point->object) &&
-           (FETCH(scene, lights, light).flags & LIGHT_CAUSTIC) && dot(direction, point->normal) < 0.0f;
+           (FETCH(scene, lights, light).flags & LIGHT_CAUSTIC) &&
+           dot(direction, point->normal) < 0.0f;
 }
 
 #endif

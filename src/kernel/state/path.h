@@ -76,6 +76,18 @@ typedef struct Path {
     PassState pass_state;
 } Path;
 
+/* For each turn of a loop: see `concealed`. */
+INLINE void path_conceal(const KernelScene *scene, Path *path)
+{
+    if (CONCEALS_VALUES) {
+        ray_conceal(scene, &path->ray);
+        path->pixel = concealed_word(path->pixel);
+        path->normal = concealed_word(path->normal);
+        path->gloss.normal = concealed_word(path->gloss.normal);
+        path->gloss.wo = concealed_word(path->gloss.wo);
+    }
+}
+
 INLINE float4 path_random(const KernelScene *scene, const Path *path, uint set)
 {
     return sobol_sample_set(scene, pixel_seed(scene, path->pixel), path->sample,

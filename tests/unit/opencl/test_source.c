@@ -67,9 +67,9 @@ static bool same_program(const Variant *a, const Variant *b, const char *program
 
 TEST(an_edit_rebuilds_only_what_it_touches)
 {
-    Variant plain = {.needs = {FEATURE_SUN_LIGHTS, 3, 0, {{{1}, 17}}, {{0, 3}}}};
+    Variant plain = {.needs = {FEATURE_SUN_LIGHTS, 3, 0, {{{1}, 17}}, {{0, 3}}, false}};
     Variant larger = {
-        .needs = {FEATURE_SUN_LIGHTS, 4, 9, {{{1}, 20}, [OPS_NODES] = {{6}, 90}}, {{0, 4}}}};
+        .needs = {FEATURE_SUN_LIGHTS, 4, 9, {{{1}, 20}, [OPS_NODES] = {{6}, 90}}, {{0, 4}}, false}};
     Variant coated = plain;
     coated.needs.features |= FEATURE_COAT;
     coated.needs.surfaces[SURFACE_LAYERED] = (SurfaceNeeds){FEATURE_COAT, 7};
@@ -136,7 +136,11 @@ TEST(only_the_stages_with_many_nodes_share_their_functions)
         is_large(&(Variant){.needs = rich_surfaces.needs, .force_inline = true}, "surface"));
     const Variant all = {.rounding = ROUND_TO_ALL};
     assert_false(is_large(&all, "trace"));
-    assert_false(variant_merges_light_stages(&(Variant){.rounding = ROUND_FOR_EDITS}));
+    assert_int_equal(variant_light_stages(&(Variant){.rounding = ROUND_FOR_EDITS}),
+                     LIGHT_STAGES_TOGETHER);
+    assert_int_equal(variant_light_stages(&rich_lights), LIGHT_STAGES_APART);
+    assert_int_equal(variant_light_stages(&all), LIGHT_STAGES_MERGED);
+    assert_true(!is_large(&rich_lights, "lamps") && is_large(&rich_lights, "shadows"));
 }
 
 TEST(the_environment_shapes_the_options)

@@ -6,6 +6,7 @@
 #include "support/test.h"
 
 #include <stdio.h>
+#include <string.h>
 
 /* Sky comes first, and then fog that varies, with a skin behind it. */
 static const char scene_format[] =
@@ -18,14 +19,14 @@ static const char scene_format[] =
     "<shader name='skin'><%s/><connect from='s %s' to='output surface'/>%s</shader>"
     "<transform translate='0 -1 4'><state shader='fog'><include src='%s'/></state></transform>"
     "<transform translate='0 -1.5 7'><state shader='skin'><include src='%s'/></state></transform>"
-    "</cycles>";
+    "%s</cycles>";
 
 static void compile_with(const char *closure, const char *socket, const char *more,
-                         CompiledScene *compiled)
+                         const char *geometry, CompiledScene *compiled)
 {
     static const char cube[] = TESTS_DIR "/conformance/assets/cube.xml";
-    char text[4096];
-    snprintf(text, sizeof text, scene_format, closure, socket, more, cube, cube);
+    char text[16384];
+    snprintf(text, sizeof text, scene_format, closure, socket, more, cube, cube, geometry);
     compile_file(scratch_file("scene.xml", text), (CompileOptions){.width = 32, .height = 32},
                  compiled);
 }
@@ -37,7 +38,7 @@ TEST(a_launch_stops_at_its_budget_and_the_picture_keeps_its_bits)
 {
     enum { BUDGET = 2000, ONE_PATH = 5000 };
     CompiledScene compiled = {0};
-    compile_with("subsurface_scattering name='s' scale='0.2'", "bssrdf", "", &compiled);
+    compile_with("subsurface_scattering name='s' scale='0.2'", "bssrdf", "", "", &compiled);
     const DeviceOptions options = {.kernel = CLEAVE_KERNEL_SPLIT};
     Outcome whole = rig_render(options, ALONE "steps=256M", &compiled, 8);
     Outcome bounded = rig_render(options, ALONE "steps=2000", &compiled, 8);
@@ -47,6 +48,27 @@ TEST(a_launch_stops_at_its_budget_and_the_picture_keeps_its_bits)
     assert_same_sums(&bounded, &whole);
     Outcome batched = rig_render(options, "capacity=1K,iterations=5,steps=500", &compiled, 8);
     assert_same_sums(&batched, &whole);
+    ARRAY_FREE(&whole.sums);
+    compiled_release(&compiled);
+}
+
+TEST(rays_through_many_coincident_faces_are_counted)
+{
+    enum { FACES = 500, BUDGET = 20000, ONE_RAY = 20 * FACES };
+    char wall[8 * FACES + 256] = "<state shader='skin'><mesh P='-9 -9 2  9 -9 2  0 9 2' nverts='";
+    char *end = wall + strlen(wall);
+    for (int i = 0; i < 2 * FACES; i++) {
+        end += sprintf(end, "%s", i < FACES ? "3 " : i == FACES ? "' verts='0 1 2 " : "0 1 2 ");
+    }
+    sprintf(end, "'/></state>");
+    CompiledScene compiled = {0};
+    compile_with("subsurface_scattering name='s' scale='0.2'", "bssrdf", "", wall, &compiled);
+    const DeviceOptions options = {.kernel = CLEAVE_KERNEL_SPLIT};
+    Outcome whole = rig_render(options, ALONE "steps=256M", &compiled, 1);
+    Outcome bounded = rig_render(options, ALONE "steps=20000", &compiled, 1);
+    assert_true(whole.stats.max_launch_steps > 32 * 32 * FACES);
+    assert_in_range(bounded.stats.max_launch_steps, BUDGET, BUDGET + 2 * core_count() * ONE_RAY);
+    assert_same_sums(&bounded, &whole);
     ARRAY_FREE(&whole.sums);
     compiled_release(&compiled);
 }
@@ -61,12 +83,18 @@ TEST(a_costly_shader_lowers_the_number_of_paths_in_a_launch)
 {
     CompiledScene plain = {0};
     CompiledScene costly = {0};
-    compile_with("diffuse_bsdf name='s'", "bsdf", "", &plain);
+    compile_with("diffuse_bsdf name='s'", "bsdf", "", "", &plain);
     compile_with("diffuse_bsdf name='s'", "bsdf",
                  "<ambient_occlusion name='o' samples='100'/><connect from='o ao' to='s color'/>",
-                 &costly);
+                 "", &costly);
     const uint32_t few = watchdog_path_limit(&small_gpu, &costly);
     assert_in_range(watchdog_path_limit(&small_gpu, &plain), 30 * few, 100 * few);
+    assert_int_equal(watchdog_whole_path_limit(&small_gpu, &costly),
+                     MAX(few / (costly.params.integrator.max_bounce + 1), 256));
+    assert_true(watchdog_needs_split_kernel(&small_gpu, &plain.needs));
+    assert_false(
+        watchdog_needs_split_kernel(&small_gpu, &(Requirements){.features = FEATURE_VOLUME}));
+    assert_false(watchdog_needs_split_kernel(&(Hardware){0}, &plain.needs));
     compiled_release(&plain);
     compiled_release(&costly);
 }
@@ -91,6 +119,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup(a_launch_stops_at_its_budget_and_the_picture_keeps_its_bits,
                                rig_reset),
+        cmocka_unit_test(rays_through_many_coincident_faces_are_counted),
         cmocka_unit_test(a_costly_shader_lowers_the_number_of_paths_in_a_launch),
         cmocka_unit_test(only_a_budget_that_was_spent_quickly_grows)};
     return cmocka_run_group_tests(tests, NULL, NULL);
