@@ -212,6 +212,31 @@ def edits() -> None:
     pane.close()
 
 
+def caustics() -> None:
+    """Each of the three switches takes the caustic away, and brings it back."""
+    ball = shape("uv_sphere", (0, 0, 1.5), paint((1, 1, 1), Transmission_Weight=1), True)
+    switches = [
+        (bpy.data.objects["AREA"].data, "is_caustics_light"),
+        (ball, "is_caustics_caster"),
+        (bpy.data.objects["Floor"], "is_caustics_receiver"),
+    ]
+    pane = Pane()
+
+    def after(owner: Any, name: str, is_on: bool) -> Any:
+        setattr(owner.cycles, name, is_on)
+        owner.update_tag()
+        return pane.settle()
+
+    plain = pane.settle()
+    lit = [after(*switch, True) for switch in switches][-1]
+    assert np.array_equal(lit, fresh_picture()) and not np.array_equal(lit, plain)
+    for switch in switches:
+        assert np.array_equal(after(*switch, False), plain), switch
+        assert np.array_equal(after(*switch, True), lit), switch
+    assert not pane.warnings, pane.warnings
+    pane.close()
+
+
 def indirect_edits() -> None:
     """Those that reach an object through something else, and those of other kinds of object."""
     scene, cube = bpy.context.scene, shape("cube", (-2, 0, 1), paint((0.8, 0.1, 0.1)))
