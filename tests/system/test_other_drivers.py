@@ -34,6 +34,18 @@ def test_picture_is_that_of_the_cpu(cleave, driver, name):
 
 
 @pytest.mark.xdist_group("intel-cpu")
+def test_lamps_are_built_apart_from_an_emitter_with_many_nodes(cleave):
+    scene = ROOT / "tests" / "system" / "files" / "rich_emitter.xml"
+    native = cleave.render(scene, "--samples", 4)
+    use_driver(cleave, "intel-cpu")
+    cleave.environment["CLEAVE_DUMP_KERNELS"] = str(cleave.folder)
+    cleave.environment["CLEAVE_TUNING"] = "surface.kernels=2,steps=20K"
+    ours = cleave.render(scene, "--samples", 4, backend="split")
+    assert share_that_differs(ours.rgba, native.rgba) < 0.05
+    assert {"lamps", "shadows"} <= {path.stem for path in cleave.folder.glob("*.cl")}
+
+
+@pytest.mark.xdist_group("intel-cpu")
 def test_the_device_test_passes_on_intel(cleave):
     use_driver(cleave, "intel-cpu")
     assert " passed: " in cleave.run("devices", "--test").stdout
