@@ -47,7 +47,6 @@ def _emitter_attributes(
         m for m in ob.modifiers if m.type == "PARTICLE_SYSTEM" and m.particle_system == system
     )
     particles = list(system.particles)
-    roots = [(particles[min(number, len(particles) - 1)], number) for number in numbers]
     maps, colors = ob.data.uv_layers.keys(), ob.data.vertex_colors.keys()
     for name, own in sorted(item for item in blender_names(ob.data).items() if item[0] in wanted):
         if own in maps:
@@ -56,6 +55,7 @@ def _emitter_attributes(
             read = partial(system.mcol_on_emitter, modifier, vcol_no=colors.index(own))
         else:
             continue
+        roots = ((particles[min(number, len(particles) - 1)], number) for number in numbers)
         values = np.array([read(particle=root, particle_no=number)[:] for root, number in roots])
         yield attribute_element(name, "face", values if own in maps else from_srgb(values))
 
@@ -117,7 +117,8 @@ def hair_element(
         extras.append(
             attribute_element(GENERATED, "face", generated_coordinates(ob.data, strands[:, 0]))
         )
-    extras += _emitter_attributes(ob, system, numbers, wanted)
+    if wanted - {GENERATED}:  # Merely to ask for the emitter's mesh may subdivide it.
+        extras += _emitter_attributes(ob, system, numbers, wanted)
     attributes = {
         "P": strands,
         "radius": _hair_radii(system, strands),
