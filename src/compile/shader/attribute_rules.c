@@ -87,15 +87,16 @@ LookupOp add_attribute_lookup(const NodeSite *site, uint32_t attribute)
     return op.lookup;
 }
 
-bool add_voxel_lookup(const NodeSite *site, const char *name, bool is_factor, VoxelLookupOp *found)
+bool add_voxel_lookup(const NodeSite *site, const char *name, GridRole role, VoxelLookupOp *found)
 {
     if (!name || !site->lowering->grids || !name_map_find(site->lowering->grids, name, NULL)) {
         return false;
     }
     Op op = op_new(OP_VOXEL_LOOKUP);
     op.voxel_lookup.attribute = attribute_number(site, name);
-    op.voxel_lookup.absent = is_factor;
-    op.voxel_lookup.is_random = is_factor;
+    op.voxel_lookup.absent = role != GRID_AS_ATTRIBUTE;
+    op.voxel_lookup.is_random = role != GRID_AS_ATTRIBUTE;
+    op.voxel_lookup.only_glows = role == GRID_AS_TEMPERATURE;
     op.voxel_lookup.is_cubic = site->lowering->is_cubic;
     code_add(site->code, &op);
     *found = op.voxel_lookup;
@@ -105,7 +106,7 @@ bool add_voxel_lookup(const NodeSite *site, const char *name, bool is_factor, Vo
 static LookupOp add_named(const NodeSite *site, const char *name)
 {
     VoxelLookupOp grid;
-    if (add_voxel_lookup(site, name, false, &grid)) {
+    if (add_voxel_lookup(site, name, GRID_AS_ATTRIBUTE, &grid)) {
         return (LookupOp){
             .out_vector = grid.out_vector, .out_fac = grid.out_fac, .out_alpha = grid.out_alpha};
     }

@@ -83,14 +83,15 @@ static void apply_grids(Lowering *lowering, const ShaderNode *node, PrincipledVo
     const char *density = node_value(node, "density_attribute")->text;
     const char *temperature = node_value(node, "temperature_attribute")->text;
     VoxelLookupOp grid;
-    if (add_voxel_lookup(&site, density ? density : "density", true, &grid)) {
+    if (add_voxel_lookup(&site, density ? density : "density", GRID_AS_FACTOR, &grid)) {
         volume->density = add_product(site.code, volume->density, grid.out_fac);
     }
     if (!is_exactly(volume->blackbody_intensity, 0) &&
-        add_voxel_lookup(&site, temperature ? temperature : "temperature", true, &grid)) {
+        add_voxel_lookup(&site, temperature ? temperature : "temperature", GRID_AS_TEMPERATURE,
+                         &grid)) {
         volume->temperature = add_product(site.code, volume->temperature, grid.out_fac);
     }
-    if (add_voxel_lookup(&site, node_value(node, "color_attribute")->text, true, &grid)) {
+    if (add_voxel_lookup(&site, node_value(node, "color_attribute")->text, GRID_AS_FACTOR, &grid)) {
         Op op = op_new(OP_VECTOR_MATH);
         op.vector_math.math_type = VECTOR_MULTIPLY;
         op.vector_math.vector1 = volume->color;

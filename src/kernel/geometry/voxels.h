@@ -19,13 +19,19 @@ INLINE uint voxel_slot(uint x, uint y, uint z, uint shift, uint child_shift)
            (z >> child_shift & mask) << 2 * bits;
 }
 
-/* The entry of the leaf or the tile that holds a voxel, which must be within the root. */
-INLINE uint voxel_entry(const KernelScene *scene, uint grid, uint x, uint y, uint z)
+/* Here and below, the voxel must be within the root. */
+INLINE uint voxel_root_word(const KernelScene *scene, uint grid, uint x, uint y, uint z)
 {
     GLOBAL const uint *size = voxel_header(scene, grid)->root_size;
     const uint slot =
         (x >> UPPER_SHIFT) + size[0] * ((y >> UPPER_SHIFT) + size[1] * (z >> UPPER_SHIFT));
-    uint entry = FETCH(scene, voxels, grid + VOXEL_HEADER_WORDS + slot);
+    return grid + VOXEL_HEADER_WORDS + slot;
+}
+
+/* The entry of the leaf or the tile that holds a voxel. */
+INLINE uint voxel_entry(const KernelScene *scene, uint grid, uint x, uint y, uint z)
+{
+    uint entry = FETCH(scene, voxels, voxel_root_word(scene, grid, x, y, z));
     if (!(entry & VOXEL_TILE)) {
         entry = FETCH(scene, voxels, grid + entry + voxel_slot(x, y, z, UPPER_SHIFT, LOWER_SHIFT));
     }
@@ -144,15 +150,21 @@ typedef struct VoxelPlace {
     uint entry, slot;
 } VoxelPlace;
 
-/* A voxel near `index`, with the odds of the filter's weights: a tent is two boxes convolved, and
- * the spline four. */
-ALWAYS_INLINE VoxelPlace choose_place(const KernelScene *scene, uint grid, float3 index,
-                                      bool is_cubic, uint bits)
+/* Falls in each voxel near `index` with the odds of the filter's weights: a tent is two boxes
+ * convolved, and the spline four. */
+ALWAYS_INLINE float3 jittered_index(float3 index, bool is_cubic, uint bits)
 {
     index += voxel_jitter(bits);
     if (is_cubic) {
         index += voxel_jitter(hash_combine(bits, 0)) + voxel_jitter(hash_combine(bits, 1)) - 1.0f;
     }
+    return index;
+}
+
+ALWAYS_INLINE VoxelPlace choose_place(const KernelScene *scene, uint grid, float3 index,
+                                      bool is_cubic, uint bits)
+{
+    index = jittered_index(index, is_cubic, bits);
     VoxelPlace place = {VOXEL_TILE | VOXEL_BACKGROUND, 0};
     if (is_within_root(voxel_header(scene, grid), index)) {
         const uint x = (uint)index.x;
@@ -164,13 +176,26 @@ ALWAYS_INLINE VoxelPlace choose_place(const KernelScene *scene, uint grid, float
     return place;
 }
 
-/* For a grid of one component. */
 INLINE void prefetch_voxel(const KernelScene *scene, uint grid, VoxelPlace place)
 {
+    GLOBAL const VoxelGrid *header = voxel_header(scene, grid);
     const uint node = grid + (place.entry & ~VOXEL_TILE);
-    const uint word = 2 + (place.slot >> voxel_header(scene, grid)->is_quantised);
-    PREFETCH(&FETCH(scene, voxels, node));
-    PREFETCH(&FETCH(scene, voxels, node + (place.entry & VOXEL_TILE ? 0 : word)));
+    const uint word = (2 + (place.slot >> header->is_quantised)) * header->components;
+    const uint first = node + (place.entry & VOXEL_TILE ? 0 : word);
+    PREFETCH(&FETCH(scene, voxels, first));
+    PREFETCH(&FETCH(scene, voxels, header->is_quantised ? node : first + header->components - 1));
+}
+
+/* From a point in the object's space. */
+INLINE float3 voxel_index(const KernelScene *scene, uint grid, float3 point)
+{
+    return affine_point(LOAD_AFFINE(voxel_header(scene, grid)->to_index), point);
+}
+
+INLINE uint voxel_choice_bits(float3 point, uint seed)
+{
+    return hash_combine(as_uint(point.x) * 0x85ebca6bU + as_uint(point.y) * 0xc2b2ae35U + seed,
+                        as_uint(point.z));
 }
 
 /* A voxel whose mean is what sample_voxels gives. The choice follows from the point, so a shader
@@ -178,9 +203,8 @@ INLINE void prefetch_voxel(const KernelScene *scene, uint grid, VoxelPlace place
 MAYBE_INLINE float4 choose_voxel(const KernelScene *scene, uint grid, float3 point, bool is_cubic,
                                  uint seed)
 {
-    const uint bits = hash_combine(
-        as_uint(point.x) * 0x85ebca6bU + as_uint(point.y) * 0xc2b2ae35U + seed, as_uint(point.z));
-    const float3 index = affine_point(LOAD_AFFINE(voxel_header(scene, grid)->to_index), point);
+    const uint bits = voxel_choice_bits(point, seed);
+    const float3 index = voxel_index(scene, grid, point);
     const VoxelPlace place = choose_place(scene, grid, index, is_cubic, bits);
     return voxel_value(scene, grid, place.entry, place.slot);
 }
@@ -189,7 +213,7 @@ MAYBE_INLINE float4 choose_voxel(const KernelScene *scene, uint grid, float3 poi
 MAYBE_INLINE float4 sample_voxels(const KernelScene *scene, uint grid, float3 point, bool is_cubic)
 {
     GLOBAL const VoxelGrid *header = voxel_header(scene, grid);
-    const float3 index = affine_point(LOAD_AFFINE(header->to_index), point);
+    const float3 index = voxel_index(scene, grid, point);
     const float3 first = floor(index) - (is_cubic ? 1.0f : 0.0f);
     if (!is_within_root(header, first)) {
         return voxel_value(scene, grid, VOXEL_TILE | VOXEL_BACKGROUND, 0);

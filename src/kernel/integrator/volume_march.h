@@ -33,6 +33,10 @@ INLINE VolumeEvents march_volumes(const KernelScene *scene, Path *path, float en
         return cross_proportional_volume(scene, path, end, cloud);
     }
     FlightMarch walk = volume_march_begin(scene, path, end, plan);
+    if (looks_ahead(scene) && walk.slab_probe < 0.0f) {
+        fly_looking_ahead(scene, path, &walk);
+        return flight_end(scene, path, &walk.flight, walk.slab);
+    }
     for (;;) {
         const VolumeProbe probe = flight_advance(scene, path, &walk);
         if (!probe.entry) {

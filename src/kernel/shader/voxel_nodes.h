@@ -14,12 +14,20 @@ INLINE float4 read_grid(const ShaderVm *vm, uint grid, GLOBAL const VoxelLookupO
                          : sample_voxels(vm->scene, grid, own, op->is_cubic);
 }
 
+/* A shadow ray takes no emission, so it can do without a grid that gives nothing else. A probe
+ * poses as several kinds of ray at once, and is no shadow ray. */
+INLINE bool lookup_matters(GLOBAL const VoxelLookupOp *op, uint ray_flags)
+{
+    return !(op->only_glows && (ray_flags & RAY_VISIBILITY) == RAY_SHADOW);
+}
+
 /* An object without the grid may have a constant of that name. */
 MAYBE_INLINE void run_voxel_lookup(ShaderVm *vm, GLOBAL const VoxelLookupOp *op)
 {
     const KernelScene *scene = vm->scene;
     float4 value = vec4(op->absent, op->absent, op->absent, 1);
-    if (HAS(scene, FEATURE_VOXELS) && vm->point.object != NONE) {
+    if (HAS(scene, FEATURE_VOXELS) && vm->point.object != NONE &&
+        lookup_matters(op, vm->point.ray_flags)) {
         GLOBAL const ObjectData *object = &FETCH(scene, objects, vm->point.object);
         AttributeEntry entry = attribute_search(scene, object->grids, op->attribute);
         if (entry.id != NONE && entry.domain == GRID_OF_VOXELS) {

@@ -8,7 +8,7 @@
 #define CLEAVE_KERNEL_VOLUME_FLIGHT_MARCH_H
 
 #include "kernel/volume/free_flight.h"
-#include "kernel/volume/medium.h"
+#include "kernel/volume/lookahead.h"
 
 typedef struct FlightMarch {
     FreeFlight flight;
@@ -142,6 +142,25 @@ INLINE void flight_apply(const KernelScene *scene, FlightMarch *walk, Medium med
         walk->slab.extinction += medium.extinction;
         walk->slab.scattering += medium.scattering;
         walk->slab.emission += medium.emission;
+    }
+}
+
+/* A whole flight whose slab needs no measuring. Each collision is measured only once the next is
+ * found. */
+INLINE void fly_looking_ahead(const KernelScene *scene, const Path *path, FlightMarch *walk)
+{
+    uint entry = find_collision(scene, path, walk);
+    prefetch_medium(scene, &path->ray, volume_probe(entry, walk->collision.t));
+    for (float t = walk->march.start; t < walk->march.end && flight_goes_on(scene, walk);) {
+        const Collision collision = walk->collision;
+        const VolumeProbe probe = volume_probe(entry, collision.t);
+        flight_cross_slab(scene, &walk->flight, walk->slab, t, collision.t, -1.0f);
+        t = collision.t;
+        if (probe.entry) {
+            entry = find_collision(scene, path, walk);
+            prefetch_medium(scene, &path->ray, volume_probe(entry, walk->collision.t));
+            flight_cross_collision(scene, &walk->flight, medium_at(scene, path, probe), collision);
+        }
     }
 }
 

@@ -4,8 +4,8 @@
 #ifndef CLEAVE_KERNEL_VOLUME_TRANSMITTANCE_H
 #define CLEAVE_KERNEL_VOLUME_TRANSMITTANCE_H
 
+#include "kernel/volume/lookahead.h"
 #include "kernel/volume/march.h"
-#include "kernel/volume/medium.h"
 #include "kernel/volume/proportional.h"
 
 typedef struct Transmittance {
@@ -84,9 +84,31 @@ INLINE float3 transmittance_result(Transmittance *walk)
                               : 0.0f);
 }
 
+/* Each collision is measured only once the next is found. That changes the order of the factors,
+ * which the roulette allows. */
+INLINE float3 transmittance_looking_ahead(const KernelScene *scene, const Path *path,
+                                          Transmittance *walk)
+{
+    VolumeProbe probe = volume_probe(0, 0);
+    do {
+        const Collision collision = walk->collision;
+        const VolumeProbe next = transmittance_advance(scene, path, walk);
+        prefetch_medium(scene, &path->ray, next);
+        if (probe.entry && transmittance_survives(walk)) {
+            walk->value *=
+                collision_transmittance(collision, medium_at(scene, path, probe).extinction);
+        }
+        probe = next;
+    } while (probe.entry);
+    return transmittance_result(walk);
+}
+
 NOINLINE float3 marched_transmittance(const KernelScene *scene, const Path *path, float end)
 {
     Transmittance walk = transmittance_begin(scene, path, end);
+    if (looks_ahead(scene)) {
+        return transmittance_looking_ahead(scene, path, &walk);
+    }
     for (;;) {
         const VolumeProbe probe = transmittance_advance(scene, path, &walk);
         if (!probe.entry) {

@@ -114,13 +114,14 @@
 
 /* An attribute inside a volume, which may be a voxel grid. Without it, all of it is `absent`.
  * With `is_random` it is one voxel, chosen with the odds of the filter's weights. */
-#define VOXEL_LOOKUP_SOCKETS(X)       \
-    X(PARAMETER, UINT, attribute, "") \
-    X(PARAMETER, FLOAT, absent, "")   \
-    X(PARAMETER, BOOL, is_cubic, "")  \
-    X(PARAMETER, BOOL, is_random, "") \
-    X(OUTPUT, VECTOR, vector, "")     \
-    X(OUTPUT, FLOAT, fac, "")         \
+#define VOXEL_LOOKUP_SOCKETS(X)        \
+    X(PARAMETER, UINT, attribute, "")  \
+    X(PARAMETER, FLOAT, absent, "")    \
+    X(PARAMETER, BOOL, is_cubic, "")   \
+    X(PARAMETER, BOOL, is_random, "")  \
+    X(PARAMETER, BOOL, only_glows, "") \
+    X(OUTPUT, VECTOR, vector, "")      \
+    X(OUTPUT, FLOAT, fac, "")          \
     X(OUTPUT, FLOAT, alpha, "")
 
 #define VECTOR_RESULT(X) X(OUTPUT, VECTOR, vector, "")
