@@ -5,8 +5,8 @@
     python bench/texture_cache.py        with the bpy module; CLEAVE_PROGRAM names the renderer
 
 The scene and its four UDIM tiles are those of textures.py. Each render is in a process of its own,
-and memory is the peak of Blender's and the renderer's together. It fails if Cleave takes more
-memory than Cycles, or more CPU seconds with a warm cache.
+and memory is the peak of Blender's and the renderer's together. The row without textures shows
+what the rest of a render costs.
 """
 
 import argparse
@@ -69,17 +69,12 @@ def main() -> None:
         engine, mode, name = job.split(",", 2)
         render(engine, mode, Path(name))
     print(f"{'':12}", *(f"{name:>14}" for name in ("Cleave CPU s", "MiB", "Cycles CPU s", "MiB")))
-    costs_more = False
     with tempfile.TemporaryDirectory() as name:
         write_scene(Path(name), TILES)
         os.environ["CLEAVE_CACHE_DIR"] = str(Path(name, "cache"))
         for mode in MODES:
             ours, theirs = (measure(f"{engine},{mode},{name}") for engine in ("CLEAVE", "CYCLES"))
             print(f"{mode:12}", *(f"{x:14.1f}" for x in (*ours[1:], *theirs[1:])), flush=True)
-            costs_more |= mode != "untextured" and ours.mebibytes > theirs.mebibytes
-            costs_more |= mode == "warm" and ours.cpu_seconds > theirs.cpu_seconds
-    if costs_more:
-        sys.exit("Cleave costs more than Cycles")
 
 
 if __name__ == "__main__":

@@ -5,7 +5,8 @@
     bench/textures.py --tiles 150 --modes cold warm limited -- build/cleave --device cpu
 
 The scene is a floor and a wall that share a set of UDIM tiles, each 4096 x 4096 RGBA halves, or
-134 MB. It needs oiiotool. It fails if a memory limit changes any bit of the picture.
+134 MB. The mode `tx` reads them from .tx files. It needs oiiotool.
+It fails if a memory limit changes any bit of the picture.
 """
 
 import argparse
@@ -21,26 +22,28 @@ MODES = {
     "whole": ["--texture-cache", "off"],
     "cold": ["--texture-cache", "on"],
     "warm": ["--texture-cache", "on"],
+    "tx": [],
     "limited": ["--texture-cache", "on", "--memory-limit", "2G"],
 }
 SCENE = """<cycles><transform translate="0 0.2 -2.2"><camera width="640" height="360"/></transform>
 <background><background name="b" color="1 1 1" strength="1"/>
 <connect from="b background" to="output surface"/></background>
-<shader name="s"><image_texture name="t" filename="tile.&lt;UDIM>.exr"/><diffuse_bsdf name="d"/>
+<shader name="s"><image_texture name="t" filename="tile.&lt;UDIM>.{2}"/><diffuse_bsdf name="d"/>
 <connect from="t color" to="d color"/><connect from="d bsdf" to="output surface"/></shader>
 <state shader="s"><mesh P="-2 -0.5 -1 2 -0.5 -1 2 -0.5 1 -2 -0.5 1 2 1.5 1 -2 1.5 1"
  nverts="4 4" verts="0 1 2 3 3 2 4 5" UV="0 0 {0} 0 {0} {1} 0 {1} 0 0 {0} 0 {0} {1} 0 {1}"/>
 </state></cycles>"""
 
 
-def write_scene(folder: Path, tiles: int) -> Path:
+def write_scene(folder: Path, tiles: int, is_tx: bool = False) -> Path:
     """The tiles are links to one file, and each is read as a texture of its own."""
-    first = folder / "tile.1001.exr"
-    subprocess.run(["oiiotool", *PAINT.split(), "-d", "half", "-o", first], check=True)
+    suffix, writing = ("tx", "-otex:fileformatname=openexr") if is_tx else ("exr", "-o")
+    first, scene = folder / f"tile.1001.{suffix}", folder / f"{suffix}.xml"
+    subprocess.run(["oiiotool", *PAINT.split(), "-d", "half", writing, first], check=True)
     for number in range(1002, 1001 + tiles):
-        (folder / f"tile.{number}.exr").hardlink_to(first)
-    (folder / "scene.xml").write_text(SCENE.format(min(tiles, 10), math.ceil(tiles / 10)))
-    return folder / "scene.xml"
+        (folder / f"tile.{number}.{suffix}").hardlink_to(first)
+    scene.write_text(SCENE.format(min(tiles, 10), math.ceil(tiles / 10), suffix))
+    return scene
 
 
 def measure(command: list[str], cache: Path) -> tuple[float, float]:
@@ -63,13 +66,14 @@ def main() -> int:
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        scene, pictures = write_scene(folder, arguments.tiles), set()
+        plain, pictures = write_scene(folder, arguments.tiles), set()
         for mode in arguments.modes:
+            scene = write_scene(folder, arguments.tiles, is_tx=True) if mode == "tx" else plain
             output = folder / f"{mode}.exr"
             flags = [*MODES[mode], "--samples", arguments.samples, "--quiet", "-o", str(output)]
             seconds, megabytes = measure([*arguments.program, str(scene), *flags], folder / "cache")
             digest = subprocess.check_output(["iinfo", "--hash", output], text=True).split()[-1]
-            pictures |= set() if mode == "whole" else {digest}
+            pictures |= set() if mode in ("whole", "tx") else {digest}
             print(f"{mode:8} {seconds:7.2f} CPU seconds {megabytes:7.0f} MB", flush=True)
     return len(pictures) > 1
 

@@ -185,6 +185,28 @@ static bool collect(Device *base, HostSums host, Error *error)
     return true;
 }
 
+/* A CPU with a slot for every tile waits for each, and so spoils no pixel. It needs no film of ours
+ * beside its own. */
+static bool begin_directly(Device *base, Tile tile, const uint32_t *pixels, size_t pixel_count,
+                           Error *error)
+{
+    Device *device = ((PagingDevice *)base)->cache.device;
+    return device->functions->begin_tile(device, tile, pixels, pixel_count, error);
+}
+
+static bool submit_directly(Device *base, Work work, Error *error)
+{
+    const TileCache *cache = &((PagingDevice *)base)->cache;
+    return cache->device->functions->submit(cache->device, work, error) &&
+           tile_cache_check(cache, error);
+}
+
+static bool collect_directly(Device *base, HostSums sums, Error *error)
+{
+    Device *device = ((PagingDevice *)base)->cache.device;
+    return device->functions->collect(device, sums, error);
+}
+
 static bool refresh(Device *base, const CompiledScene *compiled, Error *error)
 {
     TileCache *cache = &((PagingDevice *)base)->cache;
@@ -209,6 +231,10 @@ bool paging_load(Device **front, Device *device, const CompiledScene *compiled, 
 {
     static const DeviceFunctions functions = {
         .begin_tile = begin_tile, .submit = submit, .collect = collect, .refresh = refresh};
+    static const DeviceFunctions direct = {.begin_tile = begin_directly,
+                                           .submit = submit_directly,
+                                           .collect = collect_directly,
+                                           .refresh = refresh};
     paging_release(front, device);
     if (!compiled->paged.page_count || !device->memory_bytes) {
         *front = device->functions->load(device, compiled, error) ? device : NULL;
@@ -218,15 +244,16 @@ bool paging_load(Device **front, Device *device, const CompiledScene *compiled, 
     if (!paging) {
         return false;
     }
-    paging->base.functions = &functions;
     paging->sums = pixel_sums(&compiled->params.film, compiled->needs.features);
     paging->batch_paths = MAX_BATCH_PATHS;
     *front = &paging->base;
     if (!tile_cache_create(&paging->cache, device, compiled, error) ||
         !device->functions->load(device, &paging->cache.scene, error)) {
         paging_release(front, device);
+        return false;
     }
-    return *front != NULL;
+    paging->base.functions = tile_cache_never_misses(&paging->cache) ? &direct : &functions;
+    return true;
 }
 
 /* Queries have no pixels of their own, and all mark the first. */

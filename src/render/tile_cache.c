@@ -139,6 +139,17 @@ void tile_cache_release(TileCache *cache)
     ARRAY_FREE(&cache->absent_pages);
 }
 
+bool tile_cache_never_misses(const TileCache *cache)
+{
+    return is_on_host(cache) && cache->page_of_slot.count == cache->scene.paged.page_count;
+}
+
+bool tile_cache_check(const TileCache *cache, Error *error)
+{
+    return !cache->failure.status ||
+           FAIL(error, cache->failure.status, "%s", cache->failure.message);
+}
+
 /* The two tables of marks lie side by side. */
 static size_t mark_bytes(const TileCache *cache, size_t pixels)
 {
@@ -224,16 +235,13 @@ bool tile_cache_update(TileCache *cache, size_t pixels, double *demand, Error *e
 {
     const size_t slots = cache->page_of_slot.count;
     size_t wanted = 0;
-    if (cache->failure.status) {
-        return FAIL(error, cache->failure.status, "%s", cache->failure.message);
-    }
-    if (!list_absent_pages(cache, &wanted, error)) {
+    if (!tile_cache_check(cache, error) || !list_absent_pages(cache, &wanted, error)) {
         return false;
     }
     *demand = (double)wanted / (double)slots;
     const UintArray *absent = &cache->absent_pages;
     /* The CPU's threads load tiles as they go, and need free slots for about as many again. */
-    const bool keeps_room = is_on_host(cache) && slots < cache->scene.paged.page_count;
+    const bool keeps_room = is_on_host(cache) && !tile_cache_never_misses(cache);
     evict(cache, absent->count + (keeps_room ? wanted + slots / 8 : 0));
     const size_t count = MIN(absent->count, cache->free_slots.count);
     bool ok = true;

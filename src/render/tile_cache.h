@@ -28,6 +28,12 @@ bool tile_cache_create(TileCache *cache, Device *device, const CompiledScene *co
                        Error *error);
 void tile_cache_release(TileCache *cache);
 
+/* Whether every path gets its tiles at once, unless one cannot be read. */
+bool tile_cache_never_misses(const TileCache *cache);
+
+/* Fails if a CPU thread could not read a tile. */
+bool tile_cache_check(const TileCache *cache, Error *error);
+
 /* Once the device's paths have ended, learns what they wanted. `pixels` are those of its film. */
 bool tile_cache_fetch_marks(TileCache *cache, size_t pixels, Error *error);
 

@@ -187,23 +187,30 @@ def test_mpi_ranks_page_for_themselves(cleave, cards):
     assert_same_bits(read_exr(cleave.folder / "out.exr"), mipped)
 
 
-@pytest.mark.usefixtures("cache")
+def viewport_picture(client, scene):
+    """The chosen device's, and not that of the CPU, which stands in while programs are built."""
+    assert client.ask("update", str(scene)) == "done"
+    while True:
+        assert client.ask("render", "--samples", "3", "--drafts") == "done", client.heard
+        if [words for words in client.heard if words[0] == "progress"][-1][6] == "chosen":
+            return client.pictures[-1]
+        time.sleep(1)
+
+
 def test_a_viewport_pages_through_its_edits(cleave, cards, backend):
     """The camera moves, mip levels come, a picture is repainted, and paging ends."""
     moved = cards.read_text().replace('"0 0 -5"', '"1 0 -3"')
     mipped = moved.replace("<integrator", '<integrator texture_cache="on"')
-    flags = "--samples", "3"
-    with serving(cleave, "--interactive", *SMALL, *BACKENDS[backend]) as client:
+    flags, before = ("--interactive", *BACKENDS[backend]), None
+    with serving(cleave, *flags, *SMALL) as limited, serving(cleave, *flags) as free:
         for step, text in enumerate((cards.read_text(), moved, mipped, mipped, SCENE.format(""))):
             if step == 3:
                 cleave.write("bytes.png", png(pattern(900, 800, 3)))
-            assert client.ask("update", str(cleave.write("step.xml", text))) == "done"
-            assert client.ask("render", *flags, "--drafts") == "done", client.heard
-            with serving(cleave, "--interactive", *BACKENDS[backend]) as fresh:
-                assert fresh.ask("update", str(cleave.folder / "step.xml")) == "done"
-                assert fresh.ask("render", *flags, "--drafts") == "done"
-            assert np.array_equal(client.pictures[-1], fresh.pictures[-1]), step
-    assert any("on demand" in words[-1] for words in client.heard)
+            picture = viewport_picture(limited, scene := cleave.write("step.xml", text))
+            assert np.array_equal(picture, viewport_picture(free, scene)), step
+            assert not np.array_equal(picture, before), step
+            before = picture
+    assert any("on demand" in words[-1] for words in limited.heard)
 
 
 def glowing_card(cleave, picture, pixels, reading="", settings=""):
