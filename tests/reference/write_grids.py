@@ -33,3 +33,8 @@ strays = named(openvdb.FloatGrid(), "density", 1)
 for place in ((0, 0, 0), (2_000_000_000, 0, 0)):
     strays.getAccessor().setValueOn(place, 1)
 openvdb.write(str(FOLDER / "strays.vdb"), grids=[strays])
+
+frustum = named(openvdb.FloatGrid(), "density", 1)
+frustum.transform = openvdb.createFrustumTransform((0, 0, 0), (8, 8, 8), 0.25, 2)
+frustum.getAccessor().setValueOn((1, 1, 1), 1)
+openvdb.write(str(FOLDER / "frustum.vdb"), grids=[frustum])

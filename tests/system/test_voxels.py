@@ -126,6 +126,7 @@ def test_a_bare_file_gives_a_picture(cleave):
     [
         (f'file="{FILES}/strays.vdb"', 'strays.vdb: the grid "density": its voxels run from 0 to'),
         (f'file="{SLOPE}" source="soot"', 'the grid "soot": the file has no such grid'),
+        (f'file="{FILES}/frustum.vdb"', "a frustum's transform is not supported; resample"),
         ('file="gone.vdb"', "gone.vdb: cannot read"),
         ('file="scene.xml"', "not an OpenVDB file"),
         ('size="2 2 2" values="1 2"', "2 values are given, but 8 are needed"),
@@ -133,7 +134,7 @@ def test_a_bare_file_gives_a_picture(cleave):
         ('size="1 1 1" values="1" tfm="1 0 0 0  0 0 0 0  0 0 1 0"', "its transform is flat"),
         (f'origins="0 3 0" values="{"1 " * 512}"', "not a multiple of 8"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_a_bad_grid_is_named(cleave, grid, message):
     scene = f'<cycles cleave="1">\n<volume><grid name="density" {grid} /></volume></cycles>'

@@ -41,7 +41,7 @@ def _read(path: str, name: str) -> Any:  # noqa: ANN401
 
 def copied_grid(path: str, name: str) -> Settings | None:
     """A grid of a .vdb file as the attributes of a <grid>; None if Python cannot copy it."""
-    if (grid := _read(path, name)) is None:
+    if (grid := _read(path, name)) is None or not grid.transform.isLinear:
         return None
     background = np.array(grid.background, np.float32).reshape(-1)
     first, last = grid.evalActiveVoxelBoundingBox()
