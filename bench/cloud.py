@@ -112,9 +112,9 @@ def write_scene(folder: Path, bounces: int, kind: str) -> None:
     for name, value in (("Color", (0.98, 0.98, 0.98, 1)), ("Density", 8), ("Anisotropy", 0.5)):
         mist.inputs[name].default_value = value
     if kind == "fire":
-        for name, value in (("Color Attribute", "color"), ("Density", 3), ("Temperature", 1100)):
+        for name, value in (("Blackbody Intensity", 1), ("Density", 3), ("Temperature", 1100)):
             mist.inputs[name].default_value = value
-        mist.inputs["Blackbody Intensity"].default_value = 1
+        mist.inputs["Color Attribute"].default_value = "color"
     tree.links.new(mist.outputs[0], tree.nodes["Material Output"].inputs["Volume"])
     bpy.ops.wm.save_as_mainfile(filepath=str(folder / "cloud.blend"))
 
