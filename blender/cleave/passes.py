@@ -84,6 +84,8 @@ SAMPLE_COUNT = "Debug Sample Count"
 # The passes that keep what others were before denoising.
 NOISY = {"Noisy Image": "Combined", "Noisy Shadow Catcher": "Shadow Catcher"}
 RESERVED_ROWS = 32
+# Blender starts all other passes at zero, so their blank bands, which have no strides, are skipped.
+PREFILLED = ("Depth", "Vector")
 NAME_IN_FILES = {former: name for name, former, _ in PASSES.values()}
 
 
@@ -167,7 +169,7 @@ def hand_over(
                 if target.name in aovs
                 else passes.get(NAME_IN_FILES.get(target.name, target.name))
             )
-            if values is not None:
+            if values is not None and (any(values.strides) or target.name in PREFILLED):
                 target.rect.foreach_set(values[::-1].ravel())
         engine.end_result(result)
     for key, text in _cryptomatte_stamps(given.attributes, view_layer):

@@ -72,7 +72,9 @@ class Passes:
         self.samples = int(samples)
         name = stream.read(int(name_size)).decode(errors="replace")
         shape = int(height), int(width), len(channels)
-        values = np.frombuffer(stream.read(int(size)), np.float32).reshape(shape)
+        values = np.broadcast_to(np.float32(0), shape)
+        if int(size):
+            values = np.frombuffer(stream.read(int(size)), np.float32).reshape(shape)
         if kind == "denoised":
             self.denoised[name] = values
         elif self.bands and self.bands[-1].top == int(top):

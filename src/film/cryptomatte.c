@@ -160,7 +160,7 @@ void cryptomatte_resolve(const int64_t *slots, uint32_t samples, const Layer *la
                         (float)(matte_slot_weight(slots[i]) / ((double)MATTE_ONE * samples)));
         }
     }
-    ranking_store(&ranking, layers, layer_count * RANKS_PER_LAYER, pixel);
+    ranking_store(&ranking, layers, MIN(layer_count * RANKS_PER_LAYER, ranking.count), pixel);
 }
 
 /* The layers of one matte follow each other, and their names differ only in the last two digits. */

@@ -17,6 +17,7 @@ char *cryptomatte_manifest(char **names, size_t count, Error *error);
 bool cryptomatte_add_layers(Picture *picture, const char *name, size_t layers, const char *manifest,
                             Error *error);
 
+/* Into a pixel that is still zero. */
 void cryptomatte_resolve(const int64_t *slots, uint32_t samples, const Layer *layers,
                          size_t layer_count, size_t pixel);
 

@@ -41,7 +41,7 @@ class Client:
             if words[0] in ("pass", "denoised"):
                 name, values = (self.process.stdout.read(int(size)) for size in words[2:4])
                 shape = int(words[8]), int(words[7]), len(words[4])
-                band = np.frombuffer(values, np.float32).reshape(shape)
+                band = np.frombuffer(values, "f4").reshape(shape) if values else np.zeros(shape)
                 self.bands.append((words[0], name.decode(), words[4], int(words[6]), band))
             if words[0] in kinds:
                 return words

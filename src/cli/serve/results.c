@@ -26,6 +26,13 @@ static bool write_outputs(const Delivery *delivery, bool denoises, double *denoi
     return ok;
 }
 
+/* It ends at the first byte that is not zero. */
+static bool is_blank(const void *bytes, size_t size)
+{
+    const char *first = bytes;
+    return !*first && !memcmp(first, first + 1, size - 1);
+}
+
 /* The name goes among the bytes, since a user's may hold any character. */
 static void send_pass(const Delivery *delivery, const char *kind, const cleave_picture *picture,
                       const cleave_pass *pass)
@@ -33,9 +40,9 @@ static void send_pass(const Delivery *delivery, const char *kind, const cleave_p
     uint32_t x = 0;
     uint32_t y = 0;
     cleave_picture_origin(picture, &x, &y);
-    const ReplyBytes parts[] = {
-        {pass->name, strlen(pass->name)},
-        {pass->values, (size_t)pass->width * pass->height * pass->channel_count * sizeof(float)}};
+    const size_t size = (size_t)pass->width * pass->height * pass->channel_count * sizeof(float);
+    const ReplyBytes parts[] = {{pass->name, strlen(pass->name)},
+                                {pass->values, is_blank(pass->values, size) ? 0 : size}};
     channel_send_with(parts, COUNT_OF(parts), "%s\t%u\t%zu\t%zu\t%s\t%u\t%u\t%u\t%u\t%u", kind,
                       delivery->request, parts[0].size, parts[1].size, pass->channels, x, y,
                       pass->width, pass->height, delivery->samples);
