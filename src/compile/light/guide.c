@@ -14,8 +14,8 @@ enum {
     PIXELS_PER_REGION = 512,
     MIN_DEPTH = 5,
     PATHS_PER_REGION = 10,
-    SKY_RAYS = 48, /* Per region. More regions remove more noise than more rays do. */
-    SUN_RAYS = 16,
+    SKY_RAYS = 112, /* Per region. Half as many serve outdoors, but miss a room's windows. */
+    SUN_RAYS = 24,
     POOL_DEPTH = 4 /* Regions share rays within subtrees that are this deep. */
 };
 

@@ -12,8 +12,8 @@
 enum { START_LIMIT = 60, EXIT_LIMIT = 5, GPU_BUILD_LIMIT = 300, CPU_BUILD_LIMIT = 1800 };
 #define RETRY_SECONDS 0.02
 
-/* One for each surface stage. A driver opens its device for one process at a time. */
-enum { EARLY_BUILDERS = 3 };
+/* For the surface and node stages. More would only wait for each other to open the device. */
+enum { EARLY_BUILDERS = 4 };
 
 /* What a builder may take: its compiler of the host, and its context of the device. */
 #define HOST_BYTES (2ULL << 30)

@@ -117,7 +117,7 @@ static const char *first_error(const char *log)
 static cl_program build(BuildJob *job, const char *name, BuildRequest request, BuildOutput *output,
                         double *seconds, Error *error)
 {
-    const bool is_slow = strstr(name, "surface") != NULL;
+    const bool is_slow = strstr(name, "surface") || strstr(name, "nodes");
     const BuilderResult result =
         builders_build(job->builders, request, is_slow, output, seconds, error);
     if (result == BUILDER_FAILED) {
