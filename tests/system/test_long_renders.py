@@ -1,6 +1,7 @@
 """Checkpoints, parts and MPI: however a frame is split up, it is the same frame."""
 
 import json
+import shlex
 import signal
 import subprocess
 import time
@@ -90,15 +91,20 @@ def test_a_part_of_another_scene_is_refused(cleave):
 
 
 def run_ranks(cleave, *commands):
-    """Each command is a number of ranks and their arguments. They talk through shared memory."""
+    """Each command is a number of ranks and their arguments. They talk through shared memory.
+
+    A shell picks each rank's command, since Debian 13's mpirun crashes when given several."""
     line = ["mpirun", "--oversubscribe", "--allow-run-as-root", "--bind-to", "none"]
     line += ["--mca", "pml", "ob1", "--mca", "btl", "self,vader"]
-    for ranks, *arguments in commands:
-        line += ["-n", ranks, PROGRAM, *arguments, "-o", "out.exr", "--stats", "out.json", ":"]
+    of_ranks = [arguments for ranks, *arguments in commands for _ in range(ranks)]
+    for rank, arguments in enumerate(of_ranks):
+        words = (PROGRAM, *arguments, "-o", "out.exr", "--stats", "out.json")
+        cleave.write(f"rank-{rank}", f"exec {shlex.join(map(str, words))}")
+    line += ["-n", str(len(of_ranks)), "sh", "-c", '. "./rank-$OMPI_COMM_WORLD_RANK"']
     # Open MPI does not free what it holds at exit.
     environment = cleave.environment | {"ASAN_OPTIONS": "exitcode=99:detect_leaks=0"}
     done = subprocess.run(
-        list(map(str, line[:-1])),
+        line,
         cwd=cleave.folder,
         env=environment,
         capture_output=True,
