@@ -53,13 +53,14 @@ static void assert_builds(int expected)
     assert_int_equal(builds, expected);
 }
 
-/* The path of the cache's only file, or "". */
+/* The path of the cache's only file, or "". The note that a device has programs does not count. */
 static const char *cache_entry(void)
 {
     const FileList *files = list_folder(scratch_path("cache"));
     const char *entry = "";
     for (size_t i = 0; i < files->count; i++) {
-        if (files->paths[i][path_folder_length(files->paths[i])] != '.') {
+        const char *name = files->paths[i] + path_folder_length(files->paths[i]);
+        if (name[0] != '.' && !strstr(name, ".built")) {
             assert_string_equal(entry, "");
             entry = files->paths[i];
         }
