@@ -192,6 +192,9 @@ ProgramNeeds variant_program_needs(const Variant *variant, const char *program)
     own = (ProgramNeeds){needs.features, needs.lobes, .opacity = needs.op_sets[opacity],
                          .is_large =
                              !is_lamps && variant_light_stages(variant) != LIGHT_STAGES_TOGETHER};
+    if (is_named(program, "volume")) { /* Intel's compiler 22.43 can crash on it out of line. */
+        own.is_large = !is_quick_to_inline(&needs, OPS_VOLUME, 1);
+    }
     if (opacity == OPS_TRANSPARENCY) { /* Rounding may let a shadow ray meet an opaque surface. */
         own.opacity.stack_slots = needs.op_sets[OPS_OPACITY].stack_slots;
     }

@@ -140,6 +140,7 @@ TEST(only_the_stages_with_many_nodes_share_their_functions)
                      LIGHT_STAGES_TOGETHER);
     assert_int_equal(variant_light_stages(&rich_lights), LIGHT_STAGES_APART);
     assert_int_equal(variant_light_stages(&all), LIGHT_STAGES_MERGED);
+    assert_true(!is_large(&rich_lights, "volume") && is_large(&all, "volume"));
     assert_true(!is_large(&rich_lights, "lamps") && is_large(&rich_lights, "shadows"));
 }
 
