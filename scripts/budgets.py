@@ -44,7 +44,7 @@ def scene_file(name: str, folder: Path) -> Path:
         return Path(bench["write_scene"](name, folder))
     textured = ROOT / "scripts" / "textured.xml"
     showcase = ROOT / "examples" / "showcase" / "scene.xml"
-    return {"textured": textured, "viewport": textured, "showcase": showcase}.get(name, Path(name))
+    return {"textured": textured, "viewport": showcase, "showcase": showcase}.get(name, Path(name))
 
 
 def dump_programs(scene: str, folder: Path) -> list[Path]:

@@ -109,7 +109,7 @@ def rusticl(processor: str, source: Path) -> Build:
 
 def intel(toolchain: str, source: Path) -> Build:
     ocloc = next((toolchains.install(toolchain) / "usr" / "bin").glob("ocloc*")).name
-    options = " ".join(options_of(source, "-DUSE_INT64_ATOMICS"))
+    options = " ".join(options_of(source, "-DUSE_INT64_ATOMICS", "-DFOR_INTEL_GPU"))
     output = ("--format", "zebin", "-output", "out", "-output_no_suffix")
     command = [ocloc, "compile", "-device", "skl", "-file", str(source), "-options", options]
     for earlier in source.parent.glob("out*"):

@@ -58,9 +58,10 @@ static bool dump_source(const char *name, const char *source, const char *option
 /* For what only changes how a driver is best given the same plain OpenCL. */
 static const char *driver_option(const Hardware *hardware)
 {
-    const bool is_intel_cpu =
-        hardware->type == CLEAVE_DEVICE_CPU && strstr(hardware->platform_name, "Intel");
-    return hardware->is_mesa ? "-DFOR_MESA " : is_intel_cpu ? "-DFOR_INTEL_CPU " : "";
+    if (hardware->is_mesa || !strstr(hardware->platform_name, "Intel")) {
+        return hardware->is_mesa ? "-DFOR_MESA " : "";
+    }
+    return hardware->type == CLEAVE_DEVICE_CPU ? "-DFOR_INTEL_CPU " : "-DFOR_INTEL_GPU ";
 }
 
 static bool write_text(ProgramText *text, const char *name, const Variant *variant,

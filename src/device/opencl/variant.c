@@ -35,6 +35,9 @@ _Static_assert(OP_SET_WORDS == 2, "the options name two words");
 /* Features and node types. At these limits NVIDIA's driver takes about 15 s for each side. */
 enum { MAX_SURFACE_PARTS = 60, MAX_LIGHT_PARTS = 48 };
 
+/* Intel's and Mesa's compilers take as long with this many. */
+enum { MAX_SLOWLY_BUILT_PARTS = 36 };
+
 static uint32_t power_of_two_from(uint32_t value)
 {
     uint32_t power = 1;
@@ -160,6 +163,12 @@ static bool is_slow_to_inline(const Variant *variant, const ProgramNeeds *needs,
     return !variant->force_inline && feature_count(needs->features) + ops > MAX_SURFACE_PARTS;
 }
 
+static bool is_slow_for_some(const Variant *variant, const ProgramNeeds *needs)
+{
+    return !variant->force_inline &&
+           feature_count(needs->features) + op_set_size(&needs->surface) > MAX_SLOWLY_BUILT_PARTS;
+}
+
 ProgramNeeds variant_program_needs(const Variant *variant, const char *program)
 {
     const Requirements needs = variant_needs(variant);
@@ -171,12 +180,15 @@ ProgramNeeds variant_program_needs(const Variant *variant, const char *program)
     if (is_named(program, "nodes") || is_named(program, "ray_nodes")) {
         own.features &= ~(LIGHT_FEATURES | FILM_FEATURES);
         own.surface = needs.op_sets[is_named(program, "nodes") ? OPS_NODES : OPS_RAY_NODES];
+        own.is_middling = is_slow_for_some(variant, &own);
         return own;
     }
     if (surface_class_of(program) < SURFACE_CLASSES) {
         own = surface_program_needs(&needs, surface_class_of(program));
         own.surface = is_named(program, "scatter") ? (OpSet){0} : own.surface;
         own.is_large = is_slow_to_inline(variant, &own, true);
+        own.is_middling =
+            surface_class_of(program) != SURFACE_BASIC && is_slow_for_some(variant, &own);
         return own;
     }
     if (is_named(program, "caustics")) {
@@ -265,12 +277,15 @@ char *variant_options(const Variant *variant, const char *program, const Hardwar
         error,
         BASE_OPTIONS " -DFEATURES=0x%" PRIx64 "UL -DSPARE_FEATURES=%d" OP_SET_OPTIONS("SURFACE_OPS")
             OP_SET_OPTIONS("OPACITY_OPS")
-                OP_SET_OPTIONS("VOLUME_OPS") " -DMAX_LOBES=%u -DSTACK_SLOTS=%u -DLARGE_PROGRAM=%d "
+                OP_SET_OPTIONS("VOLUME_OPS") " -DMAX_LOBES=%u -DSTACK_SLOTS=%u -DLARGE_PROGRAM=%s "
                                              "-DSTATE_FEATURES=0x%" PRIx64 "UL"
                                              " -DHAS_BUDGET=%d -DLAYOUT_AOS=%d%s%s%s%s%s%s%s",
         needs.features, variant->rounding != ROUND_SLIGHTLY, needs.surface.opcodes[0],
         needs.surface.opcodes[1], needs.opacity.opcodes[0], needs.opacity.opcodes[1],
-        needs.volume.opcodes[0], needs.volume.opcodes[1], needs.lobes, stack_slots, needs.is_large,
+        needs.volume.opcodes[0], needs.volume.opcodes[1], needs.lobes, stack_slots,
+        needs.is_large      ? "1"
+        : needs.is_middling ? "BUILDS_SLOWLY"
+                            : "0",
         state_features(variant), launches_have_budgets(hardware, tuning),
         variant->array_of_structures, paging, portable ? "" : vendor_option(hardware),
         hardware->has_int64_atomics && !portable ? " -DUSE_INT64_ATOMICS" : "", registers,

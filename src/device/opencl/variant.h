@@ -39,6 +39,7 @@ typedef struct ProgramNeeds {
     uint32_t lobes;
     OpSet surface, opacity, volume; /* For its interpreter, in each of those modes. */
     bool is_large;                  /* It keeps repeated functions out of line. */
+    bool is_middling;               /* The same, but only where the compiler is slow. */
 } ProgramNeeds;
 
 /* `program` is a name such as "trace". */

@@ -52,8 +52,7 @@
 #define FEATURE_CRYPTOMATTE FEATURE_BIT(28)
 #define FEATURE_DEBUG_PASSES FEATURE_BIT(29)
 #define FEATURE_SHADED_PASSES FEATURE_BIT(30)  /* Passes that run shaders of their own. */
-#define FEATURE_SURFACE_PASSES FEATURE_BIT(61) /* Data passes besides those that denoising needs. \
-                                                */
+#define FEATURE_SURFACE_PASSES FEATURE_BIT(61) /* Data passes besides the denoiser's. */
 
 /* Closures. Lambert, and GGX reflection, are always there. */
 #define FEATURE_ROUGH_DIFFUSE FEATURE_BIT(32)

@@ -11,6 +11,13 @@
 
 #ifdef __OPENCL_C_VERSION__
 
+/* What the host makes LARGE_PROGRAM for a program of middling size. */
+#if defined(FOR_MESA) || defined(FOR_INTEL_GPU)
+#define BUILDS_SLOWLY 1
+#else
+#define BUILDS_SLOWLY 0
+#endif
+
 /* The host's second try, after a driver has failed to build a program: the least code, and nothing
  * but plain OpenCL. It works beside the other programs as they are. */
 #ifdef FALLBACK_PROGRAM

@@ -129,6 +129,9 @@ TEST(only_the_stages_with_many_nodes_share_their_functions)
     const Variant rich_lights = {
         .needs = {FEATURE_SUN_LIGHTS, 1, .op_sets = {[OPS_OPACITY] = {{~0U}, 1}}}};
     assert_true(!is_large(&rich_nodes, "surface") && !is_large(&rich_nodes, "nodes"));
+    char *options = options_for(&rich_nodes, "nodes");
+    assert_true(strstr(options, "-DLARGE_PROGRAM=BUILDS_SLOWLY") != NULL);
+    memory_free(options);
     assert_true(is_large(&rich_surfaces, "surface") && !is_large(&rich_surfaces, "light"));
     assert_true(!is_large(&rich_lights, "surface") && is_large(&rich_lights, "shade"));
     assert_true(is_large(&rich_nodes, "mega") && is_large(&rich_lights, "mega"));
