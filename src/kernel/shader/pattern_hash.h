@@ -23,6 +23,21 @@ INLINE void block_round(uint4 *x, uint4 *by, uint4 other, uint bits)
 
 #define LOOKUP3_START(words) (0xdeadbeefU + 4 * (words) + 13)
 
+ALWAYS_INLINE uint4 lookup3_final(uint4 a, uint4 b, uint4 c)
+{
+    c = final_round(c, b, 14);
+    a = final_round(a, c, 11);
+#ifdef LOOKUP3_TAIL
+    return LOOKUP3_TAIL(a, b, c);
+#else
+    b = final_round(b, a, 25);
+    c = final_round(c, b, 16);
+    a = final_round(a, c, 4);
+    b = final_round(b, a, 14);
+    return final_round(c, b, 24);
+#endif
+}
+
 /* Jenkins' lookup3 (2006) with a seed of 13, of four keys at once. A key has `words` words, and
  * the others must be zero. */
 ALWAYS_INLINE uint4 lookup3(uint words, uint4 first, uint4 second, uint4 third, uint4 fourth)
@@ -40,17 +55,7 @@ ALWAYS_INLINE uint4 lookup3(uint words, uint4 first, uint4 second, uint4 third, 
         block_round(&c, &b, a, 4);
         a += fourth;
     }
-    c = final_round(c, b, 14);
-    a = final_round(a, c, 11);
-#ifdef LOOKUP3_TAIL
-    return LOOKUP3_TAIL(a, b, c);
-#else
-    b = final_round(b, a, 25);
-    c = final_round(c, b, 16);
-    a = final_round(a, c, 4);
-    b = final_round(b, a, 14);
-    return final_round(c, b, 24);
-#endif
+    return lookup3_final(a, b, c);
 }
 
 /* From 0 to 1, by the bits of the first `words` components. */

@@ -39,7 +39,8 @@ ALWAYS_INLINE PerlinFace perlin_face(uint x, uint y, uint z)
 {
     const uint4 right = {0, 1, 0, 1};
     const uint4 above = {0, 0, 1, 1};
-    const uint4 shift = lookup3(3, right + x, above + y, (uint4)z, (uint4)0) * 2;
+    const uint start = LOOKUP3_START(3);
+    const uint4 shift = lookup3_final(right + x + start, above + y + start, (uint4)(z + start)) * 2;
     const PerlinFace face = {as_float4(shift_word(GRADIENTS_X, shift) & 0xc0000000U),
                              as_float4(shift_word(GRADIENTS_Y, shift) & 0xc0000000U),
                              as_float4(shift_word(GRADIENTS_Z, shift) & 0xc0000000U)};

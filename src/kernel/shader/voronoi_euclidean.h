@@ -246,9 +246,14 @@ INLINE float3 euclidean_bump_distances(uint feature, float smoothness, float ran
     if (is_near_cell(p.x - corner, 0.125f) && is_near_cell(p.y - corner, 0.125f)) {
         return euclidean_distances(feature, smoothness, randomness, p, 3);
     }
-    return vec3(euclidean_distance(feature, smoothness, randomness, p.center),
-                euclidean_distance(feature, smoothness, randomness, p.x),
-                euclidean_distance(feature, smoothness, randomness, p.y));
+    float3 distances = splat3(0);
+#pragma nounroll
+    for (uint i = 0; i < 3; i++) { /* Mesa would inline each of three calls. */
+        distances = vec3(distances.y, distances.z,
+                         euclidean_distance(feature, smoothness, randomness, p.center));
+        p = bump_samples(p.x, p.y, p.y);
+    }
+    return distances;
 }
 
 /* The offset of the cell whose site is nearest. */
