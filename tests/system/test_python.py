@@ -153,7 +153,8 @@ def test_a_render_is_watched_cancelled_and_followed_by_another():
 
 def test_ctrl_c_stops_a_render_and_keeps_its_checkpoint(tmp_path):
     script = f"""
-import cleave, os, sys
+import cleave, os, signal, sys
+signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job ignores it.
 renderer = cleave.Renderer()
 def announce(progress):
     if progress.samples_done:
