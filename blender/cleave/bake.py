@@ -12,10 +12,11 @@ from bpy.types import Depsgraph, Object, RenderEngine, RenderPass, Scene
 
 from .denoising import denoising_flags
 from .export.bake import Target, write_bake
+from .export.image_files import note_refusal, raise_if_refusal
 from .export.writer import Array, open_writer
 from .exr import ExrImage
-from .preferences import chosen_program, device_flags
-from .program import denoiser_environment
+from .preferences import chosen_program, device_flags, renderer_environment
+from .program import ProgramError, denoiser_environment
 from .server import Progress, Server
 
 POLL_SECONDS = 0.1
@@ -106,7 +107,7 @@ def _flags(depsgraph: Depsgraph, kind: str, terms: list[Term]) -> list[str]:
     return flags
 
 
-def _trace(
+def _attempt(
     engine: RenderEngine, depsgraph: Depsgraph, target: Target, flags: list[str]
 ) -> ExrImage | None:
     """None after Esc."""
@@ -115,17 +116,29 @@ def _trace(
         engine.report({"WARNING"}, message)
 
     command = [chosen_program(), *device_flags(depsgraph.scene_eval)]
-    with closing(Server(command, denoiser_environment())) as server:
+    with closing(Server(command, renderer_environment())) as server:
         path, output = server.folder / "scene.xml", server.folder / "map.exr"
         with open_writer(path, warn) as writer:
             write_bake(depsgraph, writer, target)
         for request in (["update", str(path)], ["render", "--output", str(output), *flags]):
             for reply in server.follow(server.send(*request), POLL_SECONDS, engine.test_break):
                 if reply.kind == "warning":
+                    raise_if_refusal(reply.text)
                     warn(reply.text)
                 elif reply.kind == "progress":
                     engine.update_progress(Progress.of(reply).fraction)
         return None if engine.test_break() else ExrImage(output)
+
+
+def _trace(
+    engine: RenderEngine, depsgraph: Depsgraph, target: Target, flags: list[str]
+) -> ExrImage | None:
+    while True:
+        try:
+            return _attempt(engine, depsgraph, target, flags)
+        except ProgramError as failure:
+            if not note_refusal(str(failure)):
+                raise
 
 
 def bake(

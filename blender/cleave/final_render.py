@@ -21,7 +21,7 @@ from .export.change_tracker import unanimated_sources
 from .export.image_files import note_refusal, raise_if_refusal
 from .export.update_writer import UpdateWriter
 from .passes import Pass, enabled_passes, hand_over, reserve
-from .preferences import chosen_program, device_flags
+from .preferences import chosen_program, device_flags, renderer_environment
 from .program import ProgramError, denoiser_environment
 from .server import Passes, Pixels, Progress, Reply, Server
 from .timing import Timeline
@@ -67,7 +67,7 @@ class Animation:
     current: "Animation | None" = None
 
     def __init__(self, command: list[str]) -> None:
-        self.server = Server(command, denoiser_environment())
+        self.server = Server(command, renderer_environment())
         self.warnings: list[str] = []
         self.updates = UpdateWriter(self.server.folder / "scene.xml", self.warnings.append)
         self.layer: tuple[str, str] | None = None
@@ -127,7 +127,7 @@ class FrameRender:
         is_animation = Job.current.is_animation if Job.current else engine.is_animation
         # Views share a renderer as frames do.
         if engine.is_preview or not (is_animation or len(self._views) > 1):
-            server = Server(command, denoiser_environment())
+            server = Server(command, renderer_environment())
             try:
                 server.send("prepare", *flags)
                 export_scene(engine, depsgraph, server.folder / "scene.xml", self._warn)

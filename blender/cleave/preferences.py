@@ -7,12 +7,14 @@ import time
 from collections.abc import Iterator
 from contextlib import closing
 from functools import cache
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import bpy
 from bpy.types import Context, Scene, UILayout
 
-from .program import ProgramError, find_program
+from .export.texture_cache import chosen_folder
+from .program import ProgramError, denoiser_environment, find_program
 from .server import Server
 
 ENGINE_ID = "CLEAVE"
@@ -110,6 +112,13 @@ def chosen_program() -> str:
 
 def chosen_device() -> str:
     return os.environ.get("CLEAVE_DEVICE") or _preference("device")
+
+
+def renderer_environment() -> dict[str, str]:
+    """The renderer keeps its tiles where Blender keeps its own, if that is one folder for all."""
+    folder = chosen_folder()
+    tiles = {"CLEAVE_TILE_CACHE_DIR": folder} if Path(folder).is_absolute() else {}
+    return tiles | (denoiser_environment() or dict(os.environ))
 
 
 def device_flags(scene: Scene, device: str = "") -> list[str]:

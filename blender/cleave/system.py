@@ -12,9 +12,8 @@ from typing import IO
 PIPE_BYTES = 1 << 20  # The most that Linux allows by default. A picture then takes few reads.
 
 # Windows cannot remove a file until the renderer, which ends by itself, has closed it.
-JANITOR = """
-import os, shutil, signal, sys, time
-signal.signal(signal.SIGTERM, signal.SIG_IGN)
+WINDOWS_JANITOR = """
+import os, shutil, sys, time
 sys.stdin.buffer.read()
 for _ in range(100):
     shutil.rmtree(sys.argv[1], ignore_errors=True)
@@ -24,6 +23,7 @@ for _ in range(100):
 """
 
 if sys.platform == "win32":
+    JANITOR = (sys.executable, "-I", "-S", "-c", WINDOWS_JANITOR)
     PROGRAM_NAME = "cleave.exe"
     NO_WINDOW = subprocess.CREATE_NO_WINDOW
 
@@ -39,6 +39,8 @@ if sys.platform == "win32":
         return f"exception {status:#x}" if status >> 31 else None
 
 else:
+    # A shell takes a tenth of Python's memory. The renderer may write a last file as it ends.
+    JANITOR = ("/bin/sh", "-c", 'trap "" TERM; read _; rm -rf "$0" || { sleep 1; rm -rf "$0"; }')
     PROGRAM_NAME = "cleave"
     NO_WINDOW = 0
 
@@ -82,7 +84,7 @@ def start_janitor(folder: Path) -> subprocess.Popen[bytes]:
     """Blender runs none of our code when it is killed. So this process removes the folder once its
     input closes, which Blender holds open."""
     return subprocess.Popen(
-        [sys.executable, "-I", "-S", "-c", JANITOR, folder],
+        [*JANITOR, folder],
         stdin=subprocess.PIPE,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,

@@ -13,7 +13,7 @@ from .export import NO_CYCLES, ExportError
 from .export.change_tracker import ChangeTracker
 from .export.image_files import note_refusal, raise_if_refusal
 from .export.view import View, view_of
-from .preferences import chosen_program, device_flags
+from .preferences import chosen_program, device_flags, renderer_environment
 from .program import ProgramError, denoiser_environment
 from .server import Pixels, Progress, Reply, Server
 
@@ -22,8 +22,8 @@ class Connection:
     """A renderer and what it has been told."""
 
     def __init__(self, command: list[str], warn: Callable[[str], None]) -> None:
-        self.environment = denoiser_environment()
-        self.server = Server(command, self.environment)
+        self.has_denoiser = bool(denoiser_environment())
+        self.server = Server(command, renderer_environment())
         self.changes = ChangeTracker(self.server.folder / "viewport.xml", warn)
         self.flags: list[str] = []  # Of the last render; none while it is paused.
         self.request = 0
@@ -81,7 +81,7 @@ class Viewport:
         flags = ["--drafts"]
         for flag, span in (("--width", view.across), ("--height", view.up)):
             flags += [flag, str(max(span.size // pixel_size, 1))]
-        if scene.cycles.use_preview_denoising and connection.environment:
+        if scene.cycles.use_preview_denoising and connection.has_denoiser:
             flags += denoising_flags(scene, in_viewport=True)
         update = connection.changes.write(depsgraph, context.space_data, view)
         if update:

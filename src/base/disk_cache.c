@@ -22,19 +22,25 @@ typedef struct Listing {
     uint64_t bytes;
 } Listing;
 
-bool disk_cache_path(const char *name, char path[PATH_BYTES])
+static bool path_in(const char *folder, const char *name, char path[PATH_BYTES])
 {
-    const char *chosen = environment_text("CLEAVE_CACHE_DIR");
+    const char *chosen = folder ? folder : environment_text("CLEAVE_CACHE_DIR");
     char usual[PATH_BYTES];
     return (chosen || user_cache_folder(usual)) &&
            snprintf(path, PATH_BYTES, "%s/%s", chosen ? chosen : usual, name) < PATH_BYTES;
 }
 
-bool disk_cache_entry(const uint64_t key[2], const char *suffix, char path[PATH_BYTES])
+bool disk_cache_path(const char *name, char path[PATH_BYTES])
+{
+    return path_in(NULL, name, path);
+}
+
+bool disk_cache_entry(const char *folder, const uint64_t key[2], const char *suffix,
+                      char path[PATH_BYTES])
 {
     char name[2 * KEY_DIGITS];
     snprintf(name, sizeof name, "%016" PRIx64 "%016" PRIx64 "%s", key[0], key[1], suffix);
-    return disk_cache_path(name, path);
+    return path_in(folder, name, path);
 }
 
 void disk_cache_make_folders(char *path)
@@ -77,12 +83,12 @@ static int oldest_first(const void *a, const void *b)
     return (first > second) - (first < second);
 }
 
-void disk_cache_prune(const char *suffix, int days, uint64_t max_bytes)
+void disk_cache_prune(const char *folder, const char *suffix, int days, uint64_t max_bytes)
 {
     Listing listing = {.suffix = suffix};
-    char folder[PATH_BYTES];
-    if (disk_cache_path(".", folder)) {
-        folder_visit(folder, list_entry, &listing);
+    char path[PATH_BYTES];
+    if (path_in(folder, ".", path)) {
+        folder_visit(path, list_entry, &listing);
     }
     if (listing.entries.count) {
         qsort(listing.entries.items, listing.entries.count, sizeof(CacheEntry), oldest_first);

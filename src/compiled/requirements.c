@@ -52,6 +52,7 @@ static bool is_simple_value(uint32_t opcode)
 {
     switch (opcode) {
     case OP_PLAIN_IMAGE:
+    case OP_FOOTPRINT:
     case OP_DEFAULT_UV:
     case OP_AFFINE:
     case OP_DOT:

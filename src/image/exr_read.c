@@ -42,15 +42,17 @@ static int choose_channels(const ExrPart *part, int sources[4])
 {
     const char *layer;
     const size_t length = choose_layer(part, &layer);
-    static const char *const sets[][3] = {{"R", "G", "B"}, {"X", "Y", "Z"}};
-    int count = 1;
+    /* The last are the names in the .tx files that Blender generates. */
+    static const char *const sets[][4] = {
+        {"R", "G", "B", "A"}, {"X", "Y", "Z", "A"}, {"R", "channel1", "channel2", "channel3"}};
+    int count = 1, alpha = -1;
     for (size_t set = 0; set < COUNT_OF(sets) && count == 1; set++) {
         for (int c = 0; c < 3; c++) {
             sources[c] = find_channel(part, layer, length, sets[set][c]);
         }
         count = sources[0] >= 0 && sources[1] >= 0 ? 3 : 1;
+        alpha = find_channel(part, layer, length, count == 3 ? sets[set][3] : "A");
     }
-    const int alpha = find_channel(part, layer, length, "A");
     if (count == 3 && sources[2] < 0) {
         /* Cycles goes by the number of channels: two are grey and alpha, and a third is blue. */
         sources[2] = alpha;

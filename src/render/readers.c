@@ -3,7 +3,7 @@
 #include "film/shadow_catcher.h"
 #include "render/render.h"
 
-enum { BAND_SUMS = 2 << 20 };
+enum { BAND_SUMS = 2 << 20, MAX_BAND_ROWS = 64 };
 
 /* Ends the round early, so as not to wait long. */
 static bool lock_film_to_read(Render *render, Error *error)
@@ -51,7 +51,7 @@ bool render_take_band(Render *render, PassSet passes, Picture **band, Error *err
     const size_t fitting = BAND_SUMS / ((size_t)region.width * film->frame.layout.params.stride);
     const uint32_t rows = render->plan.metadata.bake.type
                               ? region.height
-                              : (uint32_t)MIN(MAX(fitting, 1), region.height);
+                              : (uint32_t)MIN(MIN(MAX(fitting, 1), MAX_BAND_ROWS), region.height);
     *band = film_resolve_rows(film, &render->plan.metadata, rows, passes, error);
     if (*band) {
         film_drop_rows(film, rows);

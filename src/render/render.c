@@ -11,6 +11,8 @@
 /* About how long the first round over many tiles lasts. */
 #define FIRST_TILED_SECONDS 0.5
 
+enum { SPARING_PIXELS_A_THREAD = 1 << 14 };
+
 typedef struct Deadlines {
     double end;       /* Of the time limit. */
     double next_save; /* Of the checkpoint. */
@@ -138,11 +140,23 @@ static uint32_t round_samples(const Render *render, const FilmProgress *film_sta
     return (uint32_t)fmax(samples, 1);
 }
 
+/* Whoever pages textures on a CPU is short of memory, and small tiles spare that device a second
+ * copy of the film. A picture that may end at any moment is better refined evenly. */
+static size_t tile_pixels(const Render *render)
+{
+    const DevicePool *pool = &render->pool;
+    const Device *device = pool->workers[0].device;
+    const bool is_sparing = pool->worker_count == 1 && pool->workers[0].front != device &&
+                            !device->builds_programs && !render->is_interactive &&
+                            render->plan.time_limit <= 0;
+    return MIN(pool_max_tile_pixels(pool),
+               is_sparing ? (size_t)device->host_threads * SPARING_PIXELS_A_THREAD : SIZE_MAX);
+}
+
 static bool run_round(Render *render, const Deadlines *times, Error *error)
 {
     const FilmProgress *film_state = &render->film_state;
-    const Tile shape =
-        largest_tile(&render->film, render->plan.tile_size, pool_max_tile_pixels(&render->pool));
+    const Tile shape = largest_tile(&render->film, render->plan.tile_size, tile_pixels(render));
     const bool is_overtime = clock_seconds() >= times->end;
     const uint32_t samples = is_overtime ? 1 : round_samples(render, film_state, shape);
     const double deadline = is_overtime ? times->next_save : fmin(times->end, times->next_save);

@@ -9,6 +9,7 @@ import zlib
 import numpy as np
 import pytest
 
+from blender_driver import drive, needs_blender
 from exr import read_exr
 from harness import BACKENDS
 from test_long_renders import run_ranks
@@ -255,6 +256,55 @@ def test_a_tx_file_gives_its_own_levels_and_its_damage_is_named(cleave):
     assert "a.tx: the file is damaged" in cleave.refuse(scene, "--samples", 1)
     cleave.write("a.tx", data[:6000])
     assert "a.tx: the tiff file is damaged" in cleave.render(scene, "--samples", 1).stderr
+
+
+def painted_levels(cleave):
+    """A .tx file of 512 x 512, each of whose levels is a tenth of its number."""
+    names = [f"{level}.png" for level in range(5)]
+    for level, name in enumerate(names):
+        cleave.write(name, png(np.full((512 >> level, 512 >> level, 3), level / 10)))
+    levels = [word for name in names[1:] for word in ("--mipimage", name)]
+    maketx(cleave, names[0], *levels, "-o", "levels.tx")
+
+
+@pytest.mark.parametrize(
+    ("source", "scale"),
+    [("c UV", 1), ("c object", 0.5), ("g position", 0.5), ("m vector", 1)],
+)
+def test_the_level_is_the_nearest_to_the_pixel_whatever_makes_the_vector(cleave, source, scale):
+    """As measured in Cycles. A pixel covers 2.6 texels, and then 6.2 by 50."""
+    painted_levels(cleave)
+    nodes = f"""<texture_coordinate name="c"/><geometry name="g"/><vector_math name="m"
+     math_type="absolute"/><connect from="c UV" to="m vector1"/>
+     <connect from="{source}" to="t vector"/><emission"""
+    for across, up, level in ((2.6, 2.6, 1), (6.2, 50, 3)):
+        scene = glowing_card(cleave, "levels.tx", 16, 'colorspace="data"')
+        text = scene.read_text().replace("<emission", nodes)
+        scene.write_text(text.replace("1.4 1.3 1", f"{across * scale / 32} {up * scale / 32} 1"))
+        found = cleave.render(scene, "--samples", 1).rgb
+        assert np.median(found) == pytest.approx(level / 10, abs=0.01)
+
+
+def test_an_embedded_file_is_cut_once_and_a_folder_can_be_chosen(cleave, cache):
+    data = cleave.write("a.bin", png(pattern(300, 200, 3))).read_bytes()
+    scene = glowing_card(cleave, "inner", 40, settings='texture_cache="on"')
+    image = f'<cycles><image name="inner" data="@a.bin[0:{len(data)}]"/>'
+    scene.write_text(scene.read_text().replace("<cycles>", image))
+    cleave.environment["CLEAVE_TILE_CACHE_DIR"] = str(cleave.folder / "chosen")
+    first, warm = (cleave.render(scene, "--samples", 1) for _ in range(2))
+    assert CUTTING in first.stdout
+    assert CUTTING not in warm.stdout
+    assert not list(cache.glob("*.tiles"))
+    (tiles,) = (cleave.folder / "chosen").iterdir()
+    tiles.write_bytes(tiles.read_bytes()[:100])
+    assert_same_bits(cleave.render(scene, "--samples", 1), first)
+
+
+@needs_blender
+@pytest.mark.usefixtures("cache")
+@pytest.mark.parametrize("check", ["generated_files", "chosen_folder"])
+def test_blenders_own_tx_files_are_read(cleave, check):
+    assert "The check has passed" in drive(cleave, check, script="tx_files.py")
 
 
 def test_srgb_floats_are_filtered_before_they_are_decoded_as_bytes_are(cleave):

@@ -16,6 +16,11 @@ AP0_FROM_REC_709 = (
     (0.0897764, 0.8134394, 0.0967841),
     (0.0175412, 0.1115466, 0.8709123),
 )
+REC_709_FROM_XYZ = (
+    (3.2409699, -1.5373832, -0.4986108),
+    (-0.9692436, 1.8759675, 0.0415551),
+    (0.0556301, -0.2039770, 1.0569715),
+)
 CURVE_PLACES = np.linspace(-0.5, 2, 2551)  # The span that the scene format gives `color_curve`.
 PROBE_SIDE, CUBE_SIDE = 5, 65
 NO_TABLES: Settings = dict.fromkeys(("color_curve", "color_cube", "color_matrix"))
@@ -41,6 +46,11 @@ def _matrix_from_rec_709(working: str) -> Array | None:
         return None
     columns = _converted(np.transpose(AP0_FROM_REC_709), "aces_interchange", working)
     return None if columns is None else columns.T
+
+
+def matrix_from_xyz() -> Array:
+    matrix = _matrix_from_rec_709(working_space())
+    return np.asarray(REC_709_FROM_XYZ if matrix is None else matrix @ REC_709_FROM_XYZ)
 
 
 def working_space_settings() -> Settings:

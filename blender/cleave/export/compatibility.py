@@ -45,6 +45,7 @@ ADDED = {
     "CyclesWorldSettings.use_shadows": (5, 2),
     "Object.visible_raycast": (5, 2),
     "RenderSettings.save_output": (5, 2),
+    "PreferencesFilePaths.texture_cache_directory": (5, 2),
     "RenderSettings.use_auto_generate_texture_cache": (5, 2),
     "RenderSettings.use_texture_cache": (5, 2),
 }

@@ -13,6 +13,12 @@ from bpy.types import Image
 from ..program import ProgramError
 from .writer import id_number
 
+ALPHA_TYPES = {
+    "STRAIGHT": "unassociated",
+    "PREMUL": "associated",
+    "CHANNEL_PACKED": "channel_packed",
+    "NONE": "ignore",
+}
 # How the formats begin that every build of the renderer reads.
 QUICK_SIGNATURES = (b"\x89PNG", b"\xff\xd8", b"v/1\x01", b"#?", b"RIFF")
 # And those that every OpenImageIO reads for it, from memory too. Nothing marks a TGA file.
@@ -23,9 +29,10 @@ NEW_COMPRESSION = re.compile(rb"compression\0compression\0\x01\0\0\0[^\0-\x09]")
 # Words of the renderer's messages.
 UNDECODED = "it cannot be decoded"
 NO_BRIDGE = "this needs OpenImageIO"
+GENERATED_TX = re.compile(r"([^/\\]+\.\d+-[0-9A-F]{32}\.tx): ")
 
-# Pictures by their numbers, and NO_BRIDGE. They last as long as this Blender runs, since decoding
-# here is only slower.
+# Pictures by their numbers, Blender's .tx files by their names, and NO_BRIDGE. They last as long as
+# this Blender runs, since doing without is only slower.
 _refused: set[int | str] = set()
 
 
@@ -52,6 +59,10 @@ def needs_decoding(image: Image, path: str) -> bool:
     return not start.startswith(QUICK_SIGNATURES)
 
 
+def is_refused_tx(name: str) -> bool:
+    return name in _refused or NO_BRIDGE in _refused
+
+
 def _is_named(image: Image, message: str) -> bool:
     """By its own name if it is embedded, or by its file's with any tile's or frame's number."""
     name = image.name.replace("<", "(") if image.packed_files else bpy.path.basename(image.filepath)
@@ -62,6 +73,7 @@ def _is_named(image: Image, message: str) -> bool:
 
 def _newly_refused(message: str) -> set[int | str]:
     named: set[int | str] = {id_number(i) for i in bpy.data.images if _is_named(i, message)}
+    named.update(GENERATED_TX.findall(message))
     return (named | ({NO_BRIDGE} if NO_BRIDGE in message else set())) - _refused
 
 

@@ -7,15 +7,15 @@ from pathlib import Path
 
 import bpy
 import numpy as np
-from bpy.types import Image, ImageUser, UDIMTile
+from bpy.types import Image, ImageUser, Scene, UDIMTile
 
 from .color_spaces import IN_WORKING_SPACE, image_space_settings
 from .colors import REC_709, bundled, from_srgb, read_image, to_working_space, working_space
 from .compatibility import optional_property
-from .image_files import needs_decoding, tile_path
+from .image_files import ALPHA_TYPES, needs_decoding, tile_path
+from .texture_cache import reads_tx_files, tx_settings
 from .writer import Array, Element, Settings, Writer, id_number
 
-ALPHA_TYPES = {"STRAIGHT": "unassociated", "PREMUL": "associated", "NONE": "ignore"}
 MAGENTA = (255, 0, 255, 255)
 EVERYWHERE = {"extension": "periodic"}  # What stands for a missing picture is never clipped.
 
@@ -65,8 +65,8 @@ def _read_tile(image: Image, tile: UDIMTile, path: str) -> tuple[Array | None, b
 
 
 class ImageExporter:
-    def __init__(self, writer: Writer) -> None:
-        self._writer = writer
+    def __init__(self, writer: Writer, scene: Scene) -> None:
+        self._writer, self._reads_tx_files = writer, reads_tx_files(scene)
 
     def settings(self, image: Image, user: ImageUser) -> Settings:
         """The settings that make an image node show this image."""
@@ -77,7 +77,7 @@ class ImageExporter:
         path = str(Path(path or bpy.path.abspath(image.filepath, library=image.library)).absolute())
         settings = {
             "filename": path,
-            "alpha_type": ALPHA_TYPES.get(image.alpha_mode, image.alpha_mode),
+            "alpha_type": ALPHA_TYPES[image.alpha_mode],
             "tiles": [tile.number for tile in image.tiles] if image.source == "TILED" else None,
         } | image_space_settings(image)
         key = (id_number(image), path, frame)
@@ -95,7 +95,9 @@ class ImageExporter:
             return self._embed_pixels(copy, name)
 
     def _embed(self, image: Image, name: str, path: str) -> Settings:
-        """Gives the settings that change if it is embedded."""
+        """Gives the settings that change if it is embedded, or read from another file."""
+        if self._reads_tx_files and (generated := tx_settings(image, path)):
+            return generated
         is_refused = needs_decoding(image, path)
         is_foreign = is_refused or (_needs_converting(image) and not bundled("PyOpenColorIO"))
         if image.source in ("TILED", "SEQUENCE"):  # Blender shows only their first image.

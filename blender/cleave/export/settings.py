@@ -10,6 +10,7 @@ from .color_spaces import working_space_settings
 from .compatibility import optional_property
 from .lights import world_visibility
 from .shaders import ShaderExporter
+from .texture_cache import cache_mode
 from .writer import Element, Settings
 
 # Each setting's name in Cleave, and its name in scene.cycles where that differs.
@@ -66,14 +67,10 @@ def _samples(depsgraph: Depsgraph) -> int:
 
 def _textures(depsgraph: Depsgraph) -> Settings:
     scene, ending = depsgraph.scene_eval, "" if depsgraph.mode == "VIEWPORT" else "_render"
-    generates = optional_property(scene.render, "use_auto_generate_texture_cache", False)
-    cache = "on" if generates else "auto"
     limit = getattr(scene.cycles, f"texture_limit{ending}") if scene.render.use_simplify else "OFF"
     resolution = optional_property(scene.cycles, f"texture_resolution{ending}", 1)
     return {
-        "texture_cache": cache
-        if optional_property(scene.render, "use_texture_cache", 1)
-        else "off",
+        "texture_cache": cache_mode(scene),
         "texture_limit": 0 if limit == "OFF" else int(limit),
         "texture_resolution": resolution if scene.render.use_simplify and resolution < 1 else 0,
     }

@@ -46,7 +46,8 @@ class ShaderExporter:
             across, up = render_spans(depsgraph.scene_eval)
             border = across.part_of(0, 1) + up.part_of(0, 1)
         aovs = {aov.name: aov.type for aov in depsgraph.view_layer.aovs if aov.is_valid}
-        self._context = GraphContext(writer, ImageExporter(writer), border, aovs, TreeCache())
+        images = ImageExporter(writer, depsgraph.scene_eval)
+        self._context = GraphContext(writer, images, border, aovs, TreeCache())
         self._override = depsgraph.view_layer_eval.material_override
 
     def _graph(self, owner: ID, known: Values = ()) -> tuple[list[Element], set[str]]:

@@ -145,7 +145,7 @@ static bool may_read_normal(uint32_t opcode)
 {
     return opcode >= FIRST_POINT_OP && opcode != OP_POSITION && opcode != OP_GENERATED &&
            opcode != OP_DEFAULT_UV && opcode != OP_LOOKUP && opcode != OP_VECTOR_TRANSFORM &&
-           opcode != OP_PLAIN_IMAGE && opcode != OP_IMAGE_TEXTURE;
+           opcode != OP_PLAIN_IMAGE && opcode != OP_IMAGE_TEXTURE && opcode != OP_FOOTPRINT;
 }
 
 static bool add_or_merge(ProgramCode *code, Op *op)

@@ -3,6 +3,7 @@
 #include "compile/shader/lower.h"
 
 #include "compile/shader/fill.h"
+#include "compile/shader/footprint.h"
 #include "compile/shader/geometry_rules.h"
 #include "compile/shader/rules.h"
 
@@ -55,14 +56,14 @@ static NodeSite site_of(Lowering *lowering, LoweringTask task)
 }
 
 /* All three samples of a bump get the same footprint, and so read the same mip level. */
-static void add_footprint(NodeSite site, ImageTextureOp *image)
+static Operand3 add_spread(NodeSite site)
 {
-    Operand3 *corners[BUMP_SAMPLES] = {&image->center, &image->along_x, &image->along_y};
+    Operand3 corners[BUMP_SAMPLES];
     for (int i = 0; i < BUMP_SAMPLES; i++) {
         site.shift = bump_shift(site.shift, i, 1);
-        *corners[i] = fill_node(&site).image_texture.vector;
+        corners[i] = fill_node(&site).image_texture.vector;
     }
-    image->uses_mips = true;
+    return add_footprint(site.code, corners[0], corners[1], corners[2]);
 }
 
 static void lower_node(Lowering *lowering, LoweringTask task)
@@ -70,7 +71,7 @@ static void lower_node(Lowering *lowering, LoweringTask task)
     const NodeSite site = site_of(lowering, task);
     Op op = fill_node(&site);
     if (node_uses_mips(lowering, site.node)) {
-        add_footprint(site, &op.image_texture);
+        op.image_texture.spread = add_spread(site);
     }
     apply_rule(&site, &op);
     uint32_t *first_result = shifted_results(lowering, task.shift);

@@ -48,6 +48,7 @@ static uint64_t op_features(const Op *op)
                                               [OP_HOLDOUT] = FEATURE_HOLDOUT,
                                               [OP_HAIR_BSDF] = FEATURE_HAIR,
                                               [OP_BUMP] = FEATURE_DIFFERENTIALS,
+                                              [OP_FOOTPRINT] = FEATURE_DIFFERENTIALS,
                                               [OP_AMBIENT_OCCLUSION] = FEATURE_SHADER_RAYS,
                                               [OP_BEVEL] = FEATURE_SHADER_RAYS,
                                               [OP_RAYCAST] = FEATURE_SHADER_RAYS,
@@ -80,8 +81,7 @@ static uint64_t op_features(const Op *op)
         return FEATURE_HAIR | FEATURE_HUANG_HAIR | FEATURE_DIFFERENTIALS |
                (is_exactly(op->principled_hair_bsdf.aspect_ratio, 1) ? 0 : FEATURE_TRANSPARENT);
     case OP_IMAGE_TEXTURE:
-        return (op->image_texture.decoding ? FEATURE_TEXEL_DECODING : 0) |
-               (op->image_texture.uses_mips ? FEATURE_DIFFERENTIALS : 0);
+        return op->image_texture.decoding ? FEATURE_TEXEL_DECODING : 0;
     case OP_WIREFRAME:
         return op->wireframe.use_pixel_size ? FEATURE_DIFFERENTIALS : 0;
     default:

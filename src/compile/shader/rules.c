@@ -71,7 +71,7 @@ static void add_lookup(const NodeSite *site, Op *op)
 {
     ImageTextureOp *image = &op->image_texture;
     if (image->projection != PROJECT_FLAT || image->interpolation != INTERPOLATE_LINEAR ||
-        image->extension != EXTEND_PERIODIC || image->uses_mips || image->tile_count) {
+        image->extension != EXTEND_PERIODIC || image->tile_count) {
         code_add(site->code, op);
         return;
     }
@@ -81,6 +81,8 @@ static void add_lookup(const NodeSite *site, Op *op)
     plain.plain_image.unassociate = image->unassociate;
     plain.plain_image.u = implicit ? OPERAND_IMPLICIT : image->vector.x;
     plain.plain_image.v = implicit ? constant(0) : image->vector.y;
+    plain.plain_image.spread_u = image->spread.x;
+    plain.plain_image.spread_v = image->spread.y;
     code_add(site->code, &plain);
     image->out_color = plain.plain_image.out_color;
     image->out_alpha = plain.plain_image.out_alpha;

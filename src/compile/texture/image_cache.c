@@ -4,7 +4,8 @@
 #include "base/filesystem.h"
 #include "compile/cache/compaction.h"
 
-/* A file is taken to be the same while its size and times are. */
+/* A file is taken to be the same while its size and times are. The number of its device is left
+ * out, since that differs among the machines that share a cache. */
 uint64_t image_cache_key(const Scene *scene, const CompileCache *cache, const TextureSlot *texture)
 {
     const EmbeddedImage *embedded = embedded_image(scene, texture->path);
@@ -13,7 +14,7 @@ uint64_t image_cache_key(const Scene *scene, const CompileCache *cache, const Te
     if (embedded) {
         key = cache->image_digests.hashes.items[embedded - scene->images.items];
     } else if (file_status(texture->path, &file)) {
-        const uint64_t marks[] = {file.device, file.inode, file.size, (uint64_t)file.modified,
+        const uint64_t marks[] = {file.inode, file.size, (uint64_t)file.modified,
                                   (uint64_t)file.changed};
         HASH_VALUE(&key, marks);
     } else {

@@ -19,6 +19,7 @@ typedef struct TileFile {
     TileSource base;
     TextureRecipe recipe; /* Of no use once `memory` is set. */
     char *picture_path;
+    uint8_t *picture_bytes; /* Of an embedded file. */
     bool has_mips;
     uint64_t key;
     char *path; /* NULL if it has no place in the cache. */
@@ -113,20 +114,40 @@ static void destroy(TileSource *source)
     memory_free(file->memory);
     memory_free(file->path);
     memory_free(file->picture_path);
+    memory_free(file->picture_bytes);
     memory_free(file);
 }
 
-static bool name_files(TileFile *file, Error *error)
+static const char *chosen_folder(void)
+{
+    return environment_text("CLEAVE_TILE_CACHE_DIR");
+}
+
+/* The tiles may outlive the scene, so a repair needs its own copy of an embedded file. */
+static bool copy_source(TileFile *file, Error *error)
+{
+    ImageSource *source = &file->recipe.source;
+    source->name = file->picture_path = string_copy(source->name, error);
+    if (source->name && source->bytes) {
+        source->bytes = file->picture_bytes = memory_copy(source->bytes, source->size, 1, error);
+        return source->bytes != NULL;
+    }
+    return source->name != NULL;
+}
+
+/* An embedded file's key is of its contents. Bare pixels are painted, or a movie's, and are seldom
+ * seen twice. */
+static bool choose_place(TileFile *file, Error *error)
 {
     const TextureRecipe *recipe = &file->recipe;
     uint64_t name[] = {file->key, file->key};
-    hash_text(&name[1], recipe->source.name);
+    hash_text(&name[1], recipe->source.bytes ? "" : recipe->source.name);
     char path[PATH_BYTES];
-    const bool has_place =
-        !recipe->source.bytes && !recipe->picture.pixels && disk_cache_entry(name, SUFFIX, path);
-    file->path = has_place ? string_copy(path, error) : NULL;
-    file->recipe.source.name = file->picture_path = string_copy(recipe->source.name, error);
-    return file->picture_path && (file->path || !has_place);
+    if (recipe->picture.pixels || !disk_cache_entry(chosen_folder(), name, SUFFIX, path)) {
+        return true;
+    }
+    file->path = string_copy(path, error);
+    return file->path != NULL;
 }
 
 TileSource *tile_file_open(const TextureRecipe *recipe, bool has_mips, uint64_t key, int threads,
@@ -143,7 +164,8 @@ TileSource *tile_file_open(const TextureRecipe *recipe, bool has_mips, uint64_t 
                        .has_mips = has_mips,
                        .key = key,
                        .repair = PTHREAD_MUTEX_INITIALIZER};
-    const bool is_named = name_files(file, error), is_cached = is_named && read_header(file);
+    const bool is_named = copy_source(file, error) && choose_place(file, error);
+    const bool is_cached = is_named && read_header(file);
     if (!is_named || (!is_cached && !make_tiles(file, file->path != NULL, threads, error))) {
         destroy(&file->base);
         return NULL;
@@ -160,7 +182,7 @@ bool tile_files_prune(const Log *log, Error *error)
     const uint64_t asked = text ? strtoull(text, &end, 10) : 0;
     const bool is_valid = text && !*end && asked <= UINT32_MAX;
     const uint64_t gigabytes = is_valid ? asked : DEFAULT_FOLDER_GB;
-    disk_cache_prune(SUFFIX, UNUSED_DAYS, gigabytes * 1000000000);
+    disk_cache_prune(chosen_folder(), SUFFIX, UNUSED_DAYS, gigabytes * 1000000000);
     return !text || is_valid ||
            log_warning(log, error, "CLEAVE_TILE_CACHE_GB is \"%s\", not a whole number; %d is used",
                        text, DEFAULT_FOLDER_GB);

@@ -11,7 +11,7 @@ typedef struct TileFileInfo {
     bool was_refused; /* The cache cannot be written, so the tiles stay in memory. */
 } TileFileInfo;
 
-/* `key` stands for all of the recipe. The tiles of a picture that has no file stay in memory. */
+/* `key` stands for all of the recipe. The tiles of bare pixels stay in memory. */
 TileSource *tile_file_open(const TextureRecipe *recipe, bool has_mips, uint64_t key, int threads,
                            TileFileInfo *info, Error *error);
 

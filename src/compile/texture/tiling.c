@@ -12,10 +12,14 @@
 
 enum { TILES_PER_TASK = 32, COMPRESSION_LEVEL = 1 };
 
+/* Bare pixels are cut anew for every render, so small ones are not worth compressing. */
+enum { MAX_PLAIN_BYTES = 16 << 20 };
+
 typedef struct TilingJob {
     TexelImage level;
     uint32_t first_tile; /* Of this level. */
     uint64_t key;
+    bool compresses;
     uint8_t *tiling;
     _Atomic uint64_t end; /* Tiles are stored in whichever order they get done. */
 } TilingJob;
@@ -84,7 +88,9 @@ static bool store_tiles(void *context, size_t begin, size_t end, Error *error)
         uint8_t texels[TILE_BYTES], packed[TILE_BYTES - 1];
         cut_tile(&job->level, (uint32_t)i, texels);
         const size_t packed_bytes =
-            libdeflate_deflate_compress(compressor, texels, sizeof texels, packed, sizeof packed);
+            job->compresses ? libdeflate_deflate_compress(compressor, texels, sizeof texels, packed,
+                                                          sizeof packed)
+                            : 0;
         const uint8_t *stored = packed_bytes ? packed : texels;
         const size_t bytes = packed_bytes ? packed_bytes : TILE_BYTES, tile = job->first_tile + i;
         entries[tile] = (TileEntry){atomic_fetch_add(&job->end, bytes), bytes,
@@ -141,6 +147,7 @@ bool tiling_make(const TextureRecipe *recipe, bool has_mips, uint64_t key, int t
                  ByteArray *tiling, Error *error)
 {
     TilingJob job = {.level = recipe_form(recipe), .key = key};
+    job.compresses = !recipe->picture.pixels || texel_image_bytes(&job.level) > MAX_PLAIN_BYTES;
     job.level.texels = memory_resize(NULL, texel_image_bytes(&job.level), 1, error);
     const bool ok = job.level.texels && recipe_pack(recipe, &job.level, threads, error) &&
                     store_levels(&job, has_mips, threads, tiling, error);

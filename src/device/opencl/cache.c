@@ -42,7 +42,7 @@ ProgramKey program_key(const Hardware *hardware, const char *source, const char 
 bool cache_read(ProgramKey key, ByteArray *binary)
 {
     char path[PATH_BYTES];
-    if (!disk_cache_entry(key.words, SUFFIX, path) || !file_read(path, binary, NULL)) {
+    if (!disk_cache_entry(NULL, key.words, SUFFIX, path) || !file_read(path, binary, NULL)) {
         return false;
     }
     if (binary->count > sizeof(CacheHeader)) {
@@ -62,7 +62,7 @@ bool cache_read(ProgramKey key, ByteArray *binary)
 void cache_write(ProgramKey key, const ByteArray *binary)
 {
     char path[PATH_BYTES];
-    if (!binary->count || !disk_cache_entry(key.words, SUFFIX, path)) {
+    if (!binary->count || !disk_cache_entry(NULL, key.words, SUFFIX, path)) {
         return;
     }
     disk_cache_make_folders(path);
@@ -72,13 +72,14 @@ void cache_write(ProgramKey key, const ByteArray *binary)
         fwrite(&header, sizeof header, 1, output.stream);
         fwrite(binary->items, 1, binary->count, output.stream);
         output_commit(&output, NULL);
-        disk_cache_prune(SUFFIX, UNUSED_DAYS, UINT64_MAX);
+        disk_cache_prune(NULL, SUFFIX, UNUSED_DAYS, UINT64_MAX);
     }
 }
 
 static bool note_path(const Hardware *hardware, char path[PATH_BYTES])
 {
-    return disk_cache_entry(program_key(hardware, cleave_version(), "").words, NOTE_SUFFIX, path);
+    return disk_cache_entry(NULL, program_key(hardware, cleave_version(), "").words, NOTE_SUFFIX,
+                            path);
 }
 
 bool cache_has_programs(const Hardware *hardware)
@@ -92,7 +93,7 @@ void cache_note_programs(const Hardware *hardware)
     char path[PATH_BYTES];
     if (note_path(hardware, path)) {
         file_write(path, "", 0, NULL);
-        disk_cache_prune(NOTE_SUFFIX, UNUSED_DAYS, UINT64_MAX);
+        disk_cache_prune(NULL, NOTE_SUFFIX, UNUSED_DAYS, UINT64_MAX);
     }
 }
 

@@ -21,9 +21,18 @@ static inline uint tile_height(uint format)
     return (128U >> ((texel_shift(format) + 1) / 2)) - 1;
 }
 
+/* `texel / tile_side`, without a division. It is exact for any side of a picture. */
+static inline uint tile_of_texel(uint texel, uint tile_side)
+{
+    const uint inverse = tile_side == 127  ? 0xffffffffU / 127 + 1
+                         : tile_side == 63 ? 0xffffffffU / 63 + 1
+                                           : 0xffffffffU / 31 + 1;
+    return (uint)((ulong)texel * inverse >> 32);
+}
+
 static inline uint tiles_across(uint width, uint format)
 {
-    return (width - 1) / tile_width(format) + 1;
+    return tile_of_texel(width - 1, tile_width(format)) + 1;
 }
 
 static inline uint tile_count(uint width, uint height, uint format)

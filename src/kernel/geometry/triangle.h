@@ -54,18 +54,29 @@ MAYBE_INLINE Corners triangle_corners(const KernelScene *scene, uint object, uin
     return corners;
 }
 
-INLINE float2 triangle_uv(const KernelScene *scene, uint object, uint primitive, float u, float v)
+typedef struct CornerUvs {
+    float2 a, b, c;
+} CornerUvs;
+
+/* Zeros without a UV map. */
+INLINE CornerUvs triangle_uvs(const KernelScene *scene, uint object, uint primitive)
 {
     GLOBAL const ObjectData *data = &FETCH(scene, objects, object);
-    if (data->uv == NONE) {
-        return vec2(0, 0);
+    CornerUvs uvs = {vec2(0, 0), vec2(0, 0), vec2(0, 0)};
+    if (data->uv != NONE) {
+        /* The offset is even, so each pair is aligned and lies within one page. */
+        const uint first = data->uv + 6 * (primitive - data->first_primitive);
+        uvs.a = *(GLOBAL const float2 *)&FETCH(scene, attribute_values, first);
+        uvs.b = *(GLOBAL const float2 *)&FETCH(scene, attribute_values, first + 2);
+        uvs.c = *(GLOBAL const float2 *)&FETCH(scene, attribute_values, first + 4);
     }
-    /* The offset is even, so each pair is aligned and lies within one page. */
-    const uint first = data->uv + 6 * (primitive - data->first_primitive);
-    const float2 a = *(GLOBAL const float2 *)&FETCH(scene, attribute_values, first);
-    const float2 b = *(GLOBAL const float2 *)&FETCH(scene, attribute_values, first + 2);
-    const float2 c = *(GLOBAL const float2 *)&FETCH(scene, attribute_values, first + 4);
-    return a + (b - a) * u + (c - a) * v;
+    return uvs;
+}
+
+INLINE float2 triangle_uv(const KernelScene *scene, uint object, uint primitive, float u, float v)
+{
+    const CornerUvs uvs = triangle_uvs(scene, object, primitive);
+    return uvs.a + (uvs.b - uvs.a) * u + (uvs.c - uvs.a) * v;
 }
 
 /* The unit normal of the front. Scaled first, as a small triangle's cross product underflows. */

@@ -10,7 +10,7 @@
 
 enum {
     PREFETCHED_INSTRUCTIONS = 6,
-    CACHED_TEXELS = 128 * 128 /* An image no larger is likely to be in the cache. */
+    CACHED_TEXELS = 128 * 128 /* A whole image no larger is likely to be in the cache. */
 };
 
 INLINE const ShaderData *hit_shader(const KernelScene *scene, const Hit *hit)
@@ -34,17 +34,22 @@ INLINE void prefetch_ray_end(const KernelScene *scene, const Path *path, const H
     }
 }
 
-/* False if there was no need. */
-INLINE bool prefetch_texture(const KernelScene *scene, TexelQueue *queue, uint index, float2 uv)
+/* Of one level of an image that repeats. False if there was no need. */
+INLINE bool prefetch_texture(const KernelScene *scene, TexelQueue *queue, TextureData level,
+                             float2 uv)
 {
-    const TextureData *texture = &scene->textures[index];
-    const bool is_large =
-        !is_paged(scene, *texture) && texture->width * texture->height > CACHED_TEXELS;
-    if (is_large) {
-        texel_queue_add(queue, texel_quad(&FETCH(scene, texels, texture->offset), texture->width,
-                                          texture->height, texel_shift(texture->format), uv));
+    if (!is_paged(scene, level) && level.width * level.height <= CACHED_TEXELS) {
+        return false;
     }
-    return is_large;
+    TexelPair x = repeating_pair(uv.x, level.width);
+    TexelPair y = repeating_pair(uv.y, level.height);
+    if (is_paged(scene, level)) {
+        level.offset = scene->tile_cache[enter_page(level, &x, &y)];
+        level.width = tile_width(level.format) + 1;
+    }
+    texel_queue_add(queue, texel_quad(texel_word(scene, level, 0), level.width,
+                                      texel_shift(level.format), x, y));
+    return true;
 }
 
 INLINE bool prefetch_image_texture(const ShaderVm *vm, TexelQueue *queue, const ImageTextureOp *op)
@@ -55,7 +60,7 @@ INLINE bool prefetch_image_texture(const ShaderVm *vm, TexelQueue *queue, const 
     bool asked = false;
     for (int face = 0; face < 3 && !op->tile_count; face++) {
         if (weights[face] != 0.0f) {
-            asked = prefetch_texture(vm->scene, queue, op->texture,
+            asked = prefetch_texture(vm->scene, queue, image_level(vm, op, 0, face),
                                      projected_uv(p, box, face, weights[face]));
         }
     }
@@ -68,14 +73,15 @@ INLINE bool prefetch_instruction(const ShaderVm *vm, TexelQueue *queue, const ui
     const uint opcode = *words & HEADER_OPCODE;
     if (opcode == OP_PLAIN_IMAGE) {
         const PlainImageOp *op = (const PlainImageOp *)words;
-        return prefetch_texture(vm->scene, queue, op->texture, plain_image_uv(vm, op));
+        return prefetch_texture(vm->scene, queue, plain_image_level(vm, op),
+                                plain_image_uv(vm, op));
     }
     return opcode == OP_IMAGE_TEXTURE &&
            prefetch_image_texture(vm, queue, (const ImageTextureOp *)words);
 }
 
 /* After prefetch_ray_end: the vertices, and the images that the shader begins by reading through
- * the UV map. */
+ * the UV map, unless their level is yet to be chosen. */
 INLINE void prefetch_surface(const KernelScene *scene, TexelQueue *queue, const Hit *hit)
 {
     const Primitive *primitive = &FETCH(scene, primitives, hit->primitive);
@@ -96,8 +102,9 @@ INLINE void prefetch_surface(const KernelScene *scene, TexelQueue *queue, const 
                     (*words & HEADER_OPCODE) < OP_END;
          i++, words += *words >> HEADER_LENGTH_SHIFT) {
         const PlainImageOp *op = (const PlainImageOp *)words;
-        if ((*words & HEADER_OPCODE) == OP_PLAIN_IMAGE && op->u == OPERAND_IMPLICIT) {
-            prefetch_texture(scene, queue, op->texture,
+        if ((*words & HEADER_OPCODE) == OP_PLAIN_IMAGE && op->u == OPERAND_IMPLICIT &&
+            op->spread_u < OPERAND_SLOT) {
+            prefetch_texture(scene, queue, mip_level(scene, scene->textures[op->texture], 0),
                              triangle_uv(scene, hit->object, hit->primitive, hit->u, hit->v));
         }
     }

@@ -22,11 +22,9 @@ typedef struct TexelQuad {
     const char *texels[4];
 } TexelQuad;
 
-/* In an image that repeats. `shift` is the log2 of a texel's bytes. */
-INLINE TexelQuad texel_quad(const uint *texels, uint width, uint height, uint shift, float2 uv)
+/* `shift` is the log2 of a texel's bytes. */
+INLINE TexelQuad texel_quad(const uint *texels, uint width, uint shift, TexelPair x, TexelPair y)
 {
-    const TexelPair x = repeating_pair(uv.x, width);
-    const TexelPair y = repeating_pair(uv.y, height);
     const char *low = (const char *)texels + ((size_t)y.before * width << shift);
     const char *high = (const char *)texels + ((size_t)y.after * width << shift);
     return (TexelQuad){{low + (x.before << shift), low + (x.after << shift),
@@ -69,11 +67,11 @@ INLINE void prefetch_cutout(const KernelScene *scene, const CutoutData *cutout, 
                             uint primitive, float2 place)
 {
     const float2 uv = triangle_uv(scene, object, primitive, place.x, place.y);
-    prefetch_quad(
-        texel_quad(&FETCH(scene, texels, cutout->texels), cutout->width, cutout->height,
-                   (uint)__builtin_ctz(cutout->texel_bytes),
-                   vec2(cutout->to_u[0] * uv.x + cutout->to_u[1] * uv.y + cutout->to_u[2],
-                        cutout->to_v[0] * uv.x + cutout->to_v[1] * uv.y + cutout->to_v[2])));
+    const float u = cutout->to_u[0] * uv.x + cutout->to_u[1] * uv.y + cutout->to_u[2];
+    const float v = cutout->to_v[0] * uv.x + cutout->to_v[1] * uv.y + cutout->to_v[2];
+    prefetch_quad(texel_quad(&FETCH(scene, texels, cutout->texels), cutout->width,
+                             (uint)__builtin_ctz(cutout->texel_bytes),
+                             repeating_pair(u, cutout->width), repeating_pair(v, cutout->height)));
 }
 
 #endif

@@ -15,9 +15,15 @@ INLINE float2 plain_image_uv(const ShaderVm *vm, GLOBAL const PlainImageOp *op)
     return uv;
 }
 
+INLINE TextureData plain_image_level(const ShaderVm *vm, GLOBAL const PlainImageOp *op)
+{
+    return mip_level(vm->scene, vm->scene->textures[op->texture],
+                     vec2(stack_load(vm, op->spread_u), stack_load(vm, op->spread_v)));
+}
+
 MAYBE_INLINE void run_plain_image(ShaderVm *vm, GLOBAL const PlainImageOp *op)
 {
-    const TextureData texture = finest_level(vm->scene, vm->scene->textures[op->texture]);
+    const TextureData texture = plain_image_level(vm, op);
     const float2 uv = plain_image_uv(vm, op);
     const float4 color = texture_color(
         texture, texture_bilinear(vm->scene, texture, uv, vm->point.pixel), op->unassociate);
@@ -33,19 +39,12 @@ INLINE float2 projected_uv(float3 p, bool box, int face, float weight)
     return vec2(weight < 0.0f ? 1.0f - across : across, up);
 }
 
-/* `center`, `along_x` and `along_y` are the node's vector at three corners of the footprint. */
-INLINE TextureData image_level(const ShaderVm *vm, GLOBAL const ImageTextureOp *op,
-                               TextureData texture, int face)
+INLINE TextureData image_level(const ShaderVm *vm, GLOBAL const ImageTextureOp *op, uint index,
+                               int face)
 {
-    if (!is_paged(vm->scene, texture) || !op->uses_mips) {
-        return finest_level(vm->scene, texture);
-    }
     const bool box = op->projection == PROJECT_BOX;
-    const float3 center = stack_load3(vm, op->center);
-    const float widening = footprint_widening(&vm->point);
-    const float2 x = projected_uv(stack_load3(vm, op->along_x) - center, box, face, 1) * widening;
-    const float2 y = projected_uv(stack_load3(vm, op->along_y) - center, box, face, 1) * widening;
-    return mip_level(vm->scene, texture, vec2(x.x, y.x), vec2(x.y, y.y));
+    return mip_level(vm->scene, vm->scene->textures[op->texture + index],
+                     projected_uv(stack_load3(vm, op->spread), box, face, 1));
 }
 
 /* UDIM tiles are unit squares, numbered from 1001 in rows of ten. One that is absent is magenta. */
@@ -67,7 +66,7 @@ INLINE float4 image_at(const ShaderVm *vm, GLOBAL const ImageTextureOp *op, floa
         }
         uv -= corner;
     }
-    TextureData texture = image_level(vm, op, scene->textures[op->texture + index], face);
+    TextureData texture = image_level(vm, op, index, face);
     const uint decoding = HAS(scene, FEATURE_TEXEL_DECODING) ? op->decoding : 0;
     const float4 filtered = texture_filtered(scene, texture, uv, op->interpolation, op->extension,
                                              decoding, vm->point.pixel);

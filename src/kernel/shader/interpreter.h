@@ -10,6 +10,7 @@
 #include "kernel/shader/shifted_nodes.h"
 #include "kernel/shader/sky_ies_nodes.h"
 #include "kernel/shader/surface_nodes.h"
+#include "kernel/shader/texture_footprint.h"
 #include "kernel/shader/volume_nodes.h"
 #include "kernel/shader/voxel_nodes.h"
 

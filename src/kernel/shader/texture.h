@@ -77,10 +77,18 @@ INLINE TexelPair repeating_pair(float uv, uint size)
 INLINE uint enter_tile(TexelPair *pair, uint tile_size)
 {
     const uint after = pair->before > pair->after + 1 ? pair->before + 1 : pair->after;
-    const uint tile = min(pair->before, after) / tile_size;
+    const uint tile = tile_of_texel(min(pair->before, after), tile_size);
     pair->before -= tile * tile_size;
     pair->after = after - tile * tile_size;
     return tile;
+}
+
+/* The same along both axes of a level. Gives the tile's page. */
+INLINE uint enter_page(TextureData level, TexelPair *x, TexelPair *y)
+{
+    const uint column = enter_tile(x, tile_width(level.format));
+    const uint row = enter_tile(y, tile_height(level.format));
+    return level.offset + row * tiles_across(level.width, level.format) + column;
 }
 
 /* The usual formats issue their four reads together. */
@@ -88,10 +96,7 @@ ALWAYS_INLINE float4 blend_texels(const KernelScene *scene, TextureData texture,
                                   TexelPair y, uint pixel)
 {
     if (is_paged(scene, texture)) {
-        const uint column = enter_tile(&x, tile_width(texture.format));
-        const uint row = enter_tile(&y, tile_height(texture.format));
-        const uint tile = row * tiles_across(texture.width, texture.format) + column;
-        texture.offset = find_tile(scene, texture.offset + tile, pixel);
+        texture.offset = find_tile(scene, enter_page(texture, &x, &y), pixel);
         texture.width = tile_width(texture.format) + 1;
         if (!texture.offset) {
             /* As a colour or a normal, it sends the path on much as the true texel would. */

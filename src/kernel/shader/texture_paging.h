@@ -9,27 +9,17 @@ INLINE bool is_paged(const KernelScene *scene, TextureData texture)
     return HAS(scene, FEATURE_PAGED_TEXTURES) && (texture.format & TEXTURE_PAGED);
 }
 
-INLINE TextureData finest_level(const KernelScene *scene, TextureData texture)
+/* As in Cycles, the level whose texels are nearest in size to the footprint's narrower side, or to
+ * a sixteenth of its wider one. `spread` is that of u and v; see FOOTPRINT_SOCKETS. */
+INLINE TextureData mip_level(const KernelScene *scene, TextureData texture, float2 spread)
 {
-    return is_paged(scene, texture) ? scene->textures[texture.offset] : texture;
-}
-
-/* A path that has scattered stands for a lobe of about 1 / pdf steradians. This is how many times
- * wider than its footprint a sixteenth of that cone has become. */
-INLINE float footprint_widening(const ShadePoint *point)
-{
-    const float cone = point->ray_length * fast_rsqrt(fmax(point->min_pdf, 0.1f)) * (1.0f / 16);
-    return 1.0f + safe_divide(cone, point->footprint);
-}
-
-/* The coarsest level whose texels are no larger than the footprint's narrower side, or than a
- * sixteenth of its wider one. `du` and `dv` are the changes of u and v along its two sides. */
-INLINE TextureData mip_level(const KernelScene *scene, TextureData texture, float2 du, float2 dv)
-{
-    const float across = (du.x * du.x + du.y * du.y) * square((float)texture.width);
-    const float up = (dv.x * dv.x + dv.y * dv.y) * square((float)texture.height);
+    if (!is_paged(scene, texture)) {
+        return texture;
+    }
+    const float across = spread.x * square((float)texture.width);
+    const float up = spread.y * square((float)texture.height);
     const float area = fmax(fmax(fmin(across, up), fmax(across, up) * (1.0f / 256)), 1.0f);
-    const uint level = ((as_uint(area) >> 23) - 127) / 2; /* Half its exponent. */
+    const uint level = ((as_uint(area) >> 23) - 126) / 2; /* Half its log2, rounded. */
     const uint last = (texture.format >> TEXTURE_LEVEL_SHIFT) & TEXTURE_LEVEL_MASK;
     return scene->textures[texture.offset + min(level, last)];
 }

@@ -102,7 +102,20 @@
     X(INPUT, FLOAT, v, "")          \
     X(OUTPUT, COLOR, color, "")     \
     X(OUTPUT, FLOAT, alpha, "")     \
-    X(EXTRA, UINT, unassociate, "")
+    X(EXTRA, UINT, unassociate, "") \
+    X(EXTRA, FLOAT, spread_u, "")   \
+    X(EXTRA, FLOAT, spread_v, "")
+
+/* A vector's spread is the square of how much each component changes across the ray's footprint.
+ * The vector is either `map` of something of the point's, or sampled at three corners. */
+enum { FOOTPRINT_SAMPLED, FOOTPRINT_OF_UV, FOOTPRINT_OF_POSITION, FOOTPRINT_OF_OBJECT };
+#define FOOTPRINT_SOCKETS(X)         \
+    X(PARAMETER, UINT, source, "")   \
+    X(PARAMETER, TRANSFORM, map, "") \
+    X(INPUT, VECTOR, center, "")     \
+    X(INPUT, VECTOR, along_x, "")    \
+    X(INPUT, VECTOR, along_y, "")    \
+    X(OUTPUT, VECTOR, spread, "")
 
 /* How much of each face of a box projection is seen; negative for a face that is mirrored. */
 #define BOX_WEIGHTS_SOCKETS(X)     \
@@ -135,7 +148,8 @@
     STEP(USE_NORMAL, UseNormal, use_normal)                         \
     STEP(UNDISPLACED_NORMAL, UndisplacedNormal, undisplaced_normal) \
     STEP(VOXEL_LOOKUP, VoxelLookup, voxel_lookup)                   \
-    STEP(DEFAULT_TANGENT, DefaultTangent, default_tangent)
+    STEP(DEFAULT_TANGENT, DefaultTangent, default_tangent)          \
+    STEP(FOOTPRINT, Footprint, footprint)
 
 #define POSITION_SOCKETS VECTOR_RESULT
 #define DEFAULT_UV_SOCKETS VECTOR_RESULT

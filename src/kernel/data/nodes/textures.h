@@ -37,10 +37,7 @@
     X(EXTRA, UINT, unassociate, "")                                                     \
     X(EXTRA, VECTOR, box_weights, "")                                                   \
     X(EXTRA, UINT, decoding, "")                                                        \
-    X(EXTRA, UINT, uses_mips, "")                                                       \
-    X(EXTRA, VECTOR, center, "")                                                        \
-    X(EXTRA, VECTOR, along_x, "")                                                       \
-    X(EXTRA, VECTOR, along_y, "")
+    X(EXTRA, VECTOR, spread, "")
 
 #define ENVIRONMENT_TEXTURE_SOCKETS(X)                                                  \
     TEXTURE_MAPPING(X)                                                                  \
