@@ -35,11 +35,13 @@ bool color_config_matrix(const ColorConfig *config, const char *from, const char
            FAIL(error, CLEAVE_ERROR_INPUT, "%s: \"%s\" is not a linear space", config->path, to);
 }
 
-/* A configuration without these roles does not say what its colours are; Rec. 709 is assumed. */
+/* The ACES configurations of OpenColorIO 1 have neither role, but have the last space. Any other
+ * does not say what its colours are, and Rec. 709 is assumed. */
 static bool find_primaries(ColorConfig *config, Error *error)
 {
     static const char *const links[][2] = {{"aces_interchange", "lin_ap0_scene"},
-                                           {"cie_xyz_d65_interchange", "lin_ciexyzd65_scene"}};
+                                           {"cie_xyz_d65_interchange", "lin_ciexyzd65_scene"},
+                                           {"ACES - ACES2065-1", "lin_ap0_scene"}};
     config->from_rec709 = transform_identity();
     for (size_t i = 0; i < sizeof links / sizeof *links; i++) {
         if (config->ocio->space_kind(config->opened, links[i][0]) == OCIO_COLOR) {

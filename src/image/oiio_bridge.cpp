@@ -226,7 +226,7 @@ OIIO::ImageCache &tile_cache()
 {
     static const auto *const cache = [] {
         const auto *made = new auto(OIIO::ImageCache::create(false));
-        (*made)->attribute("max_memory_MB", 32.0f);
+        (*made)->attribute("max_memory_MB", 10.0f);
         (*made)->attribute("unassociatedalpha", 1);
         (*made)->attribute("deduplicate", 0);
         return made;

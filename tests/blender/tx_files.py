@@ -108,6 +108,19 @@ def chosen_folder() -> None:
     assert list(Path("all").glob("*.tiles"))
 
 
+def only_tx_files() -> None:
+    """Images may be pointed at them, and then the pictures need not be there. A gap among UDIM
+    tiles and a missing picture are magenta, also in another working space."""
+    bpy.ops.wm.set_working_color_space(working_space="ACEScg")
+    show_pictures()
+    generate()
+    bpy.data.images["faint.png"].filepath = str(next(Path("blender_tx").absolute().glob("faint*")))
+    for name in ("faint.png", "plain.jpg"):
+        Path(name).unlink()
+    bpy.context.object.data.uv_layers[0].uv.foreach_set("vector", [1.5] * 8)
+    assert_renders_as(render("CYCLES"))
+
+
 require(bpy.app.version >= (5, 2))
 cleave.register()
 reset()

@@ -133,6 +133,20 @@ def test_a_configurations_spaces_are_decoded_before_filtering(cleave, backend, n
 
 
 @needs_ocio
+def test_a_configurations_own_meaning_of_a_usual_name_holds(cleave):
+    config = cleave.write("c.ocio", CONFIG.replace("mixed", "Linear"))
+    found = seen(cleave, between_texels(cleave, 'colorspace="Linear"'), "--ocio", config)
+    assert found == pytest.approx(np.linalg.solve(MIXING, TEXELS.mean(axis=0)), abs=3e-4)
+
+
+@needs_ocio
+def test_an_old_aces_configuration_tells_its_primaries_without_a_role(cleave):
+    old = CONFIG.replace(" aces_interchange: wide,", "").replace("wide", "ACES - ACES2065-1")
+    found = seen(cleave, between_texels(cleave, ""), "--ocio", cleave.write("c.ocio", old))
+    assert found == pytest.approx(AP1 @ from_srgb(TEXELS).mean(axis=0), abs=3e-4)
+
+
+@needs_ocio
 def test_the_environment_names_the_configuration_and_its_file_rules_hold(cleave):
     cleave.environment["OCIO"] = str(cleave.write("c.ocio", CONFIG))
     found = seen(cleave, between_texels(cleave, "", name="a_plate.png"))

@@ -18,6 +18,7 @@ from test_serve import serving
 SMALL = "--memory-limit", "7M"
 FLAGS = "--samples", 4, "--passes", "normal"
 LIMIT = 'texture_limit="200"'
+RESOLUTION = 'texture_resolution="0.25"'
 CUTTING = "textures into tiles"
 # Each card's picture, and how it is read.
 CARDS = [
@@ -285,6 +286,16 @@ def test_the_level_is_the_nearest_to_the_pixel_whatever_makes_the_vector(cleave,
         assert np.median(found) == pytest.approx(level / 10, abs=0.01)
 
 
+def test_simplifys_resolution_chooses_coarser_levels_but_keeps_the_first(cleave):
+    """As measured in Cycles: a pixel covers 2 texels, and then a quarter of one."""
+    painted_levels(cleave)
+    for scale, level in ((2 / 32, 3), (0.25 / 32, 0)):
+        scene = glowing_card(cleave, "levels.tx", 16, 'colorspace="data"', RESOLUTION)
+        scene.write_text(scene.read_text().replace("1.4 1.3 1", f"{scale} {scale} 1"))
+        found = cleave.render(scene, "--samples", 1).rgb
+        assert np.median(found) == pytest.approx(level / 10, abs=0.01)
+
+
 def test_an_embedded_file_is_cut_once_and_a_folder_can_be_chosen(cleave, cache):
     data = cleave.write("a.bin", png(pattern(300, 200, 3))).read_bytes()
     scene = glowing_card(cleave, "inner", 40, settings='texture_cache="on"')
@@ -302,7 +313,7 @@ def test_an_embedded_file_is_cut_once_and_a_folder_can_be_chosen(cleave, cache):
 
 @needs_blender
 @pytest.mark.usefixtures("cache")
-@pytest.mark.parametrize("check", ["generated_files", "chosen_folder"])
+@pytest.mark.parametrize("check", ["generated_files", "chosen_folder", "only_tx_files"])
 def test_blenders_own_tx_files_are_read(cleave, check):
     assert "The check has passed" in drive(cleave, check, script="tx_files.py")
 

@@ -13,11 +13,12 @@ from .color_spaces import IN_WORKING_SPACE, image_space_settings
 from .colors import REC_709, bundled, from_srgb, read_image, to_working_space, working_space
 from .compatibility import optional_property
 from .image_files import ALPHA_TYPES, needs_decoding, tile_path
-from .texture_cache import reads_tx_files, tx_settings
+from .texture_cache import tx_settings
 from .writer import Array, Element, Settings, Writer, id_number
 
 MAGENTA = (255, 0, 255, 255)
-EVERYWHERE = {"extension": "periodic"}  # What stands for a missing picture is never clipped.
+# What stands for a missing picture is neither clipped nor converted.
+AS_MISSING = {"extension": "periodic"} | IN_WORKING_SPACE
 
 
 def _needs_converting(image: Image) -> bool:
@@ -66,7 +67,7 @@ def _read_tile(image: Image, tile: UDIMTile, path: str) -> tuple[Array | None, b
 
 class ImageExporter:
     def __init__(self, writer: Writer, scene: Scene) -> None:
-        self._writer, self._reads_tx_files = writer, reads_tx_files(scene)
+        self._writer, self._scene = writer, scene
 
     def settings(self, image: Image, user: ImageUser) -> Settings:
         """The settings that make an image node show this image."""
@@ -96,7 +97,7 @@ class ImageExporter:
 
     def _embed(self, image: Image, name: str, path: str) -> Settings:
         """Gives the settings that change if it is embedded, or read from another file."""
-        if self._reads_tx_files and (generated := tx_settings(image, path)):
+        if generated := tx_settings(self._scene, image, path):
             return generated
         is_refused = needs_decoding(image, path)
         is_foreign = is_refused or (_needs_converting(image) and not bundled("PyOpenColorIO"))
@@ -121,10 +122,10 @@ class ImageExporter:
         if is_refused:
             self._writer.warn(f'Image "{image.name}" cannot be read')
             self._write_pixels(name, np.array([[MAGENTA]], np.uint8))
-            return {"filename": name, "tiles": None} | EVERYWHERE
+            return {"filename": name, "tiles": None} | AS_MISSING
         if image.packed_files:
             return self._embed_files(image, name)
-        return {} if image.source == "TILED" or Path(path).is_file() else EVERYWHERE
+        return {} if image.source == "TILED" or Path(path).is_file() else AS_MISSING
 
     def _embed_files(self, image: Image, name: str) -> Settings:
         is_tiled = image.source == "TILED"

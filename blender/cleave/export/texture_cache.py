@@ -92,11 +92,15 @@ def _is_current(tx: Path, picture: Path) -> bool:
     return is_same_age and not is_refused_tx(tx.name)
 
 
+def _tile_paths(image: Image, path: str) -> list[Path]:
+    return [Path(tile_path(path, tile.number)) for tile in image.tiles]
+
+
 def _current_files(image: Image, path: str) -> Iterator[tuple[Path, list[Path]]]:
     """Each folder that has a current file for every tile of the image, and those files."""
     if image.source not in ("FILE", "SEQUENCE", "TILED") or image.packed_files or image.is_dirty:
         return
-    pictures = [Path(tile_path(path, tile.number)) for tile in image.tiles]
+    pictures = _tile_paths(image, path)
     for folder in map(Path, filter(None, (chosen_folder(), USUAL_FOLDER))):
         files = [_tx_path(image, picture, folder) for picture in pictures]
         if all(map(_is_current, files, pictures)):
@@ -111,23 +115,30 @@ def _switches(scene: Scene) -> tuple[bool, bool]:
     )
 
 
-def reads_tx_files(scene: Scene) -> bool:
-    """With Auto Generate the renderer makes tiles of its own, which it reads more cheaply."""
-    return _switches(scene) == (True, False) and bpy.app.version >= (5, 2)
+def _as_stored(image: Image, files: list[Path]) -> Settings:
+    """Blender has applied alpha and every conversion, except that of sRGB's curve. It gives nothing
+    unless Blender made all the files, and made them alike."""
+    space, *others = {_read_notes(tx)[0] for tx in files}
+    if others or not space:
+        return {}
+    return NO_TABLES | {
+        "colorspace": space if space in ("data", "scene_linear_srgb") else "scene_linear",
+        "alpha_type": ALPHA_TYPES[image.alpha_mode.replace("STRAIGHT", "PREMUL")],
+    }
 
 
-def tx_settings(image: Image, path: str) -> Settings:
-    """What makes an image node read Blender's files in place of `path`; nothing if it cannot."""
-    for folder, files in _current_files(image, path):
+def tx_settings(scene: Scene, image: Image, path: str) -> Settings:
+    """What makes an image node read Blender's files; nothing if it cannot. With Auto Generate the
+    renderer makes tiles of its own, which it reads more cheaply."""
+    is_on, generates = _switches(scene)
+    if not is_on or bpy.app.version < (5, 2) or image.packed_files or image.is_dirty:
+        return {}
+    if path.endswith(".tx"):
+        return _as_stored(image, _tile_paths(image, path))
+    for folder, files in () if generates else _current_files(image, path):
         name = str(_tx_path(image, Path(path), folder))
-        space, *others = {_read_notes(tx)[0] for tx in files}
-        if space and not others and files == [Path(tile_path(name, t.number)) for t in image.tiles]:
-            # Blender has applied alpha and every conversion, except that of sRGB's curve.
-            return NO_TABLES | {
-                "filename": name,
-                "colorspace": space if space in ("data", "scene_linear_srgb") else "scene_linear",
-                "alpha_type": ALPHA_TYPES[image.alpha_mode.replace("STRAIGHT", "PREMUL")],
-            }
+        if files == _tile_paths(image, name) and (stored := _as_stored(image, files)):
+            return stored | {"filename": name}
     return {}
 
 

@@ -118,6 +118,9 @@ static void lower_image(const NodeSite *site, Op *op)
     }
     const ColorDecoding decoding =
         scene_colors_decoding(&site->lowering->textures->colors, site->node);
+    /* A UDIM tile that is absent is to be magenta once the matrix has been applied. */
+    const Transform undo = transform_inverse(&decoding.matrix);
+    image->absent_color = constant3(transform_direction(&undo, (Vec3){1, 0, 1}));
     /* Alpha needs no decoding, and is looked up apart so that cut-outs stay plain. */
     Op decoded = *op;
     add_texel_decoding(site, &decoding, range.associated, &decoded.image_texture);

@@ -53,8 +53,9 @@ static void note_environment_width(const TextureSet *textures, const CompiledSce
         const uint32_t texture =
             node_opcode(node) == OP_ENVIRONMENT_TEXTURE ? textures_find(textures, node) : NONE;
         if (texture != NONE) {
+            const uint32_t image = textures->textures.items[texture].image;
             summary->environment_width =
-                MAX(summary->environment_width, compiled->textures.items[texture].width);
+                MAX(summary->environment_width, compiled->cache.images.items[image].width);
         }
     }
 }

@@ -1,5 +1,5 @@
-/* Resolves the names of colour spaces: first among the known ones, and then in the configuration,
- * so that a scene which uses only the former never waits for OpenColorIO. */
+/* Resolves the names of colour spaces. A scene that names its working space and uses only known
+ * spaces never waits for OpenColorIO. */
 #include "compile/texture/scene_colors.h"
 
 #include <ctype.h>
@@ -17,7 +17,7 @@ static bool read_matrix(const FloatArray *numbers, Transform *matrix)
     return numbers->count == 9;
 }
 
-bool scene_colors_open(SceneColors *colors, const FilmSettings *film, Error *error)
+static bool find_working_space(SceneColors *colors, const FilmSettings *film, Error *error)
 {
     ColorConfig *config = &colors->config;
     colors->from_rec709 = transform_identity();
@@ -48,6 +48,23 @@ bool scene_colors_open(SceneColors *colors, const FilmSettings *film, Error *err
     const bool ok = known || color_config_matrix(config, ROLE_SCENE_LINEAR, name, &onwards, error);
     colors->from_rec709 = matrix_product(&onwards, &config->from_rec709);
     return ok;
+}
+
+bool scene_colors_open(SceneColors *colors, const FilmSettings *film, Error *error)
+{
+    const bool ok = find_working_space(colors, film, error);
+    colors->prefers_config = colors->config.opened != NULL;
+    return ok;
+}
+
+/* A studio's "Linear" or "sRGB" need not be ours. Only the working space is the scene's. */
+static const KnownSpace *own_space(const SceneColors *colors, const char *name)
+{
+    const ColorConfig *config = &colors->config;
+    const bool is_configured = colors->prefers_config && strcmp(name, ROLE_SCENE_LINEAR) != 0 &&
+                               strcmp(name, "Working Space") != 0 &&
+                               config->ocio->space_kind(config->opened, name) != OCIO_ABSENT;
+    return is_configured ? NULL : known_space(name);
 }
 
 void scene_colors_release(SceneColors *colors)
@@ -140,7 +157,7 @@ bool scene_colors_request(SceneColors *colors, const ShaderNode *node, Error *er
         return false;
     }
     const char *name = space_name(colors, node);
-    if (!name || known_space(name) || find_fitted(colors, name)) {
+    if (!name || own_space(colors, name) || find_fitted(colors, name)) {
         return true;
     }
     const FittedSpace fitted = {.name = string_copy(name, error)};
@@ -154,7 +171,7 @@ bool scene_colors_request(SceneColors *colors, const ShaderNode *node, Error *er
 static ColorDecoding named_decoding(const SceneColors *colors, const ShaderNode *node)
 {
     const char *name = space_name(colors, node);
-    const KnownSpace *known = name ? known_space(name) : NULL;
+    const KnownSpace *known = name ? own_space(colors, name) : NULL;
     if (known) {
         return (ColorDecoding){
             .encoding = known->encoding,

@@ -13,6 +13,7 @@ typedef struct FittedSpace {
 /* Set the configuration's `path` and `log`, and zero the rest. */
 typedef struct SceneColors {
     ColorConfig config;
+    bool prefers_config;   /* Its spaces go before the known ones of the same names. */
     Transform from_rec709; /* To the working space. */
     ARRAY(FittedSpace) spaces;
 } SceneColors;

@@ -31,9 +31,8 @@ bool texture_tolerate(TextureSlot *texture, Error *error)
 }
 
 /* As Cycles' Simplify does, by powers of two. */
-static uint32_t count_halvings(const Integrator *settings, const Image *picture)
+static uint32_t count_halvings(const Integrator *settings, float resolution, const Image *picture)
 {
-    const float resolution = settings->texture_resolution > 0 ? settings->texture_resolution : 1;
     const float side = (float)MAX(picture->width, picture->height);
     const float largest = settings->texture_limit ? (float)settings->texture_limit : side;
     uint32_t halvings = 0;
@@ -42,6 +41,15 @@ static uint32_t count_halvings(const Integrator *settings, const Image *picture)
         halvings++;
     }
     return halvings;
+}
+
+/* Cycles has mip levels only for files, and shrinks the rest. */
+static void share_resolution(const TextureSet *set, TextureSlot *texture)
+{
+    const float given = set->scene->integrator.texture_resolution, scale = given > 0 ? given : 1;
+    const bool shrinks = !set->has_mips || embedded_image(set->scene, texture->path);
+    texture->size_scale = shrinks ? scale : 1;
+    texture->detail_scale = shrinks ? 1 : scale;
 }
 
 static bool find_picture(const SurveyJob *job, TextureSlot *texture)
@@ -77,6 +85,7 @@ static bool survey_texture(void *context, size_t index, size_t end, Error *error
     if (!texture->used) {
         return true;
     }
+    share_resolution(job->set, texture);
     texture->key = image_cache_key(scene, job->cache, texture);
     texture->recipe = (TextureRecipe){.source.name = texture->path,
                                       .color_space = texture->color_space,
@@ -84,7 +93,8 @@ static bool survey_texture(void *context, size_t index, size_t end, Error *error
     if (!find_picture(job, texture)) {
         return texture_tolerate(texture, error);
     }
-    texture->recipe.halvings = count_halvings(&scene->integrator, &texture->recipe.picture);
+    texture->recipe.halvings =
+        count_halvings(&scene->integrator, texture->size_scale, &texture->recipe.picture);
     const TexelImage form = recipe_form(&texture->recipe);
     texture->bytes = texel_image_bytes(&form);
     return true;

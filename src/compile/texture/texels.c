@@ -118,14 +118,18 @@ static uint32_t level_side(const TileSource *source, uint32_t side, uint32_t lev
     return source->rounds_down ? MAX(side >> level, 1) : mip_size(side, level);
 }
 
-/* Appends a record for each level, and points the texture's own record at the first. */
-static bool add_levels(CompiledScene *compiled, size_t index, TileSource *source, Error *error)
+/* Appends a record for each level, and points the texture's own record at the first. The size in
+ * that record only chooses among them. */
+static bool add_levels(CompiledScene *compiled, size_t index, TileSource *source,
+                       float detail_scale, Error *error)
 {
     PagedImages *paged = &compiled->paged;
     TextureData *texture = &compiled->textures.items[index];
     texture->format |= TEXTURE_PAGED | (source->levels - 1) << TEXTURE_LEVEL_SHIFT;
     texture->offset = (uint32_t)compiled->textures.count;
     const TextureData first = *texture;
+    texture->width = (uint32_t)fminf((float)first.width / detail_scale, 1e9f);
+    texture->height = (uint32_t)fminf((float)first.height / detail_scale, 1e9f);
     bool ok = ARRAY_PUSH(&paged->images, ((PagedImage){paged->page_count, source}), error);
     for (uint32_t i = 0; ok && i < source->levels; i++) {
         const TextureData level = {level_side(source, first.width, i),
@@ -159,7 +163,8 @@ static bool describe_texture(const TextureLoadJob *job, size_t index, Error *err
     compiled->needs.features |=
         (cached->format & TEXTURE_TEXELS) >= TEXELS_HALF4 ? FEATURE_16_BIT_TEXELS : 0;
     HASH_VALUE(&compiled->images_digest, cached->digest);
-    return !cached->tiles || add_levels(compiled, index, cached->tiles, error);
+    return !cached->tiles ||
+           add_levels(compiled, index, cached->tiles, texture->detail_scale, error);
 }
 
 /* An image that is tiled or shrunk takes up to three times its size while that is done. */

@@ -31,6 +31,9 @@ typedef struct TextureSlot {
     TextureRecipe recipe;
     uint64_t bytes; /* Of its whole first level; 0 if it is unused or missing. */
     bool is_paged;
+    /* Simplify's resolution either shrinks a picture, or has coarser mip levels chosen. Each of
+     * these is at most 1. */
+    float size_scale, detail_scale;
     Error problem; /* If this has a status, the texture is magenta. */
 } TextureSlot;
 

@@ -47,7 +47,7 @@ INLINE TextureData image_level(const ShaderVm *vm, GLOBAL const ImageTextureOp *
                      projected_uv(stack_load3(vm, op->spread), box, face, 1));
 }
 
-/* UDIM tiles are unit squares, numbered from 1001 in rows of ten. One that is absent is magenta. */
+/* UDIM tiles are unit squares, numbered from 1001 in rows of ten. */
 INLINE float4 image_at(const ShaderVm *vm, GLOBAL const ImageTextureOp *op, float2 uv, int face)
 {
     const KernelScene *scene = vm->scene;
@@ -61,7 +61,8 @@ INLINE float4 image_at(const ShaderVm *vm, GLOBAL const ImageTextureOp *op, floa
         const uint tile = 1001 + (uint)corner.x + 10 * (uint)fmin(corner.y, 1000.0f);
         while (scene->textures[op->texture + index].format >> TEXTURE_TILE_SHIFT != tile) {
             if (++index == op->tile_count) {
-                return vec4(1, 0, 1, 1);
+                const float3 color = stack_load3(vm, op->absent_color);
+                return vec4(color.x, color.y, color.z, 1);
             }
         }
         uv -= corner;

@@ -37,6 +37,7 @@
     X(EXTRA, UINT, unassociate, "")                                                     \
     X(EXTRA, VECTOR, box_weights, "")                                                   \
     X(EXTRA, UINT, decoding, "")                                                        \
+    X(EXTRA, VECTOR, absent_color, "")                                                  \
     X(EXTRA, VECTOR, spread, "")
 
 #define ENVIRONMENT_TEXTURE_SOCKETS(X)                                                  \
