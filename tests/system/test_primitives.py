@@ -88,6 +88,14 @@ def test_a_subdivided_cube_reaches_its_limit_surface(cleave, backend):
     assert found == pytest.approx(1.5 - 68 / 81, abs=1e-3)
 
 
+@pytest.mark.parametrize(("uvs", "wanted"), [("", 0), ('UV="0 0  1 0  0 1"', 1)])
+def test_the_uv_pass_covers_only_meshes_with_a_map(cleave, uvs, wanted):
+    scene = f"""<cycles><camera width="4" height="4" />
+      <mesh P="-9 -9 1  99 -9 1  -9 99 1" nverts="3" verts="0 1 2" {uvs} /></cycles>"""
+    found = cleave.render(cleave.write("uv.xml", scene), "--samples", 1, "--passes", "uv")
+    assert (found.channels["UV.A"] == wanted).all()
+
+
 def test_wide_ground_is_displaced_finely_near_the_camera(cleave, backend):
     """Ripples 0.25 long and 0.1 deep, on a square 2,000 wide that is seen from 1 above."""
     ripples = """<geometry name="g" /><wave_texture name="w" scale="1.2566371" />

@@ -120,7 +120,8 @@ INLINE void film_add_surface(const KernelScene *scene, const Path *path, const S
         film_add_number(scene, path->pixel, PASS_ROUGHNESS,
                         closures_roughness(scene, point, closures));
     }
-    if (film_has(scene, PASS_UV)) {
+    if (film_has(scene, PASS_UV) &&
+        (point->kind != PRIMITIVE_TRIANGLE || FETCH(scene, objects, point->object).uv != NONE)) {
         const float2 uv = point_uv(scene, point);
         film_add_vector(scene, path->pixel, PASS_UV, vec3(uv.x, uv.y, 1));
     }
