@@ -98,6 +98,9 @@ static void digest_attributes(uint64_t *hash, const AttributeArray *attributes)
         hash_text(hash, attribute->name);
         HASH_VALUE(hash, attribute->domain);
         HASH_ARRAY(hash, attribute->values);
+        if (attribute->blends_srgb) {
+            HASH_VALUE(hash, attribute->blends_srgb);
+        }
     }
 }
 

@@ -50,7 +50,8 @@ typedef enum AttributeDomain {
 typedef struct Attribute {
     char *name;
     AttributeDomain domain;
-    int components; /* 1 to 4. */
+    int components;   /* 1 to 4. */
+    bool blends_srgb; /* It is a linear RGBA colour, which subdivision blends as sRGB. */
     FloatArray values;
 } Attribute;
 

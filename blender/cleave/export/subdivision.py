@@ -2,13 +2,13 @@
 """Exports meshes for adaptive subdivision, which the renderer dices by their size on screen."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 
 import numpy as np
 from bpy.types import Depsgraph, DepsgraphObjectInstance, Mesh, Modifier, Object
 
-from .attributes import DISPLACED, attribute_values, read_array
+from .attributes import DISPLACED, attribute_values, blender_names, read_array
 from .compatibility import has_property, optional_property
 from .geometry import mesh_element
 from .twins import last_subdivision
@@ -73,10 +73,33 @@ def adaptive_cage(ob: Object, depsgraph: Depsgraph) -> AbstractContextManager[Me
     return base_mesh(ob, depsgraph) if adaptive_modifier(ob, depsgraph) else nullcontext()
 
 
-def smoothing_rules(
-    cage: Mesh, modifier: Modifier, sharpness: Callable[[Array], Array]
-) -> Settings:
-    """Those of Catmull-Clark. `sharpness` gives OpenSubdiv's for Blender's creases."""
+def _creases(cage: Mesh, name: str, count: int) -> Array:
+    creases = attribute_values(cage, name)
+    if creases is None or creases.shape != (count, 1):
+        return np.zeros(count)
+    return creases[:, 0].astype(float).clip(0, 1)
+
+
+def cage_sharpness(cage: Mesh, power: int, levels: int) -> tuple[Array, Array]:
+    """OpenSubdiv's, of each edge and each vertex. It grows with a crease to that `power`, and
+    patches forget what is left of a finite one after `levels`. A vertex between only two edges is
+    as sharp as both, which keeps the corners of a creased border."""
+    edges = FULL_SHARPNESS * _creases(cage, "crease_edge", len(cage.edges)) ** power
+    vertices = FULL_SHARPNESS * _creases(cage, "crease_vert", len(cage.vertices)) ** power
+    if edges.any():
+        ends = read_array(cage.edges, "vertices", 2, np.int32)
+        softest = np.full(len(vertices), np.inf)
+        np.minimum.at(softest, ends.ravel(), edges.repeat(2))
+        vertices += np.where(np.bincount(ends.ravel(), minlength=len(vertices)) == 2, softest, 0)
+    of_edges, of_vertices = (
+        np.where(part >= FULL_SHARPNESS, FULL_SHARPNESS, part.clip(max=levels)).astype(np.float32)
+        for part in (edges, vertices)
+    )
+    return of_edges, of_vertices
+
+
+def smoothing_rules(cage: Mesh, modifier: Modifier, power: int, levels: int) -> Settings:
+    """Those of Catmull-Clark. The last arguments are those of `cage_sharpness`."""
     rules: Settings = {
         "subdivision": "catmull-clark",
         "boundary_interpolation": "edge_only" if modifier.boundary_smooth == "ALL" else None,
@@ -84,19 +107,22 @@ def smoothing_rules(
     }
     if not modifier.use_creases:
         return rules
-    of_edges, of_vertices = (attribute_values(cage, f"crease_{part}") for part in ("edge", "vert"))
-    if of_edges is not None and of_edges.shape == (len(cage.edges), 1) and of_edges.any():
-        creased = np.flatnonzero(of_edges)
+    of_edges, of_vertices = cage_sharpness(cage, power, levels)
+    if len(creased := np.flatnonzero(of_edges)):
         rules["crease_edges"] = read_array(cage.edges, "vertices", 2, np.int32)[creased]
-        rules["crease_sharpness"] = sharpness(of_edges[creased])
-    if of_vertices is not None and of_vertices.shape == (len(cage.vertices), 1):
-        rules["vertex_sharpness"] = sharpness(of_vertices)
+        rules["crease_sharpness"] = of_edges[creased]
+    if of_vertices.any():
+        rules["vertex_sharpness"] = of_vertices
     return rules
 
 
-def _sharpness(creases: Array) -> Array:
-    sharpness = FULL_SHARPNESS * creases.astype(np.float32)
-    return np.where(creases >= 1, FULL_SHARPNESS, sharpness.clip(0, ISOLATION_LEVELS))
+def blend_bytes(element: Element, cage: Mesh, domains: tuple[str, ...]) -> None:
+    """Has the byte colours of those domains subdivided as they are stored, in sRGB."""
+    names = blender_names(cage)
+    for child in element.children:
+        own = cage.attributes.get(names.get(child.attributes["name"], ""))
+        if own and own.data_type == "BYTE_COLOR" and own.domain in domains:
+            child.attributes["blend"] = "srgb"
 
 
 def _dicing(ob: Object, mesh: Mesh, modifier: Modifier, depsgraph: Depsgraph) -> Settings:
@@ -122,6 +148,7 @@ def adaptive_element(
     mesh = cage or ob.data
     if element := mesh_element(ob, mesh, wanted, keeps_polygons=True):
         element.attributes |= {"subdivision": "linear"} | _dicing(ob, mesh, modifier, depsgraph)
+        blend_bytes(element, mesh, ("CORNER",))
         if cage and modifier.subdivision_type == "CATMULL_CLARK":
-            element.attributes |= smoothing_rules(cage, modifier, _sharpness)
+            element.attributes |= smoothing_rules(cage, modifier, 1, ISOLATION_LEVELS)
     return element

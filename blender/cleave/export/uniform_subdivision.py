@@ -14,19 +14,26 @@ from bpy.types import Depsgraph, Mesh, Modifier, Object
 from .attributes import (
     ISLANDS,
     POINTINESS,
-    attribute_values,
     blender_names,
     read_array,
     safe_name,
 )
 from .geometry import mesh_element
 from .raycast import sampled_attributes, shader_nodes
-from .subdivision import FULL_SHARPNESS, adaptive_modifier, base_mesh, smoothing_rules
+from .subdivision import (
+    FULL_SHARPNESS,
+    adaptive_modifier,
+    base_mesh,
+    blend_bytes,
+    cage_sharpness,
+    smoothing_rules,
+)
 from .twins import last_subdivision
-from .writer import Array, Element
+from .writer import Element
 
 # From this quality on, Blender's patches are not to be told from the limit surface.
 EXACT_QUALITY = 3
+CREASE_POWER = 2  # The modifier squares a crease, where Cycles' own dicing does not.
 # Blender derives these from the subdivided mesh.
 DERIVED = frozenset({POINTINESS, ISLANDS, safe_name("N")})
 # It rounds the others after each blend.
@@ -51,20 +58,10 @@ def _levels(modifier: Modifier, depsgraph: Depsgraph) -> int:
     return int(min(modifier.render_levels, limit))
 
 
-def _sharpness(creases: Array, modifier: Modifier) -> Array:
-    """Blender's patches forget what is left of a finite one after the levels of their quality."""
-    sharpness = FULL_SHARPNESS * creases.astype(np.float32).clip(0, 1) ** 2
-    return np.where(creases >= 1, FULL_SHARPNESS, sharpness.clip(0, modifier.quality))
-
-
 def _has_lasting_creases(cage: Mesh, modifier: Modifier, levels: int) -> bool:
     """The limit of a finite crease is known only once the levels have used it up."""
-    for name in ("crease_edge", "crease_vert") if modifier.use_creases else ():
-        if (creases := attribute_values(cage, name)) is not None:
-            sharpness = _sharpness(creases, modifier)
-            if ((sharpness > levels) & (sharpness < FULL_SHARPNESS)).any():
-                return True
-    return False
+    parts = cage_sharpness(cage, CREASE_POWER, modifier.quality) if modifier.use_creases else ()
+    return any(((part > levels) & (part < FULL_SHARPNESS)).any() for part in parts)
 
 
 def _has_loose_edges(cage: Mesh) -> bool:
@@ -115,7 +112,9 @@ def uniform_element(
     ob: Object, cage: Mesh, wanted: frozenset[str], depsgraph: Depsgraph
 ) -> Element | None:
     modifier = last_subdivision(ob)
+    assert modifier
     if element := mesh_element(ob, cage, wanted, keeps_polygons=True):
         element.attributes |= {"N": None, "subdivision_levels": _levels(modifier, depsgraph)}
-        element.attributes |= smoothing_rules(cage, modifier, lambda c: _sharpness(c, modifier))
+        element.attributes |= smoothing_rules(cage, modifier, CREASE_POWER, modifier.quality)
+        blend_bytes(element, cage, ("CORNER", "POINT"))
     return element

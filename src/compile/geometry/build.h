@@ -9,6 +9,7 @@ typedef struct ShapeBuild {
     Geometry subdivided;  /* Stands in for `source` if it has any vertices. */
     FloatArray displaced; /* Object-space offsets of its vertices, or empty. */
     uint object;          /* The first that uses it. */
+    uint diced_for;       /* The one of them that looks largest. */
     uint vertex_steps;
     uint pieces; /* As in Shape. */
     bool instanced;

@@ -31,11 +31,11 @@ typedef struct DicingView {
     uint type;
 } DicingView;
 
-static DicingView view_of(const Compiler *compiler, const ShapeBuild *build)
+static DicingView view_of(const Compiler *compiler, const ShapeBuild *build, uint object)
 {
     const CameraParams *camera = &compiler->out->params.camera;
     const Transform to_camera = load_transform(&camera->to_camera);
-    const Transform *to_world = &compiler->scene->objects.items[build->object].tfm;
+    const Transform *to_world = &compiler->scene->objects.items[object].tfm;
     DicingView view = {.to_camera = transform_multiply(&to_camera, to_world),
                        .pixel = fabsf(camera->pixel_step[1]) *
                                 (camera->type == CAMERA_PANORAMA ? PI : 1),
@@ -76,6 +76,23 @@ static float edge_pixels(const DicingView *view, Vec3 a, Vec3 b)
 static bool is_too_long(const void *view, Vec3 a, Vec3 b)
 {
     return edge_pixels(view, a, b) > ((const DicingView *)view)->longest;
+}
+
+/* In pixels: the mesh's unit of length, at its first vertex. */
+static double apparent_size(const Compiler *compiler, const ShapeBuild *build, uint object)
+{
+    const DicingView view = view_of(compiler, build, object);
+    const Vec3 seen =
+        transform_point(&view.to_camera, vector_at(build->source->positions.items, 0));
+    return cbrt(fabs(transform_determinant(&view.to_camera))) / pixel_width(&view, seen);
+}
+
+void share_dicing(const Compiler *compiler, ShapeBuild *build, uint object)
+{
+    if (geometry_is_diced(build->source) &&
+        apparent_size(compiler, build, object) > apparent_size(compiler, build, build->diced_for)) {
+        build->diced_for = object;
+    }
 }
 
 /* The lengths of a mesh's edges in pixels. */
@@ -129,7 +146,7 @@ void plan_dicing(const Compiler *compiler, ShapeBuild *build)
         build->levels = mesh->subdivision_levels;
         return;
     }
-    const DicingView view = view_of(compiler, build);
+    const DicingView view = view_of(compiler, build, build->diced_for);
     const EdgeLengths lengths = measure_edges(&view, mesh);
     build->levels = even_levels(mesh, lengths.rms, MAX_QUADS);
     const bool is_even =
@@ -210,7 +227,7 @@ bool dice_shape(const Compiler *compiler, ShapeBuild *build, Error *error)
     }
     const bool is_curved = source->subdivision == SUBDIVISION_CATMULL_CLARK;
     Vec3 *normals = is_curved ? bending_normals(source, &even, error) : NULL;
-    DicingView view = view_of(compiler, build);
+    DicingView view = view_of(compiler, build, build->diced_for);
     const Refinement how = {is_too_long, &view, source->max_subdivisions - build->levels, normals};
     const bool ok = (normals || !is_curved) && fit_budget(&even, &how, &view, error) &&
                     mesh_refine(&even, &how, &build->subdivided, error);

@@ -4,6 +4,9 @@
 
 #include "compile/geometry/build.h"
 
+/* Makes a further object of the shape the one that it is diced for, if it looks larger. */
+void share_dicing(const Compiler *compiler, ShapeBuild *build, uint object);
+
 /* Sets `levels` and `view_key`, for edges of about the mesh's dicing rate in the picture. */
 void plan_dicing(const Compiler *compiler, ShapeBuild *build);
 

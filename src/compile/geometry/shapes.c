@@ -116,6 +116,7 @@ static bool assign_shape(Compiler *compiler, ShapeBuilds *builds, uint index, Ge
     }
     if (instanced && usage->shared_build != NONE) {
         out->shape_of_object.items[index] = usage->shared_build;
+        share_dicing(compiler, &builds->items[usage->shared_build], index);
         return true;
     }
     out->shape_of_object.items[index] = (uint)builds->count;
@@ -127,6 +128,7 @@ static bool assign_shape(Compiler *compiler, ShapeBuilds *builds, uint index, Ge
                              : 0;
     const ShapeBuild build = {.source = geometry,
                               .object = index,
+                              .diced_for = index,
                               .vertex_steps = steps > 1 ? (uint)steps : 0,
                               .instanced = instanced,
                               .has_own_bvh = !instanced &&

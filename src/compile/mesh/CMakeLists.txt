@@ -4,5 +4,5 @@ find_library(OPENSUBDIV_LIBRARY osdCPU REQUIRED)
 target_include_directories(cleave_core SYSTEM PRIVATE ${OPENSUBDIV_INCLUDE_DIR})
 target_link_libraries(cleave_core PRIVATE ${OPENSUBDIV_LIBRARY})
 target_sources(cleave_core PRIVATE
-    normals.c opensubdiv_bridge.cpp quads.c refine.c subdivide.c tangents.c)
+    normals.c opensubdiv_bridge.cpp quads.c refine.c seams.c subdivide.c tangents.c)
 compile_as_cxx(opensubdiv_bridge.cpp)

@@ -2,8 +2,9 @@
 #include "compile/mesh/subdivide.h"
 
 #include "compile/mesh/opensubdiv_bridge.h"
+#include "compile/mesh/seams.h"
+#include "compile/texture/texel_image.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 typedef struct SubdivisionJob {
@@ -18,12 +19,6 @@ typedef struct SubdivisionJob {
     Error *error;
 } SubdivisionJob;
 
-typedef struct MapCorner {
-    uint32_t vertex;
-    float uv[2];
-    uint32_t corner;
-} MapCorner;
-
 static bool is_curved(const Geometry *mesh)
 {
     return mesh->subdivision == SUBDIVISION_CATMULL_CLARK;
@@ -34,36 +29,13 @@ static bool is_smooth_map(const Geometry *mesh, const Attribute *attribute)
     return is_curved(mesh) && attribute->domain == DOMAIN_CORNER && attribute->components == 2;
 }
 
-static int by_vertex_and_uv(const void *first, const void *second)
+/* A curved surface has other normals and tangents. */
+static bool describes_cage(const Geometry *mesh, const Attribute *attribute)
 {
-    const MapCorner *a = first;
-    const MapCorner *b = second;
-    const int axis = a->uv[0] == b->uv[0];
-    return a->vertex != b->vertex ? (a->vertex > b->vertex) - (a->vertex < b->vertex)
-                                  : (a->uv[axis] > b->uv[axis]) - (a->uv[axis] < b->uv[axis]);
-}
-
-/* A map is continuous where the corners at a vertex have equal values; elsewhere it has seams. */
-static bool append_shared_corners(const Geometry *mesh, const float *uvs, UintArray *shared,
-                                  Error *error)
-{
-    const size_t count = mesh->corners.count;
-    const size_t first = shared->count;
-    MapCorner *sorted = NEW(MapCorner, count, error);
-    if (!sorted || !ARRAY_RESIZE(shared, first + count, error)) {
-        memory_free(sorted);
-        return false;
-    }
-    for (size_t i = 0; i < count; i++) {
-        sorted[i] = (MapCorner){mesh->corners.items[i], {uvs[2 * i], uvs[2 * i + 1]}, (uint32_t)i};
-    }
-    qsort(sorted, count, sizeof *sorted, by_vertex_and_uv);
-    for (size_t i = 0, leader = 0; i < count; i++) {
-        leader = by_vertex_and_uv(&sorted[leader], &sorted[i]) ? i : leader;
-        shared->items[first + sorted[i].corner] = sorted[leader].corner;
-    }
-    memory_free(sorted);
-    return true;
+    const char *name = attribute->name;
+    const bool is_normal = !strcmp(name, ATTRIBUTE_NORMAL) || !strncmp(name, "N:", 2);
+    return is_curved(mesh) &&
+           (strstr(name, ATTRIBUTE_TANGENT_SUFFIX) || (is_normal && attribute->components == 3));
 }
 
 static bool lack_memory(Error *error)
@@ -95,7 +67,7 @@ static bool refine_surface(SubdivisionJob *job)
     for (size_t i = 0; ok && i < mesh->attributes.count; i++) {
         const Attribute *attribute = &mesh->attributes.items[i];
         ok = !is_smooth_map(mesh, attribute) ||
-             append_shared_corners(mesh, attribute->values.items, &shared, job->error);
+             mesh_append_shared_corners(mesh, attribute->values.items, &shared, job->error);
     }
     const Creases *creases = &mesh->creases;
     const Cage cage = {.vertex_count = geometry_domain_size(mesh, DOMAIN_VERTEX),
@@ -178,11 +150,6 @@ static bool interpolate_corners(SubdivisionJob *job, const Attribute *from, floa
 /* `map` counts the smooth UV maps that have gone before. */
 static bool subdivide_attribute(SubdivisionJob *job, const Attribute *from, int map)
 {
-    const bool is_normal = !strcmp(from->name, ATTRIBUTE_NORMAL) || !strncmp(from->name, "N:", 2);
-    if (is_curved(job->in) &&
-        (strstr(from->name, ATTRIBUTE_TANGENT_SUFFIX) || (is_normal && from->components == 3))) {
-        return true;
-    }
     const size_t width = (size_t)from->components;
     Attribute *to = attribute_add(&job->out->attributes, from->name, from->domain, from->components,
                                   job->error);
@@ -210,6 +177,21 @@ static bool subdivide_attribute(SubdivisionJob *job, const Attribute *from, int 
         memcpy(to->values.items, from->values.items, width * sizeof(float));
         return true;
     }
+}
+
+static bool subdivide_srgb(SubdivisionJob *job, const Attribute *from)
+{
+    Attribute encoded = *from;
+    encoded.values = (FloatArray){0};
+    bool ok = ARRAY_APPEND(&encoded.values, from->values.items, from->values.count, job->error);
+    colors_to_srgb((Rgba *)encoded.values.items, encoded.values.count / 4);
+    ok = ok && subdivide_attribute(job, &encoded, 0);
+    if (ok) {
+        const FloatArray *made = &attribute_find(&job->out->attributes, from->name)->values;
+        colors_from_srgb((Rgba *)made->items, made->count / 4);
+    }
+    ARRAY_FREE(&encoded.values);
+    return ok;
 }
 
 static bool subdivide_polygons(SubdivisionJob *job)
@@ -247,8 +229,12 @@ static bool subdivide(SubdivisionJob *job)
               interpolate_vertices(job, &in->motion, 3, INTERPOLATE_SMOOTH, &out->motion);
     int map = 0;
     for (size_t i = 0; ok && i < in->attributes.count; i++) {
-        ok = subdivide_attribute(job, &in->attributes.items[i], map);
-        map += is_smooth_map(in, &in->attributes.items[i]);
+        const Attribute *attribute = &in->attributes.items[i];
+        if (!describes_cage(in, attribute)) {
+            ok = attribute->blends_srgb ? subdivide_srgb(job, attribute)
+                                        : subdivide_attribute(job, attribute, map);
+        }
+        map += is_smooth_map(in, attribute);
     }
     return ok;
 }

@@ -223,10 +223,17 @@ static bool read_geometry_attribute(XmlReader *reader, XmlElement *element, cons
         return REFUSE(reader, "the limit is %d attributes", MAX_ATTRIBUTES);
     }
     int32_t domain = DOMAIN_VERTEX;
-    return element_choice(reader, element, "domain", "constant|face|vertex|corner", &domain) &&
-           read_values(reader, element, "values", geometry, name, (AttributeDomain)domain,
-                       components) &&
-           attribute_validate(geometry, attribute_find(&geometry->attributes, name), reader->error);
+    int32_t blend = 0;
+    if (!element_choice(reader, element, "domain", "constant|face|vertex|corner", &domain) ||
+        !element_choice(reader, element, "blend", "linear|srgb", &blend) ||
+        !read_values(reader, element, "values", geometry, name, (AttributeDomain)domain,
+                     components)) {
+        return false;
+    }
+    Attribute *attribute = (Attribute *)attribute_find(&geometry->attributes, name);
+    attribute->blends_srgb = blend;
+    return (!blend || components == 4 || REFUSE(reader, "blend: srgb needs four components")) &&
+           attribute_validate(geometry, attribute, reader->error);
 }
 
 bool read_attribute(XmlReader *reader, XmlElement *element, XmlScope *scope)

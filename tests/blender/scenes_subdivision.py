@@ -1,0 +1,80 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""Scenes whose cages the renderer subdivides, with the modifier's rules and with Cycles' own."""
+
+from collections.abc import Callable
+from typing import Any
+
+import bpy
+import numpy as np
+from studio import assign, instanced, node, place, require, scene, swatches
+
+
+def _checks(tree: Any) -> Any:
+    uv = node(tree, "TexCoord").outputs["UV"]
+    return node(tree, "Emission", node(tree, "TexChecker", uv, (1, 1, 1), (0, 0, 0), 3))
+
+
+def _tint(tree: Any) -> Any:
+    return node(tree, "Emission", node(tree, "Attribute", attribute_name="tint"))
+
+
+def _subdivide(ob: Any, is_adaptive: bool) -> None:
+    require(bpy.app.version >= (5, 0))
+    modifier = ob.modifiers.new("Smooth", "SUBSURF")
+    assign(modifier, use_adaptive_subdivision=is_adaptive, render_levels=3)
+
+
+def _creased(crease: float) -> Callable[[Any], None]:
+    def change(ob: Any) -> None:
+        for edge in ob.data.attributes.new("crease_edge", "FLOAT", "EDGE").data:
+            edge.value = crease
+
+    return change
+
+
+def _painted(domain: str) -> Callable[[Any], None]:
+    def change(ob: Any) -> None:
+        for index, item in enumerate(ob.data.attributes.new("tint", "BYTE_COLOR", domain).data):
+            item.color = (index % 2, index // 2, 0, 1)
+
+    return change
+
+
+def _mirrored(ob: Any) -> None:
+    """Its map folds back on itself at the mirror."""
+    for vertex in ob.data.vertices:
+        vertex.co.x = max(vertex.co.x, 0)
+    ob.modifiers.new("Mirror", "MIRROR")
+
+
+def _nearly_joined(ob: Any) -> None:
+    """Four faces with an uneven map, whose corners differ by a rounding."""
+    assign(ob.modifiers.new("Split", "SUBSURF"), subdivision_type="SIMPLE", levels=1)
+    bpy.context.view_layer.objects.active = ob
+    bpy.ops.object.modifier_apply(modifier="Split")
+    for index, item in enumerate(ob.data.uv_layers[0].uv):
+        item.vector = np.array(item.vector) ** 4 + 1e-6 * index
+
+
+@scene
+def creased_corners_seams_and_byte_colours() -> None:
+    kinds = [
+        (_checks, _creased(1)),
+        (_checks, _creased(0.15)),
+        (_checks, _mirrored),
+        (_checks, _nearly_joined),
+        (_tint, _painted("CORNER")),
+        (_tint, _painted("POINT")),
+    ]
+    for index, ob in enumerate(swatches(*[shader for shader, _ in kinds] * 2)):
+        kinds[index % len(kinds)][1](ob)
+        _subdivide(ob, index >= len(kinds))
+
+
+@scene
+def a_diced_instance_that_is_nearer_than_the_first() -> None:
+    (disc,) = swatches(_checks)
+    disc.location = (0, 0, 0)
+    _subdivide(disc, True)
+    group = assign(instanced(disc), location=(3.5, 2.5, 0), scale=(0.02,) * 3).instance_collection
+    place("Large", None, instance_type="COLLECTION", instance_collection=group, scale=(3, 3, 3))
