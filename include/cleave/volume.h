@@ -20,6 +20,7 @@ typedef struct cleave_volume {
     cleave_item shader;  /* With none, it gets a Principled Volume that reads "density". */
     bool full_precision; /* Else a grid of one component takes 16 bits a voxel. */
     bool world_units;    /* Else densities are for a unit of the object's own length. */
+    float clipping;      /* Above 0, its box holds only the voxels of a greater magnitude. */
     float step_size;     /* For ray marching; 0 means a voxel. */
     /* With motion blur: how far one unit of the grid "velocity" carries while the shutter is open,
      * and how many shutters after its middle the grids hold. */
@@ -37,7 +38,7 @@ typedef struct cleave_grid {
     /* A box of `resolution` voxels from index zero; or else `leaf_count` cubes of 8 x 8 x 8, each
      * at three `origins`, which are multiples of 8. Components are the fastest, then x, y and z. */
     const float *values;
-    int components; /* 1, 3 or 4; 0 means 1. */
+    int components; /* 1, 3, or 4 for a colour and its alpha; 0 means 1. */
     uint32_t resolution[3];
     size_t leaf_count;
     const int32_t *origins;

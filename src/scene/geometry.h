@@ -62,6 +62,7 @@ typedef struct VoxelVolume {
     GridArray grids;
     bool is_exact;          /* Else a grid of one component takes 16 bits a voxel. */
     bool is_in_world_units; /* Else coefficients are for a unit of the object's own length. */
+    float clipping;         /* Above 0, the box holds only the voxels of a greater magnitude. */
     float step_size;        /* For ray marching; 0 means a voxel. */
     float velocity_scale;   /* How far a unit of velocity carries while the shutter is open. */
     float velocity_time;    /* When the grids hold: 0 is the shutter's opening, and 1 its close. */

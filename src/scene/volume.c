@@ -1,6 +1,8 @@
 /* Adds grids to a volume, and keeps its box around them. */
 #include "scene/volume.h"
 
+#include "voxel/survey.h"
+
 #include <string.h>
 
 enum { BOX_VERTICES = 8, BOX_FACES = 6 };
@@ -41,6 +43,37 @@ static bool add_reach(const VoxelVolume *volume, const Grid *grid, Vec3 *reach, 
     return true;
 }
 
+/* The box is turned as the first grid is. Its space is never mirrored, so its faces point out. */
+static Transform box_to_object(const VoxelVolume *volume)
+{
+    for (size_t i = 0; i < volume->grids.count; i++) {
+        const GridHeader *header = &volume->grids.items[i].header;
+        if (!grid_is_empty(header)) {
+            const Transform map = grid_to_object(header, header->low);
+            const Transform mirror = transform_scaling((Vec3){-1, 1, 1});
+            return transform_determinant(&map) < 0 ? transform_multiply(&map, &mirror) : map;
+        }
+    }
+    return transform_identity();
+}
+
+static Bounds box_bounds(const VoxelVolume *volume, float margin, Transform to_box)
+{
+    Bounds box = bounds_empty();
+    for (size_t i = 0; i < volume->grids.count; i++) {
+        box = bounds_merge(box, grid_bounds(&volume->grids.items[i].header, margin, &to_box));
+    }
+    if (bounds_are_empty(box)) {
+        return box;
+    }
+    to_box.m[0][3] = to_box.m[1][3] = to_box.m[2][3] = 0;
+    const Bounds carried = {vec3_scale(volume->reach, -1), volume->reach};
+    /* One stray velocity must not make the box mostly empty. */
+    const Vec3 reach = vec3_min(transform_bounds(&to_box, carried).high,
+                                vec3_scale(vec3_subtract(box.high, box.low), 0.5f));
+    return (Bounds){vec3_subtract(box.low, reach), vec3_add(box.high, reach)};
+}
+
 static void fit_box(const Scene *scene, Geometry *geometry)
 {
     static const uint32_t corners[4 * BOX_FACES] = {0, 4, 6, 2, 1, 3, 7, 5, 0, 1, 5, 4,
@@ -48,22 +81,30 @@ static void fit_box(const Scene *scene, Geometry *geometry)
     const VoxelVolume *volume = &geometry->volume;
     const Shader *shader = &scene->shaders.items[geometry->shaders.items[0]];
     const float margin = shader->volume_interpolation_method == VOXELS_CUBIC ? 2 : 1;
-    Bounds box = bounds_empty();
-    for (size_t i = 0; i < volume->grids.count; i++) {
-        box = bounds_merge(box, grid_bounds(&volume->grids.items[i].header, margin));
-    }
+    const Transform to_object = box_to_object(volume);
+    const Bounds box = box_bounds(volume, margin, transform_inverse(&to_object));
     const size_t present = !bounds_are_empty(box);
-    /* One stray velocity must not make the box mostly empty. */
-    const Vec3 reach = vec3_min(volume->reach, vec3_scale(vec3_subtract(box.high, box.low), 0.5f));
-    const Vec3 ends[2] = {vec3_subtract(box.low, reach), vec3_add(box.high, reach)};
     geometry->positions.count = present * 3 * BOX_VERTICES;
     geometry->face_sizes.count = present * BOX_FACES;
     geometry->corners.count = present * COUNT_OF(corners);
-    for (size_t i = 0; i < geometry->positions.count; i++) {
-        geometry->positions.items[i] = vec3_component(ends[i / 3 >> i % 3 & 1], (int)(i % 3));
+    for (size_t i = 0; i < present * BOX_VERTICES; i++) {
+        const Vec3 vertex = transform_point(&to_object, (Vec3){i & 1 ? box.high.x : box.low.x,
+                                                               i & 2 ? box.high.y : box.low.y,
+                                                               i & 4 ? box.high.z : box.low.z});
+        memcpy(geometry->positions.items + 3 * i, &vertex, sizeof vertex);
+    }
+    for (size_t i = 0; i < geometry->corners.count; i++) {
         geometry->face_sizes.items[i / 4] = 4;
         geometry->corners.items[i] = corners[i];
     }
+}
+
+void volume_remove_grid(const Scene *scene, Geometry *geometry, size_t index)
+{
+    GridArray *grids = &geometry->volume.grids;
+    grid_release(&grids->items[index]);
+    grids->items[index] = grids->items[--grids->count];
+    fit_box(scene, geometry);
 }
 
 bool volume_add_grid(const Scene *scene, Geometry *geometry, Grid *grid, Error *error)
@@ -74,6 +115,7 @@ bool volume_add_grid(const Scene *scene, Geometry *geometry, Grid *grid, Error *
     const bool ok =
         (place || volume->grids.count < MAX_GRIDS ||
          FAIL(error, CLEAVE_ERROR_INPUT, "a volume has at most %d grids", MAX_GRIDS)) &&
+        (volume->clipping == 0 || grid_clip(grid, volume->clipping, error)) &&
         add_reach(volume, grid, &reach, error) &&
         array_reserve(ARRAY_PARTS(&geometry->positions), 3 * (size_t)BOX_VERTICES, error) &&
         array_reserve(ARRAY_PARTS(&geometry->face_sizes), BOX_FACES, error) &&

@@ -16,4 +16,7 @@ const Grid *volume_find_grid(const VoxelVolume *volume, const char *name);
  * the grid is released, and the geometry is as it was. */
 bool volume_add_grid(const Scene *scene, Geometry *geometry, Grid *grid, Error *error);
 
+/* The last grid takes its place. */
+void volume_remove_grid(const Scene *scene, Geometry *geometry, size_t index);
+
 #endif

@@ -1,4 +1,4 @@
-target_sources(cleave_core PRIVATE grid.c vdb.c)
+target_sources(cleave_core PRIVATE grid.c survey.c vdb.c)
 
 find_path(OPENVDB_INCLUDE_DIR openvdb/openvdb.h)
 find_library(OPENVDB_LIBRARY openvdb)

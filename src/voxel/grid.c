@@ -5,8 +5,6 @@
 #include "base/hash.h"
 #include "voxel/vdb.h"
 
-#include <string.h>
-
 #define REFUSE(error, ...) FAIL(error, CLEAVE_ERROR_INPUT, __VA_ARGS__)
 
 /* Beyond these, a voxel's side or place overflows a float once it is squared. */
@@ -15,7 +13,8 @@
 
 bool grid_is_empty(const GridHeader *header)
 {
-    return header->low[0] > header->high[0];
+    return header->low[0] > header->high[0] || header->low[1] > header->high[1] ||
+           header->low[2] > header->high[2];
 }
 
 Transform grid_to_object(const GridHeader *header, const int32_t origin[3])
@@ -32,12 +31,13 @@ Transform grid_to_object(const GridHeader *header, const int32_t origin[3])
     return map;
 }
 
-Bounds grid_bounds(const GridHeader *header, float margin)
+Bounds grid_bounds(const GridHeader *header, float margin, const Transform *from_object)
 {
     if (grid_is_empty(header)) {
         return bounds_empty();
     }
-    const Transform map = grid_to_object(header, header->low);
+    const Transform to_object = grid_to_object(header, header->low);
+    const Transform map = transform_multiply(from_object, &to_object);
     const Vec3 span = {(float)(header->high[0] - header->low[0]),
                        (float)(header->high[1] - header->low[1]),
                        (float)(header->high[2] - header->low[2])};
@@ -51,7 +51,7 @@ static bool check_header(const GridHeader *header, Error *error)
     }
     for (int axis = 0; axis < 3; axis++) {
         const int64_t span = (int64_t)header->high[axis] - header->low[axis] + 1;
-        if (span < 1 || span > GRID_MAX_SPAN || header->low[axis] < -GRID_MAX_INDEX ||
+        if (span > GRID_MAX_SPAN || header->low[axis] < -GRID_MAX_INDEX ||
             header->high[axis] > GRID_MAX_INDEX) {
             return REFUSE(error,
                           "its voxels run from %d to %d along %c; the limits are a span of %d and "
@@ -218,43 +218,6 @@ uint64_t grid_file_stamp(const Grid *grid)
         HASH_VALUE(&stamp, marks);
     }
     return stamp;
-}
-
-typedef struct PeakSearch {
-    float *peaks;
-    int components;
-} PeakSearch;
-
-static bool begin_peaks(void *context, const GridHeader *header)
-{
-    ((PeakSearch *)context)->components = header->components;
-    return true;
-}
-
-static bool tile_peaks(void *context, const int32_t origin[3], int32_t side, const float *value)
-{
-    (void)origin;
-    (void)side;
-    const PeakSearch *search = context;
-    for (int i = 0; i < search->components; i++) {
-        search->peaks[i] = MAX(search->peaks[i], isfinite(value[i]) ? fabsf(value[i]) : 0);
-    }
-    return true;
-}
-
-static bool leaf_peaks(void *context, const int32_t origin[3], const float *values)
-{
-    for (size_t i = 0; i < GRID_LEAF_VOXELS; i++) {
-        tile_peaks(context, origin, 1, values + i * (size_t)((PeakSearch *)context)->components);
-    }
-    return true;
-}
-
-bool grid_peaks(const Grid *grid, float peaks[GRID_MAX_COMPONENTS], Error *error)
-{
-    memset(peaks, 0, GRID_MAX_COMPONENTS * sizeof *peaks);
-    PeakSearch search = {peaks, 0};
-    return grid_visit(grid, &(GridVisitor){&search, begin_peaks, leaf_peaks, tile_peaks}, error);
 }
 
 void grid_release(Grid *grid)

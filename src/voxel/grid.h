@@ -40,11 +40,9 @@ bool grid_is_empty(const GridHeader *header);
 /* The map from indices that count from `origin`. */
 Transform grid_to_object(const GridHeader *header, const int32_t origin[3]);
 
-/* In the object's space: the box around its active voxels and `margin` more on each side. */
-Bounds grid_bounds(const GridHeader *header, float margin);
-
-/* The largest magnitude of each component. */
-bool grid_peaks(const Grid *grid, float peaks[GRID_MAX_COMPONENTS], Error *error);
+/* The box around its active voxels and `margin` more on each side, in the space that `from_object`
+ * leads to. */
+Bounds grid_bounds(const GridHeader *header, float margin, const Transform *from_object);
 
 void grid_release(Grid *grid);
 

@@ -4,20 +4,17 @@
 #include "voxel/vdb_bridge.h"
 
 #include "base/bridge.h"
+#include "voxel/vdb_grids.h"
 
 #include <openvdb/openvdb.h>
 
 #include <cstdio>
-#include <cstring>
 #include <istream>
-
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
 
 namespace {
 
 namespace io = openvdb::io;
+using vdb::GridType;
 
 const char *const DAMAGED = "the file is cut off or damaged";
 const uint32_t OLDEST_VERSION = 222; /* OpenVDB 1.0 */
@@ -73,95 +70,6 @@ class FileBuffer : public std::streambuf {
     }
 };
 
-template <class Value> void store(const Value &value, float *floats)
-{
-    if constexpr (openvdb::VecTraits<Value>::IsVec) {
-        for (int i = 0; i < 3; i++) {
-            floats[i] = float(value[i]);
-        }
-    } else {
-        *floats = float(value);
-    }
-}
-
-/* Visits the tiles, and lists the leaves in the order in which their values follow in the file. */
-template <class Node>
-bool visit_topology(const Node &node, const GridVisitor &visitor,
-                    std::vector<openvdb::Coord> &leaves)
-{
-    bool ok = true;
-    if constexpr (Node::LEVEL == 0) {
-        leaves.push_back(node.origin());
-    } else {
-        for (auto tile = node.cbeginValueAll(); ok && tile; ++tile) {
-            float value[GRID_MAX_COMPONENTS];
-            store(*tile, value);
-            ok = visitor.tile(visitor.context, tile.getCoord().data(), Node::ChildNodeType::DIM,
-                              value);
-        }
-        for (auto child = node.cbeginChildOn(); ok && child; ++child) {
-            ok = visit_topology(*child, visitor, leaves);
-        }
-    }
-    return ok;
-}
-
-template <class Leaf>
-bool visit_leaf(const openvdb::Coord &origin, std::istream &in, bool is_half,
-                const GridVisitor &visitor)
-{
-    constexpr int components = openvdb::VecTraits<typename Leaf::ValueType>::Size;
-    Leaf leaf(origin);
-    leaf.readBuffers(in, is_half);
-    float values[GRID_LEAF_VOXELS * components];
-    for (openvdb::Index i = 0; i < GRID_LEAF_VOXELS; i++) { /* OpenVDB has z the fastest. */
-        store(leaf.getValue(i), values + size_t((i & 7) << 6 | (i & 56) | i >> 6) * components);
-    }
-    return visitor.leaf(visitor.context, origin.data(), values);
-}
-
-/* OpenVDB's nodes take an eighth as much as the voxels will, so they are freed first. The root
- * stays, as the stream points to its background. */
-template <class Grid>
-bool read_values(openvdb::GridBase &grid, std::istream &in, GridHeader header,
-                 const GridVisitor &visitor)
-{
-    using Tree = typename Grid::TreeType;
-    auto &root = static_cast<Tree &>(grid.baseTree()).root();
-    store(root.background(), header.background);
-    std::vector<openvdb::Coord> leaves;
-    bool ok = visitor.begin(visitor.context, &header) &&
-              (!visitor.leaf || visit_topology(root, visitor, leaves));
-    root.clear();
-#ifdef __GLIBC__
-    malloc_trim(0);
-#endif
-    for (const openvdb::Coord &origin : leaves) {
-        ok = ok &&
-             visit_leaf<typename Tree::LeafNodeType>(origin, in, grid.saveFloatAsHalf(), visitor);
-    }
-    return ok;
-}
-
-struct GridType {
-    const char *name;
-    int components;
-    decltype(&read_values<openvdb::FloatGrid>) read;
-};
-
-const GridType TYPES[] = {{"Tree_float_5_4_3", 1, read_values<openvdb::FloatGrid>},
-                          {"Tree_double_5_4_3", 1, read_values<openvdb::DoubleGrid>},
-                          {"Tree_int32_5_4_3", 1, read_values<openvdb::Int32Grid>},
-                          {"Tree_int64_5_4_3", 1, read_values<openvdb::Int64Grid>},
-                          {"Tree_bool_5_4_3", 1, read_values<openvdb::BoolGrid>},
-                          {"Tree_mask_5_4_3", 1, read_values<openvdb::MaskGrid>},
-#if OPENVDB_LIBRARY_MAJOR_VERSION_NUMBER >= 13
-                          {"Tree_half_5_4_3", 1, read_values<openvdb::HalfGrid>},
-#endif
-                          {"Tree_vec3s_5_4_3", 3, read_values<openvdb::Vec3SGrid>},
-                          {"Tree_vec3d_5_4_3", 3, read_values<openvdb::Vec3DGrid>},
-                          {"Tree_vec3i_5_4_3", 3, read_values<openvdb::Vec3IGrid>}};
-
 /* A line of the table of contents. An instance has the tree of its `parent`. */
 struct Entry {
     std::string name, unique_name, type_name, parent;
@@ -200,24 +108,15 @@ class Archive {
         const Entry &owner = entry.parent.empty() ? entry : find(&Entry::unique_name, entry.parent);
         const openvdb::GridBase::Ptr placed = open(entry);
         const openvdb::GridBase::Ptr grid = open(owner);
-        if (!owner.type || !placed->transform().isLinear()) {
-            throw std::runtime_error(owner.type ? "a frustum's transform is not supported; "
-                                                  "resample the grid to a box"
-                                                : "its type is " + owner.type_name);
+        const bool is_linear = placed->transform().isLinear();
+        if (!owner.type || !(is_linear || owner.type->read_frustum)) {
+            throw std::runtime_error((is_linear ? "its type is " : "it is a frustum of type ") +
+                                     owner.type_name);
         }
         grid->readTopology(in);
-        const openvdb::CoordBBox box = grid->evalActiveVoxelBoundingBox();
-        const openvdb::Mat4d map = placed->transform().baseMap()->getAffineMap()->getMat4();
-        GridHeader header = {};
-        for (int i = 0; i < 12; i++) {
-            header.to_object[i / 4][i % 4] = map(i % 4, i / 4);
-        }
-        std::memcpy(header.low, box.min().data(), sizeof header.low);
-        std::memcpy(header.high, box.max().data(), sizeof header.high);
-        header.leaf_count = grid->constBaseTree().leafCount();
-        header.components = owner.type->components;
-        header.is_level_set = placed->getGridClass() == openvdb::GRID_LEVEL_SET;
-        return owner.type->read(*grid, in, header, visitor);
+        grid->setTransform(placed->transformPtr());
+        grid->setGridClass(placed->getGridClass());
+        return (is_linear ? owner.type->read : owner.type->read_frustum)(*grid, in, visitor);
     }
 
   private:
@@ -273,7 +172,7 @@ class Archive {
         in.seekg(2 * sizeof(int64_t), std::ios::cur);
         const auto end = number<int64_t>();
         entry.start = in.tellg();
-        for (const GridType &known : TYPES) {
+        for (const GridType &known : vdb::TYPES) {
             entry.type = entry.type_name == known.name ? &known : entry.type;
         }
         entries.push_back(entry);

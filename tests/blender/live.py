@@ -471,6 +471,27 @@ def grids() -> None:
     assert not np.array_equal(read_picture("frame-1.exr"), f12())
 
 
+def missing_grids() -> None:
+    """A sequence goes on after a frame that has no file, and is clipped as its settings say."""
+    scene = assign(bpy.context.scene, frame_start=1, frame_end=2)
+    assign(scene.cycles, samples=2)
+    volume = write_grids("late_2.vdb", 0.3, density=np.linspace(0.5, 0.9, 6**3).reshape(6, 6, 6))
+    place("Smoke", assign(volume, is_sequence=True, frame_duration=2), (0, 0, 1))
+    assign(scene.render, filepath=str(Path("frame-#").absolute()), use_persistent_data=True)
+    bpy.ops.render.render(animation=True)
+    scene.frame_set(1)
+    pane = Pane()
+    empty = pane.settle().copy()
+    scene.frame_set(2)
+    whole = pane.settle().copy()
+    assert np.abs(whole - empty).max() > 0.1 and "late_1.vdb not found" in str(pane.warnings)
+    volume.render.clipping = 1
+    assert np.array_equal(pane.settle(), empty)
+    pane.close()
+    volume.render.clipping, scene.render.use_persistent_data = 0, False
+    assert np.array_equal(read_picture("frame-2.exr"), f12())
+
+
 def main(check: str) -> None:
     cleave.register()
     reset()

@@ -142,7 +142,8 @@ def grids_of_simulated_smoke_and_fire() -> None:
     smoke = _fog(Color=(1, 1, 1), Color_Attribute="color", Density=6, Blackbody_Intensity=0.5)
     box = assign(shape("cube", (0, 0, 1.7), smoke, size=3), scale=(1.3, 1, 1))
     domain = assign(box.modifiers.new("Domain", "FLUID"), fluid_type="DOMAIN").domain_settings
-    assign(domain, resolution_max=20, cache_directory=str(Path("cache").absolute()), time_scale=2)
+    assign(domain, resolution_max=12, cache_directory=str(Path("cache").absolute()), time_scale=2)
+    assign(domain, use_noise=True, use_adaptive_domain=True)
     current.render.use_motion_blur = True
     for frame in range(1, 9):
         current.frame_set(frame)

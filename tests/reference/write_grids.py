@@ -34,7 +34,21 @@ for place in ((0, 0, 0), (2_000_000_000, 0, 0)):
     strays.getAccessor().setValueOn(place, 1)
 openvdb.write(str(FOLDER / "strays.vdb"), grids=[strays])
 
-frustum = named(openvdb.FloatGrid(), "density", 1)
-frustum.transform = openvdb.createFrustumTransform((0, 0, 0), (8, 8, 8), 0.25, 2)
-frustum.getAccessor().setValueOn((1, 1, 1), 1)
-openvdb.write(str(FOLDER / "frustum.vdb"), grids=[frustum])
+
+def frustum(grid: Any, name: str, low: int, high: int) -> Any:  # noqa: ANN401
+    """From index 0 to 64, it runs from z = 0, where it is 1 wide, to z = 2, where it is 4."""
+    grid.name, grid.transform = name, openvdb.createFrustumTransform((0, 0, 0), (64,) * 3, 0.25, 2)
+    grid.fill((low,) * 3, (high,) * 3, grid.oneValue)
+    return grid
+
+
+openvdb.write(str(FOLDER / "frustum.vdb"), grids=[frustum(openvdb.FloatGrid(), "density", 1, 63)])
+grids = [frustum(openvdb.FloatGrid(), "vast", 0, 4095), frustum(openvdb.BoolGrid(), "mask", 0, 7)]
+openvdb.write(str(FOLDER / "odd_frustums.vdb"), grids=grids)
+
+# As simulations save them: a wider wind, and smoke that is warm but does not burn.
+wind = named(openvdb.FloatGrid(), "vel.x", 1)
+wind.fill((0, 0, 0), (7, 7, 7), 1)
+warmth, smoke = (named(density.copy(), name, 0.05) for name in ("temperature", "smoke"))
+grids = [wind, smoke, warmth, named(openvdb.FloatGrid(), "flame", 0.05)]
+openvdb.write(str(FOLDER / "simulated.vdb"), grids=grids)

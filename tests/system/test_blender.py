@@ -119,6 +119,7 @@ def test_each_view_layer_is_cycles(cleave):
         "trouble",
         "animation",
         "grids",
+        "missing_grids",
         "still_hair",
     ],
 )

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from harness import ROOT
-from tabletop import SKY, placed, seen
+from tabletop import SKY, placed, seen, shader
 
 FILES = ROOT / "tests" / "system" / "files"
 SLOPE = FILES / "slope.vdb"
@@ -74,6 +74,40 @@ def test_a_files_leaves_instances_and_tiles_are_read(cleave, backend, grid, want
     assert depth(cleave, backend, body) == pytest.approx(wanted, rel=0.04)
 
 
+@pytest.mark.parametrize("x", [0, 1.25, -1.7])
+def test_a_frustum_is_resampled_to_its_true_shape(cleave, x):
+    wanted = 2 - 1 / 64 - max((abs(x) * 64 / 63 - 0.5) / 0.75, 1 / 64)
+    volume = placed(f'<volume file="{FILES}/frustum.vdb" />', "ink", translate=f"{-x} 0 -3")
+    assert depth(cleave, "cpu", ink() + volume) == pytest.approx(wanted, rel=0.04)
+
+
+@pytest.mark.parametrize("mirror", [1, -1])
+def test_the_box_is_turned_with_its_grid(cleave, mirror):
+    """Its ink is the same everywhere. It is 0.5 by 0.2 across and at 45 degrees to the ray."""
+    side = 0.1 / math.sqrt(2)
+    grid = f"""<grid name="density" size="4 1 1" values="1 1 1 1"
+      tfm="{side} 0 {-side} -0.1  0 {0.1 * mirror} 0 0  {side} 0 {side} -1" />"""
+    body = shader("even", 'absorption_volume color="0 0 0"', "volume", "volume")
+    body += placed(f"<volume>{grid}</volume>", "even")
+    assert depth(cleave, "cpu", body) == pytest.approx(0.2 * math.sqrt(2), rel=0.02)
+
+
+@pytest.mark.parametrize(("clipping", "wanted"), [(0, 0.8), (0.5, 0.45), (3, 0)])
+def test_clipping_narrows_the_box(cleave, clipping, wanted):
+    """Two voxels of 2 lie between eight of 0.5, and the box keeps half of each neighbour."""
+    values = np.array([0.5] * 4 + [2, 2] + [0.5] * 4)[:, None, None] * np.ones((3, 3))
+    volume = f'<volume clipping="{clipping}">{box(values)}</volume>'
+    body = ink() + placed(volume, "ink", translate="-0.1 -0.1 -2")
+    assert depth(cleave, "cpu", body) == pytest.approx(wanted, abs=0.02)
+
+
+def test_empty_voxels_do_not_darken_a_colour(cleave, backend):
+    """The ray passes between white voxels and the void, so it meets white all through the box."""
+    volume = f"<volume>{box(np.ones((9, 1, 1, 4)))}</volume>"
+    body = ink() + placed(volume, "ink", translate="-0.05 0 -2")
+    assert depth(cleave, backend, body) == pytest.approx(1, rel=0.04)
+
+
 @pytest.mark.parametrize(("space", "wanted"), [("object", 3 * 0.4), ("world", 3.3 * 0.4)])
 def test_instances_in_one_place_add_up(cleave, backend, space, wanted):
     volume = f'<volume name="v" shaders="ink" space="{space}">{box(np.ones((4, 4, 4)))}</volume>'
@@ -121,12 +155,21 @@ def test_a_bare_file_gives_a_picture(cleave):
     assert picture.rgb[10:14, 14:18].mean() > 1.2 * picture.rgb[10:14, :2].mean()
 
 
+def test_a_bare_simulation_shows_only_its_smoke(cleave):
+    alone, among_others = (
+        cleave.render(path, "--width", 32, "--samples", 8, "--strict").rgb
+        for path in (SLOPE, FILES / "simulated.vdb")
+    )
+    np.testing.assert_array_equal(among_others, alone)
+
+
 @pytest.mark.parametrize(
     ("grid", "message"),
     [
         (f'file="{FILES}/strays.vdb"', 'strays.vdb: the grid "density": its voxels run from 0 to'),
         (f'file="{SLOPE}" source="soot"', 'the grid "soot": the file has no such grid'),
-        (f'file="{FILES}/frustum.vdb"', "a frustum's transform is not supported; resample"),
+        (f'file="{FILES}/odd_frustums.vdb" source="vast"', "a frustum, and too large"),
+        (f'file="{FILES}/odd_frustums.vdb" source="mask"', "a frustum of type Tree_bool"),
         ('file="gone.vdb"', "gone.vdb: cannot read"),
         ('file="scene.xml"', "not an OpenVDB file"),
         ('size="2 2 2" values="1 2"', "2 values are given, but 8 are needed"),
@@ -134,7 +177,7 @@ def test_a_bare_file_gives_a_picture(cleave):
         ('size="1 1 1" values="1" tfm="1 0 0 0  0 0 0 0  0 0 1 0"', "its transform is flat"),
         (f'origins="0 3 0" values="{"1 " * 512}"', "not a multiple of 8"),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_a_bad_grid_is_named(cleave, grid, message):
     scene = f'<cycles cleave="1">\n<volume><grid name="density" {grid} /></volume></cycles>'
@@ -143,8 +186,9 @@ def test_a_bad_grid_is_named(cleave, grid, message):
     assert message in printed
 
 
-def test_a_damaged_file_never_crashes(cleave):
-    whole, chance = SLOPE.read_bytes(), random.Random(1)
+@pytest.mark.parametrize("source", [SLOPE, FILES / "frustum.vdb"], ids=["box", "frustum"])
+def test_a_damaged_file_never_crashes(cleave, source):
+    whole, chance = source.read_bytes(), random.Random(1)
     for cut in (0, 30, 200, len(whole) // 2, len(whole) - 1):
         assert "cut.vdb: " in cleave.refuse(cleave.write("cut.vdb", whole[:cut]))
     places = [place for place, byte in enumerate(whole) if byte]

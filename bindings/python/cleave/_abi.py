@@ -87,7 +87,8 @@ Texture = struct(
     channels=c.c_int, type=Enum)
 Volume = struct(
     "cleave_volume", size=c.c_size_t, file=Text, shader=Item, full_precision=c.c_bool,
-    world_units=c.c_bool, step_size=c.c_float, velocity_scale=c.c_float, velocity_delay=c.c_float)
+    world_units=c.c_bool, clipping=c.c_float, step_size=c.c_float, velocity_scale=c.c_float,
+    velocity_delay=c.c_float)
 Grid = struct(
     "cleave_grid", size=c.c_size_t, file=Text, source=Text, values=Floats, components=c.c_int,
     resolution=c.c_uint32 * 3, leaf_count=c.c_size_t, origins=c.POINTER(c.c_int),

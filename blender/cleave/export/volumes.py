@@ -29,6 +29,8 @@ SMOKE_GRIDS = {
     "velocity": (3, False),
 }
 UNSEEN_TYPES = ("POINTS", "UNKNOWN")
+# Blender's default. It cuts off too little to be worth the further pass over a file's voxels.
+FAINT_CLIPPING = float(np.float32(0.001))
 
 Warn = Callable[[str], None]
 
@@ -82,10 +84,16 @@ def smoke_element(ob: Object, wanted: frozenset[str], scene: Scene, blurs: bool)
     return Element("volume", {"space": "world"} | blur, grids) if grids else None
 
 
+def _has_grids(volume: Volume) -> bool:
+    """The result of `load` cannot tell: after a missing frame it stays false for the next."""
+    volume.grids.load()
+    return len(volume.grids) > 0
+
+
 def _own_file(ob: Object) -> str:
     """The file that holds its grids as they are, if there is one."""
     is_unchanged = ob.original.type == "VOLUME" and not ob.original.modifiers
-    return str(ob.data.grids.frame_filepath) if is_unchanged and ob.data.grids.load() else ""
+    return str(ob.data.grids.frame_filepath) if is_unchanged and _has_grids(ob.data) else ""
 
 
 def file_stamp(ob: Object) -> object:
@@ -131,9 +139,8 @@ def volume_element(
     ob: Object, wanted: frozenset[str], scene: Scene, blurs: bool, warn: Warn
 ) -> Element | None:
     volume = ob.data
-    if not volume.grids.load():
-        warn(f'Object "{ob.name}": {volume.grids.error_message or "its file cannot be read"}')
-        return None
+    if not _has_grids(volume) and volume.grids.error_message:
+        warn(f'Object "{ob.name}": {volume.grids.error_message}')
     if not (names := _grid_names(volume, wanted, blurs)):
         return None
     settings = {
@@ -141,6 +148,8 @@ def volume_element(
         "space": volume.render.space.lower(),
         "step_size": volume.render.step_size,
     }
+    if volume.render.clipping > FAINT_CLIPPING:
+        settings["clipping"] = volume.render.clipping
     if blurs:
         settings |= _blur(scene, volume.velocity_scale, volume.velocity_unit == "SECOND")
     return Element("volume", settings, list(_grids(ob, names, warn)))

@@ -1,1 +1,1 @@
-target_sources(cleave_core PRIVATE api.c volume.c)
+target_sources(cleave_core PRIVATE api.c bare.c volume.c)

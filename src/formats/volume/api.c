@@ -30,14 +30,16 @@ cleave_item cleave_add_volume(cleave_scene *scene, const cleave_volume *volume, 
     if (!sized_read(&from, sizeof from, volume, error)) {
         return 0;
     }
-    if (!scene || !isfinite(from.velocity_scale + from.velocity_delay + from.step_size) ||
-        from.step_size < 0) {
-        return MISUSE(error, "a volume needs a scene, finite numbers, and no negative step size");
+    if (!scene || from.clipping < 0 || from.step_size < 0 ||
+        !isfinite(from.clipping + from.step_size + from.velocity_scale + from.velocity_delay)) {
+        return MISUSE(error, "a volume needs a scene, finite numbers, and no negative clipping or "
+                             "step size");
     }
     ItemRef shader = {.index = SHADER_DEFAULT_SURFACE};
     Geometry built = geometry_empty(GEOMETRY_MESH);
     built.volume = (VoxelVolume){.is_exact = from.full_precision,
                                  .is_in_world_units = from.world_units,
+                                 .clipping = from.clipping,
                                  .step_size = from.step_size,
                                  .velocity_scale = from.velocity_scale,
                                  .velocity_time = 0.5f + from.velocity_delay};

@@ -2,8 +2,12 @@
 #ifndef CLEAVE_FORMATS_VOLUME_VOLUME_H
 #define CLEAVE_FORMATS_VOLUME_VOLUME_H
 
+#include "formats/graph_builder.h"
 #include "formats/model.h"
 #include "scene/volume.h"
+
+/* Gives the node, which is linked to the shader's output. */
+size_t build_principled_volume(GraphBuilder *builder);
 
 /* Appends a Principled Volume that reads "density", as Blender gives a volume with no material. */
 bool add_default_volume_shader(Scene *scene, Error *error);

@@ -13,12 +13,14 @@ static bool read_volume_settings(XmlReader *reader, XmlElement *element, VoxelVo
     const bool ok =
         element_choice(reader, element, "precision", "half|full", &precision) &&
         element_choice(reader, element, "space", "object|world", &space) &&
+        element_numbers(reader, element, "clipping", &volume->clipping, 1) &&
         element_numbers(reader, element, "step_size", &volume->step_size, 1) &&
         element_numbers(reader, element, "velocity_scale", &volume->velocity_scale, 1) &&
         element_numbers(reader, element, "velocity_time", &volume->velocity_time, 1);
     volume->is_exact = precision;
     volume->is_in_world_units = space;
-    return ok && (volume->step_size >= 0 || REFUSE(reader, "step_size: it cannot be negative"));
+    return ok && (volume->clipping >= 0 || REFUSE(reader, "clipping: it cannot be negative")) &&
+           (volume->step_size >= 0 || REFUSE(reader, "step_size: it cannot be negative"));
 }
 
 static bool choose_shader(XmlReader *reader, Geometry *geometry)

@@ -109,7 +109,8 @@ INLINE float voxel_weight(float offset, bool is_cubic)
                     : inner;
 }
 
-/* Any filter, over any nodes. `first` is the lowest voxel that counts, and the point is `t` on. */
+/* Any filter, over any nodes. `first` is the lowest voxel that counts, and the point is `t` on.
+ * Colours are weighed by their alphas, so that the empty voxels around smoke do not darken it. */
 INLINE float4 filter_voxels(const KernelScene *scene, uint grid, float3 first, float3 t,
                             bool is_cubic)
 {
@@ -125,9 +126,14 @@ INLINE float4 filter_voxels(const KernelScene *scene, uint grid, float3 first, f
         for (uint along = 0; along < 1U << shift; along++) {
             const uint x = (uint)first.x + along;
             entry = along && x % 8 ? entry : voxel_entry(scene, grid, x, y, z);
-            sum += voxel_value(scene, grid, entry, voxel_slot(x, y, z, LEAF_SHIFT, 0)) *
-                   (weight * voxel_weight((float)along - t.x, is_cubic));
+            const float4 value =
+                voxel_value(scene, grid, entry, voxel_slot(x, y, z, LEAF_SHIFT, 0));
+            sum += vec4(value.x, value.y, value.z, 1) *
+                   (value.w * weight * voxel_weight((float)along - t.x, is_cubic));
         }
+    }
+    if (voxel_header(scene, grid)->components > 3 && sum.w > 0.0f) {
+        sum.xyz /= sum.w;
     }
     return sum;
 }
