@@ -13,9 +13,20 @@ from .export import NO_CYCLES, ExportError
 from .export.change_tracker import ChangeTracker
 from .export.image_files import note_refusal, raise_if_refusal
 from .export.view import View, view_of
+from .passes import SAMPLE_COUNT
 from .preferences import chosen_program, device_flags, renderer_environment
 from .program import ProgramError, denoiser_environment
 from .server import Pixels, Progress, Reply, Server
+
+# Where a key of --passes is not the viewport's name for the pass.
+PASS_KEYS = {"BACKGROUND": "environment", "AO": "ambient_occlusion"}
+
+
+def _pass_flags(shown: str) -> list[str]:
+    if shown == "DENOISING_BACKWARD_MOTION":
+        raise ExportError("There is no Denoising Backward Motion pass")
+    key = PASS_KEYS.get(shown, shown.lower())
+    return ["--passes", key, "--show-pass", SAMPLE_COUNT if key == "sample_count" else key]
 
 
 class Connection:
@@ -81,7 +92,9 @@ class Viewport:
         flags = ["--drafts"]
         for flag, span in (("--width", view.across), ("--height", view.up)):
             flags += [flag, str(max(span.size // pixel_size, 1))]
-        if scene.cycles.use_preview_denoising and connection.has_denoiser:
+        if view.switches.shown_pass != "COMBINED":
+            flags += _pass_flags(view.switches.shown_pass)
+        elif scene.cycles.use_preview_denoising and connection.has_denoiser:
             flags += denoising_flags(scene, in_viewport=True)
         update = connection.changes.write(depsgraph, context.space_data, view)
         if update:
@@ -105,6 +118,9 @@ class Viewport:
     def _take(self, connection: Connection, reply: Reply) -> None:
         if reply.kind == "pixels" and connection.server.pixels:
             self.pixels = connection.server.pixels
+            if SAMPLE_COUNT in connection.flags:  # Blender shows a fraction of the samples.
+                counts = self.pixels.rgba
+                self.pixels = self.pixels._replace(rgba=counts / counts.max(axis=(0, 1)).clip(1))
             connection.is_busy &= self.pixels.request != connection.request
         elif reply.kind == "warning":
             raise_if_refusal(reply.text)

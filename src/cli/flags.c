@@ -116,6 +116,8 @@ static const Flag flags[] = {
          "things will move between renders"),
     FLAG("pixels", "", switch, sends_pixels, ASKED, "in a request: send the picture as it refines"),
     FLAG("drafts", "", switch, drafts, ASKED, "in a request: likewise, from a low resolution"),
+    FLAG("show-pass", "NAME", text, shown_pass, ASKED,
+         "in a request: those two send this one of its passes"),
     FLAG("send-passes", "", switch, sends_passes, ASKED,
          "in a request: send the finished passes, in place of an output"),
 

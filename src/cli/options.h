@@ -42,7 +42,7 @@ typedef struct Options {
     cleave_output_options output;
     cleave_denoiser_options denoiser;
     DenoiseDevice denoise_device;
-    const char *stats, *preview;
+    const char *stats, *preview, *shown_pass;
     const char *camera, *environment, *texture_cache;
     FrameRange frames;
     float frame_rate;

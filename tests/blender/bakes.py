@@ -111,6 +111,18 @@ def _maps() -> Iterator[tuple[str, Any]]:
     yield "without a camera", _with(current, "camera", None, glossy)
     yield "unseen", _with(ball, "visible_camera", False, glossy)
     yield "mirrored", _with(ball, "scale", (-1, 1, 1), lambda: _into_images(type="NORMAL"))
+    slab = assign(bpy.data.objects["Cube"].cycles, use_distance_cull=True)
+    assign(current.cycles, use_distance_cull=True, distance_cull_margin=1)
+    yield (
+        "culled DIRECT",
+        _with(
+            current.render,
+            "use_simplify",
+            True,
+            lambda: _into_images(type="DIFFUSE", pass_filter={"DIRECT"}),
+        ),
+    )
+    slab.use_distance_cull = False
     facing = material(lambda t: node(t, "Emission", node(t, "NewGeometry").outputs["Incoming"]))
     current.render.bake.view_from = "ACTIVE_CAMERA"
     slot = ball.material_slots[0]

@@ -323,6 +323,23 @@ def cameras() -> None:
     assert np.abs(fresh_picture() - f12()).mean() < 1e-3
 
 
+def passes() -> None:
+    """The viewport shows each pass of its menu."""
+    pane = Pane()
+    shading = pane.context.space_data.shading.cycles
+    shape("uv_sphere", (0, 0, 1), paint((0.2, 0.4, 0.6), Specular_IOR_Level=0), True)
+    seen = {}
+    for item in shading.bl_rna.properties["render_pass"].enum_items:
+        if item.identifier != "DENOISING_BACKWARD_MOTION":
+            shading.render_pass = item.identifier
+            seen[item.identifier] = pane.settle()[HEIGHT // 2, WIDTH // 2]
+    assert np.allclose(seen["DIFFUSE_COLOR"], (0.2, 0.4, 0.6, 1), atol=0.01)
+    assert np.isclose(np.linalg.norm(seen["POSITION"][:3] - (0, 0, 1)), 1, atol=0.02)
+    assert seen["UV"].min() > 0.1 and (seen["SAMPLE_COUNT"] == 1).all()
+    assert len(set(seen["MIST"][:3])) == 1 and not pane.warnings
+    pane.close()
+
+
 def culling() -> None:
     """The viewport culls what F12 does, and follows the camera, the objects and the settings."""
     scene = bpy.context.scene

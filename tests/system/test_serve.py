@@ -12,6 +12,7 @@ from harness import PROGRAM
 pytestmark = pytest.mark.sanitize
 
 ENDINGS = ("done", "failed", "cancelled")
+PIXEL_TYPES = {"half": "f2", "float": "f4"}
 CAMERA = '<transform translate="0 0 -4"><camera width="48" height="32" /></transform>'
 SKY = """<background><background name="n" color="0.5 0.5 0.5" strength="1" />
 <connect from="n background" to="output surface" /></background>"""
@@ -36,7 +37,9 @@ class Client:
         while line := self.process.stdout.readline():
             self.heard.append(words := line.decode().removesuffix("\n").split("\t"))
             if words[0] == "pixels":
-                values = np.frombuffer(self.process.stdout.read(int(words[2])), words[3])
+                values = np.frombuffer(
+                    self.process.stdout.read(int(words[2])), PIXEL_TYPES[words[3]]
+                )
                 self.pictures.append(values.reshape(int(words[5]), int(words[4]), 4))
             if words[0] in ("pass", "denoised"):
                 name, values = (self.process.stdout.read(int(size)) for size in words[2:4])
@@ -90,6 +93,15 @@ def test_an_update_renders_as_the_whole_file_does(cleave):
     np.testing.assert_array_equal(read_exr(cleave.folder / "served.exr").rgba, whole.rgba)
     np.testing.assert_allclose(client.pictures[-1], whole.rgba, atol=1e-3)
     assert client.pictures[0][16, 24, 0] > 0.3 > client.pictures[-1][16, 24, 0]
+
+
+def test_a_pass_can_be_shown_in_place_of_the_picture(cleave):
+    flags = ("render", "--samples", "2", "--drafts", "--show-pass", "depth")
+    with serving(cleave) as client:
+        assert client.ask(*flags) == "failed"
+        assert 'no pass "depth"' in client.heard[-2][1]
+        assert client.ask(*flags, "--passes", "depth") == "done"
+    assert client.pictures[-1][16, 24] == pytest.approx((4, 4, 4, 1))
 
 
 def test_passes_that_are_sent_in_bands_are_those_of_a_file(cleave):

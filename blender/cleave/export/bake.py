@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from bpy.types import Depsgraph, DepsgraphObjectInstance, Object
 
-from .camera import TYPES, camera_element
+from .camera import TYPES, camera_element, frustum_of
 from .compatibility import warn_of_missing_properties
+from .culling import culling_of
 from .motion import Motion
 from .object_settings import ObjectProperties, Owner
 from .objects import ObjectExporter
@@ -74,5 +75,5 @@ def write_bake(depsgraph: Depsgraph, writer: Writer, target: Target) -> None:
         writer.write(element)
     objects = _BakeObjectExporter(depsgraph, writer, shaders, still)
     objects.target = target
-    objects.write()
+    objects.write(culling_of(scene, frustum_of(scene, scene.camera) if has_camera else None))
     warn_of_missing_properties(writer.warn)

@@ -263,6 +263,7 @@ class ChangeTracker:
             self._visibility_key = _visibility_key(depsgraph, space)
             self._object_index = ObjectIndex(space, view.switches.shows_lights)
             objects = ObjectExporter(depsgraph, updates, shaders, Motion([]), self._object_index)
+            objects.shows_uv = view.switches.shown_pass == "UV"
             objects.write(self._culling)
 
         with updates.update():

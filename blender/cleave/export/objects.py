@@ -88,6 +88,7 @@ class ObjectExporter:
         self._instancer_values: dict[Hashable, Values] = {}
         self._batches: dict[Hashable, Batch] = {}
         self._culling: Culling | None = None
+        self.shows_uv = bool(depsgraph.view_layer_eval.use_pass_uv)
 
     def write(self, culling: Culling | None = None) -> None:
         self._culling = culling
@@ -199,7 +200,7 @@ class ObjectExporter:
         materials = tuple([slot.material for slot in ob.material_slots]) or (None,)
         if materials not in self._shaders_by_materials:
             shaders = [self._shaders.material(material) for material in materials]
-            passes = [DEFAULT_UV] if self._depsgraph.view_layer_eval.use_pass_uv else []
+            passes = [DEFAULT_UV] if self.shows_uv else []
             wanted = self._sampled.union(passes, *(shader.attributes for shader in shaders))
             self._shaders_by_materials[materials] = shaders, wanted
         return self._shaders_by_materials[materials]
@@ -211,8 +212,10 @@ class ObjectExporter:
         if not geometries:
             return None
         values = tuple(own_values(ob, wanted, self._depsgraph))
-        box = self._culling.box(ob, instance.instance_object or ob) if self._culling else None
-        prototype = Prototype(geometries, wanted, self._properties(instance), values, box)
+        props = self._properties(instance)
+        culling = None if props.is_baked else self._culling
+        box = culling.box(ob, instance.instance_object or ob) if culling else None
+        prototype = Prototype(geometries, wanted, props, values, box)
         return Drawn(prototype, self._intern(prototype), ob.name, asset_name(ob))
 
     def _lamp_settings(self, instance: DepsgraphObjectInstance) -> tuple[ObjectProperties, Owner]:

@@ -35,6 +35,7 @@ class Studio(NamedTuple):
 class Switches(NamedTuple):
     shows_lights: bool
     studio: Studio | None
+    shown_pass: str  # Cycles' name for it in the shading options.
     filters: tuple[bool, ...]  # Only compared: when they change, other objects may be visible.
 
 
@@ -120,7 +121,7 @@ def _switches(context: Context) -> Switches:
         )
     kinds = [getattr(space, name) for name in dir(space) if name.startswith("show_object_viewport")]
     filters = (bool(space.local_view), space.use_local_collections, *kinds)
-    return Switches(shading.use_scene_lights_render, studio, filters)
+    return Switches(shading.use_scene_lights_render, studio, shading.cycles.render_pass, filters)
 
 
 def view_of(context: Context, depsgraph: Depsgraph) -> View:

@@ -5,6 +5,7 @@
 #include "cli/serve/channel.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #define MAX_PAUSE 1.0      /* Seconds between pictures, unless they are costly. */
@@ -17,7 +18,8 @@ PixelUpdates updates_begin(unsigned request, const Options *wanted)
 {
     const bool is_viewer = !wanted->outputs.count && !wanted->sends_passes;
     return (PixelUpdates){.request = request,
-                          .denoises = wanted->denoise && is_viewer,
+                          .shown_pass = wanted->shown_pass,
+                          .denoises = wanted->denoise && is_viewer && !wanted->shown_pass,
                           .precede_passes = wanted->sends_passes,
                           .start = now_seconds()};
 }
@@ -65,6 +67,43 @@ static bool send_denoised(const PixelUpdates *updates, cleave_session *session, 
     return ok;
 }
 
+/* One channel is grey, and a pass without a fourth is opaque. */
+static void spread_channels(const cleave_pass *pass, float *pixels)
+{
+    const size_t channels = pass->channel_count;
+    for (size_t i = 0; i < (size_t)pass->width * pass->height; i++) {
+        for (size_t c = 0; c < CHANNELS; c++) {
+            const size_t from = channels == 1 && c < 3 ? 0 : c;
+            pixels[i * CHANNELS + c] = from < channels ? pass->values[i * channels + from] : 1;
+        }
+    }
+}
+
+static bool send_shown_pass(const PixelUpdates *updates, cleave_session *session, DraftScale scale,
+                            cleave_error *error)
+{
+    cleave_picture *picture = cleave_session_picture(session, error);
+    if (!picture) {
+        return false;
+    }
+    const cleave_pass *pass = cleave_picture_find_pass(picture, updates->shown_pass);
+    float *pixels = pass ? malloc(bytes_of(scale, sizeof(float))) : NULL;
+    const bool ok = pixels != NULL;
+    if (ok) {
+        spread_channels(pass, pixels);
+        send_pixels(updates, scale, pixels, sizeof(float));
+    } else if (pass) {
+        *error = (cleave_error){CLEAVE_ERROR_MEMORY, "out of memory"};
+    } else {
+        *error = (cleave_error){.status = CLEAVE_ERROR_ARGUMENT};
+        snprintf(error->message, sizeof error->message,
+                 "--show-pass: the render has no pass \"%s\"", updates->shown_pass);
+    }
+    free(pixels);
+    cleave_picture_destroy(picture);
+    return ok;
+}
+
 static bool is_due(const PixelUpdates *updates, uint32_t divider, const cleave_progress *progress)
 {
     if (progress->state == CLEAVE_STATE_ENDED && updates->precede_passes && divider == 1) {
@@ -89,7 +128,9 @@ bool updates_offer(PixelUpdates *updates, cleave_session *session, DraftScale sc
     updates->samples = progress->samples_done;
     const double before = now_seconds();
     const bool denoises = updates->denoises && scale.divider == 1;
-    const bool ok = (denoises ? send_denoised : send_plain)(updates, session, scale, error);
+    const bool ok = (updates->shown_pass ? send_shown_pass
+                     : denoises          ? send_denoised
+                                         : send_plain)(updates, session, scale, error);
     const double now = now_seconds();
     const double pause = updates->precede_passes
                              ? MAX_PAUSE

@@ -11,6 +11,7 @@ typedef struct DraftScale {
 
 typedef struct PixelUpdates {
     unsigned request;
+    const char *shown_pass; /* NULL for the picture itself. */
     bool denoises;
     bool precede_passes; /* They only show how far a final render has come. */
     /* Of the last picture, which no coarser or noisier one may follow. No divider: none yet. */
