@@ -114,7 +114,11 @@ static void describe_stereo(const Camera *camera, CameraParams *params)
     if (camera->camera_type == CAMERA_ORTHOGRAPHIC || !camera->stereo_eye) {
         return;
     }
-    params->eye_offset = sides[camera->stereo_eye] * camera->interocular_distance;
+    /* As in Cycles, a panorama's sides are its own, so a mirror ball's eyes change places. */
+    const bool is_mirrored =
+        camera->camera_type == CAMERA_PANORAMA && transform_determinant(&camera->matrix) < 0;
+    params->eye_offset =
+        sides[camera->stereo_eye] * camera->interocular_distance * (is_mirrored ? -1.0f : 1.0f);
     params->convergence =
         camera->convergence_distance > 0 ? 1 / fmaxf(camera->convergence_distance, 1e-5f) : 0;
     if (camera->use_pole_merge && camera->pole_merge_angle_to > 0) {

@@ -45,6 +45,8 @@ def main() -> None:
     other = place("Rig_R", assign(bpy.data.cameras.new("Wide"), lens=20), (2, -5, 2))
     other.rotation_euler = (1.3, 0, 0.3)
     render("two_cameras")
+    scene.camera.name, scene.render.views["left"].camera_suffix = "Rig", ""
+    render("bare_name")
 
 
 cleave.register()

@@ -6,6 +6,7 @@ import pytest
 from blender_driver import drive, needs_blender
 from exr import read_exr
 from likeness import errors
+from tabletop import CUBE, placed, shader
 
 EYES = 0.8
 # A panorama looks along +X, with +Z up.
@@ -17,10 +18,11 @@ WALL = """<shader name="place"><geometry name="g" /><emission name="e" strength=
     verts="0 1 2 3" /></state>"""
 
 
-def spot(cleave, backend, settings):
+def spot(cleave, backend, settings, transform="", more=""):
     """Where the middle of a panorama meets a wall at x = 2."""
     camera = f'<camera width="1" height="1" camera_type="panorama" {settings} />'
-    scene = f'<cycles>{camera}<film filter_width="0" />{WALL}</cycles>'
+    camera = f"<transform {transform}>{camera}</transform>"
+    scene = f'<cycles>{camera}<film filter_width="0" />{WALL}{more}</cycles>'
     picture = cleave.render(
         cleave.write("a.xml", scene), "--samples", 1, "--strict", backend=backend
     )
@@ -39,12 +41,32 @@ def test_the_eyes_part_converge_and_merge_at_the_poles(cleave, backend):
     assert spot(cleave, backend, raised) == pytest.approx(wanted, abs=1e-3)
 
 
+def test_a_mirrored_panorama_swaps_its_eyes_and_a_cylinder_converges_on_one(cleave):
+    left = f'stereo_eye="left" interocular_distance="{EYES}" convergence_distance="4"'
+    mirrored = spot(cleave, "cpu", left, 'scale="1 -1 1"')
+    assert mirrored == pytest.approx([2, -EYES / 4, 0], abs=1e-3)
+    cylinder = f"""{left} panorama_type="panorama_central_cylindrical"
+      central_cylindrical_range_v_min="0" central_cylindrical_range_v_max="2" """
+    assert spot(cleave, "cpu", cylinder) == pytest.approx([2, EYES / 4, 2], abs=1e-3)
+
+
+@pytest.mark.parametrize(("middle", "depth"), [(0, 0), (EYES / 2, 0.1)])
+def test_an_eye_is_in_the_fog_that_surrounds_it(cleave, middle, depth):
+    """A box of fog holds either the camera's middle or its left eye."""
+    fog = shader("fog", 'absorption_volume color="0 0 0" density="3"', "volume", "volume")
+    fog += placed(CUBE, "fog", translate=f"0 {middle} 0", scale="0.1 0.1 0.1")
+    left = f'stereo_eye="left" interocular_distance="{EYES}" convergence_distance="0"'
+    seen = spot(cleave, "cpu", left, more=fog)[0] + 10
+    assert seen == pytest.approx(12 * np.exp(-3 * depth), rel=0.01)
+
+
 @needs_blender
 def test_each_view_is_cycles(cleave):
     assert "WARNING" not in drive(cleave, script="stereo.py")
-    for kind in ("off_axis", "toe_in", "spherical_flat", "spherical", "two_cameras"):
+    for kind in ("off_axis", "toe_in", "spherical_flat", "spherical", "two_cameras", "bare_name"):
+        sides = ("", "_R") if kind == "bare_name" else ("_L", "_R")
         ours, theirs = (
-            [read_exr(cleave.folder / f"{kind}-{engine}_{side}.exr").rgba for side in "LR"]
+            [read_exr(cleave.folder / f"{kind}-{engine}{side}.exr").rgba for side in sides]
             for engine in ("CLEAVE", "CYCLES")
         )
         assert errors(*theirs)["block"] > 0.1, f"{kind}: the views are too alike to tell"

@@ -22,10 +22,12 @@ class Eye:
         own, views = scene.camera.original, scene.render.views
         if self.name not in views or scene.render.views_format != "MULTIVIEW":
             return own
-        stems = [own.name.removesuffix(view.camera_suffix) for view in views]
-        stem = min(stems, key=len)
+        endings = [view.camera_suffix for view in views if own.name.endswith(view.camera_suffix)]
+        if not endings:
+            return own
+        stem = own.name.removesuffix(max(endings, key=len))
         other = scene.original.objects.get(stem + views[self.name].camera_suffix)
-        return other if other and other.type == "CAMERA" and stem != own.name else own
+        return other if other and other.type == "CAMERA" else own
 
     def _is_spherical(self, ob: Object) -> bool:
         return bool(self._engine and self._engine.use_spherical_stereo(ob))

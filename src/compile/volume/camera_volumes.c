@@ -27,9 +27,11 @@ static Bounds camera_bounds(const CompiledScene *out)
                                     fabsf(camera->nearclip) +
                                         camera->aperturesize / fminf(camera->aperture_ratio, 1));
     const Transform to_world = load_transform(&camera->to_world);
-    return camera->motion_steps
-               ? motion_bounds(out->motion_keys.items + camera->motion, camera->motion_steps, own)
-               : transform_bounds(&to_world, own);
+    const Bounds placed =
+        camera->motion_steps
+            ? motion_bounds(out->motion_keys.items + camera->motion, camera->motion_steps, own)
+            : transform_bounds(&to_world, own);
+    return bounds_widen(placed, fabsf(camera->eye_offset));
 }
 
 static bool triangle_may_cut(const Vec3 corners[3], Vec3 normal, Bounds box)

@@ -79,17 +79,25 @@ INLINE float pixel_spread(const KernelScene *scene, Affine to_world, float2 plac
 
 /* In spherical stereo the head turns to face each ray, so the eye lies beside it on a level circle.
  * The circle may shrink towards the poles, where the two eyes would otherwise swap. As in Cycles,
- * up is a panorama's own Z, but the world's for a flat picture. */
-INLINE float3 stereo_eye_offset(CONSTANT const CameraParams *camera, Affine to_world,
-                                float3 heading)
+ * up is a panorama's own Z, but the world's for a flat picture; and a cylinder's eyes converge on
+ * a cylinder, whose height stands for the sine of the altitude. */
+INLINE void move_to_stereo_eye(CONSTANT const CameraParams *camera, Affine to_world, float3 *eye,
+                               float3 *heading)
 {
-    const float3 up = camera->type == CAMERA_PANORAMA
+    const bool is_panorama = camera->type == CAMERA_PANORAMA;
+    const float3 up = is_panorama
                           ? normalize_or(affine_direction(to_world, vec3(0, 0, 1)), vec3(0, 0, 1))
                           : vec3(0, 0, 1);
-    const float altitude = asin(fmin(fabs(dot(heading, up)), 1.0f));
+    const float3 side = cross(*heading, up);
+    const float3 ahead = is_panorama && camera->panorama_type == PANORAMA_CYLINDRICAL
+                             ? *heading / fmax(length(side), 1e-6f)
+                             : *heading;
+    const float altitude = asin(fmin(fabs(dot(ahead, up)), 1.0f));
     const float merged = saturate((altitude - camera->pole_merge_start) * camera->pole_merge_scale);
-    return normalize_or(cross(heading, up), splat3(0)) *
-           (camera->eye_offset * fast_cos(0.5f * PI_F * merged));
+    const float3 offset =
+        normalize_or(side, splat3(0)) * (camera->eye_offset * fast_cos(0.5f * PI_F * merged));
+    *eye += offset;
+    *heading = normalize_or(ahead - offset * camera->convergence, *heading);
 }
 
 /* `film` chooses the place in the pixel with x and y, and the time with z. */
@@ -129,9 +137,7 @@ INLINE CameraRay camera_ray(const KernelScene *scene, uint pixel, float3 film, f
     float3 heading = normalize_or(affine_direction(to_world, direction), vec3(0, 0, 1));
     float3 eye = affine_point(to_world, origin);
     if (HAS(scene, FEATURE_PANORAMA) && camera->eye_offset != 0.0f) {
-        const float3 offset = stereo_eye_offset(camera, to_world, heading);
-        eye += offset;
-        heading = normalize_or(heading - offset * camera->convergence, heading);
+        move_to_stereo_eye(camera, to_world, &eye, &heading);
     }
     const float depth = blank ? 0.0f : (camera->farclip - camera->nearclip) * per_depth;
     CameraRay made = {ray_from(eye + heading * (camera->nearclip * per_depth), heading,
