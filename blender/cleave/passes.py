@@ -153,6 +153,7 @@ def hand_over(
 ) -> None:
     """Band by band, each freed as it goes, since Blender copies what it is given twice."""
     aovs = {aov.name for aov in view_layer.aovs if aov.is_valid}
+    is_blurred = view_layer.id_data.render.use_motion_blur and view_layer.use_motion_blur
     while given.bands:
         top, passes = given.bands.pop()
         rows, width, _ = passes["Combined"].shape
@@ -160,6 +161,8 @@ def hand_over(
         passes |= {name: whole[top : top + rows] for name, whole in given.denoised.items()}
         if SAMPLE_COUNT in passes:
             passes[SAMPLE_COUNT] = passes[SAMPLE_COUNT] / np.float32(max(given.samples, 1))
+        if is_blurred and "Vector" in passes:  # As in Cycles, or a compositor would blur again.
+            passes["Vector"] = np.zeros_like(passes["Vector"])
         result = engine.begin_result(
             0, height - top - rows, width, rows, layer=view_layer.name, view=view
         )

@@ -68,8 +68,8 @@ static const PassType pass_types[] = {
     {"denoising_roughness", "Denoising Roughness", "X", RULE_DATA, PASS_GUIDE_ROUGHNESS, DATA,
      NULL},
     {"denoising_depth", "Denoising Depth", "Z", RULE_DATA, PASS_GUIDE_DEPTH, DATA, NULL},
-    {"volume_scatter", "Volume Scatter", "RGB", RULE_LIGHT, PASS_VOLUME_SCATTER, LIGHT, NULL},
-    {"volume_transmit", "Volume Transmit", "RGB", RULE_LIGHT, PASS_VOLUME_TRANSMIT, LIGHT, NULL},
+    {"volume_scatter", "Volume Scatter", "RGB", RULE_COLOR, PASS_VOLUME_SCATTER, LIGHT, NULL},
+    {"volume_transmit", "Volume Transmit", "RGB", RULE_COLOR, PASS_VOLUME_TRANSMIT, LIGHT, NULL},
     {"volume_majorant", "Volume Majorant", "Z", RULE_DATA, PASS_VOLUME_MAJORANT, STEPS, NULL},
     {"render_time", "Render Time", "X", RULE_TOTAL, PASS_RENDER_TIME, 0, NULL},
 };

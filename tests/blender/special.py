@@ -187,6 +187,12 @@ def with_vectors() -> None:
 
 
 @scene
+def with_blurred_vectors() -> None:
+    with_vectors()
+    bpy.context.scene.render.use_motion_blur = True
+
+
+@scene
 def with_aovs() -> None:
     """One AOV is named like a pass, and is written twice and from a group. The other is a value,
     on a faint surface, a holdout and a material that has nothing else. One ball is instanced."""

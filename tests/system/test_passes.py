@@ -77,7 +77,10 @@ def test_data_passes_describe_the_first_opaque_surface(cleave, backend):
     assert (clear.channels["Mist.Z"][WALL], clear.channels["Mist.Z"][SKY]) == pytest.approx(
         (0.04024, 1), abs=1e-4
     )
-    assert render.channels["Depth.Z"][render.channels["Depth.Z"] < 1e9].min() > 2, "not the veil"
+    depth, behind = render.channels["Depth.Z"], clear.channels["Depth.Z"]
+    on_veil = np.isclose(depth, 1)  # Where the first sample scatters there.
+    assert 0.15 < on_veil.mean() < 0.35
+    np.testing.assert_allclose(depth[~on_veil], behind[~on_veil], rtol=1e-5)
     assert render.channels["Mist.Z"][WALL] == pytest.approx(0.75 * 2.024 / 8, abs=0.03)
 
 
@@ -166,7 +169,8 @@ def test_denoising_depth_follows_a_mirror_and_is_far_for_the_world(cleave, backe
 
 def test_fogs_light_is_either_scattered_or_transmitted(cleave, backend):
     node = 'principled_volume color="0.5 0.5 0.5"'
-    text = GUIDED.format(film="", node=node, output="volume", socket="volume", cube=CUBE).replace(
+    film = 'exposure="2"'  # These two passes go without it.
+    text = GUIDED.format(film=film, node=node, output="volume", socket="volume", cube=CUBE).replace(
         "</cycles>",
         """<background><background name="b" color="1 1 1" strength="1" />
         <connect from="b background" to="output surface" /></background></cycles>""",
@@ -175,7 +179,7 @@ def test_fogs_light_is_either_scattered_or_transmitted(cleave, backend):
     render = cleave.render(cleave.write("a.xml", text), *flags, backend=backend)
     scattered, transmitted = layer(render, "Volume Scatter"), layer(render, "Volume Transmit")
     assert transmitted.mean() == pytest.approx(np.exp(-2), rel=0.03)
-    assert scattered + transmitted == pytest.approx(render.rgb, abs=1e-4)
+    assert scattered + transmitted == pytest.approx(render.rgb / 2, abs=1e-4)
 
 
 def test_the_majorant_of_uniform_fog_is_its_transmittance(cleave, backend):
@@ -232,6 +236,24 @@ def test_ambient_occlusion_sees_through_transparency(cleave, backend, cover, exp
     )
     render = cleave.render(scene, "--passes", "ao", "--samples", 8, backend=backend)
     assert layer(render, "Ambient Occlusion").mean() == pytest.approx(expected, abs=0.002)
+
+
+def test_ambient_occlusion_has_one_distance_and_is_dimmed_by_fog(cleave, backend):
+    """The sheet has a shiny lobe that leans, and no UV map."""
+    scene = cleave.write(
+        "scene.xml",
+        """<cycles><camera width="8" height="8" nearclip="0.999" camera_type="orthograph" />
+        <integrator ao_distance="2" />
+        <background><absorption_volume name="v" color="0 0 0" density="0.5" />
+        <connect from="v volume" to="output volume" /></background>
+        <shader name="s"><glossy_bsdf name="b" /><combine_xyz name="n" x="0.6" z="-0.8" />
+        <connect from="n vector" to="b normal" /><connect from="b bsdf" to="output surface" />
+        </shader><object name="sheet" ao_distance="0.1" /><state shader="s" object="sheet">
+        <mesh P="-9 -9 1  0 9 1  9 -9 1" nverts="3" verts="0 1 2" /></state></cycles>""",
+    )
+    render = cleave.render(scene, "--passes", "ao,uv", "--samples", 8, backend=backend)
+    assert layer(render, "Ambient Occlusion").mean() == pytest.approx(np.exp(-1), abs=0.002)
+    assert not layer(render, "UV", "UVA").any()
 
 
 def test_light_groups_add_up_to_the_picture(cleave, backend):

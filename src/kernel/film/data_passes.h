@@ -9,12 +9,12 @@
 #include "kernel/shader/normal_nodes.h"
 #include "kernel/state/path.h"
 
-/* Only one sample writes these passes, so a sum can hold a float's own bits. */
-MAYBE_INLINE void film_write_once(const KernelScene *scene, uint pixel, uint pass, uint channel,
-                                  float value)
+/* Only one path writes these passes, so a sum can hold a float's own bits, and be replaced. */
+MAYBE_INLINE void film_replace(const KernelScene *scene, uint pixel, uint pass, uint channel,
+                               float value)
 {
     if (film_has(scene, pass)) {
-        accumulate(film_pass(scene, pixel, pass) + channel, (FilmSum)as_uint(value));
+        film_pass(scene, pixel, pass)[channel] = (FilmSum)as_uint(value);
     }
 }
 
@@ -68,18 +68,25 @@ INLINE void film_add_motion(const KernelScene *scene, uint pixel, const ShadePoi
     film_add_motion_term(film_pass(scene, pixel, PASS_MOTION) + 3, after.y);
 }
 
-/* What would be meaningless as a mean across an edge. */
-INLINE void film_write_first_sample(const KernelScene *scene, uint pixel, const ShadePoint *point)
+/* What would be meaningless as a mean across an edge. All zeros stand for the world. */
+INLINE void film_write_first_sample(const KernelScene *scene, uint pixel, float depth,
+                                    float3 position, float object_index, float material_index)
+{
+    film_replace(scene, pixel, PASS_DEPTH, 0, depth);
+    film_replace(scene, pixel, PASS_POSITION, 0, position.x);
+    film_replace(scene, pixel, PASS_POSITION, 1, position.y);
+    film_replace(scene, pixel, PASS_POSITION, 2, position.z);
+    film_replace(scene, pixel, PASS_OBJECT_INDEX, 0, object_index);
+    film_replace(scene, pixel, PASS_MATERIAL_INDEX, 0, material_index);
+}
+
+INLINE void film_write_first_surface(const KernelScene *scene, uint pixel, const ShadePoint *point)
 {
     const float3 seen = world_to_camera(scene, point->position);
     const bool is_panorama = scene->params->camera.type == CAMERA_PANORAMA;
-    film_write_once(scene, pixel, PASS_DEPTH, 0, is_panorama ? length(seen) : seen.z);
-    film_write_once(scene, pixel, PASS_POSITION, 0, point->position.x);
-    film_write_once(scene, pixel, PASS_POSITION, 1, point->position.y);
-    film_write_once(scene, pixel, PASS_POSITION, 2, point->position.z);
-    film_write_once(scene, pixel, PASS_OBJECT_INDEX, 0,
-                    FETCH(scene, objects, point->object).pass_id);
-    film_write_once(scene, pixel, PASS_MATERIAL_INDEX, 0, scene->shaders[point->shader].pass_id);
+    film_write_first_sample(scene, pixel, is_panorama ? length(seen) : seen.z, point->position,
+                            FETCH(scene, objects, point->object).pass_id,
+                            scene->shaders[point->shader].pass_id);
 }
 
 /* The inverse of what a Normal Map node does. */
@@ -102,9 +109,6 @@ INLINE float3 baked_normal(const KernelScene *scene, const ShadePoint *point, fl
 INLINE void film_add_surface(const KernelScene *scene, const Path *path, const ShadePoint *point,
                              const Closures *closures)
 {
-    if (path->sample == scene->params->film.first_sample) {
-        film_write_first_sample(scene, path->pixel, point);
-    }
     if (film_has(scene, PASS_MOTION) &&
         path->sample - scene->params->film.first_sample < MOTION_SAMPLES) {
         film_add_motion(scene, path->pixel, point);
@@ -123,7 +127,10 @@ INLINE void film_add_surface(const KernelScene *scene, const Path *path, const S
     if (film_has(scene, PASS_UV) &&
         (point->kind != PRIMITIVE_TRIANGLE || FETCH(scene, objects, point->object).uv != NONE)) {
         const float2 uv = point_uv(scene, point);
-        film_add_vector(scene, path->pixel, PASS_UV, vec3(uv.x, uv.y, 1));
+        const bool has_map = point->kind == PRIMITIVE_TRIANGLE
+                                 ? FETCH(scene, objects, point->object).uv != NONE
+                                 : attribute_find(scene, point, ATTR_UV).id != NONE;
+        film_add_vector(scene, path->pixel, PASS_UV, vec3(uv.x, uv.y, has_map));
     }
 }
 

@@ -6,6 +6,7 @@
 #include "kernel/closure/bsdf.h"
 #include "kernel/film/guides.h"
 #include "kernel/integrator/direct_light.h"
+#include "kernel/volume/constant.h"
 
 /* One more copy of the interpreter serves all of the passes that run shaders. */
 NOINLINE Closures shade_for_pass(const KernelScene *scene, ShadePoint point, uint program)
@@ -40,11 +41,15 @@ INLINE void film_add_aovs(const KernelScene *scene, uint pixel, const ShadePoint
     }
 }
 
-/* How much gets along a ray. It is traced at once, as the path's own shadow ray is spoken for. */
+/* How much gets along a ray. It is traced at once, as the path's own shadow ray is spoken for, and
+ * so volumes that need their shaders do not dim it. */
 INLINE float3 ambient_visibility(const KernelScene *scene, Path probe)
 {
     for (uint crossed = 0; !is_zero3(probe.throughput); crossed++) {
         const Hit hit = trace_shadow(scene, &probe.ray);
+        if (HAS(scene, FEATURE_VOLUME_SLABS) && !volumes_need_shaders(scene, probe.volumes)) {
+            probe.throughput *= constant_transmittance(scene, &probe, hit.t);
+        }
         if (hit.primitive == NONE) {
             return probe.throughput;
         }
@@ -58,23 +63,29 @@ INLINE float3 ambient_visibility(const KernelScene *scene, Path probe)
             probe.throughput *= shade_opacity_for_pass(scene, point).transparency;
         }
         ray_skip_hit(&probe.ray, hit);
+        probe.volumes = volume_stack_cross(scene, probe.volumes, &point);
     }
     return splat3(0);
 }
 
+/* As in Cycles, only diffuse lobes lend their normals, and an object's own distance is unused. */
 INLINE void film_add_occlusion(const KernelScene *scene, const Path *path, const ShadePoint *point,
                                const Closures *closures, float3 coverage)
 {
-    const Frame frame = frame_around(closures_normal(scene, point, closures));
-    const float3 direction =
-        frame_to_world(frame, warp_cosine_hemisphere(path_random(scene, path, SET_AMBIENT).zw));
-    const float own = FETCH(scene, objects, point->object).ao_distance;
-    const float distance = own > 0.0f ? own : scene->params->integrator.ao_distance;
-    if (dot(direction, point->geometric_normal) > 0.0f) {
-        film_add_vector(scene, path->pixel, PASS_OCCLUSION,
-                        ambient_visibility(
-                            scene, shadow_from(scene, path, point, direction, distance, coverage)));
+    float3 normal = splat3(0);
+#pragma nounroll
+    for (uint i = 0; i < closures->count; i++) {
+        const Lobe *lobe = lobe_at(&closures->store, i);
+        normal += LOAD3(lobe->normal) *
+                  (lobe->kind & LOBE_DIFFUSE ? fabs(average3(LOAD3(lobe->weight))) : 0.0f);
     }
+    const float3 direction =
+        frame_to_world(frame_around(normalize_or(normal, point->normal)),
+                       warp_cosine_hemisphere(path_random(scene, path, SET_AMBIENT).zw));
+    film_add_vector(
+        scene, path->pixel, PASS_OCCLUSION,
+        ambient_visibility(scene, shadow_from(scene, path, point, direction,
+                                              scene->params->integrator.ao_distance, coverage)));
 }
 
 /* The colour passes and the denoiser's guides, which share the lobes' albedos. */
@@ -107,9 +118,21 @@ INLINE void film_add_albedos(const KernelScene *scene, Path *path, const ShadePo
     }
 }
 
+/* As in Cycles, even a faint surface writes the first sample's passes, in case the path scatters
+ * there. What the path meets next replaces them, up to a surface that is opaque enough. */
+INLINE bool is_first_sample_open(const KernelScene *scene, const Path *path)
+{
+    return path->sample == scene->params->film.first_sample &&
+           !(path->pass_state.flags & PASS_STATE_DESCRIBED);
+}
+
 /* The world writes its AOVs where no surface has. */
 INLINE void passes_at_world(const KernelScene *scene, const Path *path)
 {
+    if (HAS(scene, FEATURE_SURFACE_PASSES) && path_is_direct_view(path) &&
+        is_first_sample_open(scene, path) && !is_catcher_only_path(scene, path->ray.flags)) {
+        film_write_first_sample(scene, path->pixel, 0, splat3(0), 0, 0);
+    }
     if (path_needs_denoiser_guides(scene, path) && path_is_direct_view(path) &&
         film_has(scene, PASS_GUIDE_DEPTH)) {
         film_add(film_pass(scene, path->pixel, PASS_GUIDE_DEPTH) + 1, 1);
@@ -157,6 +180,9 @@ INLINE void passes_at_surface(const KernelScene *scene, Path *path, const ShadeP
     film_add_albedos(scene, path, point, closures);
     if (!HAS(scene, FEATURE_SURFACE_PASSES) || !path_is_direct_view(path)) {
         return;
+    }
+    if (is_first_sample_open(scene, path)) {
+        film_write_first_surface(scene, path->pixel, point);
     }
     if (!(path->pass_state.flags & PASS_STATE_DESCRIBED) &&
         average3(opacity) >= scene->params->film.pass_alpha_threshold) {
