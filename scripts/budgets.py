@@ -16,7 +16,7 @@ from compilers import COMPILERS, REFUSED_OPTION, Build, Kernel
 from toolchains import ROOT
 
 PROGRAM = Path(os.environ.get("CLEAVE_PROGRAM", ROOT / "build" / "cleave")).resolve()
-SCENES = ("textured", "showcase", "viewport", "everything")
+SCENES = ("textured", "showcase", "viewport", "caustics", "everything")
 
 BUDGETS = {
     "build": "every program builds, in under 30 CPU seconds and 2 GB",
@@ -42,9 +42,10 @@ def scene_file(name: str, folder: Path) -> Path:
         sys.path.append(str(ROOT / "bench"))
         bench = runpy.run_path(str(ROOT / "bench" / "scenes.py"))
         return Path(bench["write_scene"](name, folder))
-    textured = ROOT / "scripts" / "textured.xml"
+    if name in ("textured", "caustics"):
+        return ROOT / "scripts" / f"{name}.xml"
     showcase = ROOT / "examples" / "showcase" / "scene.xml"
-    return {"textured": textured, "viewport": showcase, "showcase": showcase}.get(name, Path(name))
+    return showcase if name in ("showcase", "viewport") else Path(name)
 
 
 def dump_programs(scene: str, folder: Path) -> list[Path]:

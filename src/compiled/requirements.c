@@ -31,6 +31,12 @@ void op_set_add(OpSet *set, const OpSet *added)
     set->stack_slots = MAX(set->stack_slots, added->stack_slots);
 }
 
+void surface_needs_add(SurfaceNeeds *needs, SurfaceNeeds added)
+{
+    needs->features |= added.features;
+    needs->lobes = MAX(needs->lobes, added.lobes);
+}
+
 void requirements_add(Requirements *needs, const Requirements *added)
 {
     needs->features |= added->features;
@@ -41,9 +47,9 @@ void requirements_add(Requirements *needs, const Requirements *added)
         op_set_add(&needs->op_sets[kind], &added->op_sets[kind]);
     }
     for (size_t i = 0; i < SURFACE_CLASSES; i++) {
-        needs->surfaces[i].features |= added->surfaces[i].features;
-        needs->surfaces[i].lobes = MAX(needs->surfaces[i].lobes, added->surfaces[i].lobes);
+        surface_needs_add(&needs->surfaces[i], added->surfaces[i]);
     }
+    surface_needs_add(&needs->casters, added->casters);
 }
 
 /* These cost less than a visit to a node stage, and add few registers to the surface stage. They
@@ -114,6 +120,8 @@ bool op_belongs_in(OpSetKind kind, uint32_t opcode)
         return opcode < OP_END && !traces;
     case OPS_RAY_NODES:
         return opcode < OP_END;
+    case OPS_CASTERS:
+        return opcode < FIRST_VOLUME_OP;
     case OPS_OPACITY:
     case OPS_LIGHTS:
     case OPS_TRANSPARENCY:

@@ -28,6 +28,7 @@ typedef enum OpSetKind {
     /* Two parts of OPS_OPACITY. */
     OPS_LIGHTS, /* Of lamps and the world. */
     OPS_TRANSPARENCY,
+    OPS_CASTERS, /* Whole surface programs, of the objects that cast shadow caustics. */
     OP_SET_KINDS
 } OpSetKind;
 
@@ -43,6 +44,7 @@ typedef struct Requirements {
     uint32_t node_values; /* The most floats that a node stage hands to the surface stage. */
     OpSet op_sets[OP_SET_KINDS];
     SurfaceNeeds surfaces[SURFACE_CLASSES];
+    SurfaceNeeds casters;
     bool links_shadows;
 } Requirements;
 
@@ -52,6 +54,7 @@ uint32_t op_set_size(const OpSet *set);
 
 /* Makes `set` cover `added` too. */
 void op_set_add(OpSet *set, const OpSet *added);
+void surface_needs_add(SurfaceNeeds *needs, SurfaceNeeds added);
 void requirements_add(Requirements *needs, const Requirements *added);
 
 /* Whether the instruction is usually found in sets of this kind. Only a surface program that is too

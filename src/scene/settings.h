@@ -63,7 +63,7 @@ enum { TEXTURE_CACHE_AUTO, TEXTURE_CACHE_ON, TEXTURE_CACHE_OFF };
     X(ENUM, texture_cache, "*auto|on|off", ANY, ADDED)                                       \
     X(INT, texture_limit, "0", NOT_NEGATIVE, ADDED)                                          \
     X(FLOAT, texture_resolution, "0", BETWEEN(0, 1), ADDED)                                  \
-    X(BOOL, use_light_tree, "true", ANY, NO_EFFECT)                                          \
+    X(BOOL, use_light_tree, "true", ANY, USED)                                               \
     X(FLOAT, light_sampling_threshold, "0", NOT_NEGATIVE, NO_EFFECT)
 
 #define FILM_FIELDS(X)                                                             \

@@ -1,8 +1,10 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """Scenes that exercise lights, cameras and render settings."""
 
+from typing import Any
+
 import bpy
-from studio import assign, balls, darken, lamp, node, paint, scene, shade
+from studio import assign, balls, darken, lamp, node, paint, scene, shade, shape
 
 IES = """IESNA:LM-63-2002
 TILT=NONE
@@ -135,6 +137,28 @@ def shadow_caustics() -> None:
     bpy.data.objects["Floor"].cycles.is_caustics_receiver = True
     for light in (lamp("POINT", (0, 2, 6), energy=500), lamp("SUN", (1, 1, 2), energy=1)):
         light.data.cycles.is_caustics_light = True
+
+
+@scene
+def caustics_of_the_sky() -> None:
+    """Under water, where the sky, a sun and a lamp each brighten the others' caustics."""
+    darken()
+    lamp("POINT", (-3, 2, 3), energy=60)
+    current = bpy.context.scene
+    assign(current.render, resolution_x=32, resolution_y=24)
+    assign(current.cycles, samples=192, max_bounces=2, sample_clamp_indirect=0, blur_glossy=0)
+    current.camera.rotation_euler.x = 0.9
+    water = shape(
+        "plane", (0, 0, 4), paint((1, 1, 1), Transmission_Weight=1, Roughness=0), True, size=60
+    )
+    water.cycles.is_caustics_caster = True
+    bpy.data.objects["Floor"].cycles.is_caustics_receiver = True
+
+    def sky(tree: Any) -> Any:
+        return node(tree, "Background", node(tree, "TexNoise", Scale=1).outputs["Color"], 0.5)
+
+    shade(current.world, sky).cycles.is_caustics_light = True
+    lamp("SUN", (1, 1, 2), energy=0.5).data.cycles.is_caustics_light = True
 
 
 @scene

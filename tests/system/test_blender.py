@@ -115,6 +115,7 @@ def test_each_view_layer_is_cycles(cleave):
         "indirect_edits",
         "cameras",
         "culling",
+        "passes",
         "denoising",
         "trouble",
         "animation",
@@ -235,7 +236,7 @@ def test_the_shadow_catcher_pass_is_cycles(cleave):
 def test_the_bake_button_gives_cycles_maps(cleave):
     drive(cleave, "bakery", "bakes")
     ours, theirs = (np.load(cleave.folder / f"{engine}.npz") for engine in ("CLEAVE", "CYCLES"))
-    assert len(theirs) == 30
+    assert len(theirs) == 31
     for name, wanted in theirs.items():
         found, level = ours[name][..., :3], np.abs(wanted[..., :3]).mean()
         assert abs(found.mean() - wanted[..., :3].mean()) < 0.04 * level, name
@@ -253,6 +254,11 @@ def test_vectors_are_cycles(cleave):
     moving = np.abs(theirs).max(axis=-1) > 0.5
     assert moving[:, :48].sum() > 300 and moving[:, 48:].sum() > 300
     assert (np.abs(ours - theirs).max(axis=-1) < 0.2)[moving].mean() > 0.85
+
+
+def test_a_blurred_picture_has_no_vectors_as_in_cycles(cleave):
+    drive(cleave, "with_blurred_vectors", "CLEAVE")
+    assert not read_exr(cleave.folder / "CLEAVE.exr").channels["ViewLayer.Vector.X"].any()
 
 
 def test_passes_have_cycles_names_and_values(cleave):

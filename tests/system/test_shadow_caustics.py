@@ -15,11 +15,11 @@ SCENE = """<cycles>
   <diffuse_bsdf name="b" color="0.01 0.01 0.01" /><connect from="b bsdf" to="output surface" />
 </shader>
 <shader name="pane">{closure}<connect from="b bsdf" to="output surface" /></shader>
-<object name="wall" is_caustics_receiver="{receiver}" />
+<object name="wall" is_caustics_receiver="{receiver}" is_caustics_caster="{wall_casts}" />
 <state shader="dark" object="wall">
   <mesh P="-9 -9 1  -9 9 1  9 9 1  9 -9 1" nverts="4" verts="0 1 2 3" />
 </state>
-<object name="pane" is_caustics_caster="{caster}" />
+<object name="pane" is_caustics_caster="{caster}" blocker_shadow_set="1" />
 <state shader="pane" object="pane" interpolation="{interpolation}">{pane}</state>
 {more}
 </cycles>"""
@@ -33,6 +33,7 @@ USUAL = {
     "closure": GLASS,
     "receiver": "true",
     "caster": "true",
+    "wall_casts": "false",
     "interpolation": "smooth",
     "pane": PANE,
 }
@@ -52,9 +53,9 @@ def lamp(settings="", caustic="true", aside=0):
 <light strength="999 999 999" use_mis="true" use_caustics="{caustic}" {settings} /></transform>"""
 
 
-def sun(degrees):
+def sun(degrees, settings='use_caustics="true"'):
     return f"""<transform rotate="{180 - degrees} 1 0 0">
-<light light_type="sun" angle="0" strength="100 100 100" use_caustics="true" /></transform>"""
+<light light_type="sun" angle="0" strength="100 100 100" {settings} /></transform>"""
 
 
 def strip(x, z):
@@ -120,6 +121,60 @@ def test_water_bends_the_world_or_a_beam(cleave, light):
     assert share(cleave, light, pane=POOL) == pytest.approx(transmittance(0) / IOR**2, rel=0.04)
 
 
+@pytest.mark.parametrize(
+    ("rival", "integrator", "odds"),
+    [
+        (sun(0, ""), "", 1 / 3),
+        (sun(0, "") + sun(10, ""), 'use_light_tree="false"', 1 / 3),
+        (lamp('radius="0"', "false"), "", 50 / (50 + 999 / (4 * math.pi * DISTANCE**2))),
+        (2 * lamp('radius="0"', "false"), "", 0.5 + 25 / (50 + 1998 / (4 * math.pi * DISTANCE**2))),
+    ],
+    ids=["a sun", "no tree", "a lamp", "two lamps"],
+)
+def test_other_lights_brighten_a_suns_caustic_as_in_cycles(cleave, rival, integrator, odds):
+    """Their irradiance at the wall decides; the sun's is 50."""
+    alone = render(cleave, sun(60), pane=POOL).rgba[..., 0].mean()
+    found = render(cleave, sun(60) + rival, pane=POOL, integrator=integrator).rgba[..., 0].mean()
+    assert found == pytest.approx(alone / odds, rel=0.015)
+
+
+def test_the_first_of_a_casters_glasses_bends_the_light(cleave):
+    glasses = """<glass_bsdf name="red" color="1 0 0" IOR="1.4" />
+<glass_bsdf name="blue" color="0 0 1" IOR="1.6" /><add_closure name="both" />
+<connect from="red bsdf" to="both closure1" /><connect from="blue bsdf" to="both closure2" />"""
+    text = SCENE.replace(
+        'from="b bsdf" to="output surface" /></', 'from="both closure" to="output surface" /></'
+    )
+    scene = cleave.write("a.xml", text.format(more=lamp(), **USUAL | {"closure": glasses}))
+    red, _, blue = cleave.render(scene, "--strict").rgb.mean(axis=(0, 1))
+    assert red > 0 == blue
+
+
+@pytest.mark.parametrize(
+    "nodes",
+    [
+        """<ambient_occlusion name="n" color="1 1 1" distance="9" />
+        <connect from="n color" to="b color" />""",
+        """<noise_texture name="h" /><bump name="n" distance="3" />
+        <connect from="h fac" to="n height" /><connect from="n normal" to="b normal" />""",
+    ],
+    ids=["occlusion", "bump"],
+)
+def test_a_casters_occlusion_and_bumps_leave_its_caustic_alone(cleave, nodes):
+    plain = share(cleave, sun(60), pane=POOL)
+    assert share(cleave, sun(60), pane=POOL, closure=GLASS + nodes) == pytest.approx(plain, 0.005)
+
+
+def test_a_caster_that_casts_no_shadow_of_a_light_does_not_bend_it(cleave):
+    assert share(cleave, lamp('shadow_set_membership="1"')) == pytest.approx(1, abs=0.005)
+
+
+def test_a_soft_lamps_caustic_is_normalised_as_in_cycles(cleave):
+    soft = 'radius="0.1" is_sphere="false" normalize="{}"'
+    on, off = (render(cleave, lamp(soft.format(word))).rgb.mean() for word in ("true", "false"))
+    assert off == pytest.approx(on, rel=1e-3)
+
+
 def test_a_caustic_is_indirect_light_of_its_lamps_group(cleave, backend):
     light = lamp('lightgroup="key"')
     picture = render(cleave, light, "--passes", "diffuse,light_groups", backend=backend)
@@ -144,6 +199,7 @@ def test_scattered_rays_do_not_count_the_lamp_again(cleave, backend):
     [
         {"receiver": "false"},
         {"caster": "false"},
+        {"wall_casts": "true"},
         {"interpolation": "flat"},
         {"closure": '<glossy_bsdf name="b" />'},
         {"integrator": 'caustics_refractive="false"'},

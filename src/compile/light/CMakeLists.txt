@@ -1,3 +1,3 @@
 target_sources(cleave_core PRIVATE
-    cluster.c emitters.c guide.c instances.c lamp_bvh.c lamps.c lights.c mesh_emission.c meshes.c
-    partition.c regions.c tree.c triangles.c visibility.c world.c)
+    caustics.c cluster.c emitters.c guide.c instances.c lamp_bvh.c lamps.c lights.c mesh_emission.c
+    meshes.c partition.c regions.c tree.c triangles.c visibility.c world.c)

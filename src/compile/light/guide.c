@@ -220,7 +220,11 @@ static bool build_guide(GuideBuilder *guide, Error *error)
 
 bool compile_world_guide(CompiledScene *compiled, const CompileOptions *options, Error *error)
 {
-    if (!compiled->params.world.levels) {
+    /* Probes take a caster for a wall, and would starve the world's caustics of samples. */
+    const bool casts_caustics =
+        (compiled->needs.features & FEATURE_SHADOW_CAUSTICS) &&
+        (compiled->lights.items[compiled->params.lights.sun_count].flags & LIGHT_CAUSTIC);
+    if (!compiled->params.world.levels || casts_caustics) {
         return true;
     }
     const CameraParams *camera = &compiled->params.camera;

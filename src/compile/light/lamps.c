@@ -117,7 +117,7 @@ static bool compile_lamp(Compiler *compiler, size_t index, Emitters *emitters, E
     if (!from->use_mis || light.size[0] == 0) {
         light.flags &= ~(uint)LIGHT_HITTABLE;
     }
-    light.flags |= from->use_caustics ? LIGHT_CAUSTIC : 0;
+    light.flags |= from->use_caustics ? LIGHT_CAUSTIC | (from->normalize ? 0 : LIGHT_BY_AREA) : 0;
     if (!from->cast_shadow) {
         light.flags &= ~(uint)LIGHT_CASTS_SHADOW;
     }

@@ -168,18 +168,6 @@ static bool map_world(Compiler *compiler, const ShaderSummary *summary, LightDat
     return true;
 }
 
-/* A light of the background type says so. Cycles samples no world without its `use_mis`. */
-static bool casts_caustics(const Scene *scene)
-{
-    bool casts = false;
-    for (size_t i = 0; i < scene->lights.count; i++) {
-        const Light *light = &scene->lights.items[i];
-        casts |= light->light_type == LIGHT_BACKGROUND && light->is_enabled && light->use_mis &&
-                 light->use_caustics;
-    }
-    return casts;
-}
-
 bool compile_world(Compiler *compiler, Error *error)
 {
     const Scene *scene = compiler->scene;
@@ -198,7 +186,6 @@ bool compile_world(Compiler *compiler, Error *error)
     const ShaderSummary *summary = &compiler->summaries.shaders.items[world->shader];
     const bool sampled =
         background->use_shader && (light.flags & LIGHT_RUNS_SHADER) && summary->varies;
-    light.flags |= sampled && casts_caustics(scene) ? LIGHT_CAUSTIC : 0;
     return (!sampled || map_world(compiler, summary, &light, error)) &&
            distant_light_append(compiler, &light, error);
 }

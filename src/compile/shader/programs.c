@@ -31,6 +31,17 @@ static void note_ops(ShaderCompiler *compiler, const ShaderJob *job, ProgramKind
     }
 }
 
+static void note_caster(ShaderCompiler *compiler, const ShaderProgram *surface)
+{
+    const EmittedProgram *words = &surface->words;
+    const OpSet ops =
+        ops_between(&compiler->programs, words->start, words->end, words->stack_slots);
+    Requirements *needs = &compiler->compiled->needs;
+    op_set_add(&needs->op_sets[OPS_CASTERS], &ops);
+    surface_needs_add(&needs->casters, (SurfaceNeeds){surface->needs.features & FEATURE_MATERIALS,
+                                                      MIN(surface->needs.lobes, LOBE_LIMIT)});
+}
+
 /* With `link`, that word is put just before the program. */
 static bool build_program(ShaderCompiler *compiler, ShaderJob *job, ProgramKind kind,
                           const uint32_t *link, ShaderProgram *program)
@@ -113,6 +124,9 @@ static bool build_surface(ShaderCompiler *compiler, ShaderJob *job)
         !stage_shader(compiler->compiled, &compiler->programs, index, &surface.words,
                       &surface.needs, &compiler->staged, compiler->error)) {
         return false;
+    }
+    if (job->is_on_caster) {
+        note_caster(compiler, &surface);
     }
     job->data->emission = (Stored3){emission.x, emission.y, emission.z};
     job->data->flags &= ~(uint32_t)SHADER_CONSTANT_EMISSION;

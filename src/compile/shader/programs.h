@@ -26,7 +26,8 @@ typedef struct ShaderJob {
     ShaderSummary *summary;
     bool is_on_geometry; /* Else only lamps or the world have it, and no path hits it. */
     bool is_on_grids;
-    bool is_on_light; /* Or on the world. */
+    bool is_on_light;  /* Or on the world. */
+    bool is_on_caster; /* Of shadow caustics. */
 } ShaderJob;
 
 /* Appends its programs, and fills in its data and its summary. */

@@ -8,7 +8,7 @@
 #include "compile/texture/texels.h"
 
 /* What has a shader. */
-enum { USED_BY_LIGHT = 1, USED_BY_GEOMETRY = 2, USED_BY_GRIDS = 4 };
+enum { USED_BY_LIGHT = 1, USED_BY_GEOMETRY = 2, USED_BY_GRIDS = 4, USED_BY_CASTER = 8 };
 
 /* NULL when memory runs out. */
 static uint8_t *find_used_shaders(const Scene *scene, Error *error)
@@ -27,6 +27,15 @@ static uint8_t *find_used_shaders(const Scene *scene, Error *error)
             used[shaders->items[slot]] |=
                 USED_BY_GEOMETRY |
                 (scene->geometries.items[i].volume.grids.count ? USED_BY_GRIDS : 0);
+        }
+    }
+    for (size_t i = 0; i < scene->objects.count; i++) {
+        const Object *object = &scene->objects.items[i];
+        if (object->is_caustics_caster && object->geometry >= 0) {
+            const UintArray *shaders = &scene->geometries.items[object->geometry].shaders;
+            for (size_t slot = 0; slot < shaders->count; slot++) {
+                used[shaders->items[slot]] |= USED_BY_CASTER;
+            }
         }
     }
     return used;
@@ -97,7 +106,8 @@ static bool build_shaders(const Scene *scene, const CompileOptions *options, boo
                          &summaries->shaders.items[i],
                          used[i] & USED_BY_GEOMETRY,
                          used[i] & USED_BY_GRIDS,
-                         used[i] & USED_BY_LIGHT};
+                         used[i] & USED_BY_LIGHT,
+                         used[i] & USED_BY_CASTER};
         const uint32_t correction = shader->use_bump_map_correction ? SHADER_BUMP_CORRECTION : 0;
         *job.data = (ShaderData){.flags = SHADER_CONSTANT_EMISSION | correction,
                                  .surface = NONE,

@@ -54,8 +54,14 @@ static bool is_everyday_light_op(uint32_t opcode)
            opcode == OP_MIX_CLOSURE_WEIGHT || (opcode >= OP_SKIP && opcode != OP_RAY_PORTAL_BSDF);
 }
 
-/* Lights' and volumes' shaders run in many places, so all node types there would push those stages
- * out of line. Edits to them are rare enough to be worth a build. */
+static bool is_everyday_op(OpSetKind kind, uint32_t opcode)
+{
+    return kind == OPS_CASTERS ? op_belongs_in(OPS_BASIC_SURFACE, opcode)
+                               : is_everyday_light_op(opcode);
+}
+
+/* Lights' and volumes' shaders run in many places, and casters' in a large stage, so all node types
+ * there would push those stages out of line. Edits to them are rare enough to be worth a build. */
 static void round_op_set(OpSet *set, OpSetKind kind, Rounding rounding)
 {
     static const uint32_t stack_slots[] = {
@@ -65,7 +71,7 @@ static void round_op_set(OpSet *set, OpSetKind kind, Rounding rounding)
     const uint32_t limit = kind < OPS_RARE_SURFACE || is_sparing ? 32 : STACK_SLOT_LIMIT;
     set->stack_slots = power_of_two_from(MAX(set->stack_slots, MIN(stack_slots[rounding], limit)));
     for (uint32_t opcode = 0; rounding != ROUND_SLIGHTLY && opcode < OP_COUNT; opcode++) {
-        if (op_belongs_in(kind, opcode) && (!is_sparing || is_everyday_light_op(opcode))) {
+        if (op_belongs_in(kind, opcode) && (!is_sparing || is_everyday_op(kind, opcode))) {
             op_set_insert(set, opcode);
         }
     }
@@ -89,6 +95,11 @@ Requirements variant_needs(const Variant *variant)
         surface->features |= floor.features & limits.features;
         surface->lobes = power_of_two_from(MAX(surface->lobes, MIN(floor.lobes, limits.lobes)));
     }
+    const SurfaceNeeds casters =
+        surface_class_limits(variant->rounding == ROUND_TO_ALL ? SURFACE_RARE : SURFACE_BASIC);
+    surface_needs_add(&needs.casters, (SurfaceNeeds){floor.features & casters.features,
+                                                     MIN(floor.lobes, casters.lobes)});
+    needs.casters.lobes = power_of_two_from(needs.casters.lobes);
     return needs;
 }
 
@@ -192,9 +203,11 @@ ProgramNeeds variant_program_needs(const Variant *variant, const char *program)
         return own;
     }
     if (is_named(program, "caustics")) {
-        own = (ProgramNeeds){needs.features & ~FILM_FEATURES, needs.lobes,
-                             .surface = whole_surface_ops(&needs)};
+        const uint64_t unused = FILM_FEATURES | FEATURE_MATERIALS | FEATURE_SHADER_RAYS;
+        own = (ProgramNeeds){(needs.features & ~unused) | needs.casters.features,
+                             needs.casters.lobes, .surface = needs.op_sets[OPS_CASTERS]};
         own.is_large = is_slow_to_inline(variant, &own, false);
+        own.is_middling = is_slow_for_some(variant, &own);
         return own;
     }
     const bool is_lamps = is_named(program, "lamps");

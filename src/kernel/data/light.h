@@ -16,6 +16,7 @@ enum {
     LIGHT_BACK = 1 << 14,
     LIGHT_CAUSTIC = 1 << 15,  /* It casts shadow caustics. */
     LIGHT_INSTANCE = 1 << 17, /* All triangles of one shader, in a mesh that objects share. */
+    LIGHT_BY_AREA = 1 << 18,  /* A caustic lamp whose power grows with its size. */
     LIGHT_UNSEEN = 1 << 16    /* Its shader reads the ray's type, and gave the compiler no light. */
 };
 
@@ -122,6 +123,21 @@ typedef struct LightParams {
     uint lamps_seen_by; /* The rays that can hit some point, spot or area light. */
     uint links_shadows; /* Some emitter is shadowed by only some sets. */
 } LightParams;
+
+/* What a sun's or the world's shadow caustic competes with: see integrator/caustic_odds.h. */
+typedef struct RivalLights {
+    /* The lamps and glowing meshes, as one. */
+    Stored3 center;
+    float radius;
+    Stored3 axis;      /* Zero if it faces every viewer. */
+    float axis_spread; /* The angle within which their own axes lie. */
+    float cone;        /* The angle from those at which their light ends. */
+    float intensity;
+    uint lamps;
+
+    float world;     /* Its irradiance as Cycles has it; 0 if that would not sample it. */
+    float even_odds; /* Of each light when Cycles' light tree is off; else 0. */
+} RivalLights;
 
 typedef struct WorldParams {
     uint shader;

@@ -74,6 +74,7 @@ typedef struct ALIGNED Params {
     FilmParams film;
     uint volume_low_bits; /* See volume_set.h. */
     TileCacheParams tile_cache;
+    RivalLights rival_lights;
 } Params;
 
 #endif

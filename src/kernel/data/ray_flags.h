@@ -32,7 +32,10 @@ enum {
     PATH_CATCHER_ONLY = 1 << 21, /* A sample's second path: once caught, it sees only catchers. */
     PATH_CATCHER_FLAGS = PATH_HIT_CATCHER | PATH_CATCHER_ONLY,
 
-    PATH_FLAG_BITS = 22 /* The split kernel keeps the path's step above these. */
+    PATH_FLAG_BITS = 22, /* The split kernel keeps the path's step above these. */
+
+    /* Only in a ShadePoint: it is on a shadow caustic's way, where no node traces rays. */
+    POINT_IN_CAUSTIC = 1 << PATH_FLAG_BITS
 };
 
 #endif

@@ -17,10 +17,10 @@
 #define MAX_BEAM_SPREAD 1.01e-3f
 
 /* The next hit of a seed's ray on a caster, or a miss. `*hits` counts those on any object. */
-INLINE Hit next_caster(const KernelScene *scene, Ray *ray, uint *hits)
+INLINE Hit next_caster(const KernelScene *scene, Ray *ray, uint *stack, uint *hits)
 {
     while (*hits < MAX_CHAIN_HITS) {
-        const Hit hit = trace_closest(scene, ray);
+        const Hit hit = trace_on(scene, ray, stack);
         if (hit.primitive == NONE) {
             break;
         }
@@ -36,19 +36,22 @@ INLINE Hit next_caster(const KernelScene *scene, Ray *ray, uint *hits)
 /* The first of the two steps, which is all that most receivers need. */
 INLINE bool light_is_behind_caster(const KernelScene *scene, Path *path, Hit hit)
 {
-    CausticSeed seed = caustic_seed(scene, path, hit);
+    const CausticSeed seed = caustic_seed(scene, path, hit);
     if (!seed.is_caustic) {
         return false;
     }
+    uint stack[TRAVERSAL_WORDS];
     uint hits = 0;
-    const bool is_behind = next_caster(scene, &seed.ray, &hits).primitive != NONE;
+    Ray ray = ray_copy(&seed.ray);
+    const bool is_behind = next_caster(scene, &ray, stack, &hits).primitive != NONE;
     path->caustics &= is_behind ? ~0U : ~(uint)CAUSTICS_KEEP_SHARP;
     return is_behind;
 }
 
-/* Runs a caster's shader, as for a diffuse ray, and gives its first refracting lobe. Without one,
- * the kind is 0. A chain knows only smooth normals, so one stands for the geometric normal too. */
-NOINLINE Lobe refracting_lobe(const KernelScene *scene, ShadePoint point)
+/* Runs a caster's shader, as for a diffuse ray, and gives the refracting lobe that comes first in
+ * its graph, which is built last. Without one, the kind is 0. A chain knows only smooth normals, so
+ * one stands for the geometric normal too. */
+INLINE Lobe refracting_lobe(const KernelScene *scene, ShadePoint point)
 {
     Lobe lobes[MAX_LOBES];
     Closures closures = closures_empty(lobes, MAX_LOBES);
@@ -57,12 +60,12 @@ NOINLINE Lobe refracting_lobe(const KernelScene *scene, ShadePoint point)
         point.backfacing = !point.backfacing;
     }
     point.geometric_normal = point.normal;
-    point.ray_flags = RAY_DIFFUSE;
+    point.ray_flags = RAY_DIFFUSE | POINT_IN_CAUSTIC;
     if (scene->shaders[point.shader].flags & SHADER_HAS_SURFACE) {
         shader_run_surface(scene, &point, 0, &closures);
     }
     Lobe found = {.kind = 0};
-    for (uint i = closures.count; i-- > 0;) {
+    for (uint i = 0; i < closures.count; i++) {
         if (is_microfacet(scene, lobes[i].kind) && (lobes[i].kind & LOBE_REFRACTS)) {
             found = lobes[i];
         }
@@ -93,42 +96,42 @@ INLINE Refraction sample_refraction(const KernelScene *scene, const Lobe *lobe,
     return refraction;
 }
 
-/* Puts a vertex on each caster along the seed. False if one is not a smooth mesh that refracts, or
- * if there are too many. */
-INLINE bool chain_begin(const KernelScene *scene, const Path *path, const CausticSeed *seed,
-                        Chain *chain)
+INLINE bool is_smooth_triangle(const KernelScene *scene, Hit hit)
 {
-    const LightSample sample = seed->lit.sample;
-    GLOBAL const LightData *light = &FETCH(scene, lights, seed->lit.light);
-    const ManifoldVertex receiver = {.position = stored3(seed->ray.origin),
-                                     .geometric_normal = stored3(seed->point.geometric_normal),
-                                     .primitive = seed->point.primitive,
-                                     .object = seed->point.object};
+    return hit_kind(scene, hit) == PRIMITIVE_TRIANGLE &&
+           (FETCH(scene, primitives, hit.primitive).material & MATERIAL_SMOOTH);
+}
+
+/* Puts a vertex on each caster along the seed. False if one is not a smooth mesh, or if there are
+ * too many. */
+INLINE bool chain_begin(const KernelScene *scene, const CausticSeed *seed, Chain *chain)
+{
+    GLOBAL const LightData *light = &FETCH(scene, lights, seed->light);
+    const ManifoldVertex receiver = {
+        .position = stored3(seed->ray.origin),
+        .geometric_normal = stored3(seed->geometric_normal),
+        .place = {.primitive = seed->ray.source_primitive, .object = seed->ray.source_object}};
     chain->vertices[0] = receiver;
     chain->is_distant =
         light_is_distant(light) || (light_is_area(scene, light) && light->falloff[0] > 0.0f &&
                                     light->falloff[0] < MAX_BEAM_SPREAD);
-    chain->end = chain->is_distant ? sample.direction
-                                   : seed->point.position + sample.direction * sample.distance;
-    chain->count = chain->rays = 0;
+    chain->end = chain->is_distant ? seed->ray.direction
+                                   : seed->position + seed->ray.direction * seed->distance;
+    chain->count = 0;
     chain->projection_start = 0;
-    chain->time = path->ray.time;
-    const float2 random = path_random(scene, path, SET_SCATTER).xy;
+    chain->time = seed->ray.time;
     Ray ray = ray_copy(&seed->ray);
-    for (Hit hit; (hit = next_caster(scene, &ray, &chain->rays)).primitive != NONE;) {
-        ShadePoint point = point_from_hit(scene, &ray, hit);
-        if (chain->count == MAX_REFRACTIONS || point.kind != PRIMITIVE_TRIANGLE || !point.smooth) {
+    for (;;) {
+        const Hit hit = next_caster(scene, &ray, chain->stack, &chain->rays);
+        if (hit.primitive == NONE) {
+            chain->has_neighbours = chain->rays > chain->count;
+            return true;
+        }
+        if (chain->count == MAX_REFRACTIONS || !is_smooth_triangle(scene, hit)) {
             return false;
         }
-        point_set_path(scene, path, &point);
-        const Lobe lobe = refracting_lobe(scene, point);
-        if (!lobe.kind) {
-            return false;
-        }
-        chain->refractions[chain->count++] = sample_refraction(scene, &lobe, &point, random);
-        chain->vertices[chain->count] = manifold_vertex(scene, hit, chain->time);
+        chain->vertices[++chain->count] = manifold_vertex(scene, mesh_place(hit), chain->time);
     }
-    return true;
 }
 
 INLINE bool has_bounces_for(const KernelScene *scene, const Path *path, uint refractions)
@@ -164,41 +167,98 @@ INLINE float3 refraction_weight(const KernelScene *scene, const Lobe *lobe, floa
            safe_divide(2.0f * single * cos_i * cos_om, smith * square(dot(wm, normal)));
 }
 
-/* What a solved chain brings; no connection if anything stands between its vertices. */
-INLINE CausticConnection chain_connect(const KernelScene *scene, const Path *path,
-                                       const CausticSeed *seed, Chain *chain, float spread)
+/* A vertex as the one before it sees it. */
+INLINE ShadePoint chain_point(const KernelScene *scene, const Chain *chain, uint vertex)
 {
-    const ChainLight light = chain_light(scene, seed, chain);
-    const float3 first = chain_span(chain, chain->vertices, 0);
-    CausticConnection made = {
-        .direction = normalize3(first), .refractions = chain->count, .light = seed->lit.light};
-    const float gain =
-        spread * fabs(dot(made.direction, LOAD3(chain->vertices[1].normal))) / dot(first, first);
-    made.radiance =
-        light.radiance * fmin(gain, safe_divide(MAX_CAUSTIC_GEOMETRY_TERM, light.steradians));
-    ShadePoint point = seed->point;
+    const Ray ray = chain_ray(chain, vertex - 1, LOAD3(chain->vertices[vertex].position));
+    const MeshPlace at = chain->vertices[vertex].place;
+    const Hit hit = {
+        .t = ray.t_max, .u = at.u, .v = at.v, .primitive = at.primitive, .object = at.object};
+    return point_from_hit(scene, &ray, hit);
+}
+
+/* Runs the shader at each vertex, and gives 0 if one does not refract. Before the walk that draws
+ * the chain's refractions. After it, it gives the light that they let through. */
+INLINE float3 chain_shade(const KernelScene *scene, const Path *path, Chain *chain, bool is_solved)
+{
+    float3 weight = splat3(1);
+#pragma nounroll
     for (uint i = 1; i <= chain->count; i++) {
-        const ManifoldVertex *vertex = &chain->vertices[i];
-        Ray ray = chain_ray(chain, i - 1, LOAD3(vertex->position));
-        const Hit hit = {.t = ray.t_max,
-                         .u = vertex->u,
-                         .v = vertex->v,
-                         .primitive = vertex->primitive,
-                         .object = vertex->object};
+        ShadePoint point = chain_point(scene, chain, i);
+        point_set_path(scene, path, &point);
+        if (is_solved) {
+            point.bounces = bounces_at_refraction(path->bounces, i - 1);
+            point.footprint = 0; /* As in Cycles, so that bumps dim no caustic. */
+        }
+        const Lobe lobe = refracting_lobe(scene, point);
+        if (!lobe.kind) {
+            return splat3(0);
+        }
+        if (is_solved) {
+            weight *= refraction_weight(scene, &lobe, point.wo, normalize3(chain_span(chain, i)));
+        } else {
+            chain->refractions[i - 1] =
+                sample_refraction(scene, &lobe, &point, path_random(scene, path, SET_SCATTER).xy);
+        }
+    }
+    return weight;
+}
+
+/* Whether nothing that shadows the light stands between the vertices. */
+INLINE bool chain_is_clear(const KernelScene *scene, Chain *chain, uint light)
+{
+#pragma nounroll
+    for (uint i = 0; i < chain->count; i++) {
+        Ray ray = chain_ray(chain, i, LOAD3(chain->vertices[i + 1].position));
         ray.t_max = ray.t_max * SHADOW_REACH - MIN_MANIFOLD_SPAN;
+        ray.light_object = FETCH(scene, lights, light).object;
         chain->rays++;
-        if (trace_closest(scene, &ray).primitive != NONE) {
+        if (trace_on(scene, &ray, chain->stack).primitive != NONE) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* What a solved chain brings, if its refractions let `weight` through. */
+INLINE CausticConnection chain_connect(const KernelScene *scene, const Path *path,
+                                       ChainSource source, const Chain *chain, float spread,
+                                       float3 weight)
+{
+    const ChainLight light = chain_light(scene, source, chain);
+    const float3 first = chain_span(chain, 0);
+    const float3 direction = normalize3(first);
+    const float gain =
+        spread * fabs(dot(direction, LOAD3(chain->vertices[1].normal))) / dot(first, first);
+    const ShadePoint last = chain_point(scene, chain, chain->count);
+    const CausticConnection made = {
+        direction,
+        light.radiance * weight *
+            fmin(gain, safe_divide(MAX_CAUSTIC_GEOMETRY_TERM, light.steradians)),
+        chain->count, source.light,
+        shadow_from(scene, path, &last, light.direction, light.distance, splat3(0)).ray};
+    return made;
+}
+
+/* Walks a chain that has been begun. Its two shadings are turns of a loop, so that a program holds
+ * one copy of the interpreter. */
+INLINE CausticConnection chain_walk(const KernelScene *scene, Path *path, ChainSource source,
+                                    Chain *chain)
+{
+    float spread = 0;
+    float3 weight;
+#pragma nounroll
+    while (!is_zero3(weight = chain_shade(scene, path, chain, spread > 0.0f)) && spread == 0.0f) {
+        const bool can_walk = has_bounces_for(scene, path, chain->count);
+        path->caustics &= ~(uint)CAUSTICS_KEEP_SHARP;
+        path->caustics |= can_walk ? CAUSTICS_KEEP_SHARP : 0;
+        spread = can_walk ? chain_solve(scene, chain) : 0.0f;
+        if (!(spread > 0.0f) || !chain_is_clear(scene, chain, source.light)) {
             return no_caustic_connection();
         }
-        point = point_from_hit(scene, &ray, hit);
-        point_set_path(scene, path, &point);
-        point.bounces = bounces_at_refraction(path->bounces, i - 1);
-        const Lobe lobe = refracting_lobe(scene, point);
-        const float3 wi = normalize3(chain_span(chain, chain->vertices, i));
-        made.radiance *= lobe.kind ? refraction_weight(scene, &lobe, point.wo, wi) : splat3(0);
     }
-    made.shadow = shadow_from(scene, path, &point, light.direction, light.distance, splat3(0)).ray;
-    return made;
+    return spread > 0.0f ? chain_connect(scene, path, source, chain, spread, weight)
+                         : no_caustic_connection();
 }
 
 /* The second step. `*rays` is how many it has traced. */
@@ -206,18 +266,17 @@ INLINE CausticConnection connect_through_casters(const KernelScene *scene, Path 
                                                  uint *rays)
 {
     const CausticSeed seed = caustic_seed(scene, path, hit);
-    CausticConnection made = no_caustic_connection();
+    uint stack[TRAVERSAL_WORDS];
     Chain chain;
     chain.rays = 0;
-    if (seed.is_caustic && chain_begin(scene, path, &seed, &chain)) {
-        const bool can_walk = chain.count && has_bounces_for(scene, path, chain.count);
+    chain.stack = stack;
+    const bool has_begun = seed.is_caustic && chain_begin(scene, &seed, &chain);
+    if (has_begun && !chain.count) {
         path->caustics &= ~(uint)CAUSTICS_KEEP_SHARP;
-        path->caustics |= can_walk ? CAUSTICS_KEEP_SHARP : 0;
-        const float spread = can_walk ? chain_solve(scene, &chain) : 0.0f;
-        if (spread > 0.0f) {
-            made = chain_connect(scene, path, &seed, &chain, spread);
-        }
     }
+    const CausticConnection made = has_begun && chain.count
+                                       ? chain_walk(scene, path, chain_source(scene, &seed), &chain)
+                                       : no_caustic_connection();
     *rays = chain.rays;
     return made;
 }

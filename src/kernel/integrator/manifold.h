@@ -6,7 +6,7 @@
 #ifndef CLEAVE_KERNEL_INTEGRATOR_MANIFOLD_H
 #define CLEAVE_KERNEL_INTEGRATOR_MANIFOLD_H
 
-#include "kernel/bvh/trace.h"
+#include "kernel/bvh/traversal.h"
 #include "kernel/geometry/surface.h"
 #include "kernel/math/matrix2.h"
 
@@ -23,12 +23,16 @@ enum {
 #define FIRST_MANIFOLD_PACE 0.1f /* The share of Newton's step that is taken. */
 #define MIN_MANIFOLD_PACE 1e-4f
 
+typedef struct MeshPlace {
+    float u, v;
+    uint primitive, object;
+} MeshPlace;
+
 typedef struct ManifoldVertex {
     Stored3 position;
     Stored3 normal, geometric_normal; /* Of the front. */
     Stored3 turn_x, turn_y; /* The change of `normal` a unit of length along each tangent. */
-    float u, v;
-    uint primitive, object;
+    MeshPlace place;
 } ManifoldVertex;
 
 typedef struct Refraction {
@@ -45,7 +49,9 @@ typedef struct Chain {
     uint count; /* Of refractions. */
     float time;
     float projection_start;
-    uint rays; /* That have been traced for it. */
+    bool has_neighbours; /* One of its rays has passed an object that it was not aimed at. */
+    uint rays;           /* That have been traced for it. */
+    uint *stack;         /* For trace_on. */
 } Chain;
 
 /* The chain's constraints, linearised and solved. */
@@ -54,6 +60,17 @@ typedef struct NewtonStep {
     float error;                   /* The largest constraint. */
     float spread; /* The area at the first refraction for each steradian that leaves the last. */
 } NewtonStep;
+
+/* The closest hit. Mesa gives every inlined array memory of its own, so all of a chain's rays share
+ * one `stack` of TRAVERSAL_WORDS. */
+MAYBE_INLINE Hit trace_on(const KernelScene *scene, const Ray *ray, uint *stack)
+{
+    Traversal traversal = traversal_begin(scene, ray, stack);
+    while (traversal.next != TRAVERSAL_DONE) {
+        traversal_step(scene, ray, &traversal, false, false);
+    }
+    return traversal_result(scene, &traversal, false);
+}
 
 /* One microfacet is drawn for the whole chain, so the way that tangents turn from face to face
  * shows in the blur of a rough caustic. These turn as Cycles' do. */
@@ -71,22 +88,28 @@ INLINE float3 across_axis(float3 v, float3 axis)
     return v - axis * dot(v, axis);
 }
 
-/* For a hit on a triangle. */
-MAYBE_INLINE ManifoldVertex manifold_vertex(const KernelScene *scene, Hit hit, float time)
+INLINE MeshPlace mesh_place(Hit hit)
 {
-    const Corners corners = triangle_corners(scene, hit.object, hit.primitive, time);
-    const Frame frame = manifold_tangents(triangle_geometric_normal(scene, hit.object, corners));
+    const MeshPlace place = {hit.u, hit.v, hit.primitive, hit.object};
+    return place;
+}
+
+/* For a place on a triangle. */
+MAYBE_INLINE ManifoldVertex manifold_vertex(const KernelScene *scene, MeshPlace at, float time)
+{
+    const Corners corners = triangle_corners(scene, at.object, at.primitive, time);
+    const Frame frame = manifold_tangents(triangle_geometric_normal(scene, at.object, corners));
     Corners normals = {frame.z, frame.z, frame.z};
-    if (FETCH(scene, primitives, hit.primitive).material & MATERIAL_SMOOTH) {
-        normals = triangle_normals(scene, hit.object, hit.primitive, time);
-        if (object_is_instanced(scene, hit.object)) {
-            const Affine to_object = object_to_local(scene, hit.object, time);
+    if (FETCH(scene, primitives, at.primitive).material & MATERIAL_SMOOTH) {
+        normals = triangle_normals(scene, at.object, at.primitive, time);
+        if (object_is_instanced(scene, at.object)) {
+            const Affine to_object = object_to_local(scene, at.object, time);
             normals.a = normalize_or(affine_normal(to_object, normals.a), frame.z);
             normals.b = normalize_or(affine_normal(to_object, normals.b), frame.z);
             normals.c = normalize_or(affine_normal(to_object, normals.c), frame.z);
         }
     }
-    const float3 blend = corners_interpolate(normals, hit.u, hit.v);
+    const float3 blend = corners_interpolate(normals, at.u, at.v);
     const float3 normal = normalize_or(blend, frame.z);
     /* The gradients of the weights of the second and third corners, over the blend's length. */
     const float scale = safe_divide(1.0f, dot(corners_cross(corners), frame.z) * length(blend));
@@ -96,17 +119,14 @@ MAYBE_INLINE ManifoldVertex manifold_vertex(const KernelScene *scene, Hit hit, f
     const float3 turn_v = across_axis(normals.c - normals.a, normal);
     /* Cycles has the second turn backwards on a mirrored object, which dims its caustic. */
     const float3 along_y =
-        FETCH(scene, objects, hit.object).flags & OBJECT_MIRRORED ? -frame.y : frame.y;
+        FETCH(scene, objects, at.object).flags & OBJECT_MIRRORED ? -frame.y : frame.y;
     const ManifoldVertex vertex = {
-        stored3(position_inside_triangle(corners, hit.u, hit.v)),
+        stored3(position_inside_triangle(corners, at.u, at.v)),
         stored3(normal),
         stored3(frame.z),
         stored3(turn_u * dot(gradient_u, frame.x) + turn_v * dot(gradient_v, frame.x)),
         stored3(turn_u * dot(gradient_u, along_y) + turn_v * dot(gradient_v, along_y)),
-        hit.u,
-        hit.v,
-        hit.primitive,
-        hit.object};
+        at};
     return vertex;
 }
 
@@ -117,16 +137,16 @@ INLINE Ray chain_ray(const Chain *chain, uint vertex, float3 target)
     const float3 span = target - LOAD3(from->position);
     Ray ray = ray_from(LOAD3(from->position), normalize_or(span, vec3(0, 0, 1)), length(span),
                        RAY_TRANSMIT, chain->time);
-    ray.source_primitive = from->primitive;
-    ray.source_object = from->object;
+    ray.source_primitive = from->place.primitive;
+    ray.source_object = from->place.object;
     return ray;
 }
 
-/* From a vertex to the next, or to the light. `vertices` are the chain's, or a trial's. */
-INLINE float3 chain_span(const Chain *chain, const ManifoldVertex *vertices, uint vertex)
+/* From a vertex to the next, or to the light. */
+INLINE float3 chain_span(const Chain *chain, uint vertex)
 {
-    const float3 position = LOAD3(vertices[vertex].position);
-    return vertex < chain->count ? LOAD3(vertices[vertex + 1].position) - position
+    const float3 position = LOAD3(chain->vertices[vertex].position);
+    return vertex < chain->count ? LOAD3(chain->vertices[vertex + 1].position) - position
                                  : chain->end - position * (chain->is_distant ? 0.0f : 1.0f);
 }
 
@@ -175,10 +195,11 @@ INLINE bool chain_linearise(const Chain *chain, NewtonStep *step)
     Matrix2 follows[MAX_REFRACTIONS];
     step->error = 0;
     step->spread = 1;
+#pragma nounroll
     for (uint i = 0; i < chain->count; i++) {
         const ManifoldVertex *vertex = &chain->vertices[i + 1];
-        const float3 back = -chain_span(chain, chain->vertices, i);
-        const float3 ahead = chain_span(chain, chain->vertices, i + 1);
+        const float3 back = -chain_span(chain, i);
+        const float3 ahead = chain_span(chain, i + 1);
         if (!(fmin(length(back), length(ahead)) >= MIN_MANIFOLD_SPAN)) {
             return false;
         }
@@ -229,56 +250,86 @@ INLINE Hit chain_project(const KernelScene *scene, Chain *chain, uint vertex, fl
     Ray ray = chain_ray(chain, vertex - 1, target);
     ray.t_min = chain->projection_start;
     ray.t_max *= 2.0f;
+    if (!chain->has_neighbours) { /* Most later steps stay on their triangle, and need no BVH. */
+        const MeshPlace at = chain->vertices[vertex].place;
+        const float3 tuv = intersect_triangle(
+            ray.origin, ray.direction, triangle_corners(scene, at.object, at.primitive, ray.time));
+        if (tuv.x > 0.0f && tuv.x < ray.t_max) {
+            const Hit hit = {
+                .t = tuv.x, .u = tuv.y, .v = tuv.z, .primitive = at.primitive, .object = at.object};
+            return hit;
+        }
+    }
+#pragma nounroll
     for (uint i = 0; i < MAX_CHAIN_HITS; i++) {
         chain->rays++;
-        const Hit hit = trace_closest(scene, &ray);
-        if (hit.primitive == NONE || hit.object == chain->vertices[vertex].object) {
+        const Hit hit = trace_on(scene, &ray, chain->stack);
+        if (hit.primitive == NONE || hit.object == chain->vertices[vertex].place.object) {
             return hit;
         }
         ray_skip_hit(&ray, hit);
         chain->projection_start = hit.t;
+        chain->has_neighbours = true;
     }
     return hit_miss(ray.t_max);
 }
 
 enum { CHAIN_MOVED, CHAIN_OVERSHOT, CHAIN_STUCK };
 
+/* Puts the vertices at `places`, and leaves there where they were. True if the chain then passes
+ * through each surface. */
+INLINE bool chain_swap(const KernelScene *scene, Chain *chain, MeshPlace *places)
+{
+#pragma nounroll
+    for (uint i = 1; i <= chain->count; i++) {
+        const MeshPlace before = chain->vertices[i].place;
+        chain->vertices[i] = manifold_vertex(scene, places[i - 1], chain->time);
+        places[i - 1] = before;
+    }
+    bool passes = true;
+#pragma nounroll
+    for (uint i = 1; i <= chain->count; i++) {
+        const float3 normal = LOAD3(chain->vertices[i].normal);
+        passes &= dot(normal, chain_span(chain, i - 1)) * dot(normal, chain_span(chain, i)) > 0.0f;
+    }
+    return passes;
+}
+
 /* Moves each vertex along its tangents, and puts it back on its mesh. The chain is changed only if
  * it then still passes through each surface. */
 INLINE uint chain_advance(const KernelScene *scene, Chain *chain, const NewtonStep *step,
                           float pace)
 {
-    ManifoldVertex trial[MAX_REFRACTIONS + 1];
-    trial[0] = chain->vertices[0];
+    MeshPlace places[MAX_REFRACTIONS];
+    const ManifoldVertex *receiver = &chain->vertices[0];
+#pragma nounroll
     for (uint i = 1; i <= chain->count; i++) {
         const ManifoldVertex *vertex = &chain->vertices[i];
         const Frame tangents = manifold_tangents(LOAD3(vertex->geometric_normal));
         const float2 move = step->moves[i - 1] * pace;
         const float3 shift = tangents.x * move.x + tangents.y * move.y;
         const float3 position = LOAD3(vertex->position);
-        const bool sinks = i == 1 && dot(position - shift - LOAD3(trial[0].position),
-                                         LOAD3(trial[0].geometric_normal)) <= 0.0f;
+        const bool sinks = i == 1 && dot(position - shift - LOAD3(receiver->position),
+                                         LOAD3(receiver->geometric_normal)) <= 0.0f;
         const Hit hit = chain_project(scene, chain, i, sinks ? position + shift : position - shift);
         if (hit.primitive == NONE) {
             return CHAIN_OVERSHOT;
         }
-        trial[i] = manifold_vertex(scene, hit, chain->time);
-        if (length(LOAD3(trial[i].position) - position) < MIN_MANIFOLD_MOVE) {
+        const Corners corners = triangle_corners(scene, hit.object, hit.primitive, chain->time);
+        if (length(position_inside_triangle(corners, hit.u, hit.v) - LOAD3(vertex->position)) <
+            MIN_MANIFOLD_MOVE) {
             return CHAIN_STUCK;
         }
+        places[i - 1] = mesh_place(hit);
     }
-    for (uint i = 1; i <= chain->count; i++) {
-        const float3 normal = LOAD3(trial[i].normal);
-        if (dot(normal, chain_span(chain, trial, i - 1)) *
-                dot(normal, chain_span(chain, trial, i)) <=
-            0.0f) {
-            return CHAIN_OVERSHOT;
+    /* The second turn undoes the first. */
+#pragma nounroll
+    for (uint turn = 0; turn < 2; turn++) {
+        if (chain_swap(scene, chain, places) && !turn) {
+            return CHAIN_MOVED;
         }
     }
-    for (uint i = 1; i <= chain->count; i++) {
-        chain->vertices[i] = trial[i];
-    }
-    return CHAIN_MOVED;
+    return CHAIN_OVERSHOT;
 }
 
 /* Gives the `spread` of the solved chain, or 0 if the walk fails. */

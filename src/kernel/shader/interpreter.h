@@ -34,8 +34,11 @@ INLINE void run_shifted(ShaderVm *vm, uint opcode, GLOBAL const uint *words, uin
 
 INLINE void run_value(ShaderVm *vm, uint opcode, GLOBAL const uint *words, uint mode)
 {
-    const bool tracing =
-        (mode == RUN_SURFACE || mode == RUN_PASS) && vm->point.kind != PRIMITIVE_NONE;
+    const bool is_in_caustic =
+        HAS(vm->scene, FEATURE_SHADOW_CAUSTICS) &&
+        (!HAS(vm->scene, FEATURE_SHADER_RAYS) || (vm->point.ray_flags & POINT_IN_CAUSTIC));
+    const bool tracing = (mode == RUN_SURFACE || mode == RUN_PASS) &&
+                         vm->point.kind != PRIMITIVE_NONE && !is_in_caustic;
     switch (opcode) {
         PURE_OPS(PLAIN_CASE)
         POINT_OPS(PLAIN_CASE)
