@@ -20,7 +20,7 @@ HERE = Path(__file__).resolve().parent
 sys.dont_write_bytecode = True
 sys.path[:0] = [str(HERE), str(HERE.parents[1] / "blender")]
 
-from cleave.export import object_geometry, objects  # noqa: E402
+from cleave.export import object_geometry, objects, volumes  # noqa: E402
 from cleave.server import Server  # noqa: E402
 from cleave.viewport import Viewport  # noqa: E402
 from scenes_grids import write_grids  # noqa: E402
@@ -507,6 +507,24 @@ def missing_grids() -> None:
     pane.close()
     volume.render.clipping, scene.render.use_persistent_data = 0, False
     assert np.array_equal(read_picture("frame-2.exr"), f12())
+
+
+def odd_copied_grids() -> None:
+    """Where the add-on reads the files, one that is cut off is named, and no tile is spelt out."""
+    assign(bpy.context.scene.cycles, samples=1)
+    volumes.RENDERER_READS_VDB = False
+    for name, lacking in (("nearly.vdb", 20), ("half.vdb", 2000)):
+        place("Smoke", write_grids(name, 0.1, density=np.random.default_rng(1).random((12,) * 3)))
+        Path(name).write_bytes(Path(name).read_bytes()[:-lacking])
+    pane = Pane()
+    pane.settle()
+    pane.close()
+    assert len(pane.warnings) == 2 and all("is cut off" in each for each in pane.warnings)
+    openvdb = __import__("openvdb")
+    vast = assign(openvdb.FloatGrid(), name="density")
+    vast.fill((0, 0, 0), (1023,) * 3, 1)
+    openvdb.write("vast.vdb", grids=[vast])
+    assert volumes.copied_grid("vast.vdb", "density") is None
 
 
 def main(check: str) -> None:

@@ -121,6 +121,7 @@ def test_each_view_layer_is_cycles(cleave):
         "animation",
         "grids",
         "missing_grids",
+        "odd_copied_grids",
         "still_hair",
     ],
 )

@@ -13,7 +13,7 @@ from bpy.types import FluidDomainSettings, Object, Scene, Volume
 
 from .attributes import safe_name
 from .geometry import texture_space
-from .voxels import copied_grid, leaves
+from .voxels import DamagedFileError, copied_grid, leaves
 from .writer import Element, Settings, rows
 
 DEFAULT_GRIDS = frozenset({"density"})  # What a volume without a material reads.
@@ -124,7 +124,11 @@ def _grids(ob: Object, names: dict[str, str], warn: Warn) -> Iterator[Element]:
             warn(f'Object "{ob.name}": its grids cannot be written to {path}')
             names = {}
     for name, source in names.items():
-        copied = copied_grid(path, source) if is_saved or not RENDERER_READS_VDB else None
+        try:
+            copied = copied_grid(path, source) if is_saved or not RENDERER_READS_VDB else None
+        except DamagedFileError:
+            warn(f'Object "{ob.name}": {path} is cut off or damaged, so "{source}" is left out')
+            continue
         if copied:
             to_object = next(grid.matrix_object for grid in grids if grid.name == source)
             yield Element("grid", {"name": name, "tfm": rows(to_object)} | copied)

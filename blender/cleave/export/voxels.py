@@ -3,7 +3,8 @@
 
 import itertools
 import math
-from contextlib import suppress
+import os
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -14,7 +15,7 @@ from .writer import Array, Settings
 LEAF = 8  # Voxels along its side.
 BLOCK = 128  # Likewise, of what is copied out of a grid at once.
 # Python sees a grid only as a dense box, which may have this many voxels, or this many times those
-# that are active.
+# that are active in its leaves. A vast tile would otherwise fill the memory.
 ALWAYS_COPIED, MAX_DILUTION = 1 << 28, 256
 
 
@@ -31,12 +32,49 @@ def leaves(voxels: Array, background: Array) -> tuple[Array, Array]:
     return (np.argwhere(is_used)[:, ::-1] * LEAF).astype(np.float32), cubes[is_used]
 
 
+class DamagedFileError(Exception):
+    pass
+
+
+def _is_whole(path: str) -> bool:
+    """Whether it has all that its table of contents promises. OpenVDB reads on past the end."""
+    size = Path(path).stat().st_size
+    with Path(path).open("rb") as file:
+
+        def number(length: int) -> int:
+            return int.from_bytes(file.read(length), "little")
+
+        def skip_texts(count: int) -> None:
+            for _ in range(count):
+                file.seek(number(4), os.SEEK_CUR)
+
+        file.seek(20)  # Past the versions.
+        if not number(1):  # A stream has no offsets.
+            return True
+        file.seek(36, os.SEEK_CUR)  # A UUID.
+        skip_texts(3 * number(4))  # The metadata's names, types and values.
+        for _ in range(number(4)):
+            skip_texts(3)  # A grid's name, type and parent.
+            _, _, end = number(8), number(8), number(8)
+            if not file.tell() <= end <= size:
+                return False
+            file.seek(end)
+    return True
+
+
 def _read(path: str, name: str) -> Any:  # noqa: ANN401
-    """None if this Blender has no OpenVDB for Python, or that has no such type of grid."""
-    if openvdb := bundled("openvdb") or bundled("pyopenvdb"):
-        with suppress(TypeError):
+    """None if this Blender has no OpenVDB for Python, or that has no such type of grid. Blender
+    has read the file's table of contents."""
+    if not (openvdb := bundled("openvdb") or bundled("pyopenvdb")):
+        return None
+    try:
+        if _is_whole(path):
             return openvdb.read(path, name)
-    return None
+    except TypeError:
+        return None
+    except (RuntimeError, OSError, LookupError, ValueError, MemoryError) as failure:
+        raise DamagedFileError from failure
+    raise DamagedFileError
 
 
 def copied_grid(path: str, name: str) -> Settings | None:
@@ -49,7 +87,7 @@ def copied_grid(path: str, name: str) -> Settings | None:
         range(low - low % LEAF, high + 1, BLOCK) for low, high in zip(first, last, strict=True)
     ]
     if math.prod(map(len, spans)) * BLOCK**3 > max(
-        ALWAYS_COPIED, MAX_DILUTION * grid.activeVoxelCount()
+        ALWAYS_COPIED, MAX_DILUTION * grid.activeLeafVoxelCount()
     ):
         return None
     origins, values = [np.empty(0, np.float32)], [np.empty(0, np.float32)]
