@@ -26,7 +26,7 @@ MODES = ("untextured", "whole", "cold", "warm")
 PROFILE = ((-1, -0.5), (1, -0.5), (1, 1.5))  # The y and z of the floor's edges and the wall's.
 
 
-def render(engine: str, mode: str, folder: Path) -> None:
+def render(engine: str, mode: str, folder: Path, width: int) -> None:
     sys.path[:0] = [str(ROOT / "blender"), str(ROOT / "tests" / "blender")]
     bpy, studio = map(importlib.import_module, ("bpy", "studio"))
     importlib.import_module("cleave").register()
@@ -54,7 +54,7 @@ def render(engine: str, mode: str, folder: Path) -> None:
         studio.feed(
             tree.nodes["Diffuse BSDF"].inputs[0], studio.node(tree, "TexImage", image=image)
         )
-    studio.assign(scene.render, engine=engine, resolution_x=640, resolution_y=360)
+    studio.assign(scene.render, engine=engine, resolution_x=width, resolution_y=width * 9 // 16)
     scene.render.use_texture_cache = scene.render.use_auto_generate_texture_cache = mode != "whole"
     scene.cycles.samples = 4
     render_and_exit(bpy)
@@ -65,14 +65,17 @@ def main() -> None:
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )
     parser.add_argument("--engine", help=argparse.SUPPRESS)
-    if job := parser.parse_args().engine:
-        engine, mode, name = job.split(",", 2)
-        render(engine, mode, Path(name))
+    parser.add_argument("--width", type=int, default=640)
+    parser.add_argument("--modes", nargs="+", choices=MODES, default=MODES)
+    options = parser.parse_args()
+    if options.engine:
+        engine, mode, name = options.engine.split(",", 2)
+        render(engine, mode, Path(name), options.width)
     print(f"{'':12}", *(f"{name:>14}" for name in ("Cleave CPU s", "MiB", "Cycles CPU s", "MiB")))
     with tempfile.TemporaryDirectory() as name:
         write_scene(Path(name), TILES)
         os.environ["CLEAVE_CACHE_DIR"] = str(Path(name, "cache"))
-        for mode in MODES:
+        for mode in options.modes:
             ours, theirs = (measure(f"{engine},{mode},{name}") for engine in ("CLEAVE", "CYCLES"))
             print(f"{mode:12}", *(f"{x:14.1f}" for x in (*ours[1:], *theirs[1:])), flush=True)
 

@@ -19,6 +19,7 @@ from .export import NO_CYCLES, ExportError, export_scene, write_scene
 from .export.camera import render_spans
 from .export.change_tracker import unanimated_sources
 from .export.image_files import note_refusal, raise_if_refusal
+from .export.texture_cache import cache_switches
 from .export.update_writer import UpdateWriter
 from .passes import Pass, enabled_passes, hand_over, reserve
 from .preferences import chosen_program, device_flags, renderer_environment
@@ -222,8 +223,9 @@ class FrameRender:
 
     def _reserve(self, passes: list[Pass]) -> None:
         """While there is nothing else to do. Many passes wait for the film to give up its memory,
-        and a window gets pictures on the way."""
-        if bpy.app.background and len(passes) <= MAX_RESERVED_PASSES:
+        as does a scene that asks for the texture cache, and a window gets pictures on the way."""
+        is_sparing = len(passes) > MAX_RESERVED_PASSES or all(cache_switches(self._depsgraph.scene))
+        if bpy.app.background and not is_sparing:
             self._hand_over(Passes(), passes)
             across, up = render_spans(self._depsgraph.scene_eval)
             reserve(self._engine, self._depsgraph.view_layer, self._view, across.size, up.size)

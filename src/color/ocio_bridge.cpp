@@ -117,6 +117,15 @@ bool has_view(const OcioConfig *config, OcioView view)
     return guarded(nullptr, [&] { return display_transform(*config->config, view) != nullptr; });
 }
 
+bool is_raw_view(const OcioConfig *config, OcioView view)
+{
+    return guarded(nullptr, [&] {
+        const auto shown = display_transform(*config->config, view);
+        return space_kind(config, config->config->getDisplayViewColorSpaceName(
+                                      shown->getDisplay(), shown->getView())) == OCIO_DATA;
+    });
+}
+
 OcioProcessor *conversion(const OcioConfig *config, const char *from, const char *to,
                           OcioProblem *problem)
 {
@@ -161,6 +170,7 @@ BRIDGE_TABLE(OcioBridge) = {OCIO::GetVersion,
                             space_kind,
                             space_of_file,
                             has_view,
+                            is_raw_view,
                             conversion,
                             view_processor,
                             apply,

@@ -28,6 +28,7 @@ typedef struct OcioBridge {
     /* NULL if only the default rule matches. The name lasts as long as the configuration. */
     const char *(*space_of_file)(const OcioConfig *config, const char *path);
     bool (*has_view)(const OcioConfig *config, OcioView view);
+    bool (*is_raw_view)(const OcioConfig *config, OcioView view); /* It shows numbers as data. */
 
     OcioProcessor *(*conversion)(const OcioConfig *config, const char *from, const char *to,
                                  OcioProblem *problem);

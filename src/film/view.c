@@ -89,6 +89,7 @@ static bool open_processor(View *view, const cleave_output_options *options, Err
     if (may_be_built_in && !config->ocio->has_view(config->opened, wanted)) {
         return true;
     }
+    view->is_raw = config->ocio->is_raw_view(config->opened, wanted);
     OcioProblem problem;
     view->processor = config->ocio->view(config->opened, wanted, &problem);
     return view->processor ||
@@ -109,7 +110,7 @@ bool view_open(View *view, const Picture *picture, const cleave_output_options *
         return false;
     }
     const Transform target = view->processor ? view->config.from_rec709 : transform_identity();
-    view->matrix = matrix_between(&working, &target);
+    view->matrix = matrix_between(&working, view->is_raw ? &working : &target);
     return true;
 }
 

@@ -9,6 +9,7 @@ typedef struct View {
     ColorConfig config;
     OcioProcessor *processor; /* NULL for a built-in view. */
     cleave_view built_in;
+    bool is_raw;      /* The processor takes the working space as it is. */
     Transform matrix; /* From the picture's space to the one that the view takes. */
 } View;
 

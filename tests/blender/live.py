@@ -23,9 +23,10 @@ sys.path[:0] = [str(HERE), str(HERE.parents[1] / "blender")]
 from cleave.export import object_geometry, objects, volumes  # noqa: E402
 from cleave.server import Server  # noqa: E402
 from cleave.viewport import Viewport  # noqa: E402
+from pictures import movie_textures  # noqa: E402
 from scenes_grids import write_grids  # noqa: E402
 from scenes_production import culling as add_culled_objects  # noqa: E402
-from studio import assign, feed, lamp, material, node, paint, place, reset, shape  # noqa: E402
+from studio import assign, feed, lamp, material, node, paint, place, require, reset, shape  # noqa: E402
 
 import cleave  # noqa: E402
 from cleave import final_render  # noqa: E402
@@ -118,6 +119,43 @@ def f12() -> Any:
     assign(bpy.context.scene.render, filepath=str(Path("still.exr").absolute()))
     bpy.ops.render.render(write_still=True)
     return read_picture("still.exr")
+
+
+def textures() -> None:
+    """The viewport follows a movie, Simplify, the texture cache, and paint over a .tx file."""
+    require(bpy.app.version >= (5, 2))
+    movie_textures()
+    scene, canvas = bpy.context.scene, bpy.data.images.new("Canvas", 512, 512)
+    assign(
+        canvas, generated_type="COLOR_GRID", filepath_raw=str(Path("grid.png").absolute())
+    ).save()
+    canvas = bpy.data.images.load(canvas.filepath)
+    shape("plane", (0, -1, 0), material(lambda tree: node(tree, "TexImage", image=canvas)), size=4)
+    bpy.ops.render.generate_texture_cache()
+    pane = Pane()
+    before = pane.settle()
+
+    def paint_canvas() -> None:
+        canvas.pixels.foreach_set(np.ones(512 * 512 * 4, np.float32))
+        canvas.update_tag()
+
+    changes: list[Callable[[], Any]] = [
+        lambda: scene.frame_set(4),
+        lambda: (
+            assign(scene.render, use_simplify=True) and assign(scene.cycles, texture_resolution=0.2)
+        ),
+        lambda: assign(scene.render, use_texture_cache=False),
+        lambda: assign(scene.render, use_texture_cache=True),
+        paint_canvas,
+    ]
+    for step, change in enumerate(changes):
+        change()
+        scene.update_tag()
+        after = pane.settle()
+        assert not np.array_equal(after, before), step
+        assert np.array_equal(after, fresh_picture()), step
+        before = after
+    pane.close()
 
 
 def edits() -> None:

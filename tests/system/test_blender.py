@@ -111,6 +111,7 @@ def test_each_view_layer_is_cycles(cleave):
     "check",
     [
         "edits",
+        "textures",
         "caustics",
         "indirect_edits",
         "cameras",

@@ -43,6 +43,7 @@ displays:
   monitor:
     - !<View> {{name: Root, colorspace: root}}
     - !<View> {{name: AgX, colorspace: work}}
+    - !<View> {{name: Raw, colorspace: numbers}}
   wall:
     - !<View> {{name: Mixed, colorspace: mixed}}
 looks:
@@ -206,6 +207,13 @@ def test_views_looks_and_displays(cleave, flags, wanted):
     config = cleave.write("c.ocio", CONFIG)
     found = shown(cleave, flat(cleave), "--samples", 1, "--ocio", config, *flags)
     assert found == pytest.approx(wanted, abs=2e-4)
+
+
+@needs_ocio
+def test_a_raw_view_shows_the_scenes_own_working_space(cleave):
+    flags = "--ocio", cleave.write("c.ocio", CONFIG), "--view", "Raw", "--samples", 1
+    found = shown(cleave, flat(cleave, 'working_space="Linear Rec.2020"'), *flags)
+    assert found == pytest.approx(COLOR, abs=1e-3)
 
 
 @needs_ocio

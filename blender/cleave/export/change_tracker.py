@@ -18,6 +18,7 @@ from .object_settings import object_properties
 from .objects import ObjectExporter
 from .settings import settings_elements
 from .shaders import Shader, ShaderExporter
+from .texture_cache import cache_switches
 from .update_writer import UpdateWriter
 from .view import View, studio_nodes
 from .writer import id_number
@@ -137,6 +138,7 @@ class ChangeTracker:
         self._updates = UpdateWriter(path, warn)
         self.warn = self._updates.warn
         self._dirty: DirtySet | None = DirtySet()
+        self._cache_switches = (True, False)
         self._view: View | None = None
         self._object_index: ObjectIndex | None = None
         self._culling: Culling | None = None  # Of the last traversal.
@@ -177,6 +179,9 @@ class ChangeTracker:
             | dirty.images
             | set(map(id_number, moving if frame != self._frame else []))
         )
+        earlier, self._cache_switches = self._cache_switches, cache_switches(depsgraph.scene_eval)
+        if earlier != self._cache_switches:  # They decide which files the images are read from.
+            stale |= set(map(id_number, bpy.data.images))
         dirty.needs_traversal |= (depsgraph.as_pointer(), frame) != (self._graph, self._frame)
         self._graph, self._frame = depsgraph.as_pointer(), frame
         updates.forget_sources(stale.__contains__)

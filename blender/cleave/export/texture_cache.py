@@ -107,7 +107,7 @@ def _current_files(image: Image, path: str) -> Iterator[tuple[Path, list[Path]]]
             yield folder, files
 
 
-def _switches(scene: Scene) -> tuple[bool, bool]:
+def cache_switches(scene: Scene) -> tuple[bool, bool]:
     """Texture Cache, and its Auto Generate."""
     return (
         bool(optional_property(scene.render, "use_texture_cache", True)),
@@ -130,7 +130,7 @@ def _as_stored(image: Image, files: list[Path]) -> Settings:
 def tx_settings(scene: Scene, image: Image, path: str) -> Settings:
     """What makes an image node read Blender's files; nothing if it cannot. With Auto Generate the
     renderer makes tiles of its own, which it reads more cheaply."""
-    is_on, generates = _switches(scene)
+    is_on, generates = cache_switches(scene)
     if not is_on or bpy.app.version < (5, 2) or image.packed_files or image.is_dirty:
         return {}
     if path.endswith(".tx"):
@@ -145,7 +145,7 @@ def tx_settings(scene: Scene, image: Image, path: str) -> Settings:
 def cache_mode(scene: Scene) -> str:
     """In an absolute folder the files of a UDIM set have no name in common, so the renderer makes
     its own tiles for them. Any other .tx file calls for mip levels by itself."""
-    is_on, generates = _switches(scene)
+    is_on, generates = cache_switches(scene)
     if not is_on or generates:
         return "on" if is_on else "off"
     has_sets = Path(chosen_folder()).is_absolute() and any(

@@ -123,7 +123,8 @@ bool textures_call_for_mips(const TextureSet *set)
     bool has_tx = false;
     for (size_t i = 0; i < set->textures.count; i++) {
         const TextureSlot *texture = &set->textures.items[i];
-        has_tx |= texture->bytes > TILE_BYTES && is_mip_file(texture->path);
+        const uint64_t unshrunk_bytes = texture->bytes << (2 * texture->recipe.halvings);
+        has_tx |= unshrunk_bytes > TILE_BYTES && is_mip_file(texture->path);
     }
     return has_tx || total_bytes(set) > BYTES_FOR_MIPS;
 }
