@@ -28,15 +28,22 @@ INLINE float4 table_row(GLOBAL const uint *words)
     return vec4(as_float(words[0]), as_float(words[1]), as_float(words[2]), as_float(words[3]));
 }
 
-/* In pixels, with y up. `maps` is an entry of the film's table of motions. */
-INLINE float2 raster_at_motion_step(const KernelScene *scene, GLOBAL const uint *maps, uint moment,
-                                    float3 position)
+/* `maps` is an entry of the film's table of motions. */
+INLINE float3 camera_space_at_motion_step(GLOBAL const uint *maps, uint moment, float3 position)
 {
     GLOBAL const uint *map = maps + 12 * moment;
-    const Affine to_camera =
-        affine_from_rows(table_row(map), table_row(map + 4), table_row(map + 8));
-    return camera_space_to_window(scene, affine_point(to_camera, position)) *
-           vec2(scene->params->camera.width, scene->params->camera.height);
+    return affine_point(affine_from_rows(table_row(map), table_row(map + 4), table_row(map + 8)),
+                        position);
+}
+
+/* In pixels, with y up. A point at rest is tested for, since a fused multiply-add would leave the
+ * rounding error of one projection as its motion. */
+INLINE float2 raster_offset(const KernelScene *scene, float3 from, float3 to)
+{
+    const bool is_at_rest = from.x == to.x && from.y == to.y && from.z == to.z;
+    const float2 offset = camera_space_to_window(scene, to) - camera_space_to_window(scene, from);
+    return is_at_rest ? vec2(0, 0)
+                      : offset * vec2(scene->params->camera.width, scene->params->camera.height);
 }
 
 INLINE void film_add_motion_term(GLOBAL FilmSum *sum, float pixels)
@@ -54,14 +61,15 @@ INLINE void film_add_motion(const KernelScene *scene, uint pixel, const ShadePoi
     if (entry != scene->programs[film->motions + film->world]) {
         position = affine_point(object_to_local(scene, point->object, point->time), position);
     }
-    const float2 now = raster_at_motion_step(scene, scene->programs + entry, 1, position);
+    GLOBAL const uint *maps = scene->programs + entry;
+    const float3 now = camera_space_at_motion_step(maps, 1, position);
     const float3 start =
         position +
         attribute_read(scene, point, attribute_find(scene, point, ATTR_SHIFT_BEFORE)).xyz;
     const float3 end =
         position + attribute_read(scene, point, attribute_find(scene, point, ATTR_SHIFT_AFTER)).xyz;
-    const float2 before = raster_at_motion_step(scene, scene->programs + entry, 0, start) - now;
-    const float2 after = now - raster_at_motion_step(scene, scene->programs + entry, 2, end);
+    const float2 before = raster_offset(scene, now, camera_space_at_motion_step(maps, 0, start));
+    const float2 after = raster_offset(scene, camera_space_at_motion_step(maps, 2, end), now);
     film_add_motion_term(film_pass(scene, pixel, PASS_MOTION), before.x);
     film_add_motion_term(film_pass(scene, pixel, PASS_MOTION) + 1, before.y);
     film_add_motion_term(film_pass(scene, pixel, PASS_MOTION) + 2, after.x);
