@@ -8,6 +8,8 @@
 
 enum { MAX_LEVELS = 40, PRIMITIVE_ALIGNMENT = 32, BOXES_PER_TASK = 1 << 14, MANY_PIECES = 1 << 16 };
 
+#define SPARE_PRIMITIVES 5e5 /* About 40 MB, with their nodes. */
+
 typedef struct BoundsJob {
     const BuildList *list;
     struct RTCBuildPrimitive *boxes;
@@ -138,6 +140,15 @@ static enum RTCBuildQuality build_quality(const BuildList *list, bool is_long_re
                                                     : RTC_BUILD_QUALITY_MEDIUM;
 }
 
+/* How many more primitives spatial splits may make. A backdrop or a wall of a few long, slanted
+ * triangles needs each cut many times, which a small scene can well afford. */
+static size_t room_for_splits(const BuildList *list)
+{
+    const size_t scene = list->compiled->primitives.count + list->compiled->objects.count;
+    const double share = fmin(fmax(SPARE_PRIMITIVES / (double)scene, 0.5), 16);
+    return (size_t)((double)list->run_of_prim.count * share) + 64;
+}
+
 static struct RTCBuildArguments build_arguments(BuildList *list, enum RTCBuildQuality quality)
 {
     const bool split = quality == RTC_BUILD_QUALITY_HIGH;
@@ -148,7 +159,7 @@ static struct RTCBuildArguments build_arguments(BuildList *list, enum RTCBuildQu
     arguments.maxBranchingFactor = BVH_WIDTH;
     arguments.maxDepth = MAX_LEVELS;
     arguments.maxLeafSize = LEAF_SIZE;
-    arguments.primitiveArrayCapacity = count + (split ? count / 2 + 64 : 0);
+    arguments.primitiveArrayCapacity = count + (split ? room_for_splits(list) : 0);
     arguments.createNode = create_node;
     arguments.setNodeChildren = set_children;
     arguments.setNodeBounds = set_bounds;

@@ -61,13 +61,31 @@ static void write_leaf(const BvhWriter *writer, const DraftLeaf *leaf, uint firs
     prims[leaf->head.prims - 1].flags |= PRIM_LAST;
 }
 
+/* A shadow ray takes a node's children in order, and a small one is the quickest to yield a
+ * blocker. */
+static DraftNode with_smallest_first(const DraftNode *draft)
+{
+    DraftNode sorted = *draft;
+    for (uint i = 1; i < draft->children; i++) {
+        uint place = i;
+        for (; place && sorted.child[place - 1]->prims > draft->child[i]->prims; place--) {
+            sorted.child[place] = sorted.child[place - 1];
+            sorted.bounds[place] = sorted.bounds[place - 1];
+        }
+        sorted.child[place] = draft->child[i];
+        sorted.bounds[place] = draft->bounds[i];
+    }
+    return sorted;
+}
+
 /* Gives how many branches it has put in `below`. Children go side by side, as a ray often visits
  * several. */
 static uint place_branches(Subtree subtree, Subtree below[BVH_WIDTH])
 {
+    const DraftNode draft = with_smallest_first(subtree.draft);
     uint count = 0;
-    for (uint i = 0; i < subtree.draft->children; i++) {
-        const DraftHeader *child = subtree.draft->child[i];
+    for (uint i = 0; i < draft.children; i++) {
+        const DraftHeader *child = draft.child[i];
         if (child->nodes) {
             below[count++] =
                 (Subtree){.draft = (const DraftNode *)child, .index = subtree.next_node++};
@@ -87,7 +105,8 @@ static uint place_branches(Subtree subtree, Subtree below[BVH_WIDTH])
 /* Writes a node and its leaves. */
 static void write_node(const BvhWriter *writer, Subtree subtree)
 {
-    const DraftNode *draft = subtree.draft;
+    const DraftNode sorted = with_smallest_first(subtree.draft);
+    const DraftNode *draft = &sorted;
     BvhNode node;
     quantise_axis(draft, 0, &node.origin.x, &node.step_x, &node.low_x, &node.high_x);
     quantise_axis(draft, 1, &node.origin.y, &node.step_y, &node.low_y, &node.high_y);

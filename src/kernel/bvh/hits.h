@@ -21,6 +21,7 @@ INLINE void traversal_record_hit(const KernelScene *scene, const Ray *ray, Trave
                      !(flags & PRIM_EMISSIVE_OR_TRANSPARENT);
     if (blocks) {
         traversal->next = TRAVERSAL_DONE;
+        traversal->has_deferred_hit = false;
     }
     if (!shadow) {
         traversal->t_max = found.x;
@@ -125,28 +126,75 @@ INLINE bool traversal_test_cutout(const KernelScene *scene, const Ray *ray, Trav
     return *t < traversal->t_max;
 }
 
-/* Keeps what a test has `found`, if it is the best so far. */
-INLINE void traversal_test_hit(const KernelScene *scene, const Ray *ray, Traversal *traversal,
-                               const BvhPrimitive *prim, float3 found, bool shadow)
+/* Ties go by number, so that the picture does not depend on the shape of the BVH. */
+INLINE bool traversal_is_nearer(const Traversal *traversal, uint primitive, float t)
+{
+    return t < traversal->t_max || (t == traversal->t_max && primitive < traversal->hit.primitive);
+}
+
+INLINE void traversal_take_hit(const KernelScene *scene, const Ray *ray, Traversal *traversal,
+                               uint object, uint primitive, uint flags, float3 found, bool shadow)
+{
+    float t = found.x;
+    if (!HAS(scene, FEATURE_CUTOUTS) || !(flags & PRIM_TRANSPARENT_SHADOW) ||
+        traversal_test_cutout(scene, ray, traversal, object, primitive, found.yz, shadow, &flags,
+                              &t)) {
+        traversal_record_hit(scene, ray, traversal, object, primitive, flags,
+                             vec3(t, found.y, found.z), shadow);
+    }
+}
+
+/* False if another hit is waiting already. */
+INLINE bool traversal_defer_hit(Traversal *traversal, uint object, const BvhPrimitive *prim,
+                                float3 found)
+{
+    if (traversal->has_deferred_hit) {
+        return false;
+    }
+    uint *words = traversal->stack + DEFERRED_HIT;
+    words[0] = object;
+    words[1] = prim->primitive;
+    words[2] = prim->flags;
+    words[3] = as_uint(found.x);
+    words[4] = as_uint(found.y);
+    words[5] = as_uint(found.z);
+    traversal->has_deferred_hit = true;
+    return true;
+}
+
+INLINE void traversal_test_deferred_hit(const KernelScene *scene, const Ray *ray,
+                                        Traversal *traversal, bool shadow)
+{
+    if (!HAS(scene, FEATURE_CUTOUTS) || !traversal->has_deferred_hit) {
+        return;
+    }
+    const uint *words = traversal->stack + DEFERRED_HIT;
+    const float3 found = vec3(as_float(words[3]), as_float(words[4]), as_float(words[5]));
+    traversal->has_deferred_hit = false;
+    if (traversal_is_nearer(traversal, words[1], found.x)) {
+        traversal_take_hit(scene, ray, traversal, words[0], words[1], words[2], found, shadow);
+    }
+}
+
+/* Keeps what a test has `found`, if it is the best so far. With `defers`, a cut-out's texels are
+ * left for traversal_test_deferred_hit. False if there is no room for that, and the primitive must
+ * be tested again. */
+INLINE bool traversal_test_hit(const KernelScene *scene, const Ray *ray, Traversal *traversal,
+                               const BvhPrimitive *prim, float3 found, bool shadow, bool defers)
 {
     const bool inside = HAS(scene, FEATURE_INSTANCES) && traversal->instance != NONE;
     const uint object = inside ? traversal->instance : prim->object;
     const bool is_source =
         prim->primitive == ray->source_primitive && (!inside || object == ray->source_object);
-    /* Ties go by number, so that the picture does not depend on the shape of the BVH. */
-    const bool nearer = found.x < traversal->t_max ||
-                        (found.x == traversal->t_max && prim->primitive < traversal->hit.primitive);
-    if (!(found.x > ray->t_min && nearer) || is_source) {
-        return;
+    if (!(found.x > ray->t_min && traversal_is_nearer(traversal, prim->primitive, found.x)) ||
+        is_source) {
+        return true;
     }
-    uint flags = prim->flags;
-    float t = found.x;
-    if (!HAS(scene, FEATURE_CUTOUTS) || !(flags & PRIM_TRANSPARENT_SHADOW) ||
-        traversal_test_cutout(scene, ray, traversal, object, prim->primitive, found.yz, shadow,
-                              &flags, &t)) {
-        traversal_record_hit(scene, ray, traversal, object, prim->primitive, flags,
-                             vec3(t, found.y, found.z), shadow);
+    if (defers && HAS(scene, FEATURE_CUTOUTS) && (prim->flags & PRIM_TRANSPARENT_SHADOW)) {
+        return traversal_defer_hit(traversal, object, prim, found);
     }
+    traversal_take_hit(scene, ray, traversal, object, prim->primitive, prim->flags, found, shadow);
+    return true;
 }
 
 /* What a finished traversal has found. */
@@ -157,6 +205,7 @@ INLINE Hit traversal_result(const KernelScene *scene, const Traversal *traversal
         return hit;
     }
     hit.crossed = 0;
+#pragma nounroll
     for (uint i = 0; !shadow && i < traversal->hit.crossed; i++) {
         hit.crossed += as_float(traversal->stack[FIRST_CROSSING + i]) < hit.t;
     }

@@ -18,7 +18,7 @@ INLINE Traversal mesh_traversal_begin(const KernelScene *scene, const Ray *ray, 
     }
     Traversal traversal = traversal_begin(scene, &local_ray, stack);
     const bool is_mesh = (object->flags & OBJECT_KIND) == PRIMITIVE_TRIANGLE;
-    const bool is_usable = is_mesh && is_finite(sum3(local_ray.origin + local_ray.direction));
+    const bool is_usable = is_mesh && is_traceable(&local_ray);
     if (HAS(scene, FEATURE_SUBSURFACE_CURVES) && !is_mesh) {
         traversal.hit = trace_closest(scene, ray);
         traversal.t_max = traversal.hit.t;

@@ -18,10 +18,14 @@ INLINE bool enters_box(float enter, float leave)
     return enter <= leave * BOX_MARGIN;
 }
 
-/* The distance at which a child is entered, ordered as an integer; NONE if it is missed. */
-INLINE uint entry_key(float enter, float leave)
+/* Children are visited in the order in which the ray leaves them, and then enters them. Entries
+ * alone are equal for all the boxes round the ray's origin, and cost foliage a tenth more steps. */
+#define CHILD_DISTANCE(enter, leave) ((leave)*256.0f + (enter))
+
+/* Ordered as an integer; NONE if the child is missed. */
+INLINE uint child_key(float enter, float leave)
 {
-    return enters_box(enter, leave) ? as_uint(enter) : NONE;
+    return enters_box(enter, leave) ? as_uint(CHILD_DISTANCE(enter, leave)) : NONE;
 }
 
 INLINE void order_children(uint *near_key, uint *near_child, uint *far_key, uint *far_child)
@@ -91,7 +95,8 @@ INLINE void visit_as_stored(Traversal *traversal, float4 enter, float4 leave,
     }
 }
 
-/* Any blocker ends a shadow ray, so it is not worth sorting the children for one. */
+/* Any blocker ends a shadow ray, so it takes the children as they are stored: the smallest first.
+ */
 INLINE void traverse_node(const KernelScene *scene, const Ray *ray, Traversal *traversal,
                           bool shadow)
 {
@@ -114,8 +119,8 @@ INLINE void traverse_node(const KernelScene *scene, const Ray *ray, Traversal *t
     if (shadow) {
         visit_as_stored(traversal, enter, leave, child);
     } else {
-        uint key[BVH_WIDTH] = {entry_key(enter.x, leave.x), entry_key(enter.y, leave.y),
-                               entry_key(enter.z, leave.z), entry_key(enter.w, leave.w)};
+        uint key[BVH_WIDTH] = {child_key(enter.x, leave.x), child_key(enter.y, leave.y),
+                               child_key(enter.z, leave.z), child_key(enter.w, leave.w)};
         visit_nearest_first(traversal, key, child);
     }
     traversal->hit.steps++;

@@ -28,7 +28,7 @@ INLINE uint trace_all(const KernelScene *scene, const Ray *ray, Hit *hits, uint 
     Traversal traversal = traversal_begin(scene, ray, stack);
     uint count = 0;
     while (traversal.next != TRAVERSAL_DONE && count < room) {
-        traversal_step(scene, ray, &traversal, false, false);
+        traversal_step(scene, ray, &traversal, false, 0);
         if (traversal.hit.primitive == NONE) {
             continue;
         }

@@ -9,6 +9,10 @@
 
 enum { NODES_PER_STEP = 2 };
 
+/* What is costly and rare, so that a GPU's lanes put it off for a few steps and then do it
+ * together. A ray waits at a curve, but goes on past one cut-out. */
+enum { DEFER_CURVES = 1, DEFER_CUTOUTS = 2 };
+
 INLINE void traversal_enter_instance(const KernelScene *scene, const Ray *ray, Traversal *traversal,
                                      uint object, uint root)
 {
@@ -52,10 +56,12 @@ ALWAYS_INLINE float3 intersect_primitive(const KernelScene *scene, const Ray *ra
 
 /* Takes one primitive of a leaf. */
 ALWAYS_INLINE void traverse_primitive(const KernelScene *scene, const Ray *ray,
-                                      Traversal *traversal, bool shadow)
+                                      Traversal *traversal, bool shadow, bool defer_cutouts)
 {
     const bool instancing = HAS(scene, FEATURE_INSTANCES);
-    const BvhPrimitive prim = FETCH(scene, bvh_primitives, traversal->next & ~BVH_LEAF);
+    const uint place = traversal->next;
+    const uint depth = traversal->depth;
+    const BvhPrimitive prim = FETCH(scene, bvh_primitives, place & ~BVH_LEAF);
     traversal->next++;
     if (prim.flags & PRIM_LAST) {
         traversal_pop(traversal);
@@ -69,9 +75,13 @@ ALWAYS_INLINE void traverse_primitive(const KernelScene *scene, const Ray *ray,
         traversal_enter_instance(scene, ray, traversal, object, prim.primitive);
         return;
     }
-    traversal->hit.tests++;
-    traversal_test_hit(scene, ray, traversal, &prim,
-                       intersect_primitive(scene, ray, traversal, &prim, object), shadow);
+    const float3 found = intersect_primitive(scene, ray, traversal, &prim, object);
+    if (traversal_test_hit(scene, ray, traversal, &prim, found, shadow, defer_cutouts)) {
+        traversal->hit.tests++;
+    } else {
+        traversal->next = place;
+        traversal->depth = depth;
+    }
 }
 
 /* Whether the next primitive needs the test of a whole segment, which costs as much as several
@@ -88,10 +98,9 @@ INLINE bool traversal_at_near_curve(const KernelScene *scene, const Traversal *t
            ray_near_curve(scene, traversal->origin, traversal->direction, &prim);
 }
 
-/* Rays meet about two nodes for each primitive, so this keeps most of a GPU's lanes busy. They can
- * put curves off for a few steps, and then test them together. */
+/* Rays meet about two nodes for each primitive, so this keeps most of a GPU's lanes busy. */
 INLINE void traversal_step(const KernelScene *scene, const Ray *ray, Traversal *traversal,
-                           bool shadow, bool defer_curves)
+                           bool shadow, uint deferred)
 {
     for (int i = 0; (IS_NATIVE || i < NODES_PER_STEP) && traversal_at_node(traversal); i++) {
         traverse_node(scene, ray, traversal, shadow);
@@ -100,8 +109,8 @@ INLINE void traversal_step(const KernelScene *scene, const Ray *ray, Traversal *
         traversal_leave_instance(ray, traversal);
     }
     if (!traversal_at_node(traversal) && traversal->next < TRAVERSAL_LEAVE_INSTANCE &&
-        !(defer_curves && traversal_at_near_curve(scene, traversal))) {
-        traverse_primitive(scene, ray, traversal, shadow);
+        !((deferred & DEFER_CURVES) && traversal_at_near_curve(scene, traversal))) {
+        traverse_primitive(scene, ray, traversal, shadow, deferred & DEFER_CUTOUTS);
     }
 }
 
@@ -110,7 +119,7 @@ INLINE Hit traverse_bvh(const KernelScene *scene, const Ray *ray, bool shadow)
     uint stack[TRAVERSAL_WORDS];
     Traversal traversal = traversal_begin(scene, ray, stack);
     while (traversal.next != TRAVERSAL_DONE) {
-        traversal_step(scene, ray, &traversal, shadow, false);
+        traversal_step(scene, ray, &traversal, shadow, 0);
     }
     return traversal_result(scene, &traversal, shadow);
 }

@@ -10,9 +10,11 @@
 
 enum {
     MAX_CROSSINGS = 16, /* Cut-outs that one traversal can pass through. */
-    /* The stack, a CPU's room to write past its top, and the distances of the crossings. */
+    /* The stack, a CPU's room to write past its top, the distances of the crossings, and a hit
+     * that has been put off. */
     FIRST_CROSSING = BVH_STACK_SIZE + 1 + BVH_WIDTH,
-    TRAVERSAL_WORDS = FIRST_CROSSING + MAX_CROSSINGS
+    DEFERRED_HIT = FIRST_CROSSING + MAX_CROSSINGS,
+    TRAVERSAL_WORDS = DEFERRED_HIT + 6
 };
 
 typedef struct Traversal {
@@ -24,6 +26,7 @@ typedef struct Traversal {
     uint depth;
     /* Of a shadow ray: -log2 of what its cut-outs let by, or NONE once it needs a shader. */
     uint optical_depth;
+    bool has_deferred_hit;
     Hit hit;
 } Traversal;
 
@@ -40,18 +43,24 @@ INLINE void traversal_set_ray(Traversal *traversal, float3 origin, float3 direct
                               safe_reciprocal(direction.z));
 }
 
+/* A ray of NaNs would pass every box test and visit the whole BVH. One that ends at -0 would visit
+ * an octant of it on a GPU, which compares distances as integers. */
+INLINE bool is_traceable(const Ray *ray)
+{
+    return is_finite(sum3(ray->origin + ray->direction)) && ray->t_max > ray->t_min;
+}
+
 INLINE Traversal traversal_begin(const KernelScene *scene, const Ray *ray, uint *stack)
 {
     Traversal traversal;
     traversal_set_ray(&traversal, ray->origin, ray->direction);
     traversal.t_max = ray->t_max;
-    /* A ray of NaNs would pass every box test and visit the whole BVH. */
-    traversal.next =
-        is_finite(sum3(ray->origin + ray->direction)) ? ray_bvh_root(scene, ray) : TRAVERSAL_DONE;
+    traversal.next = is_traceable(ray) ? ray_bvh_root(scene, ray) : TRAVERSAL_DONE;
     traversal.instance = NONE;
     traversal.stack = stack;
     traversal.depth = 0;
     traversal.optical_depth = 0;
+    traversal.has_deferred_hit = false;
     traversal.hit = hit_miss(ray->t_max);
     return traversal;
 }

@@ -58,7 +58,7 @@ ALWAYS_INLINE void pad_list(StreamRayList list)
 
 /* A step for every ray that is at a node. Each group is queued after the next group's boxes have
  * been tested, so that its requests to memory overlap arithmetic. */
-ALWAYS_INLINE void stream_all_nodes(const BvhNode *tree, StreamQueues *queues)
+ALWAYS_INLINE void stream_all_nodes(const BvhNode *tree, StreamQueues *queues, bool shadow)
 {
     const StreamRayList list = queues->at_node;
     pad_list(list);
@@ -66,7 +66,7 @@ ALWAYS_INLINE void stream_all_nodes(const BvhNode *tree, StreamQueues *queues)
     size_t queued = 0;
     for (size_t first = 0; queued < list.count; first += LANES) {
         if (first < list.count) {
-            stream_nodes(tree, list.items + first);
+            stream_nodes(tree, list.items + first, shadow);
         }
         for (const size_t end = first < list.count ? first : list.count; queued < end; queued++) {
             StreamRay *lane = list.items[queued];
@@ -102,7 +102,7 @@ ALWAYS_INLINE void stream_other(const KernelScene *scene, StreamRay *lane, Pendi
         traversal_leave_instance(lane->ray, &lane->traversal);
         copy_traversal_ray(lane);
     } else if (lane->traversal.next != TRAVERSAL_DONE) {
-        traverse_primitive(scene, lane->ray, &lane->traversal, shadow);
+        traverse_primitive(scene, lane->ray, &lane->traversal, shadow, false);
         copy_traversal_ray(lane);
     } else {
         *lane->result = traversal_result(scene, &lane->traversal, shadow);
@@ -210,7 +210,7 @@ NOINLINE void trace_stream(const KernelScene *scene, const Ray *const *rays, siz
         queue_stream_ray(&queues, &lanes[i], lanes[i].traversal.next);
     }
     while (queues.at_node.count + queues.at_item.count) {
-        stream_all_nodes(nodes, &queues);
+        stream_all_nodes(nodes, &queues, shadow);
         if (queues.at_item.count >= queues.at_node.count / 2) {
             stream_leaves(scene, &waiting, &queues, shadow);
         }

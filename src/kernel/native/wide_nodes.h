@@ -4,6 +4,8 @@
 
 #include "kernel/native/stream_ray.h"
 
+#include <stdint.h>
+
 /* The interval of each ray that is inside each child's box. */
 typedef struct BoxIntervals {
     float8 enter[BVH_WIDTH], leave[BVH_WIDTH];
@@ -43,9 +45,9 @@ ALWAYS_INLINE BoxIntervals intersect_boxes(const void *const *lanes, const void 
     return spans;
 }
 
-/* As traverse_node, but it only stacks the children, the nearest on top. A ray may be listed
+/* As traverse_node, but it only stacks the children, the first on top. A ray may be listed
  * more than once. */
-ALWAYS_INLINE void stream_nodes(const BvhNode *tree, StreamRay *const *lanes)
+ALWAYS_INLINE void stream_nodes(const BvhNode *tree, StreamRay *const *lanes, bool shadow)
 {
     const void *nodes[LANES];
     for (uint i = 0; i < LANES; i++) {
@@ -53,11 +55,12 @@ ALWAYS_INLINE void stream_nodes(const BvhNode *tree, StreamRay *const *lanes)
     }
     const BoxIntervals spans = intersect_boxes((const void *const *)lanes, nodes);
     int8 keys[BVH_WIDTH]; /* A distance, or negative for a miss; the low bits name the child. */
+    const int key_bits = shadow ? INT32_MIN : ~3;
     int8 counts = 0;
 #pragma unroll
     for (int i = 0; i < BVH_WIDTH; i++) {
         const int8 missed = spans.enter[i] > spans.leave[i] * BOX_MARGIN;
-        keys[i] = (((int8)spans.enter[i] | missed) & ~3) | i;
+        keys[i] = (((int8)CHILD_DISTANCE(spans.enter[i], spans.leave[i]) | missed) & key_bits) | i;
         counts += missed;
     }
     counts += BVH_WIDTH;

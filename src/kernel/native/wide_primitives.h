@@ -126,7 +126,7 @@ ALWAYS_INLINE void stream_test_hits(const KernelScene *scene, const StreamHitLis
             const float3 place = curves ? intersect_curve(scene, ray, traversal->origin,
                                                           traversal->direction, hit->prim, object)
                                         : vec3(hit->t, hit->u, hit->v);
-            traversal_test_hit(scene, ray, traversal, hit->prim, place, shadow);
+            traversal_test_hit(scene, ray, traversal, hit->prim, place, shadow, false);
             hit->lane->inverse.w = traversal->t_max;
         }
     }

@@ -99,10 +99,27 @@ static float transmittance_by_steps(const KernelScene *scene, Ray ray)
     return passed;
 }
 
-static Hit trace_either_way(const KernelScene *scene, const Ray *ray, bool shadow, bool streamed)
+/* As the split kernel does, which reads a cut-out's texels only every few steps. */
+static Hit trace_deferring(const KernelScene *scene, const Ray *ray, bool shadow)
 {
-    Hit hit = trace_ray(scene, ray, shadow);
-    if (streamed) {
+    uint stack[TRAVERSAL_WORDS];
+    Traversal traversal = traversal_begin(scene, ray, stack);
+    while (traversal.next != TRAVERSAL_DONE) {
+        for (int step = 0; step < 6 && traversal.next != TRAVERSAL_DONE; step++) {
+            traversal_step(scene, ray, &traversal, shadow, DEFER_CUTOUTS);
+        }
+        traversal_test_deferred_hit(scene, ray, &traversal, shadow);
+    }
+    return traversal_result(scene, &traversal, shadow);
+}
+
+enum { ALONE, STREAMED, DEFERRING, WAYS };
+
+static Hit trace_by(const KernelScene *scene, const Ray *ray, bool shadow, int way)
+{
+    Hit hit =
+        way == DEFERRING ? trace_deferring(scene, ray, shadow) : trace_ray(scene, ray, shadow);
+    if (way == STREAMED) {
         trace_stream(scene, &ray, 1, &hit, shadow);
     }
     return hit;
@@ -130,9 +147,9 @@ TEST(one_traversal_crosses_cutouts_as_stopping_at_each_would)
         Ray ray = ray_from(direction.yzx * 4, direction, 9, RAY_DIFFUSE, 0.5f);
         ray.crossings = i % 3 == 2 ? 8 : 1 + i % 3;
         const Hit wanted = closest_by_steps(&scene, ray);
-        const Hit hit = trace_either_way(&scene, &ray, false, i % 2);
+        const Hit hit = trace_by(&scene, &ray, false, i / 3 % WAYS);
         const float passed = transmittance_by_steps(&scene, ray);
-        const Hit blocker = trace_either_way(&scene, &ray, true, i % 2);
+        const Hit blocker = trace_by(&scene, &ray, true, i / 3 % WAYS);
         different += hit.crossed != wanted.crossed || fabs(hit.t - wanted.t) > 1e-3f ||
                      fabs((blocker.primitive == NONE ? 1 - blocker.absorbed : 0) - passed) > 1e-2f;
         exhausted += wanted.crossed == ray.crossings;
