@@ -1,6 +1,7 @@
 """The closures that move a path: subsurface scattering and ray portals."""
 
 import json
+import re
 
 import numpy as np
 import pytest
@@ -79,6 +80,26 @@ def test_an_instance_scatters_as_a_mesh_in_world_space_does(cleave, backend, met
     ]
     first, second = ([float(p.channels[name].mean()) for name in "RGB"] for p in pictures)
     assert second == pytest.approx(first, rel=0.02)
+
+
+@pytest.mark.opencl
+@pytest.mark.xdist_group("split")
+def test_pausing_long_walks_changes_no_bit(cleave):
+    """In so dense and white a slab many walks are long. A pool of 16 paths has no room to pause
+    one, and a pool of 256 too little."""
+    nodes = SUBSURFACE.format(
+        method="random_walk", color="1 .95 .9", radius=".02 .01 .01", anisotropy=0.5, roughness=1
+    )
+    scene = cleave.write("slab.xml", SLAB.format(nodes=nodes, more=""))
+    pictures = []
+    for tuning in ("capacity=16", "capacity=256", ""):
+        cleave.environment["CLEAVE_TUNING"] = tuning
+        pictures.append(cleave.render(scene, "--samples", 8, "--profile", backend="split"))
+    assert np.array_equal(pictures[0].rgba, pictures[1].rgba)
+    assert np.array_equal(pictures[0].rgba, pictures[2].rgba)
+    # The default pool holds all the paths, which would take three iterations without pauses.
+    report = pictures[2].stdout + pictures[2].stderr
+    assert int(re.search(r"^ +subsurface +\S+ +(\d+)", report, re.M)[1]) > 6
 
 
 def test_a_walk_ignores_other_objects_within_its_own(cleave, backend):

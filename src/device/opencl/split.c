@@ -120,12 +120,19 @@ static bool create_kernels(Scheduler *scheduler, const Requirements *needs, Prog
     return true;
 }
 
+static uint32_t pool_size(const Scheduler *scheduler)
+{
+    const uint32_t paths = scheduler->launch.capacity / slots_per_path(scheduler);
+    const bool has_walks = scheduler->kernels[STAGE_subsurface].handle;
+    return paths - (has_walks ? paths / PATHS_PER_PAUSED_WALK : 0);
+}
+
 static bool launch_stage(Scheduler *scheduler, size_t stage, cl_event *event, Error *error)
 {
     const OpenclKernel *kernel = &scheduler->kernels[stage];
     scheduler->launch.stage = (uint32_t)stage;
     scheduler->launch.budget = scheduler->budgets.steps[stage];
-    scheduler->launch.pool = scheduler->launch.capacity / slots_per_path(scheduler);
+    scheduler->launch.pool = pool_size(scheduler);
     return !kernel->handle ||
            kernel_launch(scheduler->queue, kernel,
                          MIN(scheduler->grids[stage], scheduler->launch.capacity),

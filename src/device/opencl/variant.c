@@ -242,10 +242,15 @@ ProgramNeeds variant_program_needs(const Variant *variant, const char *program)
 static uint64_t default_registers(const Variant *variant, const char *program)
 {
     /* Cut-outs take tracing just past what lets four groups fit. Motion and curves need more. */
-    const uint64_t heavy = FEATURE_CURVES | FEATURE_OBJECT_MOTION | FEATURE_VERTEX_MOTION;
+    const uint64_t motion = FEATURE_OBJECT_MOTION | FEATURE_VERTEX_MOTION;
+    const uint64_t features = variant_needs(variant).features;
     if (is_named(program, "trace") &&
-        (variant_needs(variant).features & (FEATURE_CUTOUTS | heavy)) == FEATURE_CUTOUTS) {
+        (features & (FEATURE_CUTOUTS | FEATURE_CURVES | motion)) == FEATURE_CUTOUTS) {
         return 64;
+    }
+    /* A third group fits, which repays a few spills. */
+    if (is_named(program, "subsurface") && !(features & (FEATURE_SUBSURFACE_CURVES | motion))) {
+        return 80;
     }
     static const char *const limited[] = {"nodes", "ray_nodes", "light",  "lamps", "shadows",
                                           "shade", "linking",   "volume", "march"};

@@ -54,6 +54,9 @@ enum { SPLIT_STAGES(NUMBER_STAGE) STAGE_COUNT };
 
 enum { MAX_BUDGET = 1 << 30 }; /* Steps in a launch. */
 
+/* A bank has one slot for a paused random walk after this many of the pool's. */
+enum { PATHS_PER_PAUSED_WALK = 32 };
+
 enum { SHAPE_SINGLE, SHAPE_WIDE, SHAPE_PERSISTENT };
 
 /* Each queue is `capacity` slot numbers; all share one buffer. The last three are used up before
@@ -81,6 +84,7 @@ typedef struct Counters {
     uint next_volume, next_volume_shadow, next_caustic; /* Likewise. */
     uint volume_events; /* The paths that wait for volume_scatter. */
     uint ray_node_hits;
+    uint paused_walks;
     uint bank; /* Of the iteration that is under way. */
     /* The rest of these are for opencl/budget.h. */
     uint next_volume_lamps, next_linked, next_shade_shadow;
@@ -101,7 +105,7 @@ typedef struct Launch {
     Tile tile;
     Work work;
     uint capacity; /* Slots in a bank. */
-    uint pool;     /* The most paths in it; see opencl/volume_state.h. */
+    uint pool;     /* The most paths in it; see opencl/volume_state.h and paused_walks.h. */
     uint bank;
     uint node_records; /* A slot, for the values that the node stages make. */
     uint first_item;

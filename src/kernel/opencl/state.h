@@ -197,6 +197,9 @@ INLINE void store_crossings(SplitState state, uint slot, const Path *path)
         pack_counts(bounces->transmission, bounces->volume, bounces->transparent);
 }
 
+/* Above an interior's flags is the place of its paused walk plus one, or 0. */
+enum { PAUSED_WALK_SHIFT = 4, INTERIOR_FLAGS = (1 << PAUSED_WALK_SHIFT) - 1 };
+
 INLINE void store_interior(SplitState state, uint slot, const SubsurfaceEntry *interior)
 {
     PATH_RECORD(state, slot, RADIUS) = record_of(interior->radius, as_uint(interior->anisotropy));
@@ -208,8 +211,8 @@ INLINE SubsurfaceEntry load_interior(SplitState state, uint slot)
 {
     const float4 radius = as_float4(PATH_RECORD(state, slot, RADIUS));
     const uint4 albedo = PATH_RECORD(state, slot, ALBEDO);
-    const SubsurfaceEntry interior = {radius.xyz, as_float4(albedo).xyz, radius.w, albedo.w >> 1,
-                                      albedo.w & 1};
+    const SubsurfaceEntry interior = {radius.xyz, as_float4(albedo).xyz, radius.w,
+                                      (albedo.w & INTERIOR_FLAGS) >> 1, albedo.w & 1};
     return interior;
 }
 

@@ -1,10 +1,20 @@
 /* The split kernel's stage for paths under a surface. Tracing their empty rays found nothing; this
  * puts the hit where each comes out in that miss's place. */
-#include "kernel/integrator/subsurface_exit.h"
-#include "kernel/opencl/state.h"
+#include "kernel/opencl/paused_walks.h"
 
 /* A flight meets about six nodes and one triangle, and a walk takes about a dozen flights. */
-enum { WALK_NODES_PER_STEP = 5, STEPS_PER_FLIGHT = 2, FLIGHTS_PER_REFILL = 4 };
+enum { WALK_NODES_PER_STEP = 3, STEPS_PER_FLIGHT = 3, FLIGHTS_PER_REFILL = 4 };
+
+/* The most that a walk takes in one iteration, while there is room to pause it. */
+enum { FLIGHTS_PER_ITERATION = 64 };
+enum { WALK_PAUSES = WALK_ABSORBED + 1 };
+
+INLINE uint advance_or_pause(const KernelScene *scene, SubsurfaceState *crossing, Hit hit)
+{
+    const uint outcome = subsurface_advance(scene, crossing, hit);
+    const bool is_due = !crossing->is_probe && crossing->walk.flights % FLIGHTS_PER_ITERATION == 0;
+    return outcome == WALK_CONTINUES && is_due ? WALK_PAUSES : outcome;
+}
 
 INLINE void finish_walk(const KernelScene *scene, SplitState state, uint slot,
                         const SubsurfaceState *crossing, uint outcome, Hit hit)
@@ -30,9 +40,13 @@ KERNEL void stage_subsurface(PATH_PARAMETERS)
     uint steps = 0;
     SubsurfaceState crossing;
     Traversal traversal;
+    traversal.next = TRAVERSAL_DONE;
     for (;;) {
+        if (outcome == WALK_PAUSES && !pause_walk(state, &launch, slot, &crossing)) {
+            outcome = WALK_CONTINUES;
+        }
         if (outcome != WALK_CONTINUES) {
-            if (slot != NONE) {
+            if (slot != NONE && outcome != WALK_PAUSES) {
                 finish_walk(scene, state, slot, &crossing, outcome,
                             mesh_traversal_result(&crossing.ray, &traversal));
             }
@@ -40,25 +54,22 @@ KERNEL void stage_subsurface(PATH_PARAMETERS)
             if (slot == NONE) {
                 return;
             }
-            Path path = load_path(scene, state, slot);
-            path.interior = load_interior(state, slot);
-            crossing = subsurface_begin(scene, &path);
-            traversal = mesh_traversal_begin(scene, &crossing.ray, stack);
+            crossing = take_up_walk(scene, state, &launch, slot);
             outcome = WALK_CONTINUES;
         }
 #pragma unroll 1
         for (int flight = 0; flight < FLIGHTS_PER_REFILL && outcome == WALK_CONTINUES; flight++) {
+            if (traversal.next == TRAVERSAL_DONE) {
+                traversal = mesh_traversal_begin(scene, &crossing.ray, stack);
+            }
 #pragma unroll 1
             for (int i = 0; i < STEPS_PER_FLIGHT && traversal.next != TRAVERSAL_DONE; i++) {
                 mesh_traversal_step(scene, &crossing.ray, &traversal, WALK_NODES_PER_STEP);
                 steps += WALK_NODES_PER_STEP + 1;
             }
             if (traversal.next == TRAVERSAL_DONE) {
-                outcome = subsurface_advance(scene, &crossing,
-                                             mesh_traversal_result(&crossing.ray, &traversal));
-                if (outcome == WALK_CONTINUES) {
-                    traversal = mesh_traversal_begin(scene, &crossing.ray, stack);
-                }
+                outcome = advance_or_pause(scene, &crossing,
+                                           mesh_traversal_result(&crossing.ray, &traversal));
             }
         }
     }

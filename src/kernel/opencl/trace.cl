@@ -34,7 +34,7 @@ __kernel void stage_plan(PATH_PARAMETERS)
     counters->next_volume_lamps = counters->next_linked = 0;
     counters->next_subsurface = counters->next_shade_shadow = 0;
     counters->volume_events = counters->next_volume = counters->next_volume_shadow = 0;
-    counters->ray_node_hits = counters->next_caustic = 0;
+    counters->ray_node_hits = counters->next_caustic = counters->paused_walks = 0;
     for (uint queue = 0; queue < QUEUE_COUNT; queue++) {
         counters->queued[queue] = 0;
     }
