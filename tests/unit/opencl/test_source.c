@@ -67,9 +67,10 @@ static bool same_program(const Variant *a, const Variant *b, const char *program
 
 TEST(an_edit_rebuilds_only_what_it_touches)
 {
-    Variant plain = {.needs = {FEATURE_SUN_LIGHTS, 3, 0, {{{1}, 17}}, {{0, 3}}, false}};
+    Variant plain = {.needs = {FEATURE_SUN_LIGHTS, 3, 0, {{{1}, 17}}, .surfaces = {{0, 3}}}};
     Variant larger = {
-        .needs = {FEATURE_SUN_LIGHTS, 4, 9, {{{1}, 20}, [OPS_NODES] = {{6}, 90}}, {{0, 4}}, false}};
+        .needs = {
+            FEATURE_SUN_LIGHTS, 4, 9, {{{1}, 20}, [OPS_NODES] = {{6}, 90}}, .surfaces = {{0, 4}}}};
     Variant coated = plain;
     coated.needs.features |= FEATURE_COAT;
     coated.needs.surfaces[SURFACE_LAYERED] = (SurfaceNeeds){FEATURE_COAT, 7};
