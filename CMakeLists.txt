@@ -4,7 +4,7 @@ cmake_minimum_required(VERSION 3.22)
 if(NOT CMAKE_C_COMPILER AND NOT DEFINED ENV{CC})
     find_program(CMAKE_C_COMPILER clang)
 endif()
-project(Cleave VERSION 0.1.0 LANGUAGES C)
+project(Cleave VERSION 0.2.0 LANGUAGES C)
 
 if(NOT CMAKE_C_COMPILER_ID MATCHES "Clang")
     if(PROJECT_IS_TOP_LEVEL)
