@@ -26,6 +26,7 @@ typedef struct CpuDevice {
     size_t blank_sums; /* All of those, or none while there is work to collect. */
     SharedWork shared;
     char *rooms; /* One a thread. */
+    size_t room_bytes;
 } CpuDevice;
 
 typedef struct Queries {
@@ -67,6 +68,18 @@ static void unload(CpuDevice *cpu)
     cpu->rooms = NULL;
 }
 
+/* Their size follows the scene's features, which an edit may change. */
+static bool fit_rooms(CpuDevice *cpu, Error *error)
+{
+    const size_t bytes = cpu->kernel->room_bytes(cpu->target.compiled);
+    if (!cpu->rooms || bytes != cpu->room_bytes) {
+        memory_free(cpu->rooms);
+        cpu->rooms = memory_new((size_t)cpu->threads, bytes, error);
+        cpu->room_bytes = bytes;
+    }
+    return cpu->rooms != NULL;
+}
+
 static bool load(Device *device, const CompiledScene *compiled, Error *error)
 {
     CpuDevice *cpu = (CpuDevice *)device;
@@ -74,8 +87,7 @@ static bool load(Device *device, const CompiledScene *compiled, Error *error)
     cpu->target.compiled = compiled;
     const size_t sums = compiled->params.film.stride;
     device->max_tile_pixels = sums > MAX_UNTILED_SUMS ? TILE_SUMS / sums : SIZE_MAX;
-    cpu->rooms = memory_new((size_t)cpu->threads, cpu->kernel->room_bytes, error);
-    return cpu->rooms != NULL;
+    return fit_rooms(cpu, error);
 }
 
 /* The kernel reads the scene where it lies. */
@@ -115,7 +127,7 @@ static bool render_share(void *context, size_t thread, size_t end, Error *error)
     (void)end;
     (void)error;
     CpuDevice *cpu = context;
-    render_without_denormals(cpu, cpu->rooms + thread * cpu->kernel->room_bytes);
+    render_without_denormals(cpu, cpu->rooms + thread * cpu->room_bytes);
     return true;
 }
 
@@ -128,7 +140,8 @@ static bool submit(Device *device, Work work, Error *error)
     shared->run = MAX(PATHS_A_RUN / MAX(work.sample_count, 1), 1);
     shared->taken = 0;
     const size_t threads = MIN((size_t)cpu->threads, work.pixel_count / shared->run + 1);
-    return parallel_for(cpu->threads, threads, 1, render_share, cpu, error);
+    return fit_rooms(cpu, error) &&
+           parallel_for(cpu->threads, threads, 1, render_share, cpu, error);
 }
 
 static bool collect(Device *device, HostSums host, Error *error)

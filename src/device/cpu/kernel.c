@@ -23,6 +23,12 @@ static void add_pixel(const KernelScene *scene, PathBatch *batch, uint pixel, Wo
     }
 }
 
+static size_t room_bytes(const CompiledScene *compiled)
+{
+    const KernelScene scene = kernel_view(compiled);
+    return batch_bytes(&scene);
+}
+
 static void render(const CpuTarget *target, SharedWork *shared, void *room)
 {
     KernelScene scene = kernel_view(target->compiled);
@@ -58,4 +64,4 @@ static void answer(const CompiledScene *compiled, const ShaderQuery *queries, si
     }
 }
 
-const CpuKernel CPU_KERNEL = {sizeof(PathBatch), render, answer};
+const CpuKernel CPU_KERNEL = {room_bytes, render, answer};

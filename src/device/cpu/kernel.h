@@ -22,7 +22,7 @@ typedef struct SharedWork {
 } SharedWork;
 
 typedef struct CpuKernel {
-    size_t room_bytes;
+    size_t (*room_bytes)(const CompiledScene *compiled);
     /* One thread's share. `room` is its own. */
     void (*render)(const CpuTarget *target, SharedWork *shared, void *room);
     void (*answer)(const CompiledScene *compiled, const ShaderQuery *queries, size_t count,

@@ -40,23 +40,23 @@ INLINE CausticSeed caustic_seed(const KernelScene *scene, const Path *path, Hit 
     return seed;
 }
 
-/* All that a chain keeps of its seed while it is walked. */
+/* What a chain keeps of its seed's light sample. */
 typedef struct ChainSource {
+    float3 radiance; /* Over the pdf. */
     uint light;
-    float3 radiance; /* Of the receiver's own sample, over its pdf. */
-    float odds;      /* That the light is chosen; for a distant one, in Cycles. */
+    uint region; /* The receiver's. */
 } ChainSource;
 
-INLINE ChainSource chain_source(const KernelScene *scene, const CausticSeed *seed)
+/* That the receiver chooses the light; for a distant one, in Cycles. */
+INLINE float chain_odds(const KernelScene *scene, const ChainSource *source, const Chain *chain)
 {
-    const ChainSource source = {
-        seed->light, seed->radiance,
-        light_is_distant(&FETCH(scene, lights, seed->light))
-            ? cycles_distant_odds(scene, seed->position, seed->normal, seed->light)
-            : light_probability(
-                  scene, receiver_at(scene, seed->position, seed->normal, true, seed->region),
-                  seed->light)};
-    return source;
+    const float3 position = LOAD3(chain->vertices[0].position);
+    const float3 normal = LOAD3(chain->vertices[0].normal);
+    return light_is_distant(&FETCH(scene, lights, source->light))
+               ? cycles_distant_odds(scene, position, normal, source->light)
+               : light_probability(scene,
+                                   receiver_at(scene, position, normal, true, source->region),
+                                   source->light);
 }
 
 /* The seed's light as the last refraction sees it. */
@@ -69,13 +69,14 @@ typedef struct ChainLight {
 
 /* As in Cycles, the pdf is that with which the refraction, and not the receiver, would sample the
  * lamp. Where it could not, as beyond the edge of a narrow spread, the receiver's sample stands. */
-INLINE ChainLight chain_light(const KernelScene *scene, ChainSource source, const Chain *chain)
+INLINE ChainLight chain_light(const KernelScene *scene, const ChainSource *source,
+                              const Chain *chain)
 {
-    GLOBAL const LightData *light = &FETCH(scene, lights, source.light);
+    GLOBAL const LightData *light = &FETCH(scene, lights, source->light);
     const float3 from = LOAD3(chain->vertices[chain->count].position);
     const float3 span = chain_span(chain, chain->count);
-    ChainLight seen = {normalize3(span), source.radiance, length(span), 1.0f / dot(span, span)};
-    LightSample sample = {.radiance = source.radiance, .pdf = 1};
+    ChainLight seen = {normalize3(span), source->radiance, length(span), 1.0f / dot(span, span)};
+    LightSample sample = {.radiance = source->radiance, .pdf = 1};
     if (light_is_distant(light)) {
         seen.distance = RAY_UNLIMITED;
     } else if (light_is_area(scene, light)) {
@@ -98,7 +99,8 @@ INLINE ChainLight chain_light(const KernelScene *scene, ChainSource source, cons
         sample.pdf = light->size[0] > 0.0f ? INV_PI_F / square(light->size[0]) : 1.0f;
         sample.pdf = light->flags & LIGHT_BY_AREA ? 4.0f : sample.pdf; /* Cycles normalises it. */
     }
-    seen.radiance = sample.radiance * safe_divide(1.0f, sample.pdf * source.odds);
+    seen.radiance =
+        sample.radiance * safe_divide(1.0f, sample.pdf * chain_odds(scene, source, chain));
     return seen;
 }
 

@@ -73,15 +73,16 @@ INLINE uint integrate_ray(const KernelScene *scene, Path *path, Hit *found)
     return can_skip_shading(scene, path->ray.flags, hit) ? 0 : BOUNCE_AT_SURFACE;
 }
 
-/* The second half. `node_values` is as for shader_run_surface. */
+/* The second half. `node_values` is as for shader_run_surface, and `connection` is read only in a
+ * scene with shadow caustics. */
 INLINE uint integrate_surface(const KernelScene *scene, Path *path, Hit hit,
-                              GLOBAL const float4 *node_values, Path *shadow)
+                              GLOBAL const float4 *node_values, const CausticConnection *connection,
+                              Path *shadow)
 {
-    const CausticConnection connection = integrate_caustics(scene, path, hit);
     Lobe lobes[MAX_LOBES];
     const Surface surface = surface_shade(scene, path, hit, node_values, lobes);
     const uint casts =
-        surface_direct_light(scene, path, &surface, &connection, shadow) ? BOUNCE_CASTS_SHADOW : 0;
+        surface_direct_light(scene, path, &surface, connection, shadow) ? BOUNCE_CASTS_SHADOW : 0;
     return casts | (surface_scatter(scene, path, &surface, hit) ? BOUNCE_CONTINUES : 0);
 }
 
@@ -94,7 +95,8 @@ INLINE void trace_path(const KernelScene *scene, uint pixel, uint sample)
         Hit hit = trace_closest(scene, &path.ray);
         outcome_flags = integrate_ray(scene, &path, &hit);
         if (outcome_flags == BOUNCE_AT_SURFACE) {
-            outcome_flags = integrate_surface(scene, &path, hit, 0, &shadow);
+            const CausticConnection connection = integrate_caustics(scene, &path, hit);
+            outcome_flags = integrate_surface(scene, &path, hit, 0, &connection, &shadow);
         }
         if (outcome_flags & BOUNCE_CASTS_SHADOW) {
             integrate_shadow(scene, &shadow);

@@ -1,27 +1,17 @@
-/* Moves a chain of points over refracting meshes until it obeys Snell's law at each, by Newton's
- * method. The constraint at a vertex is that its half vector, along the two tangents of its smooth
- * normal, is that of a given microfacet. Jakob and Marschner 2012, "Manifold Exploration".
- *
- * Where the walk gives up, a caustic is dark. So its limits and its pace are Cycles' own. */
+/* A chain of points on refracting meshes, and the step of Newton's method that brings it nearer to
+ * obeying Snell's law at each. The constraint at a vertex is that its half vector, along the two
+ * tangents of its smooth normal, is that of a given microfacet. Jakob and Marschner 2012, "Manifold
+ * Exploration". */
 #ifndef CLEAVE_KERNEL_INTEGRATOR_MANIFOLD_H
 #define CLEAVE_KERNEL_INTEGRATOR_MANIFOLD_H
 
-#include "kernel/bvh/traversal.h"
 #include "kernel/geometry/surface.h"
 #include "kernel/math/matrix2.h"
 
-enum {
-    MAX_REFRACTIONS = 6,
-    MAX_MANIFOLD_STEPS = 64,
-    MAX_CHAIN_HITS = 10 /* On any objects, along one line. Casters beyond them are not found. */
-};
+enum { MAX_REFRACTIONS = 6 };
 
-#define MANIFOLD_TOLERANCE 1e-3f /* Of a constraint, which is a sine. */
 #define MIN_MANIFOLD_SPAN 1e-3f  /* Between two vertices. */
-#define MIN_MANIFOLD_MOVE 1e-4f  /* A vertex that moves less is taken to be stuck. */
 #define MIN_MANIFOLD_PIVOT 1e-4f /* The determinant of one block of the Jacobian. */
-#define FIRST_MANIFOLD_PACE 0.1f /* The share of Newton's step that is taken. */
-#define MIN_MANIFOLD_PACE 1e-4f
 
 typedef struct MeshPlace {
     float u, v;
@@ -48,10 +38,6 @@ typedef struct Chain {
     bool is_distant;
     uint count; /* Of refractions. */
     float time;
-    float projection_start;
-    bool has_neighbours; /* One of its rays has passed an object that it was not aimed at. */
-    uint rays;           /* That have been traced for it. */
-    uint *stack;         /* For trace_on. */
 } Chain;
 
 /* The chain's constraints, linearised and solved. */
@@ -60,17 +46,6 @@ typedef struct NewtonStep {
     float error;                   /* The largest constraint. */
     float spread; /* The area at the first refraction for each steradian that leaves the last. */
 } NewtonStep;
-
-/* The closest hit. Mesa gives every inlined array memory of its own, so all of a chain's rays share
- * one `stack` of TRAVERSAL_WORDS. */
-MAYBE_INLINE Hit trace_on(const KernelScene *scene, const Ray *ray, uint *stack)
-{
-    Traversal traversal = traversal_begin(scene, ray, stack);
-    while (traversal.next != TRAVERSAL_DONE) {
-        traversal_step(scene, ray, &traversal, false, false);
-    }
-    return traversal_result(scene, &traversal, false);
-}
 
 /* One microfacet is drawn for the whole chain, so the way that tangents turn from face to face
  * shows in the blur of a rough caustic. These turn as Cycles' do. */
@@ -240,116 +215,6 @@ INLINE bool chain_linearise(const Chain *chain, NewtonStep *step)
         step->moves[i - 1] -= matrix2_apply(follows[i - 1], step->moves[i]);
     }
     return true;
-}
-
-/* Finds a vertex's mesh near `target`, with a ray from the vertex before it. As in Cycles, once
- * such a ray has passed another object, all later ones start at that distance. So a caster's
- * neighbours take light from its caustic. */
-INLINE Hit chain_project(const KernelScene *scene, Chain *chain, uint vertex, float3 target)
-{
-    Ray ray = chain_ray(chain, vertex - 1, target);
-    ray.t_min = chain->projection_start;
-    ray.t_max *= 2.0f;
-    if (!chain->has_neighbours) { /* Most later steps stay on their triangle, and need no BVH. */
-        const MeshPlace at = chain->vertices[vertex].place;
-        const float3 tuv = intersect_triangle(
-            ray.origin, ray.direction, triangle_corners(scene, at.object, at.primitive, ray.time));
-        if (tuv.x > 0.0f && tuv.x < ray.t_max) {
-            const Hit hit = {
-                .t = tuv.x, .u = tuv.y, .v = tuv.z, .primitive = at.primitive, .object = at.object};
-            return hit;
-        }
-    }
-#pragma nounroll
-    for (uint i = 0; i < MAX_CHAIN_HITS; i++) {
-        chain->rays++;
-        const Hit hit = trace_on(scene, &ray, chain->stack);
-        if (hit.primitive == NONE || hit.object == chain->vertices[vertex].place.object) {
-            return hit;
-        }
-        ray_skip_hit(&ray, hit);
-        chain->projection_start = hit.t;
-        chain->has_neighbours = true;
-    }
-    return hit_miss(ray.t_max);
-}
-
-enum { CHAIN_MOVED, CHAIN_OVERSHOT, CHAIN_STUCK };
-
-/* Puts the vertices at `places`, and leaves there where they were. True if the chain then passes
- * through each surface. */
-INLINE bool chain_swap(const KernelScene *scene, Chain *chain, MeshPlace *places)
-{
-#pragma nounroll
-    for (uint i = 1; i <= chain->count; i++) {
-        const MeshPlace before = chain->vertices[i].place;
-        chain->vertices[i] = manifold_vertex(scene, places[i - 1], chain->time);
-        places[i - 1] = before;
-    }
-    bool passes = true;
-#pragma nounroll
-    for (uint i = 1; i <= chain->count; i++) {
-        const float3 normal = LOAD3(chain->vertices[i].normal);
-        passes &= dot(normal, chain_span(chain, i - 1)) * dot(normal, chain_span(chain, i)) > 0.0f;
-    }
-    return passes;
-}
-
-/* Moves each vertex along its tangents, and puts it back on its mesh. The chain is changed only if
- * it then still passes through each surface. */
-INLINE uint chain_advance(const KernelScene *scene, Chain *chain, const NewtonStep *step,
-                          float pace)
-{
-    MeshPlace places[MAX_REFRACTIONS];
-    const ManifoldVertex *receiver = &chain->vertices[0];
-#pragma nounroll
-    for (uint i = 1; i <= chain->count; i++) {
-        const ManifoldVertex *vertex = &chain->vertices[i];
-        const Frame tangents = manifold_tangents(LOAD3(vertex->geometric_normal));
-        const float2 move = step->moves[i - 1] * pace;
-        const float3 shift = tangents.x * move.x + tangents.y * move.y;
-        const float3 position = LOAD3(vertex->position);
-        const bool sinks = i == 1 && dot(position - shift - LOAD3(receiver->position),
-                                         LOAD3(receiver->geometric_normal)) <= 0.0f;
-        const Hit hit = chain_project(scene, chain, i, sinks ? position + shift : position - shift);
-        if (hit.primitive == NONE) {
-            return CHAIN_OVERSHOT;
-        }
-        const Corners corners = triangle_corners(scene, hit.object, hit.primitive, chain->time);
-        if (length(position_inside_triangle(corners, hit.u, hit.v) - LOAD3(vertex->position)) <
-            MIN_MANIFOLD_MOVE) {
-            return CHAIN_STUCK;
-        }
-        places[i - 1] = mesh_place(hit);
-    }
-    /* The second turn undoes the first. */
-#pragma nounroll
-    for (uint turn = 0; turn < 2; turn++) {
-        if (chain_swap(scene, chain, places) && !turn) {
-            return CHAIN_MOVED;
-        }
-    }
-    return CHAIN_OVERSHOT;
-}
-
-/* Gives the `spread` of the solved chain, or 0 if the walk fails. */
-INLINE float chain_solve(const KernelScene *scene, Chain *chain)
-{
-    NewtonStep step;
-    float pace = FIRST_MANIFOLD_PACE;
-    uint outcome = CHAIN_MOVED;
-    for (uint i = 0; i < MAX_MANIFOLD_STEPS && outcome != CHAIN_STUCK && pace >= MIN_MANIFOLD_PACE;
-         i++) {
-        if (outcome == CHAIN_MOVED && !chain_linearise(chain, &step)) {
-            return 0;
-        }
-        if (step.error < MANIFOLD_TOLERANCE) {
-            return step.spread;
-        }
-        outcome = chain_advance(scene, chain, &step, pace);
-        pace = outcome == CHAIN_MOVED ? fmin(2.0f * pace, 1.0f) : 0.5f * pace;
-    }
-    return 0;
 }
 
 #endif

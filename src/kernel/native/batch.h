@@ -15,6 +15,11 @@ typedef struct SurfaceVisit {
     const Hit *hit;
 } SurfaceVisit;
 
+typedef struct BatchCaustic {
+    CausticSearch search;
+    CausticConnection connection;
+} BatchCaustic;
+
 typedef struct PathBatch {
     Path paths[BATCH_PATHS], shadows[BATCH_PATHS];
     Path *order[BATCH_PATHS]; /* Every path: the `alive` ones, and then the free ones. */
@@ -26,7 +31,14 @@ typedef struct PathBatch {
     SurfaceVisit visits[BATCH_PATHS], sorted[BATCH_PATHS];
     NodeRun node_runs[GROUP_HITS];
     TexelQueue wanted_texels;
+    BatchCaustic caustics[]; /* One for each of `paths`, in a scene with shadow caustics. */
 } PathBatch;
+
+INLINE size_t batch_bytes(const KernelScene *scene)
+{
+    return sizeof(PathBatch) +
+           (HAS(scene, FEATURE_SHADOW_CAUSTICS) ? BATCH_PATHS * sizeof(BatchCaustic) : 0);
+}
 
 INLINE void end_bounce(PathBatch *batch, Path *path, uint outcome)
 {
@@ -55,6 +67,59 @@ INLINE uint integrate_rays(const KernelScene *scene, PathBatch *batch)
         }
     }
     return visit_count;
+}
+
+/* One turn's rays of the searches with these indices. */
+INLINE void trace_searches(const KernelScene *scene, PathBatch *batch, const uint *indices,
+                           uint count)
+{
+    CausticSearch *going[BATCH_PATHS];
+    Hit hits[BATCH_PATHS];
+    for (uint i = 0; i < count; i++) {
+        going[i] = &batch->caustics[indices[i]].search;
+        hits[i] = hit_miss(0);
+    }
+    while (count) {
+        uint left = 0;
+        for (uint i = 0; i < count; i++) {
+            if (search_resume(scene, going[i], hits[i])) {
+                batch->rays[left] = &going[i]->walk.ray;
+                going[left++] = going[i];
+            }
+        }
+        count = left;
+        trace_stream(scene, batch->rays, count, hits, false);
+    }
+}
+
+/* As integrate_caustics, for the first `count` visits. */
+NOINLINE void connect_visits(const KernelScene *scene, PathBatch *batch, uint count)
+{
+    uint going[BATCH_PATHS];
+    uint searching = 0;
+    for (uint i = 0; i < count; i++) {
+        const SurfaceVisit visit = batch->visits[i];
+        const uint index = (uint)(visit.path - batch->paths);
+        batch->caustics[index].connection.refractions = 0;
+        if (may_receive_caustics(scene, visit.path->ray.flags, *visit.hit)) {
+            search_begin(scene, visit.path, *visit.hit, &batch->caustics[index].search);
+            going[searching++] = index;
+        }
+    }
+    while (searching) {
+        trace_searches(scene, batch, going, searching);
+        uint left = 0;
+        for (uint i = 0; i < searching; i++) {
+            const uint index = going[i];
+            if (search_shade(scene, &batch->paths[index], &batch->caustics[index].search)) {
+                going[left++] = index;
+            } else {
+                batch->caustics[index].connection =
+                    search_result(scene, &batch->paths[index], &batch->caustics[index].search);
+            }
+        }
+        searching = left;
+    }
 }
 
 INLINE uint visit_key(SurfaceVisit visit)
@@ -96,8 +161,12 @@ INLINE void integrate_surfaces(const KernelScene *scene, PathBatch *batch,
     }
     node_runs_finish(runs, run_count, &batch->wanted_texels);
     for (uint i = 0; i < count; i++) {
-        end_bounce(batch, visits[i].path,
-                   integrate_surface(scene, visits[i].path, *visits[i].hit, node_values[i],
+        Path *path = visits[i].path;
+        const CausticConnection *connection = HAS(scene, FEATURE_SHADOW_CAUSTICS)
+                                                  ? &batch->caustics[path - batch->paths].connection
+                                                  : NULL;
+        end_bounce(batch, path,
+                   integrate_surface(scene, path, *visits[i].hit, node_values[i], connection,
                                      &batch->shadows[batch->shadow_count]));
     }
 }
@@ -106,6 +175,9 @@ INLINE void integrate_surfaces(const KernelScene *scene, PathBatch *batch,
 INLINE void shade_batch(const KernelScene *scene, PathBatch *batch)
 {
     const uint count = integrate_rays(scene, batch);
+    if (HAS(scene, FEATURE_SHADOW_CAUSTICS)) {
+        connect_visits(scene, batch, count);
+    }
     sort_by_shader(batch, count);
     for (uint first = 0; first < count + GROUP_HITS; first += GROUP_HITS) {
         for (uint i = first; i < min(first + GROUP_HITS, count); i++) {
