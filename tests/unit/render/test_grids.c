@@ -1,9 +1,10 @@
-/* Voxel grids through the public API: edits to them, and running out of memory. */
+/* Voxel grids through the public API: edits to them, clipping, and running out of memory. */
 #include <cleave/cleave.h>
 
 #include "base/memory.h"
 #include "support/test.h"
 
+#include <math.h>
 #include <string.h>
 
 enum { SIDE = 10, PIXELS = 8 };
@@ -91,6 +92,48 @@ TEST(edited_grids_give_the_picture_of_a_fresh_session)
     cleave_scene_destroy(scene);
 }
 
+/* Bit 0 for smoke at the picture's left, where the density is 2, and bit 1 for the right's 0.5. */
+static int smoky_halves(float clipping)
+{
+    static const float place[12] = {1, 0, 0, -4.5f, 0, 1, 0, -4.5f, 0, 0, 1, 3};
+    float values[SIDE * SIDE * SIDE];
+    for (size_t i = 0; i < COUNT_OF(values); i++) {
+        values[i] = i % SIDE < SIDE / 2 - 1 ? 2 : 0.5f;
+    }
+    cleave_scene *scene = cleave_scene_create(&error);
+    const cleave_volume volume = {.size = sizeof volume, .clipping = clipping};
+    const cleave_grid grid = {.size = sizeof grid,
+                              .values = values,
+                              .resolution = {SIDE, SIDE, SIDE},
+                              .transform = place};
+    const cleave_item item = cleave_add_volume(scene, &volume, &error);
+    cleave_session *session = open_session();
+    float pixels[PIXELS][PIXELS][4] = {0};
+    assert_ok(item && cleave_set_grid(scene, item, "density", &grid, &error) &&
+                  cleave_add_object(scene, item, NULL, &error) &&
+                  cleave_set(scene, CLEAVE_WORLD, "transparent", "true", &error) &&
+                  render(session, scene, **pixels),
+              &error);
+    cleave_session_destroy(session);
+    cleave_scene_destroy(scene);
+    return (pixels[PIXELS / 2][0][3] > 0) | (pixels[PIXELS / 2][PIXELS - 1][3] > 0) << 1;
+}
+
+TEST(clipping_leaves_faint_voxels_out_of_the_box)
+{
+    assert_int_equal(smoky_halves(0), 3);
+    assert_int_equal(smoky_halves(1), 1);
+    assert_int_equal(smoky_halves(3), 0);
+    cleave_scene *scene = cleave_scene_create(&error);
+    const float bad[] = {-1, NAN, INFINITY};
+    for (size_t i = 0; i < COUNT_OF(bad); i++) {
+        const cleave_volume volume = {.size = sizeof volume, .clipping = bad[i]};
+        assert_false(cleave_add_volume(scene, &volume, &error));
+        assert_non_null(strstr(error.message, "clipping"));
+    }
+    cleave_scene_destroy(scene);
+}
+
 TEST(running_out_of_memory_is_reported_and_leaks_nothing)
 {
     const int64_t live = memory_live_blocks();
@@ -115,6 +158,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(edited_grids_give_the_picture_of_a_fresh_session),
+        cmocka_unit_test(clipping_leaves_faint_voxels_out_of_the_box),
         cmocka_unit_test(running_out_of_memory_is_reported_and_leaks_nothing)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
