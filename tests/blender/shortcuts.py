@@ -100,6 +100,7 @@ def _cages(surface: Any) -> list[Any]:
         ob.data.shade_smooth()
     _fill(cage("cube", render_levels=1), "crease_edge", "FLOAT", "EDGE", [0.7])
     cage("cube").data.edges[0].use_edge_sharp = True
+    _fill(cage("plane"), "crease_vert", "FLOAT", "POINT", [0.4])
     cage("cube", quality=1)
     cage("cube", show_render=False)
     pointy = material(lambda t: node(t, "Emission", node(t, "NewGeometry").outputs["Pointiness"]))

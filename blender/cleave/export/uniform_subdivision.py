@@ -58,10 +58,19 @@ def _levels(modifier: Modifier, depsgraph: Depsgraph) -> int:
     return int(min(modifier.render_levels, limit))
 
 
-def _has_lasting_creases(cage: Mesh, modifier: Modifier, levels: int) -> bool:
-    """The limit of a finite crease is known only once the levels have used it up."""
-    parts = cage_sharpness(cage, CREASE_POWER, modifier.quality) if modifier.use_creases else ()
-    return any(((part > levels) & (part < FULL_SHARPNESS)).any() for part in parts)
+def _has_inexact_creases(cage: Mesh, modifier: Modifier, levels: int) -> bool:
+    """The limit of a finite crease is known only once the levels have used it up. At a vertex
+    between only two edges, Blender's patches are more pointed than that limit."""
+    if not modifier.use_creases:
+        return False
+    of_edges, of_vertices = (
+        part % FULL_SHARPNESS for part in cage_sharpness(cage, CREASE_POWER, modifier.quality)
+    )
+    if of_vertices.any():
+        ends = read_array(cage.edges, "vertices", 2, np.int32).ravel()
+        if of_vertices[np.bincount(ends, minlength=len(of_vertices)) == 2].any():
+            return True
+    return bool((of_edges > levels).any() or (of_vertices > levels).any())
 
 
 def _has_loose_edges(cage: Mesh) -> bool:
@@ -103,7 +112,7 @@ def uniform_cage(ob: Object, depsgraph: Depsgraph, wanted: frozenset[str]) -> It
         is_plain = cage and cage.polygons and _has_plain_values(cage, wanted)
         is_alike = is_plain and not (
             _has_loose_edges(cage)
-            or _has_lasting_creases(cage, modifier, _levels(modifier, depsgraph))
+            or _has_inexact_creases(cage, modifier, _levels(modifier, depsgraph))
         )
         yield cage if is_alike else None
 
