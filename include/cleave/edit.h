@@ -122,6 +122,7 @@ typedef struct cleave_geometry {
     cleave_array vertex_sharpness; /* Optional: one float a vertex. */
     cleave_uv_smoothing uv_smoothing;
     bool rounds_corners; /* Those of open borders, which otherwise stay where they are. */
+    float dicing_length; /* Above 0 it replaces the rate: an edge's length in the mesh's space. */
 } cleave_geometry;
 
 /* Geometry is seen only where objects place it. */

@@ -132,6 +132,9 @@ static void digest_geometry(uint64_t *hash, const Geometry *geometry)
                            (int)geometry->curve_shape, geometry->ribbon_pieces};
     HASH_VALUE(hash, choices);
     HASH_VALUE(hash, geometry->dicing_rate);
+    if (geometry->dicing_length > 0) {
+        HASH_VALUE(hash, geometry->dicing_length);
+    }
     if (geometry->subdivision_levels) {
         HASH_VALUE(hash, geometry->subdivision_levels);
     }
@@ -145,7 +148,7 @@ static void digest_geometry(uint64_t *hash, const Geometry *geometry)
     digest_attributes(hash, &geometry->attributes);
     const Creases *creases = &geometry->creases;
     const int rules[] = {geometry->rounds_corners, (int)geometry->uv_smoothing};
-    if (rules[0] || rules[1] || creases->edges.count || creases->vertex_sharpness.count) {
+    if (rules[0] || rules[1] || geometry_is_creased(geometry)) {
         HASH_VALUE(hash, rules);
         HASH_ARRAY(hash, creases->edges);
         HASH_ARRAY(hash, creases->edge_sharpness);

@@ -31,7 +31,9 @@ typedef enum UvSmoothing {
     UV_LINEAR_EVERYWHERE
 } UvSmoothing;
 
-/* A sharpness counts the levels of subdivision that leave a feature sharp; 10 stands for all. */
+/* A sharpness counts the levels of subdivision that leave a feature sharp; this stands for all. */
+#define FULL_SHARPNESS 10.0f
+
 typedef struct Creases {
     UintArray edges; /* Two vertices each. */
     FloatArray edge_sharpness;
@@ -88,7 +90,8 @@ typedef struct Geometry {
     Creases creases;
     bool rounds_corners; /* Of an open border, where a vertex has one polygon. */
     UvSmoothing uv_smoothing;
-    float dicing_rate; /* Pixels per edge, after subdivision. */
+    float dicing_rate;   /* Pixels per edge, after subdivision. */
+    float dicing_length; /* Above 0 it replaces the rate: an edge's length in the mesh's space. */
     int max_subdivisions;
     int subdivision_levels; /* Unless it is 0, it gets this many whatever its size in the picture.
                              */
@@ -113,11 +116,16 @@ void attributes_release(AttributeArray *attributes);
 /* Of a valid geometry, with polygons as fans. */
 size_t geometry_triangle_count(const Geometry *geometry);
 
-/* Whether it is subdivided by its size in the picture. */
+/* Whether it is subdivided by the length of its edges. */
 static inline bool geometry_is_diced(const Geometry *geometry)
 {
     return geometry->kind == GEOMETRY_MESH && geometry->subdivision &&
            !geometry->subdivision_levels;
+}
+
+static inline bool geometry_is_creased(const Geometry *geometry)
+{
+    return geometry->creases.edges.count || geometry->creases.vertex_sharpness.count;
 }
 
 size_t geometry_domain_size(const Geometry *geometry, AttributeDomain domain);

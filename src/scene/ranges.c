@@ -32,6 +32,21 @@ bool setting_check(const Field *field, const void *owner, Error *error)
     }
 }
 
+static bool dicing_camera_check(const Camera *camera, Error *error)
+{
+    const FloatArray *matrix = &camera->dicing_matrix;
+    if (matrix->count &&
+        (matrix->count != 12 || transform_determinant((const Transform *)matrix->items) == 0)) {
+        return FAIL(error, CLEAVE_ERROR_INPUT,
+                    "dicing_matrix: it must be one transform, whose scale is not zero");
+    }
+    const size_t count = camera->dicing_viewplane.count;
+    const float *sides = camera->dicing_viewplane.items;
+    return !count || (count == 4 && sides[0] != sides[1] && sides[2] != sides[3]) ||
+           FAIL(error, CLEAVE_ERROR_INPUT,
+                "dicing_viewplane: it must be the left, right, bottom and top of a rectangle");
+}
+
 bool camera_check(const Camera *camera, Error *error)
 {
     if (camera->camera_type == CAMERA_PERSPECTIVE && !(camera->fov > 0 && camera->fov < PI)) {
@@ -42,6 +57,8 @@ bool camera_check(const Camera *camera, Error *error)
         return FAIL(error, CLEAVE_ERROR_INPUT, "nearclip %g is not less than farclip %g",
                     camera->nearclip, camera->farclip);
     }
-    return transform_determinant(&camera->matrix) != 0 ||
-           FAIL(error, CLEAVE_ERROR_INPUT, "the camera's transform has a scale of zero");
+    if (transform_determinant(&camera->matrix) == 0) {
+        return FAIL(error, CLEAVE_ERROR_INPUT, "the camera's transform has a scale of zero");
+    }
+    return dicing_camera_check(camera, error);
 }

@@ -143,7 +143,12 @@ enum { TEXTURE_CACHE_AUTO, TEXTURE_CACHE_ON, TEXTURE_CACHE_OFF };
     X(FLOAT, convergence_distance, "1.95", NOT_NEGATIVE, ADDED)                   \
     X(BOOL, use_pole_merge, "false", ANY, ADDED)                                  \
     X(FLOAT, pole_merge_angle_from, "1.04719755", ANY, ADDED)                     \
-    X(FLOAT, pole_merge_angle_to, "1.30899694", ANY, ADDED)
+    X(FLOAT, pole_merge_angle_to, "1.30899694", ANY, ADDED)                       \
+    X(TRANSFORMS, dicing_matrix, "", ANY, ADDED)                                  \
+    X(FLOATS, dicing_viewplane, "", ANY, ADDED)                                   \
+    X(ENUM, dicing_camera_type, "*perspective|orthograph|panorama", ANY, ADDED)   \
+    X(INT, dicing_width, "0", NOT_NEGATIVE, ADDED)                                \
+    X(INT, dicing_height, "0", NOT_NEGATIVE, ADDED)
 
 #define BACKGROUND_FIELDS(X)                                  \
     X(BOOL, use_shader, "true", ANY, USED)                    \

@@ -361,6 +361,36 @@ def cameras() -> None:
     assert np.abs(fresh_picture() - f12()).mean() < 1e-3
 
 
+def dicing() -> None:
+    """The viewport follows the Dicing Camera, and a region is diced as its whole frame is."""
+    require(bpy.app.version >= (5, 0))
+    scene = bpy.context.scene
+    wires = material(lambda tree: node(tree, "Emission", node(tree, "Wireframe", Size=0.03)))
+    wires.cycles.emission_sampling = "NONE"
+    bpy.data.objects.remove(bpy.data.objects["Floor"])
+    modifier = shape("cube", (0, 0, 1), wires, size=4).modifiers.new("Smooth", "SUBSURF")
+    assign(modifier, use_adaptive_subdivision=True, adaptive_pixel_size=4)
+    assign(scene.cycles, samples=16, preview_samples=16, preview_dicing_rate=1)
+    dicer = place("Dicer", bpy.data.cameras.new("Dicer"), (0, 0, 90))
+    pane = Pane()
+    before = pane.settle().copy()
+    for edit in (
+        lambda: assign(scene.cycles, dicing_camera=dicer).id_data.update_tag(),
+        lambda: assign(dicer, location=(0, 0, 16)),
+        lambda: assign(dicer.data, type="ORTHO", ortho_scale=60),
+        lambda: assign(scene.cycles, dicing_camera=None).id_data.update_tag(),
+    ):
+        edit()
+        after = pane.settle().copy()
+        assert np.abs(after - f12()).mean() < 1e-3 < np.abs(after - before).mean(), edit
+        before = after
+    pane.close()
+    assign(scene.cycles, offscreen_dicing_scale=25, samples=128)
+    whole = f12()[:, : WIDTH // 2]
+    assign(scene.render, use_border=True, use_crop_to_border=True, border_max_x=0.5)
+    assert np.abs(f12() - whole).max() < 0.15
+
+
 def passes() -> None:
     """The viewport shows each pass of its menu."""
     pane = Pane()

@@ -78,3 +78,19 @@ def a_diced_instance_that_is_nearer_than_the_first() -> None:
     _subdivide(disc, True)
     group = assign(instanced(disc), location=(3.5, 2.5, 0), scale=(0.02,) * 3).instance_collection
     place("Large", None, instance_type="COLLECTION", instance_collection=group, scale=(3, 3, 3))
+
+
+def _wires(tree: Any) -> Any:
+    return node(tree, "Emission", node(tree, "Wireframe", Size=0.15))
+
+
+@scene
+def coarse_facets_from_a_far_dicing_camera_and_a_length() -> None:
+    for index, ob in enumerate(swatches(*[_wires] * 4)):
+        _subdivide(ob, True)
+        if index % 2:
+            assign(ob.modifiers[0], adaptive_space="OBJECT", adaptive_object_edge_length=9)
+        if index // 2:
+            ob.modifiers[0].subdivision_type = "SIMPLE"
+    far = place("Dicer", bpy.data.cameras.new("Dicer"), (0, 0, 900))
+    bpy.context.scene.cycles.dicing_camera = far

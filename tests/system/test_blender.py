@@ -116,6 +116,7 @@ def test_each_view_layer_is_cycles(cleave):
         "indirect_edits",
         "cameras",
         "culling",
+        "dicing",
         "passes",
         "denoising",
         "trouble",

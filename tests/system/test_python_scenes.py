@@ -207,6 +207,28 @@ def test_creases_keep_a_cube_sharp(scene):
     assert shown(scene, "depth")[0, 0] == NOTHING
 
 
+def test_a_length_or_a_dicing_camera_decides_the_facets(scene):
+    """The square shrinks to a disc, which is an octagon if it is split only once."""
+    disc = scene.add_mesh(SQUARE, QUAD).geometry
+    scene.camera.set(width=64, height=64)
+
+    def area(**options):
+        disc.set_mesh(SQUARE, QUAD, subdivision="catmull_clark", round_corners=True, **options)
+        return (shown(scene, "depth") < NOTHING).mean()
+
+    fine, coarse = area(), area(dicing_length=9)
+    assert coarse < 0.95 * fine
+    scene.camera["dicing_viewplane"] = (-99, 99, -99, 99)
+    assert area() == coarse
+    assert area(dicing_length=0.03) == pytest.approx(fine, rel=0.01)
+    with pytest.raises(cleave.Error, match="dicing_viewplane: it must be"):
+        scene.camera["dicing_viewplane"] = (0, 1)
+    assert area() == coarse
+    for length in (-1, np.inf):
+        with pytest.raises(cleave.ArgumentError, match=r"dicing.length"):
+            area(dicing_length=length)
+
+
 @needs_ocio
 def test_a_configuration_gives_colour_spaces_and_views(scene, tmp_path):
     def plate(shader):

@@ -80,7 +80,7 @@ Geometry = struct(
     shaders=c.POINTER(Item), face_shaders=Array, smooth=c.c_bool, face_smooth=Array,
     motion_steps=c.c_size_t, motion=Array, subdivision=Enum, dicing_rate=c.c_float,
     crease_count=c.c_size_t, crease_edges=Array, crease_sharpness=Array, vertex_sharpness=Array,
-    uv_smoothing=Enum, rounds_corners=c.c_bool)
+    uv_smoothing=Enum, rounds_corners=c.c_bool, dicing_length=c.c_float)
 Texture = struct(
     "cleave_texture", size=c.c_size_t, encoded=c.c_void_p, encoded_size=c.c_size_t,
     pixels=c.c_void_p, row_stride=c.c_size_t, width=c.c_uint32, height=c.c_uint32,

@@ -36,6 +36,7 @@ class MeshOptions(TypedDict, total=False):
     smooth: bool
     subdivision: Literal["none", "linear", "catmull_clark"]
     dicing_rate: float  # Pixels along an edge, after subdivision.
+    dicing_length: float  # In its place: an edge's length in the mesh's space, from any view.
     # For Catmull-Clark. A sharpness counts the levels that leave a feature sharp; 10 is all.
     crease_edges: ArrayLike  # N x 2 vertices.
     crease_sharpness: ArrayLike  # For all of them, or for each. The default is 10.
@@ -159,6 +160,7 @@ def mesh(scene: SceneState, vertices: ArrayLike, faces: Faces, options: MeshOpti
             "subdivision", options.get("subdivision", "none"), ENUMS["SUBDIVISION_"]
         ),
         dicing_rate=positive("dicing_rate", options.get("dicing_rate")),
+        dicing_length=positive("dicing_length", options.get("dicing_length")),
         **crease_fields(options, len(positions)),
         **shader_fields(scene, options.get("material")),
     )

@@ -20,6 +20,7 @@ PANORAMA_SETTINGS = (
     *(f"fisheye_polynomial_k{power}" for power in range(5)),
 )
 SHUTTER_STEPS = 256
+LEAST_ANGLE = 1e-3  # Of a panorama that can measure edges.
 # From a pixel's centre to where Cycles' Pixel Jitter puts its first two batches of samples.
 FIRST_JITTER, SECOND_JITTER = (-1 / 4, -2 / 3), (-3 / 4, -1 / 9)
 VIEW_PLANE = [f"viewplane.{side}" for side in ("left", "right", "bottom", "top")]
@@ -179,6 +180,61 @@ def _shutter(scene: Scene, ob: Object, motion: Motion) -> Settings:
     }
 
 
+def can_dice(ob: Object) -> bool:
+    return bool(ob.type == "CAMERA" and ob.data.type in TYPES)
+
+
+def dicing_camera(scene: Scene) -> Object | None:
+    ob = scene.cycles.dicing_camera
+    return ob if ob and can_dice(ob) else None
+
+
+def _panorama_angles(scene: Scene, camera: Camera) -> tuple[float, float]:
+    """What its frame would span, in radians, if all its pixels were like the middle one."""
+    width, height, sensor = _frame(scene, camera)
+    match camera.panorama_type:
+        case "EQUIRECTANGULAR":
+            around = camera.longitude_max - camera.longitude_min
+            return around, camera.latitude_max - camera.latitude_min
+        case "CENTRAL_CYLINDRICAL":
+            around = camera.central_cylindrical_range_u_max - camera.central_cylindrical_range_u_min
+            up = camera.central_cylindrical_range_v_max - camera.central_cylindrical_range_v_min
+            return around, up / camera.central_cylindrical_radius
+        case "FISHEYE_EQUISOLID":
+            scale = sensor / camera.fisheye_lens
+        case "FISHEYE_LENS_POLYNOMIAL":
+            scale = sensor * camera.fisheye_polynomial_k1
+        case kind:
+            angles = {"FISHEYE_EQUIDISTANT": camera.fisheye_fov, "MIRRORBALL": 4}
+            scale, width, height = angles.get(kind, math.pi / 2), 1, 1
+    return scale * width, scale * height
+
+
+def dicing_settings(scene: Scene, ob: Object, longer_side: int | None = None) -> Settings:
+    """They dice for the whole frame of `ob`, at the render's size or with that many pixels."""
+    if frustum := frustum_of(scene, ob):
+        axes = list(zip(frustum.centre, frustum.size, strict=True))
+    else:
+        angles = _panorama_angles(scene, ob.data)
+        axes = [(0, abs(angle) if abs(angle) > LEAST_ANGLE else math.pi) for angle in angles]
+    sizes = [span.whole for span in render_spans(scene)]
+    scale = longer_side / max(sizes) if longer_side else 1
+    return {
+        "dicing_matrix": rows(placement(ob.matrix_world, ob.data)),
+        "dicing_camera_type": TYPES[ob.data.type],
+        "dicing_viewplane": [middle + side * size for middle, size in axes for side in (-0.5, 0.5)],
+        "dicing_width": math.ceil(sizes[0] * scale),
+        "dicing_height": math.ceil(sizes[1] * scale),
+        "offscreen_dicing_scale": scene.cycles.offscreen_dicing_scale,
+    }
+
+
+def _dicing(scene: Scene, ob: Object) -> Settings:
+    """A render region is diced as the whole frame is, so that regions fit together."""
+    dicer = dicing_camera(scene) or (ob if scene.render.use_border else None)
+    return dicing_settings(scene, dicer) if dicer else {}
+
+
 def camera_element(scene: Scene, ob: Object, motion: Motion, eye: Eye) -> Element:
     camera = ob.data
     lenses = [moment.lens for moment in motion.moments[:1] + motion.moments[-1:]]
@@ -189,6 +245,6 @@ def camera_element(scene: Scene, ob: Object, motion: Motion, eye: Eye) -> Elemen
         "offscreen_dicing_scale": scene.cycles.offscreen_dicing_scale,
     }
     settings |= _projection(scene, camera, eye.shift_x(ob), lenses) | depth_of_field(ob)
-    settings |= _shutter(scene, ob, motion) | eye.settings(ob)
+    settings |= _shutter(scene, ob, motion) | eye.settings(ob) | _dicing(scene, ob)
     matrix = placement(eye.matrix(ob), camera).transposed()
     return Element("transform", {"matrix": matrix}, [Element("camera", settings)])

@@ -9,12 +9,10 @@ from typing import Any
 
 from bpy.types import Depsgraph, Object, Scene
 
-from .camera import has_pixel_jitter
+from .camera import can_dice, has_pixel_jitter
 from .compatibility import has_property
 from .instances import all_objects
 
-# Settings that are ignored, and matter when they are not at their defaults.
-OF_SCENES = ("dicing_camera",)
 MAX_SHEAR = 0.02  # The cosine between two of a lamp's axes.
 
 
@@ -23,13 +21,14 @@ def _ignored(title: str, owner: Any, names: tuple[str, ...]) -> Iterator[str]:  
         if not has_property(owner, name):
             continue
         described = owner.bl_rna.properties[name]
-        if getattr(owner, name) != (None if described.type == "POINTER" else described.default):
+        if getattr(owner, name) != described.default:
             yield f'{title}: the setting "{described.name}" is ignored'
 
 
 def _of_settings(depsgraph: Depsgraph) -> Iterator[str]:
     scene = depsgraph.scene
-    yield from _ignored(f'Scene "{scene.name}"', scene.cycles, OF_SCENES)
+    if (dicer := scene.cycles.dicing_camera) and not can_dice(dicer):
+        yield f'Scene "{scene.name}": the Dicing Camera is of a kind that is not supported'
     if has_pixel_jitter(scene) and scene.cycles.samples > 1:
         yield f'Scene "{scene.name}": Pixel Jitter keeps to one point, where Cycles takes several'
     if scene.world and has_property(scene.cycles, "volume_biased") and scene.cycles.volume_biased:

@@ -1,7 +1,6 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """Exports meshes for adaptive subdivision, which the renderer dices by their size on screen."""
 
-import math
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 
@@ -14,7 +13,6 @@ from .geometry import mesh_element
 from .twins import last_subdivision
 from .writer import Array, Element, Settings
 
-FINEST_RATE = 0.1  # In pixels.
 FULL_SHARPNESS = 10  # OpenSubdiv's, for a crease of 1.
 ISOLATION_LEVELS = 3  # After these, Cycles' patches are smooth unless a crease is infinitely sharp.
 UV_RULES = {
@@ -125,16 +123,14 @@ def blend_bytes(element: Element, cage: Mesh, domains: tuple[str, ...]) -> None:
             child.attributes["blend"] = "srgb"
 
 
-def _dicing(ob: Object, mesh: Mesh, modifier: Modifier, depsgraph: Depsgraph) -> Settings:
+def _dicing(ob: Object, modifier: Modifier, depsgraph: Depsgraph) -> Settings:
     cycles = depsgraph.scene_eval.cycles
     scale = cycles.dicing_rate if depsgraph.mode == "RENDER" else cycles.preview_dicing_rate
-    if optional_property(modifier, "adaptive_space", "PIXEL") == "PIXEL":
-        size = optional_property(modifier, "adaptive_pixel_size") or ob.original.cycles.dicing_rate
-        return {"dicing_rate": size * scale, "max_subdivisions": cycles.max_subdivisions}
-    ends = read_array(mesh.vertices, "co", 3)[read_array(mesh.edges, "vertices", 2, np.int32)]
-    length = np.linalg.norm(ends[:, 0] - ends[:, 1], axis=1).mean()
-    levels = math.ceil(math.log2(max(length / (modifier.adaptive_object_edge_length * scale), 1)))
-    return {"dicing_rate": FINEST_RATE, "max_subdivisions": min(levels, cycles.max_subdivisions)}
+    limit: Settings = {"max_subdivisions": max(cycles.max_subdivisions, 1)}  # Cycles' 0 is 1.
+    if optional_property(modifier, "adaptive_space", "PIXEL") == "OBJECT":
+        return limit | {"dicing_length": modifier.adaptive_object_edge_length * scale}
+    size = optional_property(modifier, "adaptive_pixel_size") or ob.original.cycles.dicing_rate
+    return limit | {"dicing_rate": size * scale}
 
 
 def adaptive_element(
@@ -147,7 +143,7 @@ def adaptive_element(
         return None
     mesh = cage or ob.data
     if element := mesh_element(ob, mesh, wanted, keeps_polygons=True):
-        element.attributes |= {"subdivision": "linear"} | _dicing(ob, mesh, modifier, depsgraph)
+        element.attributes |= {"subdivision": "linear"} | _dicing(ob, modifier, depsgraph)
         blend_bytes(element, mesh, ("CORNER",))
         if cage and modifier.subdivision_type == "CATMULL_CLARK":
             element.attributes |= smoothing_rules(cage, modifier, 1, ISOLATION_LEVELS)

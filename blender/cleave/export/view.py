@@ -13,6 +13,8 @@ from .camera import (
     Frustum,
     Span,
     depth_of_field,
+    dicing_camera,
+    dicing_settings,
     frustum_of,
     panorama,
     placement,
@@ -147,6 +149,8 @@ def view_of(context: Context, depsgraph: Depsgraph) -> View:
         eye = context.region_data.view_matrix.inverted_safe()
         projection, matrix = _flat(window, eye, across, up)
     settings |= projection | (depth_of_field(ob) if ob else {})
+    if dicer := dicing_camera(scene):
+        settings |= dicing_settings(scene, dicer, max(across.whole, up.whole))
     arrays = [value for column in matrix.col for value in column]
     camera = Element("transform", {"matrix": arrays}, [Element("camera", settings)])
     frustum = frustum_of(scene, ob) if ob else _region_frustum(context)

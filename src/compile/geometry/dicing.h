@@ -7,8 +7,8 @@
 /* Makes a further object of the shape the one that it is diced for, if it looks larger. */
 void share_dicing(const Compiler *compiler, ShapeBuild *build, uint object);
 
-/* Sets `levels` and `view_key`, for edges of about the mesh's dicing rate in the picture. */
-void plan_dicing(const Compiler *compiler, ShapeBuild *build);
+/* Sets `levels` and `view_key`, for edges of about the mesh's dicing rate or length. */
+bool plan_dicing(const Compiler *compiler, ShapeBuild *build, Error *error);
 
 /* Fills `subdivided`, as planned, if its geometry asks for that. */
 bool dice_shape(const Compiler *compiler, ShapeBuild *build, Error *error);

@@ -208,10 +208,10 @@ static bool identify_shapes(void *context, size_t begin, size_t end, Error *erro
 {
     const ShapeJob *job = context;
     for (ShapeBuild *build = job->builds + begin; build < job->builds + end; build++) {
-        if (!list_wanted_attributes(job->compiler, build, error)) {
+        if (!list_wanted_attributes(job->compiler, build, error) ||
+            !plan_dicing(job->compiler, build, error)) {
             return false;
         }
-        plan_dicing(job->compiler, build);
         build->key = shape_key(job->compiler, build);
     }
     return true;

@@ -22,14 +22,18 @@ static Vec3 edge_direction(const float *positions, uint32_t from, uint32_t to)
     return vec3_normalize(vec3_subtract(vector_at(positions, to), vector_at(positions, from)));
 }
 
-static void add_polygon(const float *positions, const uint32_t *corners, uint32_t size, Vec3 *sums)
+static void add_polygon(const float *positions, const float *sharpness, const uint32_t *corners,
+                        uint32_t size, Vec3 *sums)
 {
     const Vec3 normal = polygon_normal(positions, corners, size);
     Vec3 arriving = edge_direction(positions, corners[size - 1], corners[0]);
     for (uint32_t i = 0; i < size; i++) {
         const Vec3 leaving = edge_direction(positions, corners[i], corners[(i + 1) % size]);
         const float angle = acosf(MAX(MIN(-vec3_dot(arriving, leaving), 1), -1));
-        sums[corners[i]] = vec3_add(sums[corners[i]], vec3_scale(normal, angle));
+        Vec3 *sum = &sums[corners[i]];
+        if (!sharpness || sharpness[corners[i]] < FULL_SHARPNESS || vec3_dot(*sum, *sum) == 0) {
+            *sum = vec3_add(*sum, vec3_scale(normal, angle));
+        }
         arriving = leaving;
     }
 }
@@ -44,7 +48,8 @@ static bool add_normals(Geometry *mesh, const char *name, const float *positions
     const uint32_t *corners = mesh->corners.items;
     for (size_t face = 0; face < mesh->face_sizes.count;
          corners += mesh->face_sizes.items[face++]) {
-        add_polygon(positions, corners, mesh->face_sizes.items[face], normals);
+        add_polygon(positions, mesh->creases.vertex_sharpness.items, corners,
+                    mesh->face_sizes.items[face], normals);
     }
     for (size_t i = 0; i < mesh->positions.count / 3; i++) {
         normals[i] = vec3_normalize(normals[i]);

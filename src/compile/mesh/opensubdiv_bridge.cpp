@@ -202,6 +202,33 @@ void refined_cage_faces(const RefinedCage *refined, uint32_t *corners, uint32_t 
     }
 }
 
+void refined_cage_mark_creases(const RefinedCage *refined, float mark, float *vertices)
+{
+    using OpenSubdiv::Sdc::Crease;
+    const Far::TopologyRefiner &refiner = refiner_of(refined);
+    for (int vertex = 0; vertex < refiner.GetLevel(0).GetNumVertices(); vertex++) {
+        if (Crease::IsInfinite(refiner.GetLevel(0).GetVertexSharpness(vertex))) {
+            vertices[vertex] = mark;
+        }
+    }
+    /* The last level may have no edges, so each level marks the middles of its own. */
+    for (int level = 0; level < std::max(refined->levels, 1); level++) {
+        const Far::TopologyLevel &topology = refiner.GetLevel(level);
+        for (int edge = 0; edge < topology.GetNumEdges(); edge++) {
+            if (!Crease::IsInfinite(topology.GetEdgeSharpness(edge)) ||
+                topology.GetEdgeFaces(edge).size() < 2) {
+                continue;
+            }
+            for (const int end : topology.GetEdgeVertices(edge)) {
+                vertices[end] = mark;
+            }
+            if (refined->levels) {
+                vertices[topology.GetEdgeChildVertex(edge)] = mark;
+            }
+        }
+    }
+}
+
 bool refined_cage_interpolate(const RefinedCage *refined, Interpolation kind, int map,
                               int components, const float *from, float *to)
 {

@@ -49,6 +49,9 @@ void refined_cage_close(RefinedCage *refined);
 /* For each polygon, its vertices and the cage's polygon that it lies in. Not for level 0. */
 void refined_cage_faces(const RefinedCage *refined, uint32_t *corners, uint32_t *parents);
 
+/* Marks each vertex that is infinitely sharp, or lies on such an edge between polygons. */
+void refined_cage_mark_creases(const RefinedCage *refined, float mark, float *vertices);
+
 /* Values have 1 to 4 components. False if memory runs out. */
 bool refined_cage_interpolate(const RefinedCage *refined, Interpolation kind, int map,
                               int components, const float *from, float *to);

@@ -80,3 +80,39 @@ bool mesh_split_quads(Geometry *mesh, Error *error)
     ARRAY_FREE(&folds);
     return ok;
 }
+
+static void turn_quad(void *items, size_t quad, size_t size)
+{
+    char *corners = (char *)items + 4 * quad * size;
+    char first[sizeof(float[4])];
+    memcpy(first, corners, size);
+    memmove(corners, corners + size, 3 * size);
+    memcpy(corners + 3 * size, first, size);
+}
+
+static void shorten_diagonal(Geometry *mesh, size_t quad)
+{
+    const uint32_t *corners = mesh->corners.items + 4 * quad;
+    float lengths[2];
+    for (int i = 0; i < 2; i++) {
+        lengths[i] = vec3_length(vec3_subtract(vector_at(mesh->positions.items, corners[i]),
+                                               vector_at(mesh->positions.items, corners[i + 2])));
+    }
+    if (lengths[1] >= 0.999f * lengths[0]) { /* Rounding must not decide for a rectangle. */
+        return;
+    }
+    turn_quad(mesh->corners.items, quad, sizeof *corners);
+    for (size_t i = 0; i < mesh->attributes.count; i++) {
+        const Attribute *attribute = &mesh->attributes.items[i];
+        if (attribute->domain == DOMAIN_CORNER) {
+            turn_quad(attribute->values.items, quad, (size_t)attribute->components * sizeof(float));
+        }
+    }
+}
+
+void mesh_shorten_diagonals(Geometry *mesh)
+{
+    for (size_t quad = 0; quad < mesh->face_sizes.count; quad++) {
+        shorten_diagonal(mesh, quad);
+    }
+}

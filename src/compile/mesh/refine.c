@@ -234,7 +234,9 @@ static bool finish(const Refiner *refiner)
     const Geometry *in = refiner->in;
     Geometry *out = refiner->out;
     bool ok = interpolate_vertices(refiner, &in->positions, 3, true, &out->positions) &&
-              interpolate_vertices(refiner, &in->motion, 3, true, &out->motion);
+              interpolate_vertices(refiner, &in->motion, 3, true, &out->motion) &&
+              interpolate_vertices(refiner, &in->creases.vertex_sharpness, 1, false,
+                                   &out->creases.vertex_sharpness);
     for (size_t i = 0; ok && i < in->attributes.count; i++) {
         const Attribute *from = &in->attributes.items[i];
         FloatArray *to = &out->attributes.items[i].values;

@@ -14,7 +14,7 @@ typedef struct Refinement {
 } Refinement;
 
 /* Cuts a valid mesh into triangles, of which none has an edge that is too long and may be halved.
- * Attributes are interpolated linearly. `out` is as for mesh_subdivide. */
+ * Attributes and sharpness are interpolated linearly. `out` is as for mesh_subdivide. */
 bool mesh_refine(const Geometry *in, const Refinement *how, Geometry *out, Error *error);
 
 #endif

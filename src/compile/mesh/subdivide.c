@@ -220,11 +220,24 @@ static bool subdivide_polygons(SubdivisionJob *job)
     return true;
 }
 
+static bool mark_creases(const SubdivisionJob *job)
+{
+    if (!is_curved(job->in) || !geometry_is_diced(job->in) || !geometry_is_creased(job->in)) {
+        return true;
+    }
+    FloatArray *sharpness = &job->out->creases.vertex_sharpness;
+    if (!ARRAY_RESIZE(sharpness, job->surface.vertex_count, job->error)) {
+        return false;
+    }
+    refined_cage_mark_creases(&job->surface, FULL_SHARPNESS, sharpness->items);
+    return true;
+}
+
 static bool subdivide(SubdivisionJob *job)
 {
     const Geometry *in = job->in;
     Geometry *out = job->out;
-    bool ok = refine_surface(job) && subdivide_polygons(job) &&
+    bool ok = refine_surface(job) && subdivide_polygons(job) && mark_creases(job) &&
               interpolate_vertices(job, &in->positions, 3, INTERPOLATE_SMOOTH, &out->positions) &&
               interpolate_vertices(job, &in->motion, 3, INTERPOLATE_SMOOTH, &out->motion);
     int map = 0;

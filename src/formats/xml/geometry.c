@@ -151,10 +151,14 @@ static bool read_subdivision(XmlReader *reader, XmlElement *element, const XmlSc
     const bool ok =
         element_choice(reader, element, "subdivision", "none|linear|catmull-clark", &scheme) &&
         element_numbers(reader, element, "dicing_rate", &rate, 1) &&
+        element_numbers(reader, element, "dicing_length", &mesh->dicing_length, 1) &&
         element_integer(reader, element, "max_subdivisions", 0, 16, &mesh->max_subdivisions) &&
         element_integer(reader, element, "subdivision_levels", 0, 16, &mesh->subdivision_levels);
     mesh->subdivision = (Subdivision)scheme;
     mesh->dicing_rate = MAX(rate, MIN_DICING_RATE);
+    if (ok && mesh->dicing_length < 0) {
+        return REFUSE(reader, "dicing_length: %g is negative", mesh->dicing_length);
+    }
     if (ok && mesh->subdivision_levels && mesh->subdivision != SUBDIVISION_CATMULL_CLARK) {
         return REFUSE(reader, "subdivision_levels needs subdivision=\"catmull-clark\"");
     }

@@ -91,6 +91,9 @@ static bool build_geometry(const Scene *scene, const cleave_geometry *given, Geo
         return MISUSE(error,
                       "the geometry's shape, subdivision, dicing rate or a count is invalid");
     }
+    if (from.dicing_length < 0 || !isfinite(from.dicing_length)) {
+        return MISUSE(error, "the geometry's dicing length is negative or not finite");
+    }
     if (from.vertex_count && !from.positions.data) {
         return MISUSE(error, "the geometry has vertices but no positions");
     }
@@ -101,6 +104,7 @@ static bool build_geometry(const Scene *scene, const cleave_geometry *given, Geo
     to->smooth = from.smooth;
     to->subdivision = to->kind == GEOMETRY_MESH ? (Subdivision)from.subdivision : SUBDIVISION_NONE;
     to->dicing_rate = from.dicing_rate > 0 ? from.dicing_rate : to->dicing_rate;
+    to->dicing_length = from.dicing_length;
     return GATHER(&to->positions, from.positions, from.vertex_count, 3, error) &&
            GATHER(&to->radii, from.radii, from.vertex_count, 1, error) &&
            GATHER(&to->motion, from.motion, from.motion_steps * from.vertex_count, 3, error) &&

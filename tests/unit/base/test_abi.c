@@ -10,7 +10,7 @@
     X(cleave_error, message, 4, 2048)               \
     X(cleave_device_info, advice, 104, 112)         \
     X(cleave_array, stride, 8, 16)                  \
-    X(cleave_geometry, rounds_corners, 244, 248)    \
+    X(cleave_geometry, dicing_length, 248, 256)     \
     X(cleave_volume, velocity_delay, 40, 48)        \
     X(cleave_grid, transform, 80, 88)               \
     X(cleave_texture, type, 52, 56)                 \
