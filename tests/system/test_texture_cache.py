@@ -121,6 +121,44 @@ def test_mip_levels_keep_the_light_of_a_texture_and_calm_its_grain(cleave, cache
     assert errors[0] < errors[1] / 3
 
 
+@pytest.mark.usefixtures("cache")
+@pytest.mark.parametrize(("bits", "space"), [(8, "Linear Rec.709"), (16, "ACEScg")])
+def test_mip_levels_keep_the_colour_of_what_is_partly_transparent(cleave, bits, space):
+    """Its alpha is used, so the colour is divided by that: a grey of 0.4 is 0.133 as light."""
+    texels = np.full((300, 300, 4), 0.4)
+    texels[..., 3] = np.random.default_rng(1).choice([0, 0.6, 1], (300, 300))
+    cleave.write("lace.png", png(texels, bits))
+    scene = glowing_card(cleave, "lace.png", 8, settings='texture_cache="on"')
+    text = scene.read_text().replace("<cycles>", f'<cycles><film working_space="{space}"/>')
+    scene.write_text(
+        text.replace("</shader>", '<connect from="t alpha" to="d strength"/></shader>')
+    )
+    found = cleave.render(scene, "--samples", 1).rgb.mean()
+    assert found == pytest.approx(0.133 * texels[..., 3].mean(), rel=0.03)
+
+
+@pytest.mark.usefixtures("cache")
+@pytest.mark.parametrize(
+    ("bits", "table", "light"),
+    [
+        (8, "curve", lambda value: value.clip(0) ** 2.2),
+        (16, "curve", lambda value: 2 ** (12 * value - 10)),
+        (8, "curve", lambda value: 1 - value / 2),
+        (8, "cube", lambda value: value**3),
+    ],
+    ids=["gamma", "logarithm", "falling", "cube"],
+)
+def test_mip_levels_keep_the_light_under_any_curve(cleave, bits, table, light):
+    texels = np.random.default_rng(1).choice([0.2, 1], (300, 300, 3))
+    cleave.write("grain.png", png(texels, bits))
+    grid = np.indices((21,) * 3).reshape(3, -1)[::-1].T.ravel() / 20
+    values = grid if table == "cube" else np.linspace(-0.5, 2, 251).repeat(3)
+    reading = f'colorspace="scene_linear" color_{table}="{" ".join(map(str, light(values)))}"'
+    scene = glowing_card(cleave, "grain.png", 8, reading, 'texture_cache="on"')
+    found = cleave.render(scene, "--samples", 1).rgb.mean()
+    assert found == pytest.approx(light(texels).mean(), rel=0.02)
+
+
 def test_a_bad_cache_costs_only_time(cleave, cards, cache):
     flags = *FLAGS, "--texture-cache", "on"
     first, warm = cleave.render(cards, *flags), cleave.render(cards, *flags)

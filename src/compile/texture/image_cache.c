@@ -23,6 +23,7 @@ uint64_t image_cache_key(const Scene *scene, const CompileCache *cache, const Te
     const int reading[] = {(int)texture->color_space, texture->alpha_type,
                            scene->integrator.texture_limit};
     HASH_VALUE(&key, texture->size_scale);
+    HASH_VALUE(&key, texture->curve_digest);
     HASH_VALUE(&key, reading);
     return key;
 }

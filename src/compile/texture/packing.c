@@ -32,6 +32,12 @@ bool recipe_packs_in_parts(const TextureRecipe *recipe)
     return !needs_converting(recipe);
 }
 
+bool recipe_is_associated(const TextureRecipe *recipe)
+{
+    return recipe->picture.channels % 2 == 0 && recipe->color_space != COLOR_DATA &&
+           recipe->alpha_type < ALPHA_CHANNEL_PACKED;
+}
+
 TexelImage recipe_form(const TextureRecipe *recipe)
 {
     const Image *picture = &recipe->picture;
@@ -193,7 +199,8 @@ bool recipe_pack(const TextureRecipe *recipe, TexelImage *target, int threads, E
     bool ok = full.texels && pack_full_size(recipe, &full, threads, error);
     target->format = full.format;
     const double step = 1U << recipe->halvings;
-    ok = ok && texels_resample(&(Resampling){&full, target, step, step, false}, threads, error);
+    const Resampling as_stored = {&full, target, .step_x = step, .step_y = step};
+    ok = ok && texels_resample(&as_stored, threads, error);
     memory_free(full.texels);
     return ok;
 }

@@ -15,4 +15,7 @@ bool recipe_pack(const TextureRecipe *recipe, TexelImage *target, int threads, E
 /* Whether parts of the picture, each packed alone, give the texels of the whole. */
 bool recipe_packs_in_parts(const TextureRecipe *recipe);
 
+/* Whether its texels have an alpha, by which their colours are multiplied. */
+bool recipe_is_associated(const TextureRecipe *recipe);
+
 #endif

@@ -11,7 +11,6 @@ enum { ROWS_PER_TASK = 32 };
 
 typedef struct ResampleJob {
     Resampling task;
-    bool decodes;
     Rgba light_of_byte[256]; /* A power for each sample would take most of the time. */
 } ResampleJob;
 
@@ -31,23 +30,72 @@ static float share_of(TexelSpan span, size_t texel)
     return (float)((MIN(span.to, start + 1) - MAX(span.from, start)) / (span.to - span.from));
 }
 
+typedef void Recoding(const Resampling *task, Rgba *colors, size_t count);
+
+static void decode(const Resampling *task, Rgba *colors, size_t count)
+{
+    if (task->undoes_srgb) {
+        colors_from_srgb(colors, count);
+    }
+    if (task->curve) {
+        grey_curve_apply(task->curve, colors, count);
+    }
+}
+
+static void encode(const Resampling *task, Rgba *colors, size_t count)
+{
+    if (task->curve) {
+        grey_curve_undo(task->curve, colors, count);
+    }
+    if (task->undoes_srgb) {
+        colors_to_srgb(colors, count);
+    }
+}
+
+static bool is_encoded(const Resampling *task)
+{
+    return task->undoes_srgb || task->curve;
+}
+
+/* Colours that are multiplied by alpha have their curve only once they are divided by it. */
+static void convert_colors(const Resampling *task, Rgba *colors, size_t count, Recoding *convert)
+{
+    if (!task->is_associated || !is_encoded(task)) {
+        convert(task, colors, count);
+        return;
+    }
+    for (Rgba *color = colors; color < colors + count; color++) {
+        const float alpha = (*color)[3] > 0 ? (*color)[3] : 1;
+        for (size_t c = 0; c < 3; c++) {
+            (*color)[c] /= alpha;
+        }
+        convert(task, color, 1);
+        for (size_t c = 0; c < 3; c++) {
+            (*color)[c] *= alpha;
+        }
+    }
+}
+
 static void load_row(const ResampleJob *job, size_t y, Rgba *colors)
 {
     const TexelImage *source = job->task.source;
     const uint8_t *bytes = texel_at(source, 0, y);
     const uint32_t format = source->format & TEXTURE_TEXELS;
-    if (job->decodes && (format == TEXELS_BYTE4 || format == TEXELS_BYTE)) {
+    if (is_encoded(&job->task) && (format == TEXELS_BYTE4 || format == TEXELS_BYTE)) {
         for (size_t x = 0; x < source->width; x++) {
             for (size_t c = 0; c < 4; c++) {
                 colors[x][c] = job->light_of_byte[bytes[format == TEXELS_BYTE ? x : 4 * x + c]][c];
+            }
+            const bool is_faint = colors[x][3] > 0 && colors[x][3] < 1 && format == TEXELS_BYTE4;
+            if (is_faint && job->task.is_associated) {
+                texels_load(bytes + 4 * x, format, 1, colors + x);
+                convert_colors(&job->task, colors + x, 1, decode);
             }
         }
         return;
     }
     texels_load(bytes, format, source->width, colors);
-    if (job->decodes) {
-        colors_from_srgb(colors, source->width);
-    }
+    convert_colors(&job->task, colors, source->width, decode);
 }
 
 static void add_color(float *restrict sum, const float *restrict color, float weight)
@@ -77,9 +125,7 @@ static void resample_row(const ResampleJob *job, size_t y, Rgba *sums, Rgba *row
             add_color(row[x], sums[i], share_of(columns, i));
         }
     }
-    if (job->decodes) {
-        colors_to_srgb(row, target->width);
-    }
+    convert_colors(&job->task, row, target->width, encode);
     texels_store((const Rgba *)row, target->width, target->format, texel_at(target, 0, y));
 }
 
@@ -98,13 +144,12 @@ static bool resample_rows(void *context, size_t begin, size_t end, Error *error)
 bool texels_resample(const Resampling *resampling, int threads, Error *error)
 {
     const TexelImage *target = resampling->target;
-    ResampleJob job = {.task = *resampling,
-                       .decodes = resampling->averages_light && (target->format & TEXTURE_SRGB)};
+    ResampleJob job = {.task = *resampling};
     for (size_t i = 0; i < 4 * COUNT_OF(job.light_of_byte); i++) {
         const size_t byte = i / 4;
         job.light_of_byte[byte][i % 4] = (float)byte / UINT8_MAX;
     }
-    colors_from_srgb(job.light_of_byte, COUNT_OF(job.light_of_byte));
+    decode(resampling, job.light_of_byte, COUNT_OF(job.light_of_byte));
     texel_image_clear_padding(target);
     return parallel_for(threads, target->height, ROWS_PER_TASK, resample_rows, &job, error);
 }

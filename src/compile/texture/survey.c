@@ -87,8 +87,10 @@ static bool survey_texture(void *context, size_t index, size_t end, Error *error
     }
     share_resolution(job->set, texture);
     texture->key = image_cache_key(scene, job->cache, texture);
+    const ColorDecoding decoding = scene_colors_decoding(&job->set->colors, texture->node);
     texture->recipe = (TextureRecipe){.source.name = texture->path,
                                       .color_space = texture->color_space,
+                                      .curve = grey_curve_of(&decoding),
                                       .alpha_type = texture->alpha_type};
     if (!find_picture(job, texture)) {
         return texture_tolerate(texture, error);

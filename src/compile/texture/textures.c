@@ -2,6 +2,7 @@
 #include "compile/texture/textures.h"
 
 #include "base/filesystem.h"
+#include "base/hash.h"
 #include "kernel/data/nodes/modes.h"
 
 #include <string.h>
@@ -91,8 +92,8 @@ static bool add_tiles(TextureSet *set, TextureSlot texture, Error *error)
 
 static bool same_images(const TextureSlot *a, const TextureSlot *b)
 {
-    if (a->color_space != b->color_space || a->alpha_type != b->alpha_type ||
-        strcmp(a->name, b->name) != 0) {
+    if (a->color_space != b->color_space || a->curve_digest != b->curve_digest ||
+        a->alpha_type != b->alpha_type || strcmp(a->name, b->name) != 0) {
         return false;
     }
     const FloatArray ours = listed_tiles(a->node);
@@ -120,9 +121,16 @@ static bool add_images(TextureSet *set, TextureSlot wanted, Error *error)
 /* What a node asks for; its path is not set. */
 static TextureSlot wanted_by(const TextureSet *set, const ShaderNode *node)
 {
+    const ColorDecoding decoding = scene_colors_decoding(&set->colors, node);
+    const GreyCurve curve = grey_curve_of(&decoding);
+    uint64_t curve_digest = 0;
+    if (grey_curve_exists(&curve)) {
+        HASH_VALUE(&curve_digest, curve);
+    }
     return (TextureSlot){.node = node,
                          .name = file_name(node),
-                         .color_space = scene_colors_decoding(&set->colors, node).encoding,
+                         .color_space = decoding.encoding,
+                         .curve_digest = curve_digest,
                          .alpha_type = node_value(node, "alpha_type")->integer};
 }
 

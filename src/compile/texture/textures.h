@@ -3,6 +3,7 @@
 #define CLEAVE_COMPILE_TEXTURE_TEXTURES_H
 
 #include "compile/options.h"
+#include "compile/texture/grey_curve.h"
 #include "compile/texture/scene_colors.h"
 #include "image/io.h"
 
@@ -11,6 +12,7 @@ typedef struct TextureRecipe {
     ImageSource source;
     Image picture; /* Its header. If it has pixels too, the source is not read. */
     ColorSpace color_space;
+    GreyCurve curve; /* Of the table by which the kernel decodes its texels. */
     int alpha_type;
     uint32_t halvings; /* Of its width and height. */
 } TextureRecipe;
@@ -21,6 +23,7 @@ typedef struct TextureSlot {
     const char *name;       /* As the node gives it. */
     char *path;
     ColorSpace color_space;
+    uint64_t curve_digest;
     int alpha_type;
     uint32_t tile;       /* Its UDIM number, or 0. */
     uint32_t tile_count; /* Of the set that it begins, or 0. */

@@ -11,7 +11,7 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
-enum { FORMAT_VERSION = 1, UNUSED_DAYS = 14, DEFAULT_FOLDER_GB = 32 };
+enum { FORMAT_VERSION = 2, UNUSED_DAYS = 14, DEFAULT_FOLDER_GB = 32 };
 
 #define SUFFIX ".tiles"
 

@@ -16,6 +16,7 @@ enum { TILES_PER_TASK = 32, COMPRESSION_LEVEL = 1 };
 enum { MAX_PLAIN_BYTES = 16 << 20 };
 
 typedef struct TilingJob {
+    const TextureRecipe *recipe;
     TexelImage level;
     uint32_t first_tile; /* Of this level. */
     uint64_t key;
@@ -101,13 +102,18 @@ static bool store_tiles(void *context, size_t begin, size_t end, Error *error)
     return true;
 }
 
-/* Replaces a level with the next. */
-static bool halve(TexelImage *level, int threads, Error *error)
+/* Replaces a level with the next, which averages light. */
+static bool halve(TexelImage *level, const TextureRecipe *recipe, int threads, Error *error)
 {
     TexelImage next = {mip_size(level->width, 1), mip_size(level->height, 1), level->format, NULL};
     next.texels = memory_resize(NULL, texel_image_bytes(&next), 1, error);
-    const Resampling resampling = {level, &next, (double)level->width / next.width,
-                                   (double)level->height / next.height, true};
+    const Resampling resampling = {level,
+                                   &next,
+                                   (double)level->width / next.width,
+                                   (double)level->height / next.height,
+                                   level->format & TEXTURE_SRGB,
+                                   grey_curve_exists(&recipe->curve) ? &recipe->curve : NULL,
+                                   recipe_is_associated(recipe)};
     const bool ok = next.texels && texels_resample(&resampling, threads, error);
     memory_free(level->texels);
     *level = next;
@@ -131,7 +137,7 @@ static bool store_levels(TilingJob *job, bool has_mips, int threads, ByteArray *
     bool ok = ARRAY_EXTEND(tiling, job->end + total * TILE_BYTES, error);
     job->tiling = tiling->items;
     for (uint32_t i = 0; ok && i < header.levels; i++) {
-        ok = !i || halve(level, threads, error);
+        ok = !i || halve(level, job->recipe, threads, error);
         const uint32_t count = tile_count(level->width, level->height, level->format);
         ok = ok && parallel_for(threads, count, TILES_PER_TASK, store_tiles, job, error);
         job->first_tile += count;
@@ -146,7 +152,7 @@ static bool store_levels(TilingJob *job, bool has_mips, int threads, ByteArray *
 bool tiling_make(const TextureRecipe *recipe, bool has_mips, uint64_t key, int threads,
                  ByteArray *tiling, Error *error)
 {
-    TilingJob job = {.level = recipe_form(recipe), .key = key};
+    TilingJob job = {.recipe = recipe, .level = recipe_form(recipe), .key = key};
     job.compresses = !recipe->picture.pixels || texel_image_bytes(&job.level) > MAX_PLAIN_BYTES;
     job.level.texels = memory_resize(NULL, texel_image_bytes(&job.level), 1, error);
     const bool ok = job.level.texels && recipe_pack(recipe, &job.level, threads, error) &&
