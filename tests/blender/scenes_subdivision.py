@@ -6,7 +6,7 @@ from typing import Any
 
 import bpy
 import numpy as np
-from studio import assign, instanced, node, place, require, scene, swatches
+from studio import assign, instanced, material, node, place, require, scene, shape, swatches
 
 
 def _checks(tree: Any) -> Any:
@@ -94,3 +94,18 @@ def coarse_facets_from_a_far_dicing_camera_and_a_length() -> None:
             ob.modifiers[0].subdivision_type = "SIMPLE"
     far = place("Dicer", bpy.data.cameras.new("Dicer"), (0, 0, 900))
     bpy.context.scene.cycles.dicing_camera = far
+
+
+@scene
+def diced_meshes_with_sharp_edges_and_flat_faces() -> None:
+    normals = material(lambda t: node(t, "Emission", node(t, "NewGeometry").outputs["Normal"]))
+    bpy.context.scene.cycles.max_subdivisions = 1
+    for index, kind in enumerate(("SIMPLE", "SIMPLE", "CATMULL_CLARK", "CATMULL_CLARK")):
+        ob = shape("cube", (index % 2 * 3 - 1.5, 0, index // 2 * 2), normals, True)
+        assign(ob, rotation_euler=(0.3, 0, 0.7), scale=(0.8 + index // 2 * 0.6,) * 3)
+        if index % 2:
+            ob.data.polygons.foreach_set("use_smooth", [False, True] * 3)
+        else:
+            ob.data.edges.foreach_set("use_edge_sharp", [True] * 12)
+        _subdivide(ob, True)
+        ob.modifiers[0].subdivision_type = kind

@@ -7,7 +7,7 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 import numpy as np
 from bpy.types import Depsgraph, DepsgraphObjectInstance, Mesh, Modifier, Object
 
-from .attributes import DISPLACED, attribute_values, blender_names, read_array
+from .attributes import DISPLACED, attribute_values, blender_names, read_array, read_packed_array
 from .compatibility import has_property, optional_property
 from .geometry import mesh_element
 from .twins import last_subdivision
@@ -133,6 +133,19 @@ def _dicing(ob: Object, modifier: Modifier, depsgraph: Depsgraph) -> Settings:
     return limit | {"dicing_rate": size * scale}
 
 
+def _shade_as_patches(element: Element, cage: Mesh, modifier: Modifier) -> None:
+    """Cycles' patches know no sharp edges. Simple ones are all smooth if any is."""
+    flat = attribute_values(cage, "sharp_face")
+    is_smooth = np.ones(len(cage.polygons), bool) if flat is None else flat[:, 0] == 0
+    if modifier.subdivision_type == "SIMPLE":
+        is_smooth |= is_smooth.any()
+    element.attributes |= {
+        "face_smooth": is_smooth.astype(np.uint32),
+        "N": read_packed_array(cage.vertex_normals, "vector", 3),
+        "corner_N": None,
+    }
+
+
 def adaptive_element(
     ob: Object, cage: Mesh | None, wanted: frozenset[str], depsgraph: Depsgraph
 ) -> Element | None:
@@ -145,6 +158,8 @@ def adaptive_element(
     if element := mesh_element(ob, mesh, wanted, keeps_polygons=True):
         element.attributes |= {"subdivision": "linear"} | _dicing(ob, modifier, depsgraph)
         blend_bytes(element, mesh, ("CORNER",))
+        if cage:
+            _shade_as_patches(element, cage, modifier)
         if cage and modifier.subdivision_type == "CATMULL_CLARK":
             element.attributes |= smoothing_rules(cage, modifier, 1, ISOLATION_LEVELS)
     return element
