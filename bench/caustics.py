@@ -3,8 +3,10 @@
 
     python bench/caustics.py      with the bpy module; CLEAVE_PROGRAM names the renderer
 
-Each engine renders each scene with two seeds. Its time is the CPU seconds of one such render, less
-those of a render with one sample, and its variance is of toned pixels between the seeds.
+Each engine renders each scene with several seeds. Its time is the CPU seconds of the quickest such
+render, less those of a render with one sample, and its variance is of toned pixels among the seeds.
+The engines take turns, so that a busy machine slows both. With few seeds, a glint that one sample
+happens to find decides the variance.
 """
 
 import argparse
@@ -23,6 +25,8 @@ ROOT = Path(__file__).resolve().parents[1]
 sys.dont_write_bytecode = True
 sys.path[:0] = [str(ROOT / "blender"), str(ROOT / "tests" / "blender")]
 bpy, studio = map(importlib.import_module, ("bpy", "studio"))
+
+ENGINES = ("CLEAVE", "CYCLES")
 
 
 def pool() -> None:
@@ -70,13 +74,17 @@ def render(engine: str, samples: int, seed: int, folder: str) -> tuple[float, An
     return seconds, pixels / (1 + pixels)
 
 
-def measure(engine: str, samples: int) -> tuple[float, float, float]:
-    """Seconds, variance and mean."""
+def measure(samples: int, seeds: int) -> list[tuple[float, float, float]]:
+    """Each engine's seconds, variance and mean."""
     with tempfile.TemporaryDirectory() as folder:
-        overhead, _ = render(engine, 1, 0, folder)
-        (first, a), (second, b) = (render(engine, samples, seed, folder) for seed in (1, 2))
-    variance = np.square(a - b).mean() / 2
-    return min(first, second) - overhead, float(variance), float(a.mean() + b.mean()) / 2
+        overheads = [min(render(engine, 1, 0, folder)[0] for _ in range(2)) for engine in ENGINES]
+        turns = [[render(e, samples, seed, folder) for e in ENGINES] for seed in range(seeds)]
+    figures = []
+    for index, overhead in enumerate(overheads):
+        times, pictures = zip(*(turn[index] for turn in turns), strict=True)
+        variance = np.var(pictures, axis=0, ddof=1).mean()
+        figures.append((min(times) - overhead, float(variance), float(np.mean(pictures))))
+    return figures
 
 
 def main() -> None:
@@ -84,6 +92,7 @@ def main() -> None:
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )
     parser.add_argument("--samples", type=int, default=33)
+    parser.add_argument("--seeds", type=int, default=8)
     options = parser.parse_args()
     os.environ.setdefault("CLEAVE_PROGRAM", str(ROOT / "build" / "cleave"))
     os.environ["CLEAVE_DEVICE"] = "cpu"
@@ -96,7 +105,7 @@ def main() -> None:
         settings.image_settings.file_format = "OPEN_EXR"
         bpy.data.objects["Floor"].cycles.is_caustics_receiver = True
         build()
-        ours, theirs = (measure(engine, options.samples) for engine in ("CLEAVE", "CYCLES"))
+        ours, theirs = measure(options.samples, options.seeds)
         time, variance, mean = np.divide(ours, theirs)
         rows.append((build.__name__, ours[0], theirs[0], variance, mean, 1 / (time * variance)))
     print(
