@@ -1,4 +1,4 @@
-"""How finely subdivision surfaces are diced, read from the density of their wires."""
+"""Diced surfaces: how fine they are, read from the density of their wires, and their normals."""
 
 import math
 
@@ -88,3 +88,20 @@ def test_a_full_crease_does_not_blend_its_sides_normals(cleave):
     flags = ("--samples", 1, "--passes", "normal")
     across = cleave.render(cleave.write("s.xml", scene), *flags).channels
     np.testing.assert_allclose(across["Normal.X"][:, :4], -math.sqrt(0.5), atol=0.01)
+
+
+@pytest.mark.parametrize(("base", "rise"), [("displaced", 0.5), ("original", 0)])
+def test_a_normal_maps_tangent_follows_the_displacement(cleave, base, rise):
+    """The square rises by half of its x, and the map points along its tangent."""
+    scene = f"""<cycles cleave="1"><shader name="s" displacement_method="true">
+      <geometry name="g" /><separate_xyz name="p" /><emission name="e" strength="1" />
+      <displacement name="d" midlevel="0" scale="0.5" />
+      <normal_map name="n" color="1 0.5 0.5" base="{base}" />
+      <connect from="g position" to="p vector" /><connect from="p x" to="d height" />
+      <connect from="d displacement" to="output displacement" />
+      <connect from="n normal" to="e color" /><connect from="e emission" to="output surface" />
+      </shader><transform translate="0 0 9" rotate="180 1 0 0">
+      <camera width="4" height="4" fov="0.1" /></transform><state shader="s" interpolation="smooth">
+      <mesh {SQUARE} UV="0 0  1 0  1 1  0 1" subdivision="linear" /></state></cycles>"""
+    found = cleave.render(cleave.write("s.xml", scene), "--samples", 1, "--strict").rgb
+    np.testing.assert_allclose(found - np.array([1, 0, rise]) / math.hypot(1, rise), 0, atol=1e-3)

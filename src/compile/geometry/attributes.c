@@ -110,8 +110,7 @@ static bool gather_one(const Compiler *compiler, ShapeBuild *build, Shape *shape
     return ok;
 }
 
-/* What the displacement adds to the normal at each vertex. The caller frees it. */
-static Vec3 *normal_changes(const ShapeBuild *build, Error *error)
+Vec3 *normal_changes(const ShapeBuild *build, Error *error)
 {
     const Geometry *mesh = build_geometry(build);
     float *moved = NEW(float, mesh->positions.count, error);

@@ -18,6 +18,9 @@ bool append_shape_attributes(CompiledScene *out, ShapeBuild *build, Error *error
 /* Those of the objects' own that some shader could read. They go after all the shapes'. */
 bool append_object_attributes(const Compiler *compiler, Error *error);
 
+/* What the displacement adds to the normal at each vertex. The caller frees it. */
+Vec3 *normal_changes(const ShapeBuild *build, Error *error);
+
 /* Once a shape is displaced, turns its corner normals as those of its vertices have turned. */
 bool turn_corner_normals(const Compiler *compiler, const ShapeBuild *build, Error *error);
 

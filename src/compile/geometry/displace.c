@@ -63,6 +63,65 @@ static bool run_queries(const Compiler *compiler, ShapeBuild *builds, const Quer
     return ok;
 }
 
+/* Whether its shaders need the frame of the surface as it was, for a bump or a normal map. */
+static bool reads_old_frame(const ShapeBuild *build)
+{
+    bool reads = false;
+    for (size_t i = 0; i < build->wanted.count; i++) {
+        reads |= build->wanted.items[i] == ATTR_UNDISPLACED_NORMAL;
+    }
+    return reads;
+}
+
+/* A height adds to a tangent only along the old normal: as much as brings it into the new plane. */
+static void tilt_tangent(float *stored, Vec3 before, Vec3 after)
+{
+    const Vec3 tangent = vector_at(stored, 0);
+    const Vec3 tilted = vec3_normalize(vec3_subtract(vec3_scale(tangent, vec3_dot(before, after)),
+                                                     vec3_scale(before, vec3_dot(tangent, after))));
+    memcpy(stored, &tilted, sizeof tilted);
+}
+
+/* `tangents` has four floats for each corner of each triangle. */
+static bool tilt_tangents(const ShapeBuild *build, float *tangents, Error *error)
+{
+    const Geometry *mesh = build_geometry(build);
+    Vec3 *before = mesh_vertex_normals(mesh, mesh->positions.items, error);
+    Vec3 *changes = before ? normal_changes(build, error) : NULL;
+    for (FanIterator fan = {0}; changes && fan_next(mesh, &fan);) {
+        for (int corner = 0; corner < 3; corner++, tangents += 4) {
+            const uint32_t vertex = mesh->corners.items[fan.corners[corner]];
+            tilt_tangent(tangents, before[vertex], vec3_add(before[vertex], changes[vertex]));
+        }
+    }
+    const bool ok = changes != NULL;
+    memory_free(before);
+    memory_free(changes);
+    return ok;
+}
+
+/* Normal maps lie on the displaced surface. Tangents that the scene gave stay as they are. */
+static bool turn_tangents(const Compiler *compiler, const ShapeBuild *build, Error *error)
+{
+    CompiledScene *out = compiler->out;
+    const Shape *shape = &out->shapes.items[build->shape];
+    bool ok = true;
+    if (!displacement_turns_normals(compiler->scene, build) || reads_old_frame(build)) {
+        return true;
+    }
+    for (size_t i = 0; ok && i < shape->entries.count; i++) {
+        const AttributeEntry *entry = &shape->entries.items[i];
+        const char *name = attribute_name(compiler, build->wanted.items[entry->id]);
+        /* Of what derive_attribute makes, only tangents have four components. */
+        if (entry->components == 4 && !attribute_find(&build_geometry(build)->attributes, name)) {
+            const size_t first = shape->values.first + entry->offset;
+            PAGED_MARK_DIRTY(out, attribute_values, first);
+            ok = tilt_tangents(build, out->attribute_values.items + first, error);
+        }
+    }
+    return ok;
+}
+
 bool displace_shapes(Compiler *compiler, const ShapeBuilds *builds, Error *error)
 {
     CompiledScene *out = compiler->out;
@@ -82,7 +141,8 @@ bool displace_shapes(Compiler *compiler, const ShapeBuilds *builds, Error *error
         if (builds->items[i].displaced.count) {
             PAGED_MARK_DIRTY(out, vertices, shape->first_vertex);
             ok = fill_vertices(compiler, &builds->items[i], shape, error) &&
-                 turn_corner_normals(compiler, &builds->items[i], error);
+                 turn_corner_normals(compiler, &builds->items[i], error) &&
+                 turn_tangents(compiler, &builds->items[i], error);
         }
     }
     return ok;
