@@ -109,3 +109,17 @@ def diced_meshes_with_sharp_edges_and_flat_faces() -> None:
             ob.data.edges.foreach_set("use_edge_sharp", [True] * 12)
         _subdivide(ob, True)
         ob.modifiers[0].subdivision_type = kind
+
+
+@scene
+def diced_simple_meshes_that_stay_smooth_while_they_deform() -> None:
+    normals = material(lambda t: node(t, "Emission", node(t, "NewGeometry").outputs["Normal"]))
+    bpy.context.scene.render.use_motion_blur = True
+    for x in (-1.5, 1.5):
+        ob = assign(shape("cube", (x, 0, 1), normals, True), rotation_euler=(0, 0, 0.7))
+        ob.data.edges[0].use_edge_sharp = x > 0
+        twist = ob.modifiers.new("Twist", "SIMPLE_DEFORM")
+        for frame in (0, 2):
+            assign(twist, angle=frame / 4).keyframe_insert("angle", frame=frame)
+        _subdivide(ob, True)
+        ob.modifiers[1].subdivision_type = "SIMPLE"

@@ -17,7 +17,7 @@ from .geometry import can_deform, positions
 from .instances import Batch, Identity, InstanceArrays, all_objects
 from .particle_hair import hair_strands, hair_systems
 from .stereo import Eye
-from .subdivision import adaptive_cage, data_pointer
+from .subdivision import adaptive_cage, data_pointer, patch_normals
 from .uniform_subdivision import possibly_wanted, uniform_cage
 from .writer import Array
 
@@ -107,7 +107,8 @@ class Motion:
             uniform_cage(ob, depsgraph, self.possibly_wanted) as uniform,
         ):
             if cage := diced or uniform:
-                return positions(cage), None
+                is_shaded = diced and self.blurs
+                return positions(cage), patch_normals(cage) if is_shaded else None
         is_shaded = self.blurs and ob.type == "MESH"
         return positions(ob.data), shading_normals(ob.data) if is_shaded else None
 

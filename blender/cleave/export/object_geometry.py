@@ -7,6 +7,7 @@ from functools import partial
 from bpy.types import Depsgraph, DepsgraphObjectInstance, Mesh, Object, ParticleSystem
 
 from .attributes import VOLUME
+from .deformation import move_normals
 from .geometry import curve_shape, geometry_element
 from .motion import Motion
 from .particle_hair import hair_element, hair_systems
@@ -60,6 +61,8 @@ class GeometryExporter:
             if element and motion.moments:
                 deformation = motion.deformation(instance, mesh or ob.data)
                 element.attributes["motion"] = deformation.points if deformation else None
+                if deformation and mesh and element.attributes["subdivision"] == "linear":
+                    move_normals(element, mesh, deformation.normals)
             return element
 
         with uniform_cage(ob, depsgraph, wanted | motion.possibly_wanted) as cage:

@@ -133,6 +133,11 @@ def _dicing(ob: Object, modifier: Modifier, depsgraph: Depsgraph) -> Settings:
     return limit | {"dicing_rate": size * scale}
 
 
+def patch_normals(cage: Mesh) -> Array:
+    """Simple subdivision blends those of the vertices, whatever edges are sharp."""
+    return read_packed_array(cage.vertex_normals, "vector", 3)
+
+
 def _shade_as_patches(element: Element, cage: Mesh, modifier: Modifier) -> None:
     """Cycles' patches know no sharp edges. Simple ones are all smooth if any is."""
     flat = attribute_values(cage, "sharp_face")
@@ -141,7 +146,7 @@ def _shade_as_patches(element: Element, cage: Mesh, modifier: Modifier) -> None:
         is_smooth |= is_smooth.any()
     element.attributes |= {
         "face_smooth": is_smooth.astype(np.uint32),
-        "N": read_packed_array(cage.vertex_normals, "vector", 3),
+        "N": patch_normals(cage),
         "corner_N": None,
     }
 
