@@ -84,10 +84,18 @@ typedef struct DeviceFunctions {
     /* Starts to build, in the background, what the next `load` will probably need. May be NULL. */
     void (*expect)(Device *device, const Requirements *needs);
 
-    /* Copies bytes to or from `offset` in the tile cache, between a collect and the next submit.
-     * NULL on the CPU, whose tile cache is in the host's memory. */
+    /* Copies bytes to or from `offset` in the tile cache, after the launches so far. NULL on the
+     * CPU, whose tile cache is in the host's memory. */
     bool (*copy_tiles)(Device *device, size_t offset, void *data, size_t bytes, bool to_device,
                        Error *error);
+
+    /* Finishes all paths. This and the next are needed only where textures may be paged. */
+    bool (*finish)(Device *device, Error *error);
+
+    /* Replaces the list of `begin_tile`, and keeps the film. With `empties`, which must follow a
+     * `finish`, the listed pixels lose their sums. */
+    bool (*change_pixels)(Device *device, const uint32_t *pixels, size_t pixel_count, bool empties,
+                          Error *error);
 } DeviceFunctions;
 
 /* The first member of each kind of device. */

@@ -2,22 +2,32 @@
 #include "render/paging.h"
 
 #include "kernel/film/pixel_order.h"
-#include "render/tile_cache.h"
+#include "render/attempt.h"
 
 #include <string.h>
 
 #define MAX_BATCH_PATHS (UINT64_C(1) << 40)
 
+/* Spoiled pixels go on taking work that will be repeated, but repeating it now empties the pool. */
+#define TOLERATED_SPOILAGE (1.0 / 64)
+
+/* A piece has at most so many times the samples of those before it, which bring in its tiles. */
+enum { SAMPLE_GROWTH = 4 };
+
 typedef struct PagingDevice {
     Device base;
     TileCache cache;
-    uint64_t batch_paths; /* So many at once are expected to find room for their tiles. */
     PixelSums sums;
-    Tile tile;
-    const uint32_t *tile_pixels; /* As in begin_tile. */
-    ARRAY(int64_t) film;         /* Of the tile. */
-    ARRAY(int64_t) batch_film;
-    UintArray pixels; /* Of one submit. */
+    Attempt whole;       /* Of the caller's tile. */
+    uint64_t paths_seen; /* In that tile, since it or the camera changed. */
+    /* The tile's sums that are safe from later misses. It is empty until the cache is full. */
+    ARRAY(int64_t) film;
+
+    /* Once the tile's work has wanted more than the cache holds, it is done in batches. */
+    bool is_batching;
+    Attempt batch;
+    uint64_t batch_paths; /* So many at once are expected to find room for their tiles. */
+    UintArray pixels;     /* Of one piece of work. */
 } PagingDevice;
 
 typedef struct PixelBatch {
@@ -53,60 +63,33 @@ static Tile bounds_of(PixelBatch batch)
     return (Tile){.x = left, .y = top, .width = right - left + 1, .height = bottom - top + 1};
 }
 
-static size_t place_in(Tile tile, uint32_t pixel)
+static bool keep_sums(PagingDevice *paging, Attempt *attempt, Error *error)
 {
-    return (size_t)((pixel >> 16) - tile.y) * tile.width + (pixel & UINT16_MAX) - tile.x;
+    const Tile tile = paging->whole.tile, part = attempt->tile;
+    const size_t first = (size_t)(part.y - tile.y) * tile.width + part.x - tile.x;
+    const size_t sums = paging->sums.count;
+    return ARRAY_RESIZE(&paging->film, (size_t)tile.width * tile.height * sums, error) &&
+           attempt_collect(attempt, (HostSums){paging->film.items + first * sums, tile.width, NULL},
+                           error);
 }
 
-/* Keeps the sums of the pixels that found all their tiles, and leaves the others in the batch. */
-static bool trace_once(PagingDevice *paging, PixelBatch *batch, double *demand, Error *error)
-{
-    TileCache *cache = &paging->cache;
-    Device *device = cache->device;
-    const PixelSums sums = paging->sums;
-    const Tile box = bounds_of(*batch);
-    const size_t area = (size_t)box.width * box.height;
-    const Work work = {.pixel_count = batch->pixel_count,
-                       .first_sample = batch->first_sample,
-                       .sample_count = batch->sample_count};
-    paging->batch_film.count = 0;
-    if (!ARRAY_RESIZE(&paging->batch_film, area * sums.count, error) ||
-        !device->functions->begin_tile(device, box, batch->pixels, batch->pixel_count, error) ||
-        !device->functions->submit(device, work, error) ||
-        !device->functions->collect(device, (HostSums){paging->batch_film.items, box.width, NULL},
-                                    error) ||
-        !tile_cache_fetch_marks(cache, area, error)) {
-        return false;
-    }
-    batch->pixel_count = 0;
-    for (size_t i = 0; i < work.pixel_count; i++) {
-        const uint32_t pixel = batch->pixels[i];
-        if (tile_cache_is_spoiled(cache, place_in(box, pixel))) {
-            batch->pixels[batch->pixel_count++] = pixel;
-        } else {
-            int64_t *kept = paging->film.items + place_in(paging->tile, pixel) * sums.count;
-            film_sums_add((HostSums){kept, 1, NULL},
-                          paging->batch_film.items + place_in(box, pixel) * sums.count,
-                          (Tile){.width = 1, .height = 1}, sums, 1);
-        }
-    }
-    return tile_cache_update(cache, area, demand, error);
-}
-
-/* While the tiles fit, none that was wanted is evicted, so each round takes every path further. */
+/* Leaves in the batch those pixels whose tiles did not fit. */
 static bool trace_while_it_fits(PagingDevice *paging, PixelBatch *batch, Error *error)
 {
-    for (double demand = 0; batch->pixel_count && demand <= 1;) {
-        const uint64_t paths = (uint64_t)batch->pixel_count * batch->sample_count;
-        if (!trace_once(paging, batch, &demand, error)) {
-            return false;
-        }
-        if (demand > 1 && paths == 1) {
-            return fail_too_small(&paging->cache, error);
-        }
-        paging->batch_paths = next_batch_size(paging->batch_paths, paths, demand);
+    Attempt *attempt = &paging->batch;
+    const Work work = {0, batch->pixel_count, batch->first_sample, batch->sample_count};
+    const uint64_t paths = (uint64_t)work.pixel_count * work.sample_count;
+    if (!attempt_begin(attempt, bounds_of(*batch), batch->pixels, batch->pixel_count, error) ||
+        !attempt_submit(attempt, work, error) || !attempt_settle(attempt, error) ||
+        !keep_sums(paging, attempt, error)) {
+        return false;
     }
-    return true;
+    paging->batch_paths = next_batch_size(paging->batch_paths, paths, attempt->demand);
+    batch->pixel_count = (uint32_t)attempt->spoiled_pixels.count;
+    for (size_t i = 0; i < batch->pixel_count; i++) {
+        batch->pixels[i] = attempt->spoiled_pixels.items[i];
+    }
+    return !batch->pixel_count || paths > 1 || fail_too_small(&paging->cache, error);
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion): each call has at most half of its caller's paths. */
@@ -135,81 +118,118 @@ static bool trace_all(PagingDevice *paging, PixelBatch rest, Error *error)
     return ok;
 }
 
-static bool trace_work(PagingDevice *paging, Work work, Error *error)
+/* The work counts through `pixels`, or with NULL through the whole tile. */
+static bool trace_in_batches(PagingDevice *paging, const uint32_t *pixels, Work work, Error *error)
 {
     if (!ARRAY_RESIZE(&paging->pixels, work.pixel_count, error)) {
         return false;
     }
     for (uint32_t i = 0; i < work.pixel_count; i++) {
         const uint32_t place = work.first_pixel + i;
-        paging->pixels.items[i] =
-            paging->tile_pixels ? paging->tile_pixels[place] : tile_pixel(paging->tile, place);
+        paging->pixels.items[i] = pixels ? pixels[place] : tile_pixel(paging->whole.tile, place);
     }
     const PixelBatch batch = {paging->pixels.items, work.pixel_count, work.first_sample,
                               work.sample_count};
     return trace_all(paging, batch, error);
 }
 
-/* Where a miss costs all of a pixel's samples, a few go ahead to bring in most of the tiles. */
+/* Follows a settle. Moves the device's sums to our film, and makes up those that it lacks. */
+static bool secure_sums(PagingDevice *paging, Error *error)
+{
+    Attempt *whole = &paging->whole;
+    const size_t works = whole->works.count;
+    bool ok = keep_sums(paging, whole, error);
+    paging->is_batching = whole->spoiled_pixels.count > 0;
+    for (size_t i = 0; ok && i < works; i++) {
+        const Work lacking = attempt_spoiled_part(whole, whole->works.items[i]);
+        ok = trace_in_batches(paging, whole->spoiled_pixels.items, lacking, error);
+    }
+    return ok;
+}
+
+/* A repeat takes all of a pixel's samples that are on the device. Once tiles are evicted, a pixel
+ * may be spoiled again and again, so then its samples are moved off. */
+static bool submit_and_load(PagingDevice *paging, Work work, Error *error)
+{
+    Attempt *whole = &paging->whole;
+    double spoilage = 0;
+    if (!attempt_submit(whole, work, error) || !attempt_load_tiles(whole, &spoilage, error)) {
+        return false;
+    }
+    const uint64_t paths = (uint64_t)work.pixel_count * work.sample_count;
+    paging->paths_seen += paths;
+    paging->batch_paths = next_batch_size(paging->batch_paths, paths, whole->demand);
+    if (spoilage <= TOLERATED_SPOILAGE && whole->demand <= 1) {
+        return true;
+    }
+    return paging->cache.has_evicted || whole->demand > 1
+               ? attempt_settle(whole, error) && secure_sums(paging, error)
+               : attempt_repeat(whole, error);
+}
+
 static bool submit(Device *base, Work work, Error *error)
 {
     PagingDevice *paging = (PagingDevice *)base;
-    Work ahead = work;
-    ahead.sample_count =
-        paging->cache.device->functions->copy_tiles ? (work.sample_count + 4) / 8 : 0;
-    work.first_sample += ahead.sample_count;
-    work.sample_count -= ahead.sample_count;
-    return (!ahead.sample_count || trace_work(paging, ahead, error)) &&
-           trace_work(paging, work, error);
+    const Attempt *whole = &paging->whole;
+    if (paging->cache.never_misses) {
+        Device *device = paging->cache.device;
+        return device->functions->submit(device, work, error) &&
+               tile_cache_check(&paging->cache, error);
+    }
+    while (work.sample_count && !paging->is_batching) {
+        const uint64_t samples = SAMPLE_GROWTH * paging->paths_seen / whole->pixel_count;
+        Work piece = work;
+        piece.sample_count = (uint32_t)MIN(MAX(samples, 1), work.sample_count);
+        if (!submit_and_load(paging, piece, error)) {
+            return false;
+        }
+        work.first_sample += piece.sample_count;
+        work.sample_count -= piece.sample_count;
+    }
+    return !work.sample_count || trace_in_batches(paging, whole->pixels, work, error);
 }
 
 static bool begin_tile(Device *base, Tile tile, const uint32_t *pixels, size_t pixel_count,
                        Error *error)
 {
-    (void)pixel_count;
     PagingDevice *paging = (PagingDevice *)base;
-    paging->tile = tile;
-    paging->tile_pixels = pixels;
+    if (memcmp(&tile, &paging->whole.tile, sizeof tile) != 0) {
+        paging->paths_seen = 0;
+    }
     paging->film.count = 0;
-    return ARRAY_RESIZE(&paging->film, (size_t)tile.width * tile.height * paging->sums.count,
-                        error);
+    paging->is_batching = false;
+    return attempt_begin(&paging->whole, tile, pixels, pixel_count, error);
 }
 
 static bool collect(Device *base, HostSums host, Error *error)
 {
-    (void)error;
     PagingDevice *paging = (PagingDevice *)base;
-    film_sums_add(host, paging->film.items, paging->tile, paging->sums,
+    Attempt *whole = &paging->whole;
+    if (!paging->is_batching) {
+        if (!paging->cache.never_misses && !attempt_settle(whole, error)) {
+            return false;
+        }
+        if (!paging->film.count && !whole->spoiled_pixels.count) {
+            return attempt_collect(whole, host, error);
+        }
+        if (!secure_sums(paging, error)) {
+            return false;
+        }
+    }
+    /* Batches leave the device on tiles of their own. This keeps the items of our film. */
+    if (!begin_tile(base, whole->tile, whole->pixels, whole->pixel_count, error)) {
+        return false;
+    }
+    film_sums_add(host, paging->film.items, whole->tile, paging->sums,
                   paging->cache.device->host_threads);
-    memset(paging->film.items, 0, paging->film.count * sizeof *paging->film.items);
     return true;
-}
-
-/* A CPU with a slot for every tile waits for each, and so spoils no pixel. It needs no film of ours
- * beside its own. */
-static bool begin_directly(Device *base, Tile tile, const uint32_t *pixels, size_t pixel_count,
-                           Error *error)
-{
-    Device *device = ((PagingDevice *)base)->cache.device;
-    return device->functions->begin_tile(device, tile, pixels, pixel_count, error);
-}
-
-static bool submit_directly(Device *base, Work work, Error *error)
-{
-    const TileCache *cache = &((PagingDevice *)base)->cache;
-    return cache->device->functions->submit(cache->device, work, error) &&
-           tile_cache_check(cache, error);
-}
-
-static bool collect_directly(Device *base, HostSums sums, Error *error)
-{
-    Device *device = ((PagingDevice *)base)->cache.device;
-    return device->functions->collect(device, sums, error);
 }
 
 static bool refresh(Device *base, const CompiledScene *compiled, Error *error)
 {
-    TileCache *cache = &((PagingDevice *)base)->cache;
+    PagingDevice *paging = (PagingDevice *)base;
+    TileCache *cache = &paging->cache;
+    paging->paths_seen = 0;
     cache->scene.params.camera = compiled->params.camera;
     return cache->device->functions->refresh(cache->device, &cache->scene, error);
 }
@@ -220,7 +240,8 @@ void paging_release(Device **front, const Device *device)
         PagingDevice *paging = (PagingDevice *)*front;
         tile_cache_release(&paging->cache);
         ARRAY_FREE(&paging->film);
-        ARRAY_FREE(&paging->batch_film);
+        attempt_release(&paging->whole);
+        attempt_release(&paging->batch);
         ARRAY_FREE(&paging->pixels);
         memory_free(paging);
     }
@@ -231,10 +252,6 @@ bool paging_load(Device **front, Device *device, const CompiledScene *compiled, 
 {
     static const DeviceFunctions functions = {
         .begin_tile = begin_tile, .submit = submit, .collect = collect, .refresh = refresh};
-    static const DeviceFunctions direct = {.begin_tile = begin_directly,
-                                           .submit = submit_directly,
-                                           .collect = collect_directly,
-                                           .refresh = refresh};
     paging_release(front, device);
     if (!compiled->paged.page_count || !device->memory_bytes) {
         *front = device->functions->load(device, compiled, error) ? device : NULL;
@@ -246,13 +263,15 @@ bool paging_load(Device **front, Device *device, const CompiledScene *compiled, 
     }
     paging->sums = pixel_sums(&compiled->params.film, compiled->needs.features);
     paging->batch_paths = MAX_BATCH_PATHS;
+    paging->whole.cache = paging->batch.cache = &paging->cache;
+    paging->base.functions = &functions;
     *front = &paging->base;
     if (!tile_cache_create(&paging->cache, device, compiled, error) ||
-        !device->functions->load(device, &paging->cache.scene, error)) {
+        !device->functions->load(device, &paging->cache.scene, error) ||
+        !tile_cache_preload(&paging->cache, error)) {
         paging_release(front, device);
         return false;
     }
-    paging->base.functions = tile_cache_never_misses(&paging->cache) ? &direct : &functions;
     return true;
 }
 
@@ -271,7 +290,8 @@ bool paging_evaluate(Device *device, const CompiledScene *compiled, const Shader
         ok = device->functions->evaluate(device, &cache.scene, queries + done, part,
                                          results + 3 * done, error);
         done += tile_cache_is_spoiled(&cache, 0) ? 0 : part;
-        ok = ok && tile_cache_update(&cache, 1, &demand, error) &&
+        ok = ok && tile_cache_forget_spoiled(&cache, 1, error) &&
+             tile_cache_update(&cache, &demand, error) &&
              (demand <= 1 || part > 1 || fail_too_small(&cache, error));
         size = next_batch_size(size, part, demand);
     }

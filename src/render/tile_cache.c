@@ -1,5 +1,5 @@
-/* Loads and evicts tiles. Eviction happens only between batches of paths, so the kernel needs no
- * locks; it is by the clock algorithm, which spares what the last batch wanted. */
+/* Loads and evicts tiles. Eviction happens only between launches, so the kernel needs no
+ * locks; it is by the clock algorithm, which spares what was last wanted. */
 #include "render/tile_cache.h"
 
 #include "base/parallel.h"
@@ -7,6 +7,7 @@
 #include <string.h>
 
 #define MAX_CACHE_BYTES (UINT64_C(4) << 30)
+#define MAX_PRELOADED_BYTES (UINT64_C(64) << 20)
 
 enum { MIN_SLOTS = 128, STAGED_TILES = 256, TILES_PER_TASK = 8, MAX_SPOILED_PIXELS = 1 << 22 };
 
@@ -83,14 +84,16 @@ static uint32_t load_at_once(void *context, uint32_t page)
     return start;
 }
 
-/* Half of what the rest of the scene leaves goes to the film and the paths. */
+/* The film and the paths get half of what the rest of the scene leaves. Without mip levels they get
+ * a quarter, since paths then want far more tiles. */
 static size_t count_slots(const TileCache *cache)
 {
 #define ADD_BYTES(type, name) used += cache->scene.name.count * sizeof(type);
     uint64_t used = cache->first_slot;
     SCENE_ARRAYS(ADD_BYTES, ADD_BYTES)
     const Device *device = cache->device;
-    const uint64_t room = (device->memory_bytes - MIN(used, device->memory_bytes)) / 2;
+    const uint64_t quarters = cache->scene.paged.images.items[0].source->levels > 1 ? 2 : 3;
+    const uint64_t room = (device->memory_bytes - MIN(used, device->memory_bytes)) / 4 * quarters;
     const uint64_t buffer = MIN(device->largest_buffer, MAX_CACHE_BYTES);
     const uint64_t slots = MIN(room, buffer - MIN(cache->first_slot, buffer)) / TILE_BYTES;
     return MIN(MAX(slots, MIN_SLOTS), cache->scene.paged.page_count);
@@ -112,6 +115,7 @@ bool tile_cache_create(TileCache *cache, Device *device, const CompiledScene *co
     cache->scene.params.tile_cache = (TileCacheParams){4 * pages, 5 * pages, pixels - 1};
     cache->first_slot = ((size_t)5 * pages + pixels + 255) / 256 * 256;
     const size_t slots = count_slots(cache);
+    cache->never_misses = is_on_host(cache) && slots == pages;
     PagedImages *paged = &cache->scene.paged;
     paged->table_bytes = cache->first_slot;
     paged->cache_bytes = slot_offset(cache, (uint32_t)slots);
@@ -139,33 +143,37 @@ void tile_cache_release(TileCache *cache)
     ARRAY_FREE(&cache->absent_pages);
 }
 
-bool tile_cache_never_misses(const TileCache *cache)
-{
-    return is_on_host(cache) && cache->page_of_slot.count == cache->scene.paged.page_count;
-}
-
 bool tile_cache_check(const TileCache *cache, Error *error)
 {
     return !cache->failure.status ||
            FAIL(error, cache->failure.status, "%s", cache->failure.message);
 }
 
-/* The two tables of marks lie side by side. */
-static size_t mark_bytes(const TileCache *cache, size_t pixels)
+static size_t spoiled_bytes(const TileCache *cache, size_t pixels)
 {
-    return cache->scene.paged.page_count + MIN(pixels, (size_t)layout_of(cache)->pixel_mask + 1);
+    return MIN(pixels, (size_t)layout_of(cache)->pixel_mask + 1);
 }
 
-bool tile_cache_fetch_marks(TileCache *cache, size_t pixels, Error *error)
+bool tile_cache_count_spoiled(TileCache *cache, size_t pixels, size_t *count, Error *error)
 {
-    return copy_table(cache, layout_of(cache)->wanted_pages, mark_bytes(cache, pixels), false,
-                      error);
+    const size_t offset = layout_of(cache)->spoiled_pixels, bytes = spoiled_bytes(cache, pixels);
+    if (!copy_table(cache, offset, bytes, false, error)) {
+        return false;
+    }
+    const uint8_t *marks = byte_at(cache, offset);
+    uint32_t marked = 0;
+    for (size_t i = 0; i < bytes; i++) {
+        marked += marks[i];
+    }
+    *count = marked * (pixels / ((size_t)layout_of(cache)->pixel_mask + 2) + 1); /* They share. */
+    return true;
 }
 
-bool tile_cache_is_spoiled(const TileCache *cache, size_t place)
+bool tile_cache_forget_spoiled(TileCache *cache, size_t pixels, Error *error)
 {
-    const TileCacheParams *layout = layout_of(cache);
-    return *byte_at(cache, layout->spoiled_pixels + (place & layout->pixel_mask));
+    const size_t offset = layout_of(cache)->spoiled_pixels, bytes = spoiled_bytes(cache, pixels);
+    memset(byte_at(cache, offset), 0, bytes);
+    return copy_table(cache, offset, bytes, true, error);
 }
 
 static void evict(TileCache *cache, size_t wanted_free)
@@ -177,6 +185,7 @@ static void evict(TileCache *cache, size_t wanted_free)
         if (*page != NONE && !is_wanted[*page]) {
             cache->words[*page] = 0;
             *page = NONE;
+            cache->has_evicted = true;
             cache->free_slots.items[cache->free_slots.count++] = cache->hand;
         }
         cache->hand = (uint32_t)((cache->hand + 1) % slots);
@@ -231,24 +240,47 @@ static bool list_absent_pages(TileCache *cache, size_t *wanted, Error *error)
     return true;
 }
 
-bool tile_cache_update(TileCache *cache, size_t pixels, double *demand, Error *error)
+/* As far as there are free slots. */
+static bool load_absent_pages(TileCache *cache, Error *error)
 {
-    const size_t slots = cache->page_of_slot.count;
-    size_t wanted = 0;
-    if (!tile_cache_check(cache, error) || !list_absent_pages(cache, &wanted, error)) {
-        return false;
-    }
-    *demand = (double)wanted / (double)slots;
     const UintArray *absent = &cache->absent_pages;
-    /* The CPU's threads load tiles as they go, and need free slots for about as many again. */
-    const bool keeps_room = is_on_host(cache) && !tile_cache_never_misses(cache);
-    evict(cache, absent->count + (keeps_room ? wanted + slots / 8 : 0));
     const size_t count = MIN(absent->count, cache->free_slots.count);
     bool ok = true;
     for (size_t i = 0; ok && i < count; i += STAGED_TILES) {
         ok = load_tiles(cache, absent->items + i, MIN(count - i, STAGED_TILES), error);
     }
-    const size_t marks = layout_of(cache)->wanted_pages, start = count ? 0 : marks;
-    memset(byte_at(cache, marks), 0, mark_bytes(cache, pixels));
-    return ok && copy_table(cache, start, marks + mark_bytes(cache, pixels) - start, true, error);
+    return ok && (!count || copy_table(cache, 0, layout_of(cache)->wanted_pages, true, error));
+}
+
+bool tile_cache_preload(TileCache *cache, Error *error)
+{
+    const uint32_t pages = cache->scene.paged.page_count;
+    if (cache->never_misses || pages > cache->page_of_slot.count ||
+        pages > MAX_PRELOADED_BYTES / TILE_BYTES) {
+        return true;
+    }
+    cache->never_misses = true;
+    for (uint32_t page = 0; page < pages; page++) {
+        if (!ARRAY_PUSH(&cache->absent_pages, page, error)) {
+            return false;
+        }
+    }
+    return load_absent_pages(cache, error);
+}
+
+bool tile_cache_update(TileCache *cache, double *demand, Error *error)
+{
+    const size_t slots = cache->page_of_slot.count;
+    const size_t marks = layout_of(cache)->wanted_pages, pages = cache->scene.paged.page_count;
+    size_t wanted = 0;
+    if (!tile_cache_check(cache, error) || !copy_table(cache, marks, pages, false, error) ||
+        !list_absent_pages(cache, &wanted, error)) {
+        return false;
+    }
+    *demand = (double)wanted / (double)slots;
+    /* The CPU's threads load tiles as they go, and need free slots for about as many again. */
+    const bool keeps_room = is_on_host(cache) && !cache->never_misses;
+    evict(cache, cache->absent_pages.count + (keeps_room ? wanted + slots / 8 : 0));
+    memset(byte_at(cache, marks), 0, pages);
+    return load_absent_pages(cache, error) && copy_table(cache, marks, pages, true, error);
 }

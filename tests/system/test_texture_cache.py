@@ -1,6 +1,7 @@
 """Textures that do not fit are loaded on demand, and that changes no bit of the picture."""
 
 import os
+import re
 import struct
 import subprocess
 import time
@@ -106,6 +107,33 @@ def test_a_memory_limit_changes_no_bit(cleave, cards, backend):
         assert limited.stats["peak_device_bytes"] <= 7 << 20
     mipped, plain = (pictures[when].rgba for when in ("on", "off"))
     assert mipped.mean() == pytest.approx(plain.mean(), rel=0.02)
+
+
+@pytest.mark.parametrize(("when", "limit"), [("on", "8M"), ("off", "12M")])
+def test_paging_changes_no_bit_of_an_adaptive_render_in_tiles(cleave, cards, backend, when, limit):
+    """With mip levels the wanted tiles fit. Without them, some are evicted."""
+    cards.write_text(
+        cards.read_text().replace("<integrator", '<integrator adaptive_min_samples="8"')
+    )
+    flags = "--samples", 40, "--noise-threshold", 0.03, "--tile-size", 32, "--texture-cache", when
+    flags += "--passes", "sample_count,cryptomatte_material"
+    free = cleave.render(cards, *flags, backend=backend)
+    assert_same_bits(cleave.render(cards, *flags, "--memory-limit", limit, backend=backend), free)
+
+
+@pytest.mark.opencl
+@pytest.mark.xdist_group("split")
+def test_loading_tiles_repeats_few_paths_and_seldom_empties_the_pool(cleave, cards):
+    cleave.environment["CLEAVE_TUNING"] = "capacity=4K"
+    flags = "--samples", 128, "--texture-cache", "on", "--profile"
+    work = []
+    for limit in ((), ("--memory-limit", "12M")):
+        profile = cleave.render(cards, *flags, *limit, backend="split").stdout
+        launches, fill = re.search(r"camera +\S+ +(\d+) +(\S+)%", profile).groups()
+        work.append(np.array([1, float(fill)]) * int(launches))
+    preloaded, on_demand = work
+    assert (preloaded < on_demand).all()
+    assert (on_demand < preloaded * [1.4, 1.1]).all()
 
 
 def test_mip_levels_keep_the_light_of_a_texture_and_calm_its_grain(cleave, cache):

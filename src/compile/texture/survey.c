@@ -6,8 +6,8 @@
 #include "compile/texture/packing.h"
 #include "image/mip_file.h"
 
-/* More than the cards that most people have. */
-#define BYTES_FOR_MIPS (UINT64_C(8) << 30)
+/* More might not fit a 4 GB card beside the geometry, and paging at full size is very slow. */
+#define BYTES_FOR_MIPS (UINT64_C(2) << 30)
 /* Traversal reads only whole masks. With mip levels, those beyond this are left to shaders. */
 #define WHOLE_MASK_BYTES (UINT64_C(256) << 20)
 /* Less than this would not outweigh the smallest tile cache. */

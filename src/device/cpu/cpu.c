@@ -157,6 +157,29 @@ static bool collect(Device *device, HostSums host, Error *error)
     return true;
 }
 
+/* A submit leaves no path in flight. */
+static bool finish(Device *device, Error *error)
+{
+    (void)device;
+    (void)error;
+    return true;
+}
+
+static bool change_pixels(Device *device, const uint32_t *pixels, size_t pixel_count, bool empties,
+                          Error *error)
+{
+    (void)error;
+    CpuTarget *target = &((CpuDevice *)device)->target;
+    const size_t sums = target->compiled->params.film.stride;
+    target->pixels = pixels;
+    for (size_t i = 0; empties && i < pixel_count; i++) {
+        const size_t x = (pixels[i] & UINT16_MAX) - target->tile.x;
+        const size_t y = (pixels[i] >> 16) - target->tile.y;
+        memset(target->film + y * row_sums(target) + x * sums, 0, sums * sizeof *target->film);
+    }
+    return true;
+}
+
 static bool answer_queries(void *context, size_t begin, size_t end, Error *error)
 {
     (void)error;
@@ -189,6 +212,8 @@ Device *cpu_device_create(const DeviceOptions *options, Error *error)
                                               .collect = collect,
                                               .evaluate = evaluate,
                                               .refresh = refresh,
+                                              .finish = finish,
+                                              .change_pixels = change_pixels,
                                               .destroy = destroy};
     CpuDevice *cpu = NEW(CpuDevice, 1, error);
     if (!cpu) {

@@ -198,7 +198,8 @@ bool opencl_load_scene(OpenclDevice *device, const CompiledScene *compiled, Erro
     MemoryPlan plan;
     device->loaded = plan_beside_kernels(device, &demand, &plan, error) &&
                      opencl_upload(device, compiled, error) &&
-                     allocate_shrinking(device, &demand, plan, error);
+                     allocate_shrinking(device, &demand, plan, error) &&
+                     (!device->tile_cache_bytes || opencl_prepare_emptying(device, error));
     return device->loaded;
 }
 
@@ -210,6 +211,7 @@ void opencl_unload(OpenclDevice *device)
     for (size_t i = 0; i < STAGE_COUNT; i++) {
         kernel_release(queue, &device->scheduler.kernels[i]);
     }
+    kernel_release(queue, &device->emptying);
     device->loaded = device->film_used = false;
     device->base.max_tile_pixels = 0;
 }

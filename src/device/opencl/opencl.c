@@ -186,6 +186,8 @@ Device *opencl_device_create(const Hardware *hardware, const DeviceOptions *opti
                                               .refresh = refresh,
                                               .expect = expect,
                                               .copy_tiles = opencl_copy_tiles,
+                                              .finish = opencl_finish,
+                                              .change_pixels = opencl_change_pixels,
                                               .destroy = destroy};
     OpenclDevice *device = NEW(OpenclDevice, 1, error);
     if (!device) {

@@ -1,4 +1,4 @@
-/* The kernels besides path tracing: shader evaluation and film conversion. */
+/* The kernels besides path tracing: shader evaluation, and those on the film. */
 #include "device/opencl/batch.h"
 #include "device/opencl/state.h"
 
@@ -31,14 +31,25 @@ bool opencl_evaluate(OpenclDevice *device, const CompiledScene *compiled,
     return ok;
 }
 
-bool opencl_convert(OpenclDevice *device, Conversion conversion, const int64_t *sums,
-                    const uint32_t *samples, void *pixels, Error *error)
+static bool create_film_kernel(OpenclDevice *device, OpenclKernel *kernel, const char *name,
+                               Error *error)
 {
     CommandQueue *queue = &device->queue;
     ProgramSet set = {0};
     const OpenclProgram *program = program_named(&set, "film");
-    OpenclKernel kernel = {0};
     DeviceStats uncounted = {0}; /* The statistics are the render's, and may be being read. */
+    const bool ok = programs_build(queue, &device->builders, &set, &(Variant){0}, &device->tuning,
+                                   &uncounted, error) &&
+                    kernel_create(queue, kernel, program->handle, name,
+                                  default_group(&device->hardware), error);
+    programs_release(queue, &set);
+    return ok;
+}
+
+bool opencl_convert(OpenclDevice *device, Conversion conversion, const int64_t *sums,
+                    const uint32_t *samples, void *pixels, Error *error)
+{
+    OpenclKernel kernel = {0};
     const KernelBatch batch = {.count = conversion.count,
                                .inputs = {sums, samples},
                                .input_sizes = {conversion.stride * sizeof *sums, sizeof *samples},
@@ -47,13 +58,22 @@ bool opencl_convert(OpenclDevice *device, Conversion conversion, const int64_t *
                                .items_per_unit = PIXELS_PER_UNIT,
                                .value = &conversion,
                                .value_size = sizeof conversion};
-    const bool ok = programs_build(queue, &device->builders, &set, &(Variant){0}, &device->tuning,
-                                   &uncounted, error) &&
-                    kernel_create(queue, &kernel, program->handle,
-                                  conversion.to_halves ? "convert_to_halves" : "convert_to_bytes",
-                                  default_group(&device->hardware), error) &&
-                    batch_run(queue, &kernel, &batch, device->limits, error);
-    kernel_release(queue, &kernel);
-    programs_release(queue, &set);
+    const char *name = conversion.to_halves ? "convert_to_halves" : "convert_to_bytes";
+    const bool ok = create_film_kernel(device, &kernel, name, error) &&
+                    batch_run(&device->queue, &kernel, &batch, device->limits, error);
+    kernel_release(&device->queue, &kernel);
     return ok;
+}
+
+bool opencl_prepare_emptying(OpenclDevice *device, Error *error)
+{
+    return create_film_kernel(device, &device->emptying, "empty_pixels", error) &&
+           kernel_bind(&device->emptying, device->scheduler.buffers, BUFFER_PIXELS + 1, error);
+}
+
+bool opencl_empty_pixels(OpenclDevice *device, size_t count, Error *error)
+{
+    const ListedSums listed = {device->scheduler.launch.tile, (uint32_t)count, device->sums.count};
+    return kernel_launch(&device->queue, &device->emptying, MIN(count, LARGEST_CPU_LAUNCH), &listed,
+                         sizeof listed, NULL, error);
 }

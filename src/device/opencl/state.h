@@ -32,6 +32,7 @@ typedef struct OpenclDevice {
     SceneBuffers scene;
     Scheduler scheduler;
     size_t tile_cache_bytes, tile_table_bytes; /* All of it, and the part that starts as zeros. */
+    OpenclKernel emptying;                     /* Only with a tile cache. */
     PixelSums sums;
     DeviceBuffer pinned_film; /* If there was room. */
     int64_t *film_copy;       /* In `pinned_film`, or else ordinary memory. */
@@ -49,6 +50,9 @@ bool opencl_submit(Device *base, Work work, Error *error);
 bool opencl_collect(Device *base, HostSums host, Error *error);
 bool opencl_copy_tiles(Device *base, size_t offset, void *data, size_t bytes, bool to_device,
                        Error *error);
+bool opencl_finish(Device *base, Error *error);
+bool opencl_change_pixels(Device *base, const uint32_t *pixels, size_t pixel_count, bool empties,
+                          Error *error);
 
 /* Measures a scene, and builds the programs in `set` for it. */
 bool opencl_prepare(OpenclDevice *device, const CompiledScene *compiled, ProgramSet *set,
@@ -68,6 +72,10 @@ bool opencl_evaluate(OpenclDevice *device, const CompiledScene *compiled,
 /* This one leaves the scene in force as it is. */
 bool opencl_convert(OpenclDevice *device, Conversion conversion, const int64_t *sums,
                     const uint32_t *samples, void *pixels, Error *error);
+
+/* The first follows a load. The second empties the sums of the first pixels in the list. */
+bool opencl_prepare_emptying(OpenclDevice *device, Error *error);
+bool opencl_empty_pixels(OpenclDevice *device, size_t count, Error *error);
 
 /* Ends the scene in force, or as much of one as was loaded. Its arrays stay, for the next. */
 void opencl_unload(OpenclDevice *device);

@@ -22,6 +22,13 @@ static bool empty_film(OpenclDevice *device, Error *error)
                        tile_bytes(device), error);
 }
 
+static bool list_pixels(OpenclDevice *device, const uint32_t *pixels, size_t count, Error *error)
+{
+    device->scheduler.launch.has_pixel_list = pixels != NULL;
+    return buffer_write(&device->queue, &device->scheduler.buffers[BUFFER_PIXELS], pixels,
+                        pixels ? count * sizeof *pixels : 0, error);
+}
+
 bool opencl_begin_tile(Device *base, Tile tile, const uint32_t *pixels, size_t pixel_count,
                        Error *error)
 {
@@ -41,10 +48,18 @@ bool opencl_begin_tile(Device *base, Tile tile, const uint32_t *pixels, size_t p
         return give_up(device, error);
     }
     scheduler->launch.tile = tile;
-    scheduler->launch.has_pixel_list = pixels != NULL;
-    return buffer_write(&device->queue, &scheduler->buffers[BUFFER_PIXELS], pixels,
-                        listed * sizeof *pixels, failure) ||
-           give_up(device, error);
+    return list_pixels(device, pixels, listed, failure) || give_up(device, error);
+}
+
+bool opencl_change_pixels(Device *base, const uint32_t *pixels, size_t pixel_count, bool empties,
+                          Error *error)
+{
+    OpenclDevice *device = (OpenclDevice *)base;
+    Error *failure = &device->failure;
+    return opencl_is_loaded(device, error) &&
+           ((list_pixels(device, pixels, pixel_count, failure) &&
+             (!empties || opencl_empty_pixels(device, pixel_count, failure))) ||
+            give_up(device, error));
 }
 
 bool opencl_submit(Device *base, Work work, Error *error)
@@ -68,6 +83,13 @@ bool opencl_submit(Device *base, Work work, Error *error)
         work.sample_count -= part.sample_count;
     }
     return true;
+}
+
+bool opencl_finish(Device *base, Error *error)
+{
+    OpenclDevice *device = (OpenclDevice *)base;
+    return opencl_is_loaded(device, error) &&
+           (device->method->drain(&device->scheduler, &device->failure) || give_up(device, error));
 }
 
 bool opencl_collect(Device *base, HostSums host, Error *error)

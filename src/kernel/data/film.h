@@ -99,6 +99,12 @@ typedef struct Tile {
     uint x, y, width, height;
 } Tile;
 
+/* The first `count` of a list of pixels, in a tile's film of `stride` sums a pixel. */
+typedef struct ListedSums {
+    Tile tile;
+    uint count, stride;
+} ListedSums;
+
 /* Added to a sample's number, this asks for its catcher-only path (see integrator/catcher.h). */
 enum { SAMPLE_CATCHER_ONLY = 1 << 30 };
 

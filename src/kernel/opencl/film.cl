@@ -1,4 +1,4 @@
-/* Film conversion, one pixel a work-item. */
+/* Converts the film, one pixel a work-item, and empties pixels of it. */
 #include "kernel/data/conversion.h"
 #include "kernel/data/film.h"
 
@@ -36,5 +36,17 @@ __kernel void convert_to_halves(__global const FilmSum *sums, __global const uin
     if (i < conversion.count) {
         const float4 light = mean_light(sums + i * conversion.stride, samples[i], conversion.gain);
         vstore_half4_rte(clamp(light, -LARGEST_HALF, LARGEST_HALF), i, pixels);
+    }
+}
+
+__kernel void empty_pixels(__global FilmSum *film, __global const uint *pixels, ListedSums listed)
+{
+    for (size_t i = get_global_id(0); i < listed.count; i += get_global_size(0)) {
+        const uint x = (pixels[i] & 0xffffU) - listed.tile.x;
+        const uint y = (pixels[i] >> 16) - listed.tile.y;
+        __global FilmSum *sums = film + (ulong)(y * listed.tile.width + x) * listed.stride;
+        for (uint k = 0; k < listed.stride; k++) {
+            sums[k] = 0;
+        }
     }
 }
