@@ -1,7 +1,15 @@
 /* Finds the pixels that absent tiles have spoiled, and has the device trace them again. */
 #include "render/attempt.h"
 
+#include "base/parallel.h"
 #include "kernel/film/pixel_order.h"
+
+enum { PIXELS_PER_TASK = 1 << 16 };
+
+typedef struct SearchJob {
+    const Attempt *attempt;
+    uint32_t first_place;
+} SearchJob;
 
 static size_t area_of(const Attempt *attempt)
 {
@@ -60,6 +68,24 @@ bool attempt_load_tiles(Attempt *attempt, double *share, Error *error)
     return ok;
 }
 
+/* Fills both lists with all pixels, but the place of one that is not spoiled is NONE. */
+static bool search_pixels(void *context, size_t begin, size_t end, Error *error)
+{
+    (void)error;
+    const SearchJob *job = context;
+    const Attempt *attempt = job->attempt;
+    const Tile tile = attempt->tile;
+    for (size_t i = begin; i < end; i++) {
+        const uint32_t place = job->first_place + (uint32_t)i;
+        const uint32_t pixel = attempt->pixels ? attempt->pixels[place] : tile_pixel(tile, place);
+        const size_t row = (pixel >> 16) - tile.y, column = (pixel & UINT16_MAX) - tile.x;
+        attempt->spoiled_pixels.items[i] = pixel;
+        attempt->spoiled_places.items[i] =
+            tile_cache_is_spoiled(attempt->cache, row * tile.width + column) ? place : NONE;
+    }
+    return true;
+}
+
 /* Only among those that have had work, so that a small piece costs little. */
 static bool list_spoiled(Attempt *attempt, Error *error)
 {
@@ -69,16 +95,23 @@ static bool list_spoiled(Attempt *attempt, Error *error)
         first = MIN(first, work->first_pixel);
         end = MAX(end, work->first_pixel + work->pixel_count);
     }
-    const Tile tile = attempt->tile;
-    for (uint32_t place = first; place < end; place++) {
-        const uint32_t pixel = attempt->pixels ? attempt->pixels[place] : tile_pixel(tile, place);
-        const size_t row = (pixel >> 16) - tile.y, column = (pixel & UINT16_MAX) - tile.x;
-        if (tile_cache_is_spoiled(attempt->cache, row * tile.width + column) &&
-            !(ARRAY_PUSH(&attempt->spoiled_pixels, pixel, error) &&
-              ARRAY_PUSH(&attempt->spoiled_places, place, error))) {
-            return false;
+    const size_t searched = end - MIN(first, end);
+    UintArray *pixels = &attempt->spoiled_pixels, *places = &attempt->spoiled_places;
+    SearchJob job = {attempt, first};
+    if (!array_reserve(ARRAY_PARTS(pixels), searched, error) ||
+        !array_reserve(ARRAY_PARTS(places), searched, error) ||
+        !parallel_for(attempt->cache->device->host_threads, searched, PIXELS_PER_TASK,
+                      search_pixels, &job, error)) {
+        return false;
+    }
+    size_t count = 0;
+    for (size_t i = 0; i < searched; i++) {
+        if (places->items[i] != NONE) {
+            pixels->items[count] = pixels->items[i];
+            places->items[count++] = places->items[i];
         }
     }
+    pixels->count = places->count = count;
     return true;
 }
 

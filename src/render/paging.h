@@ -1,8 +1,9 @@
 /* Renders a scene whose textures are paged, on any device, to the bits that whole ones would give.
  *
  * A path that wants an absent tile marks the tile and its own pixel, and goes on with a stand-in.
- * The sums of marked pixels are thrown away, the tiles are loaded, and those pixels are traced
- * again. Work that wants more tiles than the device holds is done in parts. */
+ * The tiles are loaded after each piece of work. The sums of marked pixels are thrown away and
+ * traced again, once they are many or the film is collected. Work that wants more tiles than the
+ * device holds is done in parts. */
 #ifndef CLEAVE_RENDER_PAGING_H
 #define CLEAVE_RENDER_PAGING_H
 
