@@ -135,9 +135,12 @@ INLINE void trace_queue(const KernelScene *scene, SplitState state, const Launch
         for (int step = 0; step < STEPS_PER_REFILL && traversal.next != TRAVERSAL_DONE; step++) {
             ray_conceal(scene, &ray);
             traversal_step(scene, &ray, &traversal, shadows,
-                           DEFER_CUTOUTS | (step < STEPS_PER_REFILL - 1 ? DEFER_CURVES : 0));
+                           (DEFERS_CUTOUTS ? DEFER_CUTOUTS : 0) |
+                               (step < STEPS_PER_REFILL - 1 ? DEFER_CURVES : 0));
         }
-        traversal_test_deferred_hit(scene, &ray, &traversal, shadows);
+        if (DEFERS_CUTOUTS) {
+            traversal_test_deferred_hit(scene, &ray, &traversal, shadows);
+        }
     }
     ray_queue_close(rays, state, launch, count, steps);
 }

@@ -72,6 +72,9 @@ PTX_FUNCTION(fast_rsqrt, "rsqrt")
 #endif
 #endif
 
+/* Putting off a cut-out's texels would double what tracing spills with AMD's compiler. */
+#define DEFERS_CUTOUTS (!CONCEALS_VALUES)
+
 /* A call on GCN takes over half of the registers from its caller. */
 #if defined(__AMDGCN__) && !LARGE_PROGRAM
 #define INLINE_ON_GCN INLINE
