@@ -25,7 +25,7 @@ def text(x: float, row: int, words: str, style: str = "") -> str:
 def draw(page: str) -> str:
     panels = {title: speed_ups(page, heading) for heading, title in PANELS.items()}
     scale = (WIDTH - LEFT - RIGHT) / max(max(bars.values()) for bars in panels.values())
-    parts = [text(8, 0, "Speed at equal noise on an H100; the grey part of a bar is Cycles' speed")]
+    parts = [text(8, 0, "Speed at equal noise on an H200; the grey part is Cycles' on an H100")]
     row = 1
     for title, bars in panels.items():
         parts.append(text(8, row, title, ' font-weight="bold"'))
