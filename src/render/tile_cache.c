@@ -165,7 +165,9 @@ bool tile_cache_count_spoiled(TileCache *cache, size_t pixels, size_t *count, Er
     for (size_t i = 0; i < bytes; i++) {
         marked += marks[i];
     }
-    *count = marked * (pixels / ((size_t)layout_of(cache)->pixel_mask + 2) + 1); /* They share. */
+    const size_t entries = (size_t)layout_of(cache)->pixel_mask + 1;
+    const size_t pixels_per_entry = (pixels + entries - 1) / entries;
+    *count = marked * pixels_per_entry;
     return true;
 }
 
